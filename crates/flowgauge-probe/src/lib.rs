@@ -1,0 +1,1 @@
+//! Lock-free cells and the clock of flowgauge.

@@ -1,0 +1,1 @@
+//! The websocket and HTTP server of flowgauge.

@@ -1,0 +1,1 @@
+//! The pure core of flowgauge: from samples to status.

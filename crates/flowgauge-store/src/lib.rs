@@ -1,0 +1,1 @@
+//! Run files and their index, for flowgauge.
