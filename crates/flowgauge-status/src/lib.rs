@@ -1,1 +1,26 @@
 //! The pure core of flowgauge: from samples to status.
+//!
+//! A [`Fold`] takes a run's topology and samples and yields one immutable [`Snapshot`] per sample.
+//! A snapshot holds the [`Status`], and a [`Feed`] turns snapshots into the [`Event`]s that one
+//! reader still needs. A live run, a cluster and a replayed file all take this one path.
+//!
+//! Invariants:
+//! - There is no I/O, no clock and no thread here. Time comes from the samples.
+//! - No input causes a panic, and nothing recurses over the graph.
+//! - What cannot be measured is `None`, never 0.
+
+mod event;
+mod fold;
+mod forecast;
+mod graph;
+mod model;
+mod settings;
+mod snapshot;
+
+pub use event::{Event, EventKind, Feed};
+pub use fold::{Fold, FoldError};
+pub use forecast::{Change, Forecast, ForecastError, Limit, LimitKind, forecast};
+pub use graph::{Graph, GraphLink, GraphOperator, GraphScope};
+pub use model::*;
+pub use settings::Settings;
+pub use snapshot::Snapshot;

@@ -266,6 +266,338 @@ impl<'de> serde::Deserialize<'de> for Channel {
         deserializer.deserialize_struct("flowgauge.v1.Channel", FIELDS, GeneratedVisitor)
     }
 }
+impl serde::Serialize for ChannelFlow {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if self.source_worker.is_some() {
+            len += 1;
+        }
+        if self.target_worker.is_some() {
+            len += 1;
+        }
+        if self.blocked.is_some() {
+            len += 1;
+        }
+        if self.starved.is_some() {
+            len += 1;
+        }
+        if self.overloaded {
+            len += 1;
+        }
+        if self.utilization.is_some() {
+            len += 1;
+        }
+        if self.maximum.is_some() {
+            len += 1;
+        }
+        if self.in_flight.is_some() {
+            len += 1;
+        }
+        if self.queued.is_some() {
+            len += 1;
+        }
+        if self.stashed.is_some() {
+            len += 1;
+        }
+        if self.messages.is_some() {
+            len += 1;
+        }
+        if self.retired {
+            len += 1;
+        }
+        if self.stale {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.ChannelFlow", len)?;
+        if let Some(v) = self.source_worker.as_ref() {
+            struct_ser.serialize_field("sourceWorker", v)?;
+        }
+        if let Some(v) = self.target_worker.as_ref() {
+            struct_ser.serialize_field("targetWorker", v)?;
+        }
+        if let Some(v) = self.blocked.as_ref() {
+            struct_ser.serialize_field("blocked", v)?;
+        }
+        if let Some(v) = self.starved.as_ref() {
+            struct_ser.serialize_field("starved", v)?;
+        }
+        if self.overloaded {
+            struct_ser.serialize_field("overloaded", &self.overloaded)?;
+        }
+        if let Some(v) = self.utilization.as_ref() {
+            struct_ser.serialize_field("utilization", v)?;
+        }
+        if let Some(v) = self.maximum.as_ref() {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("maximum", ToString::to_string(&v).as_str())?;
+        }
+        if let Some(v) = self.in_flight.as_ref() {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("inFlight", ToString::to_string(&v).as_str())?;
+        }
+        if let Some(v) = self.queued.as_ref() {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("queued", ToString::to_string(&v).as_str())?;
+        }
+        if let Some(v) = self.stashed.as_ref() {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("stashed", ToString::to_string(&v).as_str())?;
+        }
+        if let Some(v) = self.messages.as_ref() {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("messages", ToString::to_string(&v).as_str())?;
+        }
+        if self.retired {
+            struct_ser.serialize_field("retired", &self.retired)?;
+        }
+        if self.stale {
+            struct_ser.serialize_field("stale", &self.stale)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for ChannelFlow {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "source_worker",
+            "sourceWorker",
+            "target_worker",
+            "targetWorker",
+            "blocked",
+            "starved",
+            "overloaded",
+            "utilization",
+            "maximum",
+            "in_flight",
+            "inFlight",
+            "queued",
+            "stashed",
+            "messages",
+            "retired",
+            "stale",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            SourceWorker,
+            TargetWorker,
+            Blocked,
+            Starved,
+            Overloaded,
+            Utilization,
+            Maximum,
+            InFlight,
+            Queued,
+            Stashed,
+            Messages,
+            Retired,
+            Stale,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "sourceWorker" | "source_worker" => Ok(GeneratedField::SourceWorker),
+                            "targetWorker" | "target_worker" => Ok(GeneratedField::TargetWorker),
+                            "blocked" => Ok(GeneratedField::Blocked),
+                            "starved" => Ok(GeneratedField::Starved),
+                            "overloaded" => Ok(GeneratedField::Overloaded),
+                            "utilization" => Ok(GeneratedField::Utilization),
+                            "maximum" => Ok(GeneratedField::Maximum),
+                            "inFlight" | "in_flight" => Ok(GeneratedField::InFlight),
+                            "queued" => Ok(GeneratedField::Queued),
+                            "stashed" => Ok(GeneratedField::Stashed),
+                            "messages" => Ok(GeneratedField::Messages),
+                            "retired" => Ok(GeneratedField::Retired),
+                            "stale" => Ok(GeneratedField::Stale),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = ChannelFlow;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.ChannelFlow")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<ChannelFlow, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut source_worker__ = None;
+                let mut target_worker__ = None;
+                let mut blocked__ = None;
+                let mut starved__ = None;
+                let mut overloaded__ = None;
+                let mut utilization__ = None;
+                let mut maximum__ = None;
+                let mut in_flight__ = None;
+                let mut queued__ = None;
+                let mut stashed__ = None;
+                let mut messages__ = None;
+                let mut retired__ = None;
+                let mut stale__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::SourceWorker => {
+                            if source_worker__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("sourceWorker"));
+                            }
+                            source_worker__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::TargetWorker => {
+                            if target_worker__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("targetWorker"));
+                            }
+                            target_worker__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Blocked => {
+                            if blocked__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("blocked"));
+                            }
+                            blocked__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Starved => {
+                            if starved__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("starved"));
+                            }
+                            starved__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Overloaded => {
+                            if overloaded__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("overloaded"));
+                            }
+                            overloaded__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Utilization => {
+                            if utilization__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("utilization"));
+                            }
+                            utilization__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Maximum => {
+                            if maximum__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("maximum"));
+                            }
+                            maximum__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::InFlight => {
+                            if in_flight__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("inFlight"));
+                            }
+                            in_flight__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Queued => {
+                            if queued__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("queued"));
+                            }
+                            queued__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Stashed => {
+                            if stashed__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("stashed"));
+                            }
+                            stashed__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Messages => {
+                            if messages__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("messages"));
+                            }
+                            messages__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Retired => {
+                            if retired__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("retired"));
+                            }
+                            retired__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Stale => {
+                            if stale__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("stale"));
+                            }
+                            stale__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(ChannelFlow {
+                    source_worker: source_worker__,
+                    target_worker: target_worker__,
+                    blocked: blocked__,
+                    starved: starved__,
+                    overloaded: overloaded__.unwrap_or_default(),
+                    utilization: utilization__,
+                    maximum: maximum__,
+                    in_flight: in_flight__,
+                    queued: queued__,
+                    stashed: stashed__,
+                    messages: messages__,
+                    retired: retired__.unwrap_or_default(),
+                    stale: stale__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.ChannelFlow", FIELDS, GeneratedVisitor)
+    }
+}
 impl serde::Serialize for ChannelSample {
     #[allow(deprecated)]
     fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
@@ -965,6 +1297,1386 @@ impl<'de> serde::Deserialize<'de> for CpuSample {
         deserializer.deserialize_struct("flowgauge.v1.CpuSample", FIELDS, GeneratedVisitor)
     }
 }
+impl serde::Serialize for CpuStatistics {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if self.cores.is_some() {
+            len += 1;
+        }
+        if self.used_cores.is_some() {
+            len += 1;
+        }
+        if self.seconds.is_some() {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.CpuStatistics", len)?;
+        if let Some(v) = self.cores.as_ref() {
+            struct_ser.serialize_field("cores", v)?;
+        }
+        if let Some(v) = self.used_cores.as_ref() {
+            struct_ser.serialize_field("usedCores", v)?;
+        }
+        if let Some(v) = self.seconds.as_ref() {
+            struct_ser.serialize_field("seconds", v)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for CpuStatistics {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "cores",
+            "used_cores",
+            "usedCores",
+            "seconds",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Cores,
+            UsedCores,
+            Seconds,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "cores" => Ok(GeneratedField::Cores),
+                            "usedCores" | "used_cores" => Ok(GeneratedField::UsedCores),
+                            "seconds" => Ok(GeneratedField::Seconds),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = CpuStatistics;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.CpuStatistics")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<CpuStatistics, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut cores__ = None;
+                let mut used_cores__ = None;
+                let mut seconds__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Cores => {
+                            if cores__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("cores"));
+                            }
+                            cores__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::UsedCores => {
+                            if used_cores__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("usedCores"));
+                            }
+                            used_cores__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Seconds => {
+                            if seconds__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("seconds"));
+                            }
+                            seconds__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(CpuStatistics {
+                    cores: cores__,
+                    used_cores: used_cores__,
+                    seconds: seconds__,
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.CpuStatistics", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for DetailEvent {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if !self.workers.is_empty() {
+            len += 1;
+        }
+        if !self.channels.is_empty() {
+            len += 1;
+        }
+        if self.subject.is_some() {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.DetailEvent", len)?;
+        if !self.workers.is_empty() {
+            struct_ser.serialize_field("workers", &self.workers)?;
+        }
+        if !self.channels.is_empty() {
+            struct_ser.serialize_field("channels", &self.channels)?;
+        }
+        if let Some(v) = self.subject.as_ref() {
+            match v {
+                detail_event::Subject::Operator(v) => {
+                    struct_ser.serialize_field("operator", v)?;
+                }
+                detail_event::Subject::Link(v) => {
+                    struct_ser.serialize_field("link", v)?;
+                }
+            }
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for DetailEvent {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "workers",
+            "channels",
+            "operator",
+            "link",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Workers,
+            Channels,
+            Operator,
+            Link,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "workers" => Ok(GeneratedField::Workers),
+                            "channels" => Ok(GeneratedField::Channels),
+                            "operator" => Ok(GeneratedField::Operator),
+                            "link" => Ok(GeneratedField::Link),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = DetailEvent;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.DetailEvent")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<DetailEvent, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut workers__ = None;
+                let mut channels__ = None;
+                let mut subject__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Workers => {
+                            if workers__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("workers"));
+                            }
+                            workers__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Channels => {
+                            if channels__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("channels"));
+                            }
+                            channels__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Operator => {
+                            if subject__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("operator"));
+                            }
+                            subject__ = map_.next_value::<::std::option::Option<_>>()?.map(detail_event::Subject::Operator);
+                        }
+                        GeneratedField::Link => {
+                            if subject__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("link"));
+                            }
+                            subject__ = map_.next_value::<::std::option::Option<_>>()?.map(detail_event::Subject::Link)
+;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(DetailEvent {
+                    workers: workers__.unwrap_or_default(),
+                    channels: channels__.unwrap_or_default(),
+                    subject: subject__,
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.DetailEvent", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for DiagnosisEvent {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if self.verdict.is_some() {
+            len += 1;
+        }
+        if !self.verdicts.is_empty() {
+            len += 1;
+        }
+        if !self.hints.is_empty() {
+            len += 1;
+        }
+        if !self.suggestions.is_empty() {
+            len += 1;
+        }
+        if !self.phases.is_empty() {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.DiagnosisEvent", len)?;
+        if let Some(v) = self.verdict.as_ref() {
+            struct_ser.serialize_field("verdict", v)?;
+        }
+        if !self.verdicts.is_empty() {
+            struct_ser.serialize_field("verdicts", &self.verdicts)?;
+        }
+        if !self.hints.is_empty() {
+            struct_ser.serialize_field("hints", &self.hints)?;
+        }
+        if !self.suggestions.is_empty() {
+            struct_ser.serialize_field("suggestions", &self.suggestions)?;
+        }
+        if !self.phases.is_empty() {
+            struct_ser.serialize_field("phases", &self.phases)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for DiagnosisEvent {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "verdict",
+            "verdicts",
+            "hints",
+            "suggestions",
+            "phases",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Verdict,
+            Verdicts,
+            Hints,
+            Suggestions,
+            Phases,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "verdict" => Ok(GeneratedField::Verdict),
+                            "verdicts" => Ok(GeneratedField::Verdicts),
+                            "hints" => Ok(GeneratedField::Hints),
+                            "suggestions" => Ok(GeneratedField::Suggestions),
+                            "phases" => Ok(GeneratedField::Phases),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = DiagnosisEvent;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.DiagnosisEvent")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<DiagnosisEvent, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut verdict__ = None;
+                let mut verdicts__ = None;
+                let mut hints__ = None;
+                let mut suggestions__ = None;
+                let mut phases__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Verdict => {
+                            if verdict__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("verdict"));
+                            }
+                            verdict__ = map_.next_value()?;
+                        }
+                        GeneratedField::Verdicts => {
+                            if verdicts__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("verdicts"));
+                            }
+                            verdicts__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Hints => {
+                            if hints__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("hints"));
+                            }
+                            hints__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Suggestions => {
+                            if suggestions__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("suggestions"));
+                            }
+                            suggestions__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Phases => {
+                            if phases__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("phases"));
+                            }
+                            phases__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(DiagnosisEvent {
+                    verdict: verdict__,
+                    verdicts: verdicts__.unwrap_or_default(),
+                    hints: hints__.unwrap_or_default(),
+                    suggestions: suggestions__.unwrap_or_default(),
+                    phases: phases__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.DiagnosisEvent", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for Event {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if !self.run_id.is_empty() {
+            len += 1;
+        }
+        if self.sequence != 0 {
+            len += 1;
+        }
+        if self.elapsed_seconds != 0. {
+            len += 1;
+        }
+        if self.kind.is_some() {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.Event", len)?;
+        if !self.run_id.is_empty() {
+            struct_ser.serialize_field("runId", &self.run_id)?;
+        }
+        if self.sequence != 0 {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("sequence", ToString::to_string(&self.sequence).as_str())?;
+        }
+        if self.elapsed_seconds != 0. {
+            struct_ser.serialize_field("elapsedSeconds", &self.elapsed_seconds)?;
+        }
+        if let Some(v) = self.kind.as_ref() {
+            match v {
+                event::Kind::Topology(v) => {
+                    struct_ser.serialize_field("topology", v)?;
+                }
+                event::Kind::RunState(v) => {
+                    struct_ser.serialize_field("runState", v)?;
+                }
+                event::Kind::OperatorStatistics(v) => {
+                    struct_ser.serialize_field("operatorStatistics", v)?;
+                }
+                event::Kind::FlowControl(v) => {
+                    struct_ser.serialize_field("flowControl", v)?;
+                }
+                event::Kind::Diagnosis(v) => {
+                    struct_ser.serialize_field("diagnosis", v)?;
+                }
+                event::Kind::Gap(v) => {
+                    struct_ser.serialize_field("gap", v)?;
+                }
+                event::Kind::Detail(v) => {
+                    struct_ser.serialize_field("detail", v)?;
+                }
+            }
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for Event {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "run_id",
+            "runId",
+            "sequence",
+            "elapsed_seconds",
+            "elapsedSeconds",
+            "topology",
+            "run_state",
+            "runState",
+            "operator_statistics",
+            "operatorStatistics",
+            "flow_control",
+            "flowControl",
+            "diagnosis",
+            "gap",
+            "detail",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            RunId,
+            Sequence,
+            ElapsedSeconds,
+            Topology,
+            RunState,
+            OperatorStatistics,
+            FlowControl,
+            Diagnosis,
+            Gap,
+            Detail,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "runId" | "run_id" => Ok(GeneratedField::RunId),
+                            "sequence" => Ok(GeneratedField::Sequence),
+                            "elapsedSeconds" | "elapsed_seconds" => Ok(GeneratedField::ElapsedSeconds),
+                            "topology" => Ok(GeneratedField::Topology),
+                            "runState" | "run_state" => Ok(GeneratedField::RunState),
+                            "operatorStatistics" | "operator_statistics" => Ok(GeneratedField::OperatorStatistics),
+                            "flowControl" | "flow_control" => Ok(GeneratedField::FlowControl),
+                            "diagnosis" => Ok(GeneratedField::Diagnosis),
+                            "gap" => Ok(GeneratedField::Gap),
+                            "detail" => Ok(GeneratedField::Detail),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = Event;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.Event")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<Event, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut run_id__ = None;
+                let mut sequence__ = None;
+                let mut elapsed_seconds__ = None;
+                let mut kind__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::RunId => {
+                            if run_id__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("runId"));
+                            }
+                            run_id__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Sequence => {
+                            if sequence__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("sequence"));
+                            }
+                            sequence__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::ElapsedSeconds => {
+                            if elapsed_seconds__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("elapsedSeconds"));
+                            }
+                            elapsed_seconds__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::Topology => {
+                            if kind__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("topology"));
+                            }
+                            kind__ = map_.next_value::<::std::option::Option<_>>()?.map(event::Kind::Topology)
+;
+                        }
+                        GeneratedField::RunState => {
+                            if kind__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("runState"));
+                            }
+                            kind__ = map_.next_value::<::std::option::Option<_>>()?.map(event::Kind::RunState)
+;
+                        }
+                        GeneratedField::OperatorStatistics => {
+                            if kind__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("operatorStatistics"));
+                            }
+                            kind__ = map_.next_value::<::std::option::Option<_>>()?.map(event::Kind::OperatorStatistics)
+;
+                        }
+                        GeneratedField::FlowControl => {
+                            if kind__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("flowControl"));
+                            }
+                            kind__ = map_.next_value::<::std::option::Option<_>>()?.map(event::Kind::FlowControl)
+;
+                        }
+                        GeneratedField::Diagnosis => {
+                            if kind__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("diagnosis"));
+                            }
+                            kind__ = map_.next_value::<::std::option::Option<_>>()?.map(event::Kind::Diagnosis)
+;
+                        }
+                        GeneratedField::Gap => {
+                            if kind__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("gap"));
+                            }
+                            kind__ = map_.next_value::<::std::option::Option<_>>()?.map(event::Kind::Gap)
+;
+                        }
+                        GeneratedField::Detail => {
+                            if kind__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("detail"));
+                            }
+                            kind__ = map_.next_value::<::std::option::Option<_>>()?.map(event::Kind::Detail)
+;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(Event {
+                    run_id: run_id__.unwrap_or_default(),
+                    sequence: sequence__.unwrap_or_default(),
+                    elapsed_seconds: elapsed_seconds__.unwrap_or_default(),
+                    kind: kind__,
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.Event", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for Evidence {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if !self.figure.is_empty() {
+            len += 1;
+        }
+        if self.operator.is_some() {
+            len += 1;
+        }
+        if self.link.is_some() {
+            len += 1;
+        }
+        if self.value != 0. {
+            len += 1;
+        }
+        if !self.text.is_empty() {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.Evidence", len)?;
+        if !self.figure.is_empty() {
+            struct_ser.serialize_field("figure", &self.figure)?;
+        }
+        if let Some(v) = self.operator.as_ref() {
+            struct_ser.serialize_field("operator", v)?;
+        }
+        if let Some(v) = self.link.as_ref() {
+            struct_ser.serialize_field("link", v)?;
+        }
+        if self.value != 0. {
+            struct_ser.serialize_field("value", &self.value)?;
+        }
+        if !self.text.is_empty() {
+            struct_ser.serialize_field("text", &self.text)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for Evidence {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "figure",
+            "operator",
+            "link",
+            "value",
+            "text",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Figure,
+            Operator,
+            Link,
+            Value,
+            Text,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "figure" => Ok(GeneratedField::Figure),
+                            "operator" => Ok(GeneratedField::Operator),
+                            "link" => Ok(GeneratedField::Link),
+                            "value" => Ok(GeneratedField::Value),
+                            "text" => Ok(GeneratedField::Text),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = Evidence;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.Evidence")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<Evidence, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut figure__ = None;
+                let mut operator__ = None;
+                let mut link__ = None;
+                let mut value__ = None;
+                let mut text__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Figure => {
+                            if figure__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("figure"));
+                            }
+                            figure__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Operator => {
+                            if operator__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("operator"));
+                            }
+                            operator__ = map_.next_value()?;
+                        }
+                        GeneratedField::Link => {
+                            if link__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("link"));
+                            }
+                            link__ = map_.next_value()?;
+                        }
+                        GeneratedField::Value => {
+                            if value__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("value"));
+                            }
+                            value__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::Text => {
+                            if text__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("text"));
+                            }
+                            text__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(Evidence {
+                    figure: figure__.unwrap_or_default(),
+                    operator: operator__,
+                    link: link__,
+                    value: value__.unwrap_or_default(),
+                    text: text__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.Evidence", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for FlowControlEvent {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if !self.links.is_empty() {
+            len += 1;
+        }
+        if !self.summary.is_empty() {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.FlowControlEvent", len)?;
+        if !self.links.is_empty() {
+            struct_ser.serialize_field("links", &self.links)?;
+        }
+        if !self.summary.is_empty() {
+            struct_ser.serialize_field("summary", &self.summary)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for FlowControlEvent {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "links",
+            "summary",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Links,
+            Summary,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "links" => Ok(GeneratedField::Links),
+                            "summary" => Ok(GeneratedField::Summary),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = FlowControlEvent;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.FlowControlEvent")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<FlowControlEvent, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut links__ = None;
+                let mut summary__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Links => {
+                            if links__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("links"));
+                            }
+                            links__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Summary => {
+                            if summary__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("summary"));
+                            }
+                            summary__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(FlowControlEvent {
+                    links: links__.unwrap_or_default(),
+                    summary: summary__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.FlowControlEvent", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for GapEvent {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if self.skipped != 0 {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.GapEvent", len)?;
+        if self.skipped != 0 {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("skipped", ToString::to_string(&self.skipped).as_str())?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for GapEvent {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "skipped",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Skipped,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "skipped" => Ok(GeneratedField::Skipped),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = GapEvent;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.GapEvent")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<GapEvent, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut skipped__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Skipped => {
+                            if skipped__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("skipped"));
+                            }
+                            skipped__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(GapEvent {
+                    skipped: skipped__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.GapEvent", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for HeatScores {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if self.runtime.is_some() {
+            len += 1;
+        }
+        if self.throughput.is_some() {
+            len += 1;
+        }
+        if self.imbalance.is_some() {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.HeatScores", len)?;
+        if let Some(v) = self.runtime.as_ref() {
+            struct_ser.serialize_field("runtime", v)?;
+        }
+        if let Some(v) = self.throughput.as_ref() {
+            struct_ser.serialize_field("throughput", v)?;
+        }
+        if let Some(v) = self.imbalance.as_ref() {
+            struct_ser.serialize_field("imbalance", v)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for HeatScores {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "runtime",
+            "throughput",
+            "imbalance",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Runtime,
+            Throughput,
+            Imbalance,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "runtime" => Ok(GeneratedField::Runtime),
+                            "throughput" => Ok(GeneratedField::Throughput),
+                            "imbalance" => Ok(GeneratedField::Imbalance),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = HeatScores;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.HeatScores")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<HeatScores, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut runtime__ = None;
+                let mut throughput__ = None;
+                let mut imbalance__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Runtime => {
+                            if runtime__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("runtime"));
+                            }
+                            runtime__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Throughput => {
+                            if throughput__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("throughput"));
+                            }
+                            throughput__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Imbalance => {
+                            if imbalance__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("imbalance"));
+                            }
+                            imbalance__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(HeatScores {
+                    runtime: runtime__,
+                    throughput: throughput__,
+                    imbalance: imbalance__,
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.HeatScores", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for Hint {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if !self.rule.is_empty() {
+            len += 1;
+        }
+        if !self.operator.is_empty() {
+            len += 1;
+        }
+        if self.link.is_some() {
+            len += 1;
+        }
+        if !self.text.is_empty() {
+            len += 1;
+        }
+        if !self.parameters.is_empty() {
+            len += 1;
+        }
+        if self.gain != 0. {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.Hint", len)?;
+        if !self.rule.is_empty() {
+            struct_ser.serialize_field("rule", &self.rule)?;
+        }
+        if !self.operator.is_empty() {
+            struct_ser.serialize_field("operator", &self.operator)?;
+        }
+        if let Some(v) = self.link.as_ref() {
+            struct_ser.serialize_field("link", v)?;
+        }
+        if !self.text.is_empty() {
+            struct_ser.serialize_field("text", &self.text)?;
+        }
+        if !self.parameters.is_empty() {
+            struct_ser.serialize_field("parameters", &self.parameters)?;
+        }
+        if self.gain != 0. {
+            struct_ser.serialize_field("gain", &self.gain)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for Hint {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "rule",
+            "operator",
+            "link",
+            "text",
+            "parameters",
+            "gain",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Rule,
+            Operator,
+            Link,
+            Text,
+            Parameters,
+            Gain,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "rule" => Ok(GeneratedField::Rule),
+                            "operator" => Ok(GeneratedField::Operator),
+                            "link" => Ok(GeneratedField::Link),
+                            "text" => Ok(GeneratedField::Text),
+                            "parameters" => Ok(GeneratedField::Parameters),
+                            "gain" => Ok(GeneratedField::Gain),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = Hint;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.Hint")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<Hint, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut rule__ = None;
+                let mut operator__ = None;
+                let mut link__ = None;
+                let mut text__ = None;
+                let mut parameters__ = None;
+                let mut gain__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Rule => {
+                            if rule__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("rule"));
+                            }
+                            rule__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Operator => {
+                            if operator__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("operator"));
+                            }
+                            operator__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Link => {
+                            if link__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("link"));
+                            }
+                            link__ = map_.next_value()?;
+                        }
+                        GeneratedField::Text => {
+                            if text__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("text"));
+                            }
+                            text__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Parameters => {
+                            if parameters__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("parameters"));
+                            }
+                            parameters__ = Some(
+                                map_.next_value::<std::collections::BTreeMap<_, _>>()?
+                            );
+                        }
+                        GeneratedField::Gain => {
+                            if gain__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("gain"));
+                            }
+                            gain__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(Hint {
+                    rule: rule__.unwrap_or_default(),
+                    operator: operator__.unwrap_or_default(),
+                    link: link__,
+                    text: text__.unwrap_or_default(),
+                    parameters: parameters__.unwrap_or_default(),
+                    gain: gain__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.Hint", FIELDS, GeneratedVisitor)
+    }
+}
 impl serde::Serialize for LaneSample {
     #[allow(deprecated)]
     fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
@@ -1063,6 +2775,185 @@ impl<'de> serde::Deserialize<'de> for LaneSample {
             }
         }
         deserializer.deserialize_struct("flowgauge.v1.LaneSample", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for LengthSummary {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if self.count != 0 {
+            len += 1;
+        }
+        if self.p50_seconds != 0. {
+            len += 1;
+        }
+        if self.p90_seconds != 0. {
+            len += 1;
+        }
+        if self.p99_seconds != 0. {
+            len += 1;
+        }
+        if self.longest_seconds != 0. {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.LengthSummary", len)?;
+        if self.count != 0 {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("count", ToString::to_string(&self.count).as_str())?;
+        }
+        if self.p50_seconds != 0. {
+            struct_ser.serialize_field("p50Seconds", &self.p50_seconds)?;
+        }
+        if self.p90_seconds != 0. {
+            struct_ser.serialize_field("p90Seconds", &self.p90_seconds)?;
+        }
+        if self.p99_seconds != 0. {
+            struct_ser.serialize_field("p99Seconds", &self.p99_seconds)?;
+        }
+        if self.longest_seconds != 0. {
+            struct_ser.serialize_field("longestSeconds", &self.longest_seconds)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for LengthSummary {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "count",
+            "p50_seconds",
+            "p50Seconds",
+            "p90_seconds",
+            "p90Seconds",
+            "p99_seconds",
+            "p99Seconds",
+            "longest_seconds",
+            "longestSeconds",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Count,
+            P50Seconds,
+            P90Seconds,
+            P99Seconds,
+            LongestSeconds,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "count" => Ok(GeneratedField::Count),
+                            "p50Seconds" | "p50_seconds" => Ok(GeneratedField::P50Seconds),
+                            "p90Seconds" | "p90_seconds" => Ok(GeneratedField::P90Seconds),
+                            "p99Seconds" | "p99_seconds" => Ok(GeneratedField::P99Seconds),
+                            "longestSeconds" | "longest_seconds" => Ok(GeneratedField::LongestSeconds),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = LengthSummary;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.LengthSummary")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<LengthSummary, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut count__ = None;
+                let mut p50_seconds__ = None;
+                let mut p90_seconds__ = None;
+                let mut p99_seconds__ = None;
+                let mut longest_seconds__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Count => {
+                            if count__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("count"));
+                            }
+                            count__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::P50Seconds => {
+                            if p50_seconds__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("p50Seconds"));
+                            }
+                            p50_seconds__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::P90Seconds => {
+                            if p90_seconds__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("p90Seconds"));
+                            }
+                            p90_seconds__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::P99Seconds => {
+                            if p99_seconds__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("p99Seconds"));
+                            }
+                            p99_seconds__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::LongestSeconds => {
+                            if longest_seconds__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("longestSeconds"));
+                            }
+                            longest_seconds__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(LengthSummary {
+                    count: count__.unwrap_or_default(),
+                    p50_seconds: p50_seconds__.unwrap_or_default(),
+                    p90_seconds: p90_seconds__.unwrap_or_default(),
+                    p99_seconds: p99_seconds__.unwrap_or_default(),
+                    longest_seconds: longest_seconds__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.LengthSummary", FIELDS, GeneratedVisitor)
     }
 }
 impl serde::Serialize for Lengths {
@@ -1430,6 +3321,767 @@ impl<'de> serde::Deserialize<'de> for Link {
         deserializer.deserialize_struct("flowgauge.v1.Link", FIELDS, GeneratedVisitor)
     }
 }
+impl serde::Serialize for LinkFlow {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if !self.source.is_empty() {
+            len += 1;
+        }
+        if !self.target.is_empty() {
+            len += 1;
+        }
+        if self.port != 0 {
+            len += 1;
+        }
+        if self.blocked.is_some() {
+            len += 1;
+        }
+        if self.starved.is_some() {
+            len += 1;
+        }
+        if self.overloaded {
+            len += 1;
+        }
+        if self.utilization.is_some() {
+            len += 1;
+        }
+        if self.peak_utilization.is_some() {
+            len += 1;
+        }
+        if self.channels != 0 {
+            len += 1;
+        }
+        if self.channels_overloaded != 0 {
+            len += 1;
+        }
+        if self.pressure.is_some() {
+            len += 1;
+        }
+        if self.unit != 0 {
+            len += 1;
+        }
+        if self.maximum.is_some() {
+            len += 1;
+        }
+        if self.in_flight.is_some() {
+            len += 1;
+        }
+        if self.queued.is_some() {
+            len += 1;
+        }
+        if self.available.is_some() {
+            len += 1;
+        }
+        if self.stashed.is_some() {
+            len += 1;
+        }
+        if self.discarded.is_some() {
+            len += 1;
+        }
+        if self.messages.is_some() {
+            len += 1;
+        }
+        if self.records.is_some() {
+            len += 1;
+        }
+        if self.bytes.is_some() {
+            len += 1;
+        }
+        if self.message_rate.is_some() {
+            len += 1;
+        }
+        if self.rate.is_some() {
+            len += 1;
+        }
+        if self.byte_rate.is_some() {
+            len += 1;
+        }
+        if self.backlog_growth.is_some() {
+            len += 1;
+        }
+        if self.blocked_waits.is_some() {
+            len += 1;
+        }
+        if self.longest_blocked_seconds.is_some() {
+            len += 1;
+        }
+        if self.unbounded {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.LinkFlow", len)?;
+        if !self.source.is_empty() {
+            struct_ser.serialize_field("source", &self.source)?;
+        }
+        if !self.target.is_empty() {
+            struct_ser.serialize_field("target", &self.target)?;
+        }
+        if self.port != 0 {
+            struct_ser.serialize_field("port", &self.port)?;
+        }
+        if let Some(v) = self.blocked.as_ref() {
+            struct_ser.serialize_field("blocked", v)?;
+        }
+        if let Some(v) = self.starved.as_ref() {
+            struct_ser.serialize_field("starved", v)?;
+        }
+        if self.overloaded {
+            struct_ser.serialize_field("overloaded", &self.overloaded)?;
+        }
+        if let Some(v) = self.utilization.as_ref() {
+            struct_ser.serialize_field("utilization", v)?;
+        }
+        if let Some(v) = self.peak_utilization.as_ref() {
+            struct_ser.serialize_field("peakUtilization", v)?;
+        }
+        if self.channels != 0 {
+            struct_ser.serialize_field("channels", &self.channels)?;
+        }
+        if self.channels_overloaded != 0 {
+            struct_ser.serialize_field("channelsOverloaded", &self.channels_overloaded)?;
+        }
+        if let Some(v) = self.pressure.as_ref() {
+            struct_ser.serialize_field("pressure", v)?;
+        }
+        if self.unit != 0 {
+            let v = Unit::try_from(self.unit)
+                .map_err(|_| serde::ser::Error::custom(format!("Invalid variant {}", self.unit)))?;
+            struct_ser.serialize_field("unit", &v)?;
+        }
+        if let Some(v) = self.maximum.as_ref() {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("maximum", ToString::to_string(&v).as_str())?;
+        }
+        if let Some(v) = self.in_flight.as_ref() {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("inFlight", ToString::to_string(&v).as_str())?;
+        }
+        if let Some(v) = self.queued.as_ref() {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("queued", ToString::to_string(&v).as_str())?;
+        }
+        if let Some(v) = self.available.as_ref() {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("available", ToString::to_string(&v).as_str())?;
+        }
+        if let Some(v) = self.stashed.as_ref() {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("stashed", ToString::to_string(&v).as_str())?;
+        }
+        if let Some(v) = self.discarded.as_ref() {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("discarded", ToString::to_string(&v).as_str())?;
+        }
+        if let Some(v) = self.messages.as_ref() {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("messages", ToString::to_string(&v).as_str())?;
+        }
+        if let Some(v) = self.records.as_ref() {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("records", ToString::to_string(&v).as_str())?;
+        }
+        if let Some(v) = self.bytes.as_ref() {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("bytes", ToString::to_string(&v).as_str())?;
+        }
+        if let Some(v) = self.message_rate.as_ref() {
+            struct_ser.serialize_field("messageRate", v)?;
+        }
+        if let Some(v) = self.rate.as_ref() {
+            struct_ser.serialize_field("rate", v)?;
+        }
+        if let Some(v) = self.byte_rate.as_ref() {
+            struct_ser.serialize_field("byteRate", v)?;
+        }
+        if let Some(v) = self.backlog_growth.as_ref() {
+            struct_ser.serialize_field("backlogGrowth", v)?;
+        }
+        if let Some(v) = self.blocked_waits.as_ref() {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("blockedWaits", ToString::to_string(&v).as_str())?;
+        }
+        if let Some(v) = self.longest_blocked_seconds.as_ref() {
+            struct_ser.serialize_field("longestBlockedSeconds", v)?;
+        }
+        if self.unbounded {
+            struct_ser.serialize_field("unbounded", &self.unbounded)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for LinkFlow {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "source",
+            "target",
+            "port",
+            "blocked",
+            "starved",
+            "overloaded",
+            "utilization",
+            "peak_utilization",
+            "peakUtilization",
+            "channels",
+            "channels_overloaded",
+            "channelsOverloaded",
+            "pressure",
+            "unit",
+            "maximum",
+            "in_flight",
+            "inFlight",
+            "queued",
+            "available",
+            "stashed",
+            "discarded",
+            "messages",
+            "records",
+            "bytes",
+            "message_rate",
+            "messageRate",
+            "rate",
+            "byte_rate",
+            "byteRate",
+            "backlog_growth",
+            "backlogGrowth",
+            "blocked_waits",
+            "blockedWaits",
+            "longest_blocked_seconds",
+            "longestBlockedSeconds",
+            "unbounded",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Source,
+            Target,
+            Port,
+            Blocked,
+            Starved,
+            Overloaded,
+            Utilization,
+            PeakUtilization,
+            Channels,
+            ChannelsOverloaded,
+            Pressure,
+            Unit,
+            Maximum,
+            InFlight,
+            Queued,
+            Available,
+            Stashed,
+            Discarded,
+            Messages,
+            Records,
+            Bytes,
+            MessageRate,
+            Rate,
+            ByteRate,
+            BacklogGrowth,
+            BlockedWaits,
+            LongestBlockedSeconds,
+            Unbounded,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "source" => Ok(GeneratedField::Source),
+                            "target" => Ok(GeneratedField::Target),
+                            "port" => Ok(GeneratedField::Port),
+                            "blocked" => Ok(GeneratedField::Blocked),
+                            "starved" => Ok(GeneratedField::Starved),
+                            "overloaded" => Ok(GeneratedField::Overloaded),
+                            "utilization" => Ok(GeneratedField::Utilization),
+                            "peakUtilization" | "peak_utilization" => Ok(GeneratedField::PeakUtilization),
+                            "channels" => Ok(GeneratedField::Channels),
+                            "channelsOverloaded" | "channels_overloaded" => Ok(GeneratedField::ChannelsOverloaded),
+                            "pressure" => Ok(GeneratedField::Pressure),
+                            "unit" => Ok(GeneratedField::Unit),
+                            "maximum" => Ok(GeneratedField::Maximum),
+                            "inFlight" | "in_flight" => Ok(GeneratedField::InFlight),
+                            "queued" => Ok(GeneratedField::Queued),
+                            "available" => Ok(GeneratedField::Available),
+                            "stashed" => Ok(GeneratedField::Stashed),
+                            "discarded" => Ok(GeneratedField::Discarded),
+                            "messages" => Ok(GeneratedField::Messages),
+                            "records" => Ok(GeneratedField::Records),
+                            "bytes" => Ok(GeneratedField::Bytes),
+                            "messageRate" | "message_rate" => Ok(GeneratedField::MessageRate),
+                            "rate" => Ok(GeneratedField::Rate),
+                            "byteRate" | "byte_rate" => Ok(GeneratedField::ByteRate),
+                            "backlogGrowth" | "backlog_growth" => Ok(GeneratedField::BacklogGrowth),
+                            "blockedWaits" | "blocked_waits" => Ok(GeneratedField::BlockedWaits),
+                            "longestBlockedSeconds" | "longest_blocked_seconds" => Ok(GeneratedField::LongestBlockedSeconds),
+                            "unbounded" => Ok(GeneratedField::Unbounded),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = LinkFlow;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.LinkFlow")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<LinkFlow, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut source__ = None;
+                let mut target__ = None;
+                let mut port__ = None;
+                let mut blocked__ = None;
+                let mut starved__ = None;
+                let mut overloaded__ = None;
+                let mut utilization__ = None;
+                let mut peak_utilization__ = None;
+                let mut channels__ = None;
+                let mut channels_overloaded__ = None;
+                let mut pressure__ = None;
+                let mut unit__ = None;
+                let mut maximum__ = None;
+                let mut in_flight__ = None;
+                let mut queued__ = None;
+                let mut available__ = None;
+                let mut stashed__ = None;
+                let mut discarded__ = None;
+                let mut messages__ = None;
+                let mut records__ = None;
+                let mut bytes__ = None;
+                let mut message_rate__ = None;
+                let mut rate__ = None;
+                let mut byte_rate__ = None;
+                let mut backlog_growth__ = None;
+                let mut blocked_waits__ = None;
+                let mut longest_blocked_seconds__ = None;
+                let mut unbounded__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Source => {
+                            if source__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("source"));
+                            }
+                            source__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Target => {
+                            if target__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("target"));
+                            }
+                            target__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Port => {
+                            if port__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("port"));
+                            }
+                            port__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::Blocked => {
+                            if blocked__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("blocked"));
+                            }
+                            blocked__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Starved => {
+                            if starved__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("starved"));
+                            }
+                            starved__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Overloaded => {
+                            if overloaded__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("overloaded"));
+                            }
+                            overloaded__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Utilization => {
+                            if utilization__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("utilization"));
+                            }
+                            utilization__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::PeakUtilization => {
+                            if peak_utilization__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("peakUtilization"));
+                            }
+                            peak_utilization__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Channels => {
+                            if channels__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("channels"));
+                            }
+                            channels__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::ChannelsOverloaded => {
+                            if channels_overloaded__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("channelsOverloaded"));
+                            }
+                            channels_overloaded__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::Pressure => {
+                            if pressure__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("pressure"));
+                            }
+                            pressure__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Unit => {
+                            if unit__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("unit"));
+                            }
+                            unit__ = Some(map_.next_value::<Unit>()? as i32);
+                        }
+                        GeneratedField::Maximum => {
+                            if maximum__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("maximum"));
+                            }
+                            maximum__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::InFlight => {
+                            if in_flight__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("inFlight"));
+                            }
+                            in_flight__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Queued => {
+                            if queued__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("queued"));
+                            }
+                            queued__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Available => {
+                            if available__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("available"));
+                            }
+                            available__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Stashed => {
+                            if stashed__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("stashed"));
+                            }
+                            stashed__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Discarded => {
+                            if discarded__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("discarded"));
+                            }
+                            discarded__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Messages => {
+                            if messages__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("messages"));
+                            }
+                            messages__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Records => {
+                            if records__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("records"));
+                            }
+                            records__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Bytes => {
+                            if bytes__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("bytes"));
+                            }
+                            bytes__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::MessageRate => {
+                            if message_rate__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("messageRate"));
+                            }
+                            message_rate__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Rate => {
+                            if rate__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("rate"));
+                            }
+                            rate__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::ByteRate => {
+                            if byte_rate__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("byteRate"));
+                            }
+                            byte_rate__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::BacklogGrowth => {
+                            if backlog_growth__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("backlogGrowth"));
+                            }
+                            backlog_growth__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::BlockedWaits => {
+                            if blocked_waits__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("blockedWaits"));
+                            }
+                            blocked_waits__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::LongestBlockedSeconds => {
+                            if longest_blocked_seconds__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("longestBlockedSeconds"));
+                            }
+                            longest_blocked_seconds__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Unbounded => {
+                            if unbounded__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("unbounded"));
+                            }
+                            unbounded__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(LinkFlow {
+                    source: source__.unwrap_or_default(),
+                    target: target__.unwrap_or_default(),
+                    port: port__.unwrap_or_default(),
+                    blocked: blocked__,
+                    starved: starved__,
+                    overloaded: overloaded__.unwrap_or_default(),
+                    utilization: utilization__,
+                    peak_utilization: peak_utilization__,
+                    channels: channels__.unwrap_or_default(),
+                    channels_overloaded: channels_overloaded__.unwrap_or_default(),
+                    pressure: pressure__,
+                    unit: unit__.unwrap_or_default(),
+                    maximum: maximum__,
+                    in_flight: in_flight__,
+                    queued: queued__,
+                    available: available__,
+                    stashed: stashed__,
+                    discarded: discarded__,
+                    messages: messages__,
+                    records: records__,
+                    bytes: bytes__,
+                    message_rate: message_rate__,
+                    rate: rate__,
+                    byte_rate: byte_rate__,
+                    backlog_growth: backlog_growth__,
+                    blocked_waits: blocked_waits__,
+                    longest_blocked_seconds: longest_blocked_seconds__,
+                    unbounded: unbounded__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.LinkFlow", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for LinkRef {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if !self.source.is_empty() {
+            len += 1;
+        }
+        if !self.target.is_empty() {
+            len += 1;
+        }
+        if self.port != 0 {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.LinkRef", len)?;
+        if !self.source.is_empty() {
+            struct_ser.serialize_field("source", &self.source)?;
+        }
+        if !self.target.is_empty() {
+            struct_ser.serialize_field("target", &self.target)?;
+        }
+        if self.port != 0 {
+            struct_ser.serialize_field("port", &self.port)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for LinkRef {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "source",
+            "target",
+            "port",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Source,
+            Target,
+            Port,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "source" => Ok(GeneratedField::Source),
+                            "target" => Ok(GeneratedField::Target),
+                            "port" => Ok(GeneratedField::Port),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = LinkRef;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.LinkRef")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<LinkRef, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut source__ = None;
+                let mut target__ = None;
+                let mut port__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Source => {
+                            if source__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("source"));
+                            }
+                            source__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Target => {
+                            if target__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("target"));
+                            }
+                            target__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Port => {
+                            if port__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("port"));
+                            }
+                            port__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(LinkRef {
+                    source: source__.unwrap_or_default(),
+                    target: target__.unwrap_or_default(),
+                    port: port__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.LinkRef", FIELDS, GeneratedVisitor)
+    }
+}
 impl serde::Serialize for Operator {
     #[allow(deprecated)]
     fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
@@ -1647,6 +4299,204 @@ impl<'de> serde::Deserialize<'de> for Operator {
         deserializer.deserialize_struct("flowgauge.v1.Operator", FIELDS, GeneratedVisitor)
     }
 }
+impl serde::Serialize for OperatorNode {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if !self.id.is_empty() {
+            len += 1;
+        }
+        if !self.name.is_empty() {
+            len += 1;
+        }
+        if !self.kind.is_empty() {
+            len += 1;
+        }
+        if self.parallelizable {
+            len += 1;
+        }
+        if self.scope.is_some() {
+            len += 1;
+        }
+        if self.location.is_some() {
+            len += 1;
+        }
+        if self.scope_self {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.OperatorNode", len)?;
+        if !self.id.is_empty() {
+            struct_ser.serialize_field("id", &self.id)?;
+        }
+        if !self.name.is_empty() {
+            struct_ser.serialize_field("name", &self.name)?;
+        }
+        if !self.kind.is_empty() {
+            struct_ser.serialize_field("kind", &self.kind)?;
+        }
+        if self.parallelizable {
+            struct_ser.serialize_field("parallelizable", &self.parallelizable)?;
+        }
+        if let Some(v) = self.scope.as_ref() {
+            struct_ser.serialize_field("scope", v)?;
+        }
+        if let Some(v) = self.location.as_ref() {
+            struct_ser.serialize_field("location", v)?;
+        }
+        if self.scope_self {
+            struct_ser.serialize_field("scopeSelf", &self.scope_self)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for OperatorNode {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "id",
+            "name",
+            "kind",
+            "parallelizable",
+            "scope",
+            "location",
+            "scope_self",
+            "scopeSelf",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Id,
+            Name,
+            Kind,
+            Parallelizable,
+            Scope,
+            Location,
+            ScopeSelf,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "id" => Ok(GeneratedField::Id),
+                            "name" => Ok(GeneratedField::Name),
+                            "kind" => Ok(GeneratedField::Kind),
+                            "parallelizable" => Ok(GeneratedField::Parallelizable),
+                            "scope" => Ok(GeneratedField::Scope),
+                            "location" => Ok(GeneratedField::Location),
+                            "scopeSelf" | "scope_self" => Ok(GeneratedField::ScopeSelf),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = OperatorNode;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.OperatorNode")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<OperatorNode, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut id__ = None;
+                let mut name__ = None;
+                let mut kind__ = None;
+                let mut parallelizable__ = None;
+                let mut scope__ = None;
+                let mut location__ = None;
+                let mut scope_self__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Id => {
+                            if id__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("id"));
+                            }
+                            id__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Name => {
+                            if name__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("name"));
+                            }
+                            name__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Kind => {
+                            if kind__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("kind"));
+                            }
+                            kind__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Parallelizable => {
+                            if parallelizable__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("parallelizable"));
+                            }
+                            parallelizable__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Scope => {
+                            if scope__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("scope"));
+                            }
+                            scope__ = map_.next_value()?;
+                        }
+                        GeneratedField::Location => {
+                            if location__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("location"));
+                            }
+                            location__ = map_.next_value()?;
+                        }
+                        GeneratedField::ScopeSelf => {
+                            if scope_self__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("scopeSelf"));
+                            }
+                            scope_self__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(OperatorNode {
+                    id: id__.unwrap_or_default(),
+                    name: name__.unwrap_or_default(),
+                    kind: kind__.unwrap_or_default(),
+                    parallelizable: parallelizable__.unwrap_or_default(),
+                    scope: scope__,
+                    location: location__,
+                    scope_self: scope_self__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.OperatorNode", FIELDS, GeneratedVisitor)
+    }
+}
 impl serde::Serialize for OperatorSample {
     #[allow(deprecated)]
     fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
@@ -1840,6 +4690,1293 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
         deserializer.deserialize_struct("flowgauge.v1.OperatorSample", FIELDS, GeneratedVisitor)
     }
 }
+impl serde::Serialize for OperatorStatistics {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if !self.id.is_empty() {
+            len += 1;
+        }
+        if self.state != 0 {
+            len += 1;
+        }
+        if self.workers != 0 {
+            len += 1;
+        }
+        if self.live_workers != 0 {
+            len += 1;
+        }
+        if self.mean_workers.is_some() {
+            len += 1;
+        }
+        if self.records_in.is_some() {
+            len += 1;
+        }
+        if self.records_out.is_some() {
+            len += 1;
+        }
+        if self.bytes_in.is_some() {
+            len += 1;
+        }
+        if self.bytes_out.is_some() {
+            len += 1;
+        }
+        if self.rate_in.is_some() {
+            len += 1;
+        }
+        if self.rate_out.is_some() {
+            len += 1;
+        }
+        if self.busy.is_some() {
+            len += 1;
+        }
+        if self.starved.is_some() {
+            len += 1;
+        }
+        if self.blocked.is_some() {
+            len += 1;
+        }
+        if self.awaiting.is_some() {
+            len += 1;
+        }
+        if self.runnable.is_some() {
+            len += 1;
+        }
+        if self.paused.is_some() {
+            len += 1;
+        }
+        if self.starved_outside.is_some() {
+            len += 1;
+        }
+        if self.busiest_worker.is_some() {
+            len += 1;
+        }
+        if !self.worker_busy.is_empty() {
+            len += 1;
+        }
+        if self.busy_seconds.is_some() {
+            len += 1;
+        }
+        if self.data_seconds.is_some() {
+            len += 1;
+        }
+        if self.control_seconds.is_some() {
+            len += 1;
+        }
+        if self.idle_seconds.is_some() {
+            len += 1;
+        }
+        if self.seconds_per_record.is_some() {
+            len += 1;
+        }
+        if self.cpu_seconds.is_some() {
+            len += 1;
+        }
+        if self.cpu_cores.is_some() {
+            len += 1;
+        }
+        if self.quiet_seconds.is_some() {
+            len += 1;
+        }
+        if !self.inputs.is_empty() {
+            len += 1;
+        }
+        if !self.outputs.is_empty() {
+            len += 1;
+        }
+        if self.steps.is_some() {
+            len += 1;
+        }
+        if self.blocked_waits.is_some() {
+            len += 1;
+        }
+        if self.starved_waits.is_some() {
+            len += 1;
+        }
+        if self.heat.is_some() {
+            len += 1;
+        }
+        if self.failures != 0 {
+            len += 1;
+        }
+        if self.thread_group.is_some() {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.OperatorStatistics", len)?;
+        if !self.id.is_empty() {
+            struct_ser.serialize_field("id", &self.id)?;
+        }
+        if self.state != 0 {
+            let v = State::try_from(self.state)
+                .map_err(|_| serde::ser::Error::custom(format!("Invalid variant {}", self.state)))?;
+            struct_ser.serialize_field("state", &v)?;
+        }
+        if self.workers != 0 {
+            struct_ser.serialize_field("workers", &self.workers)?;
+        }
+        if self.live_workers != 0 {
+            struct_ser.serialize_field("liveWorkers", &self.live_workers)?;
+        }
+        if let Some(v) = self.mean_workers.as_ref() {
+            struct_ser.serialize_field("meanWorkers", v)?;
+        }
+        if let Some(v) = self.records_in.as_ref() {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("recordsIn", ToString::to_string(&v).as_str())?;
+        }
+        if let Some(v) = self.records_out.as_ref() {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("recordsOut", ToString::to_string(&v).as_str())?;
+        }
+        if let Some(v) = self.bytes_in.as_ref() {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("bytesIn", ToString::to_string(&v).as_str())?;
+        }
+        if let Some(v) = self.bytes_out.as_ref() {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("bytesOut", ToString::to_string(&v).as_str())?;
+        }
+        if let Some(v) = self.rate_in.as_ref() {
+            struct_ser.serialize_field("rateIn", v)?;
+        }
+        if let Some(v) = self.rate_out.as_ref() {
+            struct_ser.serialize_field("rateOut", v)?;
+        }
+        if let Some(v) = self.busy.as_ref() {
+            struct_ser.serialize_field("busy", v)?;
+        }
+        if let Some(v) = self.starved.as_ref() {
+            struct_ser.serialize_field("starved", v)?;
+        }
+        if let Some(v) = self.blocked.as_ref() {
+            struct_ser.serialize_field("blocked", v)?;
+        }
+        if let Some(v) = self.awaiting.as_ref() {
+            struct_ser.serialize_field("awaiting", v)?;
+        }
+        if let Some(v) = self.runnable.as_ref() {
+            struct_ser.serialize_field("runnable", v)?;
+        }
+        if let Some(v) = self.paused.as_ref() {
+            struct_ser.serialize_field("paused", v)?;
+        }
+        if let Some(v) = self.starved_outside.as_ref() {
+            struct_ser.serialize_field("starvedOutside", v)?;
+        }
+        if let Some(v) = self.busiest_worker.as_ref() {
+            struct_ser.serialize_field("busiestWorker", v)?;
+        }
+        if !self.worker_busy.is_empty() {
+            struct_ser.serialize_field("workerBusy", &self.worker_busy)?;
+        }
+        if let Some(v) = self.busy_seconds.as_ref() {
+            struct_ser.serialize_field("busySeconds", v)?;
+        }
+        if let Some(v) = self.data_seconds.as_ref() {
+            struct_ser.serialize_field("dataSeconds", v)?;
+        }
+        if let Some(v) = self.control_seconds.as_ref() {
+            struct_ser.serialize_field("controlSeconds", v)?;
+        }
+        if let Some(v) = self.idle_seconds.as_ref() {
+            struct_ser.serialize_field("idleSeconds", v)?;
+        }
+        if let Some(v) = self.seconds_per_record.as_ref() {
+            struct_ser.serialize_field("secondsPerRecord", v)?;
+        }
+        if let Some(v) = self.cpu_seconds.as_ref() {
+            struct_ser.serialize_field("cpuSeconds", v)?;
+        }
+        if let Some(v) = self.cpu_cores.as_ref() {
+            struct_ser.serialize_field("cpuCores", v)?;
+        }
+        if let Some(v) = self.quiet_seconds.as_ref() {
+            struct_ser.serialize_field("quietSeconds", v)?;
+        }
+        if !self.inputs.is_empty() {
+            struct_ser.serialize_field("inputs", &self.inputs)?;
+        }
+        if !self.outputs.is_empty() {
+            struct_ser.serialize_field("outputs", &self.outputs)?;
+        }
+        if let Some(v) = self.steps.as_ref() {
+            struct_ser.serialize_field("steps", v)?;
+        }
+        if let Some(v) = self.blocked_waits.as_ref() {
+            struct_ser.serialize_field("blockedWaits", v)?;
+        }
+        if let Some(v) = self.starved_waits.as_ref() {
+            struct_ser.serialize_field("starvedWaits", v)?;
+        }
+        if let Some(v) = self.heat.as_ref() {
+            struct_ser.serialize_field("heat", v)?;
+        }
+        if self.failures != 0 {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("failures", ToString::to_string(&self.failures).as_str())?;
+        }
+        if let Some(v) = self.thread_group.as_ref() {
+            struct_ser.serialize_field("threadGroup", v)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for OperatorStatistics {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "id",
+            "state",
+            "workers",
+            "live_workers",
+            "liveWorkers",
+            "mean_workers",
+            "meanWorkers",
+            "records_in",
+            "recordsIn",
+            "records_out",
+            "recordsOut",
+            "bytes_in",
+            "bytesIn",
+            "bytes_out",
+            "bytesOut",
+            "rate_in",
+            "rateIn",
+            "rate_out",
+            "rateOut",
+            "busy",
+            "starved",
+            "blocked",
+            "awaiting",
+            "runnable",
+            "paused",
+            "starved_outside",
+            "starvedOutside",
+            "busiest_worker",
+            "busiestWorker",
+            "worker_busy",
+            "workerBusy",
+            "busy_seconds",
+            "busySeconds",
+            "data_seconds",
+            "dataSeconds",
+            "control_seconds",
+            "controlSeconds",
+            "idle_seconds",
+            "idleSeconds",
+            "seconds_per_record",
+            "secondsPerRecord",
+            "cpu_seconds",
+            "cpuSeconds",
+            "cpu_cores",
+            "cpuCores",
+            "quiet_seconds",
+            "quietSeconds",
+            "inputs",
+            "outputs",
+            "steps",
+            "blocked_waits",
+            "blockedWaits",
+            "starved_waits",
+            "starvedWaits",
+            "heat",
+            "failures",
+            "thread_group",
+            "threadGroup",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Id,
+            State,
+            Workers,
+            LiveWorkers,
+            MeanWorkers,
+            RecordsIn,
+            RecordsOut,
+            BytesIn,
+            BytesOut,
+            RateIn,
+            RateOut,
+            Busy,
+            Starved,
+            Blocked,
+            Awaiting,
+            Runnable,
+            Paused,
+            StarvedOutside,
+            BusiestWorker,
+            WorkerBusy,
+            BusySeconds,
+            DataSeconds,
+            ControlSeconds,
+            IdleSeconds,
+            SecondsPerRecord,
+            CpuSeconds,
+            CpuCores,
+            QuietSeconds,
+            Inputs,
+            Outputs,
+            Steps,
+            BlockedWaits,
+            StarvedWaits,
+            Heat,
+            Failures,
+            ThreadGroup,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "id" => Ok(GeneratedField::Id),
+                            "state" => Ok(GeneratedField::State),
+                            "workers" => Ok(GeneratedField::Workers),
+                            "liveWorkers" | "live_workers" => Ok(GeneratedField::LiveWorkers),
+                            "meanWorkers" | "mean_workers" => Ok(GeneratedField::MeanWorkers),
+                            "recordsIn" | "records_in" => Ok(GeneratedField::RecordsIn),
+                            "recordsOut" | "records_out" => Ok(GeneratedField::RecordsOut),
+                            "bytesIn" | "bytes_in" => Ok(GeneratedField::BytesIn),
+                            "bytesOut" | "bytes_out" => Ok(GeneratedField::BytesOut),
+                            "rateIn" | "rate_in" => Ok(GeneratedField::RateIn),
+                            "rateOut" | "rate_out" => Ok(GeneratedField::RateOut),
+                            "busy" => Ok(GeneratedField::Busy),
+                            "starved" => Ok(GeneratedField::Starved),
+                            "blocked" => Ok(GeneratedField::Blocked),
+                            "awaiting" => Ok(GeneratedField::Awaiting),
+                            "runnable" => Ok(GeneratedField::Runnable),
+                            "paused" => Ok(GeneratedField::Paused),
+                            "starvedOutside" | "starved_outside" => Ok(GeneratedField::StarvedOutside),
+                            "busiestWorker" | "busiest_worker" => Ok(GeneratedField::BusiestWorker),
+                            "workerBusy" | "worker_busy" => Ok(GeneratedField::WorkerBusy),
+                            "busySeconds" | "busy_seconds" => Ok(GeneratedField::BusySeconds),
+                            "dataSeconds" | "data_seconds" => Ok(GeneratedField::DataSeconds),
+                            "controlSeconds" | "control_seconds" => Ok(GeneratedField::ControlSeconds),
+                            "idleSeconds" | "idle_seconds" => Ok(GeneratedField::IdleSeconds),
+                            "secondsPerRecord" | "seconds_per_record" => Ok(GeneratedField::SecondsPerRecord),
+                            "cpuSeconds" | "cpu_seconds" => Ok(GeneratedField::CpuSeconds),
+                            "cpuCores" | "cpu_cores" => Ok(GeneratedField::CpuCores),
+                            "quietSeconds" | "quiet_seconds" => Ok(GeneratedField::QuietSeconds),
+                            "inputs" => Ok(GeneratedField::Inputs),
+                            "outputs" => Ok(GeneratedField::Outputs),
+                            "steps" => Ok(GeneratedField::Steps),
+                            "blockedWaits" | "blocked_waits" => Ok(GeneratedField::BlockedWaits),
+                            "starvedWaits" | "starved_waits" => Ok(GeneratedField::StarvedWaits),
+                            "heat" => Ok(GeneratedField::Heat),
+                            "failures" => Ok(GeneratedField::Failures),
+                            "threadGroup" | "thread_group" => Ok(GeneratedField::ThreadGroup),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = OperatorStatistics;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.OperatorStatistics")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<OperatorStatistics, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut id__ = None;
+                let mut state__ = None;
+                let mut workers__ = None;
+                let mut live_workers__ = None;
+                let mut mean_workers__ = None;
+                let mut records_in__ = None;
+                let mut records_out__ = None;
+                let mut bytes_in__ = None;
+                let mut bytes_out__ = None;
+                let mut rate_in__ = None;
+                let mut rate_out__ = None;
+                let mut busy__ = None;
+                let mut starved__ = None;
+                let mut blocked__ = None;
+                let mut awaiting__ = None;
+                let mut runnable__ = None;
+                let mut paused__ = None;
+                let mut starved_outside__ = None;
+                let mut busiest_worker__ = None;
+                let mut worker_busy__ = None;
+                let mut busy_seconds__ = None;
+                let mut data_seconds__ = None;
+                let mut control_seconds__ = None;
+                let mut idle_seconds__ = None;
+                let mut seconds_per_record__ = None;
+                let mut cpu_seconds__ = None;
+                let mut cpu_cores__ = None;
+                let mut quiet_seconds__ = None;
+                let mut inputs__ = None;
+                let mut outputs__ = None;
+                let mut steps__ = None;
+                let mut blocked_waits__ = None;
+                let mut starved_waits__ = None;
+                let mut heat__ = None;
+                let mut failures__ = None;
+                let mut thread_group__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Id => {
+                            if id__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("id"));
+                            }
+                            id__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::State => {
+                            if state__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("state"));
+                            }
+                            state__ = Some(map_.next_value::<State>()? as i32);
+                        }
+                        GeneratedField::Workers => {
+                            if workers__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("workers"));
+                            }
+                            workers__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::LiveWorkers => {
+                            if live_workers__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("liveWorkers"));
+                            }
+                            live_workers__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::MeanWorkers => {
+                            if mean_workers__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("meanWorkers"));
+                            }
+                            mean_workers__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::RecordsIn => {
+                            if records_in__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("recordsIn"));
+                            }
+                            records_in__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::RecordsOut => {
+                            if records_out__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("recordsOut"));
+                            }
+                            records_out__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::BytesIn => {
+                            if bytes_in__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("bytesIn"));
+                            }
+                            bytes_in__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::BytesOut => {
+                            if bytes_out__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("bytesOut"));
+                            }
+                            bytes_out__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::RateIn => {
+                            if rate_in__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("rateIn"));
+                            }
+                            rate_in__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::RateOut => {
+                            if rate_out__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("rateOut"));
+                            }
+                            rate_out__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Busy => {
+                            if busy__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("busy"));
+                            }
+                            busy__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Starved => {
+                            if starved__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("starved"));
+                            }
+                            starved__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Blocked => {
+                            if blocked__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("blocked"));
+                            }
+                            blocked__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Awaiting => {
+                            if awaiting__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("awaiting"));
+                            }
+                            awaiting__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Runnable => {
+                            if runnable__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("runnable"));
+                            }
+                            runnable__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Paused => {
+                            if paused__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("paused"));
+                            }
+                            paused__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::StarvedOutside => {
+                            if starved_outside__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("starvedOutside"));
+                            }
+                            starved_outside__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::BusiestWorker => {
+                            if busiest_worker__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("busiestWorker"));
+                            }
+                            busiest_worker__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::WorkerBusy => {
+                            if worker_busy__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("workerBusy"));
+                            }
+                            worker_busy__ = 
+                                Some(map_.next_value::<Vec<::pbjson::private::NumberDeserialize<_>>>()?
+                                    .into_iter().map(|x| x.0).collect())
+                            ;
+                        }
+                        GeneratedField::BusySeconds => {
+                            if busy_seconds__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("busySeconds"));
+                            }
+                            busy_seconds__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::DataSeconds => {
+                            if data_seconds__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("dataSeconds"));
+                            }
+                            data_seconds__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::ControlSeconds => {
+                            if control_seconds__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("controlSeconds"));
+                            }
+                            control_seconds__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::IdleSeconds => {
+                            if idle_seconds__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("idleSeconds"));
+                            }
+                            idle_seconds__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::SecondsPerRecord => {
+                            if seconds_per_record__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("secondsPerRecord"));
+                            }
+                            seconds_per_record__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::CpuSeconds => {
+                            if cpu_seconds__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("cpuSeconds"));
+                            }
+                            cpu_seconds__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::CpuCores => {
+                            if cpu_cores__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("cpuCores"));
+                            }
+                            cpu_cores__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::QuietSeconds => {
+                            if quiet_seconds__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("quietSeconds"));
+                            }
+                            quiet_seconds__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Inputs => {
+                            if inputs__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("inputs"));
+                            }
+                            inputs__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Outputs => {
+                            if outputs__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("outputs"));
+                            }
+                            outputs__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Steps => {
+                            if steps__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("steps"));
+                            }
+                            steps__ = map_.next_value()?;
+                        }
+                        GeneratedField::BlockedWaits => {
+                            if blocked_waits__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("blockedWaits"));
+                            }
+                            blocked_waits__ = map_.next_value()?;
+                        }
+                        GeneratedField::StarvedWaits => {
+                            if starved_waits__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("starvedWaits"));
+                            }
+                            starved_waits__ = map_.next_value()?;
+                        }
+                        GeneratedField::Heat => {
+                            if heat__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("heat"));
+                            }
+                            heat__ = map_.next_value()?;
+                        }
+                        GeneratedField::Failures => {
+                            if failures__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("failures"));
+                            }
+                            failures__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::ThreadGroup => {
+                            if thread_group__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("threadGroup"));
+                            }
+                            thread_group__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(OperatorStatistics {
+                    id: id__.unwrap_or_default(),
+                    state: state__.unwrap_or_default(),
+                    workers: workers__.unwrap_or_default(),
+                    live_workers: live_workers__.unwrap_or_default(),
+                    mean_workers: mean_workers__,
+                    records_in: records_in__,
+                    records_out: records_out__,
+                    bytes_in: bytes_in__,
+                    bytes_out: bytes_out__,
+                    rate_in: rate_in__,
+                    rate_out: rate_out__,
+                    busy: busy__,
+                    starved: starved__,
+                    blocked: blocked__,
+                    awaiting: awaiting__,
+                    runnable: runnable__,
+                    paused: paused__,
+                    starved_outside: starved_outside__,
+                    busiest_worker: busiest_worker__,
+                    worker_busy: worker_busy__.unwrap_or_default(),
+                    busy_seconds: busy_seconds__,
+                    data_seconds: data_seconds__,
+                    control_seconds: control_seconds__,
+                    idle_seconds: idle_seconds__,
+                    seconds_per_record: seconds_per_record__,
+                    cpu_seconds: cpu_seconds__,
+                    cpu_cores: cpu_cores__,
+                    quiet_seconds: quiet_seconds__,
+                    inputs: inputs__.unwrap_or_default(),
+                    outputs: outputs__.unwrap_or_default(),
+                    steps: steps__,
+                    blocked_waits: blocked_waits__,
+                    starved_waits: starved_waits__,
+                    heat: heat__,
+                    failures: failures__.unwrap_or_default(),
+                    thread_group: thread_group__,
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.OperatorStatistics", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for OperatorStatisticsEvent {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if !self.operators.is_empty() {
+            len += 1;
+        }
+        if !self.scopes.is_empty() {
+            len += 1;
+        }
+        if self.window_seconds != 0. {
+            len += 1;
+        }
+        if self.records.is_some() {
+            len += 1;
+        }
+        if self.throughput.is_some() {
+            len += 1;
+        }
+        if self.cpu.is_some() {
+            len += 1;
+        }
+        if !self.warnings.is_empty() {
+            len += 1;
+        }
+        if self.hot_threshold != 0. {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.OperatorStatisticsEvent", len)?;
+        if !self.operators.is_empty() {
+            struct_ser.serialize_field("operators", &self.operators)?;
+        }
+        if !self.scopes.is_empty() {
+            struct_ser.serialize_field("scopes", &self.scopes)?;
+        }
+        if self.window_seconds != 0. {
+            struct_ser.serialize_field("windowSeconds", &self.window_seconds)?;
+        }
+        if let Some(v) = self.records.as_ref() {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("records", ToString::to_string(&v).as_str())?;
+        }
+        if let Some(v) = self.throughput.as_ref() {
+            struct_ser.serialize_field("throughput", v)?;
+        }
+        if let Some(v) = self.cpu.as_ref() {
+            struct_ser.serialize_field("cpu", v)?;
+        }
+        if !self.warnings.is_empty() {
+            struct_ser.serialize_field("warnings", &self.warnings)?;
+        }
+        if self.hot_threshold != 0. {
+            struct_ser.serialize_field("hotThreshold", &self.hot_threshold)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for OperatorStatisticsEvent {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "operators",
+            "scopes",
+            "window_seconds",
+            "windowSeconds",
+            "records",
+            "throughput",
+            "cpu",
+            "warnings",
+            "hot_threshold",
+            "hotThreshold",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Operators,
+            Scopes,
+            WindowSeconds,
+            Records,
+            Throughput,
+            Cpu,
+            Warnings,
+            HotThreshold,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "operators" => Ok(GeneratedField::Operators),
+                            "scopes" => Ok(GeneratedField::Scopes),
+                            "windowSeconds" | "window_seconds" => Ok(GeneratedField::WindowSeconds),
+                            "records" => Ok(GeneratedField::Records),
+                            "throughput" => Ok(GeneratedField::Throughput),
+                            "cpu" => Ok(GeneratedField::Cpu),
+                            "warnings" => Ok(GeneratedField::Warnings),
+                            "hotThreshold" | "hot_threshold" => Ok(GeneratedField::HotThreshold),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = OperatorStatisticsEvent;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.OperatorStatisticsEvent")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<OperatorStatisticsEvent, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut operators__ = None;
+                let mut scopes__ = None;
+                let mut window_seconds__ = None;
+                let mut records__ = None;
+                let mut throughput__ = None;
+                let mut cpu__ = None;
+                let mut warnings__ = None;
+                let mut hot_threshold__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Operators => {
+                            if operators__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("operators"));
+                            }
+                            operators__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Scopes => {
+                            if scopes__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("scopes"));
+                            }
+                            scopes__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::WindowSeconds => {
+                            if window_seconds__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("windowSeconds"));
+                            }
+                            window_seconds__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::Records => {
+                            if records__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("records"));
+                            }
+                            records__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Throughput => {
+                            if throughput__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("throughput"));
+                            }
+                            throughput__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Cpu => {
+                            if cpu__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("cpu"));
+                            }
+                            cpu__ = map_.next_value()?;
+                        }
+                        GeneratedField::Warnings => {
+                            if warnings__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("warnings"));
+                            }
+                            warnings__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::HotThreshold => {
+                            if hot_threshold__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("hotThreshold"));
+                            }
+                            hot_threshold__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(OperatorStatisticsEvent {
+                    operators: operators__.unwrap_or_default(),
+                    scopes: scopes__.unwrap_or_default(),
+                    window_seconds: window_seconds__.unwrap_or_default(),
+                    records: records__,
+                    throughput: throughput__,
+                    cpu: cpu__,
+                    warnings: warnings__.unwrap_or_default(),
+                    hot_threshold: hot_threshold__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.OperatorStatisticsEvent", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for Parameter {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if self.value.is_some() {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.Parameter", len)?;
+        if let Some(v) = self.value.as_ref() {
+            match v {
+                parameter::Value::Number(v) => {
+                    struct_ser.serialize_field("number", v)?;
+                }
+                parameter::Value::Text(v) => {
+                    struct_ser.serialize_field("text", v)?;
+                }
+            }
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for Parameter {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "number",
+            "text",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Number,
+            Text,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "number" => Ok(GeneratedField::Number),
+                            "text" => Ok(GeneratedField::Text),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = Parameter;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.Parameter")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<Parameter, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut value__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Number => {
+                            if value__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("number"));
+                            }
+                            value__ = map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| parameter::Value::Number(x.0));
+                        }
+                        GeneratedField::Text => {
+                            if value__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("text"));
+                            }
+                            value__ = map_.next_value::<::std::option::Option<_>>()?.map(parameter::Value::Text);
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(Parameter {
+                    value: value__,
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.Parameter", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for Phase {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if self.start_seconds != 0. {
+            len += 1;
+        }
+        if self.end_seconds != 0. {
+            len += 1;
+        }
+        if !self.kind.is_empty() {
+            len += 1;
+        }
+        if !self.operators.is_empty() {
+            len += 1;
+        }
+        if !self.links.is_empty() {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.Phase", len)?;
+        if self.start_seconds != 0. {
+            struct_ser.serialize_field("startSeconds", &self.start_seconds)?;
+        }
+        if self.end_seconds != 0. {
+            struct_ser.serialize_field("endSeconds", &self.end_seconds)?;
+        }
+        if !self.kind.is_empty() {
+            struct_ser.serialize_field("kind", &self.kind)?;
+        }
+        if !self.operators.is_empty() {
+            struct_ser.serialize_field("operators", &self.operators)?;
+        }
+        if !self.links.is_empty() {
+            struct_ser.serialize_field("links", &self.links)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for Phase {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "start_seconds",
+            "startSeconds",
+            "end_seconds",
+            "endSeconds",
+            "kind",
+            "operators",
+            "links",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            StartSeconds,
+            EndSeconds,
+            Kind,
+            Operators,
+            Links,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "startSeconds" | "start_seconds" => Ok(GeneratedField::StartSeconds),
+                            "endSeconds" | "end_seconds" => Ok(GeneratedField::EndSeconds),
+                            "kind" => Ok(GeneratedField::Kind),
+                            "operators" => Ok(GeneratedField::Operators),
+                            "links" => Ok(GeneratedField::Links),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = Phase;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.Phase")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<Phase, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut start_seconds__ = None;
+                let mut end_seconds__ = None;
+                let mut kind__ = None;
+                let mut operators__ = None;
+                let mut links__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::StartSeconds => {
+                            if start_seconds__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("startSeconds"));
+                            }
+                            start_seconds__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::EndSeconds => {
+                            if end_seconds__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("endSeconds"));
+                            }
+                            end_seconds__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::Kind => {
+                            if kind__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("kind"));
+                            }
+                            kind__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Operators => {
+                            if operators__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("operators"));
+                            }
+                            operators__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Links => {
+                            if links__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("links"));
+                            }
+                            links__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(Phase {
+                    start_seconds: start_seconds__.unwrap_or_default(),
+                    end_seconds: end_seconds__.unwrap_or_default(),
+                    kind: kind__.unwrap_or_default(),
+                    operators: operators__.unwrap_or_default(),
+                    links: links__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.Phase", FIELDS, GeneratedVisitor)
+    }
+}
 impl serde::Serialize for PortSample {
     #[allow(deprecated)]
     fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
@@ -1980,6 +6117,145 @@ impl<'de> serde::Deserialize<'de> for PortSample {
             }
         }
         deserializer.deserialize_struct("flowgauge.v1.PortSample", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for PortStatistics {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if self.port != 0 {
+            len += 1;
+        }
+        if self.records.is_some() {
+            len += 1;
+        }
+        if self.bytes.is_some() {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.PortStatistics", len)?;
+        if self.port != 0 {
+            struct_ser.serialize_field("port", &self.port)?;
+        }
+        if let Some(v) = self.records.as_ref() {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("records", ToString::to_string(&v).as_str())?;
+        }
+        if let Some(v) = self.bytes.as_ref() {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("bytes", ToString::to_string(&v).as_str())?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for PortStatistics {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "port",
+            "records",
+            "bytes",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Port,
+            Records,
+            Bytes,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "port" => Ok(GeneratedField::Port),
+                            "records" => Ok(GeneratedField::Records),
+                            "bytes" => Ok(GeneratedField::Bytes),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = PortStatistics;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.PortStatistics")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<PortStatistics, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut port__ = None;
+                let mut records__ = None;
+                let mut bytes__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Port => {
+                            if port__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("port"));
+                            }
+                            port__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::Records => {
+                            if records__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("records"));
+                            }
+                            records__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Bytes => {
+                            if bytes__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("bytes"));
+                            }
+                            bytes__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(PortStatistics {
+                    port: port__.unwrap_or_default(),
+                    records: records__,
+                    bytes: bytes__,
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.PortStatistics", FIELDS, GeneratedVisitor)
     }
 }
 impl serde::Serialize for RunInfo {
@@ -2177,6 +6453,196 @@ impl<'de> serde::Deserialize<'de> for RunInfo {
             }
         }
         deserializer.deserialize_struct("flowgauge.v1.RunInfo", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for RunStateEvent {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if self.state != 0 {
+            len += 1;
+        }
+        if !self.name.is_empty() {
+            len += 1;
+        }
+        if !self.labels.is_empty() {
+            len += 1;
+        }
+        if self.started_unix_seconds.is_some() {
+            len += 1;
+        }
+        if self.interval_seconds.is_some() {
+            len += 1;
+        }
+        if self.error.is_some() {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.RunStateEvent", len)?;
+        if self.state != 0 {
+            let v = State::try_from(self.state)
+                .map_err(|_| serde::ser::Error::custom(format!("Invalid variant {}", self.state)))?;
+            struct_ser.serialize_field("state", &v)?;
+        }
+        if !self.name.is_empty() {
+            struct_ser.serialize_field("name", &self.name)?;
+        }
+        if !self.labels.is_empty() {
+            struct_ser.serialize_field("labels", &self.labels)?;
+        }
+        if let Some(v) = self.started_unix_seconds.as_ref() {
+            struct_ser.serialize_field("startedUnixSeconds", v)?;
+        }
+        if let Some(v) = self.interval_seconds.as_ref() {
+            struct_ser.serialize_field("intervalSeconds", v)?;
+        }
+        if let Some(v) = self.error.as_ref() {
+            struct_ser.serialize_field("error", v)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for RunStateEvent {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "state",
+            "name",
+            "labels",
+            "started_unix_seconds",
+            "startedUnixSeconds",
+            "interval_seconds",
+            "intervalSeconds",
+            "error",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            State,
+            Name,
+            Labels,
+            StartedUnixSeconds,
+            IntervalSeconds,
+            Error,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "state" => Ok(GeneratedField::State),
+                            "name" => Ok(GeneratedField::Name),
+                            "labels" => Ok(GeneratedField::Labels),
+                            "startedUnixSeconds" | "started_unix_seconds" => Ok(GeneratedField::StartedUnixSeconds),
+                            "intervalSeconds" | "interval_seconds" => Ok(GeneratedField::IntervalSeconds),
+                            "error" => Ok(GeneratedField::Error),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = RunStateEvent;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.RunStateEvent")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<RunStateEvent, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut state__ = None;
+                let mut name__ = None;
+                let mut labels__ = None;
+                let mut started_unix_seconds__ = None;
+                let mut interval_seconds__ = None;
+                let mut error__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::State => {
+                            if state__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("state"));
+                            }
+                            state__ = Some(map_.next_value::<State>()? as i32);
+                        }
+                        GeneratedField::Name => {
+                            if name__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("name"));
+                            }
+                            name__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Labels => {
+                            if labels__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("labels"));
+                            }
+                            labels__ = Some(
+                                map_.next_value::<std::collections::BTreeMap<_, _>>()?
+                            );
+                        }
+                        GeneratedField::StartedUnixSeconds => {
+                            if started_unix_seconds__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("startedUnixSeconds"));
+                            }
+                            started_unix_seconds__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::IntervalSeconds => {
+                            if interval_seconds__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("intervalSeconds"));
+                            }
+                            interval_seconds__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Error => {
+                            if error__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("error"));
+                            }
+                            error__ = map_.next_value()?;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(RunStateEvent {
+                    state: state__.unwrap_or_default(),
+                    name: name__.unwrap_or_default(),
+                    labels: labels__.unwrap_or_default(),
+                    started_unix_seconds: started_unix_seconds__,
+                    interval_seconds: interval_seconds__,
+                    error: error__,
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.RunStateEvent", FIELDS, GeneratedVisitor)
     }
 }
 impl serde::Serialize for Sample {
@@ -2569,6 +7035,389 @@ impl<'de> serde::Deserialize<'de> for Scope {
         deserializer.deserialize_struct("flowgauge.v1.Scope", FIELDS, GeneratedVisitor)
     }
 }
+impl serde::Serialize for ScopeNode {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if !self.id.is_empty() {
+            len += 1;
+        }
+        if !self.name.is_empty() {
+            len += 1;
+        }
+        if self.parent.is_some() {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.ScopeNode", len)?;
+        if !self.id.is_empty() {
+            struct_ser.serialize_field("id", &self.id)?;
+        }
+        if !self.name.is_empty() {
+            struct_ser.serialize_field("name", &self.name)?;
+        }
+        if let Some(v) = self.parent.as_ref() {
+            struct_ser.serialize_field("parent", v)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for ScopeNode {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "id",
+            "name",
+            "parent",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Id,
+            Name,
+            Parent,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "id" => Ok(GeneratedField::Id),
+                            "name" => Ok(GeneratedField::Name),
+                            "parent" => Ok(GeneratedField::Parent),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = ScopeNode;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.ScopeNode")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<ScopeNode, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut id__ = None;
+                let mut name__ = None;
+                let mut parent__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Id => {
+                            if id__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("id"));
+                            }
+                            id__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Name => {
+                            if name__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("name"));
+                            }
+                            name__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Parent => {
+                            if parent__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("parent"));
+                            }
+                            parent__ = map_.next_value()?;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(ScopeNode {
+                    id: id__.unwrap_or_default(),
+                    name: name__.unwrap_or_default(),
+                    parent: parent__,
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.ScopeNode", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for ScopeStatistics {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if !self.id.is_empty() {
+            len += 1;
+        }
+        if self.state != 0 {
+            len += 1;
+        }
+        if self.operators != 0 {
+            len += 1;
+        }
+        if self.self_seconds.is_some() {
+            len += 1;
+        }
+        if self.inclusive_seconds.is_some() {
+            len += 1;
+        }
+        if self.records_in.is_some() {
+            len += 1;
+        }
+        if self.records_out.is_some() {
+            len += 1;
+        }
+        if self.busiest_worker.is_some() {
+            len += 1;
+        }
+        if self.heat.is_some() {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.ScopeStatistics", len)?;
+        if !self.id.is_empty() {
+            struct_ser.serialize_field("id", &self.id)?;
+        }
+        if self.state != 0 {
+            let v = State::try_from(self.state)
+                .map_err(|_| serde::ser::Error::custom(format!("Invalid variant {}", self.state)))?;
+            struct_ser.serialize_field("state", &v)?;
+        }
+        if self.operators != 0 {
+            struct_ser.serialize_field("operators", &self.operators)?;
+        }
+        if let Some(v) = self.self_seconds.as_ref() {
+            struct_ser.serialize_field("selfSeconds", v)?;
+        }
+        if let Some(v) = self.inclusive_seconds.as_ref() {
+            struct_ser.serialize_field("inclusiveSeconds", v)?;
+        }
+        if let Some(v) = self.records_in.as_ref() {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("recordsIn", ToString::to_string(&v).as_str())?;
+        }
+        if let Some(v) = self.records_out.as_ref() {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("recordsOut", ToString::to_string(&v).as_str())?;
+        }
+        if let Some(v) = self.busiest_worker.as_ref() {
+            struct_ser.serialize_field("busiestWorker", v)?;
+        }
+        if let Some(v) = self.heat.as_ref() {
+            struct_ser.serialize_field("heat", v)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for ScopeStatistics {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "id",
+            "state",
+            "operators",
+            "self_seconds",
+            "selfSeconds",
+            "inclusive_seconds",
+            "inclusiveSeconds",
+            "records_in",
+            "recordsIn",
+            "records_out",
+            "recordsOut",
+            "busiest_worker",
+            "busiestWorker",
+            "heat",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Id,
+            State,
+            Operators,
+            SelfSeconds,
+            InclusiveSeconds,
+            RecordsIn,
+            RecordsOut,
+            BusiestWorker,
+            Heat,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "id" => Ok(GeneratedField::Id),
+                            "state" => Ok(GeneratedField::State),
+                            "operators" => Ok(GeneratedField::Operators),
+                            "selfSeconds" | "self_seconds" => Ok(GeneratedField::SelfSeconds),
+                            "inclusiveSeconds" | "inclusive_seconds" => Ok(GeneratedField::InclusiveSeconds),
+                            "recordsIn" | "records_in" => Ok(GeneratedField::RecordsIn),
+                            "recordsOut" | "records_out" => Ok(GeneratedField::RecordsOut),
+                            "busiestWorker" | "busiest_worker" => Ok(GeneratedField::BusiestWorker),
+                            "heat" => Ok(GeneratedField::Heat),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = ScopeStatistics;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.ScopeStatistics")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<ScopeStatistics, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut id__ = None;
+                let mut state__ = None;
+                let mut operators__ = None;
+                let mut self_seconds__ = None;
+                let mut inclusive_seconds__ = None;
+                let mut records_in__ = None;
+                let mut records_out__ = None;
+                let mut busiest_worker__ = None;
+                let mut heat__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Id => {
+                            if id__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("id"));
+                            }
+                            id__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::State => {
+                            if state__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("state"));
+                            }
+                            state__ = Some(map_.next_value::<State>()? as i32);
+                        }
+                        GeneratedField::Operators => {
+                            if operators__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("operators"));
+                            }
+                            operators__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::SelfSeconds => {
+                            if self_seconds__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("selfSeconds"));
+                            }
+                            self_seconds__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::InclusiveSeconds => {
+                            if inclusive_seconds__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("inclusiveSeconds"));
+                            }
+                            inclusive_seconds__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::RecordsIn => {
+                            if records_in__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("recordsIn"));
+                            }
+                            records_in__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::RecordsOut => {
+                            if records_out__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("recordsOut"));
+                            }
+                            records_out__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::BusiestWorker => {
+                            if busiest_worker__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("busiestWorker"));
+                            }
+                            busiest_worker__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Heat => {
+                            if heat__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("heat"));
+                            }
+                            heat__ = map_.next_value()?;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(ScopeStatistics {
+                    id: id__.unwrap_or_default(),
+                    state: state__.unwrap_or_default(),
+                    operators: operators__.unwrap_or_default(),
+                    self_seconds: self_seconds__,
+                    inclusive_seconds: inclusive_seconds__,
+                    records_in: records_in__,
+                    records_out: records_out__,
+                    busiest_worker: busiest_worker__,
+                    heat: heat__,
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.ScopeStatistics", FIELDS, GeneratedVisitor)
+    }
+}
 impl serde::Serialize for SourceLocation {
     #[allow(deprecated)]
     fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
@@ -2789,6 +7638,228 @@ impl<'de> serde::Deserialize<'de> for State {
             }
         }
         deserializer.deserialize_any(GeneratedVisitor)
+    }
+}
+impl serde::Serialize for Suggestion {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if !self.kind.is_empty() {
+            len += 1;
+        }
+        if !self.operator.is_empty() {
+            len += 1;
+        }
+        if self.workers.is_some() {
+            len += 1;
+        }
+        if self.speedup.is_some() {
+            len += 1;
+        }
+        if self.link.is_some() {
+            len += 1;
+        }
+        if !self.text.is_empty() {
+            len += 1;
+        }
+        if !self.id.is_empty() {
+            len += 1;
+        }
+        if !self.together_with.is_empty() {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.Suggestion", len)?;
+        if !self.kind.is_empty() {
+            struct_ser.serialize_field("kind", &self.kind)?;
+        }
+        if !self.operator.is_empty() {
+            struct_ser.serialize_field("operator", &self.operator)?;
+        }
+        if let Some(v) = self.workers.as_ref() {
+            struct_ser.serialize_field("workers", v)?;
+        }
+        if let Some(v) = self.speedup.as_ref() {
+            struct_ser.serialize_field("speedup", v)?;
+        }
+        if let Some(v) = self.link.as_ref() {
+            struct_ser.serialize_field("link", v)?;
+        }
+        if !self.text.is_empty() {
+            struct_ser.serialize_field("text", &self.text)?;
+        }
+        if !self.id.is_empty() {
+            struct_ser.serialize_field("id", &self.id)?;
+        }
+        if !self.together_with.is_empty() {
+            struct_ser.serialize_field("togetherWith", &self.together_with)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for Suggestion {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "kind",
+            "operator",
+            "workers",
+            "speedup",
+            "link",
+            "text",
+            "id",
+            "together_with",
+            "togetherWith",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Kind,
+            Operator,
+            Workers,
+            Speedup,
+            Link,
+            Text,
+            Id,
+            TogetherWith,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "kind" => Ok(GeneratedField::Kind),
+                            "operator" => Ok(GeneratedField::Operator),
+                            "workers" => Ok(GeneratedField::Workers),
+                            "speedup" => Ok(GeneratedField::Speedup),
+                            "link" => Ok(GeneratedField::Link),
+                            "text" => Ok(GeneratedField::Text),
+                            "id" => Ok(GeneratedField::Id),
+                            "togetherWith" | "together_with" => Ok(GeneratedField::TogetherWith),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = Suggestion;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.Suggestion")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<Suggestion, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut kind__ = None;
+                let mut operator__ = None;
+                let mut workers__ = None;
+                let mut speedup__ = None;
+                let mut link__ = None;
+                let mut text__ = None;
+                let mut id__ = None;
+                let mut together_with__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Kind => {
+                            if kind__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("kind"));
+                            }
+                            kind__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Operator => {
+                            if operator__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("operator"));
+                            }
+                            operator__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Workers => {
+                            if workers__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("workers"));
+                            }
+                            workers__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Speedup => {
+                            if speedup__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("speedup"));
+                            }
+                            speedup__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Link => {
+                            if link__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("link"));
+                            }
+                            link__ = map_.next_value()?;
+                        }
+                        GeneratedField::Text => {
+                            if text__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("text"));
+                            }
+                            text__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Id => {
+                            if id__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("id"));
+                            }
+                            id__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::TogetherWith => {
+                            if together_with__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("togetherWith"));
+                            }
+                            together_with__ = Some(
+                                map_.next_value::<std::collections::BTreeMap<_, ::pbjson::private::NumberDeserialize<u32>>>()?
+                                    .into_iter().map(|(k,v)| (k, v.0)).collect()
+                            );
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(Suggestion {
+                    kind: kind__.unwrap_or_default(),
+                    operator: operator__.unwrap_or_default(),
+                    workers: workers__,
+                    speedup: speedup__,
+                    link: link__,
+                    text: text__.unwrap_or_default(),
+                    id: id__.unwrap_or_default(),
+                    together_with: together_with__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.Suggestion", FIELDS, GeneratedVisitor)
     }
 }
 impl serde::Serialize for Times {
@@ -3230,6 +8301,156 @@ impl<'de> serde::Deserialize<'de> for Topology {
         deserializer.deserialize_struct("flowgauge.v1.Topology", FIELDS, GeneratedVisitor)
     }
 }
+impl serde::Serialize for TopologyEvent {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if self.version != 0 {
+            len += 1;
+        }
+        if !self.operators.is_empty() {
+            len += 1;
+        }
+        if !self.scopes.is_empty() {
+            len += 1;
+        }
+        if !self.links.is_empty() {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.TopologyEvent", len)?;
+        if self.version != 0 {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("version", ToString::to_string(&self.version).as_str())?;
+        }
+        if !self.operators.is_empty() {
+            struct_ser.serialize_field("operators", &self.operators)?;
+        }
+        if !self.scopes.is_empty() {
+            struct_ser.serialize_field("scopes", &self.scopes)?;
+        }
+        if !self.links.is_empty() {
+            struct_ser.serialize_field("links", &self.links)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for TopologyEvent {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "version",
+            "operators",
+            "scopes",
+            "links",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Version,
+            Operators,
+            Scopes,
+            Links,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "version" => Ok(GeneratedField::Version),
+                            "operators" => Ok(GeneratedField::Operators),
+                            "scopes" => Ok(GeneratedField::Scopes),
+                            "links" => Ok(GeneratedField::Links),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = TopologyEvent;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.TopologyEvent")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<TopologyEvent, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut version__ = None;
+                let mut operators__ = None;
+                let mut scopes__ = None;
+                let mut links__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Version => {
+                            if version__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("version"));
+                            }
+                            version__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::Operators => {
+                            if operators__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("operators"));
+                            }
+                            operators__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Scopes => {
+                            if scopes__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("scopes"));
+                            }
+                            scopes__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Links => {
+                            if links__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("links"));
+                            }
+                            links__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(TopologyEvent {
+                    version: version__.unwrap_or_default(),
+                    operators: operators__.unwrap_or_default(),
+                    scopes: scopes__.unwrap_or_default(),
+                    links: links__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.TopologyEvent", FIELDS, GeneratedVisitor)
+    }
+}
 impl serde::Serialize for Unit {
     #[allow(deprecated)]
     fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
@@ -3305,6 +8526,333 @@ impl<'de> serde::Deserialize<'de> for Unit {
             }
         }
         deserializer.deserialize_any(GeneratedVisitor)
+    }
+}
+impl serde::Serialize for Verdict {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if !self.kind.is_empty() {
+            len += 1;
+        }
+        if !self.operators.is_empty() {
+            len += 1;
+        }
+        if !self.links.is_empty() {
+            len += 1;
+        }
+        if !self.text.is_empty() {
+            len += 1;
+        }
+        if !self.evidence.is_empty() {
+            len += 1;
+        }
+        if !self.cycle.is_empty() {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.Verdict", len)?;
+        if !self.kind.is_empty() {
+            struct_ser.serialize_field("kind", &self.kind)?;
+        }
+        if !self.operators.is_empty() {
+            struct_ser.serialize_field("operators", &self.operators)?;
+        }
+        if !self.links.is_empty() {
+            struct_ser.serialize_field("links", &self.links)?;
+        }
+        if !self.text.is_empty() {
+            struct_ser.serialize_field("text", &self.text)?;
+        }
+        if !self.evidence.is_empty() {
+            struct_ser.serialize_field("evidence", &self.evidence)?;
+        }
+        if !self.cycle.is_empty() {
+            struct_ser.serialize_field("cycle", &self.cycle)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for Verdict {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "kind",
+            "operators",
+            "links",
+            "text",
+            "evidence",
+            "cycle",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Kind,
+            Operators,
+            Links,
+            Text,
+            Evidence,
+            Cycle,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "kind" => Ok(GeneratedField::Kind),
+                            "operators" => Ok(GeneratedField::Operators),
+                            "links" => Ok(GeneratedField::Links),
+                            "text" => Ok(GeneratedField::Text),
+                            "evidence" => Ok(GeneratedField::Evidence),
+                            "cycle" => Ok(GeneratedField::Cycle),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = Verdict;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.Verdict")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<Verdict, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut kind__ = None;
+                let mut operators__ = None;
+                let mut links__ = None;
+                let mut text__ = None;
+                let mut evidence__ = None;
+                let mut cycle__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Kind => {
+                            if kind__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("kind"));
+                            }
+                            kind__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Operators => {
+                            if operators__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("operators"));
+                            }
+                            operators__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Links => {
+                            if links__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("links"));
+                            }
+                            links__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Text => {
+                            if text__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("text"));
+                            }
+                            text__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Evidence => {
+                            if evidence__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("evidence"));
+                            }
+                            evidence__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Cycle => {
+                            if cycle__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("cycle"));
+                            }
+                            cycle__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(Verdict {
+                    kind: kind__.unwrap_or_default(),
+                    operators: operators__.unwrap_or_default(),
+                    links: links__.unwrap_or_default(),
+                    text: text__.unwrap_or_default(),
+                    evidence: evidence__.unwrap_or_default(),
+                    cycle: cycle__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.Verdict", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for Wait {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if !self.operator.is_empty() {
+            len += 1;
+        }
+        if !self.waits_for.is_empty() {
+            len += 1;
+        }
+        if self.blocked {
+            len += 1;
+        }
+        if self.link.is_some() {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.Wait", len)?;
+        if !self.operator.is_empty() {
+            struct_ser.serialize_field("operator", &self.operator)?;
+        }
+        if !self.waits_for.is_empty() {
+            struct_ser.serialize_field("waitsFor", &self.waits_for)?;
+        }
+        if self.blocked {
+            struct_ser.serialize_field("blocked", &self.blocked)?;
+        }
+        if let Some(v) = self.link.as_ref() {
+            struct_ser.serialize_field("link", v)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for Wait {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "operator",
+            "waits_for",
+            "waitsFor",
+            "blocked",
+            "link",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Operator,
+            WaitsFor,
+            Blocked,
+            Link,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "operator" => Ok(GeneratedField::Operator),
+                            "waitsFor" | "waits_for" => Ok(GeneratedField::WaitsFor),
+                            "blocked" => Ok(GeneratedField::Blocked),
+                            "link" => Ok(GeneratedField::Link),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = Wait;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.Wait")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<Wait, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut operator__ = None;
+                let mut waits_for__ = None;
+                let mut blocked__ = None;
+                let mut link__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Operator => {
+                            if operator__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("operator"));
+                            }
+                            operator__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::WaitsFor => {
+                            if waits_for__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("waitsFor"));
+                            }
+                            waits_for__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Blocked => {
+                            if blocked__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("blocked"));
+                            }
+                            blocked__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Link => {
+                            if link__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("link"));
+                            }
+                            link__ = map_.next_value()?;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(Wait {
+                    operator: operator__.unwrap_or_default(),
+                    waits_for: waits_for__.unwrap_or_default(),
+                    blocked: blocked__.unwrap_or_default(),
+                    link: link__,
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.Wait", FIELDS, GeneratedVisitor)
     }
 }
 impl serde::Serialize for Worker {
@@ -3744,5 +9292,391 @@ impl<'de> serde::Deserialize<'de> for WorkerSample {
             }
         }
         deserializer.deserialize_struct("flowgauge.v1.WorkerSample", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for WorkerStatistics {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if self.index != 0 {
+            len += 1;
+        }
+        if self.state != 0 {
+            len += 1;
+        }
+        if self.activity.is_some() {
+            len += 1;
+        }
+        if self.activity_seconds.is_some() {
+            len += 1;
+        }
+        if self.waits_on.is_some() {
+            len += 1;
+        }
+        if self.busy.is_some() {
+            len += 1;
+        }
+        if self.starved.is_some() {
+            len += 1;
+        }
+        if self.blocked.is_some() {
+            len += 1;
+        }
+        if self.awaiting.is_some() {
+            len += 1;
+        }
+        if self.runnable.is_some() {
+            len += 1;
+        }
+        if self.paused.is_some() {
+            len += 1;
+        }
+        if self.busy_seconds != 0. {
+            len += 1;
+        }
+        if self.records_in.is_some() {
+            len += 1;
+        }
+        if self.records_out.is_some() {
+            len += 1;
+        }
+        if self.cpu_seconds.is_some() {
+            len += 1;
+        }
+        if self.stale {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.WorkerStatistics", len)?;
+        if self.index != 0 {
+            struct_ser.serialize_field("index", &self.index)?;
+        }
+        if self.state != 0 {
+            let v = State::try_from(self.state)
+                .map_err(|_| serde::ser::Error::custom(format!("Invalid variant {}", self.state)))?;
+            struct_ser.serialize_field("state", &v)?;
+        }
+        if let Some(v) = self.activity.as_ref() {
+            struct_ser.serialize_field("activity", v)?;
+        }
+        if let Some(v) = self.activity_seconds.as_ref() {
+            struct_ser.serialize_field("activitySeconds", v)?;
+        }
+        if let Some(v) = self.waits_on.as_ref() {
+            struct_ser.serialize_field("waitsOn", v)?;
+        }
+        if let Some(v) = self.busy.as_ref() {
+            struct_ser.serialize_field("busy", v)?;
+        }
+        if let Some(v) = self.starved.as_ref() {
+            struct_ser.serialize_field("starved", v)?;
+        }
+        if let Some(v) = self.blocked.as_ref() {
+            struct_ser.serialize_field("blocked", v)?;
+        }
+        if let Some(v) = self.awaiting.as_ref() {
+            struct_ser.serialize_field("awaiting", v)?;
+        }
+        if let Some(v) = self.runnable.as_ref() {
+            struct_ser.serialize_field("runnable", v)?;
+        }
+        if let Some(v) = self.paused.as_ref() {
+            struct_ser.serialize_field("paused", v)?;
+        }
+        if self.busy_seconds != 0. {
+            struct_ser.serialize_field("busySeconds", &self.busy_seconds)?;
+        }
+        if let Some(v) = self.records_in.as_ref() {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("recordsIn", ToString::to_string(&v).as_str())?;
+        }
+        if let Some(v) = self.records_out.as_ref() {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("recordsOut", ToString::to_string(&v).as_str())?;
+        }
+        if let Some(v) = self.cpu_seconds.as_ref() {
+            struct_ser.serialize_field("cpuSeconds", v)?;
+        }
+        if self.stale {
+            struct_ser.serialize_field("stale", &self.stale)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for WorkerStatistics {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "index",
+            "state",
+            "activity",
+            "activity_seconds",
+            "activitySeconds",
+            "waits_on",
+            "waitsOn",
+            "busy",
+            "starved",
+            "blocked",
+            "awaiting",
+            "runnable",
+            "paused",
+            "busy_seconds",
+            "busySeconds",
+            "records_in",
+            "recordsIn",
+            "records_out",
+            "recordsOut",
+            "cpu_seconds",
+            "cpuSeconds",
+            "stale",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Index,
+            State,
+            Activity,
+            ActivitySeconds,
+            WaitsOn,
+            Busy,
+            Starved,
+            Blocked,
+            Awaiting,
+            Runnable,
+            Paused,
+            BusySeconds,
+            RecordsIn,
+            RecordsOut,
+            CpuSeconds,
+            Stale,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "index" => Ok(GeneratedField::Index),
+                            "state" => Ok(GeneratedField::State),
+                            "activity" => Ok(GeneratedField::Activity),
+                            "activitySeconds" | "activity_seconds" => Ok(GeneratedField::ActivitySeconds),
+                            "waitsOn" | "waits_on" => Ok(GeneratedField::WaitsOn),
+                            "busy" => Ok(GeneratedField::Busy),
+                            "starved" => Ok(GeneratedField::Starved),
+                            "blocked" => Ok(GeneratedField::Blocked),
+                            "awaiting" => Ok(GeneratedField::Awaiting),
+                            "runnable" => Ok(GeneratedField::Runnable),
+                            "paused" => Ok(GeneratedField::Paused),
+                            "busySeconds" | "busy_seconds" => Ok(GeneratedField::BusySeconds),
+                            "recordsIn" | "records_in" => Ok(GeneratedField::RecordsIn),
+                            "recordsOut" | "records_out" => Ok(GeneratedField::RecordsOut),
+                            "cpuSeconds" | "cpu_seconds" => Ok(GeneratedField::CpuSeconds),
+                            "stale" => Ok(GeneratedField::Stale),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = WorkerStatistics;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.WorkerStatistics")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<WorkerStatistics, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut index__ = None;
+                let mut state__ = None;
+                let mut activity__ = None;
+                let mut activity_seconds__ = None;
+                let mut waits_on__ = None;
+                let mut busy__ = None;
+                let mut starved__ = None;
+                let mut blocked__ = None;
+                let mut awaiting__ = None;
+                let mut runnable__ = None;
+                let mut paused__ = None;
+                let mut busy_seconds__ = None;
+                let mut records_in__ = None;
+                let mut records_out__ = None;
+                let mut cpu_seconds__ = None;
+                let mut stale__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Index => {
+                            if index__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("index"));
+                            }
+                            index__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::State => {
+                            if state__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("state"));
+                            }
+                            state__ = Some(map_.next_value::<State>()? as i32);
+                        }
+                        GeneratedField::Activity => {
+                            if activity__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("activity"));
+                            }
+                            activity__ = map_.next_value()?;
+                        }
+                        GeneratedField::ActivitySeconds => {
+                            if activity_seconds__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("activitySeconds"));
+                            }
+                            activity_seconds__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::WaitsOn => {
+                            if waits_on__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("waitsOn"));
+                            }
+                            waits_on__ = map_.next_value()?;
+                        }
+                        GeneratedField::Busy => {
+                            if busy__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("busy"));
+                            }
+                            busy__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Starved => {
+                            if starved__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("starved"));
+                            }
+                            starved__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Blocked => {
+                            if blocked__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("blocked"));
+                            }
+                            blocked__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Awaiting => {
+                            if awaiting__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("awaiting"));
+                            }
+                            awaiting__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Runnable => {
+                            if runnable__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("runnable"));
+                            }
+                            runnable__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Paused => {
+                            if paused__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("paused"));
+                            }
+                            paused__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::BusySeconds => {
+                            if busy_seconds__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("busySeconds"));
+                            }
+                            busy_seconds__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::RecordsIn => {
+                            if records_in__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("recordsIn"));
+                            }
+                            records_in__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::RecordsOut => {
+                            if records_out__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("recordsOut"));
+                            }
+                            records_out__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::CpuSeconds => {
+                            if cpu_seconds__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("cpuSeconds"));
+                            }
+                            cpu_seconds__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Stale => {
+                            if stale__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("stale"));
+                            }
+                            stale__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(WorkerStatistics {
+                    index: index__.unwrap_or_default(),
+                    state: state__.unwrap_or_default(),
+                    activity: activity__,
+                    activity_seconds: activity_seconds__,
+                    waits_on: waits_on__,
+                    busy: busy__,
+                    starved: starved__,
+                    blocked: blocked__,
+                    awaiting: awaiting__,
+                    runnable: runnable__,
+                    paused: paused__,
+                    busy_seconds: busy_seconds__.unwrap_or_default(),
+                    records_in: records_in__,
+                    records_out: records_out__,
+                    cpu_seconds: cpu_seconds__,
+                    stale: stale__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.WorkerStatistics", FIELDS, GeneratedVisitor)
     }
 }

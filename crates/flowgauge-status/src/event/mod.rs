@@ -1,0 +1,165 @@
+//! Snapshots as `flowgauge.v1.Event` messages.
+
+mod conclusions;
+mod feed;
+mod figures;
+mod outline;
+
+use std::sync::{Arc, OnceLock};
+
+use bytes::Bytes;
+use flowgauge_proto::{self as proto, Message, detail_event::Subject, event::Kind};
+
+pub use self::feed::Feed;
+use crate::{model::LinkRef, snapshot::Snapshot};
+
+/// How many kinds of event every snapshot has. They are the first of [`EventKind`].
+pub(crate) const REGULAR_KINDS: usize = 5;
+
+/// What an event says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// The operators, scopes and links.
+    Topology,
+    /// What each operator has done.
+    OperatorStatistics,
+    /// The pressure on each link.
+    FlowControl,
+    /// What holds the flow back, and what would help.
+    Diagnosis,
+    /// The run's name and state.
+    RunState,
+    /// This reader has missed updates.
+    Gap,
+    /// The workers of one operator, or the channels of one link.
+    Detail,
+}
+
+/// The encodings of one event, each made when it is first asked for.
+#[derive(Debug, Default)]
+pub(crate) struct Encodings {
+    protobuf: OnceLock<Bytes>,
+    json: OnceLock<Bytes>,
+}
+
+/// One event of a snapshot. It is cheap to make and to clone, and it keeps its snapshot alive.
+#[derive(Clone, Debug)]
+pub struct Event {
+    snapshot: Arc<Snapshot>,
+    kind: EventKind,
+    /// The content of an event that is for one reader alone.
+    own: Option<Arc<(Kind, Encodings)>>,
+}
+
+impl Event {
+    fn regular(snapshot: &Arc<Snapshot>, kind: EventKind) -> Self {
+        Self {
+            snapshot: snapshot.clone(),
+            kind,
+            own: None,
+        }
+    }
+
+    fn for_one_reader(snapshot: &Arc<Snapshot>, kind: EventKind, content: Kind) -> Self {
+        let own = Some(Arc::new((content, Encodings::default())));
+        Self {
+            snapshot: snapshot.clone(),
+            kind,
+            own,
+        }
+    }
+
+    /// The workers of an operator. `None` if there is no such operator.
+    pub fn workers(snapshot: &Arc<Snapshot>, operator: &str) -> Option<Self> {
+        let detail = proto::DetailEvent {
+            workers: snapshot
+                .workers(operator)?
+                .iter()
+                .map(figures::worker)
+                .collect(),
+            subject: Some(Subject::Operator(operator.to_owned())),
+            channels: Vec::new(),
+        };
+        Some(Self::for_one_reader(
+            snapshot,
+            EventKind::Detail,
+            Kind::Detail(detail),
+        ))
+    }
+
+    /// The channels of a link. `None` if there is no such link.
+    pub fn channels(snapshot: &Arc<Snapshot>, link: &LinkRef) -> Option<Self> {
+        let detail = proto::DetailEvent {
+            channels: snapshot
+                .channels(link)?
+                .iter()
+                .map(figures::channel)
+                .collect(),
+            subject: Some(Subject::Link(figures::link_ref(link))),
+            workers: Vec::new(),
+        };
+        Some(Self::for_one_reader(
+            snapshot,
+            EventKind::Detail,
+            Kind::Detail(detail),
+        ))
+    }
+
+    /// What it says.
+    pub fn kind(&self) -> EventKind {
+        self.kind
+    }
+
+    /// The snapshot that it comes from.
+    pub fn snapshot(&self) -> &Arc<Snapshot> {
+        &self.snapshot
+    }
+
+    /// The message, built anew on each call.
+    pub fn message(&self) -> proto::Event {
+        let status = self.snapshot.status();
+        let kind = match (&self.own, self.kind) {
+            (Some(own), _) => own.0.clone(),
+            (None, EventKind::Topology) => Kind::Topology(outline::topology(&self.snapshot)),
+            (None, EventKind::OperatorStatistics) => {
+                Kind::OperatorStatistics(figures::statistics(status))
+            }
+            (None, EventKind::FlowControl) => Kind::FlowControl(figures::flow_control(status)),
+            (None, EventKind::Diagnosis) => Kind::Diagnosis(conclusions::diagnosis(status)),
+            (None, _) => Kind::RunState(outline::run_state(&status.run)),
+        };
+        proto::Event {
+            run_id: status.run.id.to_string(),
+            sequence: self.snapshot.sequence(),
+            elapsed_seconds: status.run.elapsed_seconds,
+            kind: Some(kind),
+        }
+    }
+
+    /// The message in protobuf, encoded once for all readers.
+    pub fn protobuf(&self) -> Bytes {
+        let encode = || self.message().encode_to_vec().into();
+        self.encodings().protobuf.get_or_init(encode).clone()
+    }
+
+    /// The message in proto3 JSON, as UTF-8, encoded once for all readers.
+    pub fn json(&self) -> Bytes {
+        self.encodings()
+            .json
+            .get_or_init(|| to_json(&self.message()))
+            .clone()
+    }
+
+    fn encodings(&self) -> &Encodings {
+        match &self.own {
+            Some(own) => &own.1,
+            None => &self.snapshot.encodings[self.kind as usize],
+        }
+    }
+}
+
+/// Only a map with keys that are not text, or an enum out of range, fails to encode. We make neither.
+pub(crate) fn to_json(value: &impl serde::Serialize) -> Bytes {
+    serde_json::to_vec(value).unwrap_or_default().into()
+}

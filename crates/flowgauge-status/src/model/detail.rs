@@ -1,0 +1,126 @@
+//! Single workers and channels, which a status gives only on request.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{LinkRef, State};
+
+/// One worker.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct WorkerStatus {
+    /// Its number within its operator.
+    pub index: u32,
+    /// Where it is in its life.
+    pub state: State,
+    /// What it is doing now, if it lives.
+    pub activity: Option<Activity>,
+    /// For how long it has been doing that.
+    pub activity_seconds: Option<f64>,
+    /// The link that it waits on now, if the wait names one.
+    pub waits_on: Option<LinkRef>,
+    /// The share of its time spent working. This and the next five sum to 1.
+    pub busy: Option<f64>,
+    /// The share spent waiting for input.
+    pub starved: Option<f64>,
+    /// The share spent waiting for credit or room.
+    pub blocked: Option<f64>,
+    /// The share spent waiting on something that has no probe, such as a database.
+    pub awaiting: Option<f64>,
+    /// The share spent ready and waiting for a thread.
+    pub runnable: Option<f64>,
+    /// The share spent held by the user.
+    pub paused: Option<f64>,
+    /// Its data and control time.
+    pub busy_seconds: f64,
+    /// Records taken, if it counts them on its ports.
+    pub records_in: Option<u64>,
+    /// Records sent, if it counts them on its ports.
+    pub records_out: Option<u64>,
+    /// The processor time of its own thread.
+    pub cpu_seconds: Option<f64>,
+    /// Whether its probe could not be read this time, so that the figures are older.
+    pub stale: bool,
+}
+
+/// What a worker is doing.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+#[non_exhaustive]
+pub enum Activity {
+    /// Working.
+    #[default]
+    #[serde(rename = "busy")]
+    Busy,
+    /// Waiting for input.
+    #[serde(rename = "starved")]
+    Starved,
+    /// Waiting for credit or room.
+    #[serde(rename = "blocked")]
+    Blocked,
+    /// Waiting on something that has no probe.
+    #[serde(rename = "awaiting")]
+    Awaiting,
+    /// Ready, and waiting for a thread.
+    #[serde(rename = "runnable")]
+    Runnable,
+    /// Held by the user.
+    #[serde(rename = "paused")]
+    Paused,
+}
+
+impl Activity {
+    /// Its spelling in JSON.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Busy => "busy",
+            Self::Starved => "starved",
+            Self::Blocked => "blocked",
+            Self::Awaiting => "awaiting",
+            Self::Runnable => "runnable",
+            Self::Paused => "paused",
+        }
+    }
+}
+
+impl fmt::Display for Activity {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.as_str())
+    }
+}
+
+/// One channel. Credit is counted in its link's unit.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Copy)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct ChannelStatus {
+    /// The number of the sending worker, unless any may send.
+    pub source_worker: Option<u32>,
+    /// The number of the receiving worker, unless any may receive.
+    pub target_worker: Option<u32>,
+    /// The share of the window in which it was waited on for credit or room.
+    pub blocked: Option<f64>,
+    /// The share of the window in which it was waited on, by name, for input.
+    pub starved: Option<f64>,
+    /// Whether `blocked` is over 0.1, or the engine flagged it.
+    pub overloaded: bool,
+    /// Credit in use over the maximum: now, or in a report the mean.
+    pub utilization: Option<f64>,
+    /// The most credit that can be in use.
+    pub maximum: Option<u64>,
+    /// Credit that is sent and not yet acknowledged, now.
+    pub in_flight: Option<u64>,
+    /// Credit that waits at the receiver, now.
+    pub queued: Option<u64>,
+    /// Credit that the sender holds back for lack of room, now.
+    pub stashed: Option<u64>,
+    /// Messages sent.
+    pub messages: Option<u64>,
+    /// Whether both of its ends have closed.
+    pub retired: bool,
+    /// Whether its probe could not be read this time, so that the figures are older.
+    pub stale: bool,
+}

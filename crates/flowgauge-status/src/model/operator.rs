@@ -1,0 +1,208 @@
+//! Operators and scopes.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Name, State};
+
+/// One operator, over all of its workers.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct OperatorStatus {
+    /// Unique in the run, and the same from run to run.
+    pub id: Name,
+    /// What to show. It may be empty in a report that was read: see [`Self::label`].
+    pub name: Name,
+    /// Free text, such as `scan` or `join`.
+    pub kind: Name,
+    /// Whether the engine can give it more workers.
+    pub parallelizable: Option<bool>,
+    /// Whether it drops rows by a predicate of its own, as a scan may.
+    pub filters: bool,
+    /// The id of the scope that holds it.
+    pub scope: Option<Name>,
+    /// Whether it stands for its scope's own work.
+    pub scope_self: bool,
+    /// Where the user's program defines it.
+    pub location: Option<Location>,
+    /// Where it is in its life.
+    pub state: State,
+    /// Its live workers. When none lives, the most that it had at once.
+    pub workers: u32,
+    /// Its live workers.
+    pub live_workers: u32,
+    /// The mean number of workers that lived in the window.
+    pub mean_workers: Option<f64>,
+    /// How many of its workers have failed.
+    pub failures: u64,
+    /// Operators with the same number take turns on the same threads.
+    pub thread_group: Option<u32>,
+    /// Records taken.
+    pub records_in: Option<u64>,
+    /// Records sent. One that is sent on several links counts once.
+    pub records_out: Option<u64>,
+    /// Bytes taken.
+    pub bytes_in: Option<u64>,
+    /// Bytes sent.
+    pub bytes_out: Option<u64>,
+    /// Records taken per second.
+    pub rate_in: Option<f64>,
+    /// Records sent per second.
+    pub rate_out: Option<f64>,
+    /// The share of its workers' time spent working. This and the next five sum to 1.
+    pub busy: Option<f64>,
+    /// The share spent waiting for input.
+    pub starved: Option<f64>,
+    /// The share spent waiting for credit or room.
+    pub blocked: Option<f64>,
+    /// The share spent waiting on something that has no probe, such as a database.
+    pub awaiting: Option<f64>,
+    /// The share spent ready and waiting for a thread.
+    pub runnable: Option<f64>,
+    /// The share spent held by the user.
+    pub paused: Option<f64>,
+    /// The share spent waiting for the outside world. It is part of `starved`.
+    pub starved_outside: Option<f64>,
+    /// The largest busy share of one worker.
+    pub busiest_worker: Option<f64>,
+    /// The busy share of each worker, by number, to two decimals. Past 16 workers: 16 of them,
+    /// evenly spaced in rank from the busiest to the idlest.
+    pub worker_busy: Vec<f64>,
+    /// Its self time: data and control time, summed over workers.
+    pub busy_seconds: Option<f64>,
+    /// The part of its self time spent on data.
+    pub data_seconds: Option<f64>,
+    /// The part of its self time spent on control messages.
+    pub control_seconds: Option<f64>,
+    /// The rest of its workers' time.
+    pub idle_seconds: Option<f64>,
+    /// Self time per record sent, or per record taken if it has no output link.
+    pub seconds_per_record: Option<f64>,
+    /// The processor time of its workers' own threads.
+    pub cpu_seconds: Option<f64>,
+    /// How many cores those threads kept busy in the window.
+    pub cpu_cores: Option<f64>,
+    /// For how long it has not moved.
+    pub quiet_seconds: Option<f64>,
+    /// Its input ports.
+    pub inputs: Vec<PortStatus>,
+    /// Its output ports.
+    pub outputs: Vec<PortStatus>,
+    /// The busy time of its steps.
+    pub steps: Option<LengthSummary>,
+    /// Its waits for credit or room.
+    pub blocked_waits: Option<LengthSummary>,
+    /// Its waits for input.
+    pub starved_waits: Option<LengthSummary>,
+    /// How it compares with the hottest operator.
+    pub heat: Heat,
+}
+
+impl OperatorStatus {
+    /// What to show: its name, or its id if it has none.
+    pub fn label(&self) -> &str {
+        if self.name.is_empty() {
+            &self.id
+        } else {
+            &self.name
+        }
+    }
+}
+
+/// A place in the user's program. It displays as `file:line`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Eq)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct Location {
+    /// The file's path, as the program's compiler gave it.
+    pub file: Name,
+    /// Counted from 1.
+    pub line: Option<u32>,
+    /// Counted from 1.
+    pub column: Option<u32>,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(formatter, "{}:{line}", self.file),
+            None => formatter.write_str(&self.file),
+        }
+    }
+}
+
+/// What went through one port of an operator.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Copy)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct PortStatus {
+    /// The port's number.
+    pub port: u32,
+    /// Records.
+    pub records: Option<u64>,
+    /// Bytes.
+    pub bytes: Option<u64>,
+}
+
+/// How long steps or waits took, over the whole run so far, open ones included.
+///
+/// A percentile is within 12.5% of the true value.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Copy)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct LengthSummary {
+    /// How many there were.
+    pub count: u64,
+    /// The median.
+    pub p50_seconds: f64,
+    /// The 90th percentile.
+    pub p90_seconds: f64,
+    /// The 99th percentile.
+    pub p99_seconds: f64,
+    /// The longest, exactly.
+    pub longest_seconds: f64,
+}
+
+/// Scores from 0 to 1 over the whole run so far, where the hottest operator has 1.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Copy)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct Heat {
+    /// By self time.
+    pub runtime: Option<f64>,
+    /// By time per record.
+    pub throughput: Option<f64>,
+    /// By `|out - in| / (out + in)`.
+    pub imbalance: Option<f64>,
+}
+
+/// One scope, with all that is inside it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct ScopeStatus {
+    /// Unique among the run's scopes.
+    pub id: Name,
+    /// What to show.
+    pub name: Name,
+    /// The id of the scope that holds it.
+    pub parent: Option<Name>,
+    /// Where it is in its life, going by its operators.
+    pub state: State,
+    /// How many operators it holds, at any depth.
+    pub operators: u32,
+    /// The time of its own work, apart from that of what it holds.
+    pub self_seconds: Option<f64>,
+    /// Its self time and that of all that it holds.
+    pub inclusive_seconds: Option<f64>,
+    /// Records that entered it from outside.
+    pub records_in: Option<u64>,
+    /// Records that left it.
+    pub records_out: Option<u64>,
+    /// The largest busy share of one worker inside it.
+    pub busiest_worker: Option<f64>,
+    /// The highest scores inside it.
+    pub heat: Heat,
+}

@@ -1,0 +1,147 @@
+//! The run as a whole.
+
+use std::{collections::BTreeMap, fmt};
+
+use flowgauge_proto as proto;
+use serde::{Deserialize, Serialize};
+
+use super::Name;
+
+/// One execution of a workflow.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct RunStatus {
+    /// Unique among all runs.
+    pub id: Name,
+    /// The workflow's name, which its runs share.
+    pub name: Name,
+    /// Where the run is in its life.
+    pub state: State,
+    /// The time since it began.
+    pub elapsed_seconds: f64,
+    /// The length of time that shares and rates cover.
+    pub window_seconds: Option<f64>,
+    /// The time between two regular samples.
+    pub interval_seconds: Option<f64>,
+    /// When it began by the wall clock, in seconds since 1970.
+    pub started_unix_seconds: Option<f64>,
+    /// Free text by key, chosen by the engine.
+    pub labels: BTreeMap<String, String>,
+    /// Why it failed, if it did and the cause is known.
+    pub error: Option<String>,
+    /// Records delivered: taken by the operators that have no output link.
+    pub records: Option<u64>,
+    /// Records delivered per second.
+    pub throughput: Option<f64>,
+    /// The heat from which an operator counts as hot.
+    pub hot_threshold: Option<f64>,
+}
+
+/// The processor, as the process sees it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Copy)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct CpuStatus {
+    /// How many cores the process may use, by its affinity and its cgroup's quota.
+    pub cores: Option<f64>,
+    /// How many cores the whole process kept busy in the window.
+    pub used_cores: Option<f64>,
+    /// The processor time of the whole process since the run began.
+    pub seconds: Option<f64>,
+}
+
+/// Where a run, an operator or a worker is in its life.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+#[non_exhaustive]
+pub enum State {
+    /// Declared, and no worker has started yet.
+    #[serde(rename = "ready")]
+    Ready,
+    /// Under way.
+    #[serde(rename = "running")]
+    Running,
+    /// Held by the user.
+    #[serde(rename = "paused")]
+    Paused,
+    /// Ended with its work done.
+    #[serde(rename = "completed")]
+    Completed,
+    /// Ended by an error or a panic.
+    #[serde(rename = "failed")]
+    Failed,
+    /// Ended from outside, or cancelled.
+    #[serde(rename = "killed")]
+    Killed,
+    /// The samples stop without an end, because the process died.
+    #[serde(rename = "interrupted")]
+    Interrupted,
+    /// Not said, or said by a later version.
+    #[default]
+    #[serde(rename = "unknown", other)]
+    Unknown,
+}
+
+impl State {
+    /// Its spelling in JSON.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Ready => "ready",
+            Self::Running => "running",
+            Self::Paused => "paused",
+            Self::Completed => "completed",
+            Self::Failed => "failed",
+            Self::Killed => "killed",
+            Self::Interrupted => "interrupted",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+impl fmt::Display for State {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.as_str())
+    }
+}
+
+impl State {
+    /// Whether nothing can follow this state.
+    pub fn has_ended(self) -> bool {
+        matches!(
+            self,
+            Self::Completed | Self::Failed | Self::Killed | Self::Interrupted
+        )
+    }
+}
+
+impl From<proto::State> for State {
+    fn from(state: proto::State) -> Self {
+        match state {
+            proto::State::Unspecified => Self::Unknown,
+            proto::State::Ready => Self::Ready,
+            proto::State::Running => Self::Running,
+            proto::State::Paused => Self::Paused,
+            proto::State::Completed => Self::Completed,
+            proto::State::Failed => Self::Failed,
+            proto::State::Killed => Self::Killed,
+            proto::State::Interrupted => Self::Interrupted,
+        }
+    }
+}
+
+impl From<State> for proto::State {
+    fn from(state: State) -> Self {
+        match state {
+            State::Unknown => Self::Unspecified,
+            State::Ready => Self::Ready,
+            State::Running => Self::Running,
+            State::Paused => Self::Paused,
+            State::Completed => Self::Completed,
+            State::Failed => Self::Failed,
+            State::Killed => Self::Killed,
+            State::Interrupted => Self::Interrupted,
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! One update of a run, shared by all of its readers.
+
+use std::sync::{Arc, OnceLock};
+
+use bytes::Bytes;
+use flowgauge_proto::RunInfo;
+
+use crate::{
+    event::{self, Encodings},
+    fold::Detail,
+    graph::Graph,
+    model::{ChannelStatus, LinkRef, Status, WorkerStatus},
+};
+
+/// Everything that follows from one sample. It never changes, and each of its encodings is made
+/// once, by the first reader that asks for it.
+#[derive(Debug)]
+pub struct Snapshot {
+    pub(crate) info: Arc<RunInfo>,
+    pub(crate) sequence: u64,
+    pub(crate) graph: Arc<Graph>,
+    pub(crate) status: Status,
+    pub(crate) detail: Detail,
+    pub(crate) status_json: OnceLock<Bytes>,
+    pub(crate) encodings: [Encodings; event::REGULAR_KINDS],
+}
+
+impl Snapshot {
+    /// The run that it is about.
+    pub fn run(&self) -> &RunInfo {
+        &self.info
+    }
+
+    /// Its number among the snapshots of its fold, counted from 1.
+    pub fn sequence(&self) -> u64 {
+        self.sequence
+    }
+
+    /// Whether the run has ended, so that this is its last snapshot.
+    pub fn has_ended(&self) -> bool {
+        self.status.run.state.has_ended()
+    }
+
+    /// The graph. Snapshots share it until it changes.
+    pub fn graph(&self) -> &Arc<Graph> {
+        &self.graph
+    }
+
+    /// The status over the recent window, or the report once the run has ended.
+    pub fn status(&self) -> &Status {
+        &self.status
+    }
+
+    /// [`Self::status`] as JSON in UTF-8.
+    pub fn status_json(&self) -> Bytes {
+        self.status_json
+            .get_or_init(|| event::to_json(&self.status))
+            .clone()
+    }
+
+    /// The workers of an operator, by number. `None` if there is no such operator.
+    pub fn workers(&self, operator: &str) -> Option<Vec<WorkerStatus>> {
+        let position = self
+            .graph
+            .operators
+            .iter()
+            .position(|node| &*node.id == operator)?;
+        Some(self.detail.workers(position, &self.status))
+    }
+
+    /// The channels of a link, those under most pressure first. A large link lists only those.
+    /// `None` if there is no such link.
+    pub fn channels(&self, link: &LinkRef) -> Option<Vec<ChannelStatus>> {
+        let position = self.status.links.iter().position(|row| {
+            row.source == link.source && row.target == link.target && row.port == link.port
+        })?;
+        Some(self.detail.channels(position))
+    }
+}
