@@ -13,6 +13,7 @@ mod event;
 mod fold;
 mod forecast;
 mod graph;
+pub mod layout;
 mod model;
 mod settings;
 mod snapshot;

@@ -1,0 +1,71 @@
+//! Which column each box goes in.
+
+/// Ranks `count` boxes from 0, so that every edge leads to a higher rank unless it closes a cycle.
+///
+/// The edge that closes a cycle is the one that returns to a box met earlier on the way from the
+/// sources. In a dataflow that is the feedback edge, which a reader expects to point backwards.
+pub(super) fn ranks(count: usize, edges: &[(usize, usize)]) -> Vec<usize> {
+    let mut successors = vec![Vec::new(); count];
+    let mut inputs = vec![0_usize; count];
+    for &(from, to) in edges.iter().filter(|(from, to)| from != to) {
+        successors[from].push(to);
+        inputs[to] += 1;
+    }
+    let sources = (0..count).filter(|&index| inputs[index] == 0);
+    let finished = postorder(&successors, sources.chain(0..count));
+
+    let mut finish = vec![0; count];
+    for (position, &index) in finished.iter().enumerate() {
+        finish[index] = position;
+    }
+    inputs.fill(0);
+    for (from, targets) in successors.iter_mut().enumerate() {
+        targets.retain(|&to| finish[to] < finish[from]);
+        targets.iter().for_each(|&to| inputs[to] += 1);
+    }
+
+    let mut ranks = vec![0; count];
+    for &from in finished.iter().rev() {
+        for &to in &successors[from] {
+            ranks[to] = ranks[to].max(ranks[from] + 1);
+        }
+    }
+    // A side input belongs next to what it feeds, and not in the first column.
+    for &from in &finished {
+        let nearest = successors[from].iter().map(|&to| ranks[to]).min();
+        if let Some(nearest) = nearest
+            && successors[from].len() >= inputs[from]
+        {
+            ranks[from] = nearest - 1;
+        }
+    }
+    ranks
+}
+
+/// The vertices that `roots` reach, each after all that it reaches first.
+pub(super) fn postorder(
+    successors: &[Vec<usize>],
+    roots: impl Iterator<Item = usize>,
+) -> Vec<usize> {
+    let mut seen = vec![false; successors.len()];
+    let mut finished = Vec::with_capacity(successors.len());
+    let mut path = Vec::new();
+    for root in roots {
+        if !std::mem::replace(&mut seen[root], true) {
+            path.push((root, successors[root].iter()));
+        }
+        while let Some((vertex, remaining)) = path.last_mut() {
+            match remaining.find(|&&next| !seen[next]) {
+                Some(&next) => {
+                    seen[next] = true;
+                    path.push((next, successors[next].iter()));
+                }
+                None => {
+                    finished.push(*vertex);
+                    path.pop();
+                }
+            }
+        }
+    }
+    finished
+}
