@@ -902,6 +902,83 @@ impl Activity {
         }
     }
 }
+/// One message from a client.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct Request {
+    /// Any number. The reply repeats it.
+    #[prost(uint32, tag = "1")]
+    pub id: u32,
+    /// What is asked for. A kind that the server does not know gets an error.
+    #[prost(oneof = "request::Kind", tags = "2, 3, 4")]
+    pub kind: ::core::option::Option<request::Kind>,
+}
+/// Nested message and enum types in `Request`.
+pub mod request {
+    /// What is asked for. A kind that the server does not know gets an error.
+    #[derive(Clone, PartialEq, ::prost::Oneof)]
+    pub enum Kind {
+        /// Switch to another run.
+        #[prost(message, tag = "2")]
+        Follow(super::FollowRequest),
+        /// Send workers and channels too.
+        #[prost(message, tag = "3")]
+        Detail(super::DetailRequest),
+        /// List the runs that the server holds in memory.
+        #[prost(message, tag = "4")]
+        ListRuns(super::ListRunsRequest),
+    }
+}
+/// After the reply comes the whole picture of the run, and nothing more of the one before.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct FollowRequest {
+    /// The run's id. Empty means the newest run, and after its end the newer ones.
+    #[prost(string, tag = "1")]
+    pub run: ::prost::alloc::string::String,
+}
+/// Asks for one `DetailEvent` per subject, now and with every update. It replaces the previous
+/// request, so an empty one ends the detail. It carries over to other runs, where a subject that is
+/// missing is left out. At most 64 subjects.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct DetailRequest {
+    /// The ids of the operators whose workers are wanted.
+    #[prost(string, repeated, tag = "1")]
+    pub operators: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// The links whose channels are wanted.
+    #[prost(message, repeated, tag = "2")]
+    pub links: ::prost::alloc::vec::Vec<LinkRef>,
+}
+/// Asks for the live runs and the last few that ended.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ListRunsRequest {}
+/// The answer to one request. Its event belongs to no run, so the event's other fields are empty.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct Reply {
+    /// The request's `id`, or 0 if the request could not be read.
+    #[prost(uint32, tag = "1")]
+    pub id: u32,
+    /// Why the request was refused. Nothing has then changed. Absent on success.
+    #[prost(string, optional, tag = "2")]
+    pub error: ::core::option::Option<::prost::alloc::string::String>,
+    /// For `list_runs`: the runs, newest first.
+    #[prost(message, repeated, tag = "3")]
+    pub runs: ::prost::alloc::vec::Vec<ListedRun>,
+}
+/// A run that can be followed.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct ListedRun {
+    /// Its id.
+    #[prost(string, tag = "1")]
+    pub id: ::prost::alloc::string::String,
+    /// The workflow's name.
+    #[prost(string, tag = "2")]
+    pub name: ::prost::alloc::string::String,
+    /// Where the run is in its life.
+    #[prost(enumeration = "State", tag = "3")]
+    pub state: i32,
+    /// The time since it began.
+    #[prost(double, tag = "4")]
+    pub elapsed_seconds: f64,
+}
 /// The figures of every operator and scope, and of the run as a whole.
 #[derive(Clone, PartialEq, ::prost::Message)]
 pub struct OperatorStatisticsEvent {
@@ -1198,7 +1275,7 @@ pub struct Event {
     #[prost(double, tag = "3")]
     pub elapsed_seconds: f64,
     /// What it says. Ignore an event whose kind you do not know.
-    #[prost(oneof = "event::Kind", tags = "4, 5, 6, 7, 8, 9, 10")]
+    #[prost(oneof = "event::Kind", tags = "4, 5, 6, 7, 8, 9, 10, 11")]
     pub kind: ::core::option::Option<event::Kind>,
 }
 /// Nested message and enum types in `Event`.
@@ -1227,6 +1304,9 @@ pub mod event {
         /// The workers of one operator, or the channels of one link. Sent only on request.
         #[prost(message, tag = "10")]
         Detail(super::DetailEvent),
+        /// The answer to a request of this reader.
+        #[prost(message, tag = "11")]
+        Reply(super::Reply),
     }
 }
 /// The whole logical graph. Its size does not depend on the number of workers or channels.

@@ -1,0 +1,60 @@
+//! The state that all routes share.
+
+use std::{sync::Arc, time::Duration};
+
+use axum::Router;
+
+use crate::{Access, Hub, Limits, meters::Meters, routes, socket::Sockets};
+
+/// What a server serves. Clones share everything, so one `App` can stand behind both a listener
+/// and a mounted router, and one flush reaches the clients of both.
+#[derive(Clone)]
+pub struct App {
+    pub(crate) hub: Hub,
+    pub(crate) limits: Arc<Limits>,
+    pub(crate) meters: Arc<Meters>,
+    pub(crate) sockets: Arc<Sockets>,
+}
+
+impl App {
+    /// Serves the runs in `hub`, within the default limits.
+    pub fn new(hub: Hub) -> Self {
+        Self {
+            hub,
+            limits: Arc::default(),
+            meters: Arc::default(),
+            sockets: Arc::default(),
+        }
+    }
+
+    /// Replaces the limits.
+    #[must_use]
+    pub fn with_limits(mut self, limits: Limits) -> Self {
+        self.limits = Arc::new(limits);
+        self
+    }
+
+    /// The runs that it serves.
+    pub fn hub(&self) -> &Hub {
+        &self.hub
+    }
+
+    /// Every route behind every guard, to nest in another axum app. It runs on that app's runtime.
+    pub fn router(&self, access: Access) -> Router {
+        routes::mounted(self.clone(), access)
+    }
+
+    /// Counts one tick of the sampler towards its cost in `/metrics`.
+    pub fn observe_sampler_tick(&self, length: Duration) {
+        self.meters.sampler_ticks.observe(length);
+    }
+
+    /// Waits until all that was published so far is written to every websocket client, for at most
+    /// `patience`, and tells whether it is.
+    ///
+    /// The time for which a client has already been stuck counts against `patience`, so one that
+    /// stays stuck delays no later flush. With no clients it returns at once.
+    pub fn flush(&self, patience: Duration) -> bool {
+        self.sockets.flush(patience)
+    }
+}

@@ -1,0 +1,197 @@
+//! What every request goes through before it reaches a route, and every response after.
+
+use std::{
+    panic::AssertUnwindSafe,
+    sync::{Arc, Mutex},
+    time::Instant,
+};
+
+use axum::{
+    extract::{OriginalUri, Request, State},
+    http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode, header},
+    middleware::Next,
+    response::{IntoResponse, Redirect, Response},
+};
+use futures_util::FutureExt;
+
+use crate::{
+    Access, App, lock,
+    meters::{Meters, Reason},
+    query::Params,
+    rate::Rate,
+    refusal::Refusal,
+};
+
+pub(crate) struct Guard {
+    access: Access,
+    meters: Arc<Meters>,
+    requests_per_second: u32,
+    rate: Mutex<Rate>,
+}
+
+impl Guard {
+    pub(crate) fn new(app: &App, access: Access) -> Arc<Self> {
+        let requests_per_second = app.limits.requests_per_second;
+        let rate = Mutex::new(Rate::new(requests_per_second, Instant::now()));
+        Arc::new(Self {
+            access,
+            meters: Arc::clone(&app.meters),
+            requests_per_second,
+            rate,
+        })
+    }
+
+    /// The checks that decide whether the calling page may read the answer at all.
+    fn check_site(&self, request: &Request) -> Result<(), Refusal> {
+        self.access
+            .check_host(request)
+            .inspect_err(|_| self.meters.refused(Reason::Host))?;
+        self.access
+            .check_origin(request)
+            .inspect_err(|_| self.meters.refused(Reason::Origin))
+    }
+
+    /// The rate comes after the token, so that strangers cannot use up the users' allowance.
+    fn check_caller(&self, request: &Request, params: &Params) -> Result<(), Refusal> {
+        self.access
+            .check_caller(request, params)
+            .inspect_err(|_| self.meters.refused(Reason::Token))?;
+        if lock(&self.rate).admit(Instant::now()) {
+            return Ok(());
+        }
+        self.meters.refused(Reason::Rate);
+        let message = format!(
+            "more than {} requests a second: slow down",
+            self.requests_per_second
+        );
+        Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, message))
+    }
+
+    async fn answer(&self, request: Request, next: Next) -> Response {
+        if is_preflight(&request) {
+            return preflight();
+        }
+        let params = Params::of(request.uri());
+        if let Err(refusal) = self.check_caller(&request, &params) {
+            return refusal.into_response();
+        }
+        if let Some(redirect) = redirect_into_prefix(&request) {
+            return redirect.into_response();
+        }
+        let cookie = self.cookie_for_page(&request, &params);
+        let mut response = AssertUnwindSafe(next.run(request))
+            .catch_unwind()
+            .await
+            .unwrap_or_else(|_| {
+                tracing::warn!("a request to the status server ended in a panic");
+                let message = "the server failed on this request, which is a bug in flowgauge";
+                Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, message).into_response()
+            });
+        if let Some(cookie) = cookie {
+            response.headers_mut().append(header::SET_COOKIE, cookie);
+        }
+        response
+    }
+
+    /// Opening the page with the token lets its assets and its socket in from then on.
+    fn cookie_for_page(&self, request: &Request, params: &Params) -> Option<HeaderValue> {
+        let token = self.access.token()?;
+        let opens_page = matches!(request.uri().path(), "/" | "/index.html");
+        if !opens_page || !token.is_in_query(params) {
+            return None;
+        }
+        let https = request
+            .headers()
+            .get("x-forwarded-proto")
+            .is_some_and(|proto| proto == "https");
+        let mut cookie = HeaderValue::try_from(token.set_cookie(https)).ok()?;
+        cookie.set_sensitive(true);
+        Some(cookie)
+    }
+}
+
+/// The middleware around the whole router.
+pub(crate) async fn guard(
+    State(guard): State<Arc<Guard>>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let mut response = match guard.check_site(&request) {
+        Err(refusal) => refusal.into_response(),
+        Ok(()) => {
+            let origin = request.headers().get(header::ORIGIN).cloned();
+            let mut response = guard.answer(request, next).await;
+            if let Some(origin) = origin {
+                response
+                    .headers_mut()
+                    .insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, origin);
+            }
+            response
+        }
+    };
+    harden(response.headers_mut());
+    response
+}
+
+fn is_preflight(request: &Request) -> bool {
+    request.method() == Method::OPTIONS
+        && request
+            .headers()
+            .contains_key(header::ACCESS_CONTROL_REQUEST_METHOD)
+}
+
+/// Browsers send no token with a preflight, so it is answered here and never reaches a route.
+fn preflight() -> Response {
+    let headers = [
+        (
+            header::ACCESS_CONTROL_ALLOW_METHODS,
+            "GET, POST, PUT, PATCH, DELETE",
+        ),
+        (
+            header::ACCESS_CONTROL_ALLOW_HEADERS,
+            "authorization, content-type",
+        ),
+        (header::ACCESS_CONTROL_MAX_AGE, "600"),
+    ];
+    (StatusCode::NO_CONTENT, headers).into_response()
+}
+
+/// At `/prefix`, the page's relative addresses would lead out of the prefix. The target is
+/// `index.html` because `Router::nest` does not pass `/prefix/` on.
+fn redirect_into_prefix(request: &Request) -> Option<Redirect> {
+    let OriginalUri(original) = request.extensions().get()?;
+    let (_, last_segment) = original.path().rsplit_once('/')?;
+    if request.uri().path() != "/" || last_segment.is_empty() {
+        return None;
+    }
+    let query = original
+        .query()
+        .map(|query| format!("?{query}"))
+        .unwrap_or_default();
+    Some(Redirect::temporary(&format!(
+        "./{last_segment}/index.html{query}"
+    )))
+}
+
+/// Safe defaults. A route that sets one of these headers itself keeps its own value.
+fn harden(headers: &mut HeaderMap) {
+    let defaults = [
+        (header::CACHE_CONTROL, "no-store"),
+        (
+            header::CONTENT_SECURITY_POLICY,
+            "default-src 'none'; frame-ancestors 'none'",
+        ),
+        (header::REFERRER_POLICY, "same-origin"),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (
+            HeaderName::from_static("cross-origin-resource-policy"),
+            "same-origin",
+        ),
+    ];
+    for (name, value) in defaults {
+        headers
+            .entry(name)
+            .or_insert(HeaderValue::from_static(value));
+    }
+    headers.append(header::VARY, HeaderValue::from_static("origin"));
+}

@@ -1,0 +1,249 @@
+//! `/ws`: the stream of `flowgauge.v1.Event`, and the requests of `request.proto`.
+
+use std::sync::Arc;
+
+use axum::{
+    extract::{State, ws::Message},
+    http::StatusCode,
+    response::Response,
+};
+use bytes::Bytes;
+use flowgauge_proto::{self as proto, Message as _, request::Kind};
+use flowgauge_status::{Event, EventKind, Feed, LinkRef, Snapshot};
+
+use crate::{
+    App,
+    hub::Follower,
+    query::Params,
+    refusal::{Refusal, excerpt},
+    socket::{Client, Gone, Upgrade},
+};
+
+/// Detail is encoded for each client apart, so what one client can ask for is bounded.
+const DETAIL_SUBJECTS: usize = 64;
+
+pub(super) async fn handle(
+    State(app): State<App>,
+    params: Params,
+    upgrade: Upgrade,
+) -> Result<Response, Refusal> {
+    let format = match params.get("format") {
+        None | Some("protobuf") => Format::Protobuf,
+        Some("json") => Format::Json,
+        Some(other) => {
+            let message = format!(
+                "there is no format {}: use json or protobuf",
+                excerpt(other)
+            );
+            return Err(Refusal::new(StatusCode::BAD_REQUEST, message));
+        }
+    };
+    let follower = app.follow(&params).await?;
+    Ok(upgrade.accept(move |client| {
+        Session {
+            app,
+            client,
+            format,
+            follower,
+            feed: Feed::new(),
+            subjects: Vec::new(),
+        }
+        .run()
+    }))
+}
+
+#[derive(Clone, Copy)]
+enum Format {
+    Protobuf,
+    Json,
+}
+
+enum Subject {
+    Operator(String),
+    Link(LinkRef),
+}
+
+impl Subject {
+    fn detail(&self, snapshot: &Arc<Snapshot>) -> Option<Event> {
+        match self {
+            Self::Operator(id) => Event::workers(snapshot, id),
+            Self::Link(link) => Event::channels(snapshot, link),
+        }
+    }
+
+    fn check(&self, snapshot: &Snapshot) -> Result<(), String> {
+        let status = snapshot.status();
+        match self {
+            Self::Operator(id) if status.operator(id).is_none() => {
+                Err(format!("the run has no operator {}", excerpt(id)))
+            }
+            Self::Link(link) if status.link(&link.source, &link.target, link.port).is_none() => {
+                Err(format!(
+                    "the run has no link {}",
+                    excerpt(&link.to_string())
+                ))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+struct Session {
+    app: App,
+    client: Client,
+    format: Format,
+    follower: Follower,
+    feed: Feed,
+    subjects: Vec<Subject>,
+}
+
+impl Session {
+    async fn run(mut self) -> Result<(), Gone> {
+        loop {
+            for published in self.follower.take_new() {
+                self.send_update(&published.snapshot).await?;
+            }
+            if let Some(message) = self.client.next(self.follower.changed()).await? {
+                self.answer(message).await?;
+            }
+        }
+    }
+
+    async fn send_update(&mut self, snapshot: &Arc<Snapshot>) -> Result<(), Gone> {
+        let mut events = self.feed.advance(snapshot);
+        // The detail goes before the state, since an end is the last that is heard of a run.
+        let state = events.pop_if(|event| event.kind() == EventKind::RunState);
+        for event in events {
+            self.send(event).await?;
+        }
+        self.send_detail(snapshot).await?;
+        match state {
+            Some(event) => self.send(event).await,
+            None => Ok(()),
+        }
+    }
+
+    async fn send_detail(&mut self, snapshot: &Arc<Snapshot>) -> Result<(), Gone> {
+        for position in 0..self.subjects.len() {
+            if let Some(event) = self.subjects[position].detail(snapshot) {
+                self.send(event).await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn send(&mut self, event: Event) -> Result<(), Gone> {
+        match self.format {
+            Format::Protobuf => self.client.send(Message::Binary(event.protobuf())).await,
+            Format::Json => self.send_json(event.json()).await,
+        }
+    }
+
+    async fn send_json(&mut self, json: Bytes) -> Result<(), Gone> {
+        self.client
+            .send(Message::Text(json.try_into().map_err(|_| Gone)?))
+            .await
+    }
+
+    async fn answer(&mut self, message: Message) -> Result<(), Gone> {
+        let request = match decode(message) {
+            Ok(request) => request,
+            Err(cause) => {
+                let error = Some(format!(
+                    "that is not a flowgauge.v1.Request: {}",
+                    excerpt(&cause)
+                ));
+                return self
+                    .reply(proto::Reply {
+                        error,
+                        ..Default::default()
+                    })
+                    .await;
+            }
+        };
+        let asks_for_detail = matches!(request.kind, Some(Kind::Detail(_)));
+        let mut reply = proto::Reply {
+            id: request.id,
+            ..Default::default()
+        };
+        reply.error = match request.kind {
+            Some(Kind::Follow(follow)) => self.follow(&follow.run).await.err(),
+            Some(Kind::Detail(detail)) => self.set_subjects(detail).err(),
+            Some(Kind::ListRuns(_)) => {
+                reply.runs = self.app.hub.snapshots().iter().map(listed).collect();
+                None
+            }
+            None => {
+                Some("the request has no known kind: use follow, detail or listRuns".to_owned())
+            }
+        };
+        let granted = reply.error.is_none();
+        self.reply(reply).await?;
+        match self.follower.last().cloned() {
+            Some(last) if asks_for_detail && granted => self.send_detail(&last.snapshot).await,
+            _ => Ok(()),
+        }
+    }
+
+    async fn follow(&mut self, run: &str) -> Result<(), String> {
+        let found = self.app.follow(&Params::of_run(run)).await;
+        self.follower = found.map_err(|refusal| refusal.message().to_owned())?;
+        self.feed = Feed::new();
+        Ok(())
+    }
+
+    fn set_subjects(&mut self, request: proto::DetailRequest) -> Result<(), String> {
+        if request.operators.len() + request.links.len() > DETAIL_SUBJECTS {
+            return Err(format!(
+                "ask for at most {DETAIL_SUBJECTS} operators and links at a time"
+            ));
+        }
+        let operators = request.operators.into_iter().map(Subject::Operator);
+        let links = (request.links.into_iter())
+            .map(|link| Subject::Link(LinkRef::new(link.source, link.target, link.port)));
+        let subjects: Vec<_> = operators.chain(links).collect();
+        if let Some(last) = self.follower.last() {
+            subjects
+                .iter()
+                .try_for_each(|subject| subject.check(&last.snapshot))?;
+        }
+        self.subjects = subjects;
+        Ok(())
+    }
+
+    async fn reply(&mut self, reply: proto::Reply) -> Result<(), Gone> {
+        let kind = Some(proto::event::Kind::Reply(reply));
+        let event = proto::Event {
+            kind,
+            ..Default::default()
+        };
+        match self.format {
+            Format::Protobuf => {
+                self.client
+                    .send(Message::binary(event.encode_to_vec()))
+                    .await
+            }
+            Format::Json => {
+                self.send_json(serde_json::to_vec(&event).map_err(|_| Gone)?.into())
+                    .await
+            }
+        }
+    }
+}
+
+fn decode(message: Message) -> Result<proto::Request, String> {
+    match message {
+        Message::Text(json) => serde_json::from_str(&json).map_err(|cause| cause.to_string()),
+        other => proto::Request::decode(other.into_data()).map_err(|cause| cause.to_string()),
+    }
+}
+
+fn listed(snapshot: &Arc<Snapshot>) -> proto::ListedRun {
+    let run = &snapshot.status().run;
+    proto::ListedRun {
+        id: run.id.to_string(),
+        name: run.name.to_string(),
+        state: proto::State::from(run.state).into(),
+        elapsed_seconds: run.elapsed_seconds,
+    }
+}

@@ -1,0 +1,85 @@
+//! The list of routes. A router is made from it and from nothing else, with the guard around all
+//! of it, so no route can be left unguarded or untimed.
+
+mod events;
+mod metrics;
+mod status;
+mod texera;
+
+use std::{sync::Arc, time::Instant};
+
+use axum::{
+    Router,
+    extract::{Request, State},
+    http::StatusCode,
+    middleware::{Next, from_fn_with_state},
+    response::Response,
+    routing::{MethodRouter, get},
+};
+
+use crate::{
+    Access, App,
+    guard::{Guard, guard},
+    meters::Histogram,
+    refusal::Refusal,
+};
+
+fn all() -> Vec<Route> {
+    vec![
+        Route::new("/ws", get(events::handle)),
+        Route::new("/wsapi/workflow-websocket", get(texera::handle)),
+        Route::new("/api/status", get(status::handle)),
+        Route::new("/metrics", get(metrics::handle)),
+    ]
+}
+
+/// A path, in axum's notation, and its handlers by method.
+pub(crate) struct Route {
+    path: &'static str,
+    handlers: MethodRouter<App>,
+}
+
+impl Route {
+    pub(crate) fn new(path: &'static str, handlers: MethodRouter<App>) -> Self {
+        Self { path, handlers }
+    }
+}
+
+/// The path of every route, with its parameters in braces.
+pub fn route_paths() -> Vec<&'static str> {
+    all().into_iter().map(|route| route.path).collect()
+}
+
+/// For the server's own listener, where no one else answers for an unknown path.
+pub(crate) fn standalone(app: App, access: Access) -> Router {
+    let unknown = async || {
+        let message = format!("no such route: there are {}", route_paths().join(", "));
+        Refusal::new(StatusCode::NOT_FOUND, message)
+    };
+    guarded(Router::new().fallback(unknown), app, access)
+}
+
+/// For another app, which keeps its own fallback.
+pub(crate) fn mounted(app: App, access: Access) -> Router {
+    guarded(Router::new(), app, access)
+}
+
+fn guarded(mut router: Router<App>, app: App, access: Access) -> Router {
+    for Route { path, handlers } in all() {
+        router = router.route(
+            path,
+            handlers.layer(from_fn_with_state(app.meters.route(path), time)),
+        );
+    }
+    router
+        .layer(from_fn_with_state(Guard::new(&app, access), guard))
+        .with_state(app)
+}
+
+/// Times a request up to its response's head. For a websocket that is the handshake.
+async fn time(State(times): State<Arc<Histogram>>, request: Request, next: Next) -> Response {
+    let began = Instant::now();
+    let response = next.run(request).await;
+    times.observe(began.elapsed());
+    response
+}

@@ -1,0 +1,74 @@
+//! `/wsapi/workflow-websocket`: the events that Texera's front end reads.
+
+use axum::{
+    extract::{State, ws::Message},
+    response::Response,
+};
+use flowgauge_status::State as RunState;
+use serde::Deserialize;
+
+use crate::{
+    App,
+    hub::Follower,
+    query::Params,
+    refusal::Refusal,
+    socket::{Client, Gone, Upgrade},
+    texera::{Frames, HEARTBEAT_RESPONSE, state_event},
+};
+
+/// Texera's `wid`, `uid` and `cuid` name things that only Texera has, and are ignored.
+pub(super) async fn handle(
+    State(app): State<App>,
+    params: Params,
+    upgrade: Upgrade,
+) -> Result<Response, Refusal> {
+    let follower = app.follow(&params).await?;
+    Ok(upgrade.accept(move |client| session(client, follower)))
+}
+
+async fn session(mut client: Client, mut follower: Follower) -> Result<(), Gone> {
+    let mut told = None;
+    let mut new = follower.take_new();
+    if new.is_empty() {
+        client
+            .send(Message::Text(state_event(RunState::Unknown)))
+            .await?;
+    }
+    loop {
+        for published in new {
+            let frames = published
+                .texera
+                .get_or_init(|| Frames::of(&published.snapshot));
+            client
+                .send(Message::Text(frames.statistics.clone()))
+                .await?;
+            client
+                .send(Message::Text(frames.flow_control.clone()))
+                .await?;
+            let run = &published.snapshot.status().run;
+            let now = Some((run.id.clone(), run.state));
+            if told != now {
+                client.send(Message::Text(state_event(run.state))).await?;
+                told = now;
+            }
+        }
+        if client
+            .next(follower.changed())
+            .await?
+            .is_some_and(is_heartbeat)
+        {
+            client.send(Message::text(HEARTBEAT_RESPONSE)).await?;
+        }
+        new = follower.take_new();
+    }
+}
+
+/// Other requests steer Texera's engine. They are no fault of the client's, and get no answer.
+fn is_heartbeat(message: Message) -> bool {
+    #[derive(Deserialize)]
+    struct Request {
+        r#type: String,
+    }
+    serde_json::from_slice(&message.into_data())
+        .is_ok_and(|request: Request| request.r#type == "HeartBeatRequest")
+}
