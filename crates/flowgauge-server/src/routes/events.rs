@@ -30,9 +30,10 @@ pub(super) async fn handle(
     let format = match params.get("format") {
         None | Some("protobuf") => Format::Protobuf,
         Some("json") => Format::Json,
+        Some("status") => Format::Status,
         Some(other) => {
             let message = format!(
-                "there is no format {}: use json or protobuf",
+                "there is no format {}: use protobuf, json or status",
                 excerpt(other)
             );
             return Err(Refusal::new(StatusCode::BAD_REQUEST, message));
@@ -56,6 +57,8 @@ pub(super) async fn handle(
 enum Format {
     Protobuf,
     Json,
+    /// Each update is the body of `/api/status`. Replies and detail are as in `Json`.
+    Status,
 }
 
 enum Subject {
@@ -110,6 +113,10 @@ impl Session {
     }
 
     async fn send_update(&mut self, snapshot: &Arc<Snapshot>) -> Result<(), Gone> {
+        if let Format::Status = self.format {
+            self.send_detail(snapshot).await?;
+            return self.send_json(snapshot.status_json()).await;
+        }
         let mut events = self.feed.advance(snapshot);
         // The detail goes before the state, since an end is the last that is heard of a run.
         let state = events.pop_if(|event| event.kind() == EventKind::RunState);
@@ -135,7 +142,7 @@ impl Session {
     async fn send(&mut self, event: Event) -> Result<(), Gone> {
         match self.format {
             Format::Protobuf => self.client.send(Message::Binary(event.protobuf())).await,
-            Format::Json => self.send_json(event.json()).await,
+            Format::Json | Format::Status => self.send_json(event.json()).await,
         }
     }
 
@@ -223,7 +230,7 @@ impl Session {
                     .send(Message::binary(event.encode_to_vec()))
                     .await
             }
-            Format::Json => {
+            Format::Json | Format::Status => {
                 self.send_json(serde_json::to_vec(&event).map_err(|_| Gone)?.into())
                     .await
             }
