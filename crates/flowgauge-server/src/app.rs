@@ -4,13 +4,14 @@ use std::{sync::Arc, time::Duration};
 
 use axum::Router;
 
-use crate::{Access, Hub, Limits, meters::Meters, routes, socket::Sockets};
+use crate::{Access, Hub, Limits, apply::SharedHandlers, meters::Meters, routes, socket::Sockets};
 
 /// What a server serves. Clones share everything, so one `App` can stand behind both a listener
 /// and a mounted router, and one flush reaches the clients of both.
 #[derive(Clone)]
 pub struct App {
     pub(crate) hub: Hub,
+    pub(crate) handlers: SharedHandlers,
     pub(crate) limits: Arc<Limits>,
     pub(crate) meters: Arc<Meters>,
     pub(crate) sockets: Arc<Sockets>,
@@ -21,6 +22,7 @@ impl App {
     pub fn new(hub: Hub) -> Self {
         Self {
             hub,
+            handlers: Arc::default(),
             limits: Arc::default(),
             meters: Arc::default(),
             sockets: Arc::default(),

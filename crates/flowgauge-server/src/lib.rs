@@ -10,6 +10,7 @@
 
 mod access;
 mod app;
+mod apply;
 mod error;
 mod guard;
 mod hub;
@@ -28,6 +29,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use access::Access;
 pub use app::App;
+pub use apply::ApplyHandler;
 pub use error::Error;
 pub use hub::Hub;
 pub use limits::Limits;

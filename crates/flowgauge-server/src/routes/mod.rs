@@ -1,6 +1,7 @@
 //! The list of routes. A router is made from it and from nothing else, with the guard around all
 //! of it, so no route can be left unguarded or untimed.
 
+mod apply;
 mod events;
 mod metrics;
 mod status;
@@ -29,6 +30,7 @@ fn all() -> Vec<Route> {
         Route::new("/ws", get(events::handle)),
         Route::new("/wsapi/workflow-websocket", get(texera::handle)),
         Route::new("/api/status", get(status::handle)),
+        Route::new("/api/apply", apply::handlers()),
         Route::new("/metrics", get(metrics::handle)),
     ]
 }

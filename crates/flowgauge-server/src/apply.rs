@@ -1,0 +1,137 @@
+//! Passing a suggestion from a client to the engine's handler.
+//!
+//! A handler is the host's code. It runs on a thread of its own, so that however long it takes and
+//! however it ends, the server goes on. The server holds it weakly: it lives, and is dropped, where
+//! the host decides.
+
+use std::{
+    collections::HashMap,
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::{Arc, Mutex, Weak},
+    thread,
+    time::Duration,
+};
+
+use axum::http::StatusCode;
+use flowgauge_status::Suggestion;
+use tokio::sync::{Semaphore, oneshot};
+
+use crate::{App, lock, refusal::Refusal};
+
+/// How long a client waits for a handler. The handler itself is never interrupted.
+const PATIENCE: Duration = Duration::from_secs(30);
+/// Below this many entries, those of dropped handlers are not worth a sweep.
+const SWEEP_FROM: usize = 64;
+
+/// Carries out a suggestion. It gives the id of the run that it started, if any, or why it refuses.
+pub type ApplyHandler = dyn Fn(&Suggestion) -> Result<Option<String>, String> + Send + Sync;
+
+#[derive(Default)]
+pub(crate) struct Handlers {
+    by_run: HashMap<String, Entry>,
+    /// How many entries the last sweep left. At twice that comes the next.
+    swept_to: usize,
+}
+
+#[derive(Clone)]
+struct Entry {
+    handler: Weak<ApplyHandler>,
+    /// One permit, which bounds the threads at one per run.
+    turn: Arc<Semaphore>,
+}
+
+impl App {
+    /// Offers Apply for a run, for as long as the caller keeps `handler`.
+    pub fn offer_apply(&self, run: &str, handler: &Arc<ApplyHandler>) {
+        let mut handlers = lock(&self.handlers);
+        if handlers.by_run.len() >= SWEEP_FROM.max(2 * handlers.swept_to) {
+            handlers.by_run.retain(|_, entry| entry.is_alive());
+            handlers.swept_to = handlers.by_run.len();
+        }
+        let entry = Entry {
+            handler: Arc::downgrade(handler),
+            turn: Arc::new(Semaphore::new(1)),
+        };
+        handlers.by_run.insert(run.to_owned(), entry);
+    }
+
+    pub(crate) fn can_apply(&self, run: &str) -> bool {
+        self.handler(run).is_some()
+    }
+
+    pub(crate) async fn apply(
+        &self,
+        run: &str,
+        suggestion: Suggestion,
+    ) -> Result<Option<String>, Refusal> {
+        let no_handler = || {
+            Refusal::new(
+                StatusCode::NOT_FOUND,
+                "the engine takes no suggestions for this run",
+            )
+        };
+        let Entry { handler, turn } = self.handler(run).ok_or_else(no_handler)?;
+        let turn = turn.try_acquire_owned().map_err(|_| {
+            Refusal::new(
+                StatusCode::CONFLICT,
+                "the engine is still applying an earlier suggestion",
+            )
+        })?;
+        let (reply, answer) = oneshot::channel();
+        let call = move || {
+            let outcome = catch_unwind(AssertUnwindSafe(|| {
+                handler.upgrade().map(|handler| handler(&suggestion))
+            }));
+            // The turn ends first, so that a client which has its answer can ask again.
+            drop(turn);
+            if let Ok(outcome) = outcome {
+                drop(reply.send(outcome));
+            }
+        };
+        thread::Builder::new()
+            .name("flowgauge-apply".to_owned())
+            .spawn(call)
+            .map_err(|cause| {
+                Refusal::new(
+                    StatusCode::SERVICE_UNAVAILABLE,
+                    format!("the system would not start a thread: {cause}"),
+                )
+            })?;
+        match tokio::time::timeout(PATIENCE, answer).await {
+            Ok(Ok(Some(outcome))) => {
+                outcome.map_err(|cause| Refusal::new(StatusCode::CONFLICT, cause))
+            }
+            Ok(Ok(None)) => Err(no_handler()),
+            Ok(Err(_)) => {
+                tracing::warn!(run, "the engine's suggestion handler panicked");
+                Err(Refusal::new(
+                    StatusCode::INTERNAL_SERVER_ERROR,
+                    "the engine's handler panicked",
+                ))
+            }
+            Err(_) => {
+                let message = format!(
+                    "the engine has not answered in {PATIENCE:?}, and may still be applying it"
+                );
+                Err(Refusal::new(StatusCode::GATEWAY_TIMEOUT, message))
+            }
+        }
+    }
+
+    fn handler(&self, run: &str) -> Option<Entry> {
+        lock(&self.handlers)
+            .by_run
+            .get(run)
+            .filter(|entry| entry.is_alive())
+            .cloned()
+    }
+}
+
+impl Entry {
+    /// It does not upgrade, as it could then be the one to drop the handler.
+    fn is_alive(&self) -> bool {
+        self.handler.strong_count() > 0
+    }
+}
+
+pub(crate) type SharedHandlers = Arc<Mutex<Handlers>>;

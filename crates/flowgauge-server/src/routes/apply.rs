@@ -1,0 +1,74 @@
+//! `/api/apply`: whether the engine takes suggestions for a run, and passing one to it.
+
+use std::time::Duration;
+
+use axum::{
+    Json,
+    extract::{DefaultBodyLimit, State, rejection::JsonRejection},
+    http::StatusCode,
+    routing::{MethodRouter, get},
+};
+use flowgauge_status::{Suggestion, SuggestionKind};
+use serde_json::{Value, json};
+
+use crate::{App, query::Params, refusal::Refusal};
+
+const BODY_BYTES: usize = 256 * 1024;
+/// How long the answer waits for a new run's first sample, so that the client can open the run.
+const FIRST_SAMPLE: Duration = Duration::from_secs(2);
+
+pub(super) fn handlers() -> MethodRouter<App> {
+    get(available)
+        .post(apply)
+        .layer(DefaultBodyLimit::max(BODY_BYTES))
+}
+
+async fn available(State(app): State<App>, params: Params) -> Result<Json<Value>, Refusal> {
+    let run = app.find(&params).await?;
+    Ok(Json(
+        json!({ "available": app.can_apply(&run.snapshot.run().id) }),
+    ))
+}
+
+async fn apply(
+    State(app): State<App>,
+    params: Params,
+    body: Result<Json<Suggestion>, JsonRejection>,
+) -> Result<Json<Value>, Refusal> {
+    let run = app.find(&params).await?;
+    let Json(suggestion) = body.map_err(|rejection| bad_request(&rejection.body_text()))?;
+    check(&suggestion).map_err(bad_request)?;
+    let started = app.apply(&run.snapshot.run().id, suggestion).await?;
+    if let Some(id) = &started {
+        let mut published = app.hub.subscribe();
+        let sampled =
+            async { while app.hub.latest(id).is_none() && published.changed().await.is_ok() {} };
+        drop(tokio::time::timeout(FIRST_SAMPLE, sampled).await);
+    }
+    Ok(Json(json!({ "run": started })))
+}
+
+/// Only the form is checked. What is sensible for an operator is for the engine to say.
+fn check(suggestion: &Suggestion) -> Result<(), &'static str> {
+    let mut counts = suggestion
+        .together_with
+        .values()
+        .copied()
+        .chain([suggestion.workers.unwrap_or(0)]);
+    match suggestion.kind {
+        SuggestionKind::Other => Err("`kind` must be BUMP_WORKERS or INSERT_FILTER"),
+        _ if suggestion.operator.is_empty() => Err("`operator` is missing"),
+        SuggestionKind::BumpWorkers if counts.any(|workers| workers == 0) => {
+            Err("`workers` must be 1 or more")
+        }
+        SuggestionKind::InsertFilter if suggestion.link.is_none() => Err("`link` is missing"),
+        _ => Ok(()),
+    }
+}
+
+fn bad_request(cause: &str) -> Refusal {
+    Refusal::new(
+        StatusCode::BAD_REQUEST,
+        format!("that is not a suggestion: {cause}"),
+    )
+}
