@@ -1,1 +1,33 @@
-//! Lock-free cells and the clock of flowgauge.
+//! The cells that flowgauge's hooks store into, and that its sampler reads.
+//!
+//! - A cell has one writer, which keeps the running values in its own handle and only stores.
+//!   The exceptions are [`ChannelCell`]'s wait clocks and [`WorkerCell::wake`].
+//! - A writer never waits. A reader retries a bounded number of times and then gives up.
+//! - Times are nanoseconds on one [`Clock`].
+//! - There is no I/O and no thread here.
+//!
+//! This crate is a part of `flowgauge` and has no stable interface of its own.
+
+mod channel;
+mod clock;
+mod cpu;
+mod doing;
+mod lengths;
+#[cfg(all(test, flowgauge_loom))]
+mod models;
+mod ports;
+mod seqlock;
+mod slab;
+mod sync;
+mod wait_clock;
+mod worker;
+
+pub use channel::{ChannelCell, ChannelReading, Counts, ReceiveWriter, SendWriter, Side, Unit};
+pub use clock::{Clock, ManualClock};
+pub use cpu::{CpuMeter, process_cpu_nanos};
+pub use doing::{Activity, Doing, Target};
+pub use lengths::{BUCKETS, Lengths};
+pub use ports::{Direction, MAX_PORTS, PortCell};
+pub use slab::{Slab, Slot};
+pub use wait_clock::{WaitClock, Waited};
+pub use worker::{Life, Times, WorkerCell, WorkerReading, WorkerWriter};

@@ -1,0 +1,319 @@
+//! A channel's counts and credit, in one half for each of its ends.
+
+use crate::seqlock::Seqlock;
+use crate::slab::Slot;
+use crate::sync::{Ordering, Site, Word};
+use crate::wait_clock::WaitClock;
+
+/// What a channel's credit is counted in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum Unit {
+    Messages,
+    Records,
+    Bytes,
+}
+
+/// One end of a channel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    /// The end that sends, and is blocked when it waits.
+    Sender,
+    /// The end that takes, and is starved when it waits.
+    Receiver,
+}
+
+/// What has passed one end of a channel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct Counts {
+    pub messages: u64,
+    pub records: u64,
+    pub bytes: u64,
+}
+
+impl Counts {
+    #[inline(always)]
+    fn credit(self, unit: Unit) -> u64 {
+        match unit {
+            Unit::Messages => self.messages,
+            Unit::Records => self.records,
+            Unit::Bytes => self.bytes,
+        }
+    }
+}
+
+/// What both ends have.
+#[derive(Debug, Default)]
+#[repr(C)]
+struct End {
+    messages: Word,
+    records: Word,
+    bytes: Word,
+    closed: Word,
+    waits: WaitClock,
+}
+
+impl End {
+    #[inline(always)]
+    fn count(&self, counts: &mut Counts, records: u64, bytes: u64) {
+        counts.messages = counts.messages.wrapping_add(1);
+        counts.records = counts.records.wrapping_add(records);
+        counts.bytes = counts.bytes.wrapping_add(bytes);
+        // Each store pairs with its load in `counts`. Who sees a count sees all that came before it:
+        // the rest of this message, and the acknowledgement or the take that made room for it.
+        self.bytes.release(Site::CountStore, counts.bytes);
+        self.records.release(Site::CountStore, counts.records);
+        self.messages.release(Site::CountStore, counts.messages);
+    }
+
+    #[inline(always)]
+    fn counts(&self) -> Counts {
+        Counts {
+            messages: self.messages.acquire(Site::CountLoad),
+            records: self.records.acquire(Site::CountLoad),
+            bytes: self.bytes.acquire(Site::CountLoad),
+        }
+    }
+
+    fn close(&self) {
+        // Pairs with the load in `read`: who sees the end closed sees its last counts.
+        self.closed.release(Site::CloseStore, 1);
+    }
+
+    /// Whether it is closed, and then its counts.
+    #[inline(always)]
+    fn read(&self) -> (bool, Counts) {
+        (self.closed.acquire(Site::CloseLoad) != 0, self.counts())
+    }
+}
+
+#[derive(Debug, Default)]
+#[repr(C, align(128))]
+struct SendHalf {
+    end: End,
+    /// Guards an acknowledgement, and the opening of the channel.
+    lock: Seqlock,
+    acknowledged: Word,
+    reported_queued: Word,
+    maximum: Word,
+    stashed: Word,
+    overloaded: Word,
+    /// What earlier channels in this cell lost.
+    discarded: Word,
+    blocked_waits: Word,
+    longest_blocked: Word,
+}
+
+#[derive(Debug, Default)]
+#[repr(align(128))]
+struct ReceiveHalf(End);
+
+/// Everything that is known of one channel, and of those that held its position before it.
+#[derive(Debug, Default)]
+pub struct ChannelCell {
+    send: SendHalf,
+    receive: ReceiveHalf,
+}
+
+/// A channel at one moment. `ChannelSample` in `sample.proto` says what each field means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct ChannelReading {
+    pub sent: Counts,
+    pub taken: Counts,
+    pub discarded: u64,
+    pub maximum: u64,
+    pub in_flight: u64,
+    pub queued: u64,
+    pub stashed: u64,
+    pub overloaded: bool,
+    pub sender_closed: bool,
+    pub receiver_closed: bool,
+}
+
+impl ChannelCell {
+    /// Opens a channel in a cell that has no writer. It counts on from the cell's totals, and what
+    /// the channel before it left untaken stays discarded.
+    pub fn open(cell: Slot<Self>, unit: Unit, maximum: u64) -> (SendWriter, ReceiveWriter) {
+        let (send, receive) = (&cell.send, &cell.receive.0);
+        let (sent, taken) = (send.end.counts(), receive.counts());
+        let (mut version, acknowledged) = (send.lock.version(), sent.credit(unit));
+        send.lock.write(&mut version, || {
+            send.discarded
+                .set(acknowledged.saturating_sub(taken.credit(unit)));
+            send.acknowledged.set(acknowledged);
+            send.maximum.set(maximum);
+            for word in [
+                &send.reported_queued,
+                &send.stashed,
+                &send.overloaded,
+                &send.end.closed,
+                &receive.closed,
+            ] {
+                word.set(0);
+            }
+        });
+        (
+            SendWriter {
+                cell: cell.clone(),
+                sent,
+                acknowledged,
+                version,
+            },
+            ReceiveWriter { cell, taken },
+        )
+    }
+
+    /// The channel now, or `None` if it could not be read.
+    ///
+    /// If it is `acknowledged`, the account is the sender's. Otherwise the queue is the difference
+    /// of two halves, which are not one snapshot: it is at most what was really queued at some
+    /// moment of the reading, provided that a take is counted before its room is given back.
+    #[inline]
+    pub fn read(&self, unit: Unit, acknowledged: bool) -> Option<ChannelReading> {
+        let send = &self.send;
+        let (mut reading, returned) = send.lock.read(|| {
+            let (sender_closed, sent) = send.end.read();
+            let (receiver_closed, taken) = self.receive.0.read();
+            let reading = ChannelReading {
+                sent,
+                taken,
+                discarded: send.discarded.get(),
+                maximum: send.maximum.get(),
+                in_flight: 0,
+                queued: send.reported_queued.get(),
+                stashed: send.stashed.get(),
+                overloaded: send.overloaded.get() != 0,
+                sender_closed,
+                receiver_closed,
+            };
+            (reading, send.acknowledged.get())
+        })?;
+        let sent = reading.sent.credit(unit);
+        let untaken = sent
+            .saturating_sub(reading.taken.credit(unit))
+            .saturating_sub(reading.discarded);
+        if reading.receiver_closed {
+            (reading.queued, reading.discarded) = (0, reading.discarded + untaken);
+        } else if acknowledged && !reading.sender_closed {
+            reading.in_flight = sent.saturating_sub(returned);
+        } else {
+            reading.queued = untaken;
+        }
+        if reading.sender_closed || reading.receiver_closed {
+            (reading.stashed, reading.overloaded) = (0, false);
+        }
+        reading.overloaded |= reading.stashed > 0;
+        Some(reading)
+    }
+
+    /// The waits of one side.
+    #[inline(always)]
+    pub fn waits(&self, side: Side) -> &WaitClock {
+        match side {
+            Side::Sender => &self.send.end.waits,
+            Side::Receiver => &self.receive.0.waits,
+        }
+    }
+
+    /// Opens a wait. Any thread may call it, and must end the wait.
+    pub fn begin_wait(&self, side: Side, now: u64) {
+        self.waits(side).begin(now);
+    }
+
+    /// Ends a wait that began at `since`.
+    pub fn end_wait(&self, side: Side, since: u64, now: u64) {
+        let now = now.max(since);
+        self.waits(side).end(now);
+        if side == Side::Sender {
+            self.send.blocked_waits.0.fetch_add(1, Ordering::Relaxed);
+            if now - since > self.send.longest_blocked.get() {
+                self.send
+                    .longest_blocked
+                    .0
+                    .fetch_max(now - since, Ordering::Relaxed);
+            }
+        }
+    }
+
+    /// How many blocked waits have ended, and the longest of them.
+    #[inline(always)]
+    pub fn blocked_waits(&self) -> (u64, u64) {
+        (
+            self.send.blocked_waits.get(),
+            self.send.longest_blocked.get(),
+        )
+    }
+}
+
+/// The one writer of a channel's sending half.
+#[derive(Debug)]
+pub struct SendWriter {
+    cell: Slot<ChannelCell>,
+    sent: Counts,
+    acknowledged: u64,
+    version: u64,
+}
+
+impl SendWriter {
+    /// Counts one message.
+    #[inline(always)]
+    pub fn sent(&mut self, records: u64, bytes: u64) {
+        self.cell.send.end.count(&mut self.sent, records, bytes);
+    }
+
+    /// Takes `credit` out of flight, and says what the receiver has queued, as one change.
+    #[inline(always)]
+    pub fn acknowledged(&mut self, credit: u64, queued: u64) {
+        self.acknowledged = self.acknowledged.wrapping_add(credit);
+        let send = &self.cell.send;
+        send.lock.write(&mut self.version, || {
+            send.acknowledged.set(self.acknowledged);
+            send.reported_queued.set(queued);
+        });
+    }
+
+    /// Sets the maximum credit.
+    #[inline(always)]
+    pub fn set_maximum(&mut self, credit: u64) {
+        self.cell.send.maximum.set(credit);
+    }
+
+    /// Sets what the sender holds back.
+    #[inline(always)]
+    pub fn set_stashed(&mut self, credit: u64) {
+        self.cell.send.stashed.set(credit);
+    }
+
+    /// Sets the engine's own flag.
+    #[inline(always)]
+    pub fn set_overloaded(&mut self, overloaded: bool) {
+        self.cell.send.overloaded.set(overloaded.into());
+    }
+
+    /// Says that no more will be sent.
+    pub fn close(&mut self) {
+        self.cell.send.end.close();
+    }
+}
+
+/// The one writer of a channel's receiving half.
+#[derive(Debug)]
+pub struct ReceiveWriter {
+    cell: Slot<ChannelCell>,
+    taken: Counts,
+}
+
+impl ReceiveWriter {
+    /// Counts one message.
+    #[inline(always)]
+    pub fn taken(&mut self, records: u64, bytes: u64) {
+        self.cell.receive.0.count(&mut self.taken, records, bytes);
+    }
+
+    /// Says that no more will be taken.
+    pub fn close(&mut self) {
+        self.cell.receive.0.close();
+    }
+}

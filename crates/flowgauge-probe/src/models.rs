@@ -1,0 +1,251 @@
+//! loom models of the cells. `tests/suites/loom` runs them.
+//!
+//! Each model runs once as it is, and must then hold and have seen both an early and a late state.
+//! It then runs once for each ordering that it rests on, with that one weakened, and must fail.
+
+use std::collections::BTreeSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex};
+
+use crate::sync::{Ordering, Site, WEAKENED};
+use crate::*;
+
+/// What the reader saw: a number for the state, or `None` if it gave up.
+type Seen = Option<u64>;
+
+fn prove(model: fn() -> Seen, states: &[u64], rests_on: &[Site]) {
+    let explore = |weakened| {
+        WEAKENED.set(weakened);
+        let seen = Arc::new(Mutex::new(BTreeSet::new()));
+        let record = Arc::clone(&seen);
+        let mut builder = loom::model::Builder::new();
+        (
+            builder.preemption_bound,
+            builder.max_duration,
+            builder.max_permutations,
+        ) = (None, None, None);
+        builder.check(move || {
+            let state = model();
+            record.lock().unwrap().extend(state);
+        });
+        Vec::from_iter(seen.lock().unwrap().iter().copied())
+    };
+    assert_eq!(explore(None), states, "the states that the reader saw");
+    for &site in rests_on {
+        let panic = catch_unwind(AssertUnwindSafe(|| explore(Some(site))))
+            .expect_err(&format!("the model still holds with {site:?} weakened"));
+        let message = panic.downcast_ref::<String>().map_or("", String::as_str);
+        assert!(
+            message.contains("broken:"),
+            "{site:?} failed for another reason: {message}"
+        );
+    }
+}
+
+/// Runs `write` on another thread while `read` runs on this one.
+fn race<T>(write: impl FnOnce() + 'static, read: impl FnOnce() -> T) -> T {
+    let writer = loom::thread::spawn(write);
+    let seen = read();
+    writer.join().unwrap();
+    seen
+}
+
+fn slot<T: Default>() -> Slot<T> {
+    Arc::<Slab<T>>::default().slot(None)
+}
+
+/// A worker that has been runnable since time 0.
+fn worker() -> (WorkerWriter, Slot<WorkerCell>) {
+    let cell = slot::<WorkerCell>();
+    let mut writer = WorkerWriter::new(cell.clone());
+    writer.start(0);
+    (writer, cell)
+}
+
+fn channel(maximum: u64) -> (SendWriter, ReceiveWriter, Slot<ChannelCell>) {
+    let cell = slot::<ChannelCell>();
+    let (sender, receiver) = ChannelCell::open(cell.clone(), Unit::Bytes, maximum);
+    (sender, receiver, cell)
+}
+
+const SEQLOCK: &[Site] = &[
+    Site::WriteBegin,
+    Site::WriteEnd,
+    Site::ReadBegin,
+    Site::ReadEnd,
+];
+const RUNNABLE: usize = Activity::Runnable as usize;
+
+#[test]
+fn a_snapshot_is_never_torn() {
+    fn model() -> Seen {
+        let (mut writer, cell) = worker();
+        let write = move || writer.begin_step(Doing::plain(Activity::Data), 4);
+        let reading = race(write, || cell.read(10, &Times::default()))?;
+        let seen = (
+            reading.doing.activity(),
+            reading.doing_nanos,
+            reading.step_nanos,
+            reading.times[RUNNABLE],
+        );
+        let whole = [
+            (Activity::Runnable, 10, None, 10),
+            (Activity::Data, 6, Some(6), 4),
+        ];
+        assert!(whole.contains(&seen), "broken: {seen:?}");
+        Some(reading.doing_nanos)
+    }
+    prove(model, &[6, 10], SEQLOCK);
+}
+
+#[test]
+fn no_time_is_counted_twice() {
+    fn model() -> Seen {
+        let (mut writer, cell) = worker();
+        // The change is stamped 4 and may be published after the reading at 10.
+        let write = move || writer.set(Doing::plain(Activity::Data), 4);
+        let first = race(write, || cell.read(10, &Times::default()))?.times;
+        let second = cell.read(20, &first).unwrap().times;
+        let sums: (u64, u64) = (first.iter().sum(), second.iter().sum());
+        assert!(sums == (10, 20), "broken: {first:?} and then {second:?}");
+        assert!(
+            first
+                .iter()
+                .zip(second)
+                .all(|(first, second)| *first <= second),
+            "broken: a time fell"
+        );
+        Some(first[RUNNABLE])
+    }
+    prove(model, &[4, 10], SEQLOCK);
+}
+
+#[test]
+fn a_retired_worker_loses_no_count() {
+    fn model() -> Seen {
+        let (mut writer, cell) = worker();
+        let write = move || {
+            writer.count(Direction::Output, 0, 3, 30);
+            writer.end(Life::Completed, 4);
+        };
+        let (life, counts) = race(write, || {
+            let life = cell.read(10, &Times::default())?.life;
+            Some((life, cell.ports(Direction::Output).next()?.counts()))
+        })?;
+        assert!(
+            life == Life::Running || counts == (3, 30),
+            "broken: ended with {counts:?}"
+        );
+        Some((life == Life::Completed).into())
+    }
+    prove(model, &[0, 1], &[Site::ReadBegin]);
+}
+
+#[test]
+fn a_retired_channel_loses_no_count() {
+    fn model() -> Seen {
+        let (mut sender, mut receiver, cell) = channel(8);
+        sender.sent(1, 5);
+        let write = move || {
+            receiver.taken(1, 5);
+            receiver.close();
+        };
+        let reading = race(write, || cell.read(Unit::Bytes, false))?;
+        assert!(
+            reading.discarded == 0,
+            "broken: what was taken shows as discarded: {reading:?}"
+        );
+        Some(reading.receiver_closed.into())
+    }
+    prove(model, &[0, 1], &[Site::CloseStore, Site::CloseLoad]);
+}
+
+#[test]
+fn a_reopened_channel_discards_nothing_new() {
+    fn model() -> Seen {
+        let (mut sender, mut receiver, cell) = channel(8);
+        sender.sent(1, 5);
+        sender.close();
+        receiver.close();
+        let again = cell.clone();
+        let write = move || ChannelCell::open(again, Unit::Bytes, 8).0.sent(1, 2);
+        let reading = race(write, || cell.read(Unit::Bytes, false))?;
+        assert!(reading.discarded == 5, "broken: {reading:?}");
+        Some(reading.queued)
+    }
+    prove(
+        model,
+        &[0, 2],
+        &[
+            Site::WriteBegin,
+            Site::WriteEnd,
+            Site::ReadBegin,
+            Site::ReadEnd,
+        ],
+    );
+}
+
+#[test]
+fn acknowledged_credit_is_conserved() {
+    fn model() -> Seen {
+        let (mut sender, _receiver, cell) = channel(8);
+        sender.sent(1, 5);
+        let reading = race(
+            move || sender.acknowledged(5, 5),
+            || cell.read(Unit::Bytes, true),
+        )?;
+        assert!(
+            reading.in_flight + reading.queued == 5,
+            "broken: {reading:?}"
+        );
+        Some(reading.queued)
+    }
+    prove(model, &[0, 5], SEQLOCK);
+}
+
+#[test]
+fn a_queue_never_shows_more_than_its_permits() {
+    fn model() -> Seen {
+        let (mut sender, mut receiver, cell) = channel(5);
+        sender.sent(1, 5);
+        let permit = loom::sync::Arc::new(loom::sync::atomic::AtomicBool::new(false));
+        let released = permit.clone();
+        let taker = loom::thread::spawn(move || {
+            receiver.taken(1, 5);
+            released.store(true, Ordering::Release);
+        });
+        let write = move || {
+            if permit.load(Ordering::Acquire) {
+                sender.sent(1, 5);
+            }
+        };
+        let reading = race(write, || cell.read(Unit::Bytes, false));
+        taker.join().unwrap();
+        assert!(reading?.queued <= 5, "broken: {reading:?}");
+        Some(reading?.sent.bytes)
+    }
+    prove(model, &[5, 10], &[Site::CountStore, Site::CountLoad]);
+}
+
+/// One word needs no ordering, so there is nothing to weaken.
+#[test]
+fn a_wait_is_open_or_ended_and_never_both() {
+    fn model() -> Seen {
+        let (_sender, _receiver, cell) = channel(8);
+        cell.begin_wait(Side::Receiver, 1000);
+        let other = cell.clone();
+        let waited = race(
+            move || other.end_wait(Side::Receiver, 1000, 4000),
+            || {
+                cell.begin_wait(Side::Receiver, 8000);
+                cell.waits(Side::Receiver).read(10_000, 0)
+            },
+        );
+        assert!(
+            [(11_000, 2), (5000, 1)].contains(&(waited.nanos, waited.waiters)),
+            "broken: {waited:?}"
+        );
+        Some(waited.waiters.into())
+    }
+    prove(model, &[1, 2], &[]);
+}

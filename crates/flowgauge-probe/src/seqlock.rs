@@ -1,0 +1,45 @@
+//! A version counter that lets a reader see several words as they were at one moment.
+
+use crate::sync::{Ordering, Site, Word};
+
+/// How often a reader tries before it gives up. It fails only if the writer is stopped in the middle
+/// of a write, or writes without a pause. Under loom each further try multiplies the interleavings.
+const TRIES: u32 = if cfg!(flowgauge_loom) { 1 } else { 256 };
+
+/// Odd while a write is under way.
+#[derive(Debug, Default)]
+pub(crate) struct Seqlock(Word);
+
+impl Seqlock {
+    /// The version that a new writer goes on from.
+    pub(crate) fn version(&self) -> u64 {
+        self.0.get()
+    }
+
+    /// Runs `stores` as one write. `version` is the writer's own copy of the counter.
+    #[inline(always)]
+    pub(crate) fn write(&self, version: &mut u64, stores: impl FnOnce()) {
+        self.0.set(version.wrapping_add(1));
+        // Pairs with the fence in `read`: who sees one of the stores below also sees the odd version.
+        Site::WriteBegin.fence(Ordering::Release);
+        stores();
+        *version = version.wrapping_add(2);
+        // Pairs with the first load in `read`: who sees this version also sees all of the stores.
+        self.0.release(Site::WriteEnd, *version);
+    }
+
+    /// What `loads` gave while no write was under way, or `None` if every try met one.
+    #[inline(always)]
+    pub(crate) fn read<T>(&self, loads: impl Fn() -> T) -> Option<T> {
+        for _ in 0..TRIES {
+            let before = self.0.acquire(Site::ReadBegin);
+            let value = loads();
+            Site::ReadEnd.fence(Ordering::Acquire);
+            if before.is_multiple_of(2) && self.0.get() == before {
+                return Some(value);
+            }
+            std::hint::spin_loop();
+        }
+        None
+    }
+}

@@ -1,0 +1,88 @@
+//! The atomics that cells are made of: std's, or loom's under `--cfg flowgauge_loom`.
+//!
+//! Every ordering that matters is named by a [`Site`], so that a model can weaken it alone and show
+//! that the model then fails.
+
+#[cfg(flowgauge_loom)]
+use loom::sync::atomic;
+#[cfg(not(flowgauge_loom))]
+use std::sync::atomic;
+
+pub(crate) use atomic::{AtomicU64, Ordering};
+
+/// A place where an ordering stronger than `Relaxed` is needed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Site {
+    WriteBegin,
+    WriteEnd,
+    ReadBegin,
+    ReadEnd,
+    CountStore,
+    CountLoad,
+    CloseStore,
+    CloseLoad,
+}
+
+#[cfg(flowgauge_loom)]
+thread_local! {
+    /// The site that is weakened to `Relaxed`. All threads of a model share one real thread.
+    pub(crate) static WEAKENED: std::cell::Cell<Option<Site>> = const { std::cell::Cell::new(None) };
+}
+
+impl Site {
+    #[inline(always)]
+    fn is_weakened(self) -> bool {
+        #[cfg(flowgauge_loom)]
+        return WEAKENED.get() == Some(self);
+        #[cfg(not(flowgauge_loom))]
+        false
+    }
+
+    #[inline(always)]
+    pub(crate) fn order(self, ordering: Ordering) -> Ordering {
+        if self.is_weakened() {
+            Ordering::Relaxed
+        } else {
+            ordering
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn fence(self, ordering: Ordering) {
+        if !self.is_weakened() {
+            atomic::fence(ordering);
+        }
+    }
+}
+
+/// One word of a cell. `get` and `set` promise no order: a seqlock or a [`Site`] supplies it.
+#[derive(Debug, Default)]
+pub(crate) struct Word(pub(crate) AtomicU64);
+
+impl Word {
+    #[inline(always)]
+    pub(crate) fn get(&self) -> u64 {
+        self.0.load(Ordering::Relaxed)
+    }
+
+    #[inline(always)]
+    pub(crate) fn set(&self, value: u64) {
+        self.0.store(value, Ordering::Relaxed);
+    }
+
+    /// Adds without a read-modify-write, which is exact for the word's one writer.
+    #[inline(always)]
+    pub(crate) fn add(&self, amount: u64) {
+        self.set(self.get().wrapping_add(amount));
+    }
+
+    #[inline(always)]
+    pub(crate) fn release(&self, site: Site, value: u64) {
+        self.0.store(value, site.order(Ordering::Release));
+    }
+
+    #[inline(always)]
+    pub(crate) fn acquire(&self, site: Site) -> u64 {
+        self.0.load(site.order(Ordering::Acquire))
+    }
+}

@@ -1,0 +1,345 @@
+//! A worker's state and its time in each state.
+
+use crate::cpu::CpuMeter;
+use crate::doing::{Activity, Doing, Target};
+use crate::lengths::Lengths;
+use crate::ports::{Direction, PortCell, Ports};
+use crate::seqlock::Seqlock;
+use crate::slab::Slot;
+use crate::sync::Word;
+
+const NO_STEP: u64 = u64::MAX;
+
+/// Where a worker is in its life.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Life {
+    Unborn,
+    Running,
+    Completed,
+    Failed,
+    Killed,
+}
+
+/// Nanoseconds by [`Activity`].
+pub type Times = [u64; Activity::TIMED];
+
+fn busy(times: &Times) -> u64 {
+    times[Activity::Data as usize] + times[Activity::Control as usize]
+}
+
+/// The words that change together.
+#[derive(Debug, Default)]
+#[repr(C, align(128))]
+struct State {
+    lock: Seqlock,
+    doing: Word,
+    since: Word,
+    /// The worker's busy time when its open step began.
+    step_began: Word,
+    /// Time in activities that have ended.
+    times: [Word; Activity::TIMED],
+    life: Word,
+    starts: Word,
+}
+
+/// Everything that is known of one worker, and of those that held its position before it.
+#[derive(Debug, Default)]
+#[repr(C)]
+pub struct WorkerCell {
+    state: State,
+    ports: [Ports; 2],
+    /// When the task was woken since its last poll began, plus 1. Any thread may write it.
+    woken: Word,
+    /// The position of its lane, plus 1.
+    lane: Word,
+    /// The busy time of its steps.
+    pub steps: Lengths,
+    /// The lengths of its blocked waits.
+    pub blocked_waits: Lengths,
+    /// The lengths of its starved waits.
+    pub starved_waits: Lengths,
+    /// The processor time of its own thread.
+    pub cpu: CpuMeter,
+}
+
+/// A worker at one moment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WorkerReading {
+    /// Where it is in its life.
+    pub life: Life,
+    /// How many workers have held the cell.
+    pub starts: u64,
+    /// What it is doing.
+    pub doing: Doing,
+    /// For how long it has been doing that.
+    pub doing_nanos: u64,
+    /// The busy time of its open step.
+    pub step_nanos: Option<u64>,
+    /// Its time by activity, the open one included.
+    pub times: Times,
+}
+
+impl WorkerCell {
+    /// The worker at `now`, or `None` if it could not be read.
+    ///
+    /// `before` is the times of the reading before. None of the new times is lower, and together
+    /// they grow by exactly the time that the worker has lived since.
+    #[inline]
+    pub fn read(&self, now: u64, before: &Times) -> Option<WorkerReading> {
+        let state = &self.state;
+        let (life, starts, mut doing, mut since, step_began, woken, mut times) =
+            state.lock.read(|| {
+                let times: Times = std::array::from_fn(|activity| state.times[activity].get());
+                let doing = Doing(state.doing.get());
+                (
+                    state.life.get(),
+                    state.starts.get(),
+                    doing,
+                    state.since.get(),
+                    state.step_began.get(),
+                    self.woken.get(),
+                    times,
+                )
+            })?;
+        let life = match life {
+            0 => Life::Unborn,
+            1 => Life::Running,
+            2 => Life::Completed,
+            3 => Life::Failed,
+            _ => Life::Killed,
+        };
+        if life != Life::Running {
+            let (doing, times) = (Doing::plain(Activity::Absent), settle(before, &times));
+            return Some(WorkerReading {
+                life,
+                starts,
+                doing,
+                doing_nanos: 0,
+                step_nanos: None,
+                times,
+            });
+        }
+        let now = now.max(since);
+        if woken != 0 && doing.is_wait() {
+            let woken = (woken - 1).clamp(since, now);
+            times[doing.activity() as usize] += woken - since;
+            (doing, since) = (Doing::plain(Activity::Runnable), woken);
+        }
+        if let Some(time) = times.get_mut(doing.activity() as usize) {
+            *time += now - since;
+        }
+        let step_nanos = (step_began != NO_STEP).then(|| busy(&times).saturating_sub(step_began));
+        Some(WorkerReading {
+            life,
+            starts,
+            doing,
+            doing_nanos: now - since,
+            step_nanos,
+            times: settle(before, &times),
+        })
+    }
+
+    /// Says that the task's wait is over, and that it now waits for a thread. Any thread may call it.
+    /// `now` is called only if the time matters.
+    #[inline]
+    pub fn wake(&self, now: impl FnOnce() -> u64) {
+        if self.woken.get() == 0 {
+            // A wake during a poll ends the next wait as it begins, for which any earlier time does.
+            let polling = Doing(self.state.doing.get()).is_busy();
+            self.woken
+                .set(if polling { 1 } else { now().saturating_add(1) });
+        }
+    }
+
+    /// The ports of one direction, in order. Unused ones may follow the last that was used.
+    pub fn ports(&self, direction: Direction) -> impl Iterator<Item = &PortCell> {
+        self.ports[direction as usize].iter()
+    }
+
+    /// The position of its lane.
+    pub fn lane(&self) -> Option<u32> {
+        self.lane.get().checked_sub(1).map(|lane| lane as u32)
+    }
+}
+
+/// Moves `before` towards `truth` without lowering any time.
+///
+/// A writer can be stopped between reading the clock and publishing its change of state. A reading
+/// then charges the old activity for time that belongs to the new one. That excess is not taken back:
+/// the activity stands still until the truth has caught up with it.
+#[inline]
+fn settle(before: &Times, truth: &Times) -> Times {
+    let mut passed = truth
+        .iter()
+        .sum::<u64>()
+        .saturating_sub(before.iter().sum());
+    std::array::from_fn(|activity| {
+        let growth = truth[activity].saturating_sub(before[activity]).min(passed);
+        passed -= growth;
+        before[activity] + growth
+    })
+}
+
+/// The one writer of a [`WorkerCell`]. Times that it is given never move it backwards.
+#[derive(Debug)]
+pub struct WorkerWriter {
+    cell: Slot<WorkerCell>,
+    version: u64,
+    doing: Doing,
+    since: u64,
+    step_began: u64,
+    times: Times,
+}
+
+impl WorkerWriter {
+    /// The writer of a new cell. No time is counted until [`start`](Self::start).
+    pub fn new(cell: Slot<WorkerCell>) -> Self {
+        let doing = Doing::plain(Activity::Absent);
+        Self {
+            cell,
+            version: 0,
+            doing,
+            since: 0,
+            step_began: NO_STEP,
+            times: Times::default(),
+        }
+    }
+
+    /// The cell.
+    #[inline(always)]
+    pub fn cell(&self) -> &Slot<WorkerCell> {
+        &self.cell
+    }
+
+    /// What the worker is doing.
+    #[inline(always)]
+    pub fn doing(&self) -> Doing {
+        self.doing
+    }
+
+    /// When it began doing that.
+    #[inline(always)]
+    pub fn since(&self) -> u64 {
+        self.since
+    }
+
+    /// Whether a step is open.
+    #[inline(always)]
+    pub fn in_step(&self) -> bool {
+        self.step_began != NO_STEP
+    }
+
+    /// Begins a life, as runnable.
+    pub fn start(&mut self, now: u64) {
+        self.cell.woken.set(0);
+        self.join_lane(None);
+        self.change(Doing::plain(Activity::Runnable), now, |state, _| {
+            state.life.set(Life::Running as u64);
+            state.starts.add(1);
+            NO_STEP
+        });
+    }
+
+    /// Ends the life. Who sees that it has ended also sees all of its counts.
+    pub fn end(&mut self, life: Life, now: u64) {
+        self.end_step(self.doing, now);
+        self.change(Doing::plain(Activity::Absent), now, |state, _| {
+            state.life.set(life as u64);
+            NO_STEP
+        });
+    }
+
+    /// Changes what the worker is doing.
+    #[inline(always)]
+    pub fn set(&mut self, doing: Doing, now: u64) {
+        let step_began = self.step_began;
+        self.change(doing, now, |_, _| step_began);
+    }
+
+    /// Changes what the worker is doing, and begins a step in place of any open one.
+    #[inline(always)]
+    pub fn begin_step(&mut self, doing: Doing, now: u64) {
+        self.change(doing, now, |_, times| busy(times));
+    }
+
+    /// Changes what the worker is doing, and counts the open step if there is one.
+    #[inline(always)]
+    pub fn end_step(&mut self, doing: Doing, now: u64) {
+        let began = self.step_began;
+        self.change(doing, now, |_, _| NO_STEP);
+        if let Some(length) = busy(&self.times).checked_sub(began) {
+            self.cell.steps.record(length);
+        }
+    }
+
+    /// Counts records and bytes on a port.
+    #[inline(always)]
+    pub fn count(&mut self, direction: Direction, port: u32, records: u64, bytes: u64) {
+        self.cell.ports[direction as usize]
+            .port(port)
+            .count(records, bytes);
+    }
+
+    /// Says on which lane the worker runs.
+    pub fn join_lane(&mut self, lane: Option<u32>) {
+        self.cell
+            .lane
+            .set(lane.map_or(0, |lane| u64::from(lane) + 1));
+    }
+
+    /// When the task was woken, if it has been since [`forget_wake`](Self::forget_wake).
+    #[inline(always)]
+    pub fn woken(&self) -> Option<u64> {
+        self.cell.woken.get().checked_sub(1)
+    }
+
+    /// Makes room for the next wake. Call it while busy, before a poll.
+    #[inline(always)]
+    pub fn forget_wake(&mut self) {
+        self.cell.woken.set(0);
+    }
+
+    /// Closes the present activity and opens `doing`, in one write. `also` runs inside that write,
+    /// and gives the new `step_began`.
+    #[inline(always)]
+    fn change(&mut self, doing: Doing, now: u64, also: impl FnOnce(&State, &Times) -> u64) {
+        let (cell, ended) = (&*self.cell, self.doing);
+        let now = now.max(self.since);
+        let length = now - self.since;
+        let slot = usize::from(ended.0 as u8);
+        let state = &cell.state;
+        state.lock.write(&mut self.version, || {
+            if slot < Activity::TIMED {
+                self.times[slot] += length;
+                state.times[slot].set(self.times[slot]);
+            }
+            state.doing.set(doing.0);
+            state.since.set(now);
+            self.step_began = also(state, &self.times);
+            state.step_began.set(self.step_began);
+        });
+        (self.doing, self.since) = (doing, now);
+
+        if ended.is_wait() {
+            match ended.activity() {
+                Activity::Blocked => cell.blocked_waits.record(length),
+                Activity::Awaiting => {}
+                _ => cell.starved_waits.record(length),
+            }
+        }
+        if ended.names_something() || doing.names_something() {
+            time_ports(cell, ended, doing, now);
+        }
+    }
+}
+
+fn time_ports(cell: &WorkerCell, ended: Doing, begun: Doing, now: u64) {
+    let inputs = &cell.ports[Direction::Input as usize];
+    if let Target::Port(port) = ended.target() {
+        inputs.port(port).starved.end_alone(now);
+    }
+    if let Target::Port(port) = begun.target() {
+        inputs.port(port).starved.begin_alone(now);
+    }
+}
