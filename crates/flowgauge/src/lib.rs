@@ -1,0 +1,86 @@
+//! Shows which operator or link holds a running dataflow back, and what would help.
+//!
+//! An engine declares its [`Run`], its [`Operator`]s and their [`Link`]s, and reports what its
+//! workers do. A sampler thread reads those reports and sends the status to a [`Bus`], to websocket
+//! clients and to a run file.
+//!
+//! ```
+//! use flowgauge::{Run, Size};
+//!
+//! let run = Run::builder("etl").start()?;
+//! let (read, count) = (run.operator("read"), run.operator("count"));
+//! let (lines, received) = run.link(&read, &count).credit_channel::<String>(64 * 1024);
+//!
+//! let counter = std::thread::spawn(move || {
+//!     let _worker = count.enter();
+//!     received.count()
+//! });
+//! let worker = read.enter();
+//! for line in ["one", "two"] {
+//!     lines.send(line.to_owned(), Size::bytes(line.len() as u64))?;
+//! }
+//! drop((worker, lines));
+//! assert_eq!(counter.join().unwrap(), 2);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | To report | Use |
+//! |---|---|
+//! | The engine's own flow control | [`SendProbe`], [`ReceiveProbe`] |
+//! | The engine's own scheduler | [`Worker`], [`Activity`], [`Lane`] |
+//! | Threads and tasks | [`Operator::enter`], [`FutureExt`], [`current`] |
+//! | A pipeline with no flow control yet | [`credit`] |
+//!
+//! # Off and on
+//!
+//! Nothing is observed without the `enabled` feature. The same code then compiles, every probe is
+//! zero-sized, no thread starts, and channels still carry their data.
+//!
+//! # What the host can rely on
+//!
+//! - A hook stores into memory that it alone writes. It takes no lock and never waits.
+//! - Declaring and ending things takes a lock that only the engine's own threads use.
+//! - Only the end of a run waits for the sampler and its consumers, and for a bounded time.
+//! - Going past a limit leaves a warning in the status, and never fails the engine.
+
+// While off, the bodies that would use a function's arguments and a guard's fields are left out.
+#![cfg_attr(
+    not(feature = "enabled"),
+    allow(unused_variables, unused_mut, dead_code)
+)]
+
+#[macro_use]
+mod switch;
+
+mod activity;
+mod builder;
+mod bus;
+pub mod credit;
+pub mod current;
+mod error;
+mod flow;
+mod lane;
+mod link;
+#[cfg(feature = "enabled")]
+mod live;
+mod operator;
+mod run;
+mod task;
+#[cfg(feature = "testing")]
+pub mod testing;
+mod units;
+mod wait;
+mod worker;
+
+pub use activity::Activity;
+pub use builder::RunBuilder;
+pub use bus::{Bus, BusError, Event, EventKind};
+pub use error::Error;
+pub use flow::{ChannelId, ReceiveProbe, SendProbe};
+pub use lane::Lane;
+pub use link::Link;
+pub use operator::{Operator, OperatorSpec, Scope};
+pub use run::Run;
+pub use task::{FutureExt, InWorker, WaitsAs};
+pub use units::{Credit, Moment, Size, Unit};
+pub use worker::{During, Entered, Step, Worker};

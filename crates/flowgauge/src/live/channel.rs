@@ -1,0 +1,167 @@
+//! A channel's place in its run, which it holds until both of its ends are gone.
+
+use std::sync::Arc;
+
+use flowgauge_probe::{self as probe, ChannelCell, Side, Slot};
+use flowgauge_proto as proto;
+
+use super::RunCore;
+use crate::switch::lock;
+use crate::{ChannelId, Credit, Unit};
+
+/// The description of a link. Operators past the limit have no position.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct LinkKey {
+    pub(crate) source: Option<u32>,
+    pub(crate) target: Option<u32>,
+    pub(crate) port: u32,
+    pub(crate) source_port: Option<u32>,
+    pub(crate) control: bool,
+    unit: proto::Unit,
+    unbounded: bool,
+    acknowledged: bool,
+}
+
+impl LinkKey {
+    pub(super) fn describe(self) -> Option<proto::Link> {
+        let Self {
+            source,
+            target,
+            port,
+            source_port,
+            control,
+            unit,
+            unbounded,
+            acknowledged,
+        } = self;
+        Some(proto::Link {
+            source: source?,
+            target: target?,
+            port,
+            source_port,
+            unit: unit.into(),
+            unbounded,
+            acknowledged,
+            control,
+        })
+    }
+}
+
+/// The description of a channel.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct ChannelKey {
+    pub(crate) link: LinkKey,
+    pub(crate) source_worker: Option<u32>,
+    pub(crate) target_worker: Option<u32>,
+    pub(crate) sender_remote: bool,
+    pub(crate) receiver_remote: bool,
+}
+
+impl ChannelKey {
+    pub(super) fn describe(self, link: u32) -> proto::Channel {
+        let Self {
+            source_worker,
+            target_worker,
+            sender_remote,
+            receiver_remote,
+            ..
+        } = self;
+        proto::Channel {
+            link,
+            source_worker,
+            target_worker,
+            sender_remote,
+            receiver_remote,
+        }
+    }
+}
+
+pub(super) fn probe_unit(unit: proto::Unit) -> probe::Unit {
+    match unit {
+        proto::Unit::Unspecified | proto::Unit::Messages => probe::Unit::Messages,
+        proto::Unit::Records => probe::Unit::Records,
+        proto::Unit::Bytes => probe::Unit::Bytes,
+    }
+}
+
+pub(crate) struct ChannelCore {
+    /// Past a limit its run is 0, which no run has.
+    pub(crate) id: ChannelId,
+    pub(crate) key: ChannelKey,
+    run: Arc<RunCore>,
+}
+
+impl ChannelCore {
+    pub(crate) fn open(run: &Arc<RunCore>, mut key: ChannelKey, credit: Credit) -> Arc<Self> {
+        key.link.unit = match credit.unit {
+            Unit::Messages => proto::Unit::Messages,
+            Unit::Records => proto::Unit::Records,
+            Unit::Bytes => proto::Unit::Bytes,
+        };
+        (key.link.unbounded, key.link.acknowledged) =
+            (credit.maximum.is_none(), credit.acknowledged);
+        let id = match lock(&run.registry).add_channel(key, &run.channels) {
+            Some(position) => ChannelId {
+                run: run.tag,
+                position,
+            },
+            None => ChannelId {
+                run: 0,
+                position: 0,
+            },
+        };
+        Arc::new(Self {
+            id,
+            key,
+            run: Arc::clone(run),
+        })
+    }
+
+    fn position(&self) -> Option<u32> {
+        (self.id.run != 0).then_some(self.id.position)
+    }
+
+    pub(crate) fn cell(&self) -> Slot<ChannelCell> {
+        self.run.channels.slot(self.position())
+    }
+
+    pub(crate) fn unit(&self) -> probe::Unit {
+        probe_unit(self.key.link.unit)
+    }
+
+    /// Opens a wait by a thread or task that is no worker. A worker's waits go through its core.
+    pub(crate) fn wait_without_worker(self: &Arc<Self>, side: Side) -> BareWait {
+        let since = self.run.clock.now();
+        let cell = self.cell();
+        cell.begin_wait(side, since);
+        BareWait {
+            channel: Arc::clone(self),
+            cell,
+            side,
+            since,
+        }
+    }
+}
+
+impl Drop for ChannelCore {
+    fn drop(&mut self) {
+        if let Some(position) = self.position() {
+            lock(&self.run.registry).retire_channel(self.key, position);
+        }
+    }
+}
+
+/// An open wait on a channel, which ends when this is dropped.
+pub(crate) struct BareWait {
+    channel: Arc<ChannelCore>,
+    cell: Slot<ChannelCell>,
+    side: Side,
+    since: u64,
+}
+
+impl Drop for BareWait {
+    fn drop(&mut self) {
+        self.cell
+            .end_wait(self.side, self.since, self.channel.run.clock.now());
+    }
+}

@@ -1,0 +1,35 @@
+//! A lane's place in its run, which it holds until its last handle and worker are gone.
+
+use std::sync::Arc;
+
+use super::RunCore;
+use crate::switch::lock;
+
+pub(crate) struct LaneCore {
+    pub(super) run: Arc<RunCore>,
+    /// `None` past the limit.
+    pub(super) position: Option<u32>,
+}
+
+impl LaneCore {
+    pub(crate) fn open(run: &Arc<RunCore>, on_this_thread: bool) -> Arc<Self> {
+        let position = lock(&run.registry).add_lane(&run.lanes);
+        let meter = run.lanes.slot(position);
+        if on_this_thread && position.is_some() {
+            meter.bind();
+        }
+        Arc::new(Self {
+            run: Arc::clone(run),
+            position,
+        })
+    }
+}
+
+impl Drop for LaneCore {
+    fn drop(&mut self) {
+        if let Some(position) = self.position {
+            self.run.lanes.slot(self.position).release();
+            lock(&self.run.registry).retired_lanes.push(position);
+        }
+    }
+}

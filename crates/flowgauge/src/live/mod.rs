@@ -1,0 +1,38 @@
+//! Everything that exists only while on.
+//!
+//! The engine's side: `run`, `registry`, `operator`, `channel`, `lane`, `worker`, `stack`, `pending`
+//! and `task` hold the writers of the cells. The sampler's side: `scan` reads the cells into a
+//! sample, `observer` folds it and hands it to each `sink`, and `sampler` decides when. The two sides
+//! share cells, atomics and queues, and no lock.
+
+mod bus;
+mod channel;
+mod config;
+mod lane;
+mod limits;
+pub(crate) mod log;
+mod observer;
+mod operator;
+mod owner;
+mod pending;
+mod registry;
+mod run;
+mod sampler;
+mod scan;
+mod sink;
+pub(crate) mod stack;
+mod state;
+mod task;
+mod worker;
+
+pub(crate) use channel::{BareWait, ChannelCore, ChannelKey};
+pub(crate) use config::Config;
+pub(crate) use lane::LaneCore;
+pub(crate) use limits::clip;
+pub(crate) use operator::OperatorCore;
+#[cfg(feature = "testing")]
+pub(crate) use owner::start_manual;
+pub(crate) use owner::{RunOwner, start};
+pub(crate) use run::RunCore;
+pub(crate) use task::TaskProbe;
+pub(crate) use worker::WorkerCore;

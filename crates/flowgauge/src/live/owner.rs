@@ -1,0 +1,128 @@
+//! Starting a run, and ending it.
+
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use flowgauge_probe::Clock;
+use flowgauge_proto::State;
+
+use super::observer::Observer;
+use super::run::End;
+use super::sampler::{self, Command};
+use super::sink::{self, Sink};
+use super::{Config, RunCore, clip, limits, log};
+use crate::Error;
+use crate::switch::lock;
+
+/// The longest that an end waits, whatever the setting.
+const LONGEST_END: Duration = Duration::from_secs(60);
+
+/// What the clones of a `Run` share. Other handles share only the core, and do not keep it going.
+pub(crate) struct RunOwner {
+    pub(crate) core: Arc<RunCore>,
+    /// Taken by the end, so that an ended run holds no consumer.
+    sinks: Mutex<Vec<Arc<dyn Sink>>>,
+    end_timeout: Duration,
+    /// The observer of a run that the sampler's thread does not have.
+    manual: Mutex<Option<Box<Observer>>>,
+}
+
+pub(crate) fn start(config: Config) -> Result<Arc<RunOwner>, Error> {
+    let info = config.describe()?;
+    let Some((sampler, ticket)) = sampler::admit()? else {
+        let (core, _) = RunCore::new(info, Clock::real(), None);
+        let name = core.info.name.clone();
+        core.log.emit(move || {
+            tracing::warn!(target: "flowgauge", name, "a run is not observed, because {} others are live", limits::LIVE_RUNS);
+        });
+        return Ok(RunOwner::new(core, Vec::new(), &config));
+    };
+    let (core, registrations) = RunCore::new(info, Clock::real(), Some(sampler));
+    let sinks = sink::open(&config, &core)?;
+    core.tell_sampler(Command::Start(
+        Observer::new(&core, registrations, &config, sinks.clone()),
+        ticket,
+    ));
+    Ok(RunOwner::new(core, sinks, &config))
+}
+
+#[cfg(feature = "testing")]
+pub(crate) fn start_manual(mut config: Config, clock: Clock) -> Result<Arc<RunOwner>, Error> {
+    config.manual = true;
+    let (core, registrations) = RunCore::new(config.describe()?, clock, None);
+    let sinks = sink::open(&config, &core)?;
+    let observer = Observer::new(&core, registrations, &config, sinks.clone());
+    let owner = RunOwner::new(core, sinks, &config);
+    *lock(&owner.manual) = Some(observer);
+    Ok(owner)
+}
+
+impl RunOwner {
+    fn new(core: Arc<RunCore>, sinks: Vec<Arc<dyn Sink>>, config: &Config) -> Arc<Self> {
+        let end_timeout = config.end_timeout.min(LONGEST_END);
+        Arc::new(Self {
+            core,
+            sinks: Mutex::new(sinks),
+            end_timeout,
+            manual: Mutex::new(None),
+        })
+    }
+
+    pub(crate) fn set(&self, state: State) {
+        self.core.state.set_unless_ended(state);
+        self.core.sample_soon();
+    }
+
+    pub(crate) fn finish(&self) {
+        match self.core.first_failure() {
+            Some(cause) => self.end(State::Failed, cause),
+            None if std::thread::panicking() => {
+                self.end(State::Failed, "the thread that ran it panicked")
+            }
+            None => self.end(State::Completed, ""),
+        }
+    }
+
+    pub(crate) fn end(&self, state: State, cause: &str) {
+        if self
+            .core
+            .end
+            .set(End {
+                state,
+                error: clip(cause),
+                at: self.core.clock.now(),
+            })
+            .is_err()
+        {
+            return;
+        }
+        let deadline = Instant::now() + self.end_timeout;
+        let (sampling, sampled) = crossbeam_channel::bounded(0);
+        self.core
+            .tell_sampler(Command::End(self.core.tag, sampling));
+        self.tick_manually();
+        let sinks = std::mem::take(&mut *lock(&self.sinks));
+        // Consumers are not to blame, and are not waited for, if the sample itself did not come.
+        if self.end_timeout.is_zero()
+            || sampled
+                .recv_deadline(deadline)
+                .is_err_and(|error| error.is_timeout())
+        {
+            return;
+        }
+        for sink in sinks {
+            sink.flush(deadline);
+        }
+        log::flush(deadline);
+    }
+
+    pub(crate) fn tick_manually(&self) {
+        lock(&self.manual).take_if(|observer| observer.tick().is_break());
+    }
+}
+
+impl Drop for RunOwner {
+    fn drop(&mut self) {
+        self.finish();
+    }
+}

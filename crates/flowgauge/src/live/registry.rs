@@ -1,0 +1,187 @@
+//! Gives each part of a run's topology its position, and announces it to the sampler.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crossbeam_channel::Sender;
+use flowgauge_probe::{ChannelCell, CpuMeter, Slab, WorkerCell};
+use flowgauge_proto as proto;
+
+use super::channel::{ChannelKey, LinkKey};
+use super::{OperatorCore, RunCore, clip, limits};
+use crate::switch::lock;
+
+/// One addition to the topology. They arrive in the order of their positions, each after its cell
+/// has been allocated.
+pub(super) enum Registration {
+    Scope(Box<proto::Scope>),
+    Operator(Box<proto::Operator>, Arc<OperatorCore>),
+    Worker(proto::Worker),
+    Link(proto::Link),
+    Channel(proto::Channel),
+    Lane,
+    Warning(String),
+}
+
+pub(super) struct Registry {
+    announce: Sender<Registration>,
+    scopes: HashMap<String, u32>,
+    scope_depths: Vec<u32>,
+    operators: HashMap<String, Arc<OperatorCore>>,
+    workers: usize,
+    links: HashMap<LinkKey, u32>,
+    channels: usize,
+    lanes: usize,
+    /// The positions of retired channels, which wait for a successor of the same description.
+    retired_channels: HashMap<ChannelKey, Vec<u32>>,
+    pub(super) retired_lanes: Vec<u32>,
+    warnings: Vec<String>,
+}
+
+impl Registry {
+    pub(super) fn new(announce: Sender<Registration>) -> Self {
+        Self {
+            announce,
+            scopes: HashMap::new(),
+            scope_depths: Vec::new(),
+            operators: HashMap::new(),
+            workers: 0,
+            links: HashMap::new(),
+            channels: 0,
+            lanes: 0,
+            retired_channels: HashMap::new(),
+            retired_lanes: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    fn announce(&self, registration: Registration) {
+        // It fails once the run has ended, when nothing more is read.
+        let _ = self.announce.send(registration);
+    }
+
+    fn warn(&mut self, warning: String) {
+        if self.warnings.len() < limits::WARNINGS && !self.warnings.contains(&warning) {
+            self.warnings.push(warning.clone());
+            self.announce(Registration::Warning(warning));
+        }
+    }
+
+    /// The position after `count` others, or a warning if that is past the limit.
+    fn admit(&mut self, count: usize, limit: usize, what: &str) -> Option<u32> {
+        if count >= limit {
+            self.warn(format!(
+                "The run has more than {limit} {what}. The rest are left out of all figures."
+            ));
+            return None;
+        }
+        Some(count as u32)
+    }
+
+    pub(super) fn add_worker(
+        &mut self,
+        worker: proto::Worker,
+        cells: &Slab<WorkerCell>,
+    ) -> Option<u32> {
+        let position = self.admit(self.workers, limits::WORKERS, "workers")?;
+        cells.allocate(position);
+        self.workers += 1;
+        self.announce(Registration::Worker(worker));
+        Some(position)
+    }
+
+    pub(super) fn add_lane(&mut self, cells: &Slab<CpuMeter>) -> Option<u32> {
+        self.retired_lanes.pop().or_else(|| {
+            let position = self.admit(self.lanes, limits::LANES, "lanes")?;
+            cells.allocate(position);
+            self.lanes += 1;
+            self.announce(Registration::Lane);
+            Some(position)
+        })
+    }
+
+    fn add_link(&mut self, key: LinkKey) -> Option<u32> {
+        if let Some(&position) = self.links.get(&key) {
+            return Some(position);
+        }
+        let link = key.describe()?;
+        let position = self.admit(self.links.len(), limits::LINKS, "links")?;
+        self.links.insert(key, position);
+        self.announce(Registration::Link(link));
+        Some(position)
+    }
+
+    pub(super) fn add_channel(
+        &mut self,
+        key: ChannelKey,
+        cells: &Slab<ChannelCell>,
+    ) -> Option<u32> {
+        if let Some(position) = self.retired_channels.get_mut(&key).and_then(Vec::pop) {
+            return Some(position);
+        }
+        let position = self.admit(self.channels, limits::CHANNELS, "channels")?;
+        let link = self.add_link(key.link)?;
+        cells.allocate(position);
+        self.channels += 1;
+        self.announce(Registration::Channel(key.describe(link)));
+        Some(position)
+    }
+
+    pub(super) fn retire_channel(&mut self, key: ChannelKey, position: u32) {
+        self.retired_channels.entry(key).or_default().push(position);
+    }
+}
+
+impl RunCore {
+    /// Puts `warning` in the status and the host's log, once.
+    pub(crate) fn warn(&self, warning: String) {
+        lock(&self.registry).warn(warning);
+    }
+
+    /// The scope's position. Past a limit it is the parent's, which then holds the scope's contents.
+    pub(crate) fn add_scope(&self, id: &str, name: &str, parent: Option<u32>) -> Option<u32> {
+        let (id, mut registry) = (clip(id), lock(&self.registry));
+        if let Some(&position) = registry.scopes.get(&id) {
+            return Some(position);
+        }
+        let depth = parent.map_or(0, |parent| registry.scope_depths[parent as usize]) + 1;
+        if depth > limits::SCOPE_DEPTH || registry.scopes.len() >= limits::SCOPES {
+            registry.warn(format!(
+                "The run has more than {} scopes, or nests them more than {} deep. The rest are shown as their parents.",
+                limits::SCOPES,
+                limits::SCOPE_DEPTH
+            ));
+            return parent;
+        }
+        let position = registry.scopes.len() as u32;
+        registry.scopes.insert(id.clone(), position);
+        registry.scope_depths.push(depth);
+        registry.announce(Registration::Scope(Box::new(proto::Scope {
+            id,
+            name: clip(name),
+            parent,
+        })));
+        Some(position)
+    }
+
+    pub(crate) fn add_operator(&self, operator: proto::Operator) -> Arc<OperatorCore> {
+        let mut registry = lock(&self.registry);
+        if let Some(known) = registry.operators.get(&operator.id) {
+            known.state.revive();
+            return Arc::clone(known);
+        }
+        let count = registry.operators.len();
+        let position = registry.admit(count, limits::OPERATORS, "operators");
+        let core = Arc::new(OperatorCore::new(operator.id.clone(), position));
+        if position.is_some() {
+            registry
+                .operators
+                .insert(operator.id.clone(), Arc::clone(&core));
+            registry.announce(Registration::Operator(
+                Box::new(operator),
+                Arc::clone(&core),
+            ));
+        }
+        core
+    }
+}

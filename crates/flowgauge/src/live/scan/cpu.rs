@@ -1,0 +1,57 @@
+//! The processor's part of a sample.
+
+use std::cell::Cell;
+use std::time::{Duration, Instant};
+
+use flowgauge_probe::{CpuMeter, process_cpu_nanos};
+use flowgauge_proto::{CpuSample, Sample};
+
+use crate::live::RunCore;
+
+pub(super) struct CpuScanner {
+    process_at_start: Option<u64>,
+}
+
+impl CpuScanner {
+    pub(super) fn new() -> Self {
+        Self {
+            process_at_start: process_cpu_nanos(),
+        }
+    }
+
+    pub(super) fn scan(&mut self, run: &RunCore, sample: &mut Sample) {
+        // A total never falls, and one that cannot be read now is unknown now.
+        let read = |meter: &CpuMeter, before: Option<u64>| {
+            meter.read().map(|nanos| nanos.max(before.unwrap_or(0)))
+        };
+        for (row, cell) in sample.workers.iter_mut().zip(run.workers.iter()) {
+            row.cpu_nanos = read(&cell.cpu, row.cpu_nanos);
+        }
+        for (row, meter) in sample.lanes.iter_mut().zip(run.lanes.iter()) {
+            row.cpu_nanos = read(meter, row.cpu_nanos);
+        }
+        let process_nanos = process_cpu_nanos()
+            .zip(self.process_at_start)
+            .map(|(now, start)| now.saturating_sub(start));
+        sample.cpu = Some(CpuSample {
+            process_nanos,
+            cores: cores(),
+        });
+    }
+}
+
+/// The cores that affinity and the cgroup's quota allow. Asking reads files, so it is done seldom.
+fn cores() -> Option<f64> {
+    const FRESH_FOR: Duration = Duration::from_secs(5);
+    thread_local! {
+        static KNOWN: Cell<Option<(Instant, Option<f64>)>> = const { Cell::new(None) };
+    }
+    if let Some((_, cores)) = KNOWN.get().filter(|(asked, _)| asked.elapsed() < FRESH_FOR) {
+        return cores;
+    }
+    let cores = std::thread::available_parallelism()
+        .ok()
+        .map(|cores| cores.get() as f64);
+    KNOWN.set(Some((Instant::now(), cores)));
+    cores
+}

@@ -1,0 +1,119 @@
+//! Times the polls of a task, and the way from its wake to its next poll.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::task::{Context, Poll, Wake, Waker};
+
+use flowgauge_probe::{Clock, Life, Slot, WorkerCell};
+
+use super::stack::Frame;
+use super::worker::RUNNABLE;
+use crate::Worker;
+
+/// Stamps a wake, and passes it on.
+struct Relay {
+    task: Waker,
+    cell: Slot<WorkerCell>,
+    clock: Clock,
+    /// Cleared when the task ends, since its wakers can outlive it and its cell goes to another.
+    alive: AtomicBool,
+}
+
+impl Wake for Relay {
+    fn wake(self: Arc<Self>) {
+        self.wake_by_ref();
+    }
+
+    fn wake_by_ref(self: &Arc<Self>) {
+        if self.alive.load(Ordering::Relaxed) {
+            self.cell.wake(|| self.clock.now());
+        }
+        self.task.wake_by_ref();
+    }
+}
+
+/// A relay, and the same relay as a waker.
+struct Relayed(Arc<Relay>, Waker);
+
+impl Drop for Relayed {
+    fn drop(&mut self) {
+        self.0.alive.store(false, Ordering::Relaxed);
+    }
+}
+
+pub(crate) struct TaskProbe {
+    relay: Option<Relayed>,
+    worker: Worker,
+}
+
+/// Ends the step of a poll, also if the poll panics.
+struct Polling<'a> {
+    frame: Frame,
+    worker: &'a mut Worker,
+}
+
+impl Drop for Polling<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        self.frame.leave(&mut self.worker.core, |core, now| {
+            Some(if core.seat.writer.woken().is_some() {
+                RUNNABLE
+            } else {
+                core.after_poll(now)
+            })
+        });
+    }
+}
+
+impl TaskProbe {
+    pub(crate) fn new(mut worker: Worker) -> Self {
+        worker.with(|core| core.outcome = Life::Killed);
+        Self {
+            relay: None,
+            worker,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn poll<T>(
+        &mut self,
+        context: &mut Context<'_>,
+        poll: impl FnOnce(&mut Context<'_>) -> Poll<T>,
+    ) -> Poll<T> {
+        let Some(core) = self.worker.core.as_deref_mut() else {
+            return poll(context);
+        };
+        if let Some(woken) = core.seat.writer.woken().filter(|_| core.doing().is_wait()) {
+            core.change(RUNNABLE, woken);
+        }
+        core.seat.writer.forget_wake();
+        core.pending.clear();
+        self.relay
+            .take_if(|relay| !relay.0.task.will_wake(context.waker()));
+        let relay = self.relay.get_or_insert_with(|| {
+            let relay = Arc::new(Relay {
+                task: context.waker().clone(),
+                cell: core.seat.writer.cell().clone(),
+                clock: core.clock.clone(),
+                alive: AtomicBool::new(true),
+            });
+            Relayed(Arc::clone(&relay), relay.into())
+        });
+
+        let polling = Polling {
+            frame: Frame::enter(&mut self.worker.core, true),
+            worker: &mut self.worker,
+        };
+        let result = poll(&mut Context::from_waker(&relay.1));
+        drop(polling);
+
+        if result.is_ready() {
+            self.relay = None;
+            if let Some(mut core) = self.worker.core.take() {
+                core.outcome = Life::Completed;
+                core.end();
+            }
+        }
+        result
+    }
+}

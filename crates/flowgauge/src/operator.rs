@@ -1,0 +1,192 @@
+//! Operators and the scopes that group them.
+
+#[cfg(feature = "enabled")]
+use std::sync::Arc;
+
+#[cfg(feature = "enabled")]
+use crate::live::{self, OperatorCore, RunCore, WorkerCore};
+use crate::{Entered, Worker};
+#[cfg(feature = "enabled")]
+use flowgauge_proto::{self as proto, State};
+
+/// A named group of operators and of other scopes, from [`Run::scope`](crate::Run::scope).
+#[derive(Clone)]
+pub struct Scope {
+    #[cfg(feature = "enabled")]
+    pub(crate) run: Arc<RunCore>,
+    #[cfg(feature = "enabled")]
+    pub(crate) position: Option<u32>,
+}
+opaque_debug!(Scope);
+
+impl Scope {
+    /// A scope inside this one. See [`Run::scope`](crate::Run::scope).
+    pub fn scope(&self, id: &str, name: &str) -> Scope {
+        on!({
+            Scope { run: Arc::clone(&self.run), position: self.run.add_scope(id, name, self.position) }
+        } else {
+            Scope {}
+        })
+    }
+
+    /// An operator inside this scope. See [`Run::operator`](crate::Run::operator).
+    #[track_caller]
+    pub fn operator(&self, spec: impl Into<OperatorSpec>) -> Operator {
+        on!({
+            let mut operator = spec.into().operator;
+            operator.scope = self.position;
+            let caller = std::panic::Location::caller();
+            let location = operator.location.take().unwrap_or_else(|| proto::SourceLocation {
+                file: live::clip(caller.file()),
+                line: caller.line(),
+                column: caller.column(),
+            });
+            operator.location = (!location.file.is_empty()).then_some(location);
+            Operator { core: self.run.add_operator(operator), run: Arc::clone(&self.run) }
+        } else {
+            Operator {}
+        })
+    }
+}
+
+/// What there is to say about an operator. Where an id is all, a string will do in its place.
+///
+/// ```
+/// # let run = flowgauge::Run::builder("doc").start()?;
+/// use flowgauge::OperatorSpec;
+///
+/// let keep = run.operator(OperatorSpec::new("keep").name("Keep paid orders").kind("filter"));
+/// # Ok::<(), flowgauge::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct OperatorSpec {
+    #[cfg(feature = "enabled")]
+    operator: proto::Operator,
+}
+
+impl OperatorSpec {
+    /// An operator whose id is unique in its run. Runs are compared by id, so keep it the same from
+    /// run to run.
+    pub fn new(id: &str) -> Self {
+        on!({ Self { operator: proto::Operator { id: live::clip(id), ..Default::default() } } } else { Self {} })
+    }
+
+    /// What to show in place of the id.
+    pub fn name(mut self, name: &str) -> Self {
+        on!({ self.operator.name = live::clip(name) });
+        self
+    }
+
+    /// Free text. The hints know `scan`, `filter`, `join`, `aggregate` and `sink`.
+    pub fn kind(mut self, kind: &str) -> Self {
+        on!({ self.operator.kind = live::clip(kind) });
+        self
+    }
+
+    /// Whether the engine could give it more workers. The default is that it could.
+    pub fn parallelizable(mut self, parallelizable: bool) -> Self {
+        on!({ self.operator.sequential = !parallelizable });
+        self
+    }
+
+    /// Whether it drops rows by a predicate of its own, as a scan with a pushed-down filter does.
+    pub fn filters(mut self, filters: bool) -> Self {
+        on!({ self.operator.filters = filters });
+        self
+    }
+
+    /// Marks it as its scope's own work, such as scheduling the scope's operators. Its time is then
+    /// the scope's self time.
+    pub fn scope_self(mut self) -> Self {
+        on!({ self.operator.scope_self = true });
+        self
+    }
+
+    /// Where the user's program defines it, in any language. The default is the call that declares
+    /// it. An empty `file`, or a 0, is unknown.
+    pub fn location(mut self, file: &str, line: u32, column: u32) -> Self {
+        on!({
+            self.operator.location = Some(proto::SourceLocation {
+                file: live::clip(file),
+                line,
+                column,
+            })
+        });
+        self
+    }
+}
+
+impl<S: AsRef<str>> From<S> for OperatorSpec {
+    fn from(id: S) -> Self {
+        Self::new(id.as_ref())
+    }
+}
+
+/// A logical node of the workflow, from [`Run::operator`](crate::Run::operator).
+///
+/// Its state follows from its workers until the engine sets one. Dropping it changes nothing.
+#[derive(Clone)]
+pub struct Operator {
+    #[cfg(feature = "enabled")]
+    pub(crate) run: Arc<RunCore>,
+    #[cfg(feature = "enabled")]
+    pub(crate) core: Arc<OperatorCore>,
+}
+opaque_debug!(Operator);
+
+impl Operator {
+    /// Makes the calling thread a busy worker of this operator, until the guard is dropped.
+    pub fn enter(&self) -> Entered {
+        self.worker().enter()
+    }
+
+    /// Starts a worker, as runnable, with the lowest index that no live worker has.
+    ///
+    /// A worker that takes over the index of one that has ended counts on from its totals, so
+    /// workers can come and go without end.
+    pub fn worker(&self) -> Worker {
+        on!({ Worker::new(WorkerCore::start(&self.run, &self.core, None)) } else { Worker {} })
+    }
+
+    /// Starts a worker with the index by which [`Link::between`](crate::Link::between) names it.
+    pub fn worker_at(&self, index: u32) -> Worker {
+        on!({ Worker::new(WorkerCore::start(&self.run, &self.core, Some(index))) } else { Worker {} })
+    }
+
+    /// Shows the operator as paused. Each worker still reports its own
+    /// [`Activity::PAUSED`](crate::Activity::PAUSED).
+    pub fn pause(&self) {
+        on!({ self.set(State::Paused) });
+    }
+
+    /// Undoes [`pause`](Self::pause).
+    pub fn resume(&self) {
+        on!({ self.set(State::Unspecified) });
+    }
+
+    /// Retires the operator as completed. Its totals stay. The first end holds, until the operator is
+    /// declared again.
+    pub fn complete(&self) {
+        on!({ self.set(State::Completed) });
+    }
+
+    /// Retires the operator as failed.
+    pub fn fail(&self) {
+        on!({
+            self.run.note_failure(|| format!("{} failed", self.core.id));
+            self.set(State::Failed);
+        });
+    }
+
+    /// Retires the operator as killed.
+    pub fn kill(&self) {
+        on!({ self.set(State::Killed) });
+    }
+
+    #[cfg(feature = "enabled")]
+    fn set(&self, state: State) {
+        self.core.state.set_unless_ended(state);
+        self.run.sample_soon();
+    }
+}

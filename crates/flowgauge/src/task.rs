@@ -1,0 +1,100 @@
+//! Futures as workers.
+
+use std::pin::Pin;
+use std::task::{Context, Poll};
+
+#[cfg(feature = "enabled")]
+use crate::live::TaskProbe;
+use crate::{Activity, Operator, Worker};
+
+/// Makes a future a worker, or says what a future waits on.
+///
+/// ```
+/// # let run = flowgauge::Run::builder("doc").start()?;
+/// # async fn next_request() {}
+/// use flowgauge::{Activity, FutureExt};
+///
+/// let task = async {
+///     next_request().waits_as(Activity::OUTSIDE).await;
+/// }
+/// .in_operator(&run.operator("listen"));
+/// # Ok::<(), flowgauge::Error>(())
+/// ```
+pub trait FutureExt: Future + Sized {
+    /// Runs the future as a new worker of `operator`. See [`in_worker`](Self::in_worker).
+    fn in_operator(self, operator: &Operator) -> InWorker<Self> {
+        self.in_worker(operator.worker())
+    }
+
+    /// Runs the future as `worker`, on any executor.
+    ///
+    /// Each poll is a step. After a poll the worker is blocked or starved if a channel said so, and
+    /// awaiting otherwise. From its wake to the next poll it is runnable. It ends as completed when
+    /// the future does, as failed if a poll panics, and as killed if the future is dropped early.
+    fn in_worker(self, worker: Worker) -> InWorker<Self> {
+        InWorker {
+            future: self,
+            #[cfg(feature = "enabled")]
+            probe: TaskProbe::new(worker),
+        }
+    }
+
+    /// While this future is pending, the task that awaits it is in `activity`.
+    fn waits_as(self, activity: Activity<'_>) -> WaitsAs<'_, Self> {
+        WaitsAs {
+            future: self,
+            activity,
+        }
+    }
+}
+
+impl<F: Future> FutureExt for F {}
+
+/// The future of [`FutureExt::in_worker`].
+#[must_use = "futures do nothing unless they are polled"]
+pub struct InWorker<F> {
+    future: F,
+    #[cfg(feature = "enabled")]
+    probe: TaskProbe,
+}
+opaque_debug!(InWorker<F>);
+
+impl<F: Future> Future for InWorker<F> {
+    type Output = F::Output;
+
+    #[inline]
+    #[allow(unsafe_code)]
+    fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<F::Output> {
+        // SAFETY: `future` is never moved out, and the type has neither a `Drop` nor an `Unpin` of
+        // its own, so it is pinned whenever `self` is. `probe` is never pinned. A crate that does
+        // this projection would be a dependency while off.
+        let this = unsafe { self.get_unchecked_mut() };
+        // SAFETY: as above.
+        let future = unsafe { Pin::new_unchecked(&mut this.future) };
+        on!({ this.probe.poll(context, |context| future.poll(context)) } else { future.poll(context) })
+    }
+}
+
+/// The future of [`FutureExt::waits_as`].
+#[must_use = "futures do nothing unless they are polled"]
+pub struct WaitsAs<'a, F> {
+    future: F,
+    activity: Activity<'a>,
+}
+opaque_debug!(WaitsAs<'a, F>);
+
+impl<F: Future> Future for WaitsAs<'_, F> {
+    type Output = F::Output;
+
+    #[inline]
+    #[allow(unsafe_code)]
+    fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<F::Output> {
+        let activity = self.activity;
+        // SAFETY: as in `InWorker`.
+        let poll = unsafe { self.map_unchecked_mut(|this| &mut this.future) }.poll(context);
+        if poll.is_pending() {
+            crate::current::pending(activity);
+        }
+        poll
+    }
+}
