@@ -5,9 +5,9 @@
 //! nothing else, and finds only the newest state when it goes on.
 
 mod seats;
+mod wire;
 
 use std::{
-    error::Error as _,
     pin::pin,
     sync::Arc,
     time::{Duration, Instant},
@@ -15,17 +15,26 @@ use std::{
 
 use axum::{
     extract::{
-        FromRequestParts, WebSocketUpgrade,
-        ws::{CloseFrame, Message, WebSocket, close_code},
+        FromRequestParts,
+        ws::{Message, close_code},
     },
     http::{StatusCode, request::Parts},
     response::Response,
 };
+use bytes::Bytes;
 use futures_util::FutureExt;
+use hyper::upgrade::OnUpgrade;
 use tokio::time::{sleep, timeout};
+use tokio_tungstenite::tungstenite::{
+    Error, Message as Received,
+    protocol::frame::coding::{Control, Data, OpCode},
+};
 
 pub(crate) use self::seats::Sockets;
-use self::seats::{Call, Seat};
+use self::{
+    seats::{Call, Seat},
+    wire::Wire,
+};
 use crate::{
     App, Limits,
     meters::{Meters, Reason},
@@ -37,12 +46,11 @@ use crate::{
 const PING_AFTER: Duration = Duration::from_secs(30);
 /// How long a client gets to answer a close frame.
 const CLOSE_LINGER: Duration = Duration::from_millis(250);
-/// Requests are small. The library's default of 128 KiB would be paid for each client.
-const BUFFER_BYTES: usize = 4096;
 
 /// A websocket request that has a place under the connection limit.
 pub(crate) struct Upgrade {
-    upgrade: WebSocketUpgrade,
+    answer: Response,
+    connection: OnUpgrade,
     seat: Seat,
     limits: Arc<Limits>,
     meters: Arc<Meters>,
@@ -52,14 +60,7 @@ impl FromRequestParts<App> for Upgrade {
     type Rejection = Refusal;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Refusal> {
-        let upgrade = WebSocketUpgrade::from_request_parts(parts, app)
-            .await
-            .map_err(|cause| {
-                Refusal::new(
-                    cause.status(),
-                    format!("this route is a websocket: {cause}"),
-                )
-            })?;
+        let (answer, connection) = wire::handshake(parts)?;
         let limit = app.limits.connections;
         let seat = app.sockets.take_seat(limit).ok_or_else(|| {
             app.meters.refused(Reason::Connections);
@@ -67,7 +68,8 @@ impl FromRequestParts<App> for Upgrade {
             Refusal::new(StatusCode::SERVICE_UNAVAILABLE, message)
         })?;
         Ok(Self {
-            upgrade,
+            answer,
+            connection,
             seat,
             limits: Arc::clone(&app.limits),
             meters: Arc::clone(&app.meters),
@@ -85,29 +87,28 @@ impl Upgrade {
         Session: Future<Output = Result<(), Gone>> + Send + 'static,
     {
         let Self {
-            upgrade,
+            answer,
+            connection,
             seat,
             limits,
             meters,
         } = self;
-        upgrade
-            .read_buffer_size(BUFFER_BYTES)
-            .write_buffer_size(BUFFER_BYTES)
-            .max_frame_size(limits.message_bytes)
-            .max_message_size(limits.message_bytes)
-            .on_upgrade(async move |socket| {
-                let rate = Rate::new(limits.messages_per_second, Instant::now());
-                let heard = *seat.calls.borrow();
-                let client = Client {
-                    socket,
-                    seat,
-                    heard,
-                    rate,
-                    limits,
-                    meters,
-                };
-                let (Ok(()) | Err(Gone)) = session(client).await;
+        tokio::spawn(async move {
+            let connection = connection.await.map_err(|_| Gone)?;
+            let wire = Wire::new(connection, limits.message_bytes).await;
+            let rate = Rate::new(limits.messages_per_second, Instant::now());
+            let heard = *seat.calls.borrow();
+            session(Client {
+                wire,
+                seat,
+                heard,
+                rate,
+                limits,
+                meters,
             })
+            .await
+        });
+        answer
     }
 }
 
@@ -117,7 +118,7 @@ pub(crate) struct Gone;
 
 /// One open websocket.
 pub(crate) struct Client {
-    socket: WebSocket,
+    wire: Wire,
     seat: Seat,
     /// The call that stood when the session last woke, before it looked for news.
     heard: Call,
@@ -127,19 +128,30 @@ pub(crate) struct Client {
 }
 
 impl Client {
-    /// Writes one message, waiting while the client does not read.
+    /// Writes one text or binary message, waiting while the client does not read. It must not be
+    /// cancelled.
     pub(crate) async fn send(&mut self, message: Message) -> Result<(), Gone> {
-        let mut sending = pin!(self.socket.send(message));
-        if let Some(sent) = sending.as_mut().now_or_never() {
-            return sent.map_err(|_| Gone);
+        let data = match message {
+            Message::Text(_) => Data::Text,
+            _ => Data::Binary,
+        };
+        self.write(Some((OpCode::Data(data), message.into_data())))
+            .await
+    }
+
+    /// Writes `frame`, if there is one, after whatever the library still owes the client.
+    async fn write(&mut self, frame: Option<(OpCode, Bytes)>) -> Result<(), Gone> {
+        let mut writing = pin!(self.wire.write(frame));
+        if let Some(written) = writing.as_mut().now_or_never() {
+            return written.map_err(|_| Gone);
         }
         self.seat.set_blocked_since(Some(Instant::now()));
-        let Ok(sent) = timeout(self.limits.stuck, sending).await else {
+        let Ok(written) = timeout(self.limits.stuck, writing).await else {
             self.meters.refused(Reason::Stuck);
             return Err(Gone);
         };
         self.seat.set_blocked_since(None);
-        sent.map_err(|_| Gone)
+        written.map_err(|_| Gone)
     }
 
     /// Waits for `news` or for a text or binary message, and gives the message if that came first.
@@ -153,7 +165,7 @@ impl Client {
             return Err(self.close(close_code::AWAY, "the server is stopping").await);
         }
         let woken_by = tokio::select! {
-            received = self.socket.recv() => Wake::Client(received),
+            received = self.wire.receive() => Wake::Client(received),
             _ = news => Wake::Server,
             _ = self.seat.calls.changed() => Wake::Server,
             () = sleep(PING_AFTER) => Wake::Silence,
@@ -161,17 +173,25 @@ impl Client {
         self.heard = *self.seat.calls.borrow_and_update();
         match woken_by {
             Wake::Server => Ok(None),
-            Wake::Silence => self
-                .send(Message::Ping(Default::default()))
-                .await
-                .map(|()| None),
-            Wake::Client(None) => Err(Gone),
-            Wake::Client(Some(Ok(message))) => self.admit(message).await,
-            Wake::Client(Some(Err(error))) => Err(self.close_after(&error).await),
+            Wake::Silence => {
+                self.write(Some((OpCode::Control(Control::Ping), Bytes::new())))
+                    .await?;
+                Ok(None)
+            }
+            Wake::Client(Some(Ok(received))) => self.admit(received).await,
+            Wake::Client(None | Some(Err(Error::Io(_)))) => Err(Gone),
+            Wake::Client(Some(Err(Error::Capacity(_)))) => {
+                let limit = self.limits.message_bytes;
+                let reason = format!("a message may have at most {limit} bytes");
+                Err(self.close(close_code::SIZE, &reason).await)
+            }
+            Wake::Client(Some(Err(_))) => Err(self
+                .close(close_code::PROTOCOL, "that was not a valid websocket frame")
+                .await),
         }
     }
 
-    async fn admit(&mut self, message: Message) -> Result<Option<Message>, Gone> {
+    async fn admit(&mut self, received: Received) -> Result<Option<Message>, Gone> {
         if !self.rate.admit(Instant::now()) {
             self.meters.refused(Reason::Rate);
             let reason = format!(
@@ -180,52 +200,25 @@ impl Client {
             );
             return Err(self.close(close_code::POLICY, &reason).await);
         }
-        match message {
-            Message::Text(_) | Message::Binary(_) => Ok(Some(message)),
-            Message::Ping(_) | Message::Pong(_) => Ok(None),
-            Message::Close(_) => {
-                // One more read writes the library's answer.
-                drop(timeout(CLOSE_LINGER, self.socket.recv()).await);
-                Err(Gone)
-            }
-        }
-    }
-
-    async fn close_after(&mut self, error: &axum::Error) -> Gone {
-        // axum hides the library's error type, so its text is all there is to tell the cause by.
-        if error
-            .source()
-            .is_some_and(|cause| cause.to_string().contains("too long"))
-        {
-            let reason = format!(
-                "a message may have at most {} bytes",
-                self.limits.message_bytes
-            );
-            self.close(close_code::SIZE, &reason).await
-        } else {
-            self.close(close_code::PROTOCOL, "that was not a valid websocket frame")
-                .await
+        match received {
+            Received::Text(text) => Ok(Some(Message::text(text.as_str()))),
+            Received::Binary(bytes) => Ok(Some(Message::Binary(bytes))),
+            // The pong is written here, or unread ones would pile up in the library's buffer.
+            Received::Ping(_) => self.write(None).await.map(|()| None),
+            Received::Pong(_) | Received::Frame(_) => Ok(None),
+            Received::Close(_) => Err(self.close(close_code::NORMAL, "").await),
         }
     }
 
     /// Ends the connection, with a `reason` of at most 123 bytes.
     pub(crate) async fn close(&mut self, code: u16, reason: &str) -> Gone {
-        let frame = Message::Close(Some(CloseFrame {
-            code,
-            reason: reason.into(),
-        }));
-        let farewell = async {
-            if self.socket.send(frame).await.is_ok() {
-                while let Some(Ok(_)) = self.socket.recv().await {}
-            }
-        };
-        drop(timeout(CLOSE_LINGER, farewell).await);
+        drop(timeout(CLOSE_LINGER, self.wire.close(code, reason)).await);
         Gone
     }
 }
 
 enum Wake {
-    Client(Option<Result<Message, axum::Error>>),
+    Client(Option<Result<Received, Error>>),
     Server,
     Silence,
 }
