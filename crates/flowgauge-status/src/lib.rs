@@ -13,10 +13,13 @@ mod event;
 mod fold;
 mod forecast;
 mod graph;
+mod heat;
 pub mod layout;
 mod model;
 mod settings;
 mod snapshot;
+#[doc(hidden)]
+pub mod testing;
 
 pub use event::{Event, EventKind, Feed};
 pub use fold::{Fold, FoldError};

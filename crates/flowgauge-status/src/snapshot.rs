@@ -7,7 +7,7 @@ use flowgauge_proto::RunInfo;
 
 use crate::{
     event::{self, Encodings},
-    fold::Detail,
+    fold::detail::Detail,
     graph::Graph,
     model::{ChannelStatus, LinkRef, Status, WorkerStatus},
 };
@@ -74,6 +74,6 @@ impl Snapshot {
         let position = self.status.links.iter().position(|row| {
             row.source == link.source && row.target == link.target && row.port == link.port
         })?;
-        Some(self.detail.channels(position))
+        Some(self.detail.channels(position, &self.status))
     }
 }

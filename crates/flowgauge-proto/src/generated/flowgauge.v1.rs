@@ -253,7 +253,7 @@ pub struct LinkFlow {
     #[prost(uint32, tag = "10")]
     pub channels_overloaded: u32,
     /// One score from 0 to 1 to draw it by: the larger of `blocked` and the share of time in which
-    /// the engine flagged its worst channel.
+    /// the engine flagged a channel.
     #[prost(double, optional, tag = "11")]
     pub pressure: ::core::option::Option<f64>,
     /// What credit is counted in. Unspecified if its channels differ, and credit is then absent.
@@ -1119,6 +1119,13 @@ pub struct OperatorStatistics {
     /// Operators with the same number take turns on the same threads. Absent if it shares none.
     #[prost(uint32, optional, tag = "36")]
     pub thread_group: ::core::option::Option<u32>,
+    /// The share of the window in which the busiest thread of its group worked, for any operator.
+    #[prost(double, optional, tag = "37")]
+    pub thread_load: ::core::option::Option<f64>,
+    /// The share of the window in which its busiest worker worked. Unlike `busiest_worker`, it counts
+    /// time in which the worker did not live. For short tasks it is the mean over `workers`.
+    #[prost(double, optional, tag = "38")]
+    pub load: ::core::option::Option<f64>,
 }
 /// What went through one port of an operator.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]

@@ -5249,6 +5249,12 @@ impl serde::Serialize for OperatorStatistics {
         if self.thread_group.is_some() {
             len += 1;
         }
+        if self.thread_load.is_some() {
+            len += 1;
+        }
+        if self.load.is_some() {
+            len += 1;
+        }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.OperatorStatistics", len)?;
         if !self.id.is_empty() {
             struct_ser.serialize_field("id", &self.id)?;
@@ -5370,6 +5376,12 @@ impl serde::Serialize for OperatorStatistics {
         if let Some(v) = self.thread_group.as_ref() {
             struct_ser.serialize_field("threadGroup", v)?;
         }
+        if let Some(v) = self.thread_load.as_ref() {
+            struct_ser.serialize_field("threadLoad", v)?;
+        }
+        if let Some(v) = self.load.as_ref() {
+            struct_ser.serialize_field("load", v)?;
+        }
         struct_ser.end()
     }
 }
@@ -5438,6 +5450,9 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
             "failures",
             "thread_group",
             "threadGroup",
+            "thread_load",
+            "threadLoad",
+            "load",
         ];
 
         #[allow(clippy::enum_variant_names)]
@@ -5478,6 +5493,8 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
             Heat,
             Failures,
             ThreadGroup,
+            ThreadLoad,
+            Load,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -5536,6 +5553,8 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
                             "heat" => Ok(GeneratedField::Heat),
                             "failures" => Ok(GeneratedField::Failures),
                             "threadGroup" | "thread_group" => Ok(GeneratedField::ThreadGroup),
+                            "threadLoad" | "thread_load" => Ok(GeneratedField::ThreadLoad),
+                            "load" => Ok(GeneratedField::Load),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -5591,6 +5610,8 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
                 let mut heat__ = None;
                 let mut failures__ = None;
                 let mut thread_group__ = None;
+                let mut thread_load__ = None;
+                let mut load__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::Id => {
@@ -5866,6 +5887,22 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
                                 map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
                             ;
                         }
+                        GeneratedField::ThreadLoad => {
+                            if thread_load__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("threadLoad"));
+                            }
+                            thread_load__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Load => {
+                            if load__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("load"));
+                            }
+                            load__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -5908,6 +5945,8 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
                     heat: heat__,
                     failures: failures__.unwrap_or_default(),
                     thread_group: thread_group__,
+                    thread_load: thread_load__,
+                    load: load__,
                 })
             }
         }

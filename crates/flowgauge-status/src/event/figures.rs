@@ -80,6 +80,8 @@ fn operator(from: &OperatorStatus) -> proto::OperatorStatistics {
         quiet_seconds: from.quiet_seconds,
         failures: from.failures,
         thread_group: from.thread_group,
+        thread_load: from.thread_load,
+        load: from.load,
         worker_busy: from.worker_busy.clone(),
         inputs: from.inputs.iter().map(port).collect(),
         outputs: from.outputs.iter().map(port).collect(),

@@ -24,7 +24,7 @@ pub struct LinkStatus {
     /// Whether `blocked` is over 0.1, or the engine says that a channel is overloaded.
     pub overloaded: bool,
     /// One score from 0 to 1 to draw it by: the larger of `blocked` and the share of time in which
-    /// the engine flagged its worst channel.
+    /// the engine flagged a channel.
     pub pressure: Option<f64>,
     /// Credit in use (in flight and queued) over the maximum: now, or in a report the mean.
     pub utilization: Option<f64>,

@@ -39,6 +39,8 @@ pub struct OperatorStatus {
     pub failures: u64,
     /// Operators with the same number take turns on the same threads.
     pub thread_group: Option<u32>,
+    /// The share of the window in which the busiest thread of its group worked, for any operator.
+    pub thread_load: Option<f64>,
     /// Records taken.
     pub records_in: Option<u64>,
     /// Records sent. One that is sent on several links counts once.
@@ -67,6 +69,9 @@ pub struct OperatorStatus {
     pub starved_outside: Option<f64>,
     /// The largest busy share of one worker.
     pub busiest_worker: Option<f64>,
+    /// The share of the window in which its busiest worker worked. Unlike `busiest_worker`, it counts
+    /// time in which the worker did not live. For short tasks it is the mean over `workers`.
+    pub load: Option<f64>,
     /// The busy share of each worker, by number, to two decimals. Past 16 workers: 16 of them,
     /// evenly spaced in rank from the busiest to the idlest.
     pub worker_busy: Vec<f64>,

@@ -1,0 +1,188 @@
+//! The few earlier readings from which the recent window is taken.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use flowgauge_proto::RunInfo;
+
+use super::times::{Times, seconds};
+
+const DEFAULT_WINDOW_NANOS: u64 = 1_000_000_000;
+
+/// A window is cut into this many slots, and the first sample in each slot is kept. The slots are
+/// fixed on the run's own clock, so that a replay from the middle keeps the same samples.
+const SLOTS: u64 = 4;
+
+/// The cumulative counters of one sample, by position. A row that is missing is all zero, so the
+/// default value stands for the start of the run.
+#[derive(Debug, Default)]
+pub(crate) struct Counters {
+    pub(crate) at: u64,
+    pub(crate) workers: Vec<Times>,
+    pub(crate) operators: Vec<OperatorCounters>,
+    pub(crate) links: Vec<LinkCounters>,
+    /// The waits of single channels, for the links that have had any.
+    pub(crate) waits: Vec<ChannelWaits>,
+    pub(crate) process_cpu: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct OperatorCounters {
+    pub(crate) times: Times,
+    pub(crate) starts: u64,
+    pub(crate) records_in: u64,
+    pub(crate) records_out: u64,
+    pub(crate) cpu: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct LinkCounters {
+    pub(crate) blocked: u64,
+    /// Waits for input that named its channels.
+    pub(crate) starved: u64,
+    /// Waits for input that named its port.
+    pub(crate) port_starved: u64,
+    pub(crate) flagged: u64,
+    pub(crate) messages: u64,
+    pub(crate) taken_messages: u64,
+    pub(crate) records: u64,
+    pub(crate) bytes: u64,
+    pub(crate) queued: u64,
+    /// Where its channels are in [`Counters::waits`].
+    pub(crate) first_wait: u32,
+    pub(crate) wait_count: u32,
+}
+
+/// A channel's blocked and starved time, in wrapping units of 16 µs, to keep the history small.
+/// A difference is right up to 19 hours.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ChannelWaits {
+    blocked: u32,
+    starved: u32,
+}
+
+impl ChannelWaits {
+    const SHIFT: u32 = 14;
+    pub(crate) const RANGE_NANOS: u64 = 1 << (32 + Self::SHIFT);
+
+    pub(crate) fn new(blocked_nanos: u64, starved_nanos: u64) -> Self {
+        Self {
+            blocked: (blocked_nanos >> Self::SHIFT) as u32,
+            starved: (starved_nanos >> Self::SHIFT) as u32,
+        }
+    }
+
+    /// The blocked and the starved nanoseconds that were added after `earlier`.
+    pub(crate) fn since(self, earlier: Self) -> (u64, u64) {
+        let widen = |now: u32, before: u32| u64::from(now.wrapping_sub(before)) << Self::SHIFT;
+        (
+            widen(self.blocked, earlier.blocked),
+            widen(self.starved, earlier.starved),
+        )
+    }
+}
+
+/// The stretch between two readings.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Span<'a> {
+    pub(crate) from: &'a Counters,
+    pub(crate) to: &'a Counters,
+}
+
+impl Span<'_> {
+    pub(crate) fn nanos(&self) -> f64 {
+        self.to.at.saturating_sub(self.from.at) as f64
+    }
+
+    /// How much a total rose per second.
+    pub(crate) fn rate(&self, now: u64, before: u64) -> Option<f64> {
+        (self.nanos() > 0.0).then(|| now.saturating_sub(before) as f64 / seconds(self.nanos()))
+    }
+
+    pub(crate) fn worker(&self, row: usize) -> Times {
+        let (now, before) = (
+            row_of(&self.to.workers, row),
+            row_of(&self.from.workers, row),
+        );
+        now.since(&before)
+    }
+
+    /// The time of all workers of an operator, those that have ended included.
+    pub(crate) fn operator(&self, position: usize) -> Times {
+        let now = row_of(&self.to.operators, position);
+        now.times
+            .since(&row_of(&self.from.operators, position).times)
+    }
+}
+
+pub(crate) fn row_of<T: Copy + Default>(rows: &[T], position: usize) -> T {
+    rows.get(position).copied().unwrap_or_default()
+}
+
+/// At most `SLOTS + 2` checkpoints, oldest first, and never none.
+#[derive(Debug)]
+pub(crate) struct History {
+    window: u64,
+    checkpoints: VecDeque<Arc<Counters>>,
+}
+
+impl History {
+    pub(crate) fn new(info: &RunInfo) -> Self {
+        let window = if info.window_nanos == 0 {
+            DEFAULT_WINDOW_NANOS
+        } else {
+            info.window_nanos
+        };
+        Self {
+            window: window.max(info.interval_nanos).max(SLOTS),
+            checkpoints: VecDeque::from([Arc::default()]),
+        }
+    }
+
+    /// How far back a window can begin, with room to find the first sample of that slot.
+    pub(crate) fn reach(&self) -> u64 {
+        self.window.saturating_mul(7) / 4
+    }
+
+    /// Where the window that ends at `now` begins. Older checkpoints are dropped.
+    ///
+    /// That is the oldest checkpoint within the window, or the newest if none is. Samples that come
+    /// about a window apart would leave a mere sliver after an extra one, so the window may then
+    /// stretch by half.
+    pub(crate) fn window_start(&mut self, now: u64) -> Arc<Counters> {
+        while self.checkpoints.len() > 1 {
+            let (age, next_age) = (now - self.checkpoints[0].at, now - self.checkpoints[1].at);
+            let stretches = next_age < self.window / 2 && age / 3 <= self.window / 2;
+            if age <= self.window || stretches || next_age == 0 {
+                break;
+            }
+            self.checkpoints.pop_front();
+        }
+        self.checkpoints[0].clone()
+    }
+
+    /// The checkpoint nearest to the middle of the window that ends at `now`, if it has one inside.
+    #[expect(dead_code)]
+    pub(crate) fn middle(&self, now: u64) -> Option<Arc<Counters>> {
+        let middle = self.checkpoints[0].at.midpoint(now);
+        let inside = self
+            .checkpoints
+            .iter()
+            .skip(1)
+            .filter(|checkpoint| checkpoint.at < now);
+        inside
+            .min_by_key(|checkpoint| checkpoint.at.abs_diff(middle))
+            .cloned()
+    }
+
+    /// Keeps `counters` if they are the first of their slot.
+    pub(crate) fn offer(&mut self, counters: &Arc<Counters>) {
+        let slot = |at: u64| at / (self.window / SLOTS);
+        if self
+            .checkpoints
+            .back()
+            .is_none_or(|last| slot(last.at) < slot(counters.at))
+        {
+            self.checkpoints.push_back(counters.clone());
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! What single channels say about their link, which its sums would hide.
+
+use flowgauge_proto::{ChannelSample, Sample};
+
+use super::{
+    channels::{rows, was_flagged},
+    history::{Span, row_of},
+    shape::{ChannelShape, Shape},
+    times::{Times, share},
+};
+
+/// The share of time above which waiting makes a link or a channel overloaded.
+pub(crate) const OVERLOADED: f64 = 0.1;
+
+/// A link's channels over the recent window, or over the whole run.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Pressure {
+    pub(crate) utilization: Option<f64>,
+    pub(crate) peak_utilization: f64,
+    /// Channels that the engine flagged.
+    pub(crate) flagged: u32,
+    /// Other channels that were waited on for too long.
+    pub(crate) waited_on: u32,
+    /// The blocked share of the channel that was waited on most.
+    pub(crate) worst_blocked: f32,
+    /// The starved share of the receivers that senders waited for, weighted by those waits.
+    pub(crate) receivers_starved: f32,
+    /// The least share of the senders' time in which they were blocked on a channel while its receiver
+    /// was starved on it. Two waits that together take more than all the time must overlap.
+    pub(crate) both_waited: f32,
+}
+
+impl Pressure {
+    pub(crate) fn see_fill(&mut self, part: u64, whole: u64) {
+        let (part, whole) = (part as f64, whole as f64);
+        if part > self.peak_utilization * whole {
+            self.peak_utilization = (part / whole).min(1.0);
+        }
+    }
+
+    pub(crate) fn set_utilization(&mut self, part: f64, whole: f64) {
+        self.utilization = share(part, whole);
+    }
+}
+
+/// Weighs the waits on the channels of one link.
+pub(crate) struct PressureGauge<'a> {
+    pub(crate) shape: &'a Shape,
+    pub(crate) sample: &'a Sample,
+    pub(crate) position: usize,
+    pub(crate) span: Span<'a>,
+}
+
+/// One channel's waits in a span.
+struct Waited<'a> {
+    channel: &'a ChannelShape,
+    blocked: u64,
+    starved: u64,
+    flagged: bool,
+}
+
+impl<'a> PressureGauge<'a> {
+    /// `waits` holds each channel's blocked and starved nanoseconds in the window.
+    pub(crate) fn add_recent(&self, waits: &[(u64, u64)], pressure: &mut Pressure) {
+        let open = self
+            .rows()
+            .zip(waits)
+            .filter(|((channel, row), _)| !channel.has_retired(row));
+        let waited = open.map(|((channel, row), &(blocked, starved))| Waited {
+            channel,
+            blocked,
+            starved,
+            flagged: row.overloaded,
+        });
+        self.add(waited, pressure);
+    }
+
+    pub(crate) fn add_whole_run(&self, pressure: &mut Pressure) {
+        let waited = self.rows().map(|(channel, row)| Waited {
+            channel,
+            blocked: row.blocked_nanos,
+            starved: row.starved_nanos,
+            flagged: was_flagged(row),
+        });
+        self.add(waited, pressure);
+    }
+
+    fn rows(&self) -> impl Iterator<Item = (&'a ChannelShape, &'a ChannelSample)> {
+        rows(&self.shape.links[self.position], self.sample)
+    }
+
+    fn add(&self, channels: impl Iterator<Item = Waited<'a>>, pressure: &mut Pressure) {
+        let (span, ends) = (self.span, self.shape.graph.links[self.position]);
+        let nanos = span.nanos();
+        if nanos == 0.0 {
+            return;
+        }
+        let senders = span.operator(ends.source).lived();
+        let receivers = span.operator(ends.target);
+        let port_starved = row_of(&span.to.links, self.position)
+            .port_starved
+            .saturating_sub(row_of(&span.from.links, self.position).port_starved);
+        let on_port = share(port_starved as f64, receivers.starved_named).unwrap_or_default();
+        let starved_share = |times: &Times, by_name: u64| {
+            let named = (by_name as f64 + times.starved_named * on_port).min(times.starved_named);
+            share(named + times.starved_any, times.lived()).unwrap_or_default()
+        };
+
+        let (mut total, mut worst, mut weighted, mut overlap) = (0.0, 0.0_f64, 0.0, 0.0);
+        for Waited {
+            channel,
+            blocked,
+            starved,
+            flagged,
+        } in channels.filter(|waited| waited.blocked > 0)
+        {
+            let blocked = blocked as f64;
+            pressure.waited_on += u32::from(!flagged && blocked > OVERLOADED * nanos);
+            let receiver = channel
+                .target_worker()
+                .and_then(|index| self.shape.operators[ends.target].worker_row(index));
+            let starved = match receiver {
+                Some(row) => starved_share(&span.worker(row), starved),
+                None => starved_share(&receivers, starved),
+            };
+            let could_wait = if channel.source_worker().is_some() {
+                nanos
+            } else {
+                senders.max(nanos)
+            };
+            total += blocked;
+            worst = worst.max(blocked);
+            weighted += blocked * starved;
+            overlap += (blocked - (1.0 - starved) * could_wait).max(0.0);
+        }
+        pressure.worst_blocked = (worst / nanos).min(1.0) as f32;
+        pressure.receivers_starved = share(weighted, total).unwrap_or_default() as f32;
+        pressure.both_waited = share(overlap, senders).unwrap_or_default() as f32;
+    }
+}

@@ -1,0 +1,81 @@
+//! All that is kept of the newest sample: enough for the live status and for the report.
+
+use std::sync::Arc;
+
+use flowgauge_proto::Sample;
+
+use super::{
+    channels::{self, LinkReading},
+    detail::Parts,
+    history::Counters,
+    records,
+    shape::Shape,
+    threads::{self, Threads},
+    workers::{OperatorReading, WorkerReader},
+};
+use crate::model::State;
+
+/// As many as a sample may carry.
+const MAX_WARNINGS: usize = 32;
+
+#[derive(Debug, Default)]
+pub(crate) struct Reading {
+    pub(crate) sequence: u64,
+    /// The lengths of the sample's lists of operators, workers and channels.
+    pub(crate) rows: [usize; 3],
+    pub(crate) state: State,
+    pub(crate) error: Option<String>,
+    pub(crate) warnings: Vec<String>,
+    pub(crate) cores: Option<f64>,
+    pub(crate) counters: Arc<Counters>,
+    pub(crate) operators: Vec<OperatorReading>,
+    pub(crate) links: Vec<LinkReading>,
+    pub(crate) threads: Threads,
+    pub(crate) parts: Arc<Parts>,
+}
+
+impl Reading {
+    /// Reads `sample` as of the time `at`, with the window that begins at `from`.
+    pub(crate) fn new(
+        shape: &Shape,
+        sample: &Sample,
+        at: u64,
+        from: &Counters,
+        reader: &mut WorkerReader,
+    ) -> Self {
+        let cpu = sample.cpu.unwrap_or_default();
+        let mut counters = Counters {
+            at,
+            process_cpu: cpu.process_nanos,
+            ..Counters::default()
+        };
+        let mut parts = Parts::default();
+        let mut operators = reader.read(shape, sample, &mut counters, &mut parts);
+        let links = channels::read(shape, sample, &operators, from, &mut counters, &mut parts);
+        records::complete(shape, &links, &mut operators, &mut counters);
+        Self {
+            sequence: sample.sequence,
+            rows: rows(sample),
+            state: match sample.state().into() {
+                State::Unknown | State::Ready => State::Running,
+                state => state,
+            },
+            error: (!sample.error.is_empty()).then(|| sample.error.clone()),
+            warnings: sample.warnings.iter().take(MAX_WARNINGS).cloned().collect(),
+            cores: cpu.cores.filter(|cores| cores.is_finite() && *cores > 0.0),
+            counters: Arc::new(counters),
+            operators,
+            links,
+            threads: threads::read(shape, sample),
+            parts: Arc::new(parts),
+        }
+    }
+}
+
+pub(crate) fn rows(sample: &Sample) -> [usize; 3] {
+    [
+        sample.operators.len(),
+        sample.workers.len(),
+        sample.channels.len(),
+    ]
+}

@@ -1,0 +1,283 @@
+//! The topology, arranged so that a sample can be read without a look-up.
+
+use std::{collections::HashMap, sync::Arc};
+
+use flowgauge_proto::{self as proto, Topology};
+
+use crate::{
+    graph::{Graph, GraphLink, GraphOperator, GraphScope},
+    model::{Location, Name, Unit},
+};
+
+#[derive(Debug, Default)]
+pub(crate) struct Shape {
+    pub(crate) graph: Arc<Graph>,
+    pub(crate) operators: Vec<OperatorShape>,
+    pub(crate) links: Vec<LinkShape>,
+    pub(crate) workers: usize,
+    /// For each channel, the position of its folded link, or [`NONE`] for a control channel.
+    pub(crate) channel_links: Vec<u32>,
+    declared_links: Vec<DeclaredLink>,
+    link_positions: HashMap<GraphLink, u32>,
+}
+
+#[derive(Debug)]
+pub(crate) struct OperatorShape {
+    pub(crate) kind: Name,
+    pub(crate) parallelizable: bool,
+    pub(crate) filters: bool,
+    pub(crate) scope_self: bool,
+    pub(crate) location: Option<Location>,
+    /// Pairs of a worker's number and its row, sorted.
+    pub(crate) workers: Vec<(u32, u32)>,
+    pub(crate) inputs: Vec<usize>,
+    /// Sorted by output port, so that links that carry copies are neighbours.
+    pub(crate) outputs: Vec<usize>,
+}
+
+#[derive(Debug)]
+pub(crate) struct LinkShape {
+    pub(crate) source_port: Option<u32>,
+    /// `None` if its channels count in different units.
+    pub(crate) unit: Option<Unit>,
+    pub(crate) unbounded: bool,
+    /// Whether the sending end of every channel is observed.
+    pub(crate) sees_senders: bool,
+    /// Whether the receiving end of every channel is observed.
+    pub(crate) sees_receivers: bool,
+    /// Whether what is queued is known for every channel.
+    pub(crate) sees_queue: bool,
+    /// The innermost scope that holds both of its ends.
+    pub(crate) within: Option<usize>,
+    /// In the order of their rows.
+    pub(crate) channels: Vec<ChannelShape>,
+}
+
+/// Stands for an absent position. An `Option` would double what a channel takes.
+pub(crate) const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ChannelShape {
+    pub(crate) row: u32,
+    source_worker: u32,
+    target_worker: u32,
+    pub(crate) sender_remote: bool,
+    pub(crate) receiver_remote: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct DeclaredLink {
+    folded: u32,
+    acknowledged: bool,
+}
+
+impl ChannelShape {
+    pub(crate) fn source_worker(&self) -> Option<u32> {
+        (self.source_worker != NONE).then_some(self.source_worker)
+    }
+
+    pub(crate) fn target_worker(&self) -> Option<u32> {
+        (self.target_worker != NONE).then_some(self.target_worker)
+    }
+
+    pub(crate) fn has_retired(&self, row: &proto::ChannelSample) -> bool {
+        (row.sender_closed || self.sender_remote) && (row.receiver_closed || self.receiver_remote)
+    }
+}
+
+impl OperatorShape {
+    /// The row of the worker with this number.
+    pub(crate) fn worker_row(&self, index: u32) -> Option<usize> {
+        let found = match self.workers.get(index as usize) {
+            Some(worker) if worker.0 == index => worker,
+            _ => {
+                &self.workers[self
+                    .workers
+                    .binary_search_by_key(&index, |pair| pair.0)
+                    .ok()?]
+            }
+        };
+        Some(found.1 as usize)
+    }
+}
+
+impl Shape {
+    /// Adds topology that has been checked.
+    pub(crate) fn extend(&mut self, new: Vec<Topology>) {
+        if !new.is_empty() {
+            new.into_iter().for_each(|topology| self.add(&topology));
+            self.settle();
+        }
+    }
+
+    fn add(&mut self, topology: &Topology) {
+        let size = |graph: &Graph| graph.scopes.len() + graph.operators.len() + graph.links.len();
+        let size_before = size(&self.graph);
+        topology
+            .scopes
+            .iter()
+            .for_each(|scope| self.add_scope(scope));
+        topology
+            .operators
+            .iter()
+            .for_each(|operator| self.add_operator(operator));
+        topology.links.iter().for_each(|link| self.add_link(link));
+        if size(&self.graph) != size_before {
+            // The size serves as the version, so that it does not depend on how the topology was cut up.
+            Arc::make_mut(&mut self.graph).version = size(&self.graph) as u64;
+        }
+        for worker in &topology.workers {
+            let row = self.workers as u32;
+            self.operators[worker.operator as usize]
+                .workers
+                .push((worker.index, row));
+            self.workers += 1;
+        }
+        self.channel_links.reserve(topology.channels.len());
+        topology
+            .channels
+            .iter()
+            .for_each(|channel| self.add_channel(channel));
+    }
+
+    /// Restores the orders that the fields promise.
+    fn settle(&mut self) {
+        for operator in &mut self.operators {
+            operator.workers.sort_unstable();
+            operator
+                .outputs
+                .sort_by_key(|&link| self.links[link].source_port);
+        }
+        self.links
+            .iter_mut()
+            .for_each(|link| link.channels.shrink_to_fit());
+    }
+
+    /// The folded link of a channel, unless it is unknown or carries control messages.
+    pub(crate) fn link_of(&self, channel: u32) -> Option<usize> {
+        let link = *self.channel_links.get(channel as usize)?;
+        (link != NONE).then_some(link as usize)
+    }
+
+    fn add_scope(&mut self, scope: &proto::Scope) {
+        let (id, name) = id_and_name(&scope.id, &scope.name);
+        let parent = scope.parent.map(|parent| parent as usize);
+        Arc::make_mut(&mut self.graph)
+            .scopes
+            .push(GraphScope { id, name, parent });
+    }
+
+    fn add_operator(&mut self, operator: &proto::Operator) {
+        let (id, name) = id_and_name(&operator.id, &operator.name);
+        let scope = operator.scope.map(|scope| scope as usize);
+        Arc::make_mut(&mut self.graph)
+            .operators
+            .push(GraphOperator { id, name, scope });
+        self.operators.push(OperatorShape {
+            kind: operator.kind.as_str().into(),
+            parallelizable: !operator.sequential,
+            filters: operator.filters,
+            scope_self: operator.scope_self,
+            location: operator.location.as_ref().map(|location| Location {
+                file: location.file.as_str().into(),
+                line: (location.line > 0).then_some(location.line),
+                column: (location.column > 0).then_some(location.column),
+            }),
+            workers: Vec::new(),
+            inputs: Vec::new(),
+            outputs: Vec::new(),
+        });
+    }
+
+    fn add_link(&mut self, link: &proto::Link) {
+        let folded = if link.control {
+            NONE
+        } else {
+            self.fold_link(link)
+        };
+        self.declared_links.push(DeclaredLink {
+            folded,
+            acknowledged: link.acknowledged,
+        });
+    }
+
+    fn fold_link(&mut self, link: &proto::Link) -> u32 {
+        let (source, target) = (link.source as usize, link.target as usize);
+        let key = GraphLink {
+            source,
+            target,
+            port: link.port,
+        };
+        let unit = Some(match link.unit() {
+            proto::Unit::Unspecified | proto::Unit::Messages => Unit::Messages,
+            proto::Unit::Records => Unit::Records,
+            proto::Unit::Bytes => Unit::Bytes,
+        });
+        if let Some(&position) = self.link_positions.get(&key) {
+            let folded = &mut self.links[position as usize];
+            folded.unit = folded.unit.filter(|_| folded.unit == unit);
+            folded.unbounded |= link.unbounded;
+            folded.source_port = folded.source_port.or(link.source_port);
+            return position;
+        }
+        let position = self.links.len();
+        self.links.push(LinkShape {
+            source_port: link.source_port,
+            unit,
+            unbounded: link.unbounded,
+            sees_senders: true,
+            sees_receivers: true,
+            sees_queue: true,
+            within: self.common_scope(source, target),
+            channels: Vec::new(),
+        });
+        self.operators[source].outputs.push(position);
+        self.operators[target].inputs.push(position);
+        Arc::make_mut(&mut self.graph).links.push(key);
+        self.link_positions.insert(key, position as u32);
+        position as u32
+    }
+
+    fn add_channel(&mut self, channel: &proto::Channel) {
+        let declared = self.declared_links[channel.link as usize];
+        let row = self.channel_links.len() as u32;
+        self.channel_links.push(declared.folded);
+        let Some(link) = self.links.get_mut(declared.folded as usize) else {
+            return;
+        };
+        link.sees_senders &= !channel.sender_remote;
+        link.sees_receivers &= !channel.receiver_remote;
+        link.sees_queue &=
+            !channel.sender_remote && (declared.acknowledged || !channel.receiver_remote);
+        link.channels.push(ChannelShape {
+            row,
+            source_worker: channel.source_worker.unwrap_or(NONE),
+            target_worker: channel.target_worker.unwrap_or(NONE),
+            sender_remote: channel.sender_remote,
+            receiver_remote: channel.receiver_remote,
+        });
+    }
+
+    /// A parent's position is below its child's, so the higher of two different scopes is never the answer.
+    fn common_scope(&self, first: usize, second: usize) -> Option<usize> {
+        let graph = &self.graph;
+        let (mut first, mut second) = (
+            graph.operators[first].scope?,
+            graph.operators[second].scope?,
+        );
+        while first != second {
+            (first, second) = (first.min(second), graph.scopes[first.max(second)].parent?);
+        }
+        Some(first)
+    }
+}
+
+fn id_and_name(id: &str, name: &str) -> (Name, Name) {
+    let id = Name::from(id);
+    let name = if name.is_empty() {
+        id.clone()
+    } else {
+        name.into()
+    };
+    (id, name)
+}

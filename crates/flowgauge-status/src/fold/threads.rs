@@ -1,0 +1,91 @@
+//! Which operators take turns on the same threads.
+
+use flowgauge_proto::Sample;
+use petgraph::unionfind::UnionFind;
+
+use super::{history::Span, shape::Shape, times::share};
+
+/// Empty if no two workers share a lane.
+#[derive(Debug, Default)]
+pub(crate) struct Threads {
+    /// Per operator. Groups are numbered from 0 in the order of their first operators.
+    groups: Vec<Option<u32>>,
+    /// Per lane.
+    lane_groups: Vec<Option<u32>>,
+    /// Pairs of a worker's row and its lane.
+    members: Vec<(u32, u32)>,
+    count: usize,
+}
+
+pub(crate) fn read(shape: &Shape, sample: &Sample) -> Threads {
+    // A lane's number comes from outside, so it may not size a list unchecked.
+    let limit = sample.lanes.len().max(sample.workers.len());
+    let lane_of = |row: u32| {
+        sample
+            .workers
+            .get(row as usize)?
+            .lane
+            .filter(|&lane| (lane as usize) < limit)
+    };
+    let members: Vec<_> = (0..sample.workers.len() as u32)
+        .filter_map(|row| Some((row, lane_of(row)?)))
+        .collect();
+    let Some(lanes) = members.iter().map(|&(_, lane)| lane as usize + 1).max() else {
+        return Threads::default();
+    };
+    let mut sharers = vec![0_u32; lanes];
+    members
+        .iter()
+        .for_each(|&(_, lane)| sharers[lane as usize] += 1);
+
+    let operators = shape.operators.len();
+    let mut sets = UnionFind::<usize>::new(operators + lanes);
+    let mut shares = vec![false; operators];
+    for (position, operator) in shape.operators.iter().enumerate() {
+        for lane in operator.workers.iter().filter_map(|&(_, row)| lane_of(row)) {
+            sets.union(position, operators + lane as usize);
+            shares[position] |= sharers[lane as usize] > 1;
+        }
+    }
+    let roots = sets.into_labeling();
+    let mut numbers = vec![None; roots.len()];
+    let mut count = 0;
+    for position in (0..operators).filter(|&position| shares[position]) {
+        numbers[roots[position]].get_or_insert_with(|| {
+            count += 1;
+            count - 1
+        });
+    }
+    let mut groups: Vec<_> = roots.iter().map(|&root| numbers[root]).collect();
+    let lane_groups = groups.split_off(operators);
+    Threads {
+        groups,
+        lane_groups,
+        members,
+        count: count as usize,
+    }
+}
+
+impl Threads {
+    pub(crate) fn group_of(&self, operator: usize) -> Option<u32> {
+        *self.groups.get(operator)?
+    }
+
+    /// Per group, the share of `span` in which its busiest lane worked.
+    pub(crate) fn loads(&self, span: Span<'_>) -> Vec<Option<f64>> {
+        let mut lanes = vec![0.0; self.lane_groups.len()];
+        for &(row, lane) in &self.members {
+            lanes[lane as usize] += span.worker(row as usize).busy;
+        }
+        let mut busiest = vec![0.0_f64; self.count];
+        for (busy, group) in lanes.into_iter().zip(&self.lane_groups) {
+            if let &Some(group) = group {
+                busiest[group as usize] = busiest[group as usize].max(busy);
+            }
+        }
+        busiest
+            .into_iter()
+            .map(|busy| share(busy, span.nanos()))
+            .collect()
+    }
+}

@@ -1,0 +1,85 @@
+//! The figures of a status, from a reading and a span.
+
+use flowgauge_proto::RunInfo;
+
+use super::{
+    history::Span,
+    reading::Reading,
+    records::Traffic,
+    shape::Shape,
+    times::{Times, seconds},
+};
+use crate::{heat, model::*};
+
+/// One way to look at the newest reading: over the recent window, or over the whole run.
+#[derive(Clone, Copy)]
+pub(crate) struct View<'a> {
+    pub(crate) shape: &'a Shape,
+    pub(crate) reading: &'a Reading,
+    pub(crate) span: Span<'a>,
+    pub(crate) whole_run: bool,
+    pub(crate) state: State,
+}
+
+impl<'a> View<'a> {
+    pub(crate) fn traffic(&self) -> Traffic<'a> {
+        Traffic {
+            shape: self.shape,
+            links: &self.reading.links,
+            counters: self.span.to,
+        }
+    }
+
+    /// The status without its conclusions.
+    pub(crate) fn figures(&self, info: &RunInfo) -> Status {
+        let (mut operators, times): (Vec<OperatorStatus>, Vec<Times>) = self.operators();
+        heat::score(&self.shape.operators, &mut operators);
+        let sinks = || {
+            operators
+                .iter()
+                .zip(&self.shape.operators)
+                .filter(|(_, shape)| shape.outputs.is_empty())
+        };
+        let known = |nanos: u64| (nanos > 0).then(|| seconds(nanos as f64));
+        let (cpu, cpu_before) = (self.span.to.process_cpu, self.span.from.process_cpu);
+        let cpu_before = if self.span.from.at == 0 {
+            Some(0)
+        } else {
+            cpu_before
+        };
+        Status {
+            schema_version: SCHEMA_VERSION,
+            run: RunStatus {
+                id: info.id.as_str().into(),
+                name: info.name.as_str().into(),
+                state: self.state,
+                elapsed_seconds: seconds(self.span.to.at as f64),
+                window_seconds: Some(seconds(self.span.nanos())),
+                interval_seconds: known(info.interval_nanos),
+                started_unix_seconds: known(info.started_unix_nanos),
+                labels: info.labels.clone(),
+                error: self.reading.error.clone(),
+                records: sinks().try_fold(0, |sum: u64, (sink, _)| {
+                    Some(sum.saturating_add(sink.records_in?))
+                }),
+                throughput: sinks().try_fold(0.0, |sum, (sink, _)| Some(sum + sink.rate_in?)),
+                hot_threshold: None,
+            },
+            links: (0..self.reading.links.len())
+                .map(|link| self.link(link, &times))
+                .collect(),
+            scopes: self.scopes(&operators),
+            operators,
+            cpu: CpuStatus {
+                cores: self.reading.cores,
+                used_cores: cpu
+                    .zip(cpu_before)
+                    .and_then(|(now, before)| self.span.rate(now, before))
+                    .map(seconds),
+                seconds: cpu.map(|nanos| seconds(nanos as f64)),
+            },
+            warnings: self.reading.warnings.clone(),
+            ..Status::default()
+        }
+    }
+}

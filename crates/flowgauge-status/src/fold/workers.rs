@@ -1,0 +1,251 @@
+//! The pass over a sample's workers.
+
+use std::ops::Range;
+
+use flowgauge_proto::{
+    self as proto, Activity, PortSample, Sample, WorkerSample, worker_sample::WaitsOn,
+};
+
+use super::{
+    detail::{Parts, WorkerRow},
+    history::{Counters, OperatorCounters},
+    lengths::{Percentiles, Ranker},
+    records::Volume,
+    shape::{OperatorShape, Shape},
+    times::Times,
+};
+use crate::model::{self, LengthSummary, State};
+
+/// One operator in the newest sample.
+#[derive(Debug, Default)]
+pub(crate) struct OperatorReading {
+    /// By the engine's word or by its workers, whatever the run's own state.
+    pub(crate) state: State,
+    /// Where its workers are in [`Parts::workers`].
+    pub(crate) workers: Range<usize>,
+    pub(crate) live: u32,
+    /// Whether a worker has taken over the row of another.
+    pub(crate) reuses_rows: bool,
+    pub(crate) failures: u64,
+    pub(crate) moved_at: u64,
+    pub(crate) control: f64,
+    /// Whether the processor time of every worker is known.
+    pub(crate) knows_cpu: bool,
+    /// The sums over its workers' ports, by number.
+    pub(crate) input_ports: Vec<PortSample>,
+    pub(crate) output_ports: Vec<PortSample>,
+    pub(crate) taken: Volume,
+    pub(crate) sent: Volume,
+    pub(crate) steps: Option<LengthSummary>,
+    pub(crate) blocked_waits: Option<LengthSummary>,
+    pub(crate) starved_waits: Option<LengthSummary>,
+    /// The longest that one of its workers has been blocked, in the wait that is open now.
+    pub(crate) blocked_for: u64,
+}
+
+/// What reading workers keeps from one sample to the next, only to save work.
+#[derive(Debug)]
+pub(crate) struct WorkerReader {
+    ranker: Ranker,
+    /// Per operator: steps, blocked waits and starved waits, as in `open`.
+    percentiles: Vec<[Percentiles; 3]>,
+    open: [Vec<u64>; 3],
+}
+
+impl WorkerReader {
+    pub(crate) fn new() -> Self {
+        Self {
+            ranker: Ranker::new(),
+            percentiles: Vec::new(),
+            open: Default::default(),
+        }
+    }
+
+    pub(crate) fn read(
+        &mut self,
+        shape: &Shape,
+        sample: &Sample,
+        counters: &mut Counters,
+        parts: &mut Parts,
+    ) -> Vec<OperatorReading> {
+        let times =
+            |worker: &WorkerSample| worker.times.as_ref().map(Times::from).unwrap_or_default();
+        counters.workers = sample.workers.iter().map(times).collect();
+        counters.operators.reserve_exact(shape.operators.len());
+        parts.workers.reserve_exact(sample.workers.len());
+        parts.worker_ends.reserve_exact(shape.operators.len());
+        self.percentiles
+            .resize_with(shape.operators.len(), Default::default);
+        (0..shape.operators.len())
+            .map(|position| self.operator(shape, sample, position, counters, parts))
+            .collect()
+    }
+
+    fn operator(
+        &mut self,
+        shape: &Shape,
+        sample: &Sample,
+        position: usize,
+        counters: &mut Counters,
+        parts: &mut Parts,
+    ) -> OperatorReading {
+        let operator = &shape.operators[position];
+        let mut reading = OperatorReading {
+            knows_cpu: true,
+            ..OperatorReading::default()
+        };
+        let mut totals = OperatorCounters::default();
+        let first = parts.workers.len();
+        self.open.iter_mut().for_each(Vec::clear);
+        for &(index, row) in &operator.workers {
+            let Some(worker) = sample.workers.get(row as usize) else {
+                continue;
+            };
+            let kept = worker_row(shape, operator, worker, index, row);
+            totals.times += counters.workers[row as usize];
+            totals.starts = totals.starts.saturating_add(worker.starts);
+            totals.cpu = totals
+                .cpu
+                .saturating_add(worker.cpu_nanos.unwrap_or_default());
+            reading.knows_cpu &= worker.cpu_nanos.is_some();
+            reading.reuses_rows |= worker.starts > 1;
+            reading.control += worker.times.map_or(0.0, |times| times.control_nanos as f64);
+            add_ports(&mut reading.input_ports, &worker.inputs);
+            add_ports(&mut reading.output_ports, &worker.outputs);
+            if kept.lives() {
+                reading.live += 1;
+                self.note_open(worker);
+            }
+            parts.workers.push(kept);
+        }
+        reading.workers = first..parts.workers.len();
+        reading.knows_cpu &= !reading.workers.is_empty();
+        reading.blocked_for = self.open[1].iter().copied().max().unwrap_or_default();
+        parts.worker_ends.push(parts.workers.len());
+        counters.operators.push(totals);
+
+        let missing = proto::OperatorSample::default();
+        let row = sample.operators.get(position).unwrap_or(&missing);
+        reading.failures = row.failures;
+        reading.moved_at = row.moved_at_nanos.min(counters.at);
+        reading.state = match row.state().into() {
+            State::Unknown => state_of(&reading, &parts.workers[first..]),
+            said => said,
+        };
+        let mut summarize = |series: usize, ended: &Option<proto::Lengths>| {
+            let last = &mut self.percentiles[position][series];
+            self.ranker
+                .summarize(last, ended.as_ref(), &self.open[series])
+        };
+        reading.steps = summarize(0, &row.steps);
+        reading.blocked_waits = summarize(1, &row.blocked_waits);
+        reading.starved_waits = summarize(2, &row.starved_waits);
+        reading
+    }
+
+    fn note_open(&mut self, worker: &WorkerSample) {
+        self.open[0].extend(worker.step_nanos);
+        match activity_of(worker) {
+            Some(model::Activity::Blocked) => self.open[1].push(worker.activity_nanos),
+            Some(model::Activity::Starved) => self.open[2].push(worker.activity_nanos),
+            _ => {}
+        }
+    }
+}
+
+fn state_of(operator: &OperatorReading, workers: &[WorkerRow]) -> State {
+    let any = |state| workers.iter().any(|worker| worker.state == state);
+    let mut live = workers.iter().filter(|worker| worker.lives());
+    if operator.live > 0 {
+        let paused = live.all(|worker| worker.activity == Some(model::Activity::Paused));
+        if paused {
+            State::Paused
+        } else {
+            State::Running
+        }
+    } else if operator.reuses_rows {
+        // Short tasks come and go, and the next may start at any moment.
+        State::Running
+    } else if operator.failures > 0 || any(State::Failed) {
+        State::Failed
+    } else if any(State::Killed) {
+        State::Killed
+    } else if any(State::Interrupted) {
+        State::Interrupted
+    } else if any(State::Completed) {
+        State::Completed
+    } else if operator.moved_at > 0 {
+        State::Running
+    } else {
+        State::Ready
+    }
+}
+
+fn activity_of(worker: &WorkerSample) -> Option<model::Activity> {
+    Some(match worker.activity() {
+        Activity::Unspecified => return None,
+        Activity::Data | Activity::Control => model::Activity::Busy,
+        Activity::StarvedNamed | Activity::StarvedAny | Activity::StarvedOutside => {
+            model::Activity::Starved
+        }
+        Activity::Blocked => model::Activity::Blocked,
+        Activity::Awaiting => model::Activity::Awaiting,
+        Activity::Runnable => model::Activity::Runnable,
+        Activity::Paused => model::Activity::Paused,
+    })
+}
+
+fn worker_row(
+    shape: &Shape,
+    operator: &OperatorShape,
+    worker: &WorkerSample,
+    index: u32,
+    row: u32,
+) -> WorkerRow {
+    let state = match worker.state().into() {
+        State::Unknown if worker.activity() == Activity::Unspecified => State::Ready,
+        State::Unknown => State::Running,
+        state => state,
+    };
+    let names_its_wait = matches!(
+        worker.activity(),
+        Activity::Blocked | Activity::StarvedNamed
+    );
+    let waits_on = match worker.waits_on.filter(|_| names_its_wait) {
+        Some(WaitsOn::Channel(channel)) => shape.link_of(channel),
+        Some(WaitsOn::Port(port)) => operator
+            .inputs
+            .iter()
+            .copied()
+            .find(|&link| shape.graph.links[link].port == port),
+        None => None,
+    };
+    let records = |ports: &[PortSample]| {
+        ports
+            .iter()
+            .fold(0, |sum: u64, port| sum.saturating_add(port.records))
+    };
+    WorkerRow {
+        index,
+        row,
+        state,
+        activity: activity_of(worker).filter(|_| !state.has_ended()),
+        activity_nanos: worker.activity_nanos,
+        waits_on: waits_on.map(|link| link as u32),
+        records_in: records(&worker.inputs),
+        records_out: records(&worker.outputs),
+        cpu_nanos: worker.cpu_nanos,
+        stale: worker.stale,
+    }
+}
+
+fn add_ports(sums: &mut Vec<PortSample>, ports: &[PortSample]) {
+    if sums.len() < ports.len() {
+        sums.resize(ports.len(), PortSample::default());
+    }
+    for (sum, port) in sums.iter_mut().zip(ports) {
+        sum.records = sum.records.saturating_add(port.records);
+        sum.bytes = sum.bytes.saturating_add(port.bytes);
+        sum.starved_nanos = sum.starved_nanos.saturating_add(port.starved_nanos);
+    }
+}
