@@ -63,8 +63,11 @@ mod lane;
 mod link;
 #[cfg(feature = "enabled")]
 mod live;
+#[cfg(feature = "serve")]
+mod mount;
 mod operator;
 mod run;
+mod serve;
 mod task;
 #[cfg(feature = "testing")]
 pub mod testing;
@@ -79,8 +82,11 @@ pub use error::Error;
 pub use flow::{ChannelId, ReceiveProbe, SendProbe};
 pub use lane::Lane;
 pub use link::Link;
+#[cfg(feature = "serve")]
+pub use mount::Mount;
 pub use operator::{Operator, OperatorSpec, Scope};
 pub use run::Run;
+pub use serve::{ServeError, Server};
 pub use task::{FutureExt, InWorker, WaitsAs};
 pub use units::{Credit, Moment, Size, Unit};
 pub use worker::{During, Entered, Step, Worker};

@@ -24,6 +24,8 @@ pub(crate) struct Config {
     pub(crate) buses: Vec<Arc<dyn Bus>>,
     pub(crate) end_timeout: Duration,
     pub(crate) settings: Settings,
+    #[cfg(feature = "serve")]
+    pub(crate) serve: super::serve::Options,
     /// A test's run: it reads no environment, and has only the consumers that it is given.
     pub(crate) manual: bool,
 }
@@ -38,6 +40,8 @@ impl Config {
             buses: Vec::new(),
             end_timeout: Duration::from_secs(2),
             settings: Settings::default(),
+            #[cfg(feature = "serve")]
+            serve: Default::default(),
             manual: false,
         }
     }

@@ -19,6 +19,8 @@ mod registry;
 mod run;
 mod sampler;
 mod scan;
+#[cfg(feature = "serve")]
+pub(crate) mod serve;
 mod sink;
 pub(crate) mod stack;
 mod state;

@@ -41,6 +41,8 @@ pub(crate) struct RunCore {
     sampler: Option<Sender<Command>>,
     pub(crate) log: Log,
     pub(crate) latest: ArcSwapOption<Snapshot>,
+    #[cfg(feature = "serve")]
+    pub(crate) server: OnceLock<Result<crate::Server, crate::ServeError>>,
 }
 
 impl RunCore {
@@ -69,6 +71,8 @@ impl RunCore {
             sampler,
             log: Log::here(),
             latest: ArcSwapOption::empty(),
+            #[cfg(feature = "serve")]
+            server: OnceLock::new(),
         };
         run.state.set_unless_ended(State::Running);
         (Arc::new(run), registrations)

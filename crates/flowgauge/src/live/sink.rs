@@ -34,6 +34,8 @@ pub(crate) trait Sink: Send + Sync {
 /// The consumers that `config` asks for.
 pub(super) fn open(config: &Config, run: &Arc<RunCore>) -> Result<Vec<Arc<dyn Sink>>, Error> {
     let mut sinks: Vec<Arc<dyn Sink>> = Vec::new();
+    #[cfg(feature = "serve")]
+    sinks.extend(super::serve::open(config, run)?);
     sinks.extend(
         config
             .buses
