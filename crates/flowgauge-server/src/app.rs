@@ -54,8 +54,8 @@ impl App {
     /// Waits until all that was published so far is written to every websocket client, for at most
     /// `patience`, and tells whether it is.
     ///
-    /// The time for which a client has already been stuck counts against `patience`, so one that
-    /// stays stuck delays no later flush. With no clients it returns at once.
+    /// A client that is slow to read gets only its [`Limits::flush_grace`], and one that has been
+    /// stuck for that long gets none. With no clients it returns at once.
     pub fn flush(&self, patience: Duration) -> bool {
         self.sockets.flush(patience)
     }

@@ -20,6 +20,9 @@ pub struct Limits {
     pub handshake: Duration,
     /// How long a client may leave a message or a response unread before it is dropped.
     pub stuck: Duration,
+    /// How long flushes wait for one client whose socket is full. What is used of it comes back at
+    /// 1% of the time that passes, so a slow client cannot set the pace of an engine's short runs.
+    pub flush_grace: Duration,
 }
 
 impl Default for Limits {
@@ -32,6 +35,7 @@ impl Default for Limits {
             head_bytes: 32 * 1024,
             handshake: Duration::from_secs(10),
             stuck: Duration::from_secs(300),
+            flush_grace: Duration::from_millis(500),
         }
     }
 }

@@ -4,6 +4,7 @@
 //! [`Client::next`]. There is no queue. A client that stops reading holds up its own loop and
 //! nothing else, and finds only the newest state when it goes on.
 
+mod grace;
 mod seats;
 mod wire;
 
@@ -62,7 +63,7 @@ impl FromRequestParts<App> for Upgrade {
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Refusal> {
         let (answer, connection) = wire::handshake(parts)?;
         let limit = app.limits.connections;
-        let seat = app.sockets.take_seat(limit).ok_or_else(|| {
+        let seat = app.sockets.take_seat(&app.limits).ok_or_else(|| {
             app.meters.refused(Reason::Connections);
             let message = format!("the server has its limit of {limit} connections open");
             Refusal::new(StatusCode::SERVICE_UNAVAILABLE, message)
@@ -145,12 +146,12 @@ impl Client {
         if let Some(written) = writing.as_mut().now_or_never() {
             return written.map_err(|_| Gone);
         }
-        self.seat.set_blocked_since(Some(Instant::now()));
+        self.seat.set_blocked(true);
         let Ok(written) = timeout(self.limits.stuck, writing).await else {
             self.meters.refused(Reason::Stuck);
             return Err(Gone);
         };
-        self.seat.set_blocked_since(None);
+        self.seat.set_blocked(false);
         written.map_err(|_| Gone)
     }
 

@@ -15,7 +15,8 @@ use tokio::{
     sync::watch,
 };
 
-use crate::lock;
+use super::grace::Grace;
+use crate::{Limits, lock};
 
 /// What all sockets are told.
 #[derive(Clone, Copy, Default)]
@@ -39,7 +40,7 @@ struct Table {
 
 struct Progress {
     finished_round: u64,
-    blocked_since: Option<Instant>,
+    grace: Grace,
     /// The one thread that can run this socket, if its runtime has no other.
     only_thread: Option<ThreadId>,
 }
@@ -49,13 +50,13 @@ impl Sockets {
         lock(&self.table).seats.len()
     }
 
-    /// A place for one more socket, unless `limit` are open.
-    pub(super) fn take_seat(self: &Arc<Self>, limit: usize) -> Option<Seat> {
+    /// A place for one more socket, unless the limit is reached.
+    pub(super) fn take_seat(self: &Arc<Self>, limits: &Limits) -> Option<Seat> {
         let single_threaded = Handle::try_current()
             .is_ok_and(|runtime| runtime.runtime_flavor() == RuntimeFlavor::CurrentThread);
         let only_thread = single_threaded.then(|| thread::current().id());
         let mut table = lock(&self.table);
-        if table.seats.len() >= limit {
+        if table.seats.len() >= limits.connections {
             return None;
         }
         table.seats_taken += 1;
@@ -64,7 +65,7 @@ impl Sockets {
             number,
             Progress {
                 finished_round: 0,
-                blocked_since: None,
+                grace: Grace::new(limits.flush_grace, Instant::now()),
                 only_thread,
             },
         );
@@ -84,27 +85,27 @@ impl Sockets {
         });
         let this_thread = Some(thread::current().id());
         let mut table = lock(&self.table);
+        let mut counted_to = began;
         loop {
-            let mut behind = table
-                .seats
-                .values()
-                .filter(|seat| seat.finished_round < round)
-                .peekable();
-            if behind.peek().is_none() {
-                return true;
+            let now = Instant::now();
+            let (mut all_finished, mut wait) = (true, Duration::ZERO);
+            for seat in table.seats.values_mut() {
+                seat.grace.spend(counted_to, now);
+                if seat.finished_round >= round {
+                    continue;
+                }
+                all_finished = false;
+                // A socket that needs this very thread cannot get on while we hold it.
+                if seat.only_thread != this_thread {
+                    wait = wait.max(seat.grace.left(now).unwrap_or(Duration::MAX));
+                }
             }
-            // A socket that needs this very thread cannot get on while we hold it.
-            let longest_wait = behind
-                .filter(|seat| seat.only_thread != this_thread)
-                .map(|seat| seat.blocked_since.map_or(began, |since| since.min(began)))
-                .max()
-                .map_or(Duration::ZERO, |since| {
-                    patience.saturating_sub(since.elapsed())
-                });
-            if longest_wait.is_zero() {
-                return false;
+            counted_to = now;
+            let wait = wait.min(patience.saturating_sub(now - began));
+            if wait.is_zero() {
+                return all_finished;
             }
-            let woken = self.progressed.wait_timeout(table, longest_wait);
+            let woken = self.progressed.wait_timeout(table, wait);
             table = woken.unwrap_or_else(PoisonError::into_inner).0;
         }
     }
@@ -136,10 +137,12 @@ impl Seat {
         }
     }
 
-    pub(super) fn set_blocked_since(&self, since: Option<Instant>) {
+    /// Says whether a write is waiting for the client to read.
+    pub(super) fn set_blocked(&self, blocked: bool) {
         if let Some(seat) = lock(&self.sockets.table).seats.get_mut(&self.number) {
-            seat.blocked_since = since;
+            seat.grace.set_blocked(blocked, Instant::now());
         }
+        self.sockets.progressed.notify_all();
     }
 }
 

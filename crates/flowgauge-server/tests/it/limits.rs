@@ -1,0 +1,88 @@
+//! Each limit refuses clearly, and the server goes on.
+
+use std::{
+    io::{Read, Write},
+    net::TcpStream,
+    time::Duration,
+};
+
+use flowgauge_server::Access;
+
+use crate::support::{BEARER, PATIENCE, Served, TOKEN, eventually};
+
+#[test]
+fn a_connection_past_the_limit_is_told_so_and_a_freed_place_is_given_out_again() {
+    let served = Served::with(Access::default(), |limits| limits.connections = 2);
+    let (mut kept, left) = (served.socket("/ws"), served.socket("/ws"));
+    served
+        .get("/metrics")
+        .assert_refused(503, "limit of 2 connections");
+    kept.assert_quiet();
+    drop(left);
+    eventually("the place was free", || {
+        served.get("/metrics").status == 200
+    });
+}
+
+#[test]
+fn a_handshake_that_never_ends_is_cut_off() {
+    let served = Served::with(Access::default(), |limits| {
+        limits.handshake = Duration::from_millis(20)
+    });
+    for sent in ["", "GET /ws HTTP/1.1\r\nHost: loc"] {
+        let mut stream = TcpStream::connect(served.address).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.write_all(sent.as_bytes()).unwrap();
+        let ending = stream
+            .read_to_end(&mut Vec::new())
+            .map_err(|error| error.kind());
+        assert!(
+            matches!(ending, Ok(_) | Err(std::io::ErrorKind::ConnectionReset)),
+            "{ending:?}"
+        );
+    }
+}
+
+#[test]
+fn an_oversized_head_is_refused() {
+    let served = Served::with(Access::default(), |limits| limits.head_bytes = 0);
+    assert_eq!(
+        served
+            .get_with("/metrics", &[("Padding", &"x".repeat(20_000))])
+            .status,
+        431
+    );
+    assert_eq!(served.get("/metrics").status, 200);
+}
+
+#[test]
+fn an_oversized_message_closes_the_socket_with_the_reason() {
+    let served = Served::with(Access::default(), |limits| limits.message_bytes = 100);
+    for route in ["/ws", "/wsapi/workflow-websocket"] {
+        let mut socket = served.socket(route);
+        socket.send("x".repeat(101));
+        assert_eq!(
+            socket.closing(),
+            (1009, "a message may have at most 100 bytes".into())
+        );
+    }
+}
+
+#[test]
+fn too_many_messages_close_the_socket_with_the_reason() {
+    let served = Served::with(Access::default(), |limits| limits.messages_per_second = 0);
+    let mut socket = served.socket("/ws");
+    socket.send("{}");
+    assert_eq!(
+        socket.closing(),
+        (1008, "more than 0 messages a second".into())
+    );
+}
+
+#[test]
+fn strangers_do_not_use_up_the_request_rate() {
+    let access = Access::new(Some(TOKEN), &[]).unwrap();
+    let served = Served::with(access, |limits| limits.requests_per_second = 1);
+    assert!((0..20).all(|_| served.get("/metrics").status == 401));
+    assert_eq!(served.get_with("/metrics", &[BEARER]).status, 200);
+}

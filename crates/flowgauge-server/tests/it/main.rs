@@ -1,0 +1,13 @@
+//! The server as its clients see it, over real sockets on loopback.
+
+mod access;
+mod delivery;
+mod guards;
+mod hub;
+mod limits;
+mod metrics;
+mod mounted;
+mod requests;
+mod stream;
+mod support;
+mod texera;
