@@ -1,0 +1,4 @@
+//! The library as an engine uses it.
+
+#[cfg(all(feature = "serve", feature = "testing"))]
+mod serve;
