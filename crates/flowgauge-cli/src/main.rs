@@ -12,8 +12,13 @@
 #![allow(dead_code)]
 
 mod commands;
+mod figures;
 mod options;
 mod output;
+mod scenario;
+mod signals;
+mod summary;
+mod watch;
 
 use std::process::ExitCode;
 

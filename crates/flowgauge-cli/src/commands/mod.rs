@@ -3,11 +3,14 @@
 //! `run` returns the exit code. An error is printed with its causes and exits 2.
 
 mod completions;
+mod watch;
 
 use std::process::ExitCode;
 
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum Command {
+    /// Show the live status in this terminal
+    Watch(watch::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -15,6 +18,7 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
         match self {
+            Self::Watch(args) => watch::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }

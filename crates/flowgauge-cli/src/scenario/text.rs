@@ -1,0 +1,75 @@
+//! A scenario file as text: its encoding, its lines, and errors that point into it.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use anyhow::anyhow;
+
+use super::Fault;
+use crate::output::one_line;
+
+const MAX_FILE_BYTES: u64 = 8 << 20;
+/// How much of a line an error quotes.
+const QUOTED_CHARACTERS: usize = 120;
+
+pub(super) fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        return Err(io::Error::other(format!("a scenario may have at most {} MiB", MAX_FILE_BYTES >> 20)));
+    }
+    Ok(bytes)
+}
+
+pub(super) struct Text {
+    pub(super) content: String,
+    line_breaks: Vec<usize>,
+}
+
+impl Text {
+    /// Takes UTF-8, and UTF-16 with a byte order mark, with any kind of line ending.
+    pub(super) fn decode(bytes: &[u8]) -> Result<Self, Fault> {
+        let content = match bytes {
+            [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
+            [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
+            [0xef, 0xbb, 0xbf, rest @ ..] | rest => match str::from_utf8(rest) {
+                Ok(content) => content.to_owned(),
+                Err(error) => return Err(bad_encoding(&rest[..error.valid_up_to()])),
+            },
+        };
+        let content = content.replace("\r\n", "\n").replace('\r', "\n");
+        let line_breaks = content.match_indices('\n').map(|(offset, _)| offset).collect();
+        Ok(Self { content, line_breaks })
+    }
+
+    /// The line that holds a byte, counted from 1.
+    pub(super) fn line_at(&self, offset: usize) -> u32 {
+        self.line_breaks.partition_point(|&line_break| line_break < offset) as u32 + 1
+    }
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Fault> {
+    let mut content = String::new();
+    for character in char::decode_utf16(bytes.as_chunks().0.iter().copied().map(unit)) {
+        content.push(character.map_err(|_| bad_encoding(content.as_bytes()))?);
+    }
+    Ok(content)
+}
+
+fn bad_encoding(before: &[u8]) -> Fault {
+    let line = before.iter().filter(|&&byte| byte == b'\n').count() as u32 + 1;
+    Fault::new(line, "this is not UTF-8 text: save the file as UTF-8")
+}
+
+/// The error that the user sees, with the line quoted where the text is at hand.
+pub(super) fn describe(fault: &Fault, path: &Path, text: Option<&Text>) -> anyhow::Error {
+    let Fault { line, cause } = fault;
+    let quote = text
+        .and_then(|text| text.content.lines().nth(*line as usize - 1))
+        .map(|content| content.trim().replace('\t', " ").chars().take(QUOTED_CHARACTERS).collect::<String>())
+        .filter(|content| !content.is_empty())
+        .map(|content| format!("\n  {line} | {}", one_line(&content)))
+        .unwrap_or_default();
+    anyhow!("{}, line {line}: {}{quote}", one_line(&path.to_string_lossy()), one_line(cause))
+}

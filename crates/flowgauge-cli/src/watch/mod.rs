@@ -1,0 +1,13 @@
+//! The client behind `flowgauge watch`. It only displays the server's status, and judges nothing.
+
+mod address;
+mod connection;
+mod detail;
+pub(crate) mod lines;
+pub(crate) mod screen;
+mod state;
+mod tables;
+mod view;
+
+pub(crate) use address::Address;
+pub(crate) use connection::Connection;

@@ -1,0 +1,189 @@
+//! The tables of operators and of links.
+
+use std::cmp::Ordering;
+
+use flowgauge_status::{LinkRef, LinkStatus, Name, OperatorStatus, State, Status};
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Rect};
+use ratatui::style::{Color, Style, Stylize};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Block, Borders, Row, Table};
+
+use super::state::Cursor;
+use crate::figures::{percent, rounded};
+use crate::output::one_line;
+
+// The terminal's own palette, so that it suits light and dark themes. No meaning rests on colour.
+pub(super) const BUSY: Color = Color::Yellow;
+pub(super) const STARVED: Color = Color::Cyan;
+pub(super) const BLOCKED: Color = Color::Magenta;
+
+const NUMBER_WIDTH: u16 = 8;
+/// A share in figures, such as ` 100% `.
+const PERCENT_WIDTH: u16 = 6;
+const LONGEST_BAR: u16 = 20;
+
+/// What a table lists.
+pub(super) trait Listed: Sized + 'static {
+    type Key: PartialEq;
+    const TITLE: &str;
+    /// The name comes first.
+    const COLUMNS: &[Column<Self>];
+    fn key(&self) -> Self::Key;
+    /// Whether a verdict names it.
+    fn is_named(&self, status: &Status) -> bool;
+}
+
+pub(super) enum Column<T> {
+    Name(fn(&T) -> String),
+    Number(&'static str, fn(&T) -> Option<f64>),
+    Share(&'static str, Color, fn(&T) -> Option<f64>),
+}
+
+impl Listed for OperatorStatus {
+    type Key = Name;
+    const TITLE: &str = "Operators";
+    const COLUMNS: &[Column<Self>] = &[
+        Column::Name(|operator| match operator.state {
+            State::Running | State::Unknown => operator.label().to_owned(),
+            state => format!("{} ({state})", operator.label()),
+        }),
+        Column::Share("busy", BUSY, |operator| operator.busy),
+        Column::Share("starved", STARVED, |operator| operator.starved),
+        Column::Share("blocked", BLOCKED, |operator| operator.blocked),
+        Column::Number("workers", |operator| Some(operator.workers.into())),
+        Column::Number("in/s", |operator| operator.rate_in),
+        Column::Number("out/s", |operator| operator.rate_out),
+    ];
+
+    fn key(&self) -> Name {
+        self.id.clone()
+    }
+
+    fn is_named(&self, status: &Status) -> bool {
+        status.verdict.operators.contains(&self.id)
+    }
+}
+
+impl Listed for LinkStatus {
+    type Key = LinkRef;
+    const TITLE: &str = "Links";
+    const COLUMNS: &[Column<Self>] = &[
+        Column::Name(|link| link.to_ref().to_string()),
+        Column::Share("blocked", BLOCKED, |link| link.blocked),
+        Column::Share("credit used", Color::Blue, |link| link.utilization),
+        Column::Share("fullest", Color::Blue, |link| link.peak_utilization),
+        Column::Number("channels", |link| Some(link.channels.into())),
+        Column::Number("overload", |link| Some(link.channels_overloaded.into())),
+        Column::Number("rec/s", |link| link.rate),
+    ];
+
+    fn key(&self) -> LinkRef {
+        self.to_ref()
+    }
+
+    fn is_named(&self, status: &Status) -> bool {
+        status.verdict.links.contains(&self.to_ref())
+    }
+}
+
+impl<T> Column<T> {
+    /// Names rise and figures fall. What is unknown comes last in both directions.
+    pub(super) fn compare(&self, left: &T, right: &T, reversed: bool) -> Ordering {
+        let ordering = match self {
+            Self::Name(name) => name(left).cmp(&name(right)),
+            Self::Number(_, value) | Self::Share(_, _, value) => match (value(left), value(right)) {
+                (Some(left), Some(right)) => right.total_cmp(&left),
+                (left, right) => return left.is_none().cmp(&right.is_none()),
+            },
+        };
+        if reversed { ordering.reverse() } else { ordering }
+    }
+
+    fn title(&self) -> &'static str {
+        match self {
+            Self::Name(_) => "name",
+            Self::Number(title, _) | Self::Share(title, ..) => title,
+        }
+    }
+
+    fn heading(&self, sorted: bool) -> Line<'static> {
+        let title = if sorted { self.title().underlined() } else { self.title().into() };
+        match self {
+            Self::Name(_) => Line::from(vec!["  ".into(), title]),
+            Self::Number(..) => Line::from(title).right_aligned(),
+            Self::Share(_, colour, _) => Line::from(vec![" ".into(), title.fg(*colour)]),
+        }
+    }
+}
+
+/// A share as a percentage and a bar, exact to an eighth of a cell.
+pub(super) fn bar(share: Option<f64>, length: u16, colour: Color) -> Vec<Span<'static>> {
+    const PARTS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
+    let mut spans = vec![format!("{:>5} ", percent(share)).into()];
+    if let Some(share) = share {
+        let eighths = (share.clamp(0.0, 1.0) * f64::from(length) * 8.0).round() as usize;
+        spans.push(format!("{}{}", "█".repeat(eighths / 8), PARTS[eighths % 8]).fg(colour));
+        spans.push("·".repeat(usize::from(length) - eighths.div_ceil(8)).dim());
+    }
+    spans
+}
+
+/// A rule with a title, above a part of the screen.
+pub(super) fn section(title: Span<'static>) -> Block<'static> {
+    let rule = Style::new().dim();
+    let title = Line::from(vec!["─ ".into(), title.not_dim(), " ".into()]);
+    Block::new().borders(Borders::TOP).border_style(rule).title(title)
+}
+
+/// Draws the rows that are in sight. `name_width` is shared, so that the tables' bars line up.
+pub(super) fn draw<T: Listed>(
+    frame: &mut Frame<'_>,
+    area: Rect,
+    (status, rows): (&Status, &[T]),
+    cursor: &mut Cursor<T>,
+    focused: bool,
+    name_width: u16,
+) {
+    let in_sight = usize::from(area.height.saturating_sub(2)).max(1);
+    cursor.top = cursor.top.min(rows.len().saturating_sub(in_sight));
+    cursor.top = cursor.top.clamp((cursor.place + 1).saturating_sub(in_sight), cursor.place);
+
+    // A narrow terminal gives up the figures on the right before the bars get too short to read.
+    let room = |numbers: u16| area.width.saturating_sub(name_width + numbers * (NUMBER_WIDTH + 1)) / 3;
+    let numbers = (0..=3).rev().find(|&numbers| room(numbers) > PERCENT_WIDTH + 5).unwrap_or(0);
+    let bar_length = room(numbers).saturating_sub(PERCENT_WIDTH + 1).min(LONGEST_BAR);
+    let columns = &T::COLUMNS[..4 + usize::from(numbers)];
+
+    let shown = cursor.order.iter().enumerate().skip(cursor.top).take(in_sight).map(|(place, &position)| {
+        let row = &rows[position];
+        Row::new(columns.iter().map(|column| match column {
+            Column::Name(name) => {
+                let name = Span::from(one_line(&name(row)).into_owned());
+                let name = if focused && place == cursor.place { name.reversed() } else { name };
+                Line::from(if row.is_named(status) { vec!["▶ ".red().bold(), name.bold()] } else { vec!["  ".into(), name] })
+            }
+            Column::Number(_, value) => Line::from(rounded(value(row))).right_aligned(),
+            Column::Share(_, colour, value) => Line::from(bar(value(row), bar_length, *colour)),
+        }))
+    });
+    let widths = columns.iter().map(|column| match column {
+        Column::Name(_) => Constraint::Length(name_width),
+        Column::Number(..) => Constraint::Length(NUMBER_WIDTH),
+        Column::Share(..) => Constraint::Length(PERCENT_WIDTH + bar_length),
+    });
+    let headings = columns.iter().enumerate().map(|(number, column)| column.heading(cursor.sorted_by == Some(number)));
+
+    let mut title = T::TITLE.to_owned();
+    if rows.len() > in_sight {
+        title += &format!(" {} to {} of {}", cursor.top + 1, cursor.top + in_sight, rows.len());
+    }
+    if let Some(column) = cursor.sorted_by {
+        title += &format!(", by {}", T::COLUMNS[column].title());
+    }
+    if cursor.reversed {
+        title += ", reversed";
+    }
+    let block = section(if focused { title.bold() } else { title.into() });
+    frame.render_widget(Table::new(shown, widths).header(Row::new(headings)).block(block), area);
+}
