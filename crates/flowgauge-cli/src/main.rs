@@ -16,9 +16,12 @@ mod figures;
 mod options;
 mod output;
 mod scenario;
+mod session;
 mod signals;
+mod simulation;
 mod summary;
 mod watch;
+mod wordcount;
 
 use std::process::ExitCode;
 

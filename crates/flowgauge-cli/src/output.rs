@@ -10,8 +10,13 @@ use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Context;
+use ratatui::crossterm::terminal;
+use unicode_truncate::UnicodeTruncateStr;
 
 static READER_HAS_GONE: AtomicBool = AtomicBool::new(false);
+/// True while the cursor stands on a live line.
+static LIVE_LINE: AtomicBool = AtomicBool::new(false);
+const ERASE_LINE: &str = "\r\u{1b}[K";
 
 /// Writes text to stdout, ending it with a line break unless it is empty or has one.
 ///
@@ -39,7 +44,32 @@ pub(crate) fn reader_has_gone() -> bool {
 /// Writes a line to stderr. A failure is ignored, since there is nowhere left to report it.
 pub(crate) fn note(text: impl Display) {
     let line = format!("{}\n", many_lines(&text.to_string()));
-    let _ = io::stderr().write_all(line.as_bytes());
+    let mut stderr = io::stderr().lock();
+    erase_live_line();
+    let _ = stderr.write_all(line.as_bytes());
+}
+
+/// Shows a line on stderr, which must be a terminal, until the next output takes its place.
+pub(crate) fn live_line(text: &str) {
+    let columns = terminal::size().map(|(columns, _)| columns).ok().filter(|&columns| columns > 2);
+    let text = one_line(text);
+    // A line that wraps cannot be erased.
+    let (shown, _) = text.unicode_truncate(usize::from(columns.unwrap_or(80)) - 2);
+    let cut = if shown.len() < text.len() { "…" } else { "" };
+    let mut stderr = io::stderr().lock();
+    LIVE_LINE.store(true, Ordering::Relaxed);
+    let _ = stderr.write_all(format!("{ERASE_LINE}{shown}{cut}").as_bytes());
+}
+
+fn erase_live_line() {
+    if LIVE_LINE.swap(false, Ordering::Relaxed) {
+        let _ = io::stderr().write_all(ERASE_LINE.as_bytes());
+    }
+}
+
+/// Whether the terminal says that it understands no escape sequences.
+pub(crate) fn terminal_is_dumb() -> bool {
+    std::env::var_os("TERM").is_some_and(|name| name == "dumb")
 }
 
 /// Replaces every control character, line breaks included, by U+FFFD.
@@ -88,6 +118,7 @@ fn write_stdout(text: &str) -> anyhow::Result<()> {
     } else {
         "\n"
     };
+    erase_live_line();
     let mut stdout = io::stdout().lock();
     match write!(stdout, "{text}{ending}").and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {

@@ -32,7 +32,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let address = Address::parse(&args.url, args.run.as_deref(), args.token.secret.as_deref())?;
     let deadline = args.limit.map(|limit| Instant::now() + limit);
     let connection = Connection::open(address)?;
-    let dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+    let dumb = crate::output::terminal_is_dumb();
     if args.json || args.once || dumb || !stdout().is_terminal() || !stdin().is_terminal() {
         lines::print(&connection, lines::Options { json: args.json, once: args.once, deadline })?;
     } else {

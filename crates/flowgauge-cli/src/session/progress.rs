@@ -1,0 +1,61 @@
+//! What stderr shows while a run goes on.
+
+use std::io::{self, IsTerminal};
+
+use flowgauge_status::{Snapshot, Verdict};
+
+use crate::{output, summary};
+
+/// A log gets a line when the verdict changes, though not more often than this.
+const SHORTEST_GAP_SECONDS: f64 = 1.0;
+/// With no change, it gets one this often.
+const LONGEST_GAP_SECONDS: f64 = 10.0;
+
+/// The live line. A terminal has it rewritten in place.
+pub(super) struct Progress {
+    in_place: bool,
+    shown_at: f64,
+    verdict: Option<Verdict>,
+}
+
+impl Progress {
+    pub(super) fn new() -> Self {
+        Self { in_place: io::stderr().is_terminal() && !output::terminal_is_dumb(), shown_at: 0.0, verdict: None }
+    }
+
+    pub(super) fn show(&mut self, snapshot: &Snapshot) {
+        let status = snapshot.status();
+        let gap = status.run.elapsed_seconds - self.shown_at;
+        let now = &status.verdict;
+        let same = |shown: &Verdict| (shown.kind, &shown.operators, &shown.links) == (now.kind, &now.operators, &now.links);
+        let log_gap = if self.verdict.as_ref().is_some_and(same) { LONGEST_GAP_SECONDS } else { SHORTEST_GAP_SECONDS };
+        if self.in_place && gap > 0.0 {
+            output::live_line(&summary::line(status));
+        } else if gap >= log_gap {
+            output::note(summary::line(status));
+        } else {
+            return;
+        }
+        (self.shown_at, self.verdict) = (status.run.elapsed_seconds, Some(now.clone()));
+    }
+}
+
+/// Prints the library's warnings, such as that of a full disk.
+pub(super) fn show_warnings() {
+    struct Note;
+
+    impl io::Write for Note {
+        fn write(&mut self, event: &[u8]) -> io::Result<usize> {
+            output::note(format_args!("warning: {}", output::one_line(String::from_utf8_lossy(event).trim())));
+            Ok(event.len())
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+
+    let format = tracing_subscriber::fmt().without_time().with_level(false).with_target(false);
+    // It fails only if there is a subscriber already, which then does the job.
+    let _ = format.with_max_level(tracing_subscriber::filter::LevelFilter::WARN).with_writer(|| Note).try_init();
+}

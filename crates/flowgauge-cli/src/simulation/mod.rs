@@ -1,0 +1,85 @@
+//! Runs a scenario on real threads, as a small engine with flow control of its own.
+//!
+//! It reports through flowgauge's public hooks alone. Of what the scenario says about an operator's
+//! behaviour, only `kind` and `parallelizable` are passed on.
+
+mod effort;
+mod inbox;
+mod network;
+mod schedule;
+mod wiring;
+mod worker;
+
+use std::sync::Arc;
+use std::thread;
+use std::time::Duration;
+
+use anyhow::Context;
+use flowgauge::{OperatorSpec, Run};
+
+use self::worker::{Identity, Worker};
+use crate::options::WorkerCount;
+use crate::scenario::{Operator, Scenario};
+use crate::session::{Crew, Pipeline};
+
+pub(crate) struct Simulation(pub(crate) Arc<Scenario>);
+
+impl Pipeline for Simulation {
+    const TIME_TO_DRAIN: Duration = Duration::from_secs(1);
+
+    fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    fn duration(&self) -> Option<Duration> {
+        self.0.duration
+    }
+
+    fn with_workers(&self, counts: &[WorkerCount]) -> anyhow::Result<Self> {
+        Ok(Self(Arc::new(self.0.with_workers(counts)?)))
+    }
+
+    fn start(&self, run: &Run, crew: &mut Crew) -> anyhow::Result<()> {
+        let scenario = &self.0;
+        let operators: Vec<_> = scenario.operators.iter().map(|operator| declare(run, scenario, operator)).collect();
+        let (wire, departures) = crossbeam_channel::unbounded();
+        let (network, stations) = wiring::lay_out(scenario, run, &operators, wire);
+        let network = Arc::new(network);
+        if scenario.links.iter().any(|link| !link.latency.is_zero()) {
+            let network = Arc::downgrade(&network);
+            let wire = thread::Builder::new().name("wire".to_owned());
+            wire.spawn(move || network::carry(&network, &departures)).context("cannot start a thread")?;
+        }
+
+        let places = (scenario.operators.iter().enumerate())
+            .flat_map(|(position, operator)| (0..operator.workers as usize).map(move |index| (position, index)));
+        let mut workers = Vec::new();
+        for (worker, ((operator, index), station)) in places.zip(stations).enumerate() {
+            workers.push((Identity { operator, index, worker }, station, operators[operator].worker_at(index as u32)));
+        }
+        // Sources go last, so that no record waits for a thread that is yet to start.
+        workers.sort_by_key(|(identity, ..)| scenario.operators[identity.operator].is_source);
+        for (identity, station, hooks) in workers {
+            let name = &scenario.operators[identity.operator].id;
+            let (scenario, network) = (Arc::clone(scenario), Arc::clone(&network));
+            crew.spawn(name, hooks, move |orders| Worker::new(&scenario, identity, &station, &network, orders).work())?;
+        }
+        Ok(())
+    }
+}
+
+fn declare(run: &Run, scenario: &Scenario, operator: &Operator) -> flowgauge::Operator {
+    let spec = OperatorSpec::new(&operator.id)
+        .kind(&operator.kind)
+        .parallelizable(operator.parallelizable)
+        .location(&scenario.path, operator.line, 0);
+    let mut scope: Option<flowgauge::Scope> = None;
+    for (depth, name) in operator.scope.iter().enumerate() {
+        let id = operator.scope[..=depth].join("/");
+        scope = Some(scope.map_or_else(|| run.scope(&id, name), |outer| outer.scope(&id, name)));
+    }
+    match scope {
+        Some(scope) => scope.operator(spec),
+        None => run.operator(spec),
+    }
+}

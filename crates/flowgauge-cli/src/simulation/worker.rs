@@ -1,0 +1,158 @@
+//! The life of one simulated worker.
+
+use std::time::Duration;
+
+use flowgauge::{Activity, current};
+
+use super::effort::Effort;
+use super::inbox::RECORD;
+use super::network::Network;
+use super::schedule::{Behaviour, Router, Yield};
+use super::wiring::Station;
+use crate::scenario::{Operator, Scenario};
+use crate::session::{Aborted, Orders};
+
+/// Which worker this is.
+#[derive(Clone, Copy)]
+pub(super) struct Identity {
+    /// A position in the scenario's operators.
+    pub(super) operator: usize,
+    /// Its number within that operator.
+    pub(super) index: usize,
+    /// Its number over all operators.
+    pub(super) worker: usize,
+}
+
+pub(super) struct Worker<'a> {
+    number: usize,
+    operator: &'a Operator,
+    station: &'a Station,
+    network: &'a Network,
+    waiter: Waiter<'a>,
+    behaviour: Behaviour<'a>,
+    output: Yield,
+    /// One for each of the station's outputs.
+    routers: Vec<Router<'a>>,
+}
+
+impl<'a> Worker<'a> {
+    pub(super) fn new(scenario: &'a Scenario, identity: Identity, station: &'a Station, network: &'a Network, orders: &'a Orders) -> Self {
+        let operator = &scenario.operators[identity.operator];
+        let routers = station.outputs.iter().map(|output| {
+            Router::new(identity.index, output.channels.len(), scenario.links[output.link].weights.as_deref())
+        });
+        Self {
+            number: identity.worker,
+            operator,
+            station,
+            network,
+            waiter: Waiter { orders, effort: Effort::new(operator.cpu) },
+            behaviour: Behaviour::new(operator),
+            output: Yield::new(operator.selectivity),
+            routers: routers.collect(),
+        }
+    }
+
+    /// Works until its input has ended, and closes its outputs.
+    pub(super) fn work(mut self) -> Result<(), Aborted> {
+        if self.operator.is_source {
+            self.make_records()?;
+        } else {
+            self.take_records()?;
+        }
+        for (address, _) in self.station.outputs.iter().flat_map(|output| &output.channels) {
+            self.network.close(self.number, *address);
+        }
+        Ok(())
+    }
+
+    fn make_records(&mut self) -> Result<(), Aborted> {
+        let orders = self.waiter.orders;
+        for _ in 0..self.operator.records.unwrap_or(u64::MAX) {
+            let arrived = self.waiter.wait(Activity::OUTSIDE, || {
+                if orders.stopping() { Ok(false) } else { self.behaviour.take_arrival(orders.elapsed()).map(|()| true) }
+            })?;
+            if !arrived {
+                break;
+            }
+            self.step()?;
+        }
+        Ok(())
+    }
+
+    fn take_records(&mut self) -> Result<(), Aborted> {
+        let (network, number) = (self.network, self.number);
+        for (group, &starved) in self.station.inputs.iter().enumerate() {
+            while let Some(port) = self.waiter.wait(starved, || network.try_take(number, group).ok_or(WHEN_WOKEN))? {
+                current::input(port, RECORD);
+                self.step()?;
+                network.finished_record(number);
+            }
+        }
+        Ok(())
+    }
+
+    /// Works on the record in hand, and sends what it gives.
+    fn step(&mut self) -> Result<(), Aborted> {
+        let _step = current::step();
+        let orders = self.waiter.orders;
+        self.waiter.wait(Activity::DATA, || {
+            self.behaviour.advance(orders.elapsed());
+            if self.behaviour.panics {
+                // A real unwinding, without the panic hook's message about this file.
+                std::panic::resume_unwind(Box::new("the scenario says so"));
+            }
+            if self.behaviour.hangs { Err(self.behaviour.next_change()) } else { Ok(()) }
+        })?;
+        self.waiter.effort.spend(self.behaviour.cost, orders)?;
+        if !self.routers.is_empty() {
+            for _ in 0..self.output.next() {
+                self.send()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn send(&mut self) -> Result<(), Aborted> {
+        for (link, (output, router)) in self.station.outputs.iter().zip(&mut self.routers).enumerate() {
+            let (address, id) = output.channels[router.next()];
+            self.waiter.wait(Activity::blocked_on(id), || self.network.try_send(address).ok_or(WHEN_WOKEN))?;
+            if link == 0 {
+                current::output(0, RECORD);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The time at which to try again, if another thread will say when.
+const WHEN_WOKEN: Duration = Duration::MAX;
+
+struct Waiter<'a> {
+    orders: &'a Orders,
+    effort: Effort,
+}
+
+impl Waiter<'_> {
+    /// Tries until it succeeds. A failed attempt gives the time for the next, and from the first
+    /// failure on the worker's time counts as `activity`.
+    fn wait<T>(&mut self, activity: Activity<'_>, mut attempt: impl FnMut() -> Result<T, Duration>) -> Result<T, Aborted> {
+        self.orders.check()?;
+        let mut again_at = match attempt() {
+            Ok(value) => return Ok(value),
+            Err(again_at) => again_at,
+        };
+        let _waiting = current::during(activity);
+        let began = self.orders.elapsed();
+        loop {
+            self.orders.park_until(again_at)?;
+            match attempt() {
+                Ok(value) => {
+                    self.effort.waited(self.orders.elapsed() - began);
+                    return Ok(value);
+                }
+                Err(later) => again_at = later,
+            }
+        }
+    }
+}
