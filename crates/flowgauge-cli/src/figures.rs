@@ -65,10 +65,22 @@ mod tests {
 
     #[test]
     fn numbers_are_short_and_unknown_is_not_zero() {
-        assert_eq!([0, 999, 1000, 1_234_567].map(Some).map(count), ["0", "999", "1,000", "1,234,567"]);
-        assert_eq!([0.0, 9.999, 98.24, 999.6, 1.25e6].map(Some).map(rounded), ["0", "10.0", "98.2", "1.00k", "1.25M"]);
-        assert_eq!([0.0021, 4.2, 125.0, 7260.0].map(Some).map(seconds), ["2.10 ms", "4.20 s", "2 min 5 s", "2 h 1 min"]);
+        assert_eq!(
+            [0, 999, 1000, 1_234_567].map(Some).map(count),
+            ["0", "999", "1,000", "1,234,567"]
+        );
+        assert_eq!(
+            [0.0, 9.999, 98.24, 999.6, 1.25e6].map(Some).map(rounded),
+            ["0", "10.0", "98.2", "1.00k", "1.25M"]
+        );
+        assert_eq!(
+            [0.0021, 4.2, 125.0, 7260.0].map(Some).map(seconds),
+            ["2.10 ms", "4.20 s", "2 min 5 s", "2 h 1 min"]
+        );
         assert_eq!(credit(Some(8000), Some(Unit::Bytes)), "8.00 kB");
-        assert_eq!([percent(None), count(None), rounded(None), seconds(None)], ["-"; 4]);
+        assert_eq!(
+            [percent(None), count(None), rounded(None), seconds(None)],
+            ["-"; 4]
+        );
     }
 }

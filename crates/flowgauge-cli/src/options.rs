@@ -1,6 +1,5 @@
 //! Flags that several commands share. A command takes one with `#[command(flatten)]`.
 
-use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
@@ -9,8 +8,8 @@ use std::time::Duration;
 pub(crate) struct Listen {
     /// Where to serve the page. Port 0 picks a free one. Any address but loopback needs a token
     /// [default: 127.0.0.1:7464]
-    #[arg(long = "listen", env = "FLOWGAUGE_LISTEN", value_name = "ADDR", value_parser = parse_address)]
-    pub(crate) address: Option<SocketAddr>,
+    #[arg(long = "listen", env = "FLOWGAUGE_LISTEN", value_name = "ADDR")]
+    pub(crate) address: Option<String>,
 }
 
 #[derive(Clone, Debug, clap::Args)]
@@ -97,18 +96,6 @@ fn parse_interval(text: &str) -> Result<Duration, String> {
     } else {
         Err("the interval must be from 10ms to 60s".to_owned())
     }
-}
-
-/// Reads `HOST:PORT`, or a port alone for loopback.
-fn parse_address(text: &str) -> Result<SocketAddr, String> {
-    let text = text.trim();
-    if let Ok(port) = text.parse::<u16>() {
-        return Ok(SocketAddr::from(([127, 0, 0, 1], port)));
-    }
-    text.to_socket_addrs()
-        .ok()
-        .and_then(|addresses| addresses.min_by_key(SocketAddr::is_ipv6))
-        .ok_or_else(|| "expected a host and a port, such as 127.0.0.1:7464".to_owned())
 }
 
 #[cfg(test)]

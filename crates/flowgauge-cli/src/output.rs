@@ -51,7 +51,10 @@ pub(crate) fn note(text: impl Display) {
 
 /// Shows a line on stderr, which must be a terminal, until the next output takes its place.
 pub(crate) fn live_line(text: &str) {
-    let columns = terminal::size().map(|(columns, _)| columns).ok().filter(|&columns| columns > 2);
+    let columns = terminal::size()
+        .map(|(columns, _)| columns)
+        .ok()
+        .filter(|&columns| columns > 2);
     let text = one_line(text);
     // A line that wraps cannot be erased.
     let (shown, _) = text.unicode_truncate(usize::from(columns.unwrap_or(80)) - 2);

@@ -23,13 +23,21 @@ impl Signals {
     pub(crate) fn catch() -> anyhow::Result<Self> {
         let flag = |number| {
             let raised = Arc::new(AtomicBool::new(false));
-            signal_hook::flag::register(number, Arc::clone(&raised)).context("cannot catch Ctrl-C").map(|_| raised)
+            signal_hook::flag::register(number, Arc::clone(&raised))
+                .context("cannot catch Ctrl-C")
+                .map(|_| raised)
         };
-        Ok(Self([(Signal::Interrupt, flag(SIGINT)?), (Signal::Terminate, flag(SIGTERM)?)]))
+        Ok(Self([
+            (Signal::Interrupt, flag(SIGINT)?),
+            (Signal::Terminate, flag(SIGTERM)?),
+        ]))
     }
 
     /// A signal that has come since the last call.
     pub(crate) fn take(&self) -> Option<Signal> {
-        self.0.iter().find(|(_, raised)| raised.swap(false, Ordering::Relaxed)).map(|(signal, _)| *signal)
+        self.0
+            .iter()
+            .find(|(_, raised)| raised.swap(false, Ordering::Relaxed))
+            .map(|(signal, _)| *signal)
     }
 }

@@ -12,8 +12,17 @@ const LISTED: usize = 20;
 /// The time, the throughput and the verdict.
 pub(crate) fn line(status: &Status) -> String {
     let run = &status.run;
-    let state = if run.state == State::Running { String::new() } else { format!("  {}", run.state) };
-    let line = format!("{:5.1} s{state}  {:>5} records/s  {}", run.elapsed_seconds, rounded(run.throughput), verdict(status));
+    let state = if run.state == State::Running {
+        String::new()
+    } else {
+        format!("  {}", run.state)
+    };
+    let line = format!(
+        "{:5.1} s{state}  {:>5} records/s  {}",
+        run.elapsed_seconds,
+        rounded(run.throughput),
+        verdict(status)
+    );
     one_line(&line).into_owned()
 }
 
@@ -27,7 +36,11 @@ fn verdict(status: &Status) -> String {
 /// What to say when a run has ended.
 pub(crate) fn closing(report: &Status) -> String {
     let run = &report.run;
-    let ending = if run.state == State::Killed { "was killed" } else { run.state.as_str() };
+    let ending = if run.state == State::Killed {
+        "was killed"
+    } else {
+        run.state.as_str()
+    };
     let mut lines = vec![format!(
         "{} {ending} after {}: {} records delivered, {} per second.",
         run.name,
@@ -42,39 +55,67 @@ pub(crate) fn closing(report: &Status) -> String {
         lines.push(String::new());
         lines.extend(links(report));
     }
-    let advice: Vec<_> = advice(report).take(LISTED).map(|text| format!("- {text}")).collect();
+    let advice: Vec<_> = advice(report)
+        .take(LISTED)
+        .map(|text| format!("- {text}"))
+        .collect();
     if !advice.is_empty() {
         lines.push(String::new());
         lines.extend(advice);
     }
-    lines.iter().map(|line| one_line(line)).collect::<Vec<_>>().join("\n")
+    lines
+        .iter()
+        .map(|line| one_line(line))
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// Warnings, suggestions and hints, the most pressing first.
 pub(crate) fn advice(status: &Status) -> impl Iterator<Item = &String> {
     let suggestions = status.suggestions.iter().map(|suggestion| &suggestion.text);
-    status.warnings.iter().chain(suggestions).chain(status.hints.iter().map(|hint| &hint.text))
+    status
+        .warnings
+        .iter()
+        .chain(suggestions)
+        .chain(status.hints.iter().map(|hint| &hint.text))
 }
 
 fn operators(report: &Status) -> Vec<String> {
-    let heading = ["operator", "workers", "in", "out", "busy", "starved", "blocked"];
-    table(heading, &report.operators, |operator| operator.busiest_worker, |operator| {
-        [
-            operator.label().to_owned(),
-            operator.workers.to_string(),
-            count(operator.records_in),
-            count(operator.records_out),
-            percent(operator.busy),
-            percent(operator.starved),
-            percent(operator.blocked),
-        ]
-    })
+    let heading = [
+        "operator", "workers", "in", "out", "busy", "starved", "blocked",
+    ];
+    table(
+        heading,
+        &report.operators,
+        |operator| operator.busiest_worker,
+        |operator| {
+            [
+                operator.label().to_owned(),
+                operator.workers.to_string(),
+                count(operator.records_in),
+                count(operator.records_out),
+                percent(operator.busy),
+                percent(operator.starved),
+                percent(operator.blocked),
+            ]
+        },
+    )
 }
 
 fn links(report: &Status) -> Vec<String> {
-    table(["link", "records", "blocked", "credit used"], &report.links, |link| link.blocked, |link| {
-        [link.to_ref().to_string(), count(link.records), percent(link.blocked), percent(link.utilization)]
-    })
+    table(
+        ["link", "records", "blocked", "credit used"],
+        &report.links,
+        |link| link.blocked,
+        |link| {
+            [
+                link.to_ref().to_string(),
+                count(link.records),
+                percent(link.blocked),
+                percent(link.utilization),
+            ]
+        },
+    )
 }
 
 /// Names to the left and figures to the right. Of too many rows, those of most weight are kept.
@@ -86,17 +127,37 @@ fn table<T, const N: usize>(
 ) -> Vec<String> {
     let mut listed: Vec<_> = items.iter().collect();
     if listed.len() > LISTED {
-        listed.sort_by(|left, right| weight(right).unwrap_or(0.0).total_cmp(&weight(left).unwrap_or(0.0)));
+        listed.sort_by(|left, right| {
+            weight(right)
+                .unwrap_or(0.0)
+                .total_cmp(&weight(left).unwrap_or(0.0))
+        });
         listed.truncate(LISTED);
     }
     let mut rows = vec![heading.map(str::to_owned)];
-    rows.extend(listed.into_iter().map(|item| cells(item).map(|cell| one_line(&cell).into_owned())));
-    let widths: [usize; N] = std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));
+    rows.extend(
+        listed
+            .into_iter()
+            .map(|item| cells(item).map(|cell| one_line(&cell).into_owned())),
+    );
+    let widths: [usize; N] = std::array::from_fn(|column| {
+        rows.iter()
+            .map(|row| row[column].width())
+            .max()
+            .unwrap_or(0)
+    });
     let align = |(column, cell): (usize, &String)| {
         let padding = " ".repeat(widths[column] - cell.width());
-        if column == 0 { format!("{cell}{padding}") } else { format!("  {padding}{cell}") }
+        if column == 0 {
+            format!("{cell}{padding}")
+        } else {
+            format!("  {padding}{cell}")
+        }
     };
-    let mut lines: Vec<String> = rows.iter().map(|row| row.iter().enumerate().map(align).collect()).collect();
+    let mut lines: Vec<String> = rows
+        .iter()
+        .map(|row| row.iter().enumerate().map(align).collect())
+        .collect();
     if items.len() > LISTED {
         lines.push(format!("and {} more", items.len() - LISTED));
     }

@@ -53,6 +53,7 @@
 mod switch;
 
 mod activity;
+mod apply;
 mod builder;
 mod bus;
 pub mod credit;
@@ -76,6 +77,7 @@ mod wait;
 mod worker;
 
 pub use activity::Activity;
+pub use apply::{ApplyError, Suggestion};
 pub use builder::RunBuilder;
 pub use bus::{Bus, BusError, Event, EventKind};
 pub use error::Error;

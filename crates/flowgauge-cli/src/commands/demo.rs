@@ -24,7 +24,9 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     // A path that is there and cannot be read is only skipped. One that is not there is a typing error.
     for path in &args.paths {
-        if path.symlink_metadata().is_err_and(|error| matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)) {
+        if path.symlink_metadata().is_err_and(|error| {
+            matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
+        }) {
             bail!("there is no file or folder {}", path.display());
         }
     }

@@ -16,5 +16,8 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    session::run(&Simulation(Scenario::load(&args.file)?.into()), &args.session)
+    session::run(
+        &Simulation(Scenario::load(&args.file)?.into()),
+        &args.session,
+    )
 }

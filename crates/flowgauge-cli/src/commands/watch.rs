@@ -34,7 +34,14 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let connection = Connection::open(address)?;
     let dumb = crate::output::terminal_is_dumb();
     if args.json || args.once || dumb || !stdout().is_terminal() || !stdin().is_terminal() {
-        lines::print(&connection, lines::Options { json: args.json, once: args.once, deadline })?;
+        lines::print(
+            &connection,
+            lines::Options {
+                json: args.json,
+                once: args.once,
+                deadline,
+            },
+        )?;
     } else {
         screen::show(&connection, deadline)?;
     }

@@ -13,37 +13,71 @@ const MAX_SCOPE_DEPTH: usize = 32;
 
 pub(super) fn scenario(text: &Text, path: &Path) -> Result<Scenario, Fault> {
     let written: file::Scenario = toml::from_str(&text.content).map_err(|error| {
-        Fault::new(text.line_at(error.span().map_or(0, |span| span.start)), in_plain_words(error.message()))
+        Fault::new(
+            text.line_at(error.span().map_or(0, |span| span.start)),
+            in_plain_words(error.message()),
+        )
     })?;
-    let targets: HashSet<_> = written.link.iter().map(|link| link.get_ref().to.get_ref().as_str()).collect();
+    let targets: HashSet<_> = written
+        .link
+        .iter()
+        .map(|link| link.get_ref().to.get_ref().as_str())
+        .collect();
 
     let mut operators: Vec<Operator> = Vec::new();
     let mut positions = HashMap::new();
     for entry in &written.operator {
         let id = &entry.get_ref().id;
         if let Some(first) = positions.insert(id.get_ref().as_str(), operators.len()) {
-            let cause = format!("the id `{}` is already used on line {}", id.get_ref(), operators[first].line);
+            let cause = format!(
+                "the id `{}` is already used on line {}",
+                id.get_ref(),
+                operators[first].line
+            );
             return Err(fault(text, id, cause));
         }
-        operators.push(operator(text, entry.get_ref(), !targets.contains(id.get_ref().as_str()))?);
+        operators.push(operator(
+            text,
+            entry.get_ref(),
+            !targets.contains(id.get_ref().as_str()),
+        )?);
     }
     if operators.is_empty() {
-        return Err(Fault::new(1, "there is no operator: add an [[operator]] table with an `id` and a `cost`"));
+        return Err(Fault::new(
+            1,
+            "there is no operator: add an [[operator]] table with an `id` and a `cost`",
+        ));
     }
 
     let position = |id: &Spanned<String>| {
         let unknown = || fault(text, id, unknown_operator(id.get_ref(), &operators));
-        positions.get(id.get_ref().as_str()).copied().ok_or_else(unknown)
+        positions
+            .get(id.get_ref().as_str())
+            .copied()
+            .ok_or_else(unknown)
     };
-    let links = written.link.iter().map(|entry| link(text, entry, position)).collect::<Result<_, _>>()?;
+    let links = written
+        .link
+        .iter()
+        .map(|entry| link(text, entry, position))
+        .collect::<Result<_, _>>()?;
     if !operators.iter().any(|operator| operator.is_source) {
         let cause = "there is no source: records come from an operator to which no link leads";
         return Err(Fault::new(operators[0].line, cause));
     }
 
-    let file_stem = || path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let file_stem = || {
+        path.file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
+    };
     Ok(Scenario {
-        name: written.name.clone().filter(|name| !name.trim().is_empty()).unwrap_or_else(file_stem),
+        name: written
+            .name
+            .clone()
+            .filter(|name| !name.trim().is_empty())
+            .unwrap_or_else(file_stem),
         path: path.display().to_string(),
         duration: written.duration.map(|time| time.0),
         operators,
@@ -54,21 +88,51 @@ pub(super) fn scenario(text: &Text, path: &Path) -> Result<Scenario, Fault> {
 fn operator(text: &Text, written: &file::Operator, is_source: bool) -> Result<Operator, Fault> {
     let id = written.id.get_ref();
     if id.trim().is_empty() {
-        return Err(fault(text, &written.id, "an operator's `id` must not be empty"));
+        return Err(fault(
+            text,
+            &written.id,
+            "an operator's `id` must not be empty",
+        ));
     }
     if !is_source {
-        let rates = written.rate.iter().chain(written.change.iter().flat_map(|change| &change.get_ref().rate));
-        let records = written.records.iter().map(|records| ("records", records.span()));
-        if let Some((key, span)) = rates.map(|rate| ("rate", rate.span())).chain(records).next() {
+        let rates = written.rate.iter().chain(
+            written
+                .change
+                .iter()
+                .flat_map(|change| &change.get_ref().rate),
+        );
+        let records = written
+            .records
+            .iter()
+            .map(|records| ("records", records.span()));
+        if let Some((key, span)) = rates
+            .map(|rate| ("rate", rate.span()))
+            .chain(records)
+            .next()
+        {
             let cause = format!("`{key}` is for sources only, and a link leads to `{id}`");
             return Err(Fault::new(text.line_at(span.start), cause));
         }
     }
-    let scope: Vec<_> = written.scope.split('/').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect();
+    let scope: Vec<_> = written
+        .scope
+        .split('/')
+        .map(str::trim)
+        .filter(|name| !name.is_empty())
+        .map(str::to_owned)
+        .collect();
     if scope.len() > MAX_SCOPE_DEPTH {
-        return Err(fault(text, &written.id, format!("the `scope` of `{id}` is more than {MAX_SCOPE_DEPTH} deep")));
+        return Err(fault(
+            text,
+            &written.id,
+            format!("the `scope` of `{id}` is more than {MAX_SCOPE_DEPTH} deep"),
+        ));
     }
-    let mut changes = written.change.iter().map(|entry| change(text, entry)).collect::<Result<Vec<_>, _>>()?;
+    let mut changes = written
+        .change
+        .iter()
+        .map(|entry| change(text, entry))
+        .collect::<Result<Vec<_>, _>>()?;
     changes.sort_by_key(|change| change.at);
     Ok(Operator {
         id: id.clone(),
@@ -90,8 +154,16 @@ fn operator(text: &Text, written: &file::Operator, is_source: bool) -> Result<Op
 
 fn change(text: &Text, entry: &Spanned<file::Change>) -> Result<Change, Fault> {
     let written = entry.get_ref();
-    if written.cost.is_none() && written.rate.is_none() && written.hang.is_none() && written.panic.is_none() {
-        return Err(fault(text, entry, "this change changes nothing: give it `cost`, `rate`, `hang` or `panic`"));
+    if written.cost.is_none()
+        && written.rate.is_none()
+        && written.hang.is_none()
+        && written.panic.is_none()
+    {
+        return Err(fault(
+            text,
+            entry,
+            "this change changes nothing: give it `cost`, `rate`, `hang` or `panic`",
+        ));
     }
     Ok(Change {
         at: written.at.0,
@@ -111,7 +183,11 @@ fn link(
     if let Some(weights) = &written.weights
         && weights.get_ref().iter().all(|weight| weight.0 == 0.0)
     {
-        return Err(fault(text, weights, "`weights` needs at least one number above 0"));
+        return Err(fault(
+            text,
+            weights,
+            "`weights` needs at least one number above 0",
+        ));
     }
     // Faults that are found later concern the weights if there are any.
     let place = written.weights.as_ref().map_or(entry.span(), Spanned::span);
@@ -121,7 +197,10 @@ fn link(
         to: position(&written.to)?,
         port: written.port.map_or(0, |port| port.0 as u32),
         credit: written.credit.map_or(DEFAULT_CREDIT, |credit| credit.0),
-        weights: written.weights.as_ref().map(|weights| weights.get_ref().iter().map(|weight| weight.0).collect()),
+        weights: written
+            .weights
+            .as_ref()
+            .map(|weights| weights.get_ref().iter().map(|weight| weight.0).collect()),
         latency: written.latency.0,
     })
 }
@@ -135,8 +214,15 @@ fn in_plain_words(message: &str) -> String {
     const WORDS: [(&str, &str); 4] = [
         ("unknown field", "unknown key"),
         ("missing field", "missing key"),
-        ("invalid type: map, expected a sequence", "expected a list of tables: write [[name]], or [{ … }]"),
+        (
+            "invalid type: map, expected a sequence",
+            "expected a list of tables: write [[name]], or [{ … }]",
+        ),
         ("expected a sequence", "expected a list"),
     ];
-    WORDS.iter().fold(message.trim().to_owned(), |message, (theirs, ours)| message.replacen(theirs, ours, 1))
+    WORDS
+        .iter()
+        .fold(message.trim().to_owned(), |message, (theirs, ours)| {
+            message.replacen(theirs, ours, 1)
+        })
 }

@@ -44,7 +44,10 @@ pub(super) struct Operator {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = r#"a change such as {{ at = "2s", cost = "10ms" }}"#)]
+#[serde(
+    deny_unknown_fields,
+    expecting = r#"a change such as {{ at = "2s", cost = "10ms" }}"#
+)]
 pub(super) struct Change {
     pub(super) at: Time,
     pub(super) cost: Option<Time>,

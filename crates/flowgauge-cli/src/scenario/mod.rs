@@ -88,7 +88,10 @@ struct Fault {
 
 impl Fault {
     fn new(line: u32, cause: impl Into<String>) -> Self {
-        Self { line, cause: cause.into() }
+        Self {
+            line,
+            cause: cause.into(),
+        }
     }
 }
 
@@ -108,8 +111,16 @@ impl Scenario {
     /// The same scenario with other worker counts.
     pub(crate) fn with_workers(&self, counts: &[WorkerCount]) -> anyhow::Result<Self> {
         let mut changed = self.clone();
-        for WorkerCount { operator: id, workers } in counts {
-            let Some(operator) = changed.operators.iter_mut().find(|operator| operator.id == *id) else {
+        for WorkerCount {
+            operator: id,
+            workers,
+        } in counts
+        {
+            let Some(operator) = changed
+                .operators
+                .iter_mut()
+                .find(|operator| operator.id == *id)
+            else {
                 bail!("{}", one_line(&unknown_operator(id, &self.operators)));
             };
             if !operator.parallelizable && *workers > operator.workers {
@@ -121,7 +132,9 @@ impl Scenario {
             }
             operator.workers = *workers;
         }
-        changed.check_sizes().map_err(|fault| text::describe(&fault, Path::new(&self.path), None))?;
+        changed
+            .check_sizes()
+            .map_err(|fault| text::describe(&fault, Path::new(&self.path), None))?;
         Ok(changed)
     }
 
@@ -131,7 +144,9 @@ impl Scenario {
         for operator in &self.operators {
             workers += u64::from(operator.workers);
             if workers > MAX_WORKERS {
-                let cause = format!("too many workers: each is a thread, and the limit is {MAX_WORKERS} in all");
+                let cause = format!(
+                    "too many workers: each is a thread, and the limit is {MAX_WORKERS} in all"
+                );
                 return Err(Fault::new(operator.line, cause));
             }
         }
@@ -143,16 +158,23 @@ impl Scenario {
             if !link.latency.is_zero() {
                 delayed_credit += count * link.credit;
             }
-            let weights = link.weights.as_ref().map_or(target.workers as usize, Vec::len);
+            let weights = link
+                .weights
+                .as_ref()
+                .map_or(target.workers as usize, Vec::len);
             let cause = if weights != target.workers as usize {
                 format!(
                     "`weights` needs one number per worker of `{}`: there are {} workers and {weights} weights",
                     target.id, target.workers
                 )
             } else if channels > MAX_CHANNELS {
-                format!("too many channels: each pair of workers has one, and the limit is {MAX_CHANNELS} in all")
+                format!(
+                    "too many channels: each pair of workers has one, and the limit is {MAX_CHANNELS} in all"
+                )
             } else if delayed_credit > MAX_DELAYED_CREDIT {
-                format!("too much credit: all channels with latency may have {MAX_DELAYED_CREDIT} records together")
+                format!(
+                    "too much credit: all channels with latency may have {MAX_DELAYED_CREDIT} records together"
+                )
             } else {
                 continue;
             };
@@ -164,9 +186,20 @@ impl Scenario {
 
 fn unknown_operator(id: &str, operators: &[Operator]) -> String {
     const LISTED: usize = 12;
-    let known: Vec<_> = operators.iter().take(LISTED).map(|operator| operator.id.as_str()).collect();
-    let more = if operators.len() > LISTED { ", …" } else { "" };
-    format!("unknown operator `{id}`: the operators are {}{more}", known.join(", "))
+    let known: Vec<_> = operators
+        .iter()
+        .take(LISTED)
+        .map(|operator| operator.id.as_str())
+        .collect();
+    let more = if operators.len() > LISTED {
+        ", …"
+    } else {
+        ""
+    };
+    format!(
+        "unknown operator `{id}`: the operators are {}{more}",
+        known.join(", ")
+    )
 }
 
 #[cfg(test)]

@@ -15,9 +15,14 @@ const QUOTED_CHARACTERS: usize = 120;
 
 pub(super) fn read(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    File::open(path)?
+        .take(MAX_FILE_BYTES + 1)
+        .read_to_end(&mut bytes)?;
     if bytes.len() as u64 > MAX_FILE_BYTES {
-        return Err(io::Error::other(format!("a scenario may have at most {} MiB", MAX_FILE_BYTES >> 20)));
+        return Err(io::Error::other(format!(
+            "a scenario may have at most {} MiB",
+            MAX_FILE_BYTES >> 20
+        )));
     }
     Ok(bytes)
 }
@@ -39,13 +44,21 @@ impl Text {
             },
         };
         let content = content.replace("\r\n", "\n").replace('\r', "\n");
-        let line_breaks = content.match_indices('\n').map(|(offset, _)| offset).collect();
-        Ok(Self { content, line_breaks })
+        let line_breaks = content
+            .match_indices('\n')
+            .map(|(offset, _)| offset)
+            .collect();
+        Ok(Self {
+            content,
+            line_breaks,
+        })
     }
 
     /// The line that holds a byte, counted from 1.
     pub(super) fn line_at(&self, offset: usize) -> u32 {
-        self.line_breaks.partition_point(|&line_break| line_break < offset) as u32 + 1
+        self.line_breaks
+            .partition_point(|&line_break| line_break < offset) as u32
+            + 1
     }
 }
 
@@ -67,9 +80,20 @@ pub(super) fn describe(fault: &Fault, path: &Path, text: Option<&Text>) -> anyho
     let Fault { line, cause } = fault;
     let quote = text
         .and_then(|text| text.content.lines().nth(*line as usize - 1))
-        .map(|content| content.trim().replace('\t', " ").chars().take(QUOTED_CHARACTERS).collect::<String>())
+        .map(|content| {
+            content
+                .trim()
+                .replace('\t', " ")
+                .chars()
+                .take(QUOTED_CHARACTERS)
+                .collect::<String>()
+        })
         .filter(|content| !content.is_empty())
         .map(|content| format!("\n  {line} | {}", one_line(&content)))
         .unwrap_or_default();
-    anyhow!("{}, line {line}: {}{quote}", one_line(&path.to_string_lossy()), one_line(cause))
+    anyhow!(
+        "{}, line {line}: {}{quote}",
+        one_line(&path.to_string_lossy()),
+        one_line(cause)
+    )
 }

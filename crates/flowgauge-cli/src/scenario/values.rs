@@ -19,7 +19,10 @@ impl TryFrom<Value> for Time {
         match value {
             Value::String(text) => parse_duration(&text).map(Self),
             Value::Integer(0) => Ok(Self::default()),
-            other => Err(format!(r#"{} is not a duration: give a unit, in quotes, such as "2ms""#, shown(&other))),
+            other => Err(format!(
+                r#"{} is not a duration: give a unit, in quotes, such as "2ms""#,
+                shown(&other)
+            )),
         }
     }
 }
@@ -53,14 +56,22 @@ impl<const MIN: u64, const MAX: u64> TryFrom<Value> for Whole<MIN, MAX> {
 
     fn try_from(value: Value) -> Result<Self, String> {
         // `1e6` is a float in TOML, and a natural way to write a count.
-        let from_float = value.as_float().filter(|float| float.fract() == 0.0).map(|float| float as i64);
+        let from_float = value
+            .as_float()
+            .filter(|float| float.fract() == 0.0)
+            .map(|float| float as i64);
         value
             .as_integer()
             .or(from_float)
             .and_then(|whole| u64::try_from(whole).ok())
             .filter(|whole| (MIN..=MAX).contains(whole))
             .map(Self)
-            .ok_or_else(|| format!("expected a whole number from {MIN} to {MAX}, found {}", shown(&value)))
+            .ok_or_else(|| {
+                format!(
+                    "expected a whole number from {MIN} to {MAX}, found {}",
+                    shown(&value)
+                )
+            })
     }
 }
 

@@ -41,7 +41,11 @@ impl Orders {
     }
 
     pub(crate) fn check(&self) -> Result<(), Aborted> {
-        if self.aborted.load(Ordering::Relaxed) { Err(Aborted) } else { Ok(()) }
+        if self.aborted.load(Ordering::Relaxed) {
+            Err(Aborted)
+        } else {
+            Ok(())
+        }
     }
 
     /// Parks until a time since the start, or until something wakes the thread sooner.
@@ -74,8 +78,17 @@ pub(crate) struct Crew {
 impl Crew {
     pub(crate) fn new() -> Self {
         let (alive, failures) = crossbeam_channel::bounded(1);
-        let orders = Orders { started: Instant::now(), stopping: false.into(), aborted: false.into() };
-        Self { orders: Arc::new(orders), threads: Vec::new(), alive: Some(alive), failures }
+        let orders = Orders {
+            started: Instant::now(),
+            stopping: false.into(),
+            aborted: false.into(),
+        };
+        Self {
+            orders: Arc::new(orders),
+            threads: Vec::new(),
+            alive: Some(alive),
+            failures,
+        }
     }
 
     pub(crate) fn orders(&self) -> &Orders {
@@ -91,7 +104,9 @@ impl Crew {
     ) -> anyhow::Result<()> {
         let (orders, alive) = (Arc::clone(&self.orders), self.alive.clone());
         let name = one_line(name).into_owned();
-        let builder = thread::Builder::new().name(name.clone()).stack_size(STACK_BYTES);
+        let builder = thread::Builder::new()
+            .name(name.clone())
+            .stack_size(STACK_BYTES);
         let body = move || {
             let as_worker = || {
                 let _entered = worker.enter();
@@ -105,7 +120,9 @@ impl Crew {
             }
         };
         let count = self.threads.len() + 1;
-        let thread = builder.spawn(body).with_context(|| format!("the system refuses thread number {count}"))?;
+        let thread = builder
+            .spawn(body)
+            .with_context(|| format!("the system refuses thread number {count}"))?;
         self.threads.push(thread);
         Ok(())
     }
@@ -128,7 +145,9 @@ impl Crew {
 
     fn raise(&self, flag: &AtomicBool) {
         flag.store(true, Ordering::Relaxed);
-        self.threads.iter().for_each(|handle| handle.thread().unpark());
+        self.threads
+            .iter()
+            .for_each(|handle| handle.thread().unpark());
     }
 }
 
@@ -140,5 +159,7 @@ impl Drop for Crew {
 
 fn panic_message(panic: &dyn Any) -> &str {
     let owned = panic.downcast_ref::<String>().map(String::as_str);
-    owned.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message")
+    owned
+        .or(panic.downcast_ref::<&str>().copied())
+        .unwrap_or("no message")
 }

@@ -26,7 +26,11 @@ pub(super) struct Execution<P> {
 
 impl<P: Pipeline> Execution<P> {
     /// `baseline` is the id of the run to compare this one with.
-    pub(super) fn start(pipeline: P, flags: &Flags, baseline: Option<&str>) -> anyhow::Result<Self> {
+    pub(super) fn start(
+        pipeline: P,
+        flags: &Flags,
+        baseline: Option<&str>,
+    ) -> anyhow::Result<Self> {
         let (sender, requests) = crossbeam_channel::bounded(0);
         let mut builder = Run::builder(pipeline.name())
             .end_timeout(END_TIMEOUT)
@@ -34,7 +38,7 @@ impl<P: Pipeline> Execution<P> {
         if let Some(baseline) = baseline {
             builder = builder.label("baseline", baseline);
         }
-        if let Some(address) = flags.listen.address {
+        if let Some(address) = &flags.listen.address {
             builder = builder.listen(address);
         }
         if let Some(token) = &flags.token.secret {
@@ -45,9 +49,18 @@ impl<P: Pipeline> Execution<P> {
         }
         let run = builder.start()?;
         let mut crew = Crew::new();
-        pipeline.start(&run, &mut crew).inspect_err(|error| run.fail(&format!("{error:#}")))?;
+        pipeline
+            .start(&run, &mut crew)
+            .inspect_err(|error| run.fail(&format!("{error:#}")))?;
         let deadline = flags.limit.or(pipeline.duration()).unwrap_or(Duration::MAX);
-        Ok(Self { pipeline, run, failures: crew.seal(), requests, crew, deadline })
+        Ok(Self {
+            pipeline,
+            run,
+            failures: crew.seal(),
+            requests,
+            crew,
+            deadline,
+        })
     }
 
     pub(super) fn time_to_deadline(&self) -> Duration {
@@ -84,13 +97,22 @@ pub(super) struct Request {
 impl Request {
     /// Hands a suggestion to the session's thread, and waits for the new run's id.
     fn pass_on(suggestion: &Suggestion, session: &Sender<Self>) -> anyhow::Result<String> {
-        let counts: Vec<_> =
-            suggestion.workers().map(|(operator, workers)| WorkerCount { operator: operator.to_owned(), workers }).collect();
+        let counts: Vec<_> = suggestion
+            .workers()
+            .map(|(operator, workers)| WorkerCount {
+                operator: operator.to_owned(),
+                workers,
+            })
+            .collect();
         if counts.is_empty() {
             bail!("only a change of worker counts can be applied here");
         }
         let (reply, answer) = crossbeam_channel::bounded(1);
-        match session.send(Self { counts, reply }).ok().and_then(|()| answer.recv().ok()) {
+        match session
+            .send(Self { counts, reply })
+            .ok()
+            .and_then(|()| answer.recv().ok())
+        {
             Some(answer) => answer.map_err(anyhow::Error::msg),
             None => bail!("this run is being stopped, or another has taken its place"),
         }
@@ -109,13 +131,21 @@ impl Request {
 
     pub(super) fn answer(self, started: Result<&str, &anyhow::Error>) {
         // The handler waits for this, and the channel has room for it.
-        let _ = self.reply.send(started.map(str::to_owned).map_err(|error| format!("{error:#}")));
+        let _ = self.reply.send(
+            started
+                .map(str::to_owned)
+                .map_err(|error| format!("{error:#}")),
+        );
     }
 }
 
 impl fmt::Display for Request {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let counts: Vec<_> = self.counts.iter().map(|count| format!("{}={}", count.operator, count.workers)).collect();
+        let counts: Vec<_> = self
+            .counts
+            .iter()
+            .map(|count| format!("{}={}", count.operator, count.workers))
+            .collect();
         write!(formatter, "--workers {}", counts.join(","))
     }
 }

@@ -9,9 +9,9 @@ mod progress;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Context, bail};
+use anyhow::Context;
 use crossbeam_channel::select;
-use flowgauge::{Run, ServeError};
+use flowgauge::Run;
 use flowgauge_status::State;
 
 pub(crate) use self::crew::{Aborted, Crew, Orders};
@@ -69,18 +69,18 @@ pub(crate) struct Flags {
 }
 
 pub(crate) fn run(pipeline: &impl Pipeline, flags: &Flags) -> anyhow::Result<ExitCode> {
-    let pipeline = pipeline.with_workers(&flags.workers.counts).context("--workers")?;
-    if let Some(address) = flags.listen.address
-        && !address.ip().to_canonical().is_loopback()
-        && flags.token.secret.is_none()
-    {
-        bail!("other machines can reach {address}, so it needs a token: set FLOWGAUGE_TOKEN");
-    }
+    let pipeline = pipeline
+        .with_workers(&flags.workers.counts)
+        .context("--workers")?;
     progress::show_warnings();
     let signals = Signals::catch()?;
     let mut execution = Execution::start(pipeline, flags, None)?;
-    let has_page = announce(&execution.run)?;
-    let mut session = Session { flags, signals, stay: flags.stay && has_page };
+    let has_page = announce(&execution.run);
+    let mut session = Session {
+        flags,
+        signals,
+        stay: flags.stay && has_page,
+    };
     loop {
         let mut applied = session.supervise(&mut execution);
         let code = session.report(&execution, applied.is_none())?;
@@ -88,28 +88,24 @@ pub(crate) fn run(pipeline: &impl Pipeline, flags: &Flags) -> anyhow::Result<Exi
             output::note("The page stays up. Press Ctrl-C to leave.");
             applied = session.linger(&execution);
         }
-        let Some((pipeline, request)) = applied else { return Ok(code) };
-        output::note(format_args!("Starting a new run with {}.", output::one_line(&request.to_string())));
+        let Some((pipeline, request)) = applied else {
+            return Ok(code);
+        };
+        output::note(format_args!(
+            "Starting a new run with {}.",
+            output::one_line(&request.to_string())
+        ));
         let next = Execution::start(pipeline, flags, Some(execution.run.id()));
         request.answer(next.as_ref().map(|next| next.run.id()));
         execution = next?;
     }
 }
 
-/// Prints where the page is, and tells whether there is one.
-fn announce(run: &Run) -> anyhow::Result<bool> {
-    match run.server() {
-        Ok(server) => output::note(format_args!("Workflow status: {}", server.url())),
-        Err(ServeError::PortTaken(address)) => {
-            output::note(format_args!("There is no page, because {address} is taken. With --listen 0, a free port is picked."));
-            return Ok(false);
-        }
-        Err(error) => {
-            run.fail(&error.to_string());
-            return Err(error.into());
-        }
-    }
-    Ok(true)
+/// Prints where the page is, and tells whether there is one. If not, the library has warned.
+fn announce(run: &Run) -> bool {
+    run.server()
+        .map(|server| output::note(format_args!("Workflow status: {}", server.url())))
+        .is_ok()
 }
 
 struct Session<'a> {
@@ -153,7 +149,10 @@ impl Session<'_> {
             }
             if execution.is_overdue() {
                 execution.run.kill();
-                output::note(format_args!("The run did not drain within {:?} of its sources being stopped.", P::TIME_TO_DRAIN));
+                output::note(format_args!(
+                    "The run did not drain within {:?} of its sources being stopped.",
+                    P::TIME_TO_DRAIN
+                ));
                 break;
             }
             if let Some(snapshot) = execution.run.snapshot() {
@@ -177,8 +176,15 @@ impl Session<'_> {
 
     /// Prints how a run went, and gives the exit code for it. `--json` leaves out a run that made
     /// way for another.
-    fn report(&self, execution: &Execution<impl Pipeline>, is_last: bool) -> anyhow::Result<ExitCode> {
-        let snapshot = execution.run.snapshot().filter(|snapshot| snapshot.has_ended());
+    fn report(
+        &self,
+        execution: &Execution<impl Pipeline>,
+        is_last: bool,
+    ) -> anyhow::Result<ExitCode> {
+        let snapshot = execution
+            .run
+            .snapshot()
+            .filter(|snapshot| snapshot.has_ended());
         let snapshot = snapshot.context("the run's last sample did not come in time")?;
         let (report, result) = (snapshot.status(), execution.pipeline.result());
         if !self.flags.json {
@@ -188,6 +194,10 @@ impl Session<'_> {
             output::print_json(report)?;
             result.into_iter().for_each(output::note);
         }
-        Ok(if report.run.state == State::Completed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        Ok(if report.run.state == State::Completed {
+            ExitCode::SUCCESS
+        } else {
+            ExitCode::FAILURE
+        })
     }
 }

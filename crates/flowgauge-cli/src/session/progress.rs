@@ -20,15 +20,25 @@ pub(super) struct Progress {
 
 impl Progress {
     pub(super) fn new() -> Self {
-        Self { in_place: io::stderr().is_terminal() && !output::terminal_is_dumb(), shown_at: 0.0, verdict: None }
+        Self {
+            in_place: io::stderr().is_terminal() && !output::terminal_is_dumb(),
+            shown_at: 0.0,
+            verdict: None,
+        }
     }
 
     pub(super) fn show(&mut self, snapshot: &Snapshot) {
         let status = snapshot.status();
         let gap = status.run.elapsed_seconds - self.shown_at;
         let now = &status.verdict;
-        let same = |shown: &Verdict| (shown.kind, &shown.operators, &shown.links) == (now.kind, &now.operators, &now.links);
-        let log_gap = if self.verdict.as_ref().is_some_and(same) { LONGEST_GAP_SECONDS } else { SHORTEST_GAP_SECONDS };
+        let same = |shown: &Verdict| {
+            (shown.kind, &shown.operators, &shown.links) == (now.kind, &now.operators, &now.links)
+        };
+        let log_gap = if self.verdict.as_ref().is_some_and(same) {
+            LONGEST_GAP_SECONDS
+        } else {
+            SHORTEST_GAP_SECONDS
+        };
         if self.in_place && gap > 0.0 {
             output::live_line(&summary::line(status));
         } else if gap >= log_gap {
@@ -46,7 +56,10 @@ pub(super) fn show_warnings() {
 
     impl io::Write for Note {
         fn write(&mut self, event: &[u8]) -> io::Result<usize> {
-            output::note(format_args!("warning: {}", output::one_line(String::from_utf8_lossy(event).trim())));
+            output::note(format_args!(
+                "warning: {}",
+                output::one_line(String::from_utf8_lossy(event).trim())
+            ));
             Ok(event.len())
         }
 
@@ -55,7 +68,13 @@ pub(super) fn show_warnings() {
         }
     }
 
-    let format = tracing_subscriber::fmt().without_time().with_level(false).with_target(false);
+    let format = tracing_subscriber::fmt()
+        .without_time()
+        .with_level(false)
+        .with_target(false);
     // It fails only if there is a subscriber already, which then does the job.
-    let _ = format.with_max_level(tracing_subscriber::filter::LevelFilter::WARN).with_writer(|| Note).try_init();
+    let _ = format
+        .with_max_level(tracing_subscriber::filter::LevelFilter::WARN)
+        .with_writer(|| Note)
+        .try_init();
 }

@@ -19,7 +19,11 @@ pub(super) struct Effort {
 
 impl Effort {
     pub(super) fn new(on_processor: bool) -> Self {
-        Self { on_processor, cost: Duration::ZERO, paid_at: None }
+        Self {
+            on_processor,
+            cost: Duration::ZERO,
+            paid_at: None,
+        }
     }
 
     /// Leaves a wait out of the account. A processor clock does that by itself.
@@ -31,7 +35,13 @@ impl Effort {
 
     pub(super) fn spend(&mut self, cost: Duration, orders: &Orders) -> Result<(), Aborted> {
         let on_processor = self.on_processor;
-        let clock = || if on_processor { ThreadTime::now().as_duration() } else { orders.elapsed() };
+        let clock = || {
+            if on_processor {
+                ThreadTime::now().as_duration()
+            } else {
+                orders.elapsed()
+            }
+        };
         let paid_at = self.owe(cost, clock);
         if !on_processor {
             return orders.sleep_until(paid_at);
@@ -47,7 +57,10 @@ impl Effort {
     /// Adds a record's cost. A new cost starts a new account, as what cheap records ran over must
     /// not make dear ones free.
     fn owe(&mut self, cost: Duration, clock: impl FnOnce() -> Duration) -> Duration {
-        let so_far = self.paid_at.filter(|_| cost == self.cost).unwrap_or_else(clock);
+        let so_far = self
+            .paid_at
+            .filter(|_| cost == self.cost)
+            .unwrap_or_else(clock);
         self.cost = cost;
         *self.paid_at.insert(so_far + cost)
     }

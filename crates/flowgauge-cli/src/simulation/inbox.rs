@@ -54,7 +54,12 @@ pub(super) enum Found {
 
 impl Inbox {
     /// Adds a channel, at the next position.
-    pub(super) fn add(&mut self, group: usize, link: &crate::scenario::Link, probes: (SendProbe, ReceiveProbe)) {
+    pub(super) fn add(
+        &mut self,
+        group: usize,
+        link: &crate::scenario::Link,
+        probes: (SendProbe, ReceiveProbe),
+    ) {
         if self.groups.len() <= group {
             self.groups.resize_with(group + 1, Group::default);
         }
@@ -124,7 +129,10 @@ impl Inbox {
         }
         let port = channel.port;
         self.retire_if_done(position);
-        Some(Found::Record { channel: position, port })
+        Some(Found::Record {
+            channel: position,
+            port,
+        })
     }
 
     /// The sender hears that a record has arrived.

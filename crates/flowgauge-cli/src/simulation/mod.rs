@@ -41,28 +41,44 @@ impl Pipeline for Simulation {
 
     fn start(&self, run: &Run, crew: &mut Crew) -> anyhow::Result<()> {
         let scenario = &self.0;
-        let operators: Vec<_> = scenario.operators.iter().map(|operator| declare(run, scenario, operator)).collect();
+        let operators: Vec<_> = scenario
+            .operators
+            .iter()
+            .map(|operator| declare(run, scenario, operator))
+            .collect();
         let (wire, departures) = crossbeam_channel::unbounded();
         let (network, stations) = wiring::lay_out(scenario, run, &operators, wire);
         let network = Arc::new(network);
         if scenario.links.iter().any(|link| !link.latency.is_zero()) {
             let network = Arc::downgrade(&network);
             let wire = thread::Builder::new().name("wire".to_owned());
-            wire.spawn(move || network::carry(&network, &departures)).context("cannot start a thread")?;
+            wire.spawn(move || network::carry(&network, &departures))
+                .context("cannot start a thread")?;
         }
 
-        let places = (scenario.operators.iter().enumerate())
-            .flat_map(|(position, operator)| (0..operator.workers as usize).map(move |index| (position, index)));
+        let places = (scenario.operators.iter().enumerate()).flat_map(|(position, operator)| {
+            (0..operator.workers as usize).map(move |index| (position, index))
+        });
         let mut workers = Vec::new();
         for (worker, ((operator, index), station)) in places.zip(stations).enumerate() {
-            workers.push((Identity { operator, index, worker }, station, operators[operator].worker_at(index as u32)));
+            workers.push((
+                Identity {
+                    operator,
+                    index,
+                    worker,
+                },
+                station,
+                operators[operator].worker_at(index as u32),
+            ));
         }
         // Sources go last, so that no record waits for a thread that is yet to start.
         workers.sort_by_key(|(identity, ..)| scenario.operators[identity.operator].is_source);
         for (identity, station, hooks) in workers {
             let name = &scenario.operators[identity.operator].id;
             let (scenario, network) = (Arc::clone(scenario), Arc::clone(&network));
-            crew.spawn(name, hooks, move |orders| Worker::new(&scenario, identity, &station, &network, orders).work())?;
+            crew.spawn(name, hooks, move |orders| {
+                Worker::new(&scenario, identity, &station, &network, orders).work()
+            })?;
         }
         Ok(())
     }

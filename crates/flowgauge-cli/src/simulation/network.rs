@@ -70,8 +70,15 @@ impl Network {
     /// Call [`finished_record`](Self::finished_record) when all that it leads to has been sent.
     pub(super) fn try_take(&self, worker: usize, group: usize) -> Option<Option<u32>> {
         let mut inbox = self.inbox(worker);
-        let Found::Record { channel, port } = inbox.take(group)? else { return Some(None) };
-        if !self.delay(&inbox, Instant::now, Traveller::Credit, Address { worker, channel }) {
+        let Found::Record { channel, port } = inbox.take(group)? else {
+            return Some(None);
+        };
+        if !self.delay(
+            &inbox,
+            Instant::now,
+            Traveller::Credit,
+            Address { worker, channel },
+        ) {
             wake(inbox.return_credit(channel), inbox);
         }
         Some(Some(port))
@@ -95,13 +102,21 @@ impl Network {
 
     /// Ends the cycles that nothing feeds.
     pub(super) fn close_unfed_cycles(&self) {
-        let unfed = self.cycles.iter().filter(|cycle| cycle.outstanding.load(Ordering::Acquire) == 0);
-        unfed.flat_map(|cycle| &cycle.inner_channels).for_each(|&channel| self.close_channel(channel));
+        let unfed = self
+            .cycles
+            .iter()
+            .filter(|cycle| cycle.outstanding.load(Ordering::Acquire) == 0);
+        unfed
+            .flat_map(|cycle| &cycle.inner_channels)
+            .for_each(|&channel| self.close_channel(channel));
     }
 
     fn settle_one(&self, cycle: &Cycle) {
         if cycle.outstanding.fetch_sub(1, Ordering::AcqRel) == 1 {
-            cycle.inner_channels.iter().for_each(|&channel| self.close_channel(channel));
+            cycle
+                .inner_channels
+                .iter()
+                .for_each(|&channel| self.close_channel(channel));
         }
     }
 
@@ -112,7 +127,13 @@ impl Network {
 
     /// Puts a traveller on the wire, unless the channel has no latency. The inbox's lock keeps the
     /// travellers of one channel in order.
-    fn delay(&self, inbox: &Inbox, from: impl FnOnce() -> Instant, traveller: Traveller, at: Address) -> bool {
+    fn delay(
+        &self,
+        inbox: &Inbox,
+        from: impl FnOnce() -> Instant,
+        traveller: Traveller,
+        at: Address,
+    ) -> bool {
         let latency = inbox.latency(at.channel);
         if !latency.is_zero() {
             // The wire's thread outlives the network.
@@ -134,7 +155,9 @@ impl Network {
     }
 
     fn inbox(&self, worker: usize) -> MutexGuard<'_, Inbox> {
-        self.inboxes[worker].lock().unwrap_or_else(PoisonError::into_inner)
+        self.inboxes[worker]
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 
     fn cycle(&self, worker: usize) -> Option<&Cycle> {
@@ -167,7 +190,9 @@ pub(super) fn carry(network: &Weak<Network>, departures: &Receiver<Journey>) {
             && due <= now
         {
             under_way.pop();
-            let Some(network) = network.upgrade() else { return };
+            let Some(network) = network.upgrade() else {
+                return;
+            };
             network.deliver(journey);
         }
     }

@@ -36,17 +36,30 @@ pub(super) struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub(super) fn new(scenario: &'a Scenario, identity: Identity, station: &'a Station, network: &'a Network, orders: &'a Orders) -> Self {
+    pub(super) fn new(
+        scenario: &'a Scenario,
+        identity: Identity,
+        station: &'a Station,
+        network: &'a Network,
+        orders: &'a Orders,
+    ) -> Self {
         let operator = &scenario.operators[identity.operator];
         let routers = station.outputs.iter().map(|output| {
-            Router::new(identity.index, output.channels.len(), scenario.links[output.link].weights.as_deref())
+            Router::new(
+                identity.index,
+                output.channels.len(),
+                scenario.links[output.link].weights.as_deref(),
+            )
         });
         Self {
             number: identity.worker,
             operator,
             station,
             network,
-            waiter: Waiter { orders, effort: Effort::new(operator.cpu) },
+            waiter: Waiter {
+                orders,
+                effort: Effort::new(operator.cpu),
+            },
             behaviour: Behaviour::new(operator),
             output: Yield::new(operator.selectivity),
             routers: routers.collect(),
@@ -60,7 +73,12 @@ impl<'a> Worker<'a> {
         } else {
             self.take_records()?;
         }
-        for (address, _) in self.station.outputs.iter().flat_map(|output| &output.channels) {
+        for (address, _) in self
+            .station
+            .outputs
+            .iter()
+            .flat_map(|output| &output.channels)
+        {
             self.network.close(self.number, *address);
         }
         Ok(())
@@ -70,7 +88,11 @@ impl<'a> Worker<'a> {
         let orders = self.waiter.orders;
         for _ in 0..self.operator.records.unwrap_or(u64::MAX) {
             let arrived = self.waiter.wait(Activity::OUTSIDE, || {
-                if orders.stopping() { Ok(false) } else { self.behaviour.take_arrival(orders.elapsed()).map(|()| true) }
+                if orders.stopping() {
+                    Ok(false)
+                } else {
+                    self.behaviour.take_arrival(orders.elapsed()).map(|()| true)
+                }
             })?;
             if !arrived {
                 break;
@@ -83,7 +105,9 @@ impl<'a> Worker<'a> {
     fn take_records(&mut self) -> Result<(), Aborted> {
         let (network, number) = (self.network, self.number);
         for (group, &starved) in self.station.inputs.iter().enumerate() {
-            while let Some(port) = self.waiter.wait(starved, || network.try_take(number, group).ok_or(WHEN_WOKEN))? {
+            while let Some(port) = self.waiter.wait(starved, || {
+                network.try_take(number, group).ok_or(WHEN_WOKEN)
+            })? {
                 current::input(port, RECORD);
                 self.step()?;
                 network.finished_record(number);
@@ -102,7 +126,11 @@ impl<'a> Worker<'a> {
                 // A real unwinding, without the panic hook's message about this file.
                 std::panic::resume_unwind(Box::new("the scenario says so"));
             }
-            if self.behaviour.hangs { Err(self.behaviour.next_change()) } else { Ok(()) }
+            if self.behaviour.hangs {
+                Err(self.behaviour.next_change())
+            } else {
+                Ok(())
+            }
         })?;
         self.waiter.effort.spend(self.behaviour.cost, orders)?;
         if !self.routers.is_empty() {
@@ -114,9 +142,17 @@ impl<'a> Worker<'a> {
     }
 
     fn send(&mut self) -> Result<(), Aborted> {
-        for (link, (output, router)) in self.station.outputs.iter().zip(&mut self.routers).enumerate() {
+        for (link, (output, router)) in self
+            .station
+            .outputs
+            .iter()
+            .zip(&mut self.routers)
+            .enumerate()
+        {
             let (address, id) = output.channels[router.next()];
-            self.waiter.wait(Activity::blocked_on(id), || self.network.try_send(address).ok_or(WHEN_WOKEN))?;
+            self.waiter.wait(Activity::blocked_on(id), || {
+                self.network.try_send(address).ok_or(WHEN_WOKEN)
+            })?;
             if link == 0 {
                 current::output(0, RECORD);
             }
@@ -136,7 +172,11 @@ struct Waiter<'a> {
 impl Waiter<'_> {
     /// Tries until it succeeds. A failed attempt gives the time for the next, and from the first
     /// failure on the worker's time counts as `activity`.
-    fn wait<T>(&mut self, activity: Activity<'_>, mut attempt: impl FnMut() -> Result<T, Duration>) -> Result<T, Aborted> {
+    fn wait<T>(
+        &mut self,
+        activity: Activity<'_>,
+        mut attempt: impl FnMut() -> Result<T, Duration>,
+    ) -> Result<T, Aborted> {
         self.orders.check()?;
         let mut again_at = match attempt() {
             Ok(value) => return Ok(value),

@@ -18,7 +18,11 @@ pub(crate) struct Address {
 impl Address {
     /// Takes the page's address, that of `/ws`, `HOST:PORT` or a port. `run` and `token` outrank
     /// the address's own.
-    pub(crate) fn parse(text: &str, run: Option<&str>, token: Option<&str>) -> anyhow::Result<Self> {
+    pub(crate) fn parse(
+        text: &str,
+        run: Option<&str>,
+        token: Option<&str>,
+    ) -> anyhow::Result<Self> {
         let text = text.trim().split('#').next().unwrap_or_default();
         let full = match text.trim_start_matches(':').parse::<u16>() {
             Ok(port) => format!("http://127.0.0.1:{port}"),
@@ -29,13 +33,23 @@ impl Address {
         let uri: Uri = full.parse().context(EXPECTED)?;
         match uri.scheme_str() {
             Some("http" | "ws") => {}
-            Some("https" | "wss") => bail!("watch does not speak TLS: run it on the engine's machine, or through `ssh -L`"),
+            Some("https" | "wss") => bail!(
+                "watch does not speak TLS: run it on the engine's machine, or through `ssh -L`"
+            ),
             _ => bail!(EXPECTED),
         }
-        let host = uri.host().filter(|host| !host.is_empty()).context(EXPECTED)?;
+        let host = uri
+            .host()
+            .filter(|host| !host.is_empty())
+            .context(EXPECTED)?;
         let port = match uri.port_u16() {
             Some(port) => port,
-            None if uri.authority().is_some_and(|authority| authority.as_str() == host) => 80,
+            None if uri
+                .authority()
+                .is_some_and(|authority| authority.as_str() == host) =>
+            {
+                80
+            }
             None => bail!(EXPECTED),
         };
         // An engine that listens on every address is reached on loopback.
@@ -55,8 +69,14 @@ impl Address {
             }
         }
         let path = uri.path().trim_end_matches('/');
-        let prefix = ["/ws", "/api/status", "/index.html"].iter().find_map(|route| path.strip_suffix(route));
-        Ok(Self { authority: format!("{host}:{port}"), prefix: prefix.unwrap_or(path).to_owned(), query: query.finish() })
+        let prefix = ["/ws", "/api/status", "/index.html"]
+            .iter()
+            .find_map(|route| path.strip_suffix(route));
+        Ok(Self {
+            authority: format!("{host}:{port}"),
+            prefix: prefix.unwrap_or(path).to_owned(),
+            query: query.finish(),
+        })
     }
 
     pub(super) fn websocket(&self) -> String {
@@ -76,18 +96,41 @@ mod tests {
 
     #[test]
     fn every_usual_form_leads_to_the_socket() {
-        for text in ["7464", ":7464", "0.0.0.0:7464", "http://127.0.0.1:7464/#a", "ws://127.0.0.1:7464/ws?format=json"] {
-            assert_eq!(Address::parse(text, None, None).unwrap().websocket(), "ws://127.0.0.1:7464/ws?format=status");
+        for text in [
+            "7464",
+            ":7464",
+            "0.0.0.0:7464",
+            "http://127.0.0.1:7464/#a",
+            "ws://127.0.0.1:7464/ws?format=json",
+        ] {
+            assert_eq!(
+                Address::parse(text, None, None).unwrap().websocket(),
+                "ws://127.0.0.1:7464/ws?format=status"
+            );
         }
-        for text in ["", "https://example.test", "ftp://example.test", "two words", "localhost:99999"] {
+        for text in [
+            "",
+            "https://example.test",
+            "ftp://example.test",
+            "two words",
+            "localhost:99999",
+        ] {
             assert!(Address::parse(text, None, None).is_err(), "{text}");
         }
     }
 
     #[test]
     fn the_token_is_sent_and_never_shown() {
-        let address = Address::parse("http://[::1]:80/engine/?token=a%26b&run=old", Some("new"), None).unwrap();
-        assert_eq!(address.websocket(), "ws://[::1]:80/engine/ws?format=status&run=new&token=a%26b");
+        let address = Address::parse(
+            "http://[::1]:80/engine/?token=a%26b&run=old",
+            Some("new"),
+            None,
+        )
+        .unwrap();
+        assert_eq!(
+            address.websocket(),
+            "ws://[::1]:80/engine/ws?format=status&run=new&token=a%26b"
+        );
         assert_eq!(address.to_string(), "http://[::1]:80/engine");
     }
 }

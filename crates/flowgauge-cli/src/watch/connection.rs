@@ -50,26 +50,38 @@ impl Connection {
                 thread::sleep(RETRY_AFTER);
             }
         };
-        thread::Builder::new().spawn(keep_connected).context("cannot start a thread")?;
+        thread::Builder::new()
+            .spawn(keep_connected)
+            .context("cannot start a thread")?;
         Ok(Self { address, updates })
     }
 }
 
 fn connect(address: &Address) -> Result<WebSocket<TcpStream>, Update> {
     let stream = dial(&address.authority).map_err(|error| Update::Lost(error.to_string()))?;
-    let config = WebSocketConfig::default().max_message_size(Some(MAX_STATUS_BYTES)).max_frame_size(Some(MAX_STATUS_BYTES));
+    let config = WebSocketConfig::default()
+        .max_message_size(Some(MAX_STATUS_BYTES))
+        .max_frame_size(Some(MAX_STATUS_BYTES));
     match tungstenite::client::client_with_config(address.websocket(), stream, Some(config)) {
         Ok((socket, _)) => Ok(socket),
         Err(HandshakeError::Interrupted(_)) => Err(Update::Lost("no answer".to_owned())),
         Err(HandshakeError::Failure(Error::Http(response))) => {
             let code = response.status();
-            let body = serde_json::from_slice::<serde_json::Value>(response.body().as_deref().unwrap_or_default());
-            let said = body.ok().and_then(|body| body["error"].as_str().map(|error| format!(": {error}")));
+            let body = serde_json::from_slice::<serde_json::Value>(
+                response.body().as_deref().unwrap_or_default(),
+            );
+            let said = body
+                .ok()
+                .and_then(|body| body["error"].as_str().map(|error| format!(": {error}")));
             let cause = format!("{code}{}", said.unwrap_or_default());
             Err(match code.as_u16() {
                 429 | 500.. => Update::Lost(cause),
-                401 => refused(format!("{address} needs the right token: set FLOWGAUGE_TOKEN, or pass --token")),
-                _ => refused(format!("{address} serves no status here, and answers {cause}")),
+                401 => refused(format!(
+                    "{address} needs the right token: set FLOWGAUGE_TOKEN, or pass --token"
+                )),
+                _ => refused(format!(
+                    "{address} serves no status here, and answers {cause}"
+                )),
             })
         }
         Err(HandshakeError::Failure(error)) => Err(Update::Lost(error.to_string())),
@@ -101,14 +113,23 @@ fn listen(mut socket: WebSocket<TcpStream>, updates: &Sender<Update>) -> Update 
             Ok(Message::Text(json)) => match serde_json::from_str::<Status>(&json) {
                 Ok(status) if status.schema_version > 0 => {
                     pinged = false;
-                    let _ = updates.send(Update::Status(Box::new(status), json.as_str().to_owned()));
+                    let _ =
+                        updates.send(Update::Status(Box::new(status), json.as_str().to_owned()));
                 }
-                _ => return refused("the server sends something other than a flowgauge status".to_owned()),
+                _ => {
+                    return refused(
+                        "the server sends something other than a flowgauge status".to_owned(),
+                    );
+                }
             },
-            Ok(Message::Close(_)) => return Update::Lost("the server has closed the connection".to_owned()),
+            Ok(Message::Close(_)) => {
+                return Update::Lost("the server has closed the connection".to_owned());
+            }
             Ok(_) => pinged = false,
             Err(Error::Io(error)) if error.kind() == ErrorKind::Interrupted => {}
-            Err(Error::Io(error)) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {
+            Err(Error::Io(error))
+                if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) =>
+            {
                 if pinged || socket.send(Message::Ping(Default::default())).is_err() {
                     return Update::Lost("no answer".to_owned());
                 }

@@ -11,7 +11,10 @@ use crate::output::one_line;
 const BAR_LENGTH: u16 = 20;
 
 pub(super) fn operator(status: &Status, operator: &OperatorStatus) -> Vec<Line<'static>> {
-    let mut about = vec![operator.state.to_string(), format!("workers: {}", operator.workers)];
+    let mut about = vec![
+        operator.state.to_string(),
+        format!("workers: {}", operator.workers),
+    ];
     about.extend(Some(operator.kind.to_string()).filter(|kind| !kind.is_empty()));
     about.extend(operator.scope.iter().map(|scope| format!("in {scope}")));
     about.extend(operator.location.iter().map(ToString::to_string));
@@ -22,40 +25,80 @@ pub(super) fn operator(status: &Status, operator: &OperatorStatus) -> Vec<Line<'
         share("starved", operator.starved, STARVED),
         share("blocked", operator.blocked, BLOCKED),
     ]);
-    for (label, value) in [("awaiting", operator.awaiting), ("runnable", operator.runnable), ("paused", operator.paused)] {
+    for (label, value) in [
+        ("awaiting", operator.awaiting),
+        ("runnable", operator.runnable),
+        ("paused", operator.paused),
+    ] {
         if value.is_some_and(|value| value >= 0.005) {
             lines.push(share(label, value, Color::Blue));
         }
     }
     if operator.worker_busy.len() > 1 {
         const LEVELS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
-        let levels = operator.worker_busy.iter().map(|busy| LEVELS[(busy.clamp(0.0, 1.0) * 7.0).round() as usize]);
+        let levels = operator
+            .worker_busy
+            .iter()
+            .map(|busy| LEVELS[(busy.clamp(0.0, 1.0) * 7.0).round() as usize]);
         let busiest = format!("  busiest {}", percent(operator.busiest_worker));
-        lines.push(Line::from(vec![label("workers"), levels.collect::<String>().fg(BUSY), busiest.into()]));
+        lines.push(Line::from(vec![
+            label("workers"),
+            levels.collect::<String>().fg(BUSY),
+            busiest.into(),
+        ]));
     }
     lines.extend([
         field("records in", flow(operator.records_in, operator.rate_in)),
         field("records out", flow(operator.records_out, operator.rate_out)),
-        field("busy time", format!("{}, {} per record", seconds(operator.busy_seconds), seconds(operator.seconds_per_record))),
+        field(
+            "busy time",
+            format!(
+                "{}, {} per record",
+                seconds(operator.busy_seconds),
+                seconds(operator.seconds_per_record)
+            ),
+        ),
         field("steps", lengths(operator.steps)),
         field("blocked for", lengths(operator.blocked_waits)),
         field("starved for", lengths(operator.starved_waits)),
     ]);
-    let suggestions = status.suggestions.iter().filter(|it| it.operator == operator.id).map(|it| &it.text);
-    let hints = status.hints.iter().filter(|hint| hint.operator == operator.id).map(|hint| &hint.text);
+    let suggestions = status
+        .suggestions
+        .iter()
+        .filter(|it| it.operator == operator.id)
+        .map(|it| &it.text);
+    let hints = status
+        .hints
+        .iter()
+        .filter(|hint| hint.operator == operator.id)
+        .map(|hint| &hint.text);
     lines.extend(suggestions.chain(hints).map(|advice| bullet(advice)));
     lines
 }
 
 pub(super) fn link(status: &Status, link: &LinkStatus) -> Vec<Line<'static>> {
     let amount = |value| credit(value, link.unit);
-    let waits = format!("{}, the longest {}", count(link.blocked_waits), seconds(link.longest_blocked_seconds));
+    let waits = format!(
+        "{}, the longest {}",
+        count(link.blocked_waits),
+        seconds(link.longest_blocked_seconds)
+    );
     let mut lines = vec![
-        field("channels", format!("{}, {} overloaded", link.channels, link.channels_overloaded)),
+        field(
+            "channels",
+            format!("{}, {} overloaded", link.channels, link.channels_overloaded),
+        ),
         share("blocked", link.blocked, BLOCKED),
         share("starved", link.starved, STARVED),
         share("credit used", link.utilization, Color::Blue),
-        field("maximum", if link.unbounded { "none".to_owned() } else { amount(link.maximum) }),
+        field(
+            "maximum",
+            if link.unbounded {
+                "none".to_owned()
+            } else {
+                amount(link.maximum)
+            },
+        ),
         field("available", amount(link.available)),
         field("in flight", amount(link.in_flight)),
         field("queued", amount(link.queued)),
@@ -65,9 +108,18 @@ pub(super) fn link(status: &Status, link: &LinkStatus) -> Vec<Line<'static>> {
             lines.push(field(label, amount(value)));
         }
     }
-    lines.extend([field("records", flow(link.records, link.rate)), field("waits", waits)]);
+    lines.extend([
+        field("records", flow(link.records, link.rate)),
+        field("waits", waits),
+    ]);
     let name = Some(link.to_ref());
-    lines.extend(status.hints.iter().filter(|hint| hint.link == name).map(|hint| bullet(&hint.text)));
+    lines.extend(
+        status
+            .hints
+            .iter()
+            .filter(|hint| hint.link == name)
+            .map(|hint| bullet(&hint.text)),
+    );
     lines
 }
 
@@ -88,7 +140,9 @@ fn field(name: &str, value: String) -> Line<'static> {
 }
 
 fn share(name: &str, value: Option<f64>, colour: Color) -> Line<'static> {
-    std::iter::once(label(name)).chain(bar(value, BAR_LENGTH, colour)).collect()
+    std::iter::once(label(name))
+        .chain(bar(value, BAR_LENGTH, colour))
+        .collect()
 }
 
 fn flow(records: Option<u64>, rate: Option<f64>) -> String {
@@ -96,7 +150,15 @@ fn flow(records: Option<u64>, rate: Option<f64>) -> String {
 }
 
 fn lengths(summary: Option<LengthSummary>) -> String {
-    let Some(summary) = summary else { return seconds(None) };
-    let [median, p99, longest] = [summary.p50_seconds, summary.p99_seconds, summary.longest_seconds].map(Some).map(seconds);
+    let Some(summary) = summary else {
+        return seconds(None);
+    };
+    let [median, p99, longest] = [
+        summary.p50_seconds,
+        summary.p99_seconds,
+        summary.longest_seconds,
+    ]
+    .map(Some)
+    .map(seconds);
     format!("median {median}, p99 {p99}, longest {longest}")
 }

@@ -27,16 +27,24 @@ pub(crate) fn print(connection: &Connection, options: Options) -> anyhow::Result
                 if options.json {
                     output::print_json_text(&json)?;
                 } else {
-                    output::print(format_args!("{}  {}", output::one_line(&status.run.name), summary::line(&status)))?;
+                    output::print(format_args!(
+                        "{}  {}",
+                        output::one_line(&status.run.name),
+                        summary::line(&status)
+                    ))?;
                 }
                 printed = true;
                 if options.once || output::reader_has_gone() {
                     break;
                 }
             }
-            Update::Lost(cause) if options.once && options.deadline.is_none() => bail!("cannot reach {address}: {cause}"),
+            Update::Lost(cause) if options.once && options.deadline.is_none() => {
+                bail!("cannot reach {address}: {cause}")
+            }
             Update::Lost(cause) if !lost => {
-                output::note(format_args!("No connection to {address}: {cause}. Trying again."));
+                output::note(format_args!(
+                    "No connection to {address}: {cause}. Trying again."
+                ));
                 lost = true;
             }
             Update::Connected if lost => {

@@ -46,12 +46,19 @@ pub(crate) fn show(connection: &Connection, deadline: Option<Instant>) -> anyhow
     }
 }
 
-fn interact(connection: &Connection, deadline: Option<Instant>, state: &mut State) -> anyhow::Result<()> {
+fn interact(
+    connection: &Connection,
+    deadline: Option<Instant>,
+    state: &mut State,
+) -> anyhow::Result<()> {
     let signals = Signals::catch()?;
     let _screen = FullScreen::enter().context("cannot take over the terminal")?;
     let mut terminal = Terminal::new(CrosstermBackend::new(stdout()))?;
     let mut changed = true;
-    while !state.quit && signals.take().is_none() && deadline.is_none_or(|deadline| Instant::now() < deadline) {
+    while !state.quit
+        && signals.take().is_none()
+        && deadline.is_none_or(|deadline| Instant::now() < deadline)
+    {
         if changed {
             terminal.draw(|frame| view::draw(frame, state))?;
         }

@@ -33,7 +33,14 @@ pub(super) struct Cursor<T: Listed> {
 
 impl<T: Listed> Cursor<T> {
     fn new() -> Self {
-        Self { order: Vec::new(), place: 0, top: 0, sorted_by: None, reversed: false, chosen: None }
+        Self {
+            order: Vec::new(),
+            place: 0,
+            top: 0,
+            sorted_by: None,
+            reversed: false,
+            chosen: None,
+        }
     }
 
     pub(super) fn selected<'a>(&self, rows: &'a [T]) -> Option<&'a T> {
@@ -44,12 +51,14 @@ impl<T: Listed> Cursor<T> {
         self.order = (0..rows.len()).collect();
         if let Some(column) = self.sorted_by {
             let column: &Column<T> = &T::COLUMNS[column];
-            self.order.sort_by(|&left, &right| column.compare(&rows[left], &rows[right], self.reversed));
+            self.order
+                .sort_by(|&left, &right| column.compare(&rows[left], &rows[right], self.reversed));
         } else if self.reversed {
             self.order.reverse();
         }
         let chosen = self.chosen.as_ref();
-        let found = chosen.and_then(|key| self.order.iter().position(|&row| rows[row].key() == *key));
+        let found =
+            chosen.and_then(|key| self.order.iter().position(|&row| rows[row].key() == *key));
         self.place = found.unwrap_or(0);
     }
 
@@ -139,7 +148,9 @@ impl State {
         }
         let Some(status) = &self.status else { return };
         match (key.code, self.focus) {
-            (KeyCode::Tab | KeyCode::BackTab, Focus::Operators) if !status.links.is_empty() => self.focus = Focus::Links,
+            (KeyCode::Tab | KeyCode::BackTab, Focus::Operators) if !status.links.is_empty() => {
+                self.focus = Focus::Links
+            }
             (KeyCode::Tab | KeyCode::BackTab, _) => self.focus = Focus::Operators,
             (KeyCode::Char('v'), _) => {
                 if self.operators.select_named(status, &status.operators) {

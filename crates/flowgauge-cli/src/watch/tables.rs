@@ -92,12 +92,18 @@ impl<T> Column<T> {
     pub(super) fn compare(&self, left: &T, right: &T, reversed: bool) -> Ordering {
         let ordering = match self {
             Self::Name(name) => name(left).cmp(&name(right)),
-            Self::Number(_, value) | Self::Share(_, _, value) => match (value(left), value(right)) {
-                (Some(left), Some(right)) => right.total_cmp(&left),
-                (left, right) => return left.is_none().cmp(&right.is_none()),
-            },
+            Self::Number(_, value) | Self::Share(_, _, value) => {
+                match (value(left), value(right)) {
+                    (Some(left), Some(right)) => right.total_cmp(&left),
+                    (left, right) => return left.is_none().cmp(&right.is_none()),
+                }
+            }
         };
-        if reversed { ordering.reverse() } else { ordering }
+        if reversed {
+            ordering.reverse()
+        } else {
+            ordering
+        }
     }
 
     fn title(&self) -> &'static str {
@@ -108,7 +114,11 @@ impl<T> Column<T> {
     }
 
     fn heading(&self, sorted: bool) -> Line<'static> {
-        let title = if sorted { self.title().underlined() } else { self.title().into() };
+        let title = if sorted {
+            self.title().underlined()
+        } else {
+            self.title().into()
+        };
         match self {
             Self::Name(_) => Line::from(vec!["  ".into(), title]),
             Self::Number(..) => Line::from(title).right_aligned(),
@@ -133,7 +143,10 @@ pub(super) fn bar(share: Option<f64>, length: u16, colour: Color) -> Vec<Span<'s
 pub(super) fn section(title: Span<'static>) -> Block<'static> {
     let rule = Style::new().dim();
     let title = Line::from(vec!["─ ".into(), title.not_dim(), " ".into()]);
-    Block::new().borders(Borders::TOP).border_style(rule).title(title)
+    Block::new()
+        .borders(Borders::TOP)
+        .border_style(rule)
+        .title(title)
 }
 
 /// Draws the rows that are in sight. `name_width` is shared, so that the tables' bars line up.
@@ -147,36 +160,69 @@ pub(super) fn draw<T: Listed>(
 ) {
     let in_sight = usize::from(area.height.saturating_sub(2)).max(1);
     cursor.top = cursor.top.min(rows.len().saturating_sub(in_sight));
-    cursor.top = cursor.top.clamp((cursor.place + 1).saturating_sub(in_sight), cursor.place);
+    cursor.top = cursor
+        .top
+        .clamp((cursor.place + 1).saturating_sub(in_sight), cursor.place);
 
     // A narrow terminal gives up the figures on the right before the bars get too short to read.
-    let room = |numbers: u16| area.width.saturating_sub(name_width + numbers * (NUMBER_WIDTH + 1)) / 3;
-    let numbers = (0..=3).rev().find(|&numbers| room(numbers) > PERCENT_WIDTH + 5).unwrap_or(0);
-    let bar_length = room(numbers).saturating_sub(PERCENT_WIDTH + 1).min(LONGEST_BAR);
+    let room = |numbers: u16| {
+        area.width
+            .saturating_sub(name_width + numbers * (NUMBER_WIDTH + 1))
+            / 3
+    };
+    let numbers = (0..=3)
+        .rev()
+        .find(|&numbers| room(numbers) > PERCENT_WIDTH + 5)
+        .unwrap_or(0);
+    let bar_length = room(numbers)
+        .saturating_sub(PERCENT_WIDTH + 1)
+        .min(LONGEST_BAR);
     let columns = &T::COLUMNS[..4 + usize::from(numbers)];
 
-    let shown = cursor.order.iter().enumerate().skip(cursor.top).take(in_sight).map(|(place, &position)| {
-        let row = &rows[position];
-        Row::new(columns.iter().map(|column| match column {
-            Column::Name(name) => {
-                let name = Span::from(one_line(&name(row)).into_owned());
-                let name = if focused && place == cursor.place { name.reversed() } else { name };
-                Line::from(if row.is_named(status) { vec!["▶ ".red().bold(), name.bold()] } else { vec!["  ".into(), name] })
-            }
-            Column::Number(_, value) => Line::from(rounded(value(row))).right_aligned(),
-            Column::Share(_, colour, value) => Line::from(bar(value(row), bar_length, *colour)),
-        }))
-    });
+    let shown = cursor
+        .order
+        .iter()
+        .enumerate()
+        .skip(cursor.top)
+        .take(in_sight)
+        .map(|(place, &position)| {
+            let row = &rows[position];
+            Row::new(columns.iter().map(|column| match column {
+                Column::Name(name) => {
+                    let name = Span::from(one_line(&name(row)).into_owned());
+                    let name = if focused && place == cursor.place {
+                        name.reversed()
+                    } else {
+                        name
+                    };
+                    Line::from(if row.is_named(status) {
+                        vec!["▶ ".red().bold(), name.bold()]
+                    } else {
+                        vec!["  ".into(), name]
+                    })
+                }
+                Column::Number(_, value) => Line::from(rounded(value(row))).right_aligned(),
+                Column::Share(_, colour, value) => Line::from(bar(value(row), bar_length, *colour)),
+            }))
+        });
     let widths = columns.iter().map(|column| match column {
         Column::Name(_) => Constraint::Length(name_width),
         Column::Number(..) => Constraint::Length(NUMBER_WIDTH),
         Column::Share(..) => Constraint::Length(PERCENT_WIDTH + bar_length),
     });
-    let headings = columns.iter().enumerate().map(|(number, column)| column.heading(cursor.sorted_by == Some(number)));
+    let headings = columns
+        .iter()
+        .enumerate()
+        .map(|(number, column)| column.heading(cursor.sorted_by == Some(number)));
 
     let mut title = T::TITLE.to_owned();
     if rows.len() > in_sight {
-        title += &format!(" {} to {} of {}", cursor.top + 1, cursor.top + in_sight, rows.len());
+        title += &format!(
+            " {} to {} of {}",
+            cursor.top + 1,
+            cursor.top + in_sight,
+            rows.len()
+        );
     }
     if let Some(column) = cursor.sorted_by {
         title += &format!(", by {}", T::COLUMNS[column].title());
@@ -185,5 +231,10 @@ pub(super) fn draw<T: Listed>(
         title += ", reversed";
     }
     let block = section(if focused { title.bold() } else { title.into() });
-    frame.render_widget(Table::new(shown, widths).header(Row::new(headings)).block(block), area);
+    frame.render_widget(
+        Table::new(shown, widths)
+            .header(Row::new(headings))
+            .block(block),
+        area,
+    );
 }

@@ -23,14 +23,19 @@ const VERDICT_HEIGHT: u16 = 3;
 
 pub(super) fn draw(frame: &mut Frame<'_>, state: &mut State) {
     let [header, verdict, body, footer] =
-        Layout::vertical([Length(2), Length(VERDICT_HEIGHT), Fill(1), Length(1)]).areas(frame.area());
+        Layout::vertical([Length(2), Length(VERDICT_HEIGHT), Fill(1), Length(1)])
+            .areas(frame.area());
     frame.render_widget(Paragraph::new(heading(state)), header);
     frame.render_widget(keys(), footer);
     match &state.status {
         Some(status) => frame.render_widget(wrapped(verdicts(status)), verdict),
         None => frame.render_widget(wrapped(waiting(state)), verdict.union(body)),
     }
-    let rest = if state.detail { draw_detail(frame, body, state) } else { body };
+    let rest = if state.detail {
+        draw_detail(frame, body, state)
+    } else {
+        body
+    };
     draw_tables(frame, rest, state);
 }
 
@@ -39,30 +44,55 @@ fn wrapped(lines: Vec<Line<'static>>) -> Paragraph<'static> {
 }
 
 fn heading(state: &State) -> Vec<Line<'static>> {
-    let Some(Status { run, .. }) = &state.status else { return vec!["flowgauge".bold().into()] };
-    let figures = format!("  {}  {}  {} records/s  ", run.state, seconds(Some(run.elapsed_seconds)), rounded(run.throughput));
-    let first = Line::from(vec![one_line(&run.name).into_owned().bold(), figures.into(), one_line(&state.address).into_owned().dim()]);
+    let Some(Status { run, .. }) = &state.status else {
+        return vec!["flowgauge".bold().into()];
+    };
+    let figures = format!(
+        "  {}  {}  {} records/s  ",
+        run.state,
+        seconds(Some(run.elapsed_seconds)),
+        rounded(run.throughput)
+    );
+    let first = Line::from(vec![
+        one_line(&run.name).into_owned().bold(),
+        figures.into(),
+        one_line(&state.address).into_owned().dim(),
+    ]);
     let second = match (&state.link, &run.error) {
         (_, Some(error)) => text(error).red(),
-        _ if run.state.has_ended() => text("The run has ended. Shares and rates are means over all of it.").dim(),
-        (Link::Lost(cause), _) => text(&format!(" Out of date: {cause}. Trying again. ")).red().reversed(),
+        _ if run.state.has_ended() => {
+            text("The run has ended. Shares and rates are means over all of it.").dim()
+        }
+        (Link::Lost(cause), _) => text(&format!(" Out of date: {cause}. Trying again. "))
+            .red()
+            .reversed(),
         _ => Line::default(),
     };
     vec![first, second]
 }
 
 fn verdicts(status: &Status) -> Vec<Line<'static>> {
-    let others = status.verdicts.iter().filter(|other| **other != status.verdict);
-    let lines = std::iter::once(&status.verdict).chain(others).take(VERDICT_HEIGHT.into()).map(|verdict| {
-        let colour = match verdict.kind {
-            VerdictKind::None => return text(&verdict.text),
-            VerdictKind::Deadlock | VerdictKind::Stalled => Color::Red,
-            VerdictKind::InputBound => Color::Green,
-            _ => Color::Yellow,
-        };
-        let badge = format!(" {} ", verdict.kind).fg(colour).reversed().bold();
-        Line::from(vec![badge, " ".into(), one_line(&verdict.text).into_owned().into()])
-    });
+    let others = status
+        .verdicts
+        .iter()
+        .filter(|other| **other != status.verdict);
+    let lines = std::iter::once(&status.verdict)
+        .chain(others)
+        .take(VERDICT_HEIGHT.into())
+        .map(|verdict| {
+            let colour = match verdict.kind {
+                VerdictKind::None => return text(&verdict.text),
+                VerdictKind::Deadlock | VerdictKind::Stalled => Color::Red,
+                VerdictKind::InputBound => Color::Green,
+                _ => Color::Yellow,
+            };
+            let badge = format!(" {} ", verdict.kind).fg(colour).reversed().bold();
+            Line::from(vec![
+                badge,
+                " ".into(),
+                one_line(&verdict.text).into_owned().into(),
+            ])
+        });
     lines.collect()
 }
 
@@ -70,18 +100,34 @@ fn waiting(state: &State) -> Vec<Line<'static>> {
     let address = &state.address;
     match &state.link {
         Link::Connecting => vec![text(&format!("Connecting to {address}."))],
-        Link::Connected => vec![text(&format!("Connected to {address}. Waiting for a run to start."))],
+        Link::Connected => vec![text(&format!(
+            "Connected to {address}. Waiting for a run to start."
+        ))],
         Link::Lost(cause) => vec![
-            text(&format!("No connection to {address}: {cause}. Trying again.")),
+            text(&format!(
+                "No connection to {address}: {cause}. Trying again."
+            )),
             Line::default(),
-            text("Start an engine there, or pass the address that yours printed. `flowgauge demo` starts one to look at."),
+            text(
+                "Start an engine there, or pass the address that yours printed. `flowgauge demo` starts one to look at.",
+            ),
         ],
     }
 }
 
 fn keys() -> Line<'static> {
-    let keys = [("q", "quit"), ("↑↓", "move"), ("enter", "detail"), ("tab", "table"), ("←→", "sort"), ("r", "reverse"), ("v", "cause")];
-    keys.into_iter().flat_map(|(key, action)| [key.bold(), format!(" {action}  ").dim()]).collect()
+    let keys = [
+        ("q", "quit"),
+        ("↑↓", "move"),
+        ("enter", "detail"),
+        ("tab", "table"),
+        ("←→", "sort"),
+        ("r", "reverse"),
+        ("v", "cause"),
+    ];
+    keys.into_iter()
+        .flat_map(|(key, action)| [key.bold(), format!(" {action}  ").dim()])
+        .collect()
 }
 
 /// Draws the selected row's detail, and gives the room that is left.
@@ -89,19 +135,29 @@ fn draw_detail(frame: &mut Frame<'_>, area: Rect, state: &State) -> Rect {
     let selected = state.status.as_ref().and_then(|status| match state.focus {
         Focus::Operators => {
             let operator = state.operators.selected(&status.operators)?;
-            Some((operator.label().to_owned(), detail::operator(status, operator)))
+            Some((
+                operator.label().to_owned(),
+                detail::operator(status, operator),
+            ))
         }
         Focus::Links => {
             let link = state.links.selected(&status.links)?;
             Some((link.to_ref().to_string(), detail::link(status, link)))
         }
     });
-    let Some((title, lines)) = selected else { return area };
+    let Some((title, lines)) = selected else {
+        return area;
+    };
     let [rest, pane] = if area.width >= WIDE {
-        Layout::horizontal([Fill(1), Length(DETAIL_WIDTH)]).spacing(2).areas(area)
+        Layout::horizontal([Fill(1), Length(DETAIL_WIDTH)])
+            .spacing(2)
+            .areas(area)
     } else {
         // Advice may wrap. In a small terminal the detail takes the tables' place.
-        let height: usize = lines.iter().map(|line| line.width() / usize::from(area.width.max(1)) + 1).sum();
+        let height: usize = lines
+            .iter()
+            .map(|line| line.width() / usize::from(area.width.max(1)) + 1)
+            .sum();
         let left = usize::from(area.height).saturating_sub(height + 2) as u16;
         Layout::vertical([Length(if left < 3 { 0 } else { left }), Fill(1)]).areas(area)
     };
@@ -113,32 +169,68 @@ fn draw_detail(frame: &mut Frame<'_>, area: Rect, state: &State) -> Rect {
 fn draw_tables(frame: &mut Frame<'_>, area: Rect, state: &mut State) {
     let Some(status) = &state.status else { return };
     // A title, a heading, the rows and a blank line.
-    let wanted = |rows: usize| if rows == 0 { 0 } else { u16::try_from(rows + 3).unwrap_or(u16::MAX) };
+    let wanted = |rows: usize| {
+        if rows == 0 {
+            0
+        } else {
+            u16::try_from(rows + 3).unwrap_or(u16::MAX)
+        }
+    };
     let (for_operators, for_links) = (wanted(status.operators.len()), wanted(status.links.len()));
     let links_height = match state.focus {
         // With room for one table only, the one in focus has it.
         Focus::Operators if area.height < 8 => 0,
         Focus::Links if area.height < 8 => area.height,
-        _ => for_links.min(area.height.saturating_sub(for_operators).max(area.height * 2 / 5)),
+        _ => for_links.min(
+            area.height
+                .saturating_sub(for_operators)
+                .max(area.height * 2 / 5),
+        ),
     };
     let operators_height = for_operators.min(area.height - links_height);
-    let [operators, links, rest] = Layout::vertical([Length(operators_height), Length(links_height), Fill(1)]).areas(area);
+    let [operators, links, rest] =
+        Layout::vertical([Length(operators_height), Length(links_height), Fill(1)]).areas(area);
 
     let longest = longest_name(&status.operators).max(longest_name(&status.links));
     let name_width = (longest + 2).min(usize::from(area.width) * 2 / 5).max(10) as u16;
     let focused = state.focus == Focus::Operators;
-    tables::draw(frame, operators, (status, &status.operators), &mut state.operators, focused, name_width);
-    tables::draw(frame, links, (status, &status.links), &mut state.links, !focused, name_width);
+    tables::draw(
+        frame,
+        operators,
+        (status, &status.operators),
+        &mut state.operators,
+        focused,
+        name_width,
+    );
+    tables::draw(
+        frame,
+        links,
+        (status, &status.links),
+        &mut state.links,
+        !focused,
+        name_width,
+    );
 
-    let advice: Vec<_> = summary::advice(status).take(rest.height.into()).map(|advice| bullet(advice)).collect();
+    let advice: Vec<_> = summary::advice(status)
+        .take(rest.height.into())
+        .map(|advice| bullet(advice))
+        .collect();
     if !advice.is_empty() && !state.detail && rest.height > 1 {
-        frame.render_widget(wrapped(advice).block(section("Hints".into()).padding(Padding::left(2))), rest);
+        frame.render_widget(
+            wrapped(advice).block(section("Hints".into()).padding(Padding::left(2))),
+            rest,
+        );
     }
 }
 
 fn longest_name<T: Listed>(rows: &[T]) -> usize {
-    let Column::Name(name) = T::COLUMNS[0] else { return 0 };
-    rows.iter().map(|row| Line::from(name(row)).width()).max().unwrap_or(0)
+    let Column::Name(name) = T::COLUMNS[0] else {
+        return 0;
+    };
+    rows.iter()
+        .map(|row| Line::from(name(row)).width())
+        .max()
+        .unwrap_or(0)
 }
 
 #[cfg(test)]

@@ -23,22 +23,34 @@ pub(super) type Walk = Box<dyn Iterator<Item = Result<PathBuf, Skipped>> + Send>
 /// One pass over the paths. As with `grep -r`, a symbolic link is followed only where the user
 /// named it, so that no loop can form.
 pub(super) fn walk(roots: Vec<PathBuf>) -> Walk {
-    Box::new(roots.into_iter().flat_map(WalkDir::new).filter_map(|entry| match entry {
-        Ok(entry) if entry.depth() == 0 => (!entry.path().is_dir()).then(|| Ok(entry.into_path())),
-        Ok(entry) if entry.file_type().is_dir() || entry.file_type().is_symlink() => None,
-        Ok(entry) => Some(Ok(entry.into_path())),
-        Err(error) => Some(Err(Skipped {
-            path: error.path().map(Path::to_owned).unwrap_or_default(),
-            cause: error.io_error().map_or_else(|| error.to_string(), io::Error::to_string),
-        })),
-    }))
+    Box::new(
+        roots
+            .into_iter()
+            .flat_map(WalkDir::new)
+            .filter_map(|entry| match entry {
+                Ok(entry) if entry.depth() == 0 => {
+                    (!entry.path().is_dir()).then(|| Ok(entry.into_path()))
+                }
+                Ok(entry) if entry.file_type().is_dir() || entry.file_type().is_symlink() => None,
+                Ok(entry) => Some(Ok(entry.into_path())),
+                Err(error) => Some(Err(Skipped {
+                    path: error.path().map(Path::to_owned).unwrap_or_default(),
+                    cause: error
+                        .io_error()
+                        .map_or_else(|| error.to_string(), io::Error::to_string),
+                })),
+            }),
+    )
 }
 
 /// Opens a file, and gives its length too.
 pub(super) fn open(path: PathBuf) -> Result<(PathBuf, u64, Take<File>), Skipped> {
     match open_regular(&path) {
         Ok((length, file)) => Ok((path, length, file.take(length.max(LEAST_ALLOWANCE)))),
-        Err(error) => Err(Skipped { path, cause: error.to_string() }),
+        Err(error) => Err(Skipped {
+            path,
+            cause: error.to_string(),
+        }),
     }
 }
 
@@ -46,7 +58,10 @@ pub(super) fn open(path: PathBuf) -> Result<(PathBuf, u64, Take<File>), Skipped>
 /// can wait or have an effect.
 fn open_regular(path: &Path) -> io::Result<(u64, File)> {
     let regular = |metadata: std::fs::Metadata| {
-        metadata.is_file().then_some(metadata.len()).ok_or_else(|| io::Error::other("not a regular file"))
+        metadata
+            .is_file()
+            .then_some(metadata.len())
+            .ok_or_else(|| io::Error::other("not a regular file"))
     };
     regular(path.metadata()?)?;
     let mut options = OpenOptions::new();

@@ -38,7 +38,11 @@ pub(crate) struct WordCount {
 
 impl WordCount {
     pub(crate) fn new(paths: Vec<PathBuf>, once: bool) -> Self {
-        Self { source: Arc::new(Source::new(paths, once)), workers: DEFAULT_WORKERS, totals: Arc::default() }
+        Self {
+            source: Arc::new(Source::new(paths, once)),
+            workers: DEFAULT_WORKERS,
+            totals: Arc::default(),
+        }
     }
 }
 
@@ -54,14 +58,24 @@ impl Pipeline for WordCount {
         let mut workers = self.workers;
         for count in counts {
             let Some(position) = OPERATORS.iter().position(|id| *id == count.operator) else {
-                bail!("unknown operator `{}`: the operators are {}", one_line(&count.operator), OPERATORS.join(", "));
+                bail!(
+                    "unknown operator `{}`: the operators are {}",
+                    one_line(&count.operator),
+                    OPERATORS.join(", ")
+                );
             };
             if count.workers > MAX_WORKERS {
-                bail!("`{}` can have at most {MAX_WORKERS} workers", count.operator);
+                bail!(
+                    "`{}` can have at most {MAX_WORKERS} workers",
+                    count.operator
+                );
             }
             workers[position] = count.workers;
         }
-        Ok(Self { workers, ..Self::new(self.source.paths.clone(), self.source.once) })
+        Ok(Self {
+            workers,
+            ..Self::new(self.source.paths.clone(), self.source.once)
+        })
     }
 
     fn start(&self, run: &Run, crew: &mut Crew) -> anyhow::Result<()> {
@@ -73,30 +87,53 @@ impl Pipeline for WordCount {
 
         // Any worker can take any chunk, but each word belongs to one counting worker.
         let (to_split, chunks_to_split) = run.link(&read, &split).credit_channel(CREDIT_BYTES);
-        let (to_compress, chunks_to_compress) = run.link(&read, &compress).credit_channel(CREDIT_BYTES);
+        let (to_compress, chunks_to_compress) =
+            run.link(&read, &compress).credit_channel(CREDIT_BYTES);
         let mut to_count = Vec::new();
         for index in 0..counters {
-            let (sender, words) = run.link(&split, &count).between(None, index).credit_channel(CREDIT_BYTES);
+            let (sender, words) = run
+                .link(&split, &count)
+                .between(None, index)
+                .credit_channel(CREDIT_BYTES);
             to_count.push(sender);
             let totals = Arc::clone(&self.totals);
-            crew.spawn("count", count.worker_at(index), move |orders| stages::count(words, &totals, orders))?;
+            crew.spawn("count", count.worker_at(index), move |orders| {
+                stages::count(words, &totals, orders)
+            })?;
         }
         for index in 0..splitters {
-            let (chunks, to_count, totals) = (chunks_to_split.clone(), to_count.clone(), Arc::clone(&self.totals));
-            crew.spawn("split", split.worker_at(index), move |orders| stages::split(chunks, &to_count, &totals, orders))?;
+            let (chunks, to_count, totals) = (
+                chunks_to_split.clone(),
+                to_count.clone(),
+                Arc::clone(&self.totals),
+            );
+            crew.spawn("split", split.worker_at(index), move |orders| {
+                stages::split(chunks, &to_count, &totals, orders)
+            })?;
         }
         for index in 0..compressors {
             let (chunks, totals) = (chunks_to_compress.clone(), Arc::clone(&self.totals));
-            crew.spawn("compress", compress.worker_at(index), move |orders| stages::compress(chunks, &totals, orders))?;
+            crew.spawn("compress", compress.worker_at(index), move |orders| {
+                stages::compress(chunks, &totals, orders)
+            })?;
         }
         for index in 0..readers {
-            let (source, outputs) = (Arc::clone(&self.source), [to_split.clone(), to_compress.clone()]);
-            crew.spawn("read", read.worker_at(index), move |orders| source.read(&outputs, orders))?;
+            let (source, outputs) = (
+                Arc::clone(&self.source),
+                [to_split.clone(), to_compress.clone()],
+            );
+            crew.spawn("read", read.worker_at(index), move |orders| {
+                source.read(&outputs, orders)
+            })?;
         }
         Ok(())
     }
 
     fn result(&self) -> Option<String> {
-        self.source.once.then(|| [self.source.omissions(), self.totals.describe()].concat().join("\n"))
+        self.source.once.then(|| {
+            [self.source.omissions(), self.totals.describe()]
+                .concat()
+                .join("\n")
+        })
     }
 }

@@ -46,12 +46,27 @@ enum Next {
 impl Source {
     pub(super) fn new(paths: Vec<PathBuf>, once: bool) -> Self {
         let walk = files::walk(paths.clone());
-        let pass = Pass { walk, is_first: true, found_content: false, begins_at: Duration::ZERO, skipped: 0 };
-        Self { paths, once, pass: Mutex::new(pass), stopped_early: AtomicBool::new(false) }
+        let pass = Pass {
+            walk,
+            is_first: true,
+            found_content: false,
+            begins_at: Duration::ZERO,
+            skipped: 0,
+        };
+        Self {
+            paths,
+            once,
+            pass: Mutex::new(pass),
+            stopped_early: AtomicBool::new(false),
+        }
     }
 
     /// One worker's life. Each chunk goes to all outputs.
-    pub(super) fn read(&self, outputs: &[Sender<Arc<Chunk>>], orders: &Orders) -> Result<(), Aborted> {
+    pub(super) fn read(
+        &self,
+        outputs: &[Sender<Arc<Chunk>>],
+        orders: &Orders,
+    ) -> Result<(), Aborted> {
         while !orders.stopping() {
             match self.next(orders.elapsed()) {
                 Next::File(path, file) => self.read_file(path, file, outputs, orders)?,
@@ -67,7 +82,13 @@ impl Source {
         Ok(())
     }
 
-    fn read_file(&self, path: PathBuf, file: Take<File>, outputs: &[Sender<Arc<Chunk>>], orders: &Orders) -> Result<(), Aborted> {
+    fn read_file(
+        &self,
+        path: PathBuf,
+        file: Take<File>,
+        outputs: &[Sender<Arc<Chunk>>],
+        orders: &Orders,
+    ) -> Result<(), Aborted> {
         let mut chunker = Chunker::new(file, CHUNK_BYTES);
         while !orders.stopping() {
             let _step = current::step();
@@ -75,7 +96,10 @@ impl Source {
                 Ok(Some(chunk)) => Arc::new(chunk),
                 Ok(None) => break,
                 Err(error) => {
-                    self.pass().skip(Skipped { path, cause: error.to_string() });
+                    self.pass().skip(Skipped {
+                        path,
+                        cause: error.to_string(),
+                    });
                     break;
                 }
             };
@@ -109,7 +133,10 @@ impl Source {
     pub(super) fn omissions(&self) -> Vec<String> {
         let skipped = self.pass.try_lock().map_or(0, |pass| pass.skipped);
         let skipped = (skipped > 0).then(|| format!("Paths that were skipped: {skipped}."));
-        let stopped = self.stopped_early.load(Ordering::Relaxed).then(|| "Stopped before all files were read.".to_owned());
+        let stopped = self
+            .stopped_early
+            .load(Ordering::Relaxed)
+            .then(|| "Stopped before all files were read.".to_owned());
         skipped.into_iter().chain(stopped).collect()
     }
 

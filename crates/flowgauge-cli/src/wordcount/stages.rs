@@ -28,13 +28,22 @@ impl Totals {
     /// Lines of text, the last of them as `wc` counts.
     pub(super) fn describe(&self) -> Vec<String> {
         let [lines, words, bytes, compressed] =
-            [&self.lines, &self.words, &self.bytes, &self.compressed].map(|total| total.load(Ordering::Relaxed));
+            [&self.lines, &self.words, &self.bytes, &self.compressed]
+                .map(|total| total.load(Ordering::Relaxed));
         let mut described = Vec::new();
-        if let Some((count, word)) = text::most_frequent(&self.rankings.lock().unwrap_or_else(PoisonError::into_inner)) {
-            described.push(format!("Most frequent word: {} (count: {count}).", one_line(&String::from_utf8_lossy(word))));
+        if let Some((count, word)) =
+            text::most_frequent(&self.rankings.lock().unwrap_or_else(PoisonError::into_inner))
+        {
+            described.push(format!(
+                "Most frequent word: {} (count: {count}).",
+                one_line(&String::from_utf8_lossy(word))
+            ));
         }
         if bytes > 0 {
-            described.push(format!("Compressed size: {:.0}%.", 100.0 * compressed as f64 / bytes as f64));
+            described.push(format!(
+                "Compressed size: {:.0}%.",
+                100.0 * compressed as f64 / bytes as f64
+            ));
         }
         described.push(format!("{lines} lines, {words} words, {bytes} bytes"));
         described
@@ -45,7 +54,12 @@ fn add(total: &AtomicU64, amount: u64) {
     total.fetch_add(amount, Ordering::Relaxed);
 }
 
-pub(super) fn split(chunks: Receiver<Arc<Chunk>>, to_count: &[Sender<Words>], totals: &Totals, orders: &Orders) -> Result<(), Aborted> {
+pub(super) fn split(
+    chunks: Receiver<Arc<Chunk>>,
+    to_count: &[Sender<Words>],
+    totals: &Totals,
+    orders: &Orders,
+) -> Result<(), Aborted> {
     for chunk in chunks {
         orders.check()?;
         let _step = current::step();
@@ -61,7 +75,11 @@ pub(super) fn split(chunks: Receiver<Arc<Chunk>>, to_count: &[Sender<Words>], to
     Ok(())
 }
 
-pub(super) fn count(batches: Receiver<Words>, totals: &Totals, orders: &Orders) -> Result<(), Aborted> {
+pub(super) fn count(
+    batches: Receiver<Words>,
+    totals: &Totals,
+    orders: &Orders,
+) -> Result<(), Aborted> {
     let mut ranking = Ranking::default();
     for words in batches {
         orders.check()?;
@@ -69,15 +87,26 @@ pub(super) fn count(batches: Receiver<Words>, totals: &Totals, orders: &Orders) 
         add(&totals.words, words.count);
         ranking.add(&words);
     }
-    totals.rankings.lock().unwrap_or_else(PoisonError::into_inner).push(ranking);
+    totals
+        .rankings
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .push(ranking);
     Ok(())
 }
 
-pub(super) fn compress(chunks: Receiver<Arc<Chunk>>, totals: &Totals, orders: &Orders) -> Result<(), Aborted> {
+pub(super) fn compress(
+    chunks: Receiver<Arc<Chunk>>,
+    totals: &Totals,
+    orders: &Orders,
+) -> Result<(), Aborted> {
     for chunk in chunks {
         orders.check()?;
         let _step = current::step();
-        add(&totals.compressed, miniz_oxide::deflate::compress_to_vec(&chunk.bytes, COMPRESSION_LEVEL).len() as u64);
+        add(
+            &totals.compressed,
+            miniz_oxide::deflate::compress_to_vec(&chunk.bytes, COMPRESSION_LEVEL).len() as u64,
+        );
     }
     Ok(())
 }

@@ -29,7 +29,10 @@ impl Chunk {
 
     /// The words that begin in this chunk.
     pub(super) fn words(&self) -> impl Iterator<Item = &[u8]> {
-        self.bytes.split(|&byte| is_space(byte)).skip(self.continues_word.into()).filter(|word| !word.is_empty())
+        self.bytes
+            .split(|&byte| is_space(byte))
+            .skip(self.continues_word.into())
+            .filter(|word| !word.is_empty())
     }
 }
 
@@ -43,14 +46,22 @@ pub(super) struct Chunker<R> {
 
 impl<R: Read> Chunker<R> {
     pub(super) fn new(reader: R, size: usize) -> Self {
-        Self { reader, size, held: Vec::new(), inside_word: false }
+        Self {
+            reader,
+            size,
+            held: Vec::new(),
+            inside_word: false,
+        }
     }
 
     pub(super) fn next(&mut self) -> io::Result<Option<Chunk>> {
         let mut bytes = std::mem::take(&mut self.held);
         let room = self.size - bytes.len();
         bytes.reserve_exact(room);
-        self.reader.by_ref().take(room as u64).read_to_end(&mut bytes)?;
+        self.reader
+            .by_ref()
+            .take(room as u64)
+            .read_to_end(&mut bytes)?;
         let last_space = bytes.iter().rposition(|&byte| is_space(byte));
         if let Some(last_space) = last_space
             && bytes.len() == self.size
@@ -60,7 +71,10 @@ impl<R: Read> Chunker<R> {
         // Credit is by length, so a small file must not keep a whole chunk's memory.
         bytes.shrink_to_fit();
         let continues_word = std::mem::replace(&mut self.inside_word, last_space.is_none());
-        Ok((!bytes.is_empty()).then_some(Chunk { bytes, continues_word }))
+        Ok((!bytes.is_empty()).then_some(Chunk {
+            bytes,
+            continues_word,
+        }))
     }
 }
 
@@ -77,7 +91,9 @@ pub(super) struct Words {
 pub(super) fn deal(chunk: &Chunk, workers: usize) -> Vec<Words> {
     let mut hands = vec![Words::default(); workers];
     for word in chunk.words() {
-        let hash = word.iter().fold(0_u32, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x9e37_79b1));
+        let hash = word.iter().fold(0_u32, |hash, &byte| {
+            (hash ^ u32::from(byte)).wrapping_mul(0x9e37_79b1)
+        });
         let hand = &mut hands[(hash >> 16) as usize % workers];
         hand.count += 1;
         if word.len() <= LONGEST_RANKED_WORD {
@@ -99,7 +115,11 @@ pub(super) struct Ranking {
 impl Ranking {
     pub(super) fn add(&mut self, words: &Words) {
         let mut ranked = 0;
-        for word in words.text.split(|&byte| byte == b' ').filter(|word| !word.is_empty()) {
+        for word in words
+            .text
+            .split(|&byte| byte == b' ')
+            .filter(|word| !word.is_empty())
+        {
             if let Some(count) = self.counts.get_mut(word) {
                 *count += 1;
             } else if self.counts.len() < RANKED_WORDS {
@@ -118,7 +138,10 @@ pub(super) fn most_frequent(rankings: &[Ranking]) -> Option<(u64, &[u8])> {
     let counts = rankings.iter().flat_map(|ranking| &ranking.counts);
     let (count, word) = counts.map(|(word, count)| (*count, &**word)).max()?;
     // A word that was left out of the ranking could be more frequent still.
-    rankings.iter().all(|ranking| ranking.left_out <= count).then_some((count, word))
+    rankings
+        .iter()
+        .all(|ranking| ranking.left_out <= count)
+        .then_some((count, word))
 }
 
 #[cfg(test)]
@@ -135,9 +158,18 @@ mod tests {
         let text = b"one two\x0bthree\r\n\n  a-very-long-word\tcaf\xe9\xa0x\x0c\0 \nlast";
         for size in 1..=text.len() + 1 {
             let chunks = chunks(text, size);
-            assert_eq!(chunks.iter().flat_map(|chunk| chunk.bytes.clone()).collect::<Vec<_>>(), text);
+            assert_eq!(
+                chunks
+                    .iter()
+                    .flat_map(|chunk| chunk.bytes.clone())
+                    .collect::<Vec<_>>(),
+                text
+            );
             assert_eq!(chunks.iter().map(Chunk::lines).sum::<u64>(), 3);
-            let words = chunks.iter().flat_map(|chunk| deal(chunk, 3)).map(|words| words.count);
+            let words = chunks
+                .iter()
+                .flat_map(|chunk| deal(chunk, 3))
+                .map(|words| words.count);
             assert_eq!(words.sum::<u64>(), 7, "chunks of {size}");
         }
     }
@@ -146,11 +178,17 @@ mod tests {
     fn equal_words_meet_at_one_worker() {
         let mut rankings = [(); 3].map(|()| Ranking::default());
         for chunk in chunks(b"to be or not to be, to do", 8) {
-            rankings.iter_mut().zip(deal(&chunk, 3)).for_each(|(ranking, words)| ranking.add(&words));
+            rankings
+                .iter_mut()
+                .zip(deal(&chunk, 3))
+                .for_each(|(ranking, words)| ranking.add(&words));
         }
         assert_eq!(most_frequent(&rankings), Some((3, &b"to"[..])));
 
-        rankings[0].add(&Words { text: Vec::new(), count: 4 });
+        rankings[0].add(&Words {
+            text: Vec::new(),
+            count: 4,
+        });
         assert_eq!(most_frequent(&rankings), None);
     }
 }

@@ -26,6 +26,8 @@ pub(crate) struct Config {
     pub(crate) settings: Settings,
     #[cfg(feature = "serve")]
     pub(crate) serve: super::serve::Options,
+    #[cfg(feature = "serve")]
+    pub(crate) on_apply: Option<crate::apply::Handler>,
     /// A test's run: it reads no environment, and has only the consumers that it is given.
     pub(crate) manual: bool,
 }
@@ -42,6 +44,8 @@ impl Config {
             settings: Settings::default(),
             #[cfg(feature = "serve")]
             serve: Default::default(),
+            #[cfg(feature = "serve")]
+            on_apply: None,
             manual: false,
         }
     }

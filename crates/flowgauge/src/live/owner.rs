@@ -23,6 +23,9 @@ pub(crate) struct RunOwner {
     /// Taken by the end, so that an ended run holds no consumer.
     sinks: Mutex<Vec<Arc<dyn Sink>>>,
     end_timeout: Duration,
+    /// The server holds the handler weakly, so it goes with the last clone of the `Run`.
+    #[cfg(feature = "serve")]
+    _apply: Option<Arc<flowgauge_server::ApplyHandler>>,
     /// The observer of a run that the sampler's thread does not have.
     manual: Mutex<Option<Box<Observer>>>,
 }
@@ -61,6 +64,11 @@ impl RunOwner {
     fn new(core: Arc<RunCore>, sinks: Vec<Arc<dyn Sink>>, config: &Config) -> Arc<Self> {
         let end_timeout = config.end_timeout.min(LONGEST_END);
         Arc::new(Self {
+            #[cfg(feature = "serve")]
+            _apply: config
+                .on_apply
+                .clone()
+                .map(|handler| crate::apply::offer(&core.info.id, handler)),
             core,
             sinks: Mutex::new(sinks),
             end_timeout,

@@ -30,30 +30,58 @@ fn watching(status: Status, keys: &[KeyCode]) -> State {
 fn screen(state: &mut State, width: u16, height: u16) -> String {
     let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
     terminal.draw(|frame| draw(frame, state)).unwrap();
-    let rows = terminal.backend().buffer().content.chunks(usize::from(width).max(1));
-    rows.map(|row| row.iter().map(|cell| cell.symbol()).collect::<String>() + "\n").collect()
+    let rows = terminal
+        .backend()
+        .buffer()
+        .content
+        .chunks(usize::from(width).max(1));
+    rows.map(|row| row.iter().map(|cell| cell.symbol()).collect::<String>() + "\n")
+        .collect()
 }
 
 fn order(state: &State) -> Vec<&str> {
-    state.operators.order.iter().map(|&row| &*state.status.as_ref().unwrap().operators[row].id).collect()
+    state
+        .operators
+        .order
+        .iter()
+        .map(|&row| &*state.status.as_ref().unwrap().operators[row].id)
+        .collect()
 }
 
 #[test]
 fn the_screen_has_the_verdict_the_bars_and_the_links() {
     let screen = screen(&mut watching(status("score", 0.2), &[]), 80, 24);
-    for expected in ["bottleneck  score holds the flow back", "▶ score", "75% ███", "read → score", "• score is slow"] {
+    for expected in [
+        "bottleneck  score holds the flow back",
+        "▶ score",
+        "75% ███",
+        "read → score",
+        "• score is slow",
+    ] {
         assert!(screen.contains(expected), "{expected} is not in\n{screen}");
     }
     let unknown = screen.lines().find(|line| line.contains("sort  ")).unwrap();
-    assert!(!unknown.contains('%') && !unknown.contains('·'), "{unknown}");
+    assert!(
+        !unknown.contains('%') && !unknown.contains('·'),
+        "{unknown}"
+    );
 }
 
 #[test]
 fn sorting_puts_the_unknown_last_and_the_selection_stays_with_its_row() {
-    let mut state = watching(status("score", 0.2), &[KeyCode::Down, KeyCode::Right, KeyCode::Right]);
-    assert_eq!((order(&state), state.operators.place), (vec!["score", "read", "sort"], 1));
+    let mut state = watching(
+        status("score", 0.2),
+        &[KeyCode::Down, KeyCode::Right, KeyCode::Right],
+    );
+    assert_eq!(
+        (order(&state), state.operators.place),
+        (vec!["score", "read", "sort"], 1)
+    );
     state.update(status("score", 0.9));
-    assert_eq!((order(&state), state.operators.place), (vec!["read", "score", "sort"], 0));
+    assert_eq!(
+        (order(&state), state.operators.place),
+        (vec!["read", "score", "sort"], 0)
+    );
     state.press(KeyCode::Char('r').into());
     assert_eq!(order(&state), ["score", "read", "sort"]);
 }
@@ -76,11 +104,17 @@ fn figures_from_before_a_lost_connection_are_marked() {
 
 #[test]
 fn no_size_of_terminal_panics_and_no_name_controls_it() {
-    for keys in [&[][..], &[KeyCode::End, KeyCode::Enter], &[KeyCode::Tab, KeyCode::Enter]] {
+    for keys in [
+        &[][..],
+        &[KeyCode::End, KeyCode::Enter],
+        &[KeyCode::Tab, KeyCode::Enter],
+    ] {
         let mut state = watching(status("\u{1b}[2J\u{9b}\u{202e}日本", 7.0), keys);
         for width in [0, 1, 9, 40, 80, 200] {
             for height in [0, 1, 7, 9, 14, 50] {
-                assert!(!screen(&mut state, width, height).contains(['\u{1b}', '\u{9b}', '\u{202e}']));
+                assert!(
+                    !screen(&mut state, width, height).contains(['\u{1b}', '\u{9b}', '\u{202e}'])
+                );
             }
         }
     }

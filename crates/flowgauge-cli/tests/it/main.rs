@@ -1,0 +1,8 @@
+//! The binary as its users run it, each time with a free port and a store of its own.
+
+mod apply;
+mod demo;
+mod simulate;
+mod support;
+mod usage;
+mod watch;
