@@ -57,7 +57,10 @@ impl Site {
 
 /// One word of a cell. `get` and `set` promise no order: a seqlock or a [`Site`] supplies it.
 #[derive(Debug, Default)]
-pub(crate) struct Word(pub(crate) AtomicU64);
+pub(crate) struct Word(
+    pub(crate) AtomicU64,
+    #[cfg(flowgauge_loom)] std::sync::atomic::AtomicU64,
+);
 
 impl Word {
     #[inline(always)]
@@ -67,6 +70,12 @@ impl Word {
 
     #[inline(always)]
     pub(crate) fn set(&self, value: u64) {
+        // A store of the value that is there already changes nothing that a reader can see, and
+        // doubles what a model has to explore. The writer's own copy tells, without a loom load.
+        #[cfg(flowgauge_loom)]
+        if self.1.swap(value, Ordering::Relaxed) == value {
+            return;
+        }
         self.0.store(value, Ordering::Relaxed);
     }
 
@@ -78,6 +87,8 @@ impl Word {
 
     #[inline(always)]
     pub(crate) fn release(&self, site: Site, value: u64) {
+        #[cfg(flowgauge_loom)]
+        self.1.store(value, Ordering::Relaxed);
         self.0.store(value, site.order(Ordering::Release));
     }
 

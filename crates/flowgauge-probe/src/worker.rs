@@ -243,7 +243,9 @@ impl WorkerWriter {
 
     /// Ends the life. Who sees that it has ended also sees all of its counts.
     pub fn end(&mut self, life: Life, now: u64) {
-        self.end_step(self.doing, now);
+        if self.in_step() {
+            self.end_step(self.doing, now);
+        }
         self.change(Doing::plain(Activity::Absent), now, |state, _| {
             state.life.set(life as u64);
             NO_STEP

@@ -1,0 +1,12 @@
+//! What the benchmarks share: timing variants side by side, counting the heap, and judging a figure
+//! against its target.
+//!
+//! Each benchmark prints its figures. With `-- --check` it exits non-zero if it misses a target.
+
+mod heap;
+mod targets;
+mod timing;
+
+pub use heap::{CountingAllocator, heap_bytes};
+pub use targets::Targets;
+pub use timing::{best_of, nanos_each};
