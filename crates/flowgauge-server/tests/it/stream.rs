@@ -3,7 +3,7 @@
 use flowgauge_proto::{Event, State, event::Kind};
 use tungstenite::Message;
 
-use crate::support::{Run, Served, kinds};
+use crate::support::{PATIENCE, Run, Served, kinds};
 
 fn picture(state: &str) -> [&str; 5] {
     ["topology", "statistics", "flow", "diagnosis", state]
@@ -87,9 +87,12 @@ fn a_follower_stays_to_the_end_of_its_run_and_then_moves_to_the_newest() {
     served.hub.publish(a.tick());
     let (mut follower, mut pinned) = (served.socket("/ws"), served.socket("/ws?run=a"));
     follower.until("running");
-    for snapshot in [b.complete(), c.tick(), d.tick(), a.complete()] {
+    for snapshot in [b.complete(), c.tick(), d.tick()] {
         served.hub.publish(snapshot);
     }
+    assert!(served.app.flush(PATIENCE));
+    follower.assert_quiet();
+    served.hub.publish(a.complete());
     for (id, state, count) in [
         ("a", "completed", 4),
         ("b", "completed", 5),
