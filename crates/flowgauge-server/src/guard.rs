@@ -69,11 +69,11 @@ impl Guard {
 
     async fn answer(&self, request: Request, next: Next) -> Response {
         if is_preflight(&request) {
-            return preflight();
+            return then_close(preflight());
         }
         let params = Params::of(request.uri());
         if let Err(refusal) = self.check_caller(&request, &params) {
-            return refusal.into_response();
+            return then_close(refusal);
         }
         if let Some(redirect) = redirect_into_prefix(&request) {
             return redirect.into_response();
@@ -117,7 +117,7 @@ pub(crate) async fn guard(
     next: Next,
 ) -> Response {
     let mut response = match guard.check_site(&request) {
-        Err(refusal) => refusal.into_response(),
+        Err(refusal) => then_close(refusal),
         Ok(()) => {
             let origin = request.headers().get(header::ORIGIN).cloned();
             let mut response = guard.answer(request, next).await;
@@ -131,6 +131,11 @@ pub(crate) async fn guard(
     };
     harden(response.headers_mut());
     response
+}
+
+/// A caller that was not admitted must not keep one of the limited connections.
+fn then_close(response: impl IntoResponse) -> Response {
+    ([(header::CONNECTION, "close")], response).into_response()
 }
 
 fn is_preflight(request: &Request) -> bool {
@@ -194,4 +199,37 @@ fn harden(headers: &mut HeaderMap) {
             .or_insert(HeaderValue::from_static(value));
     }
     headers.append(header::VARY, HeaderValue::from_static("origin"));
+}
+
+#[cfg(test)]
+mod tests {
+    use axum::{Router, body::Body, middleware::from_fn_with_state, routing::get};
+    use hyper::service::Service;
+    use hyper_util::service::TowerToHyperService;
+
+    use super::*;
+    use crate::Hub;
+
+    async fn faulty() {
+        panic!("a bug in a route");
+    }
+
+    #[tokio::test]
+    async fn a_panic_in_a_route_becomes_an_answer() {
+        let state = Guard::new(
+            &App::new(Hub::new()),
+            Access::default().host_authenticates(),
+        );
+        let router: Router = Router::new()
+            .route("/", get(faulty))
+            .layer(from_fn_with_state(state, guard));
+        let request = Request::get("http://localhost/")
+            .body(Body::empty())
+            .unwrap();
+        let response = TowerToHyperService::new(router)
+            .call(request)
+            .await
+            .unwrap();
+        assert_eq!(response.status(), StatusCode::INTERNAL_SERVER_ERROR);
+    }
 }

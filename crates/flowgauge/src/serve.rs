@@ -77,7 +77,7 @@ impl Run {
     }
 }
 
-/// Where the process's server can be reached. It serves until the process exits.
+/// Where the process's server can be reached. It serves until it is stopped or the process exits.
 #[derive(Clone)]
 pub struct Server {
     pub(crate) address: SocketAddr,
@@ -95,6 +95,15 @@ impl Server {
     /// show it to the user and keep it out of logs.
     pub fn url(&self) -> &str {
         &self.url
+    }
+
+    /// Sends websocket clients what they are owed and a close frame, and frees the port. It waits
+    /// for at most about half a second. The next run starts a server again.
+    ///
+    /// A process can exit without this. Its clients then see the connection break, after the last
+    /// events of the runs that have ended.
+    pub fn stop(self) {
+        serving!({ crate::live::serve::stop(self.address) });
     }
 }
 

@@ -49,6 +49,7 @@ fn every_route_refuses_a_missing_or_wrong_token() {
     let refused = |answer: Answer| {
         answer.assert_refused(401, "token is missing or wrong");
         assert_eq!(answer.header("set-cookie"), None);
+        assert_eq!(answer.header("connection"), Some("close"));
     };
     for query in [
         "",

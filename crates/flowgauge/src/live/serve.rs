@@ -1,5 +1,6 @@
 //! The process's one server, and the sink that feeds it.
 
+use std::net::SocketAddr;
 use std::sync::{Arc, LazyLock, Mutex};
 use std::time::Instant;
 
@@ -91,6 +92,16 @@ pub(crate) fn mount(options: Options) -> Result<axum::Router, Error> {
     let access = options.or_environment(&Config::new(""))?.access()?;
     lock(&SERVING).mounted = true;
     Ok(APP.router(access))
+}
+
+pub(crate) fn stop(address: SocketAddr) {
+    // The lock is held until the port is free, so that a run which starts meanwhile can have it.
+    let mut serving = lock(&SERVING);
+    drop(
+        serving
+            .listener
+            .take_if(|(listener, _)| listener.address() == address),
+    );
 }
 
 /// Starts the listener if this run is the first to want one, and tells the run how that went.

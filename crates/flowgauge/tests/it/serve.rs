@@ -106,6 +106,22 @@ fn finishing_a_run_returns_only_once_its_end_has_reached_the_client() {
 }
 
 #[test]
+fn a_stopped_server_closes_its_sockets_and_the_next_run_starts_another() {
+    in_own_process(&[], || {
+        let server = builder().listen(0).start().unwrap().server().unwrap();
+        let (address, stream) = (
+            server.address(),
+            TcpStream::connect(server.address()).unwrap(),
+        );
+        let (mut socket, _) = tungstenite::client(format!("ws://{address}/ws"), stream).unwrap();
+        server.stop();
+        while !socket.read().unwrap().is_close() {}
+        let next = builder().listen(0).start().unwrap();
+        assert_eq!(code_for(&next, next.server().unwrap().address(), ""), "200");
+    });
+}
+
+#[test]
 fn a_taken_port_is_told_once_and_the_host_goes_on() {
     in_own_process(&[], || {
         let other_program = TcpListener::bind("127.0.0.1:0").unwrap();
