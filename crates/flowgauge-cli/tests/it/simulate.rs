@@ -125,7 +125,7 @@ fn a_run_that_does_not_drain_is_killed_a_second_after_its_duration() {
 
 #[test]
 fn a_panic_fails_the_run_and_names_the_operator() {
-    let report = simulate(&HUNG.replace("hang", "panic"), &[]).report("failed");
+    let report = simulate(&HUNG.replace("hang =", "panic ="), &[]).report("failed");
     assert!(
         report["run"]["error"]
             .as_str()
@@ -169,7 +169,7 @@ fn a_second_ctrl_c_kills_and_leaves_even_with_stay() {
 #[test]
 fn stay_keeps_the_report_up_and_then_exits_as_the_run_did() {
     let sandbox = Sandbox::new();
-    let mut running = start(&sandbox, &HUNG.replace("hang", "panic"), &["--stay"]);
+    let mut running = start(&sandbox, &HUNG.replace("hang =", "panic ="), &["--stay"]);
     let server = running.server();
     running.stderr.wait_for("stays up");
     let served = server.status_when(|status| status["run"]["state"] == "failed");
