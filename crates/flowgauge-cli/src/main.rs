@@ -9,7 +9,6 @@
 
 // `println!` panics on a closed pipe and lets control characters through.
 #![deny(clippy::print_stdout, clippy::print_stderr)]
-#![allow(dead_code)]
 
 mod commands;
 mod figures;

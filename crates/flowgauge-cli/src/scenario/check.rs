@@ -12,12 +12,8 @@ const DEFAULT_CREDIT: u64 = 8;
 const MAX_SCOPE_DEPTH: usize = 32;
 
 pub(super) fn scenario(text: &Text, path: &Path) -> Result<Scenario, Fault> {
-    let written: file::Scenario = toml::from_str(&text.content).map_err(|error| {
-        Fault::new(
-            text.line_at(error.span().map_or(0, |span| span.start)),
-            in_plain_words(error.message()),
-        )
-    })?;
+    let written: file::Scenario =
+        toml::from_str(&text.content).map_err(|error| unreadable(text, &error))?;
     let targets: HashSet<_> = written
         .link
         .iter()
@@ -207,6 +203,22 @@ fn link(
 
 fn fault<T>(text: &Text, value: &Spanned<T>, cause: impl Into<String>) -> Fault {
     Fault::new(text.line_at(value.span().start), cause)
+}
+
+fn unreadable(text: &Text, error: &toml::de::Error) -> Fault {
+    let line = text.line_at(error.span().map_or(0, |span| span.start));
+    let mut cause = in_plain_words(error.message());
+    // Text that was pasted from a page or a word processor can look right and not be.
+    let looks_plain = |character: &char| {
+        !character.is_ascii() && (character.is_whitespace() || "“”‘’".contains(*character))
+    };
+    if let Some(character) = text.line(line).chars().find(looks_plain) {
+        cause += &format!(
+            " (the line has U+{:04X} where a plain space or quote may be meant)",
+            u32::from(character)
+        );
+    }
+    Fault::new(line, cause)
 }
 
 /// Serde speaks of fields, maps and sequences. A TOML file has keys, tables and lists.

@@ -124,6 +124,12 @@ fn an_error_names_the_line_and_the_cause() {
         );
     }
     assert!(
+        parse("name =\u{a0}'a'")
+            .unwrap_err()
+            .to_string()
+            .contains("U+00A0")
+    );
+    assert!(
         parse(b"\n\nname = \"caf\xe9\"")
             .unwrap_err()
             .to_string()

@@ -54,6 +54,14 @@ impl Text {
         })
     }
 
+    /// The text of a line, counted from 1.
+    pub(super) fn line(&self, number: u32) -> &str {
+        self.content
+            .lines()
+            .nth(number as usize - 1)
+            .unwrap_or_default()
+    }
+
     /// The line that holds a byte, counted from 1.
     pub(super) fn line_at(&self, offset: usize) -> u32 {
         self.line_breaks
@@ -79,7 +87,7 @@ fn bad_encoding(before: &[u8]) -> Fault {
 pub(super) fn describe(fault: &Fault, path: &Path, text: Option<&Text>) -> anyhow::Error {
     let Fault { line, cause } = fault;
     let quote = text
-        .and_then(|text| text.content.lines().nth(*line as usize - 1))
+        .map(|text| text.line(*line))
         .map(|content| {
             content
                 .trim()

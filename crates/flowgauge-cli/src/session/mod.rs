@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 use crossbeam_channel::select;
-use flowgauge::Run;
+use flowgauge::{Run, Server};
 use flowgauge_status::State;
 
 pub(crate) use self::crew::{Aborted, Crew, Orders};
@@ -89,6 +89,8 @@ pub(crate) fn run(pipeline: &impl Pipeline, flags: &Flags) -> anyhow::Result<Exi
             applied = session.linger(&execution);
         }
         let Some((pipeline, request)) = applied else {
+            // Websocket clients get a proper close.
+            execution.run.server().into_iter().for_each(Server::stop);
             return Ok(code);
         };
         output::note(format_args!(

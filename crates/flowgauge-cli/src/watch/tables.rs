@@ -45,6 +45,14 @@ impl Listed for OperatorStatus {
     const TITLE: &str = "Operators";
     const COLUMNS: &[Column<Self>] = &[
         Column::Name(|operator| match operator.state {
+            State::Completed => format!("{} ✓", operator.label()),
+            // The bars leave these two out, so say where most of the time went.
+            State::Running if operator.awaiting > Some(0.5) => {
+                format!("{} (awaiting)", operator.label())
+            }
+            State::Running if operator.runnable > Some(0.5) => {
+                format!("{} (runnable)", operator.label())
+            }
             State::Running | State::Unknown => operator.label().to_owned(),
             state => format!("{} ({state})", operator.label()),
         }),

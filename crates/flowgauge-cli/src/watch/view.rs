@@ -60,8 +60,11 @@ fn heading(state: &State) -> Vec<Line<'static>> {
     ]);
     let second = match (&state.link, &run.error) {
         (_, Some(error)) => text(error).red(),
+        (Link::Lost(_), _) if run.state.has_ended() => {
+            text("The run has ended and its server is gone. Figures are over the whole run.").dim()
+        }
         _ if run.state.has_ended() => {
-            text("The run has ended. Shares and rates are means over all of it.").dim()
+            text("The run has ended. Figures are over the whole run.").dim()
         }
         (Link::Lost(cause), _) => text(&format!(" Out of date: {cause}. Trying again. "))
             .red()

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use flowgauge::credit::Sender;
-use flowgauge::{Activity, Size, current};
+use flowgauge::{Activity, current};
 
 use super::files::{self, Skipped, Walk};
 use super::text::{CHUNK_BYTES, Chunk, Chunker};
@@ -103,10 +103,11 @@ impl Source {
                     break;
                 }
             };
-            let size = Size::bytes(chunk.bytes.len() as u64);
-            current::output(0, size);
+            current::output(0, chunk.content());
             for output in outputs {
-                output.send(Arc::clone(&chunk), size).map_err(|_| Aborted)?;
+                output
+                    .send(Arc::clone(&chunk), chunk.memory())
+                    .map_err(|_| Aborted)?;
             }
         }
         Ok(())

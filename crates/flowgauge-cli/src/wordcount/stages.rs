@@ -1,4 +1,4 @@
-//! The operators after `read`. The channels report all waits and counts, so each adds only its steps.
+//! The operators after `read`. The channels report their waits.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -63,6 +63,7 @@ pub(super) fn split(
     for chunk in chunks {
         orders.check()?;
         let _step = current::step();
+        current::input(0, chunk.content());
         add(&totals.lines, chunk.lines());
         add(&totals.bytes, chunk.bytes.len() as u64);
         for (words, counter) in text::deal(&chunk, to_count.len()).into_iter().zip(to_count) {
@@ -103,6 +104,7 @@ pub(super) fn compress(
     for chunk in chunks {
         orders.check()?;
         let _step = current::step();
+        current::input(0, chunk.content());
         add(
             &totals.compressed,
             miniz_oxide::deflate::compress_to_vec(&chunk.bytes, COMPRESSION_LEVEL).len() as u64,

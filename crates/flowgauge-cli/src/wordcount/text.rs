@@ -3,7 +3,12 @@
 use std::collections::HashMap;
 use std::io::{self, Read};
 
+use flowgauge::Size;
+
 pub(super) const CHUNK_BYTES: usize = 64 << 10;
+/// Credit is by buffer, so this bounds how many small files wait in a channel, and with that the
+/// time that the run takes to drain.
+const SMALLEST_BUFFER: usize = 8 << 10;
 /// Longer words are counted, and take no part in the ranking.
 const LONGEST_RANKED_WORD: usize = 40;
 /// How many different words one worker ranks.
@@ -23,6 +28,16 @@ pub(super) struct Chunk {
 }
 
 impl Chunk {
+    /// What it holds of its file.
+    pub(super) fn content(&self) -> Size {
+        Size::bytes(self.bytes.len() as u64)
+    }
+
+    /// What it takes of a channel's budget.
+    pub(super) fn memory(&self) -> Size {
+        Size::bytes(self.bytes.capacity() as u64)
+    }
+
     pub(super) fn lines(&self) -> u64 {
         self.bytes.iter().filter(|&&byte| byte == b'\n').count() as u64
     }
@@ -68,8 +83,7 @@ impl<R: Read> Chunker<R> {
         {
             self.held = bytes.split_off(last_space + 1);
         }
-        // Credit is by length, so a small file must not keep a whole chunk's memory.
-        bytes.shrink_to_fit();
+        bytes.shrink_to(SMALLEST_BUFFER);
         let continues_word = std::mem::replace(&mut self.inside_word, last_space.is_none());
         Ok((!bytes.is_empty()).then_some(Chunk {
             bytes,

@@ -104,6 +104,22 @@ fn it_repeats_the_current_folder_until_ctrl_c() {
 }
 
 #[test]
+fn tiny_files_do_not_pile_up_in_a_channel() {
+    let sandbox = Sandbox::new();
+    let mut running = sandbox.write("tiny", "a").start(&["demo", "tiny"]);
+    let status = running
+        .server()
+        .status_when(|status| operator(status, "compress")["recordsIn"].as_u64() > Some(0));
+    let sent = status["links"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|link| link["target"] == "compress")
+        .unwrap();
+    assert!(sent["bytes"].as_u64().unwrap() > 4096 * sent["records"].as_u64().unwrap());
+}
+
+#[test]
 fn with_nothing_to_read_it_waits_for_the_outside_and_says_so() {
     let sandbox = Sandbox::new();
     let mut running = sandbox.write("data/empty", "").start(&["demo", "data"]);

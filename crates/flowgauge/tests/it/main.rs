@@ -1,4 +1,6 @@
 //! The library as an engine uses it.
 
 #[cfg(all(feature = "serve", feature = "testing"))]
+mod apply;
+#[cfg(all(feature = "serve", feature = "testing"))]
 mod serve;

@@ -13,7 +13,7 @@ use flowgauge::{Error, Mount, Run, RunBuilder, ServeError};
 const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Runs the calling test again in a child with these `variables`, where it does `test`.
-fn in_own_process(variables: &[(&str, &str)], test: impl FnOnce()) {
+pub(crate) fn in_own_process(variables: &[(&str, &str)], test: impl FnOnce()) {
     if std::env::var_os("IN_OWN_PROCESS").is_some() {
         return test();
     }
@@ -39,11 +39,11 @@ fn in_own_process(variables: &[(&str, &str)], test: impl FnOnce()) {
     );
 }
 
-fn builder() -> RunBuilder {
+pub(crate) fn builder() -> RunBuilder {
     Run::builder("etl").end_timeout(PATIENCE)
 }
 
-fn get(address: SocketAddr, target: &str, header: &str) -> String {
+pub(crate) fn get(address: SocketAddr, target: &str, header: &str) -> String {
     let mut stream = TcpStream::connect(address).unwrap();
     write!(
         stream,
