@@ -105,18 +105,14 @@ fn it_repeats_the_current_folder_until_ctrl_c() {
 
 #[test]
 fn tiny_files_do_not_pile_up_in_a_channel() {
-    let sandbox = Sandbox::new();
-    let mut running = sandbox.write("tiny", "a").start(&["demo", "tiny"]);
-    let status = running
-        .server()
-        .status_when(|status| operator(status, "compress")["recordsIn"].as_u64() > Some(0));
-    let sent = status["links"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .find(|link| link["target"] == "compress")
-        .unwrap();
-    assert!(sent["bytes"].as_u64().unwrap() > 4096 * sent["records"].as_u64().unwrap());
+    let ended = Sandbox::new()
+        .write("tiny", "a")
+        .run(&["demo", "tiny", "--json", "--for", "500ms"]);
+    let report = ended.report("completed");
+    assert_eq!(
+        operator(&report, "compress")["bytesIn"],
+        operator(&report, "read")["recordsOut"]
+    );
 }
 
 #[test]
