@@ -1,8 +1,12 @@
 //! The state that all routes share.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, Mutex},
+    time::Duration,
+};
 
 use axum::Router;
+use flowgauge_status::layout::Layouter;
 
 use crate::{Access, Hub, Limits, apply::SharedHandlers, meters::Meters, routes, socket::Sockets};
 
@@ -12,6 +16,7 @@ use crate::{Access, Hub, Limits, apply::SharedHandlers, meters::Meters, routes, 
 pub struct App {
     pub(crate) hub: Hub,
     pub(crate) handlers: SharedHandlers,
+    pub(crate) layouter: Arc<Mutex<Layouter>>,
     pub(crate) limits: Arc<Limits>,
     pub(crate) meters: Arc<Meters>,
     pub(crate) sockets: Arc<Sockets>,
@@ -23,6 +28,7 @@ impl App {
         Self {
             hub,
             handlers: Arc::default(),
+            layouter: Arc::default(),
             limits: Arc::default(),
             meters: Arc::default(),
             sockets: Arc::default(),

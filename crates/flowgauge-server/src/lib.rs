@@ -17,6 +17,7 @@ mod hub;
 mod limits;
 mod listener;
 mod meters;
+mod page;
 mod prometheus;
 mod query;
 mod rate;

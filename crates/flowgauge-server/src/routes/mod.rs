@@ -26,13 +26,15 @@ use crate::{
 };
 
 fn all() -> Vec<Route> {
-    vec![
+    let mut routes = vec![
         Route::new("/ws", get(events::handle)),
         Route::new("/wsapi/workflow-websocket", get(texera::handle)),
         Route::new("/api/status", get(status::handle)),
         Route::new("/api/apply", apply::handlers()),
         Route::new("/metrics", get(metrics::handle)),
-    ]
+    ];
+    routes.extend(crate::page::routes());
+    routes
 }
 
 /// A path, in axum's notation, and its handlers by method.

@@ -7,6 +7,7 @@ mod hub;
 mod limits;
 mod metrics;
 mod mounted;
+mod page;
 mod requests;
 mod stream;
 mod support;

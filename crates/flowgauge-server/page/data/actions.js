@@ -1,0 +1,138 @@
+// What the user can do from more than one place.
+
+import { keepInPlace, show } from "../graph/camera.js";
+import { setView } from "./address.js";
+import { Remote, address, call, every } from "./api.js";
+import { saveSettings } from "./settings.js";
+import { defaultView, report, setState, state } from "./state.js";
+
+/** @import { Graph } from "./graph.js" */
+/** @import { Scene } from "./scene.js" */
+/** @import { Selection } from "./state.js" */
+/** @import { Suggestion, Verdict } from "./types.js" */
+
+/** A verdict opens the scopes of no more of its operators than this. */
+const MAX_REVEALED = 20;
+
+/** @type {Remote<{ available: boolean }>} */
+const applying = new Remote();
+
+/** @param {Selection | null} selection */
+export function select(selection) {
+  setView({ selection, spotlight: false });
+}
+
+/**
+ * Selects something, and brings it into view if it is not.
+ * @param {Graph} graph
+ * @param {Selection} selection
+ */
+export function reveal(graph, selection) {
+  select(selection);
+  const selections = "link" in selection ? endsOf(selection.link) : [selection];
+  bringIntoView(graph, selections);
+}
+
+/**
+ * Shows what a verdict names, and dims the rest.
+ * @param {Graph} graph
+ * @param {Verdict} verdict
+ */
+export function showVerdict(graph, { operators, links }) {
+  const named = operators.map((operator) => ({ operator }));
+  /** @type {Selection | null} */
+  let selection = null;
+  if (named.length === 1) selection = named[0];
+  else if (named.length === 0 && links.length === 1) selection = { link: links[0] };
+  setView({ selection, spotlight: true });
+  bringIntoView(graph, [...named, ...links.flatMap(endsOf)].slice(0, MAX_REVEALED));
+}
+
+/** @param {import("./types.js").LinkRef} link */
+function endsOf({ source, target }) {
+  return [{ operator: source }, { operator: target }];
+}
+
+/**
+ * @param {Graph} graph
+ * @param {Selection[]} selections
+ */
+function bringIntoView(graph, selections) {
+  const items = selections.flatMap((selection) => graph.findItem(selection) ?? []);
+  const around = new Set(items.flatMap((item) => graph.ancestors(item)));
+  const closed = [...around].filter((scope) => !graph.boxOfItem.get(scope)?.open);
+  if (closed.length) setScopes(graph, closed, true);
+  show(selections, closed.length ? graph : null);
+}
+
+/**
+ * @param {Graph} graph
+ * @param {number} scope
+ */
+export function toggleScope(graph, scope) {
+  keepInPlace(graph, scope);
+  setScopes(graph, [scope], !graph.boxOfItem.get(scope)?.open);
+}
+
+/**
+ * @param {Graph} graph
+ * @param {number[]} scopes
+ * @param {boolean} opened
+ */
+function setScopes(graph, scopes, opened) {
+  const ids = scopes.map((scope) => graph.ids[scope]);
+  const { base, open, closed } = state.view.scopes;
+  /** @type {(list: string[], add: boolean) => string[]} */
+  const update = (list, add) => [...list.filter((id) => !ids.includes(id)), ...(add ? ids : [])];
+  setView({ scopes: { base, open: update(open, opened), closed: update(closed, !opened) } });
+}
+
+/** @param {"open" | "closed"} base */
+export function setAllScopes(base) {
+  setView({ scopes: { base, open: [], closed: [] }, camera: null });
+}
+
+/** @param {string | null} run Null follows the newest. */
+export function openRun(run) {
+  setView({ ...defaultView(), table: state.view.table, run, pinned: run !== null });
+}
+
+/** @param {Scene} scene */
+export function activeSuggestions({ frame, settings }) {
+  return frame.suggestions.filter(({ id }) => !settings.dismissed.includes(id));
+}
+
+/** @param {Suggestion} suggestion */
+export function dismiss({ id }) {
+  saveSettings({ dismissed: [...state.settings.dismissed, id] });
+}
+
+/**
+ * Whether the engine has registered a handler for suggestions.
+ * @param {Scene} scene
+ */
+export function canApply({ frame, connected }) {
+  const { value } = applying.read(address("apply", { run: frame.run.id }), every(frame, 30));
+  return connected && value?.available === true;
+}
+
+/**
+ * Hands a suggestion to the engine. If that starts a run, shows it compared with the old one.
+ * @param {string} run
+ * @param {Partial<Suggestion>} suggestion
+ */
+export async function apply(run, suggestion) {
+  if (state.applying) return;
+  setState({ applying: true, problem: null });
+  try {
+    const answer = await call("POST", address("apply", { run }), suggestion);
+    if (answer.run) {
+      openRun(answer.run);
+      setView({ baseline: run });
+    }
+    setState({ applying: Boolean(answer.run) && state.frame?.run.id !== answer.run });
+  } catch (error) {
+    setState({ applying: false });
+    report("The suggestion was not applied", error);
+  }
+}

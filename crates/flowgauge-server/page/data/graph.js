@@ -1,0 +1,184 @@
+// A run's graph as the server laid it out.
+//
+// Operators, scopes and the operators that only the baseline has are all "items", numbered in that
+// order. A "box" is an item that is drawn, and a "route" is the arrow of one or more links.
+
+/** @import { LinkRef } from "./types.js" */
+/** @import { Selection } from "./state.js" */
+
+/** @typedef {{ x: number, y: number, width: number, height: number }} Rect */
+/** @typedef {Rect & { item: number, open: boolean }} Box */
+
+/**
+ * @typedef {object} RouteFields
+ * @property {number[]} links
+ * @property {number} source The box that it leaves.
+ * @property {number} target The box that it enters.
+ * @property {string} path The line, which stops short of `tip` to leave room for an arrowhead.
+ * @property {[number, number]} tip
+ * @property {[number, number]} label
+ */
+/** @typedef {Rect & RouteFields} Route */
+
+/**
+ * @typedef {object} GraphMessage
+ * @property {number} operatorCount
+ * @property {number} scopeCount
+ * @property {string[]} ids
+ * @property {string[]} names
+ * @property {string[]} kinds
+ * @property {(number | null)[]} parents
+ * @property {number[]} scopeSizes How many operators each scope holds.
+ * @property {[number, number, number][]} links Source, target and port.
+ * @property {number} width
+ * @property {number} height
+ * @property {Box[]} boxes
+ * @property {Route[]} routes Links past the end of `links` exist only in the baseline.
+ */
+
+export class Graph {
+  /** @type {Map<string, number> | undefined} */
+  #linkPositions;
+
+  /** @param {GraphMessage} message */
+  constructor(message) {
+    this.operatorCount = message.operatorCount;
+    this.scopeCount = message.scopeCount;
+    this.ids = message.ids;
+    this.names = message.names;
+    this.kinds = message.kinds;
+    this.parents = message.parents;
+    this.scopeSizes = message.scopeSizes;
+    this.links = message.links;
+    this.bounds = { x: 0, y: 0, width: message.width, height: message.height };
+    this.boxes = message.boxes;
+    this.routes = message.routes;
+
+    /** @type {Map<string, number>} */
+    this.operators = new Map();
+    /** @type {Map<string, number>} */
+    this.scopes = new Map();
+    /** @type {Map<number | null, number[]>} The items in each scope, and under null the rest. */
+    this.children = new Map();
+    this.ids.forEach((id, item) => {
+      (this.isScope(item) ? this.scopes : this.operators).set(id, item);
+      const siblings = this.children.get(this.parents[item]);
+      if (siblings) siblings.push(item);
+      else this.children.set(this.parents[item], [item]);
+    });
+    this.boxOfItem = new Map(this.boxes.map((box) => [box.item, box]));
+    /** @type {Route[]} By link. A link inside a closed scope has none. */
+    this.routeOfLink = new Array(this.links.length);
+    for (const route of this.routes) {
+      for (const link of route.links) this.routeOfLink[link] = route;
+    }
+  }
+
+  /** @param {number} item */
+  isScope(item) {
+    return item >= this.operatorCount && !this.isRemoved(item);
+  }
+
+  /** @param {number} item */
+  isRemoved(item) {
+    return item >= this.operatorCount + this.scopeCount;
+  }
+
+  /** @param {number} scope */
+  sizeOf(scope) {
+    return this.scopeSizes[scope - this.operatorCount];
+  }
+
+  /**
+   * The scopes around an item, the innermost first.
+   * @param {number} item
+   */
+  ancestors(item) {
+    const scopes = [];
+    for (let at = this.parents[item]; at !== null; at = this.parents[at]) scopes.push(at);
+    return scopes;
+  }
+
+  /**
+   * The box that shows an item: its own, or that of the closed scope around it.
+   * @param {number | undefined} item
+   */
+  boxShowing(item) {
+    for (let at = item ?? null; at !== null; at = this.parents[at]) {
+      const box = this.boxOfItem.get(at);
+      if (box) return box;
+    }
+    return undefined;
+  }
+
+  /** @param {string} id */
+  nameOf(id) {
+    return this.names[this.operators.get(id) ?? -1] ?? id;
+  }
+
+  /** @param {LinkRef} link */
+  nameOfLink({ source, target, port }) {
+    return `${this.nameOf(source)} → ${this.nameOf(target)}${port ? ` (port ${port})` : ""}`;
+  }
+
+  /**
+   * @param {number} link
+   * @returns {LinkRef}
+   */
+  linkRef(link) {
+    const [source, target, port] = this.links[link];
+    return { source: this.ids[source], target: this.ids[target], port };
+  }
+
+  /** @param {LinkRef} link */
+  findLink({ source, target, port }) {
+    this.#linkPositions ??= new Map(this.links.map((ends, link) => [ends.join(), link]));
+    return this.#linkPositions.get(
+      [this.operators.get(source), this.operators.get(target), port].join(),
+    );
+  }
+
+  /** @param {LinkRef} link */
+  findRoute(link) {
+    return /** @type {Route | undefined} */ (this.routeOfLink[this.findLink(link) ?? -1]);
+  }
+
+  /** @param {Selection | null} selection */
+  findItem(selection) {
+    if (!selection || "link" in selection) return undefined;
+    return "scope" in selection
+      ? this.scopes.get(selection.scope)
+      : this.operators.get(selection.operator);
+  }
+
+  /**
+   * @param {number} item
+   * @returns {Selection}
+   */
+  selectionOf(item) {
+    return this.isScope(item) ? { scope: this.ids[item] } : { operator: this.ids[item] };
+  }
+}
+
+/**
+ * @param {Rect} a
+ * @param {Rect} b
+ */
+export function overlap(a, b) {
+  return (
+    a.x <= b.x + b.width && b.x <= a.x + a.width && a.y <= b.y + b.height && b.y <= a.y + a.height
+  );
+}
+
+/**
+ * The smallest rectangle around some, of which there is at least one.
+ * @param {Rect[]} rects
+ */
+export function around(rects) {
+  return rects.reduce((a, b) => {
+    const [x, y] = [Math.min(a.x, b.x), Math.min(a.y, b.y)];
+    const right = Math.max(a.x + a.width, b.x + b.width);
+    const bottom = Math.max(a.y + a.height, b.y + b.height);
+    return { x, y, width: right - x, height: bottom - y };
+  });
+}

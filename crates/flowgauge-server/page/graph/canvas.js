@@ -1,0 +1,175 @@
+// The graph on a canvas, for when there is too much on the stage to give each thing an element.
+// Shapes of one colour are drawn in one call.
+
+import { resolve } from "../lib/colors.js";
+
+/** @import { Box, Graph, Rect, Route } from "../data/graph.js" */
+/** @import { Scene } from "../data/scene.js" */
+/** @import { Layer } from "../layers/index.js" */
+/** @import { Emphasis } from "./emphasis.js" */
+
+const NAMES_FROM_ZOOM = 0.2;
+
+/** @type {WeakMap<Route, Path2D>} */
+const paths = new WeakMap();
+
+/**
+ * Clears a canvas, and sets it to draw `visible` in the graph's coordinates.
+ * @param {HTMLCanvasElement} canvas
+ * @param {Rect} visible
+ * @param {number} zoom
+ */
+export function begin(canvas, visible, zoom) {
+  const scale = zoom * devicePixelRatio;
+  const [width, height] = [Math.round(visible.width * scale), Math.round(visible.height * scale)];
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  context.reset();
+  context.setTransform(scale, 0, 0, scale, -visible.x * scale, -visible.y * scale);
+  return context;
+}
+
+/**
+ * @template K, T
+ * @param {T[]} shapes
+ * @param {(shape: T) => K | null | undefined} keyOf Shapes without a key are left out.
+ */
+function batches(shapes, keyOf) {
+  /** @type {Map<K, T[]>} */
+  const groups = new Map();
+  for (const shape of shapes) {
+    const key = keyOf(shape);
+    if (!key) continue;
+    const group = groups.get(key);
+    if (group) group.push(shape);
+    else groups.set(key, [shape]);
+  }
+  return groups;
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Route[]} routes
+ * @param {string} color
+ * @param {number} width
+ */
+function strokeRoutes(context, routes, color, width) {
+  context.strokeStyle = resolve(color);
+  context.lineWidth = width;
+  for (const route of routes) {
+    let path = paths.get(route);
+    if (!path) paths.set(route, (path = new Path2D(`${route.path}H${route.tip[0]}`)));
+    context.stroke(path);
+  }
+}
+
+/**
+ * What changes only with the layout or the camera: the frames of scopes, and plain links.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Box[]} boxes
+ * @param {Route[]} routes
+ * @param {number} zoom
+ */
+export function drawGround(context, boxes, routes, zoom) {
+  context.fillStyle = resolve("var(--scope)");
+  context.strokeStyle = resolve("var(--border-strong)");
+  context.lineWidth = 1 / zoom;
+  for (const { open, x, y, width, height } of boxes) {
+    if (!open) continue;
+    context.beginPath();
+    context.roundRect(x, y, width, height, 16);
+    context.fill();
+    context.stroke();
+  }
+  context.globalAlpha = Math.min(1, 0.3 + 3 * zoom);
+  strokeRoutes(context, routes, "var(--link)", Math.max(1.5, 0.7 / zoom));
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Scene} scene
+ * @param {Route[]} routes
+ * @param {Layer[]} layers
+ * @param {number} zoom
+ */
+export function drawPressure(context, scene, routes, layers, zoom) {
+  const stroking = layers.find((layer) => layer.stroke);
+  for (const [{ color, width }, batch] of batches(routes, (route) =>
+    stroking?.stroke?.(scene, route),
+  )) {
+    strokeRoutes(
+      context,
+      batch,
+      color,
+      Math.max(width, Math.min(width / 3, 0.6 + 12 * zoom) / zoom),
+    );
+  }
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Scene} scene
+ * @param {Box[]} boxes
+ * @param {Layer[]} layers
+ * @param {Emphasis} emphasis
+ * @param {number} zoom
+ */
+export function drawBoxes(context, scene, boxes, layers, { lit, selected }, zoom) {
+  const { graph } = scene;
+  const solid = boxes.filter((box) => !box.open);
+  const tinting = layers.find((layer) => layer.tint);
+  const flagging = layers.find((layer) => layer.flag);
+  const least = 1.5 / zoom;
+  /** @param {Box} box */
+  const colorOf = (box) => {
+    if (lit && !lit.has(box)) return "var(--border)";
+    return tinting ? (tinting.tint?.(scene, box.item) ?? "unknown") : "var(--border-strong)";
+  };
+  context.lineWidth = 1 / zoom;
+  context.strokeStyle = resolve("var(--link)");
+  for (const [color, batch] of batches(solid, colorOf)) {
+    // Unknown is an empty outline, which no heat looks like.
+    context.fillStyle = resolve(color === "unknown" ? "var(--surface)" : color);
+    for (const { x, y, width, height } of batch) {
+      context.fillRect(x, y, Math.max(width, least), Math.max(height, least));
+      if (color === "unknown") context.strokeRect(x, y, width, height);
+    }
+  }
+  for (const [color, batch] of batches(solid, (box) => flagging?.flag?.(scene, box.item))) {
+    context.fillStyle = resolve(color);
+    const size = Math.max(36, 5 / zoom);
+    for (const { x, y } of batch) context.fillRect(x - size / 3, y - size / 3, size, size);
+  }
+  if (selected && "item" in selected) {
+    context.strokeStyle = resolve("var(--accent)");
+    context.lineWidth = 2.5 / zoom;
+    context.strokeRect(selected.x, selected.y, selected.width, selected.height);
+  }
+  drawNames(context, graph, boxes, zoom);
+}
+
+/**
+ * Names what is wide enough on the stage to carry a name.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Graph} graph
+ * @param {Box[]} boxes
+ * @param {number} zoom
+ */
+function drawNames(context, graph, boxes, zoom) {
+  const size = 10.5 / zoom;
+  context.font = `600 ${size}px Inter, system-ui, sans-serif`;
+  context.fillStyle = resolve("var(--text)");
+  context.textBaseline = "middle";
+  for (const { item, open, x, y, width, height } of boxes) {
+    if (zoom < (open ? NAMES_FROM_ZOOM / 2 : NAMES_FROM_ZOOM)) continue;
+    const room = Math.floor(width / size / 0.56) - 1;
+    const name = graph.names[item];
+    const text = name.length > room ? `${name.slice(0, room - 1)}…` : name;
+    context.fillText(
+      text,
+      x + size * 0.4,
+      y + (open ? size * 0.8 : height / 2),
+      width - size * 0.8,
+    );
+  }
+}

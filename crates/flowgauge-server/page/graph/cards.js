@@ -1,0 +1,139 @@
+// Operators and scopes as elements, for when they are large enough to read.
+
+import { select, toggleScope } from "../data/actions.js";
+import { classes, h } from "../lib/dom.js";
+import { UNKNOWN, duration, known, percent, plural, rate } from "../lib/format.js";
+import { icon, iconButton } from "../lib/icons.js";
+import { SHARES, STATES } from "../lib/words.js";
+
+/** @import { Box } from "../data/graph.js" */
+/** @import { Scene } from "../data/scene.js" */
+/** @import { CardParts, Layer } from "../layers/index.js" */
+/** @import { Emphasis } from "./emphasis.js" */
+
+/** @param {Box} box */
+function placed({ x, y, width, height }) {
+  return { translate: `${x}px ${y}px`, width: `${width}px`, height: `${height}px` };
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Box} box An open scope.
+ * @param {Emphasis} emphasis
+ */
+export function scopeFrame({ graph, frame }, box, { selected }) {
+  const { item } = box;
+  const onClick = () => toggleScope(graph, item);
+  return h(
+    "div",
+    { key: item, class: classes("scope", box === selected && "selected"), style: placed(box) },
+    h(
+      "button",
+      { class: "scope-title", "aria-expanded": true, "data-scope": item, onClick },
+      icon("down"),
+      h("b", {}, graph.names[item]),
+      h("span", {}, duration(frame.items.inclusiveSeconds[item])),
+    ),
+  );
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Box} box An operator or a closed scope.
+ * @param {Layer[]} layers
+ * @param {Emphasis} emphasis
+ * @param {boolean} tabStop Cards share one stop of the Tab key, and arrow keys move between them.
+ */
+export function card(scene, box, layers, { named, selected, lit }, tabStop) {
+  const { graph, frame } = scene;
+  const { item } = box;
+  const [isScope, removed] = [graph.isScope(item), graph.isRemoved(item)];
+  const shown = removed ? layers.filter(({ id }) => id === "change") : layers;
+  /** @type {CardParts} */
+  const parts = Object.assign({}, ...shown.map((layer) => layer.card?.(scene, item)));
+  const tint = removed ? undefined : layers.find((layer) => layer.tint)?.tint?.(scene, item);
+  const workers = frame.items.workers[item];
+  const lines = isScope ? scopeLines(scene, item) : operatorLines(scene, item);
+
+  const face = h(
+    "button",
+    {
+      class: "face",
+      "data-item": item,
+      "aria-pressed": box === selected,
+      tabindex: tabStop ? 0 : -1,
+      onClick: () => select(graph.selectionOf(item)),
+      onDblClick: isScope ? () => toggleScope(graph, item) : undefined,
+    },
+    h(
+      "span",
+      { class: classes("card-head", tint === null && "unknown"), style: { "--tint": tint } },
+      parts.badge,
+      h("b", { class: "name" }, graph.names[item]),
+      parts.mark,
+      workers > 1 && h("span", { class: "count" }, `×${workers}`),
+    ),
+    h("span", { class: "visually-hidden" }, STATES[frame.items.state[item]]?.id),
+    removed
+      ? h("span", { class: "card-body absent" }, "Only in the baseline")
+      : h(
+          "span",
+          { class: "card-body" },
+          h("span", { class: "lead" }, h("b", {}, lines.figure), " ", lines.unit, parts.aside),
+          parts.bar,
+          h("span", { class: "foot" }, h("span", {}, lines.left), h("span", {}, lines.right)),
+        ),
+    parts.chip,
+  );
+  return h(
+    "div",
+    {
+      key: item,
+      class: classes(
+        "card",
+        isScope && "closed",
+        removed && "removed",
+        lit && !lit.has(box) && "dim",
+      ),
+      "data-id": graph.ids[item],
+      "data-tone": named.get(box)?.tone,
+      style: placed(box),
+    },
+    face,
+    isScope &&
+      iconButton("expand", `Open ${graph.names[item]}`, () => toggleScope(graph, item), {
+        "aria-expanded": false,
+        "data-scope": item,
+        tabindex: tabStop ? 0 : -1,
+      }),
+  );
+}
+
+/**
+ * @param {Scene} scene
+ * @param {number} item
+ */
+function operatorLines({ frame: { items } }, item) {
+  const wait = SHARES.slice(1).reduce((a, b) => (items[b.id][item] > items[a.id][item] ? b : a)).id;
+  const flow =
+    known(items.rateIn[item]) && items.recordsIn[item] > 0 ? items.rateIn : items.rateOut;
+  return {
+    figure: percent(items.busy[item]),
+    unit: "busy",
+    left: items[wait][item] >= 0.005 ? `${percent(items[wait][item])} ${wait}` : "",
+    right: known(flow[item]) ? rate(flow[item]) : UNKNOWN,
+  };
+}
+
+/**
+ * @param {Scene} scene
+ * @param {number} item
+ */
+function scopeLines({ graph, frame: { items } }, item) {
+  return {
+    figure: duration(items.inclusiveSeconds[item]),
+    unit: "of work",
+    left: plural(graph.sizeOf(item), "operator"),
+    right: "",
+  };
+}

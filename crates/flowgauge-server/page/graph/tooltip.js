@@ -1,0 +1,94 @@
+// The figures of what the pointer or the keyboard is on.
+
+import { HEAT_VIEWS } from "../layers/heat.js";
+import { entry, swatch } from "../layers/legend.js";
+import { byId, h, render } from "../lib/dom.js";
+import {
+  UNKNOWN,
+  capitalized,
+  compact,
+  duration,
+  known,
+  percent,
+  plural,
+  rate,
+} from "../lib/format.js";
+import { SHARES, STATES } from "../lib/words.js";
+import { facts } from "../panel/parts.js";
+import { stageSize } from "./camera.js";
+import { hover } from "./input.js";
+
+/** @import { Scene } from "../data/scene.js" */
+
+const tooltip = byId("tooltip");
+
+/** @param {Scene} scene */
+export function drawTooltip(scene) {
+  const target = hover?.target;
+  const content =
+    target && ("item" in target ? ofItem(scene, target.item) : ofLink(scene, target.link));
+  tooltip.hidden = !content;
+  if (!hover || !content) return;
+  render(tooltip, content);
+  // It opens towards the middle of the stage, where there is room.
+  const { x, y } = hover.point;
+  const across = x > stageSize.width - 280 ? `calc(${x - 14}px - 100%)` : `${x + 14}px`;
+  const down = y > stageSize.height * 0.6 ? `calc(${y - 14}px - 100%)` : `${y + 14}px`;
+  tooltip.style.translate = `${across} ${down}`;
+}
+
+/**
+ * @param {string} title
+ * @param {string} subtitle
+ */
+function heading(title, subtitle) {
+  return [h("b", { class: "title" }, title), h("p", { class: "note" }, subtitle)];
+}
+
+/**
+ * @param {Scene} scene
+ * @param {number} item
+ */
+function ofItem({ graph, frame: { items }, settings }, item) {
+  if (item >= items.state.length) return null;
+  const size = graph.isScope(item)
+    ? plural(graph.sizeOf(item), "operator")
+    : plural(items.workers[item], "worker");
+  const score = items[settings.view][item];
+  const shares = SHARES.filter(({ id }) => items[id][item] >= 0.005);
+  return [
+    ...heading(graph.names[item], `${capitalized(STATES[items.state[item]].id)} · ${size}`),
+    facts(
+      ...shares.map(({ id, meaning }) => [
+        entry(swatch(`var(--${id})`), capitalized(meaning)),
+        percent(items[id][item]),
+      ]),
+      items.workers[item] !== 1 && ["Busiest worker", percent(items.busiestWorker[item])],
+      ["Records in", compact(items.recordsIn[item])],
+      ["Records out", compact(items.recordsOut[item])],
+      ["Time at work", duration(items.inclusiveSeconds[item])],
+      [`${HEAT_VIEWS[settings.view].name} heat`, known(score) ? score.toFixed(2) : UNKNOWN],
+    ),
+  ];
+}
+
+/**
+ * @param {Scene} scene
+ * @param {number} link
+ */
+function ofLink({ graph, frame: { links }, ended, connected }, link) {
+  if (link >= graph.links.length) return null;
+  const bundled = graph.routeOfLink[link]?.links.length ?? 1;
+  const when = ended ? "Over the whole run" : connected ? "Now" : "Last known";
+  return [
+    ...heading(
+      graph.nameOfLink(graph.linkRef(link)),
+      bundled > 1 ? `${when}, the most pressed of ${bundled} links` : when,
+    ),
+    facts(
+      ["Senders blocked", percent(links.blocked[link])],
+      ["Credit in use", percent(links.utilization[link])],
+      ["Records", rate(links.rate[link])],
+    ),
+  ];
+}

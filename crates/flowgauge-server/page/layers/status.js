@@ -1,0 +1,55 @@
+// Each operator's state, on a badge that no other layer colours, and how it spends its time.
+
+import { h } from "../lib/dom.js";
+import { capitalized, known } from "../lib/format.js";
+import { icon } from "../lib/icons.js";
+import { SHARES, STATES, stateStyle } from "../lib/words.js";
+import { entry, swatch } from "./legend.js";
+
+/** @import { Figure, ShareName } from "../data/types.js" */
+
+const FAILED = STATES.indexOf(stateStyle("failed"));
+
+/** @param {string} state */
+export function stateBadge(state) {
+  const style = stateStyle(state);
+  return h("span", { class: "badge", "data-state": style.id }, icon(style.icon));
+}
+
+/**
+ * A bar of the parts of someone's time. It is hatched if they are unknown.
+ * @param {(share: ShareName) => Figure} shareOf
+ */
+export function splitBar(shareOf) {
+  return h(
+    "span",
+    { class: known(shareOf("busy")) ? "split" : "split unknown" },
+    SHARES.map(({ id }) => {
+      const share = shareOf(id) ?? NaN;
+      const style = { "flex-grow": share.toFixed(3), "--color": `var(--${id})` };
+      return share >= 0.005 && h("i", { style });
+    }),
+  );
+}
+
+/** @type {import("./index.js").Layer} */
+export const status = {
+  id: "status",
+  name: "Status",
+  legend: () => [
+    ...STATES.slice(1).map(({ id }) => entry(stateBadge(id), capitalized(id))),
+    h("span", { class: "legend-break" }),
+    ...SHARES.map(({ id, meaning }) =>
+      entry(swatch(`var(--${id})`), `${capitalized(id)}: ${meaning}`),
+    ),
+  ],
+  key: ({ frame }) =>
+    SHARES.filter(
+      ({ id }, position) => position < 3 || frame.items[id].some((share) => share >= 0.005),
+    ).map(({ id }) => entry(swatch(`var(--${id})`), capitalized(id))),
+  flag: ({ frame }, item) => (frame.items.state[item] === FAILED ? "var(--danger)" : null),
+  card: ({ graph, frame }, item) => ({
+    badge: stateBadge(STATES[frame.items.state[item]].id),
+    bar: !graph.isScope(item) && splitBar((share) => frame.items[share][item]),
+  }),
+};

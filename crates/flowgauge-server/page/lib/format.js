@@ -1,0 +1,104 @@
+// Figures as text. Unknown, whether null or NaN, is always a dash and never a zero.
+
+/** @typedef {number | null | undefined} Figure */
+
+export const UNKNOWN = "–";
+
+const THREE_DIGITS = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+const EXACT = new Intl.NumberFormat("en");
+
+/**
+ * @param {Figure} value
+ * @returns {value is number}
+ */
+export function known(value) {
+  return typeof value === "number" && Number.isFinite(value);
+}
+
+/** @param {Figure} share */
+export function percent(share) {
+  return known(share) ? `${Math.round(share * 100)}%` : UNKNOWN;
+}
+
+/** @param {Figure} value */
+export function compact(value) {
+  if (!known(value)) return UNKNOWN;
+  const size = Math.abs(value);
+  return size >= 1000 && size < 10_000 ? EXACT.format(Math.round(value)) : COMPACT.format(value);
+}
+
+/** @param {Figure} value */
+export function exact(value) {
+  return known(value) ? EXACT.format(value) : UNKNOWN;
+}
+
+/** @param {Figure} perSecond */
+export function rate(perSecond) {
+  return known(perSecond) ? `${compact(perSecond)}/s` : UNKNOWN;
+}
+
+/** @param {Figure} value */
+export function bytes(value) {
+  if (!known(value)) return UNKNOWN;
+  const units = ["B", "kB", "MB", "GB", "TB"];
+  const power = Math.min(4, Math.floor(Math.log10(Math.max(1, Math.abs(value))) / 3));
+  return `${THREE_DIGITS.format(value / 1000 ** power)} ${units[power]}`;
+}
+
+/** @param {Figure} seconds */
+export function duration(seconds) {
+  if (!known(seconds)) return UNKNOWN;
+  if (seconds === 0) return "0 s";
+  if (seconds < 1e-6) return `${THREE_DIGITS.format(seconds * 1e9)} ns`;
+  if (seconds < 1e-3) return `${THREE_DIGITS.format(seconds * 1e6)} µs`;
+  if (seconds < 1) return `${THREE_DIGITS.format(seconds * 1e3)} ms`;
+  if (seconds < 100) return `${THREE_DIGITS.format(seconds)} s`;
+  const minutes = Math.floor(seconds / 60);
+  if (minutes < 60) return `${minutes} min ${Math.floor(seconds % 60)} s`;
+  const hours = Math.floor(minutes / 60);
+  return hours < 48
+    ? `${hours} h ${minutes % 60} min`
+    : `${Math.floor(hours / 24)} d ${hours % 24} h`;
+}
+
+/**
+ * A moment of a run, in a form that keeps its width while it counts up.
+ * @param {number} seconds
+ */
+export function clock(seconds) {
+  return seconds < 100 ? `${seconds.toFixed(1)} s` : duration(seconds);
+}
+
+/** @param {Figure} speedup */
+export function times(speedup) {
+  return known(speedup) ? `${speedup.toFixed(speedup < 10 ? 1 : 0)}×` : UNKNOWN;
+}
+
+/**
+ * A relative change, where 0.25 is a quarter more.
+ * @param {Figure} relative
+ */
+export function change(relative) {
+  if (!known(relative)) return UNKNOWN;
+  const points = Math.round(Math.abs(relative) * 100);
+  return points === 0 ? "0%" : `${relative < 0 ? "−" : "+"}${EXACT.format(points)}%`;
+}
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export function plural(count, noun) {
+  return `${exact(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** @param {string} text */
+export function capitalized(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** @param {string | number} when An RFC 3339 time, or milliseconds since 1970. */
+export function date(when) {
+  return new Date(when).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
+}

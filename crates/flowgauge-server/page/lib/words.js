@@ -1,0 +1,51 @@
+// What the page calls the server's states, shares and verdicts.
+
+/** @typedef {import("./icons.js").IconName} IconName */
+
+/** The states, in the order of their numbers in a frame. */
+export const STATES = /** @type {const} */ ([
+  { id: "unknown", icon: "minus" },
+  { id: "ready", icon: "dots" },
+  { id: "running", icon: "dot" },
+  { id: "paused", icon: "pause" },
+  { id: "completed", icon: "check" },
+  { id: "failed", icon: "close" },
+  { id: "killed", icon: "stop" },
+  { id: "interrupted", icon: "alert" },
+]);
+
+/** The parts of a worker's time. */
+export const SHARES = /** @type {const} */ ([
+  { id: "busy", meaning: "working" },
+  { id: "blocked", meaning: "waiting for room downstream" },
+  { id: "starved", meaning: "waiting for input" },
+  { id: "awaiting", meaning: "waiting on something outside" },
+  { id: "runnable", meaning: "waiting for a thread" },
+  { id: "paused", meaning: "held by the user" },
+]);
+
+/** @type {Record<string, { name: string, icon: IconName, tone: string }>} */
+const VERDICTS = {
+  deadlock: { name: "Deadlock", icon: "cycle", tone: "danger" },
+  stalled: { name: "Stalled", icon: "clock", tone: "danger" },
+  "link-bound": { name: "Link-bound", icon: "link", tone: "link" },
+  skew: { name: "Skew", icon: "bars", tone: "work" },
+  bottleneck: { name: "Bottleneck", icon: "neck", tone: "work" },
+  "input-bound": { name: "Input-bound", icon: "inflow", tone: "calm" },
+  none: { name: "No verdict", icon: "dots", tone: "none" },
+};
+
+/** @param {string} kind */
+export function verdictStyle(kind) {
+  return VERDICTS[kind] ?? VERDICTS.none;
+}
+
+/** @param {string} state */
+export function stateStyle(state) {
+  return STATES.find(({ id }) => id === state) ?? STATES[0];
+}
+
+/** @param {string} state */
+export function hasEnded(state) {
+  return ["completed", "failed", "killed", "interrupted"].includes(state);
+}

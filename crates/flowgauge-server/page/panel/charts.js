@@ -1,0 +1,184 @@
+// Charts of an operator or a link over the run. An unknown value leaves a gap.
+
+import { entry, swatch } from "../layers/legend.js";
+import { h } from "../lib/dom.js";
+import { clock, known, rate } from "../lib/format.js";
+import { SHARES } from "../lib/words.js";
+import { readHistory } from "./history.js";
+import { section } from "./parts.js";
+
+/** @import { Scene } from "../data/scene.js" */
+/** @import { LinkFigures, LinkRef, OperatorFigures, Shares } from "../data/types.js" */
+/** @import { Content } from "../lib/dom.js" */
+/** @import { Moment } from "./history.js" */
+
+/** @typedef {{ column: string, name: string, color: string }} Series */
+
+const [WIDTH, HEIGHT] = [320, 56];
+
+/**
+ * @param {Scene} scene
+ * @param {OperatorFigures & Shares} operator
+ */
+export function operatorCharts(scene, operator) {
+  const moments = readHistory(
+    scene,
+    { operator: operator.id },
+    {
+      ...Object.fromEntries(SHARES.map(({ id }) => [id, operator[id]])),
+      recordsInPerSecond: operator.rateIn,
+      recordsOutPerSecond: operator.rateOut,
+    },
+  );
+  return overTime(scene, moments, () => [
+    stacked(scene, moments),
+    rates(scene, moments, [
+      { column: "recordsInPerSecond", name: "In", color: "var(--link)" },
+      { column: "recordsOutPerSecond", name: "Out", color: "var(--accent)" },
+    ]),
+  ]);
+}
+
+/**
+ * @param {Scene} scene
+ * @param {LinkRef & LinkFigures} link
+ */
+export function linkCharts(scene, { source, target, port, blocked, utilization, rate }) {
+  const values = { blocked, utilization, recordsPerSecond: rate };
+  const moments = readHistory(scene, { source, target, port }, values);
+  const shares = [
+    { column: "utilization", name: "Credit in use", color: "var(--link)" },
+    { column: "blocked", name: "Blocked", color: "var(--blocked)" },
+  ];
+  return overTime(scene, moments, () => [
+    lines(scene, moments, shares, 1, "100%"),
+    rates(scene, moments, [
+      { column: "recordsPerSecond", name: "Records", color: "var(--accent)" },
+    ]),
+  ]);
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Moment[]} moments
+ * @param {() => import("../lib/dom.js").Child[]} charts
+ */
+function overTime({ frame, ended }, moments, charts) {
+  if (moments.length < 2) {
+    const why = ended ? "No history of this run was kept." : "Collecting…";
+    return section("Over time", null, h("p", { class: "note" }, why));
+  }
+  const ends = [moments[0].seconds, frame.latest.elapsedSeconds];
+  const axis = h(
+    "p",
+    { class: "axis" },
+    ends.map((seconds) => h("span", {}, clock(seconds))),
+  );
+  return section("Over time", null, charts(), axis);
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Moment[]} moments
+ * @param {number} seconds
+ */
+function across({ frame }, moments, seconds) {
+  const start = moments[0].seconds;
+  const end = Math.max(frame.latest.elapsedSeconds, moments[moments.length - 1].seconds);
+  return (((seconds - start) / (end - start || 1)) * WIDTH).toFixed(1);
+}
+
+/**
+ * The stretches in which a value is known, each as a list of points.
+ * @param {Scene} scene
+ * @param {Moment[]} moments
+ * @param {(moment: Moment) => number} heightOf From 0 to 1, or NaN.
+ */
+function stretches(scene, moments, heightOf) {
+  /** @type {[string, string][][]} */
+  const found = [[]];
+  for (const moment of moments) {
+    const height = heightOf(moment);
+    const y = ((1 - height) * HEIGHT).toFixed(1);
+    if (known(height)) found[found.length - 1].push([across(scene, moments, moment.seconds), y]);
+    else found.push([]);
+  }
+  return found.filter((points) => points.length > 0);
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Moment[]} moments
+ * @param {{ label: string, key: Content, top: string }} text
+ * @param {Content} marks
+ */
+function chart(scene, moments, { label, key, top }, marks) {
+  const x = across(scene, moments, scene.frame.run.elapsedSeconds);
+  const viewBox = `0 0 ${WIDTH} ${HEIGHT}`;
+  return h(
+    "figure",
+    { class: "chart" },
+    h("figcaption", {}, key, h("span", { class: "chart-top" }, top)),
+    h(
+      "svg",
+      { viewBox, preserveAspectRatio: "none", role: "img", "aria-label": `${label} over time` },
+      marks,
+      scene.view.at !== null && h("line", { class: "cursor", x1: x, x2: x, y1: 0, y2: HEIGHT }),
+    ),
+  );
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Moment[]} moments
+ */
+function stacked(scene, moments) {
+  // Each area reaches down to the axis, so the tallest is drawn first.
+  const areas = SHARES.map(({ id }, position) => {
+    /** @param {Moment} moment */
+    const top = ({ values }) =>
+      SHARES.slice(0, position + 1).reduce((sum, share) => sum + (values[share.id] ?? NaN), 0);
+    const shapes = stretches(scene, moments, top).map(
+      (points) => `M${points[0][0]} ${HEIGHT}L${points.join(" ")}V${HEIGHT}Z`,
+    );
+    const used = moments.some(({ values }) => (values[id] ?? 0) >= 0.005);
+    return used && h("path", { d: shapes.join(""), style: { fill: `var(--${id})` } });
+  });
+  return chart(
+    scene,
+    moments,
+    { label: "Time split", key: "Time split", top: "100%" },
+    areas.reverse(),
+  );
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Moment[]} moments
+ * @param {Series[]} series
+ */
+function rates(scene, moments, series) {
+  const values = moments.flatMap(({ values }) => series.map(({ column }) => values[column] ?? 0));
+  const highest = Math.max(...values) || 0.9;
+  const step = 10 ** Math.floor(Math.log10(highest)) / 2;
+  const top = Math.ceil((highest * 1.05) / step) * step;
+  return lines(scene, moments, series, top, rate(top));
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Moment[]} moments
+ * @param {Series[]} series
+ * @param {number} top
+ * @param {string} topText
+ */
+function lines(scene, moments, series, top, topText) {
+  const paths = series.map(({ column, color }) => {
+    const parts = stretches(scene, moments, ({ values }) => (values[column] ?? NaN) / top);
+    const d = parts.map((points) => `M${points.join(" ")}`).join("");
+    return h("path", { class: "series", d, style: { stroke: color } });
+  });
+  const key = series.map(({ name, color }) => entry(swatch(color), name));
+  const label = series.map(({ name }) => name).join(" and ");
+  return chart(scene, moments, { label, key, top: topText }, paths);
+}

@@ -1,0 +1,207 @@
+// The panel of one operator.
+
+import { activeSuggestions } from "../data/actions.js";
+import { changeChip, changeOf } from "../layers/change.js";
+import { entry, swatch } from "../layers/legend.js";
+import { splitBar, stateBadge } from "../layers/status.js";
+import { h } from "../lib/dom.js";
+import {
+  bytes,
+  capitalized,
+  compact,
+  duration,
+  exact,
+  known,
+  percent,
+  plural,
+  rate,
+} from "../lib/format.js";
+import { SHARES } from "../lib/words.js";
+import { operatorCharts } from "./charts.js";
+import { forecastSection } from "./forecast.js";
+import { suggestionCard } from "./overview.js";
+import {
+  differences,
+  facts,
+  figures,
+  hintList,
+  linkButton,
+  panelHead,
+  period,
+  section,
+} from "./parts.js";
+
+/** @import { Scene } from "../data/scene.js" */
+/** @import { Detail, Lengths, OperatorFigures, Shares } from "../data/types.js" */
+
+const MAX_LINKS = 20;
+
+/**
+ * @param {Scene} scene
+ * @param {number} item
+ */
+export function operatorPanel(scene, item) {
+  const { graph } = scene;
+  const { detail } = scene.frame;
+  if (graph.isRemoved(item)) {
+    return [panelHead(null, graph.names[item], "Only in the baseline"), comparison(scene, item)];
+  }
+  const operator = detail?.operator;
+  if (operator?.id !== graph.ids[item] || !detail) {
+    return panelHead(
+      null,
+      graph.names[item],
+      scene.connected ? "Loading…" : "Waiting for the server…",
+    );
+  }
+  const { location, state, workers } = operator;
+  const about = [capitalized(state), plural(workers, "worker"), graph.kinds[item]].filter(Boolean);
+  const filters = activeSuggestions(scene).filter(
+    (suggestion) => suggestion.operator === operator.id && suggestion.kind !== "BUMP_WORKERS",
+  );
+  return [
+    panelHead(stateBadge(state), graph.names[item], [
+      about.join(" · "),
+      location && sourceLocation(location),
+    ]),
+    comparison(scene, item),
+    timeSplit(scene, operator),
+    workers > 1 && workerList(operator, detail),
+    forecastSection(scene, operator),
+    operatorCharts(scene, operator),
+    detail.hints.length + filters.length > 0 &&
+      section(
+        "Hints",
+        null,
+        filters.map((suggestion) => suggestionCard(scene, suggestion)),
+        hintList(graph, detail.hints, false),
+      ),
+    section(
+      "Records",
+      null,
+      figures(
+        ["", "Rate", "Total", "Size"],
+        ["In", rate(operator.rateIn), exact(operator.recordsIn), bytes(operator.bytesIn)],
+        ["Out", rate(operator.rateOut), exact(operator.recordsOut), bytes(operator.bytesOut)],
+      ),
+    ),
+    work(operator),
+    linkList(scene, item),
+  ];
+}
+
+/**
+ * A long path is cut at its front. A click selects the whole of it, to be copied.
+ * @param {NonNullable<OperatorFigures["location"]>} location
+ */
+function sourceLocation({ file, line }) {
+  const text = line ? `${file}:${line}` : file;
+  return h("code", { class: "location", title: text }, h("bdi", { dir: "ltr" }, text));
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Shares} shares
+ */
+function timeSplit(scene, shares) {
+  const listed = SHARES.filter(({ id }, position) => position < 3 || (shares[id] ?? 0) >= 0.005);
+  return section(
+    "Time split",
+    period(scene),
+    splitBar((share) => shares[share]),
+    facts(
+      ...listed.map(({ id, meaning }) => [
+        [entry(swatch(`var(--${id})`), capitalized(id)), h("span", { class: "note" }, meaning)],
+        percent(shares[id]),
+      ]),
+    ),
+  );
+}
+
+/**
+ * @param {OperatorFigures} operator
+ * @param {Detail} detail
+ */
+function workerList(operator, { workers = [] }) {
+  const rows = workers.map((worker) => {
+    // Short activities change at every update, and would only flicker.
+    const lasting = (worker.activitySeconds ?? 0) >= 1;
+    const doing = lasting && `${worker.activity} ${duration(worker.activitySeconds)}`;
+    return h(
+      "li",
+      { key: worker.index, "data-state": worker.state },
+      h("span", { class: "note" }, `#${worker.index}`),
+      splitBar((share) => worker[share]),
+      h(
+        "span",
+        {},
+        doing || (worker.state === "failed" ? "failed" : `${percent(worker.busy)} busy`),
+      ),
+    );
+  });
+  const remark = workers.length < operator.workers ? `the busiest ${workers.length}` : null;
+  return section("Workers", remark, h("ul", { class: "workers" }, rows));
+}
+
+/** @param {OperatorFigures} operator */
+function work(operator) {
+  /** @type {(name: string, lengths: Lengths | null) => string[] | null} */
+  const row = (name, lengths) =>
+    lengths && [
+      name,
+      ...[lengths.p50Seconds, lengths.p99Seconds, lengths.longestSeconds].map(duration),
+    ];
+  const rows = [
+    row("Steps", operator.steps),
+    row("Blocked", operator.blockedWaits),
+    row("Starved", operator.starvedWaits),
+  ];
+  return section(
+    "Work and waits",
+    "whole run",
+    facts(
+      ["Self time", duration(operator.busySeconds)],
+      Boolean(operator.controlSeconds) && [
+        "Of that, on control",
+        duration(operator.controlSeconds),
+      ],
+      ["Time per record", duration(operator.secondsPerRecord)],
+      known(operator.cpuSeconds) && ["Processor time", duration(operator.cpuSeconds)],
+    ),
+    rows.some(Boolean) && figures(["", "Median", "99%", "Longest"], ...rows),
+  );
+}
+
+/**
+ * @param {Scene} scene
+ * @param {number} item
+ */
+function linkList({ graph }, item) {
+  const links = [];
+  for (let link = 0; link < graph.links.length && links.length < MAX_LINKS; link += 1) {
+    if (graph.links[link][0] === item || graph.links[link][1] === item) links.push(link);
+  }
+  const rows = links.map((link) => h("li", {}, linkButton(graph, graph.linkRef(link))));
+  const remark = links.length === MAX_LINKS ? `first ${MAX_LINKS}` : null;
+  return rows.length > 0 && section("Links", remark, h("ul", { class: "plain" }, rows));
+}
+
+/**
+ * @param {Scene} scene
+ * @param {number} item
+ */
+function comparison(scene, item) {
+  const change = changeOf(scene, item);
+  if (!change) return null;
+  return section(
+    "Against the baseline",
+    null,
+    changeChip(change),
+    differences(
+      ["Self time", change.seconds, duration],
+      ["Per record", change.secondsPerRecord, duration],
+      ["Records out", change.recordsOut, compact],
+      ["Throughput", change.recordsPerSecond, rate],
+    ),
+  );
+}

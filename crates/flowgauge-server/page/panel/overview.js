@@ -1,0 +1,125 @@
+// The panel while nothing is selected: what would help, why, and the run's own figures.
+
+import { activeSuggestions, showVerdict } from "../data/actions.js";
+import { applyButton, dismissButton, suggestionTitle } from "../layers/suggestions.js";
+import { h } from "../lib/dom.js";
+import { compact, date, duration, exact, known, rate, times } from "../lib/format.js";
+import { verdictStyle } from "../lib/words.js";
+import { differences, facts, hintList, operatorButton, period, section } from "./parts.js";
+
+/** @import { Scene } from "../data/scene.js" */
+/** @import { Suggestion } from "../data/types.js" */
+
+/** @param {Scene} scene */
+export function overview(scene) {
+  const { graph, frame, changes } = scene;
+  const { verdict, otherVerdicts, hints, hintCount } = frame;
+  const suggestions = activeSuggestions(scene);
+  const evidence = verdict.evidence ?? [];
+  return [
+    h("h2", { class: "visually-hidden" }, "Overview"),
+    changes &&
+      section(
+        "Against the baseline",
+        null,
+        differences(
+          ["Throughput", changes.comparison.run.recordsPerSecond, rate],
+          ["Records", changes.comparison.run.records, compact],
+          ["Duration", changes.comparison.run.seconds, duration],
+        ),
+        changes.comparison.notes.map((note) => h("p", { class: "note" }, note)),
+      ),
+    suggestions.length > 0 &&
+      section(
+        "What would help",
+        null,
+        suggestions.map((item) => suggestionCard(scene, item)),
+      ),
+    cycle(scene),
+    evidence.length > 0 &&
+      section(
+        "Evidence",
+        period(scene),
+        h(
+          "ul",
+          { class: "evidence" },
+          evidence.map(({ text }) => h("li", {}, text)),
+        ),
+      ),
+    otherVerdicts.length > 0 &&
+      section(
+        "Other parts of the workflow",
+        null,
+        otherVerdicts.map((other) =>
+          h(
+            "button",
+            { class: "part", onClick: () => showVerdict(graph, other) },
+            h("b", { "data-tone": verdictStyle(other.kind).tone }, verdictStyle(other.kind).name),
+            other.text,
+          ),
+        ),
+      ),
+    section(
+      "Hints",
+      hintCount > hints.length ? `first ${hints.length} of ${exact(hintCount)}` : null,
+      hints.length
+        ? hintList(graph, hints, true)
+        : h("p", { class: "note" }, "Nothing stands out."),
+    ),
+    runFacts(scene),
+  ];
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Suggestion} suggestion
+ */
+export function suggestionCard(scene, suggestion) {
+  const { id, speedup, text } = suggestion;
+  return h(
+    "div",
+    { key: id, class: "suggestion" },
+    h(
+      "div",
+      { class: "suggestion-head" },
+      h("b", { class: "gain" }, known(speedup) ? times(speedup) : suggestionTitle(suggestion)),
+      h("span", {}, known(speedup) && "as fast"),
+      applyButton(scene, suggestion),
+      dismissButton(suggestion),
+    ),
+    h("p", {}, text),
+  );
+}
+
+/** @param {Scene} scene */
+function cycle({ graph, frame }) {
+  const waits = (frame.verdict.cycle ?? []).map(({ operator, waitsFor, blocked }) =>
+    h(
+      "li",
+      {},
+      operatorButton(graph, operator),
+      blocked ? " waits for room at " : " waits for input from ",
+      operatorButton(graph, waitsFor),
+    ),
+  );
+  return waits.length > 0 && section("The cycle", null, h("ol", { class: "cycle" }, waits));
+}
+
+/** @param {Scene} scene */
+function runFacts({ graph, frame: { run, cpu } }) {
+  return section(
+    "This run",
+    null,
+    facts(
+      ["Records delivered", exact(run.records)],
+      ["Operators", exact(graph.operatorCount)],
+      known(cpu.usedCores) && [
+        "Cores in use",
+        `${cpu.usedCores.toFixed(1)} of ${compact(cpu.cores)}`,
+      ],
+      known(run.startedUnixSeconds) && ["Started", date(run.startedUnixSeconds * 1000)],
+      ["Id", h("code", {}, run.id)],
+      ...Object.entries(run.labels),
+    ),
+  );
+}

@@ -1,0 +1,212 @@
+// The sortable tables under the graph. Only the rows in view have elements.
+
+import { reveal, toggleScope } from "../data/actions.js";
+import { setView } from "../data/address.js";
+import { changed } from "../data/state.js";
+import { byId, h, render } from "../lib/dom.js";
+import { exact } from "../lib/format.js";
+import { icon, iconButton } from "../lib/icons.js";
+import { linkTable, operatorTable } from "./columns.js";
+
+/** @import { Scene } from "../data/scene.js" */
+/** @import { Column, Table } from "./columns.js" */
+
+/** The same as `--row` in style/table.css. */
+const ROW_HEIGHT = 30;
+const ROWS_DRAWN = 16;
+const ROWS_IN_VIEW = 5;
+
+const grid = byId("grid");
+const byName = new Intl.Collator(undefined, { numeric: true }).compare;
+
+let scrollTop = 0;
+let scrolledTo = "";
+/** @type {WeakMap<object, { key: string, rows: number[] }>} Rows by the graph or frame they are of. */
+const ordered = new WeakMap();
+
+grid.onscroll = () => {
+  scrollTop = grid.scrollTop;
+  changed();
+};
+
+/** @param {Scene} scene */
+export function drawTable(scene) {
+  const { graph, view } = scene;
+  drawTabs(scene);
+  grid.hidden = view.table === "hidden";
+  if (grid.hidden) return;
+  const table = view.table === "links" ? linkTable(scene) : operatorTable(scene);
+  const rows = rowsOf(scene, table);
+  const position = rows.indexOf(table.selected ?? -1);
+  const selectionKey = JSON.stringify([view.table, view.selection, position < 0]);
+  const moved = selectionKey !== scrolledTo && position >= 0;
+  scrolledTo = selectionKey;
+  if (moved) {
+    const top = position * ROW_HEIGHT;
+    scrollTop = Math.min(top, Math.max(scrollTop, top - (ROWS_IN_VIEW - 1) * ROW_HEIGHT));
+  }
+  const first = Math.max(
+    0,
+    Math.min(Math.floor(scrollTop / ROW_HEIGHT) - 4, rows.length - ROWS_DRAWN),
+  );
+  const drawn = rows.slice(first, first + ROWS_DRAWN);
+
+  grid.role = table.placeOf && graph.scopeCount ? "treegrid" : "grid";
+  grid.ariaLabel = view.table === "links" ? "Links" : "Operators";
+  grid.ariaRowCount = String(rows.length + 1);
+  if (drawn.includes(table.selected ?? -1))
+    grid.setAttribute("aria-activedescendant", `row-${table.selected}`);
+  else grid.removeAttribute("aria-activedescendant");
+  grid.onkeydown = (event) => press(scene, table, rows, event);
+  const style = {
+    height: `${rows.length * ROW_HEIGHT}px`,
+    "padding-top": `${first * ROW_HEIGHT}px`,
+  };
+  render(
+    grid,
+    h(
+      "div",
+      { role: "row", class: "heads", "aria-rowindex": 1 },
+      table.columns.map((column) => head(scene, column)),
+    ),
+    h(
+      "div",
+      { role: "rowgroup", style },
+      drawn.map((row, offset) => line(scene, table, row, first + offset)),
+    ),
+  );
+  if (moved) grid.scrollTop = scrollTop;
+}
+
+/** @param {Scene} scene */
+function drawTabs({ graph, view }) {
+  /** @type {(table: "operators" | "links", name: string, count: number) => import("../lib/dom.js").Child} */
+  const tab = (table, name, count) =>
+    h(
+      "button",
+      { class: "tab", "aria-pressed": view.table === table, onClick: () => setView({ table }) },
+      name,
+      h("span", {}, exact(count)),
+    );
+  const hidden = view.table === "hidden";
+  render(
+    byId("tabs"),
+    tab("operators", "Operators", graph.operatorCount),
+    tab("links", "Links", graph.links.length),
+    iconButton(hidden ? "up" : "down", hidden ? "Show the table" : "Hide the table", () =>
+      setView({ table: hidden ? "operators" : "hidden" }),
+    ),
+  );
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Table} table
+ */
+function rowsOf({ graph, frame, view: { sort, table: shown } }, table) {
+  const column = table.columns.find(({ id }) => id === sort?.column);
+  const source = column && column.kind !== "name" ? frame : graph;
+  const key = JSON.stringify([shown, sort]);
+  const known = ordered.get(source);
+  if (known?.key === key) return known.rows;
+  const rows = table.rows((rows) =>
+    column ? sorted(rows, column, sort?.descending ? -1 : 1) : rows,
+  );
+  ordered.set(source, { key, rows });
+  return rows;
+}
+
+/**
+ * @param {number[]} rows
+ * @param {Column} column
+ * @param {number} direction
+ */
+function sorted(rows, { kind, value }, direction) {
+  const positions = rows.map((_, position) => position);
+  if (kind === "name") {
+    const names = rows.map((row) => String(value(row)));
+    positions.sort((a, b) => direction * byName(names[a], names[b]));
+  } else {
+    const keys = new Float64Array(rows.length);
+    rows.forEach((row, position) => {
+      const key = direction * Number(value(row));
+      keys[position] = Number.isNaN(key) ? Number.MAX_VALUE : key;
+    });
+    positions.sort((a, b) => (keys[a] < keys[b] ? -1 : keys[a] > keys[b] ? 1 : 0));
+  }
+  return positions.map((position) => rows[position]);
+}
+
+/**
+ * A click sorts the natural way, a second the other way, and a third restores the order of the graph.
+ * @param {Scene} scene
+ * @param {Column} column
+ */
+function head({ view: { sort } }, { id, name, kind }) {
+  const current = sort?.column === id ? sort : null;
+  const natural = kind !== "name";
+  const onClick = () => {
+    const descending = current ? !natural : natural;
+    setView({ sort: current?.descending === !natural ? null : { column: id, descending } });
+  };
+  const order = current && (current.descending ? "descending" : "ascending");
+  return h(
+    "div",
+    { key: id, role: "columnheader", class: `cell-${kind}`, "aria-sort": order },
+    h("button", { onClick }, name, current && icon(current.descending ? "down" : "up")),
+  );
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Table} table
+ * @param {number} row
+ * @param {number} position
+ */
+function line({ graph }, table, row, position) {
+  const place = graph.scopeCount ? table.placeOf?.(row) : undefined;
+  const props = {
+    key: row,
+    id: `row-${row}`,
+    role: "row",
+    "aria-rowindex": position + 2,
+    "aria-selected": row === table.selected,
+    "aria-level": place && place.level + 1,
+    "aria-expanded": place?.open,
+    style: { "--level": String(Math.min(place?.level ?? 0, 8)) },
+    onClick: () => reveal(graph, table.selectionOf(row)),
+  };
+  const cells = table.columns.map(({ id, kind, cell }) =>
+    h("div", { key: id, role: "gridcell", class: `cell-${kind}` }, cell(row)),
+  );
+  return h("div", props, cells);
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Table} table
+ * @param {number[]} rows
+ * @param {KeyboardEvent} event
+ */
+function press({ graph }, table, rows, event) {
+  if (event.target !== grid || rows.length === 0) return;
+  const selected = table.selected ?? -1;
+  const position = rows.indexOf(selected);
+  const open = position < 0 ? undefined : table.placeOf?.(selected).open;
+  const next = {
+    ArrowDown: position + 1,
+    ArrowUp: position - 1,
+    PageDown: position + ROWS_IN_VIEW,
+    PageUp: position - ROWS_IN_VIEW,
+    Home: 0,
+    End: rows.length,
+  }[event.key];
+  if (next !== undefined) {
+    reveal(graph, table.selectionOf(rows[Math.max(0, Math.min(rows.length - 1, next))]));
+  } else if (open !== undefined && event.key === (open ? "ArrowLeft" : "ArrowRight")) {
+    toggleScope(graph, selected);
+  } else {
+    return;
+  }
+  event.preventDefault();
+}

@@ -1,0 +1,63 @@
+// The verdict, in the server's words.
+
+import { showVerdict } from "../data/actions.js";
+import { byId, h, render } from "../lib/dom.js";
+import { compact } from "../lib/format.js";
+import { icon } from "../lib/icons.js";
+import { verdictStyle } from "../lib/words.js";
+import { period } from "../panel/parts.js";
+
+let announced = "";
+
+/** @param {import("../data/scene.js").Scene} scene */
+export function drawVerdict(scene) {
+  const { graph } = scene;
+  const { verdict, run } = scene.frame;
+  const style = verdictStyle(verdict.kind);
+  const names = verdict.operators.slice(0, 8).map((id) => graph.nameOf(id));
+  const [headline, rest] = splitHeadline(verdict.text, names);
+  const idle = verdict.operators.length + verdict.links.length === 0;
+  render(
+    byId("verdict"),
+    h(
+      "button",
+      {
+        class: "verdict",
+        "data-kind": verdict.kind,
+        "data-tone": style.tone,
+        "aria-disabled": idle,
+        title: idle ? null : "Show it in the graph",
+        onClick: () => showVerdict(graph, verdict),
+      },
+      h("span", { class: "verdict-icon" }, icon(style.icon)),
+      h(
+        "span",
+        { class: "verdict-text" },
+        h("span", { class: "visually-hidden" }, `${style.name}. `),
+        h("b", {}, headline),
+        h("span", {}, rest),
+      ),
+    ),
+    h(
+      "p",
+      { class: "throughput" },
+      h("b", {}, compact(run.throughput)),
+      h("span", {}, `records/s, ${period(scene)}`),
+    ),
+  );
+
+  // The sentence has figures that change all the time, and a screen reader should not follow them.
+  const gist = `Workflow ${run.state}. ${style.name}${names.length ? ": " : ""}${names.join(", ")}`;
+  if (gist !== announced) byId("announcer").textContent = announced = gist;
+}
+
+/**
+ * Parts a text after its first clause or sentence, and never inside one of `names`.
+ * @param {string} text
+ * @param {string[]} names
+ */
+function splitHeadline(text, names) {
+  const masked = names.reduce((rest, name) => rest.replaceAll(name, "x".repeat(name.length)), text);
+  const end = masked.search(/[:.] /);
+  return end < 0 ? [text, ""] : [text.slice(0, end + 2), text.slice(end + 2)];
+}

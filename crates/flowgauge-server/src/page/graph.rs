@@ -1,0 +1,172 @@
+//! A run's graph, laid out, in the form that page/data/graph.js reads.
+
+use std::{collections::HashMap, sync::Mutex};
+
+use flowgauge_status::{
+    Graph, Snapshot,
+    layout::{Item, Layout, Layouter, Rect, Route, Shape},
+};
+use serde::Serialize;
+
+use super::{
+    scopes,
+    view::{Removed, View},
+};
+use crate::lock;
+
+/// By this much a line stops short of its tip, to leave room for the arrowhead.
+const ARROW_LENGTH: i32 = 10;
+
+#[derive(Serialize)]
+struct Message<'a> {
+    graph: Drawing<'a>,
+}
+
+/// The lists of ids, names, kinds and parents hold the operators, then the scopes, and then the
+/// operators that only the baseline has.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Drawing<'a> {
+    operator_count: usize,
+    scope_count: usize,
+    ids: Vec<&'a str>,
+    names: Vec<&'a str>,
+    kinds: Vec<&'a str>,
+    parents: Vec<Option<usize>>,
+    scope_sizes: Vec<u32>,
+    links: Vec<(usize, usize, u32)>,
+    width: i32,
+    height: i32,
+    boxes: Vec<DrawnBox>,
+    routes: Vec<DrawnRoute>,
+}
+
+#[derive(Serialize)]
+struct DrawnBox {
+    item: usize,
+    open: bool,
+    x: i32,
+    y: i32,
+    width: i32,
+    height: i32,
+}
+
+#[derive(Serialize)]
+struct DrawnRoute {
+    links: Vec<usize>,
+    source: usize,
+    target: usize,
+    path: String,
+    tip: (i32, i32),
+    label: (i32, i32),
+    x: i32,
+    y: i32,
+    width: i32,
+    height: i32,
+}
+
+/// Lays the graph out, which can take long enough to belong on a blocking thread.
+pub(super) fn encode(snapshot: &Snapshot, view: &View, layouter: &Mutex<Layouter>) -> String {
+    let (graph, status) = (snapshot.graph(), snapshot.status());
+    let (operator_count, scope_count) = (graph.operators.len(), graph.scopes.len());
+    let (shape, removed) = shape(graph, &view.removed);
+    let open = scopes::open(graph, &view.scopes);
+    let Layout {
+        width,
+        height,
+        nodes,
+        routes,
+        ..
+    } = lock(layouter).layout(&shape, |scope| open[scope]);
+
+    let operators = (graph.operators.iter()).map(|item| (&*item.id, &*item.name, item.scope));
+    let scopes = (graph.scopes.iter()).map(|item| (&*item.id, &*item.name, item.parent));
+    let items = operators.chain(scopes);
+    let items = items.chain(removed.iter().map(|&(id, name)| (id, name, None)));
+    let mut kinds: Vec<&str> = status.operators.iter().map(|item| &*item.kind).collect();
+    kinds.resize(operator_count + scope_count + removed.len(), "");
+
+    let boxes = nodes.iter().map(|node| {
+        let (item, open) = match node.item {
+            Item::Operator(operator) if operator < operator_count => (operator, false),
+            Item::Operator(removed) => (removed + scope_count, false),
+            Item::ClosedScope(scope) => (operator_count + scope, false),
+            Item::OpenScope(scope) => (operator_count + scope, true),
+        };
+        DrawnBox {
+            item,
+            open,
+            x: node.bounds.x,
+            y: node.bounds.y,
+            width: node.bounds.width,
+            height: node.bounds.height,
+        }
+    });
+    let graph = Drawing {
+        operator_count,
+        scope_count,
+        ids: items.clone().map(|(id, _, _)| id).collect(),
+        names: items.clone().map(|(_, name, _)| name).collect(),
+        kinds,
+        parents: (items.map(|(_, _, scope)| scope.map(|scope| operator_count + scope))).collect(),
+        scope_sizes: status.scopes.iter().map(|scope| scope.operators).collect(),
+        links: (graph.links.iter())
+            .map(|link| (link.source, link.target, link.port))
+            .collect(),
+        width,
+        height,
+        boxes: boxes.collect(),
+        routes: routes.into_iter().map(drawn_route).collect(),
+    };
+    serde_json::to_string(&Message { graph }).unwrap_or_default()
+}
+
+/// The graph with the removed operators and links after its own, and those operators' ids and names.
+fn shape<'a>(graph: &'a Graph, removed: &'a Removed) -> (Shape, Vec<(&'a str, &'a str)>) {
+    let mut shape = Shape {
+        scopes: graph.scopes.iter().map(|scope| scope.parent).collect(),
+        operators: graph.operators.iter().map(|item| item.scope).collect(),
+        links: (graph.links.iter())
+            .map(|link| (link.source, link.target))
+            .collect(),
+    };
+    let ids = graph.operators.iter().map(|operator| &*operator.id);
+    let mut positions: HashMap<&str, usize> = ids.zip(0..).collect();
+    let mut added = Vec::new();
+    for (id, name) in &removed.operators {
+        positions.entry(id).or_insert_with(|| {
+            added.push((id.as_str(), name.as_str()));
+            shape.operators.push(None);
+            shape.operators.len() - 1
+        });
+    }
+    let position = |id: &str| positions.get(id).copied();
+    let links = removed.links.iter();
+    (shape.links).extend(links.filter_map(|(from, to)| position(from).zip(position(to))));
+    (shape, added)
+}
+
+fn drawn_route(mut route: Route) -> DrawnRoute {
+    let Rect {
+        x,
+        y,
+        width,
+        height,
+    } = route.bounds();
+    let tip = route.points.last().copied().unwrap_or_default();
+    // A line that turns just before its tip has two points there, and the whole turn moves.
+    let at_tip = route.points.iter_mut().rev().take_while(|at| at.x == tip.x);
+    at_tip.for_each(|point| point.x -= ARROW_LENGTH);
+    DrawnRoute {
+        path: route.svg_path(),
+        links: route.links,
+        source: route.source,
+        target: route.target,
+        tip: (tip.x, tip.y),
+        label: (route.label.x, route.label.y),
+        x,
+        y,
+        width,
+        height,
+    }
+}
