@@ -59,8 +59,8 @@ fn main() -> Result<ExitCode, flowgauge::Error> {
                     )
                 })
             },
-            &mut || nanos_each(STEPS, || drop(black_box(black_box(&mut runnable).step()))),
-            &mut || nanos_each(STEPS, || drop(black_box(black_box(&mut starved).step()))),
+            &mut || nanos_each(STEPS, || _ = black_box(&black_box(&mut runnable).step())),
+            &mut || nanos_each(STEPS, || _ = black_box(&black_box(&mut starved).step())),
         ],
     );
 

@@ -76,6 +76,14 @@ impl End {
         }
     }
 
+    fn own_counts(&self) -> Counts {
+        Counts {
+            messages: self.messages.own(),
+            records: self.records.own(),
+            bytes: self.bytes.own(),
+        }
+    }
+
     fn close(&self) {
         // Pairs with the load in `read`: who sees the end closed sees its last counts.
         self.closed.release(Site::CloseStore, 1);
@@ -137,7 +145,7 @@ impl ChannelCell {
     /// the channel before it left untaken stays discarded.
     pub fn open(cell: Slot<Self>, unit: Unit, maximum: u64) -> (SendWriter, ReceiveWriter) {
         let (send, receive) = (&cell.send, &cell.receive.0);
-        let (sent, taken) = (send.end.counts(), receive.counts());
+        let (sent, taken) = (send.end.own_counts(), receive.own_counts());
         let (mut version, acknowledged) = (send.lock.version(), sent.credit(unit));
         send.lock.write(&mut version, || {
             send.discarded

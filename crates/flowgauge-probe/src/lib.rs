@@ -1,6 +1,6 @@
 //! The cells that flowgauge's hooks store into, and that its sampler reads.
 //!
-//! - A cell has one writer, which keeps the running values in its own handle and only stores.
+//! - A cell has one writer, which counts with plain loads and stores.
 //!   The exceptions are [`ChannelCell`]'s wait clocks and [`WorkerCell::wake`].
 //! - A writer never waits. A reader retries a bounded number of times and then gives up.
 //! - Times are nanoseconds on one [`Clock`].

@@ -13,7 +13,7 @@ use crate::*;
 /// What the reader saw: a number for the state, or `None` if it gave up.
 type Seen = Option<u64>;
 
-fn prove(model: fn() -> Seen, states: &[u64], rests_on: &[Site]) {
+fn prove(model: fn() -> Seen, states: &[u64], rests_on: &[&'static [Site]]) {
     let explore = |weakened| {
         WEAKENED.set(weakened);
         let seen = Arc::new(Mutex::new(BTreeSet::new()));
@@ -30,9 +30,9 @@ fn prove(model: fn() -> Seen, states: &[u64], rests_on: &[Site]) {
         });
         Vec::from_iter(seen.lock().unwrap().iter().copied())
     };
-    assert_eq!(explore(None), states, "the states that the reader saw");
+    assert_eq!(explore(&[]), states, "the states that the reader saw");
     for &site in rests_on {
-        let panic = catch_unwind(AssertUnwindSafe(|| explore(Some(site))))
+        let panic = catch_unwind(AssertUnwindSafe(|| explore(site)))
             .expect_err(&format!("the model still holds with {site:?} weakened"));
         let message = panic.downcast_ref::<String>().map_or("", String::as_str);
         assert!(
@@ -68,11 +68,11 @@ fn channel(maximum: u64) -> (SendWriter, ReceiveWriter, Slot<ChannelCell>) {
     (sender, receiver, cell)
 }
 
-const SEQLOCK: &[Site] = &[
-    Site::WriteBegin,
-    Site::WriteEnd,
-    Site::ReadBegin,
-    Site::ReadEnd,
+const SEQLOCK: &[&[Site]] = &[
+    &[Site::WriteBegin],
+    &[Site::WriteEnd],
+    &[Site::ReadBegin],
+    &[Site::ReadEnd],
 ];
 const RUNNABLE: usize = Activity::Runnable as usize;
 
@@ -138,7 +138,15 @@ fn a_retired_worker_loses_no_count() {
         );
         Some((life == Life::Completed).into())
     }
-    prove(model, &[0, 1], &[Site::ReadBegin]);
+    // Either ordering of each pair is enough by itself.
+    prove(
+        model,
+        &[0, 1],
+        &[
+            &[Site::WriteBegin, Site::WriteEnd],
+            &[Site::ReadBegin, Site::ReadEnd],
+        ],
+    );
 }
 
 #[test]
@@ -157,7 +165,7 @@ fn a_retired_channel_loses_no_count() {
         );
         Some(reading.receiver_closed.into())
     }
-    prove(model, &[0, 1], &[Site::CloseStore, Site::CloseLoad]);
+    prove(model, &[0, 1], &[&[Site::CloseStore], &[Site::CloseLoad]]);
 }
 
 #[test]
@@ -173,16 +181,8 @@ fn a_reopened_channel_discards_nothing_new() {
         assert!(reading.discarded == 5, "broken: {reading:?}");
         Some(reading.queued)
     }
-    prove(
-        model,
-        &[0, 2],
-        &[
-            Site::WriteBegin,
-            Site::WriteEnd,
-            Site::ReadBegin,
-            Site::ReadEnd,
-        ],
-    );
+    // The counts are loaded with `Acquire`, which does the work of the last fence here.
+    prove(model, &[0, 2], &SEQLOCK[..3]);
 }
 
 #[test]
@@ -224,7 +224,7 @@ fn a_queue_never_shows_more_than_its_permits() {
         assert!(reading?.queued <= 5, "broken: {reading:?}");
         Some(reading?.sent.bytes)
     }
-    prove(model, &[5, 10], &[Site::CountStore, Site::CountLoad]);
+    prove(model, &[5, 10], &[&[Site::CountStore], &[Site::CountLoad]]);
 }
 
 /// One word needs no ordering, so there is nothing to weaken.

@@ -35,7 +35,7 @@ impl PortCell {
         // Bytes go first, since records with no bytes read as "bytes are not counted".
         self.bytes.add(bytes);
         self.records
-            .release(Site::CountStore, self.records.get().wrapping_add(records));
+            .release(Site::CountStore, self.records.own().wrapping_add(records));
     }
 
     /// Records and bytes so far.

@@ -12,8 +12,9 @@ pub(crate) struct Seqlock(Word);
 
 impl Seqlock {
     /// The version that a new writer goes on from.
+    #[inline(always)]
     pub(crate) fn version(&self) -> u64 {
-        self.0.get()
+        self.0.own()
     }
 
     /// Runs `stores` as one write. `version` is the writer's own copy of the counter.

@@ -25,15 +25,15 @@ pub(crate) enum Site {
 
 #[cfg(flowgauge_loom)]
 thread_local! {
-    /// The site that is weakened to `Relaxed`. All threads of a model share one real thread.
-    pub(crate) static WEAKENED: std::cell::Cell<Option<Site>> = const { std::cell::Cell::new(None) };
+    /// The sites that are weakened to `Relaxed`. All threads of a model share one real thread.
+    pub(crate) static WEAKENED: std::cell::Cell<&'static [Site]> = const { std::cell::Cell::new(&[]) };
 }
 
 impl Site {
     #[inline(always)]
     fn is_weakened(self) -> bool {
         #[cfg(flowgauge_loom)]
-        return WEAKENED.get() == Some(self);
+        return WEAKENED.get().contains(&self);
         #[cfg(not(flowgauge_loom))]
         false
     }
@@ -79,10 +79,20 @@ impl Word {
         self.0.store(value, Ordering::Relaxed);
     }
 
+    /// What the word's one writer last stored. Under loom it is no load, since a writer's loads of its
+    /// own atomic hide interleavings from the model.
+    #[inline(always)]
+    pub(crate) fn own(&self) -> u64 {
+        #[cfg(flowgauge_loom)]
+        return self.1.load(Ordering::Relaxed);
+        #[cfg(not(flowgauge_loom))]
+        self.get()
+    }
+
     /// Adds without a read-modify-write, which is exact for the word's one writer.
     #[inline(always)]
     pub(crate) fn add(&self, amount: u64) {
-        self.set(self.get().wrapping_add(amount));
+        self.set(self.own().wrapping_add(amount));
     }
 
     #[inline(always)]

@@ -43,6 +43,13 @@ struct State {
     starts: Word,
 }
 
+impl State {
+    #[inline(always)]
+    fn own_busy(&self) -> u64 {
+        self.times[Activity::Data as usize].own() + self.times[Activity::Control as usize].own()
+    }
+}
+
 /// Everything that is known of one worker, and of those that held its position before it.
 #[derive(Debug, Default)]
 #[repr(C)]
@@ -185,25 +192,13 @@ fn settle(before: &Times, truth: &Times) -> Times {
 #[derive(Debug)]
 pub struct WorkerWriter {
     cell: Slot<WorkerCell>,
-    version: u64,
-    doing: Doing,
-    since: u64,
-    step_began: u64,
-    times: Times,
 }
 
 impl WorkerWriter {
     /// The writer of a new cell. No time is counted until [`start`](Self::start).
     pub fn new(cell: Slot<WorkerCell>) -> Self {
-        let doing = Doing::plain(Activity::Absent);
-        Self {
-            cell,
-            version: 0,
-            doing,
-            since: 0,
-            step_began: NO_STEP,
-            times: Times::default(),
-        }
+        cell.state.doing.set(Doing::plain(Activity::Absent).0);
+        Self { cell }
     }
 
     /// The cell.
@@ -215,63 +210,65 @@ impl WorkerWriter {
     /// What the worker is doing.
     #[inline(always)]
     pub fn doing(&self) -> Doing {
-        self.doing
+        Doing(self.cell.state.doing.own())
     }
 
     /// When it began doing that.
     #[inline(always)]
     pub fn since(&self) -> u64 {
-        self.since
+        self.cell.state.since.own()
     }
 
     /// Whether a step is open.
     #[inline(always)]
     pub fn in_step(&self) -> bool {
-        self.step_began != NO_STEP
+        self.cell.state.step_began.own() != NO_STEP
     }
 
     /// Begins a life, as runnable.
     pub fn start(&mut self, now: u64) {
         self.cell.woken.set(0);
         self.join_lane(None);
-        self.change(Doing::plain(Activity::Runnable), now, |state, _| {
+        self.change(Doing::plain(Activity::Runnable), now, |state| {
             state.life.set(Life::Running as u64);
             state.starts.add(1);
-            NO_STEP
+            state.step_began.set(NO_STEP);
         });
     }
 
     /// Ends the life. Who sees that it has ended also sees all of its counts.
     pub fn end(&mut self, life: Life, now: u64) {
         if self.in_step() {
-            self.end_step(self.doing, now);
+            self.end_step(self.doing(), now);
         }
-        self.change(Doing::plain(Activity::Absent), now, |state, _| {
-            state.life.set(life as u64);
-            NO_STEP
+        self.change(Doing::plain(Activity::Absent), now, |state| {
+            state.life.set(life as u64)
         });
     }
 
     /// Changes what the worker is doing.
     #[inline(always)]
     pub fn set(&mut self, doing: Doing, now: u64) {
-        let step_began = self.step_began;
-        self.change(doing, now, |_, _| step_began);
+        self.change(doing, now, |_| {});
     }
 
     /// Changes what the worker is doing, and begins a step in place of any open one.
     #[inline(always)]
     pub fn begin_step(&mut self, doing: Doing, now: u64) {
-        self.change(doing, now, |_, times| busy(times));
+        self.change(doing, now, |state| state.step_began.set(state.own_busy()));
     }
 
     /// Changes what the worker is doing, and counts the open step if there is one.
     #[inline(always)]
     pub fn end_step(&mut self, doing: Doing, now: u64) {
-        let began = self.step_began;
-        self.change(doing, now, |_, _| NO_STEP);
-        if let Some(length) = busy(&self.times).checked_sub(began) {
-            self.cell.steps.record(length);
+        let state = &self.cell.state;
+        let (began, was_busy) = (state.step_began.own(), self.doing().is_busy());
+        let earlier = state.own_busy().wrapping_sub(began);
+        let length = self.change(doing, now, |state| state.step_began.set(NO_STEP));
+        if began != NO_STEP {
+            self.cell
+                .steps
+                .record(earlier + if was_busy { length } else { 0 });
         }
     }
 
@@ -302,26 +299,24 @@ impl WorkerWriter {
         self.cell.woken.set(0);
     }
 
-    /// Closes the present activity and opens `doing`, in one write. `also` runs inside that write,
-    /// and gives the new `step_began`.
+    /// Closes the present activity and opens `doing`, in one write, inside which `also` runs. Returns
+    /// the length of the closed one.
     #[inline(always)]
-    fn change(&mut self, doing: Doing, now: u64, also: impl FnOnce(&State, &Times) -> u64) {
-        let (cell, ended) = (&*self.cell, self.doing);
-        let now = now.max(self.since);
-        let length = now - self.since;
-        let slot = usize::from(ended.0 as u8);
-        let state = &cell.state;
-        state.lock.write(&mut self.version, || {
-            if slot < Activity::TIMED {
-                self.times[slot] += length;
-                state.times[slot].set(self.times[slot]);
+    fn change(&self, doing: Doing, mut now: u64, also: impl FnOnce(&State)) -> u64 {
+        let (cell, ended, since) = (&*self.cell, self.doing(), self.since());
+        if now < since {
+            std::hint::cold_path();
+            now = since;
+        }
+        let (state, length) = (&cell.state, now - since);
+        state.lock.write(&mut state.lock.version(), || {
+            if let Some(time) = state.times.get(usize::from(ended.0 as u8)) {
+                time.add(length);
             }
             state.doing.set(doing.0);
             state.since.set(now);
-            self.step_began = also(state, &self.times);
-            state.step_began.set(self.step_began);
+            also(state);
         });
-        (self.doing, self.since) = (doing, now);
 
         if ended.is_wait() {
             match ended.activity() {
@@ -331,8 +326,10 @@ impl WorkerWriter {
             }
         }
         if ended.names_something() || doing.names_something() {
+            std::hint::cold_path();
             time_ports(cell, ended, doing, now);
         }
+        length
     }
 }
 

@@ -1,10 +1,10 @@
 //! What the handles of one operator share: its state, and the seats of its workers.
 
 use std::collections::{BTreeMap, HashSet};
-use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
+use std::sync::{Arc, Mutex};
 
-use flowgauge_probe::WorkerWriter;
+use flowgauge_probe::{Slab, WorkerWriter};
 use flowgauge_proto as proto;
 
 use super::RunCore;
@@ -64,13 +64,17 @@ impl OperatorCore {
         let position = self.position.and_then(|operator| {
             lock(&run.registry).add_worker(proto::Worker { operator, index }, &run.workers)
         });
-        if position.is_some() {
+        let cell = if position.is_some() {
             seats.indexes.insert(index);
-        }
+            run.workers.slot(position)
+        } else {
+            // A writer keeps its state in its cell, so it cannot share the run's spare one.
+            Arc::<Slab<_>>::default().slot(None)
+        };
         Seat {
             index,
             position,
-            writer: WorkerWriter::new(run.workers.slot(position)),
+            writer: WorkerWriter::new(cell),
         }
     }
 

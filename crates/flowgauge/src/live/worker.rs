@@ -228,6 +228,7 @@ impl WorkerCore {
     #[inline(always)]
     fn charge_channels(&self, next: Doing, at: u64) {
         if self.doing().names_something() || next.names_something() {
+            std::hint::cold_path();
             self.charge_named_channels(next, at);
         }
     }
