@@ -57,6 +57,8 @@ pub struct Event {
     kind: EventKind,
 }
 opaque_debug!(Event);
+#[cfg(feature = "enabled")]
+unwind_safe!(Event);
 
 impl Event {
     /// `None` for the kinds that only answer a websocket client's request.

@@ -28,6 +28,16 @@ macro_rules! opaque_debug {
     };
 }
 
+/// Keeps a handle unwind-safe while on, as it is while off and empty. A panic can cost figures, and
+/// leaves no handle unusable.
+#[cfg(feature = "enabled")]
+macro_rules! unwind_safe {
+    ($name:ty) => {
+        impl std::panic::UnwindSafe for $name {}
+        impl std::panic::RefUnwindSafe for $name {}
+    };
+}
+
 /// Makes a guard neither `Send` nor `Sync`, in both builds.
 pub(crate) type ThisThread = std::marker::PhantomData<*const ()>;
 

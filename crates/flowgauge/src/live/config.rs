@@ -32,6 +32,8 @@ pub(crate) struct Config {
     pub(crate) manual: bool,
 }
 
+unwind_safe!(Config);
+
 impl Config {
     pub(crate) fn new(name: &str) -> Self {
         Self {

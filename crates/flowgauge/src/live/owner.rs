@@ -30,6 +30,8 @@ pub(crate) struct RunOwner {
     manual: Mutex<Option<Box<Observer>>>,
 }
 
+unwind_safe!(RunOwner);
+
 pub(crate) fn start(config: Config) -> Result<Arc<RunOwner>, Error> {
     let info = config.describe()?;
     let Some((sampler, ticket)) = sampler::admit()? else {

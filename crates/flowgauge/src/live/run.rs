@@ -45,6 +45,8 @@ pub(crate) struct RunCore {
     pub(crate) server: OnceLock<Result<crate::Server, crate::ServeError>>,
 }
 
+unwind_safe!(RunCore);
+
 impl RunCore {
     /// A run that begins now, and the queue on which its topology reaches its reader. The limits on
     /// the topology bound that queue.

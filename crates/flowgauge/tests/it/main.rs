@@ -4,3 +4,16 @@
 mod apply;
 #[cfg(all(feature = "serve", feature = "testing"))]
 mod serve;
+
+#[cfg(feature = "testing")]
+mod bus;
+mod credit_channel;
+#[cfg(feature = "testing")]
+mod flow_control;
+#[cfg(feature = "testing")]
+mod lifecycle;
+#[cfg(feature = "testing")]
+mod manual;
+#[cfg(feature = "testing")]
+mod scheduler;
+mod switch;
