@@ -9,6 +9,7 @@
 //! - No input causes a panic, and nothing recurses over the graph.
 //! - What cannot be measured is `None`, never 0.
 
+pub mod compare;
 mod event;
 mod fold;
 mod forecast;
@@ -16,6 +17,7 @@ mod graph;
 mod heat;
 pub mod layout;
 mod model;
+pub mod report;
 mod settings;
 mod snapshot;
 #[doc(hidden)]
