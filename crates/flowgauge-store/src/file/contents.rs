@@ -1,0 +1,66 @@
+//! The table of a file's frames, which a reader builds by scanning and a writer as it goes.
+
+use super::PREAMBLE_BYTES;
+use super::frame::{Frame, Kind};
+
+/// The most frames in a file. Thinning keeps real files far below it.
+const FRAME_LIMIT: usize = 4_000_000;
+
+/// The most bytes of topology in a file, and of phases, after decompression.
+const DESCRIPTION_LIMIT: u64 = 256 << 20;
+
+#[derive(Debug)]
+pub(super) struct Contents {
+    /// Every frame but the samples, in the file's order.
+    pub(super) descriptions: Vec<Frame>,
+    pub(super) samples: Vec<Frame>,
+    /// The offset after the last whole frame.
+    pub(super) end: u64,
+    description_bytes: u64,
+}
+
+impl Contents {
+    pub(super) fn new() -> Self {
+        Self {
+            descriptions: Vec::new(),
+            samples: Vec::new(),
+            end: PREAMBLE_BYTES as u64,
+            description_bytes: 0,
+        }
+    }
+
+    /// Checks that a frame may come next.
+    pub(super) fn admits(&self, frame: &Frame) -> Result<(), &'static str> {
+        if self.descriptions.is_empty() != (frame.kind == Kind::RUN) {
+            return Err("the run must be named by the first frame, and by no other");
+        }
+        if self.descriptions.len() + self.samples.len() >= FRAME_LIMIT {
+            return Err("there are more frames than the limit of 4,000,000");
+        }
+        if frame.kind != Kind::SAMPLE {
+            if self.description_bytes + u64::from(frame.payload_bytes) > DESCRIPTION_LIMIT {
+                return Err("the topology is larger than the limit of 256 MiB");
+            }
+        } else if let Some(last) = self.samples.last() {
+            if last.ends_run() {
+                return Err("a sample comes after the end of the run");
+            }
+            if frame.sequence <= last.sequence || frame.elapsed_nanos < last.elapsed_nanos {
+                return Err("the samples are out of order");
+            }
+        }
+        Ok(())
+    }
+
+    /// Notes that a frame stands at the end of the file.
+    pub(super) fn add(&mut self, mut frame: Frame) {
+        frame.offset = self.end;
+        self.end += frame.size();
+        if frame.kind == Kind::SAMPLE {
+            self.samples.push(frame);
+        } else {
+            self.description_bytes += u64::from(frame.payload_bytes);
+            self.descriptions.push(frame);
+        }
+    }
+}

@@ -1,0 +1,296 @@
+//! Reads a run file, which may be cut short or still growing. It never writes.
+
+use std::fmt::Display;
+use std::fs::{self, File};
+use std::io::{self, BufReader, Cursor, ErrorKind, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+
+use flowgauge_proto::{Message, RunInfo, Sample, Topology};
+use serde::de::DeserializeOwned;
+
+use super::contents::Contents;
+use super::frame::{Frame, HEADER_BYTES, Kind};
+use super::{ID_RULE, MAGIC, PREAMBLE_BYTES, VERSION, is_valid_id};
+use crate::error::{Context, Error, Result};
+
+/// The most rows in one message. An empty row takes 2 bytes in a file and 200 in memory.
+const ROW_LIMIT: usize = 4_000_000;
+
+/// Bounds a row of the list of runs.
+const RUN_INFO_LIMIT: u32 = 1 << 20;
+
+#[derive(Debug)]
+enum Source {
+    File(File),
+    Memory(Cursor<Vec<u8>>),
+}
+
+trait ReadSeek: Read + Seek {}
+impl<T: Read + Seek> ReadSeek for T {}
+
+impl Source {
+    fn at(&mut self, offset: u64) -> io::Result<&mut dyn ReadSeek> {
+        let source: &mut dyn ReadSeek = match self {
+            Self::File(file) => file,
+            Self::Memory(bytes) => bytes,
+        };
+        source.seek(SeekFrom::Start(offset))?;
+        Ok(source)
+    }
+}
+
+/// An open run file, every whole frame of which has passed its checksum.
+#[derive(Debug)]
+pub(crate) struct RunFile {
+    /// What messages call the file. For one on disk, its path.
+    path: PathBuf,
+    source: Source,
+    contents: Contents,
+    info: RunInfo,
+}
+
+impl RunFile {
+    /// Opens `path`, which messages call `name`. Only a file named by its path can catch up.
+    pub(crate) fn open(path: &Path, name: &Path) -> Result<Self> {
+        let file = File::open(path).context("read", name)?;
+        Self::new(name.to_owned(), Source::File(file))
+    }
+
+    pub(crate) fn from_bytes(name: &str, bytes: Vec<u8>) -> Result<Self> {
+        Self::new(name.into(), Source::Memory(Cursor::new(bytes)))
+    }
+
+    fn new(path: PathBuf, source: Source) -> Result<Self> {
+        let mut file = Self {
+            path,
+            source,
+            contents: Contents::new(),
+            info: RunInfo::default(),
+        };
+        file.check_preamble()?;
+        file.scan()?;
+        let Some(&first) = file.contents.descriptions.first() else {
+            return Err(Error::CutAtStart { name: file.name() });
+        };
+        if first.payload_bytes > RUN_INFO_LIMIT {
+            let cause = "the run's name and labels are larger than the limit of 1 MiB";
+            return Err(file.damaged(first.offset, cause));
+        }
+        let payload = file.payload(&first)?;
+        file.info = file.decode(&first, &payload)?;
+        if !is_valid_id(&file.info.id) {
+            return Err(file.damaged(first.offset, ID_RULE));
+        }
+        Ok(file)
+    }
+
+    /// Takes in what was written since. Returns false if another file has taken this one's path, as
+    /// after thinning, and must be opened anew.
+    pub(crate) fn catch_up(&mut self) -> Result<bool> {
+        if let Source::File(file) = &self.source {
+            let identity = |metadata: fs::Metadata| (metadata.len(), metadata.modified().ok());
+            let named = fs::metadata(&self.path).context("read", &self.path)?;
+            let held = file.metadata().context("read", &self.path)?;
+            // A write between the two readings also makes them differ, which only costs time.
+            if identity(named) != identity(held) {
+                return Ok(false);
+            }
+            self.scan()?;
+        }
+        Ok(true)
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The size of the file, with a frame that was cut.
+    pub(crate) fn size(&self) -> Option<u64> {
+        match &self.source {
+            Source::File(file) => file.metadata().ok().map(|metadata| metadata.len()),
+            Source::Memory(bytes) => Some(bytes.get_ref().len() as u64),
+        }
+    }
+
+    pub(crate) fn info(&self) -> &RunInfo {
+        &self.info
+    }
+
+    pub(crate) fn samples(&self) -> &[Frame] {
+        &self.contents.samples
+    }
+
+    /// The frames of one kind, samples excepted, that begin within `offsets`.
+    pub(crate) fn frames(&self, kind: Kind, offsets: std::ops::Range<u64>) -> Vec<Frame> {
+        let all = &self.contents.descriptions;
+        all[all.partition_point(|frame| frame.offset < offsets.start)..]
+            .iter()
+            .take_while(|frame| frame.offset < offsets.end)
+            .filter(|frame| frame.kind == kind)
+            .copied()
+            .collect()
+    }
+
+    pub(crate) fn topology(&mut self, frame: &Frame) -> Result<Topology> {
+        let payload = self.payload(frame)?;
+        self.check_rows(frame, &payload, TopologyRows::count)?;
+        self.decode(frame, &payload)
+    }
+
+    pub(crate) fn sample(&mut self, frame: &Frame) -> Result<Sample> {
+        let payload = self.payload(frame)?;
+        self.check_rows(frame, &payload, SampleRows::count)?;
+        self.decode(frame, &payload)
+    }
+
+    pub(crate) fn json<T: DeserializeOwned>(&mut self, frame: &Frame) -> Result<T> {
+        let payload = self.payload(frame)?;
+        serde_json::from_slice(&payload).map_err(|cause| self.damaged(frame.offset, cause))
+    }
+
+    pub(crate) fn damaged(&self, offset: u64, cause: impl Display) -> Error {
+        damaged(&self.path, offset, cause)
+    }
+
+    fn name(&self) -> String {
+        self.path.display().to_string()
+    }
+
+    fn check_preamble(&mut self) -> Result<()> {
+        let mut preamble = Vec::new();
+        self.source
+            .at(0)
+            .and_then(|source| {
+                source
+                    .take(PREAMBLE_BYTES as u64)
+                    .read_to_end(&mut preamble)
+            })
+            .context("read", &self.path)?;
+        let name = self.name();
+        let (magic, version) = preamble.split_at(preamble.len().min(MAGIC.len()));
+        if !MAGIC.starts_with(magic) {
+            return Err(Error::NotARunFile { name });
+        }
+        match version.try_into().map(u32::from_le_bytes) {
+            Err(_) => Err(Error::CutAtStart { name }),
+            Ok(0) => Err(Error::NotARunFile { name }),
+            Ok(version) if version > VERSION => Err(Error::Newer { name, version }),
+            Ok(_) => Ok(()),
+        }
+    }
+
+    /// Adds the whole frames that follow the known ones.
+    fn scan(&mut self) -> Result<()> {
+        let path = &self.path;
+        let source = self.source.at(self.contents.end).context("read", path)?;
+        let mut reader = BufReader::with_capacity(1 << 16, source);
+        let mut header = [0; HEADER_BYTES];
+        let mut stored = Vec::new();
+        while fill(&mut reader, &mut header).context("read", path)? {
+            let offset = self.contents.end;
+            // A power cut can leave a file longer than what reached the disk. The rest reads as 0.
+            if header == [0; HEADER_BYTES] && only_zeros(&mut reader).context("read", path)? {
+                break;
+            }
+            let fault = |cause| damaged(path, offset, cause);
+            let frame = Frame::parse(&header, offset).map_err(fault)?;
+            stored.resize(frame.stored_bytes as usize, 0);
+            if !fill(&mut reader, &mut stored).context("read", path)? {
+                break;
+            }
+            frame.verify(&stored).map_err(fault)?;
+            self.contents.admits(&frame).map_err(fault)?;
+            self.contents.add(frame);
+        }
+        Ok(())
+    }
+
+    fn payload(&mut self, frame: &Frame) -> Result<Vec<u8>> {
+        let mut stored = vec![0; frame.stored_bytes as usize];
+        self.source
+            .at(frame.offset + HEADER_BYTES as u64)
+            .and_then(|source| source.read_exact(&mut stored))
+            .context("read", &self.path)?;
+        let payload = frame.unpack(stored);
+        payload.map_err(|cause| self.damaged(frame.offset, cause))
+    }
+
+    fn decode<M: Message + Default>(&self, frame: &Frame, payload: &[u8]) -> Result<M> {
+        M::decode(payload).map_err(|cause| self.damaged(frame.offset, cause))
+    }
+
+    fn check_rows<M: Message + Default>(
+        &self,
+        frame: &Frame,
+        payload: &[u8],
+        count: fn(&M) -> usize,
+    ) -> Result<()> {
+        if payload.len() > 2 * ROW_LIMIT && count(&self.decode(frame, payload)?) > ROW_LIMIT {
+            let cause = "a frame has more rows than the limit of 4,000,000";
+            return Err(self.damaged(frame.offset, cause));
+        }
+        Ok(())
+    }
+}
+
+fn damaged(path: &Path, offset: u64, cause: impl Display) -> Error {
+    Error::Damaged {
+        name: path.display().to_string(),
+        offset,
+        cause: cause.to_string(),
+    }
+}
+
+/// Fills a buffer, or returns false if the file ends first.
+fn fill(reader: &mut impl Read, buffer: &mut [u8]) -> io::Result<bool> {
+    match reader.read_exact(buffer) {
+        Err(error) if error.kind() == ErrorKind::UnexpectedEof => Ok(false),
+        read => read.map(|()| true),
+    }
+}
+
+fn only_zeros(reader: &mut impl io::BufRead) -> io::Result<bool> {
+    let other = reader.bytes().find(|byte| !matches!(byte, Ok(0)));
+    Ok(other.transpose()?.is_none())
+}
+
+/// A `Topology` whose rows take no memory, so that they can be counted before they are decoded.
+#[derive(Message)]
+struct TopologyRows {
+    #[prost(message, repeated, tag = "1")]
+    scopes: Vec<()>,
+    #[prost(message, repeated, tag = "2")]
+    operators: Vec<()>,
+    #[prost(message, repeated, tag = "3")]
+    workers: Vec<()>,
+    #[prost(message, repeated, tag = "4")]
+    links: Vec<()>,
+    #[prost(message, repeated, tag = "5")]
+    channels: Vec<()>,
+}
+
+impl TopologyRows {
+    fn count(&self) -> usize {
+        let nodes = self.scopes.len() + self.operators.len() + self.workers.len();
+        nodes + self.links.len() + self.channels.len()
+    }
+}
+
+/// The same for a `Sample`.
+#[derive(Message)]
+struct SampleRows {
+    #[prost(message, repeated, tag = "5")]
+    operators: Vec<()>,
+    #[prost(message, repeated, tag = "6")]
+    workers: Vec<()>,
+    #[prost(message, repeated, tag = "7")]
+    channels: Vec<()>,
+    #[prost(message, repeated, tag = "8")]
+    lanes: Vec<()>,
+}
+
+impl SampleRows {
+    fn count(&self) -> usize {
+        self.operators.len() + self.workers.len() + self.channels.len() + self.lanes.len()
+    }
+}

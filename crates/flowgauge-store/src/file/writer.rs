@@ -1,0 +1,140 @@
+//! Writes a run file. At every moment the file is whole frames, and at most one partial frame.
+
+use std::fs::File;
+use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
+use std::path::PathBuf;
+
+use flowgauge_proto::{Message, RunInfo, Sample};
+
+use super::contents::Contents;
+use super::frame::{Frame, Kind};
+use super::{preamble, thin};
+use crate::disk;
+use crate::error::{Context, Error, Result};
+
+/// The one writer of a file. It holds no descriptor between writes: those belong to the host.
+#[derive(Debug)]
+pub(crate) struct FileWriter {
+    path: PathBuf,
+    contents: Contents,
+    /// True after a failed write, which may have left a part of a frame.
+    ragged: bool,
+}
+
+impl FileWriter {
+    /// Makes the file, which appears with its first frames or not at all.
+    pub(crate) fn create(path: PathBuf, info: &RunInfo, settings: &[u8]) -> Result<Self> {
+        let mut contents = Contents::new();
+        let mut bytes = preamble();
+        for (kind, payload) in [
+            (Kind::RUN, &*info.encode_to_vec()),
+            (Kind::SETTINGS, settings),
+        ] {
+            let (frame, encoded) = Frame::encode(kind, payload, None)?;
+            contents.add(frame);
+            bytes.extend(encoded);
+        }
+        let mut file = disk::unfinished(&path)?;
+        let written = file.as_file_mut().write_all(&bytes);
+        written.context("write", &path)?;
+        if !disk::rename_if_free(file, &path)? {
+            let id = info.id.clone();
+            return Err(Error::Exists { id });
+        }
+        Ok(Self {
+            path,
+            contents,
+            ragged: false,
+        })
+    }
+
+    pub(crate) fn size(&self) -> u64 {
+        self.contents.end
+    }
+
+    pub(crate) fn last_sample(&self) -> Option<&Frame> {
+        self.contents.samples.last()
+    }
+
+    /// Adds a frame. After an error the file is as before, and the call may be repeated.
+    pub(crate) fn append(&mut self, kind: Kind, payload: &[u8]) -> Result<()> {
+        self.write(Frame::encode(kind, payload, None)?)
+    }
+
+    pub(crate) fn append_sample(&mut self, sample: &Sample) -> Result<()> {
+        let payload = sample.encode_to_vec();
+        self.write(Frame::encode(Kind::SAMPLE, &payload, Some(sample))?)
+    }
+
+    fn write(&mut self, (frame, bytes): (Frame, Vec<u8>)) -> Result<()> {
+        let admitted = self.contents.admits(&frame);
+        admitted.map_err(|cause| Error::Invalid(cause.to_owned()))?;
+        let written = File::options()
+            .write(true)
+            .open(&self.path)
+            .and_then(|mut file| {
+                if self.ragged {
+                    file.set_len(self.contents.end)?;
+                }
+                file.seek(SeekFrom::Start(self.contents.end))?;
+                file.write_all(&bytes)
+            });
+        self.ragged = written.is_err();
+        written.context("write", &self.path)?;
+        self.contents.add(frame);
+        Ok(())
+    }
+
+    /// Replaces the file by one with about `budget` bytes of samples, and `phases` as its only frame
+    /// of that kind. After an error the file is as before.
+    pub(crate) fn thin(&mut self, memory: u64, budget: u64, phases: &[u8]) -> Result<()> {
+        let Contents {
+            descriptions,
+            samples,
+            ..
+        } = &self.contents;
+        let chosen = samples.iter().zip(thin::choose(samples, memory, budget));
+        let mut kept: Vec<&Frame> = chosen
+            .filter_map(|(frame, keep)| keep.then_some(frame))
+            .chain(
+                descriptions
+                    .iter()
+                    .filter(|frame| frame.kind != Kind::PHASES),
+            )
+            .collect();
+        kept.sort_by_key(|frame| frame.offset);
+        let (phases_frame, phases) = Frame::encode(Kind::PHASES, phases, None)?;
+
+        let thinned = disk::unfinished(&self.path)?;
+        let copied = self.copy(&kept, &phases, thinned.as_file());
+        copied.context("thin", &self.path)?;
+        disk::rename(thinned, &self.path)?;
+
+        let mut contents = Contents::new();
+        for frame in kept.into_iter().chain([&phases_frame]) {
+            contents.add(*frame);
+        }
+        self.contents = contents;
+        self.ragged = false;
+        Ok(())
+    }
+
+    fn copy(&self, frames: &[&Frame], tail: &[u8], destination: &File) -> io::Result<()> {
+        let mut reader = BufReader::with_capacity(1 << 16, File::open(&self.path)?);
+        let mut writer = BufWriter::with_capacity(1 << 16, destination);
+        writer.write_all(&preamble())?;
+        let mut position = 0;
+        let mut bytes = Vec::new();
+        for frame in frames {
+            reader.seek_relative((frame.offset - position) as i64)?;
+            bytes.resize(frame.size() as usize, 0);
+            reader.read_exact(&mut bytes)?;
+            writer.write_all(&bytes)?;
+            position = frame.offset + frame.size();
+        }
+        writer.write_all(tail)?;
+        writer.flush()?;
+        // Without this, a power cut after the rename could lose the old file and the new one.
+        destination.sync_data()
+    }
+}

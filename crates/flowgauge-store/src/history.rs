@@ -1,0 +1,126 @@
+//! One operator's or link's figures over the whole run, for charts.
+
+use std::collections::BTreeMap;
+
+use flowgauge_status::{LinkRef, LinkStatus, OperatorStatus, Status};
+use serde::Serialize;
+
+use crate::error::Result;
+use crate::file::Frame;
+use crate::{Error, Replay};
+
+const MOST_POINTS: usize = 2000;
+
+type Column<T> = (&'static str, fn(&T) -> Option<f64>);
+
+const OPERATOR_COLUMNS: [Column<OperatorStatus>; 8] = [
+    ("busy", |operator| operator.busy),
+    ("starved", |operator| operator.starved),
+    ("blocked", |operator| operator.blocked),
+    ("awaiting", |operator| operator.awaiting),
+    ("runnable", |operator| operator.runnable),
+    ("paused", |operator| operator.paused),
+    ("recordsInPerSecond", |operator| operator.rate_in),
+    ("recordsOutPerSecond", |operator| operator.rate_out),
+];
+
+const LINK_COLUMNS: [Column<LinkStatus>; 3] = [
+    ("blocked", |link| link.blocked),
+    ("utilization", |link| link.utilization),
+    ("recordsPerSecond", |link| link.rate),
+];
+
+/// What a history is of.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Subject {
+    /// The operator with this id.
+    Operator(String),
+    /// A link.
+    Link(LinkRef),
+}
+
+impl Subject {
+    /// Its value for each column, and whether the status has it at all.
+    fn read(&self, status: &Status) -> (Vec<(&'static str, Option<f64>)>, bool) {
+        fn values<T>(
+            row: Option<&T>,
+            columns: &[Column<T>],
+        ) -> (Vec<(&'static str, Option<f64>)>, bool) {
+            let value = |(name, read): &Column<T>| (*name, row.and_then(read));
+            (columns.iter().map(value).collect(), row.is_some())
+        }
+        match self {
+            Self::Operator(id) => values(status.operator(id), &OPERATOR_COLUMNS),
+            Self::Link(link) => {
+                let row = status.link(&link.source, &link.target, link.port);
+                values(row, &LINK_COLUMNS)
+            }
+        }
+    }
+}
+
+/// Figures over time, as columns of equal length.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct History {
+    /// The moment of each point, in seconds since the run began.
+    pub seconds: Vec<f64>,
+    /// Each figure's mean over the window that ends at the point, or since the point before if that
+    /// is longer. So nothing that happened between two points is missed.
+    #[serde(flatten)]
+    pub columns: BTreeMap<&'static str, Vec<Option<f64>>>,
+}
+
+impl History {
+    /// The subject's columns, without a point.
+    pub fn empty(subject: &Subject) -> Self {
+        let (columns, _) = subject.read(&Status::default());
+        Self {
+            seconds: Vec::new(),
+            columns: columns
+                .into_iter()
+                .map(|(name, _)| (name, Vec::new()))
+                .collect(),
+        }
+    }
+}
+
+impl Replay {
+    /// The subject's figures at no more than `points` moments, spread evenly over the run. It has no
+    /// point from before the subject was declared.
+    pub fn history(&mut self, subject: &Subject, points: usize) -> Result<History> {
+        if !(2..=MOST_POINTS).contains(&points) {
+            return Err(Error::Invalid(format!(
+                "a history has from 2 to {MOST_POINTS} points, not {points}"
+            )));
+        }
+        let mut history = History::empty(subject);
+        let mut playhead = self.rewound();
+        for frame in spread(self.file.samples(), points) {
+            let snapshot = playhead.push(&mut self.file, &frame)?;
+            let (values, declared) = subject.read(snapshot.status());
+            if declared {
+                history.seconds.push(snapshot.status().run.elapsed_seconds);
+                for (name, value) in values {
+                    history.columns.entry(name).or_default().push(value);
+                }
+            }
+        }
+        Ok(history)
+    }
+}
+
+/// The last sample of each of `points` equal stretches of time. The one that ends the run is left
+/// out, since its status is the mean over the whole run.
+fn spread(samples: &[Frame], points: usize) -> Vec<Frame> {
+    let samples = &samples[..samples.partition_point(|frame| !frame.ends_run())];
+    if samples.len() <= points {
+        return samples.to_vec();
+    }
+    let length = samples.last().map_or(0, |last| last.elapsed_nanos);
+    let width = length / points as u64 + 1;
+    samples
+        .chunk_by(|earlier, later| earlier.elapsed_nanos / width == later.elapsed_nanos / width)
+        .filter_map(|stretch| stretch.last().copied())
+        .collect()
+}

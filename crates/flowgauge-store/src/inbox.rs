@@ -1,0 +1,176 @@
+//! How writers tell readers what has changed, so that a listing never scans the store.
+//!
+//! | File | Meaning |
+//! |---|---|
+//! | `ID.lock` | Locked while the run is written. The system unlocks it when the writer dies |
+//! | `ID.live` | The run's row in the list, replaced as it goes on |
+//! | `ID.*.note` | The run has ended, or was pinned, imported or removed. It may hold the row |
+//! | `.*.note` | Too much was removed to name it all: compare the index with the folder |
+//!
+//! These only say where to look. What is true of a run is read from its file's size, its pin and its
+//! lock, so notes can be handled in any order, and more than once.
+
+use std::collections::HashMap;
+use std::fs::{self, File, TryLockError};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use crate::error::{Context, Error, Result};
+use crate::{Replay, Store, Summary, disk};
+
+/// The id under which a note asks for the whole folder to be compared with the index.
+pub(crate) const EVERY_RUN: &str = "";
+
+const ROW_LIMIT: u64 = 8 << 20;
+
+fn folder(store: &Store) -> PathBuf {
+    store.folder().join("inbox")
+}
+
+fn path(store: &Store, id: &str, extension: &str) -> PathBuf {
+    folder(store).join(format!("{id}.{extension}"))
+}
+
+/// The right to write one run. One that is dropped and not released reads as a writer that died.
+#[derive(Debug)]
+pub(crate) struct Claim {
+    store: Store,
+    id: String,
+    lock: File,
+}
+
+impl Claim {
+    pub(crate) fn new(store: &Store, id: &str) -> Result<Self> {
+        let path = path(store, id, "lock");
+        let lock = disk::lock_file(&path)?;
+        // A reader holds the lock for a moment, to see whether anyone else does.
+        for _ in 0..200 {
+            match lock.try_lock() {
+                Ok(()) => {
+                    let (store, id) = (store.clone(), id.to_owned());
+                    return Ok(Self { store, id, lock });
+                }
+                Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(5)),
+                Err(TryLockError::Error(cause)) => return Err(cause).context("lock", &path),
+            }
+        }
+        Err(Error::Live { id: id.to_owned() })
+    }
+
+    pub(crate) fn show_progress(&self, row: &Summary) -> Result<()> {
+        let path = path(&self.store, &self.id, "live");
+        disk::replace(&path, row.to_json().as_bytes())
+    }
+
+    /// Ends the claim. If no note can be left, the unlocked file stays and serves as one.
+    pub(crate) fn release(self, row: Option<&Summary>) -> Result<()> {
+        if self.store.holds(&self.id) {
+            announce(&self.store, &self.id, row)?;
+        }
+        disk::remove(&path(&self.store, &self.id, "live"))?;
+        disk::remove(&path(&self.store, &self.id, "lock"))
+    }
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        // Closing is not enough while a child process that was just forked shares the descriptor.
+        let _ = self.lock.unlock();
+    }
+}
+
+/// Whether some process is writing this run.
+pub(crate) fn is_live(store: &Store, id: &str) -> bool {
+    File::open(path(store, id, "lock"))
+        .is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
+}
+
+/// Leaves a note that something about a run has changed.
+pub(crate) fn announce(store: &Store, id: &str, row: Option<&Summary>) -> Result<()> {
+    let folder = folder(store);
+    fs::create_dir_all(&folder).context("create", &folder)?;
+    let note = tempfile::Builder::new()
+        .prefix(&format!("{id}."))
+        .suffix(".note")
+        .disable_cleanup(true)
+        .make_in(&folder, |path| File::create_new(path));
+    let mut note = note.context("write in", &folder)?;
+    if let Some(row) = row {
+        // A reader that finds a part of the row, or none, reads the run file.
+        let _ = note.write_all(row.to_json().as_bytes());
+    }
+    Ok(())
+}
+
+/// The files in the inbox, by the run that they are about.
+pub(crate) fn pending(store: &Store) -> Result<HashMap<String, Vec<PathBuf>>> {
+    let mut pending: HashMap<String, Vec<PathBuf>> = HashMap::new();
+    for (name, entry) in disk::entries(&folder(store))? {
+        if name.starts_with(disk::UNFINISHED_PREFIX) {
+            disk::remove_if_abandoned(&entry.path());
+        } else if let Some((id, _)) = name.split_once('.')
+            && [".lock", ".live", ".note"]
+                .iter()
+                .any(|end| name.ends_with(end))
+        {
+            pending.entry(id.to_owned()).or_default().push(entry.path());
+        }
+    }
+    Ok(pending)
+}
+
+/// Those of a run's files that say nothing new once the run has been looked at. Call it before
+/// [`row`], so that a writer which dies between the two calls is looked at again.
+pub(crate) fn spent(store: &Store, id: &str, files: &[PathBuf]) -> Vec<PathBuf> {
+    // A writer makes its lock file, locks it, and only then makes the run file.
+    let begun = store.holds(id);
+    let live = is_live(store, id);
+    let is_spent = |file: &&PathBuf| is_note(file) || !live && (begun || disk::is_abandoned(file));
+    files.iter().filter(is_spent).cloned().collect()
+}
+
+fn is_note(file: &Path) -> bool {
+    file.extension()
+        .is_some_and(|extension| extension == "note")
+}
+
+/// A run's present row, or `None` if the run is gone. Its file is opened only if neither its
+/// `files` in the inbox nor the `known` row describe it, as after a crash.
+pub(crate) fn row(
+    store: &Store,
+    id: &str,
+    files: &[PathBuf],
+    known: Option<Summary>,
+) -> Result<Option<Summary>> {
+    let run_path = store.run_path(id);
+    let Ok(metadata) = fs::metadata(&run_path) else {
+        return Ok(None);
+    };
+    let read = |file: &PathBuf| {
+        let json = disk::read(file, ROW_LIMIT).ok()??;
+        serde_json::from_slice::<Summary>(&json).ok()
+    };
+    let notes = files.iter().filter(|file| is_note(file)).filter_map(read);
+    let told = known
+        .into_iter()
+        .chain(notes)
+        .find(|row| row.state.has_ended() && row.file_bytes == Some(metadata.len()))
+        .or_else(|| is_live(store, id).then(|| read(&path(store, id, "live")))?);
+    let mut row = match told {
+        Some(row) => row,
+        None => match Replay::open(&run_path).and_then(|mut replay| replay.summary()) {
+            Err(error) if error.is_not_found() => return Ok(None),
+            row => row?,
+        },
+    };
+    if row.id != id {
+        return Err(Error::Invalid(format!(
+            "{} holds run {}: move it out of the store, and import it",
+            run_path.display(),
+            row.id
+        )));
+    }
+    row.pinned = store.is_pinned(id);
+    Ok(Some(row))
+}

@@ -1,0 +1,251 @@
+//! Feeds a run file to the fold that made the live status.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use flowgauge_proto::{RunInfo, Sample};
+use flowgauge_status::{Fold, Phase, Settings, Snapshot, Status};
+
+use crate::error::{Error, Result};
+use crate::file::{self, Frame, Kind, RunFile};
+use crate::phases::{self, PhaseEdit};
+use crate::{Store, Summary, inbox};
+
+/// An open run file. It reads only the samples that the wanted moment depends on.
+#[derive(Debug)]
+pub struct Replay {
+    pub(crate) file: RunFile,
+    /// Whether a process was writing the file just before it was last read.
+    live: bool,
+    settings: Settings,
+    memory: u64,
+    phases: Vec<Phase>,
+    /// The offset from which frames of phases have not been read.
+    phases_end: u64,
+    /// The fold that gave the last answer. Playing forwards goes on with it.
+    playhead: Option<Playhead>,
+    /// The last snapshot of a run that has ended, once it has been asked for.
+    end: Option<Arc<Snapshot>>,
+}
+
+/// A fold, and how far into the file it has got.
+#[derive(Debug)]
+pub(crate) struct Playhead {
+    pub(crate) fold: Fold,
+    /// The offset after the last sample that was pushed.
+    offset: u64,
+}
+
+impl Playhead {
+    /// Pushes a sample, after all the topology that stands before it.
+    pub(crate) fn push(&mut self, file: &mut RunFile, frame: &Frame) -> Result<Arc<Snapshot>> {
+        for frame in file.frames(Kind::TOPOLOGY, self.offset..frame.offset) {
+            let extended = self.fold.extend(&file.topology(&frame)?);
+            extended.map_err(|cause| file.damaged(frame.offset, cause))?;
+        }
+        self.offset = frame.offset + frame.size();
+        let pushed = self.fold.push(&file.sample(frame)?);
+        pushed.map_err(|cause| file.damaged(frame.offset, cause))
+    }
+}
+
+impl Replay {
+    /// Opens a run file, up to its last whole frame.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        // Asked first: a writer that ends meanwhile has then left its last sample to be read.
+        let live = is_live(path);
+        Self::new(RunFile::open(path, path)?, live)
+    }
+
+    /// Opens a run file that is held in memory. `name` is what messages call it.
+    pub fn from_bytes(name: &str, bytes: Vec<u8>) -> Result<Self> {
+        Self::new(RunFile::from_bytes(name, bytes)?, false)
+    }
+
+    pub(crate) fn open_as(path: &Path, name: &str) -> Result<Self> {
+        Self::new(RunFile::open(path, Path::new(name))?, false)
+    }
+
+    fn new(mut file: RunFile, live: bool) -> Result<Self> {
+        let settings: Settings = match file.frames(Kind::SETTINGS, 0..u64::MAX).first() {
+            Some(frame) => file.json(frame)?,
+            None => Settings::default(),
+        };
+        let mut replay = Self {
+            memory: memory_nanos(file.info(), &settings),
+            file,
+            live,
+            settings,
+            phases: Vec::new(),
+            phases_end: 0,
+            playhead: None,
+            end: None,
+        };
+        replay.read_phases()?;
+        Ok(replay)
+    }
+
+    /// Takes in what has happened to the file since: new frames, thinning, or its writer's death.
+    pub fn refresh(&mut self) -> Result<()> {
+        let live = is_live(self.file.path());
+        let known = self.file.samples().len();
+        if self.file.catch_up()? {
+            // A file that is being copied in grows without a writer's lock.
+            self.end.take_if(|_| self.file.samples().len() > known);
+            self.live = live;
+            self.read_phases()
+        } else {
+            *self = Self::open(self.file.path())?;
+            Ok(())
+        }
+    }
+
+    /// The run that the file holds.
+    pub fn info(&self) -> &RunInfo {
+        self.file.info()
+    }
+
+    /// Whether the run goes on, so that [`Self::refresh`] will find more.
+    pub fn is_live(&self) -> bool {
+        self.live && !self.file.samples().last().is_some_and(Frame::ends_run)
+    }
+
+    /// The stretches of the run, first and last moment, in which every sample can be replayed.
+    pub fn replayable(&self) -> Vec<(Duration, Duration)> {
+        let samples = self.file.samples();
+        let time = |index: usize| Duration::from_nanos(samples[index].elapsed_nanos);
+        let ranges = file::replayable(samples, self.memory).into_iter();
+        ranges
+            .map(|range| (time(range.start), time(range.end - 1)))
+            .collect()
+    }
+
+    /// The status that was seen live at the newest kept sample that is not after `elapsed`, or at
+    /// the first kept sample. At or past the run's end, the report.
+    pub fn at(&mut self, elapsed: Duration) -> Result<Arc<Snapshot>> {
+        let samples = self.file.samples();
+        let reached =
+            samples.partition_point(|frame| Duration::from_nanos(frame.elapsed_nanos) <= elapsed);
+        if reached == samples.len() && !self.is_live() {
+            return self.end();
+        }
+        let ranges = file::replayable(samples, self.memory);
+        let before = ranges.iter().rev().find(|range| range.start < reached);
+        let chosen = before.map(|range| range.end.min(reached) - 1);
+        match chosen.or(ranges.first().map(|range| range.start)) {
+            Some(index) => self.seek(index),
+            None if self.is_live() => Err(Error::NoStatusYet {
+                id: self.info().id.clone(),
+            }),
+            None => self.end(),
+        }
+    }
+
+    /// The report of a run that has ended, or the newest status of one that goes on.
+    pub fn latest(&mut self) -> Result<Arc<Snapshot>> {
+        self.at(Duration::MAX)
+    }
+
+    /// The status over the whole run, or over all of it so far.
+    pub fn report(&mut self) -> Result<Status> {
+        if self.is_live() {
+            Ok(self.last()?.fold.report())
+        } else {
+            Ok(self.end()?.status().clone())
+        }
+    }
+
+    /// The run's row in a list.
+    pub fn summary(&mut self) -> Result<Summary> {
+        let report = self.report()?;
+        let mut summary = Summary::of(self.info(), &report);
+        summary.file_bytes = self.file.size();
+        Ok(summary)
+    }
+
+    pub(crate) fn rewound(&self) -> Playhead {
+        Playhead {
+            fold: Fold::new(self.info().clone(), self.settings.clone()),
+            offset: 0,
+        }
+    }
+
+    fn end(&mut self) -> Result<Arc<Snapshot>> {
+        let end = match self.end.take() {
+            Some(end) => end,
+            None => self.last()?.fold.interrupt(),
+        };
+        Ok(self.end.insert(end).clone())
+    }
+
+    /// A fold at the file's last sample. Totals need no lead-in, so a short one is no obstacle.
+    fn last(&mut self) -> Result<Playhead> {
+        if let Some(last) = self.file.samples().len().checked_sub(1) {
+            self.seek(last)?;
+            if let Some(playhead) = self.playhead.take() {
+                return Ok(playhead);
+            }
+        }
+        // All that is known of a run without a sample is that it began.
+        let mut playhead = self.rewound();
+        let start = Sample {
+            sequence: 1,
+            state: flowgauge_proto::State::Running.into(),
+            ..Sample::default()
+        };
+        let pushed = playhead.fold.push(&start);
+        pushed.map_err(|cause| self.file.damaged(0, cause))?;
+        Ok(playhead)
+    }
+
+    fn seek(&mut self, index: usize) -> Result<Arc<Snapshot>> {
+        let samples = self.file.samples();
+        let needed = samples[file::lead_in(samples, index, self.memory)..=index].to_vec();
+        let target = samples[index];
+        let on_the_way = needed[0].offset..=target.offset + target.size();
+        let mut playhead = (self.playhead.take())
+            .filter(|playhead| on_the_way.contains(&playhead.offset))
+            .unwrap_or_else(|| self.rewound());
+        for frame in &needed {
+            if frame.offset >= playhead.offset {
+                playhead.push(&mut self.file, frame)?;
+            }
+        }
+        let latest = |playhead: &Playhead| {
+            let id = || self.file.info().id.clone();
+            (playhead.fold.latest().cloned()).ok_or_else(|| Error::NoStatusYet { id: id() })
+        };
+        let run = latest(&playhead)?;
+        let phases = if target.ends_run() {
+            self.phases.clone()
+        } else {
+            phases::as_of(&self.phases, run.status().run.elapsed_seconds)
+        };
+        if phases != run.status().phases {
+            playhead.fold.restore_phases(phases);
+        }
+        let snapshot = latest(&playhead)?;
+        self.playhead = Some(playhead);
+        Ok(snapshot)
+    }
+
+    fn read_phases(&mut self) -> Result<()> {
+        for frame in self.file.frames(Kind::PHASES, self.phases_end..u64::MAX) {
+            self.file.json::<PhaseEdit>(&frame)?.apply(&mut self.phases);
+            self.phases_end = frame.offset + frame.size();
+        }
+        Ok(())
+    }
+}
+
+/// How far back the samples reach that a status of this run depends on.
+pub(crate) fn memory_nanos(info: &RunInfo, settings: &Settings) -> u64 {
+    let memory = Fold::new(info.clone(), settings.clone()).memory();
+    u64::try_from(memory.as_nanos()).unwrap_or(u64::MAX)
+}
+
+fn is_live(path: &Path) -> bool {
+    Store::around(path).is_some_and(|(store, id)| inbox::is_live(&store, &id))
+}
