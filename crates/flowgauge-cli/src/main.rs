@@ -14,6 +14,7 @@ mod commands;
 mod figures;
 mod options;
 mod output;
+mod resolve;
 mod scenario;
 mod session;
 mod signals;

@@ -29,8 +29,19 @@ pub(crate) struct Interval {
 #[derive(Clone, Debug, clap::Args)]
 pub(crate) struct Store {
     /// The folder of stored runs [default: flowgauge in the user's data folder]
-    #[arg(long = "store", env = "FLOWGAUGE_STORE", value_name = "DIR")]
+    #[arg(
+        long = "store",
+        env = "FLOWGAUGE_STORE",
+        value_name = "DIR",
+        global = true
+    )]
     pub(crate) directory: Option<PathBuf>,
+}
+
+impl Store {
+    pub(crate) fn locate(&self) -> flowgauge_store::Result<flowgauge_store::Store> {
+        flowgauge_store::Store::locate(self.directory.as_deref())
+    }
 }
 
 #[derive(Clone, Debug, clap::Args)]

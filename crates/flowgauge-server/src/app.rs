@@ -8,7 +8,10 @@ use std::{
 use axum::Router;
 use flowgauge_status::layout::Layouter;
 
-use crate::{Access, Hub, Limits, apply::SharedHandlers, meters::Meters, routes, socket::Sockets};
+use crate::{
+    Access, Hub, Limits, apply::SharedHandlers, meters::Meters, routes, socket::Sockets,
+    stored::Stored,
+};
 
 /// What a server serves. Clones share everything, so one `App` can stand behind both a listener
 /// and a mounted router, and one flush reaches the clients of both.
@@ -20,6 +23,7 @@ pub struct App {
     pub(crate) limits: Arc<Limits>,
     pub(crate) meters: Arc<Meters>,
     pub(crate) sockets: Arc<Sockets>,
+    pub(crate) stored: Arc<Stored>,
 }
 
 impl App {
@@ -32,6 +36,7 @@ impl App {
             limits: Arc::default(),
             meters: Arc::default(),
             sockets: Arc::default(),
+            stored: Arc::default(),
         }
     }
 

@@ -24,6 +24,7 @@ mod rate;
 mod refusal;
 mod routes;
 mod socket;
+mod stored;
 mod texera;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -14,6 +14,8 @@ pub struct Limits {
     pub messages_per_second: u32,
     /// The size of one message from a websocket client.
     pub message_bytes: usize,
+    /// The size of an uploaded run file or report. Two uploads are read at a time.
+    pub upload_bytes: usize,
     /// The size of a request's line and headers. Values under 8 KiB are read as 8 KiB.
     pub head_bytes: usize,
     /// How long a connection may take to send a request's head, or idle before it.
@@ -32,6 +34,7 @@ impl Default for Limits {
             requests_per_second: 2000,
             messages_per_second: 100,
             message_bytes: 256 * 1024,
+            upload_bytes: 64 << 20,
             head_bytes: 32 * 1024,
             handshake: Duration::from_secs(10),
             stuck: Duration::from_secs(300),

@@ -67,6 +67,7 @@ mod live;
 #[cfg(feature = "serve")]
 mod mount;
 mod operator;
+mod record;
 mod run;
 mod serve;
 mod task;

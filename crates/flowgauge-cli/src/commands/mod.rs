@@ -4,6 +4,10 @@
 
 mod completions;
 mod demo;
+mod diff;
+mod report;
+mod runs;
+mod serve;
 mod simulate;
 mod watch;
 
@@ -17,6 +21,14 @@ pub(crate) enum Command {
     Simulate(simulate::Args),
     /// Show the live status in this terminal
     Watch(watch::Args),
+    /// Serve the page over stored runs
+    Serve(serve::Args),
+    /// List stored runs, or pin, delete or import them
+    Runs(runs::Args),
+    /// Write one run's report
+    Report(report::Args),
+    /// Compare a run with a baseline, operator by operator
+    Diff(diff::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -27,6 +39,10 @@ impl Command {
             Self::Demo(args) => demo::run(args),
             Self::Simulate(args) => simulate::run(args),
             Self::Watch(args) => watch::run(args),
+            Self::Serve(args) => serve::run(args),
+            Self::Runs(args) => runs::run(args),
+            Self::Report(args) => report::run(args),
+            Self::Diff(args) => diff::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }

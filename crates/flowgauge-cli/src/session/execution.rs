@@ -34,6 +34,7 @@ impl<P: Pipeline> Execution<P> {
         let (sender, requests) = crossbeam_channel::bounded(0);
         let mut builder = Run::builder(pipeline.name())
             .end_timeout(END_TIMEOUT)
+            .allow_store_changes(true)
             .on_apply(move |suggestion| Ok(Some(Request::pass_on(suggestion, &sender)?)));
         if let Some(baseline) = baseline {
             builder = builder.label("baseline", baseline);
@@ -46,6 +47,9 @@ impl<P: Pipeline> Execution<P> {
         }
         if let Some(interval) = flags.interval.period {
             builder = builder.interval(interval);
+        }
+        if let Some(folder) = &flags.store.directory {
+            builder = builder.store(folder);
         }
         let run = builder.start()?;
         let mut crew = Crew::new();

@@ -107,6 +107,11 @@ impl Hub {
             .map(|(_, slot)| Arc::clone(&slot.borrow()))
     }
 
+    /// Whether this is the last handle, so that nobody can see what is published.
+    pub(crate) fn is_abandoned(&self) -> bool {
+        Arc::strong_count(&self.0) == 1
+    }
+
     /// Changes whenever any run has a new snapshot.
     pub(crate) fn subscribe(&self) -> watch::Receiver<()> {
         self.0.published.subscribe()

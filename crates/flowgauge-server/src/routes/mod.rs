@@ -23,6 +23,7 @@ use crate::{
     guard::{Guard, guard},
     meters::Histogram,
     refusal::Refusal,
+    stored,
 };
 
 fn all() -> Vec<Route> {
@@ -31,6 +32,16 @@ fn all() -> Vec<Route> {
         Route::new("/wsapi/workflow-websocket", get(texera::handle)),
         Route::new("/api/status", get(status::handle)),
         Route::new("/api/apply", apply::handlers()),
+        Route::new("/api/runs", stored::runs::collection()),
+        Route::new("/api/runs/{id}", stored::runs::run()),
+        Route::new("/api/runs/{id}/pin", stored::runs::pin()),
+        Route::new("/api/runs/{id}/file", stored::runs::file()),
+        Route::new("/api/timeline", get(stored::timeline::handle)),
+        Route::new("/api/history", get(stored::history::handle)),
+        Route::new("/api/report", get(stored::report::handle)),
+        Route::new("/api/compare", stored::compare::handlers()),
+        Route::new("/api/settings", stored::settings::handlers()),
+        Route::new("/api/baseline", stored::settings::baseline()),
         Route::new("/metrics", get(metrics::handle)),
     ];
     routes.extend(crate::page::routes());

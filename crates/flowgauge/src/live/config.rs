@@ -24,6 +24,8 @@ pub(crate) struct Config {
     pub(crate) buses: Vec<Arc<dyn Bus>>,
     pub(crate) end_timeout: Duration,
     pub(crate) settings: Settings,
+    #[cfg(feature = "record")]
+    pub(crate) record: super::record::Options,
     #[cfg(feature = "serve")]
     pub(crate) serve: super::serve::Options,
     #[cfg(feature = "serve")]
@@ -44,6 +46,8 @@ impl Config {
             buses: Vec::new(),
             end_timeout: Duration::from_secs(2),
             settings: Settings::default(),
+            #[cfg(feature = "record")]
+            record: Default::default(),
             #[cfg(feature = "serve")]
             serve: Default::default(),
             #[cfg(feature = "serve")]

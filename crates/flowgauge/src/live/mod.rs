@@ -15,6 +15,8 @@ mod observer;
 mod operator;
 mod owner;
 mod pending;
+#[cfg(feature = "record")]
+mod record;
 mod registry;
 mod run;
 mod sampler;

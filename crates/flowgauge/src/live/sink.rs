@@ -36,6 +36,9 @@ pub(super) fn open(config: &Config, run: &Arc<RunCore>) -> Result<Vec<Arc<dyn Si
     let mut sinks: Vec<Arc<dyn Sink>> = Vec::new();
     #[cfg(feature = "serve")]
     sinks.extend(super::serve::open(config, run)?);
+    // First in line, so that a slow client cannot use up the time in which a run must be stored.
+    #[cfg(feature = "record")]
+    sinks.splice(..0, super::record::open(config, run, !sinks.is_empty())?);
     sinks.extend(
         config
             .buses

@@ -1,0 +1,80 @@
+//! `flowgauge diff`: two runs, operator by operator, and a gate for CI.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use flowgauge_status::compare::{Comparison, Regression, compare};
+use serde::Serialize;
+
+use crate::resolve::{RUN_HELP, resolve};
+use crate::{options, output};
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    #[arg(help = RUN_HELP)]
+    baseline: PathBuf,
+    /// The run to judge, named in the same ways
+    #[arg(default_value = "latest")]
+    run: PathBuf,
+    /// Exit 1 if the whole run's or a hot operator's time per record grew by more than this, such as 10%
+    #[arg(long, value_name = "PERCENT", value_parser = parse_percent, allow_hyphen_values = true)]
+    fail_above: Option<f64>,
+    /// How to write the comparison
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    /// The same as --format json
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+    #[command(flatten)]
+    store: options::Store,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Format {
+    Text,
+    #[value(alias = "markdown")]
+    Md,
+    Json,
+}
+
+#[derive(Serialize)]
+struct Judged<'a> {
+    #[serde(flatten)]
+    comparison: &'a Comparison,
+    regressions: &'a [Regression],
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let baseline = resolve(&args.baseline, &args.store)?.report;
+    let current = resolve(&args.run, &args.store)?.report;
+    let comparison = compare(&baseline, &current);
+    let regressions = (args.fail_above).map_or(Vec::new(), |limit| comparison.regressions(limit));
+    match if args.json { Format::Json } else { args.format } {
+        Format::Text => output::print(comparison.document().to_text())?,
+        Format::Md => output::print(comparison.document().to_markdown())?,
+        Format::Json => output::print_json(&Judged {
+            comparison: &comparison,
+            regressions: &regressions,
+        })?,
+    }
+    for regression in &regressions {
+        let text = output::one_line(&regression.text);
+        output::note(format_args!("past the limit: {text}"));
+    }
+    Ok(match regressions.is_empty() {
+        true => ExitCode::SUCCESS,
+        false => ExitCode::FAILURE,
+    })
+}
+
+/// Reads `10%` as 0.1. A bare number is refused, since 0.5 could be half or half a percent.
+fn parse_percent(text: &str) -> Result<f64, String> {
+    let number = text
+        .trim()
+        .strip_suffix('%')
+        .and_then(|number| number.trim().parse().ok());
+    number
+        .filter(|percent: &f64| percent.is_finite() && *percent >= 0.0)
+        .map(|percent| percent / 100.0)
+        .ok_or_else(|| "expected a percentage with its sign, such as 10% or 2.5%".to_owned())
+}

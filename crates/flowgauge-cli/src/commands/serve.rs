@@ -1,0 +1,58 @@
+//! `flowgauge serve`: the page and all routes over a store, with no engine.
+
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use flowgauge_server::{Access, App, DEFAULT_ADDRESS, Hub, Server};
+
+use crate::options::{self, parse_duration};
+use crate::output;
+use crate::signals::{POLL, Signals};
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    listen: options::Listen,
+    #[command(flatten)]
+    token: options::Token,
+    /// Let pages from this origin call the server, such as <https://ui.example.com>
+    #[arg(
+        long = "allow-origin",
+        env = "FLOWGAUGE_ALLOWED_ORIGINS",
+        value_name = "ORIGIN",
+        value_delimiter = ','
+    )]
+    origins: Vec<String>,
+    /// Stop after this time, and not only at Ctrl-C
+    #[arg(long = "for", value_name = "TIME", value_parser = parse_duration)]
+    limit: Option<Duration>,
+    #[command(flatten)]
+    store: options::Store,
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let store = args.store.locate()?;
+    let origins: Vec<String> = args
+        .origins
+        .iter()
+        .map(|origin| origin.trim().into())
+        .collect();
+    let access = Access::new(args.token.secret.as_deref().map(str::trim), &origins)?;
+    // This shows a store that cannot be read, and builds the index before a client has to wait.
+    for warning in store.list(&Default::default())?.warnings {
+        output::note(format_args!("warning: {}", output::one_line(&warning)));
+    }
+    let signals = Signals::catch()?;
+    let address = args.listen.address.unwrap_or(DEFAULT_ADDRESS.to_string());
+    let server = Server::start(&address, App::new(Hub::new()).with_store(&store), access)?;
+    output::note(format_args!("Workflow status: {}", server.url()));
+    output::note(format_args!(
+        "Serving the runs in {}. Press Ctrl-C to stop.",
+        store.folder().display()
+    ));
+    let began = Instant::now();
+    while signals.take().is_none() && args.limit.is_none_or(|limit| began.elapsed() < limit) {
+        std::thread::sleep(POLL);
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,53 @@
+//! `/api/compare`: a run against a baseline, which is stored, was uploaded, or comes with the request.
+
+use axum::body::Body;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use axum::routing::{MethodRouter, get};
+use axum::{Json, extract::State};
+use flowgauge_status::Status;
+use flowgauge_status::compare::compare;
+use flowgauge_store::UPLOADED_BASELINE;
+
+use super::transfer::Upload;
+use super::{blocking, lookup, settings};
+use crate::{App, query::Params, refusal::Refusal};
+
+pub(crate) fn handlers() -> MethodRouter<App> {
+    get(with_named).post(with_upload)
+}
+
+async fn with_named(State(app): State<App>, params: Params) -> Result<Response, Refusal> {
+    blocking(&app, move |app| {
+        let current = lookup::report(app, params.get("run"))?;
+        let baseline = baseline(app, &current.run.name, params.get("baseline"))?;
+        Ok(Json(compare(&baseline, &current)).into_response())
+    })
+    .await
+}
+
+async fn with_upload(
+    State(app): State<App>,
+    params: Params,
+    body: Body,
+) -> Result<Response, Refusal> {
+    let mut upload = Upload::receive(&app, body).await?;
+    blocking(&app, move |app| {
+        let current = lookup::report(app, params.get("run"))?;
+        Ok(Json(compare(&upload.report()?, &current)).into_response())
+    })
+    .await
+}
+
+/// The baseline that is `named`, or else the one in the workflow's settings.
+fn baseline(app: &App, workflow: &str, named: Option<&str>) -> Result<Status, Refusal> {
+    let missing = |message| Refusal::new(StatusCode::NOT_FOUND, message);
+    let chosen = (named.map(str::to_owned))
+        .or_else(|| settings::read(app, workflow).0.baseline)
+        .ok_or_else(|| missing("the workflow has no baseline: name one with `baseline`"))?;
+    if chosen != UPLOADED_BASELINE {
+        return lookup::report(app, Some(&chosen));
+    }
+    settings::uploaded_baseline(app, workflow)?
+        .ok_or_else(|| missing("no baseline has been uploaded for the workflow"))
+}

@@ -1,0 +1,63 @@
+//! Follows a stored run, which another process may still be writing.
+
+use std::time::Duration;
+
+use axum::http::StatusCode;
+
+use super::snapshot;
+use crate::hub::Follower;
+use crate::refusal::Refusal;
+use crate::{App, Hub};
+
+/// How often the file of a live run is read.
+const POLL_FILE: Duration = Duration::from_millis(200);
+
+/// How often the store is asked whether a newer run has begun.
+const POLL_LIST: Duration = Duration::from_secs(1);
+
+/// Follows the run that `run` names or, without one, the newest after the newest.
+pub(crate) async fn follow(app: &App, run: Option<&str>) -> Result<Follower, Refusal> {
+    // A hub of the client's own, so that a stored run is followed exactly as a live one is.
+    let hub = Hub::new();
+    let mut id = None;
+    match snapshot(app, run, None).await {
+        Ok(first) => {
+            id = Some(first.run().id.clone());
+            hub.publish(first);
+        }
+        Err(refusal) if run.is_some() => return Err(refusal),
+        Err(_) => {}
+    }
+    let follower = Follower::new(&hub, run.and(id.as_deref())).ok_or_else(|| {
+        Refusal::new(
+            StatusCode::INTERNAL_SERVER_ERROR,
+            "the run cannot be followed",
+        )
+    })?;
+    tokio::spawn(poll(app.clone(), hub, run.is_none()));
+    Ok(follower)
+}
+
+async fn poll(app: App, hub: Hub, moves_on: bool) {
+    let mut current = hub.newest().map(|newest| newest.snapshot.clone());
+    while !hub.is_abandoned() {
+        let live = current.as_ref().filter(|current| !current.has_ended());
+        let (run, pause) = match live {
+            Some(live) => (Some(live.run().id.as_str()), POLL_FILE),
+            None if moves_on => (None, POLL_LIST),
+            None => return,
+        };
+        tokio::time::sleep(pause).await;
+        // A failure is left to the next round: the client keeps the last status meanwhile.
+        let Ok(next) = snapshot(&app, run, None).await else {
+            continue;
+        };
+        let is_new = hub
+            .latest(&next.run().id)
+            .is_none_or(|last| next.sequence() > last.snapshot.sequence());
+        if is_new {
+            hub.publish(next.clone());
+        }
+        current = Some(next);
+    }
+}

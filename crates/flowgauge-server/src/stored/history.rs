@@ -1,0 +1,65 @@
+//! `/api/history`: one operator's or link's figures over the run, for charts.
+
+use axum::{Json, extract::State, http::StatusCode};
+use flowgauge_status::LinkRef;
+use flowgauge_store::{History, Subject};
+
+use super::{blocking, lookup};
+use crate::refusal::{Refusal, excerpt};
+use crate::{App, query::Params};
+
+const DEFAULT_POINTS: usize = 300;
+
+pub(crate) async fn handle(
+    State(app): State<App>,
+    params: Params,
+) -> Result<Json<History>, Refusal> {
+    let subject = subject(&params)?;
+    let points = params
+        .number("points", "a whole number")?
+        .unwrap_or(DEFAULT_POINTS);
+    let snapshot = lookup::snapshot(&app, params.get("run"), None).await?;
+    let status = snapshot.status();
+    let missing = match &subject {
+        Subject::Operator(id) if status.operator(id).is_none() => Some(("operator", id.clone())),
+        Subject::Link(link) if status.link(&link.source, &link.target, link.port).is_none() => {
+            Some(("link", link.to_string()))
+        }
+        _ => None,
+    };
+    if let Some((kind, name)) = missing {
+        let message = format!("the run has no {kind} {}", excerpt(&name));
+        return Err(Refusal::new(StatusCode::NOT_FOUND, message));
+    }
+    blocking(&app, move |app| {
+        let id = &snapshot.run().id;
+        if app
+            .stored
+            .store
+            .get()
+            .is_none_or(|store| store.file(id).is_err())
+        {
+            return Ok(Json(History::empty(&subject)));
+        }
+        lookup::with_replay(app, Some(id), |replay| replay.history(&subject, points)).map(Json)
+    })
+    .await
+}
+
+fn subject(params: &Params) -> Result<Subject, Refusal> {
+    match (
+        params.get("operator"),
+        params.get("source"),
+        params.get("target"),
+    ) {
+        (Some(id), None, None) => Ok(Subject::Operator(id.to_owned())),
+        (None, Some(source), Some(target)) => {
+            let port = params.number("port", "a whole number")?.unwrap_or(0);
+            Ok(Subject::Link(LinkRef::new(source, target, port)))
+        }
+        _ => {
+            let message = "name either an `operator`, or a link by `source`, `target` and `port`";
+            Err(Refusal::new(StatusCode::BAD_REQUEST, message))
+        }
+    }
+}

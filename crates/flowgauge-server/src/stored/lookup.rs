@@ -1,0 +1,133 @@
+//! Finds a run in the hub or the store, and keeps the files that were last used open.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use axum::http::StatusCode;
+use flowgauge_status::{Snapshot, Status};
+use flowgauge_store::{Replay, Store};
+
+use super::blocking;
+use crate::refusal::{Refusal, excerpt};
+use crate::{App, Hub, lock};
+
+/// Each holds a file descriptor, its table of frames and one fold.
+const OPEN_FILES: usize = 8;
+
+type Slot = Arc<Mutex<Option<Replay>>>;
+
+/// The open run files by id, the one that was used last at the back.
+#[derive(Default)]
+pub(super) struct Replays(Mutex<VecDeque<(String, Slot)>>);
+
+impl Replays {
+    /// Works on a run's file as it is now. Requests for one run take turns.
+    fn with<T>(
+        &self,
+        store: &Store,
+        id: &str,
+        work: impl FnOnce(&mut Replay) -> flowgauge_store::Result<T>,
+    ) -> flowgauge_store::Result<T> {
+        let slot = self.slot(id);
+        let mut slot = lock(&slot);
+        // It is out of its slot meanwhile, so that a panic leaves nothing half changed.
+        let mut replay = match slot.take() {
+            Some(mut replay) => replay.refresh().map(|()| replay)?,
+            None => store.open(id)?,
+        };
+        let result = work(&mut replay);
+        *slot = Some(replay);
+        result
+    }
+
+    fn slot(&self, id: &str) -> Slot {
+        let mut open = lock(&self.0);
+        let position = open.iter().position(|(held, _)| held == id);
+        let (id, slot) = (position.and_then(|position| open.remove(position)))
+            .unwrap_or_else(|| (id.to_owned(), Slot::default()));
+        open.push_back((id, slot.clone()));
+        if open.len() > OPEN_FILES {
+            open.pop_front();
+        }
+        slot
+    }
+
+    /// Closes a run's file, so that the disk gets its space back.
+    pub(super) fn close(&self, id: &str) {
+        lock(&self.0).retain(|(held, _)| held != id);
+    }
+}
+
+/// Works on the file of the run that `run` names, or else of the newest. It waits for the disk.
+pub(super) fn with_replay<T>(
+    app: &App,
+    run: Option<&str>,
+    work: impl FnOnce(&mut Replay) -> flowgauge_store::Result<T>,
+) -> Result<T, Refusal> {
+    let held = app.held(run);
+    let wanted = match (&held, run) {
+        (Some(held), _) => &held.snapshot.run().id,
+        (None, Some(run)) if app.stored.store.get().is_none() => return Err(unknown_run(run)),
+        (None, Some(run)) => run,
+        (None, None) if app.stored.stands_alone() => "latest",
+        (None, None) => {
+            let message = "no run has been sampled yet";
+            return Err(Refusal::new(StatusCode::SERVICE_UNAVAILABLE, message));
+        }
+    };
+    let store = app.stored.require()?;
+    if held.is_some() {
+        // The run may not be stored, and its id must not be taken for the start of another's.
+        store.file(wanted)?;
+    }
+    Ok(app.stored.replays.with(store, &store.find(wanted)?, work)?)
+}
+
+fn unknown_run(id: &str) -> Refusal {
+    let message = format!(
+        "there is no run {} here: the server holds live runs and the last {} that ended",
+        excerpt(id),
+        Hub::ENDED_RUNS_KEPT
+    );
+    Refusal::new(StatusCode::NOT_FOUND, message)
+}
+
+/// The run that `run` names, or else the newest: as it is now, or as it was seen `at` a moment.
+pub(crate) async fn snapshot(
+    app: &App,
+    run: Option<&str>,
+    at: Option<Duration>,
+) -> Result<Arc<Snapshot>, Refusal> {
+    if let Some(held) = app.held(run).filter(|_| at.is_none()) {
+        return Ok(held.snapshot.clone());
+    }
+    let run = run.map(str::to_owned);
+    let moment = at.unwrap_or(Duration::MAX);
+    blocking(app, move |app| {
+        with_replay(app, run.as_deref(), |replay| replay.at(moment))
+    })
+    .await
+}
+
+/// A run's status over all of it so far. For a live run that is not stored, its present status.
+/// It waits for the disk.
+pub(super) fn report(app: &App, run: Option<&str>) -> Result<Status, Refusal> {
+    let Some(held) = app.held(run) else {
+        return with_replay(app, run, Replay::report);
+    };
+    let (id, live) = (&held.snapshot.run().id, held.snapshot.status());
+    if held.snapshot.has_ended() {
+        return Ok(live.clone());
+    }
+    // The file may not have caught up with the run's first samples, or the disk may be failing.
+    let lag = 1.0 + 2.0 * live.run.interval_seconds.unwrap_or(0.0);
+    let is_recent = |report: &Status| {
+        report.operators.len() >= live.operators.len()
+            && live.run.elapsed_seconds - report.run.elapsed_seconds <= lag
+    };
+    let stored = with_replay(app, Some(id), Replay::report)
+        .ok()
+        .filter(is_recent);
+    Ok(stored.unwrap_or_else(|| live.clone()))
+}

@@ -1,0 +1,164 @@
+//! `/api/runs`: the list, and pinning, deleting, importing and fetching a run.
+
+use std::fs::File;
+use std::io::{self, Read};
+
+use axum::Json;
+use axum::body::Body;
+use axum::extract::{FromRequestParts, RawPathParams, State};
+use axum::http::{StatusCode, request::Parts};
+use axum::response::Response;
+use axum::routing::{self, MethodRouter, get, put};
+use flowgauge_store::{Page, Query, Store, Summary};
+use serde::Serialize;
+
+use super::blocking;
+use super::transfer::{self, UPLOAD, Upload};
+use crate::App;
+use crate::query::Params;
+use crate::refusal::Refusal;
+
+const FILTERS: [&str; 8] = [
+    "name", "label", "state", "pinned", "since", "until", "limit", "cursor",
+];
+
+pub(crate) fn collection() -> MethodRouter<App> {
+    get(list).post(import)
+}
+
+pub(crate) fn run() -> MethodRouter<App> {
+    routing::delete(delete)
+}
+
+pub(crate) fn pin() -> MethodRouter<App> {
+    put(async |app, id| set_pinned(app, id, true).await)
+        .delete(async |app, id| set_pinned(app, id, false).await)
+}
+
+pub(crate) fn file() -> MethodRouter<App> {
+    get(download)
+}
+
+/// The `{id}` of the path. An app that mounts the router may have parameters of its own before it.
+struct Id(String);
+
+impl<S: Send + Sync> FromRequestParts<S> for Id {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Refusal> {
+        let parameters = RawPathParams::from_request_parts(parts, state).await.ok();
+        let id = parameters.and_then(|all| all.iter().last().map(|(_, id)| Self(id.to_owned())));
+        id.ok_or_else(|| Refusal::new(StatusCode::BAD_REQUEST, "the run's id is not UTF-8"))
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Listing {
+    #[serde(flatten)]
+    page: Page,
+    stored: bool,
+    can_change: bool,
+}
+
+async fn list(State(app): State<App>, params: Params) -> Result<Json<Listing>, Refusal> {
+    let mut query = Query::default();
+    for (key, value) in params.all().filter(|(key, _)| FILTERS.contains(key)) {
+        query.set(key, value)?;
+    }
+    blocking(&app, move |app| {
+        let store = app.stored.store.get();
+        let page = match store {
+            Some(store) => store.list(&query)?,
+            None => {
+                let held = app.hub.snapshots().into_iter();
+                let rows = held.map(|snapshot| Summary::of(snapshot.run(), snapshot.status()));
+                Page::of(rows.collect(), &query)
+            }
+        };
+        Ok(Json(Listing {
+            page,
+            stored: store.is_some(),
+            can_change: app.stored.can_change(),
+        }))
+    })
+    .await
+}
+
+/// The store, if clients may delete and import runs.
+fn changeable(app: &App) -> Result<Store, Refusal> {
+    if !app.stored.can_change() {
+        let message = "the engine does not let clients delete or import runs: \
+                       use `flowgauge runs`, or `flowgauge serve`";
+        return Err(Refusal::new(StatusCode::FORBIDDEN, message));
+    }
+    app.stored.require().cloned()
+}
+
+async fn import(
+    State(app): State<App>,
+    body: Body,
+) -> Result<(StatusCode, Json<Summary>), Refusal> {
+    let store = changeable(&app)?;
+    let upload = Upload::receive(&app, body).await?;
+    let import = move |_: &App| {
+        // Named as a whole, so that its place is held until the work is done.
+        let upload = upload;
+        Ok(store.import(UPLOAD, upload.bytes.as_slice())?)
+    };
+    Ok((StatusCode::CREATED, Json(blocking(&app, import).await?)))
+}
+
+async fn delete(State(app): State<App>, Id(id): Id) -> Result<StatusCode, Refusal> {
+    let store = changeable(&app)?;
+    blocking(&app, move |app| {
+        app.stored.replays.close(&id);
+        store.delete(&id)?;
+        Ok(StatusCode::NO_CONTENT)
+    })
+    .await
+}
+
+async fn set_pinned(
+    State(app): State<App>,
+    Id(id): Id,
+    pinned: bool,
+) -> Result<StatusCode, Refusal> {
+    blocking(&app, move |app| {
+        app.stored.require()?.set_pinned(&id, pinned)?;
+        Ok(StatusCode::NO_CONTENT)
+    })
+    .await
+}
+
+async fn download(State(app): State<App>, Id(id): Id) -> Result<Response, Refusal> {
+    let name = id.clone();
+    let file = blocking(&app, move |app| {
+        let path = app.stored.require()?.file(&id)?;
+        File::open(path).map_err(|cause| {
+            let message = format!("cannot read the file of run {id}: {cause}");
+            Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, message)
+        })
+    });
+    // In pieces, so that a slow client holds little memory and no thread.
+    let pieces =
+        futures_util::stream::try_unfold((app.clone(), file.await?), async |(app, file)| {
+            let read = blocking(&app, move |_| {
+                let mut piece = Vec::new();
+                Ok((&file)
+                    .take(256 << 10)
+                    .read_to_end(&mut piece)
+                    .map(|_| (piece, file)))
+            });
+            let (piece, file) =
+                (read.await).map_err(|refusal| io::Error::other(refusal.message()))??;
+            io::Result::Ok((!piece.is_empty()).then_some((piece, (app, file))))
+        });
+    let body = Body::from_stream(pieces);
+    Ok(transfer::download(
+        &[&name],
+        "fgrun",
+        "application/octet-stream",
+        body,
+    ))
+}

@@ -1,0 +1,77 @@
+//! Uploads and downloads.
+
+use axum::body::{Body, HttpBody};
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use flowgauge_status::{Status, report};
+use flowgauge_store::Resolved;
+use futures_util::StreamExt;
+use tokio::sync::OwnedSemaphorePermit;
+
+use crate::App;
+use crate::refusal::Refusal;
+
+/// What messages call an uploaded file.
+pub(super) const UPLOAD: &str = "the upload";
+
+/// A request's body. While it is held it counts against the uploads that may be in memory.
+pub(super) struct Upload {
+    pub(super) bytes: Vec<u8>,
+    _place: OwnedSemaphorePermit,
+}
+
+impl Upload {
+    pub(super) async fn receive(app: &App, body: Body) -> Result<Self, Refusal> {
+        let _place = app
+            .stored
+            .uploads
+            .clone()
+            .try_acquire_owned()
+            .map_err(|_| {
+                let message = "other uploads are being read: try again in a moment";
+                Refusal::new(StatusCode::SERVICE_UNAVAILABLE, message)
+            })?;
+        let bytes = read(app, body, app.limits.upload_bytes).await?;
+        Ok(Self { bytes, _place })
+    }
+
+    /// The report that it is, or that of the run file that it is.
+    pub(super) fn report(&mut self) -> Result<Status, Refusal> {
+        Ok(Resolved::from_bytes(UPLOAD, std::mem::take(&mut self.bytes))?.report)
+    }
+}
+
+/// Reads a body of at most `limit` bytes, from a client that keeps sending.
+pub(super) async fn read(app: &App, body: Body, limit: usize) -> Result<Vec<u8>, Refusal> {
+    let too_large = || {
+        let message = format!("the request's body is larger than the limit of {limit} bytes");
+        Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, message)
+    };
+    let broken = |status| Refusal::new(status, "the request's body did not arrive in full");
+    if body.size_hint().lower() > limit as u64 {
+        return Err(too_large());
+    }
+    let (mut chunks, mut bytes) = (body.into_data_stream(), Vec::new());
+    let began = tokio::time::Instant::now();
+    loop {
+        let patience = (app.limits.handshake).min(app.limits.stuck.saturating_sub(began.elapsed()));
+        match tokio::time::timeout(patience, chunks.next()).await {
+            Ok(None) => return Ok(bytes),
+            Ok(Some(Ok(chunk))) if bytes.len() + chunk.len() > limit => return Err(too_large()),
+            Ok(Some(Ok(chunk))) => bytes.extend_from_slice(&chunk),
+            Ok(Some(Err(_))) => return Err(broken(StatusCode::BAD_REQUEST)),
+            Err(_) => return Err(broken(StatusCode::REQUEST_TIMEOUT)),
+        }
+    }
+}
+
+/// A response that a browser saves, under a name made of `parts`.
+pub(super) fn download(parts: &[&str], extension: &str, media_type: &str, body: Body) -> Response {
+    let stem: Vec<String> = parts.iter().map(|part| report::file_stem(part)).collect();
+    let disposition = format!("attachment; filename=\"{}.{extension}\"", stem.join("-"));
+    let headers = [
+        (header::CONTENT_TYPE, media_type),
+        (header::CONTENT_DISPOSITION, &disposition),
+    ];
+    (headers, body).into_response()
+}
