@@ -17,6 +17,7 @@ pub type BusError = Box<dyn std::error::Error + Send + Sync>;
 ///
 /// let (frames, _websocket) = mpsc::sync_channel(64);
 /// let bus = move |event: &Event| -> Result<(), BusError> { Ok(frames.try_send(event.to_protobuf())?) };
+/// # unsafe { std::env::set_var("FLOWGAUGE_STORE", "off") };
 /// let run = Run::builder("etl").bus(Arc::new(bus)).start()?;
 /// # Ok::<(), flowgauge::Error>(())
 /// ```

@@ -7,6 +7,7 @@
 //! ```
 //! use flowgauge::{Run, Size};
 //!
+//! # unsafe { std::env::set_var("FLOWGAUGE_STORE", "off") };
 //! let run = Run::builder("etl").start()?;
 //! let (read, count) = (run.operator("read"), run.operator("count"));
 //! let (lines, received) = run.link(&read, &count).credit_channel::<String>(64 * 1024);

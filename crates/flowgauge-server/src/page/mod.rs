@@ -11,12 +11,9 @@ mod scopes;
 mod socket;
 mod view;
 
-use std::{sync::Arc, time::Duration};
+use axum::routing::get;
 
-use axum::{http::StatusCode, routing::get};
-use flowgauge_status::Snapshot;
-
-use crate::{App, query::Params, refusal::Refusal, routes::Route};
+use crate::{routes::Route, stored::snapshot};
 
 pub(crate) fn routes() -> [Route; 5] {
     [
@@ -26,20 +23,4 @@ pub(crate) fn routes() -> [Route; 5] {
         Route::new("/api/page", get(socket::handle)),
         Route::new("/api/forecast", get(forecast::handle)),
     ]
-}
-
-/// A run, by default the newest, as it is now or as it was `at` some time.
-async fn snapshot(
-    app: &App,
-    run: Option<&str>,
-    at: Option<Duration>,
-) -> Result<Arc<Snapshot>, Refusal> {
-    if at.is_some() {
-        return Err(Refusal::new(
-            StatusCode::NOT_FOUND,
-            "the run is not recorded",
-        ));
-    }
-    let found = app.find(&Params::of_run(run.unwrap_or_default())).await?;
-    Ok(Arc::clone(&found.snapshot))
 }

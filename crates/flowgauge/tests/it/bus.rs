@@ -31,7 +31,7 @@ fn bus(
 }
 
 fn builder() -> RunBuilder {
-    Run::builder("bus").end_timeout(seconds(60))
+    Run::builder("bus").record(false).end_timeout(seconds(60))
 }
 
 fn kinds(events: &Receiver<Event>, count: usize) -> Vec<EventKind> {

@@ -40,7 +40,7 @@ pub(crate) fn in_own_process(variables: &[(&str, &str)], test: impl FnOnce()) {
 }
 
 pub(crate) fn builder() -> RunBuilder {
-    Run::builder("etl").end_timeout(PATIENCE)
+    Run::builder("etl").record(false).end_timeout(PATIENCE)
 }
 
 pub(crate) fn get(address: SocketAddr, target: &str, header: &str) -> String {
