@@ -14,7 +14,7 @@ from pathlib import Path
 
 from flowgauge.v1.event_pb2 import Event
 from flowgauge.v1.request_pb2 import DetailRequest, Request
-from flowgauge.v1.sample_pb2 import STATE_COMPLETED
+from flowgauge.v1.sample_pb2 import STATE_COMPLETED, STATE_KILLED
 from google.protobuf import json_format
 from prometheus_client.parser import text_string_to_metric_families
 from websockets.sync.client import connect
@@ -63,9 +63,9 @@ class LiveRun(unittest.TestCase):
         self.engine.send_signal(signal.SIGINT)
         report = json.loads(self.engine.communicate()[0])
         last = {}
-        while "run_state" not in last or last["run_state"].state < STATE_COMPLETED:
-            event = next(events)
+        for event in events:  # This raises unless the server closes the socket properly.
             last[event.WhichOneof("kind")] = getattr(event, event.WhichOneof("kind"))
+        self.assertIn(event.run_state.state, [STATE_COMPLETED, STATE_KILLED])
         self.assertEqual(last["run_state"].name, 'from "python"')
         self.assertEqual(list(last["flow_control"].links), [])
         taken = last["operator_statistics"].operators[1].records_in

@@ -114,3 +114,33 @@ fn the_server_starts_serves_and_stops_inside_a_runtime_that_it_cannot_use() {
             assert_eq!(Served::new().get("/metrics").status, 200);
         });
 }
+
+#[test]
+fn the_page_opens_under_a_prefix_with_or_without_its_final_slash() {
+    let app = app_with_a_run();
+    let host = Router::new()
+        .nest("/ops/nested", app.router(with_token()))
+        .nest_service("/ops/service", app.router(with_token()));
+    with_host(host, |address| {
+        let open = |path: &str| request(address, "GET", &format!("{path}?token={TOKEN}"), &[]);
+        for name in ["nested", "service"] {
+            let target = format!("./{name}/index.html?token={TOKEN}");
+            assert_eq!(
+                open(&format!("/ops/{name}")).header("location"),
+                Some(target.as_str())
+            );
+        }
+        for path in [
+            "/ops/nested/index.html",
+            "/ops/service/index.html",
+            "/ops/service/",
+        ] {
+            let page = open(path);
+            assert_eq!(
+                (page.status, page.header("set-cookie").is_some()),
+                (200, true),
+                "{path}"
+            );
+        }
+    });
+}
