@@ -12,6 +12,7 @@ mod channel;
 mod clock;
 mod cpu;
 mod doing;
+mod lane;
 mod lengths;
 #[cfg(all(test, flowgauge_loom))]
 mod models;
@@ -26,6 +27,7 @@ pub use channel::{ChannelCell, ChannelReading, Counts, ReceiveWriter, SendWriter
 pub use clock::{Clock, ManualClock};
 pub use cpu::{CpuMeter, process_cpu_nanos};
 pub use doing::{Activity, Doing, Target};
+pub use lane::LaneCell;
 pub use lengths::{BUCKETS, Lengths};
 pub use ports::{Direction, MAX_PORTS, PortCell};
 pub use slab::{Slab, Slot};

@@ -164,6 +164,19 @@ impl WorkerCell {
         self.ports[direction as usize].iter()
     }
 
+    /// Where the length of `wait` is counted, if it is.
+    #[inline(always)]
+    fn lengths_of(&self, wait: Doing) -> Option<&Lengths> {
+        if !wait.is_wait() {
+            return None;
+        }
+        match wait.activity() {
+            Activity::Blocked => Some(&self.blocked_waits),
+            Activity::Awaiting => None,
+            _ => Some(&self.starved_waits),
+        }
+    }
+
     /// The position of its lane.
     pub fn lane(&self) -> Option<u32> {
         self.lane.get().checked_sub(1).map(|lane| lane as u32)
@@ -272,6 +285,31 @@ impl WorkerWriter {
         }
     }
 
+    /// Counts `length` of data work that was over by `until`, in one write, after which the present
+    /// activity goes on. It is a step of its own unless one is open.
+    ///
+    /// The length is kept whole: if it does not fit before `until`, it ends later. The present
+    /// activity must name nothing, since no wait clock is stopped.
+    #[inline(always)]
+    pub fn worked(&mut self, length: u64, until: u64) {
+        let (cell, doing, since) = (&*self.cell, self.doing(), self.since());
+        let before = until.saturating_sub(since).saturating_sub(length);
+        let state = &cell.state;
+        state.lock.write(&mut state.lock.version(), || {
+            if let Some(time) = state.times.get(usize::from(doing.0 as u8)) {
+                time.add(before);
+            }
+            state.times[Activity::Data as usize].add(length);
+            state.since.set((since + before).saturating_add(length));
+        });
+        if !self.in_step() {
+            cell.steps.record(length);
+            if let Some(waits) = cell.lengths_of(doing) {
+                waits.record(before);
+            }
+        }
+    }
+
     /// Counts records and bytes on a port.
     #[inline(always)]
     pub fn count(&mut self, direction: Direction, port: u32, records: u64, bytes: u64) {
@@ -318,12 +356,8 @@ impl WorkerWriter {
             also(state);
         });
 
-        if ended.is_wait() {
-            match ended.activity() {
-                Activity::Blocked => cell.blocked_waits.record(length),
-                Activity::Awaiting => {}
-                _ => cell.starved_waits.record(length),
-            }
+        if let Some(waits) = cell.lengths_of(ended) {
+            waits.record(length);
         }
         if ended.names_something() || doing.names_something() {
             std::hint::cold_path();

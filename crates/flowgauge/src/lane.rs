@@ -3,6 +3,7 @@
 #[cfg(feature = "enabled")]
 use std::sync::Arc;
 
+use crate::Moment;
 #[cfg(feature = "enabled")]
 use crate::live::LaneCore;
 
@@ -18,3 +19,41 @@ pub struct Lane {
     pub(crate) core: Arc<LaneCore>,
 }
 opaque_debug!(Lane);
+
+impl Lane {
+    /// Reads the clock.
+    #[inline]
+    pub fn now(&self) -> Moment {
+        on!({ Moment { nanos: self.core.now() } } else { Moment {} })
+    }
+
+    /// For workers that report late, as from a buffered log: all that they did before `moment` has
+    /// been reported. Their time after it is not counted until the mark moves on, and they show as
+    /// silent if it stands still.
+    ///
+    /// ```
+    /// # let run = flowgauge::Run::builder("doc").record(false).start()?;
+    /// use std::time::Duration;
+    ///
+    /// let (lane, mut worker) = (run.thread_lane(), run.operator("map").worker());
+    /// worker.join(&lane);
+    /// lane.known_until(lane.now());
+    /// // Later, the log tells of a step.
+    /// worker.worked(Duration::from_micros(40), lane.now());
+    /// lane.known_until(lane.now());
+    /// // The thread is about to sleep, and will report when it wakes.
+    /// lane.up_to_date();
+    /// # Ok::<(), flowgauge::Error>(())
+    /// ```
+    #[inline]
+    pub fn known_until(&self, moment: Moment) {
+        on!({ self.core.cell.set_known_until(Some(moment.nanos)) });
+    }
+
+    /// Takes the mark of [`known_until`](Self::known_until) away: each worker goes on doing what it
+    /// last reported. That is how a lane begins.
+    #[inline]
+    pub fn up_to_date(&self) {
+        on!({ self.core.cell.set_known_until(None) });
+    }
+}

@@ -61,6 +61,8 @@ pub mod credit;
 pub mod current;
 mod error;
 mod flow;
+mod gauge;
+mod hold;
 mod lane;
 mod link;
 #[cfg(feature = "enabled")]
@@ -84,6 +86,8 @@ pub use builder::RunBuilder;
 pub use bus::{Bus, BusError, Event, EventKind};
 pub use error::Error;
 pub use flow::{ChannelId, ReceiveProbe, SendProbe};
+pub use gauge::{Combine, Gauge};
+pub use hold::Hold;
 pub use lane::Lane;
 pub use link::Link;
 #[cfg(feature = "serve")]
@@ -94,3 +98,6 @@ pub use serve::{ServeError, Server};
 pub use task::{FutureExt, InWorker, WaitsAs};
 pub use units::{Credit, Moment, Size, Unit};
 pub use worker::{During, Entered, Step, Worker};
+
+/// Whether the `enabled` feature is on. An adapter can skip work of its own while it is not.
+pub const ENABLED: bool = cfg!(feature = "enabled");

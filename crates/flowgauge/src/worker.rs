@@ -164,6 +164,18 @@ impl Worker {
         });
     }
 
+    /// Counts `length` of data work that was over by `until`. What the worker was doing fills the rest
+    /// of the time, and goes on. It is one step, or a part of the step that is open.
+    ///
+    /// This is the cheapest way to report a step from a log. See [`Lane::known_until`] for reports
+    /// that come late.
+    #[inline]
+    pub fn worked(&mut self, length: std::time::Duration, until: Moment) {
+        on!({
+            self.with(|core| core.worked(crate::units::nanos(length), until.nanos));
+        });
+    }
+
     /// Ends it as failed.
     pub fn fail(mut self) {
         on!({

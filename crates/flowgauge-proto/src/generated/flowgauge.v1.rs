@@ -391,6 +391,9 @@ pub struct Verdict {
     /// In a deadlock, who waits for whom.
     #[prost(message, repeated, tag = "6")]
     pub cycle: ::prost::alloc::vec::Vec<Wait>,
+    /// The ids of the operators that only wait for the cause, where the engine names them.
+    #[prost(string, repeated, tag = "10")]
+    pub victims: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
 }
 /// One figure that supports a verdict.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -555,9 +558,31 @@ pub struct Sample {
     /// Why the picture is incomplete, such as a limit that was reached. At most 32.
     #[prost(string, repeated, tag = "10")]
     pub warnings: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// What the engine says holds the run up now, the most important first. At most 32.
+    #[prost(message, repeated, tag = "20")]
+    pub holds: ::prost::alloc::vec::Vec<Hold>,
+}
+/// Something that holds a run up, in the engine's own words.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Hold {
+    /// A sentence without its full stop, which " for 9 s" can follow.
+    #[prost(string, tag = "1")]
+    pub text: ::prost::alloc::string::String,
+    /// For how long it has been so.
+    #[prost(uint64, tag = "2")]
+    pub nanos: u64,
+    /// True if work waits for it. Otherwise it only says what an idle run is waiting for.
+    #[prost(bool, tag = "3")]
+    pub stuck: bool,
+    /// The position of the operator that is the cause, if that is known.
+    #[prost(uint32, optional, tag = "4")]
+    pub cause: ::core::option::Option<u32>,
+    /// The positions of the operators that wait for it, the nearest first. At most 64.
+    #[prost(uint32, repeated, tag = "5")]
+    pub victims: ::prost::alloc::vec::Vec<u32>,
 }
 /// What is kept per operator, for all of its workers together.
-#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+#[derive(Clone, PartialEq, ::prost::Message)]
 pub struct OperatorSample {
     /// The state that the engine set, if it set one.
     #[prost(enumeration = "State", tag = "1")]
@@ -578,6 +603,28 @@ pub struct OperatorSample {
     /// The length of each starved wait that has ended. Absent if there was none.
     #[prost(message, optional, tag = "6")]
     pub starved_waits: ::core::option::Option<Lengths>,
+    /// The figures that the engine defines for it. Unlike counts, they can fall.
+    #[prost(message, repeated, tag = "10")]
+    pub gauges: ::prost::alloc::vec::Vec<GaugeSample>,
+}
+/// One worker's part of a figure that the engine defines.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct GaugeSample {
+    /// What to show. Parts with the same name make one figure.
+    #[prost(string, tag = "1")]
+    pub name: ::prost::alloc::string::String,
+    /// The `index` of the worker. Absent if it is about the operator as a whole.
+    #[prost(uint32, optional, tag = "2")]
+    pub worker: ::core::option::Option<u32>,
+    /// Its value now. Absent if unknown.
+    #[prost(uint64, optional, tag = "3")]
+    pub value: ::core::option::Option<u64>,
+    /// The highest value that it has had. Absent if it never had one.
+    #[prost(uint64, optional, tag = "4")]
+    pub peak: ::core::option::Option<u64>,
+    /// True if the operator's figure is the highest of the parts. Otherwise it is their sum.
+    #[prost(bool, tag = "5")]
+    pub highest: bool,
 }
 /// Lengths of time, counted in 128 buckets. Bucket `b` begins at `16 * b` ns for `b < 4`, and at
 /// `(4 + b % 4) << (b / 4 + 3)` ns from there on. It ends where the next begins; the last has no end.
@@ -661,6 +708,10 @@ pub struct WorkerSample {
     /// True if the probe could not be read this time, so that the row repeats an earlier one.
     #[prost(bool, tag = "13")]
     pub stale: bool,
+    /// How long before this sample the row's times stop, for a worker that reports late. That time is
+    /// counted once the worker has reported it.
+    #[prost(uint64, tag = "20")]
+    pub late_nanos: u64,
     /// What a blocked or starved-named wait is on. If neither is set, the wait is on several
     /// channels: those of its operator that have waiters.
     #[prost(oneof = "worker_sample::WaitsOn", tags = "6, 7")]
@@ -1126,6 +1177,12 @@ pub struct OperatorStatistics {
     /// time in which the worker did not live. For short tasks it is the mean over `workers`.
     #[prost(double, optional, tag = "38")]
     pub load: ::core::option::Option<f64>,
+    /// The figures that the engine defines for it.
+    #[prost(message, repeated, tag = "50")]
+    pub gauges: ::prost::alloc::vec::Vec<GaugeStatistics>,
+    /// The longest for which one of its workers has not reported, if that is half a second or more.
+    #[prost(double, optional, tag = "51")]
+    pub silent_seconds: ::core::option::Option<f64>,
 }
 /// What went through one port of an operator.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
@@ -1268,6 +1325,25 @@ pub struct WorkerStatistics {
     /// True if its probe could not be read this time, so that the figures are older.
     #[prost(bool, tag = "16")]
     pub stale: bool,
+    /// Its parts of the figures that the engine defines.
+    #[prost(message, repeated, tag = "30")]
+    pub gauges: ::prost::alloc::vec::Vec<GaugeStatistics>,
+    /// For how long it has not reported, if that is half a second or more.
+    #[prost(double, optional, tag = "31")]
+    pub silent_seconds: ::core::option::Option<f64>,
+}
+/// A figure that the engine defines, such as the records that an operator keeps.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct GaugeStatistics {
+    /// What to show.
+    #[prost(string, tag = "1")]
+    pub name: ::prost::alloc::string::String,
+    /// Its value now. Absent if unknown.
+    #[prost(uint64, optional, tag = "2")]
+    pub value: ::core::option::Option<u64>,
+    /// What the value would be with every worker at its own highest so far.
+    #[prost(uint64, optional, tag = "3")]
+    pub peak: ::core::option::Option<u64>,
 }
 /// One message of the stream.
 #[derive(Clone, PartialEq, ::prost::Message)]

@@ -2578,6 +2578,316 @@ impl<'de> serde::Deserialize<'de> for GapEvent {
         deserializer.deserialize_struct("flowgauge.v1.GapEvent", FIELDS, GeneratedVisitor)
     }
 }
+impl serde::Serialize for GaugeSample {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if !self.name.is_empty() {
+            len += 1;
+        }
+        if self.worker.is_some() {
+            len += 1;
+        }
+        if self.value.is_some() {
+            len += 1;
+        }
+        if self.peak.is_some() {
+            len += 1;
+        }
+        if self.highest {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.GaugeSample", len)?;
+        if !self.name.is_empty() {
+            struct_ser.serialize_field("name", &self.name)?;
+        }
+        if let Some(v) = self.worker.as_ref() {
+            struct_ser.serialize_field("worker", v)?;
+        }
+        if let Some(v) = self.value.as_ref() {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("value", ToString::to_string(&v).as_str())?;
+        }
+        if let Some(v) = self.peak.as_ref() {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("peak", ToString::to_string(&v).as_str())?;
+        }
+        if self.highest {
+            struct_ser.serialize_field("highest", &self.highest)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for GaugeSample {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "name",
+            "worker",
+            "value",
+            "peak",
+            "highest",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Name,
+            Worker,
+            Value,
+            Peak,
+            Highest,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "name" => Ok(GeneratedField::Name),
+                            "worker" => Ok(GeneratedField::Worker),
+                            "value" => Ok(GeneratedField::Value),
+                            "peak" => Ok(GeneratedField::Peak),
+                            "highest" => Ok(GeneratedField::Highest),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = GaugeSample;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.GaugeSample")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<GaugeSample, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut name__ = None;
+                let mut worker__ = None;
+                let mut value__ = None;
+                let mut peak__ = None;
+                let mut highest__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Name => {
+                            if name__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("name"));
+                            }
+                            name__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Worker => {
+                            if worker__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("worker"));
+                            }
+                            worker__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Value => {
+                            if value__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("value"));
+                            }
+                            value__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Peak => {
+                            if peak__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("peak"));
+                            }
+                            peak__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Highest => {
+                            if highest__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("highest"));
+                            }
+                            highest__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(GaugeSample {
+                    name: name__.unwrap_or_default(),
+                    worker: worker__,
+                    value: value__,
+                    peak: peak__,
+                    highest: highest__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.GaugeSample", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for GaugeStatistics {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if !self.name.is_empty() {
+            len += 1;
+        }
+        if self.value.is_some() {
+            len += 1;
+        }
+        if self.peak.is_some() {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.GaugeStatistics", len)?;
+        if !self.name.is_empty() {
+            struct_ser.serialize_field("name", &self.name)?;
+        }
+        if let Some(v) = self.value.as_ref() {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("value", ToString::to_string(&v).as_str())?;
+        }
+        if let Some(v) = self.peak.as_ref() {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("peak", ToString::to_string(&v).as_str())?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for GaugeStatistics {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "name",
+            "value",
+            "peak",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Name,
+            Value,
+            Peak,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "name" => Ok(GeneratedField::Name),
+                            "value" => Ok(GeneratedField::Value),
+                            "peak" => Ok(GeneratedField::Peak),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = GaugeStatistics;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.GaugeStatistics")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<GaugeStatistics, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut name__ = None;
+                let mut value__ = None;
+                let mut peak__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Name => {
+                            if name__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("name"));
+                            }
+                            name__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Value => {
+                            if value__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("value"));
+                            }
+                            value__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Peak => {
+                            if peak__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("peak"));
+                            }
+                            peak__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(GaugeStatistics {
+                    name: name__.unwrap_or_default(),
+                    value: value__,
+                    peak: peak__,
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.GaugeStatistics", FIELDS, GeneratedVisitor)
+    }
+}
 impl serde::Serialize for HeatScores {
     #[allow(deprecated)]
     fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
@@ -2895,6 +3205,178 @@ impl<'de> serde::Deserialize<'de> for Hint {
             }
         }
         deserializer.deserialize_struct("flowgauge.v1.Hint", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for Hold {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if !self.text.is_empty() {
+            len += 1;
+        }
+        if self.nanos != 0 {
+            len += 1;
+        }
+        if self.stuck {
+            len += 1;
+        }
+        if self.cause.is_some() {
+            len += 1;
+        }
+        if !self.victims.is_empty() {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.Hold", len)?;
+        if !self.text.is_empty() {
+            struct_ser.serialize_field("text", &self.text)?;
+        }
+        if self.nanos != 0 {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("nanos", ToString::to_string(&self.nanos).as_str())?;
+        }
+        if self.stuck {
+            struct_ser.serialize_field("stuck", &self.stuck)?;
+        }
+        if let Some(v) = self.cause.as_ref() {
+            struct_ser.serialize_field("cause", v)?;
+        }
+        if !self.victims.is_empty() {
+            struct_ser.serialize_field("victims", &self.victims)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for Hold {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "text",
+            "nanos",
+            "stuck",
+            "cause",
+            "victims",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Text,
+            Nanos,
+            Stuck,
+            Cause,
+            Victims,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "text" => Ok(GeneratedField::Text),
+                            "nanos" => Ok(GeneratedField::Nanos),
+                            "stuck" => Ok(GeneratedField::Stuck),
+                            "cause" => Ok(GeneratedField::Cause),
+                            "victims" => Ok(GeneratedField::Victims),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = Hold;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.Hold")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<Hold, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut text__ = None;
+                let mut nanos__ = None;
+                let mut stuck__ = None;
+                let mut cause__ = None;
+                let mut victims__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Text => {
+                            if text__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("text"));
+                            }
+                            text__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Nanos => {
+                            if nanos__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("nanos"));
+                            }
+                            nanos__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::Stuck => {
+                            if stuck__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("stuck"));
+                            }
+                            stuck__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Cause => {
+                            if cause__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("cause"));
+                            }
+                            cause__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Victims => {
+                            if victims__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("victims"));
+                            }
+                            victims__ = 
+                                Some(map_.next_value::<Vec<::pbjson::private::NumberDeserialize<_>>>()?
+                                    .into_iter().map(|x| x.0).collect())
+                            ;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(Hold {
+                    text: text__.unwrap_or_default(),
+                    nanos: nanos__.unwrap_or_default(),
+                    stuck: stuck__.unwrap_or_default(),
+                    cause: cause__,
+                    victims: victims__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.Hold", FIELDS, GeneratedVisitor)
     }
 }
 impl serde::Serialize for LaneSample {
@@ -4966,6 +5448,9 @@ impl serde::Serialize for OperatorSample {
         if self.starved_waits.is_some() {
             len += 1;
         }
+        if !self.gauges.is_empty() {
+            len += 1;
+        }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.OperatorSample", len)?;
         if self.state != 0 {
             let v = State::try_from(self.state)
@@ -4991,6 +5476,9 @@ impl serde::Serialize for OperatorSample {
         if let Some(v) = self.starved_waits.as_ref() {
             struct_ser.serialize_field("starvedWaits", v)?;
         }
+        if !self.gauges.is_empty() {
+            struct_ser.serialize_field("gauges", &self.gauges)?;
+        }
         struct_ser.end()
     }
 }
@@ -5010,6 +5498,7 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
             "blockedWaits",
             "starved_waits",
             "starvedWaits",
+            "gauges",
         ];
 
         #[allow(clippy::enum_variant_names)]
@@ -5020,6 +5509,7 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
             Steps,
             BlockedWaits,
             StarvedWaits,
+            Gauges,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -5048,6 +5538,7 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
                             "steps" => Ok(GeneratedField::Steps),
                             "blockedWaits" | "blocked_waits" => Ok(GeneratedField::BlockedWaits),
                             "starvedWaits" | "starved_waits" => Ok(GeneratedField::StarvedWaits),
+                            "gauges" => Ok(GeneratedField::Gauges),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -5073,6 +5564,7 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
                 let mut steps__ = None;
                 let mut blocked_waits__ = None;
                 let mut starved_waits__ = None;
+                let mut gauges__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::State => {
@@ -5115,6 +5607,12 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
                             }
                             starved_waits__ = map_.next_value()?;
                         }
+                        GeneratedField::Gauges => {
+                            if gauges__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("gauges"));
+                            }
+                            gauges__ = Some(map_.next_value()?);
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -5127,6 +5625,7 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
                     steps: steps__,
                     blocked_waits: blocked_waits__,
                     starved_waits: starved_waits__,
+                    gauges: gauges__.unwrap_or_default(),
                 })
             }
         }
@@ -5253,6 +5752,12 @@ impl serde::Serialize for OperatorStatistics {
             len += 1;
         }
         if self.load.is_some() {
+            len += 1;
+        }
+        if !self.gauges.is_empty() {
+            len += 1;
+        }
+        if self.silent_seconds.is_some() {
             len += 1;
         }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.OperatorStatistics", len)?;
@@ -5382,6 +5887,12 @@ impl serde::Serialize for OperatorStatistics {
         if let Some(v) = self.load.as_ref() {
             struct_ser.serialize_field("load", v)?;
         }
+        if !self.gauges.is_empty() {
+            struct_ser.serialize_field("gauges", &self.gauges)?;
+        }
+        if let Some(v) = self.silent_seconds.as_ref() {
+            struct_ser.serialize_field("silentSeconds", v)?;
+        }
         struct_ser.end()
     }
 }
@@ -5453,6 +5964,9 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
             "thread_load",
             "threadLoad",
             "load",
+            "gauges",
+            "silent_seconds",
+            "silentSeconds",
         ];
 
         #[allow(clippy::enum_variant_names)]
@@ -5495,6 +6009,8 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
             ThreadGroup,
             ThreadLoad,
             Load,
+            Gauges,
+            SilentSeconds,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -5555,6 +6071,8 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
                             "threadGroup" | "thread_group" => Ok(GeneratedField::ThreadGroup),
                             "threadLoad" | "thread_load" => Ok(GeneratedField::ThreadLoad),
                             "load" => Ok(GeneratedField::Load),
+                            "gauges" => Ok(GeneratedField::Gauges),
+                            "silentSeconds" | "silent_seconds" => Ok(GeneratedField::SilentSeconds),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -5612,6 +6130,8 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
                 let mut thread_group__ = None;
                 let mut thread_load__ = None;
                 let mut load__ = None;
+                let mut gauges__ = None;
+                let mut silent_seconds__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::Id => {
@@ -5903,6 +6423,20 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
                                 map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
                             ;
                         }
+                        GeneratedField::Gauges => {
+                            if gauges__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("gauges"));
+                            }
+                            gauges__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::SilentSeconds => {
+                            if silent_seconds__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("silentSeconds"));
+                            }
+                            silent_seconds__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -5947,6 +6481,8 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
                     thread_group: thread_group__,
                     thread_load: thread_load__,
                     load: load__,
+                    gauges: gauges__.unwrap_or_default(),
+                    silent_seconds: silent_seconds__,
                 })
             }
         }
@@ -7442,6 +7978,9 @@ impl serde::Serialize for Sample {
         if !self.warnings.is_empty() {
             len += 1;
         }
+        if !self.holds.is_empty() {
+            len += 1;
+        }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.Sample", len)?;
         if self.sequence != 0 {
             #[allow(clippy::needless_borrow)]
@@ -7479,6 +8018,9 @@ impl serde::Serialize for Sample {
         if !self.warnings.is_empty() {
             struct_ser.serialize_field("warnings", &self.warnings)?;
         }
+        if !self.holds.is_empty() {
+            struct_ser.serialize_field("holds", &self.holds)?;
+        }
         struct_ser.end()
     }
 }
@@ -7500,6 +8042,7 @@ impl<'de> serde::Deserialize<'de> for Sample {
             "lanes",
             "cpu",
             "warnings",
+            "holds",
         ];
 
         #[allow(clippy::enum_variant_names)]
@@ -7514,6 +8057,7 @@ impl<'de> serde::Deserialize<'de> for Sample {
             Lanes,
             Cpu,
             Warnings,
+            Holds,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -7546,6 +8090,7 @@ impl<'de> serde::Deserialize<'de> for Sample {
                             "lanes" => Ok(GeneratedField::Lanes),
                             "cpu" => Ok(GeneratedField::Cpu),
                             "warnings" => Ok(GeneratedField::Warnings),
+                            "holds" => Ok(GeneratedField::Holds),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -7575,6 +8120,7 @@ impl<'de> serde::Deserialize<'de> for Sample {
                 let mut lanes__ = None;
                 let mut cpu__ = None;
                 let mut warnings__ = None;
+                let mut holds__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::Sequence => {
@@ -7641,6 +8187,12 @@ impl<'de> serde::Deserialize<'de> for Sample {
                             }
                             warnings__ = Some(map_.next_value()?);
                         }
+                        GeneratedField::Holds => {
+                            if holds__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("holds"));
+                            }
+                            holds__ = Some(map_.next_value()?);
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -7657,6 +8209,7 @@ impl<'de> serde::Deserialize<'de> for Sample {
                     lanes: lanes__.unwrap_or_default(),
                     cpu: cpu__,
                     warnings: warnings__.unwrap_or_default(),
+                    holds: holds__.unwrap_or_default(),
                 })
             }
         }
@@ -9313,6 +9866,9 @@ impl serde::Serialize for Verdict {
         if !self.cycle.is_empty() {
             len += 1;
         }
+        if !self.victims.is_empty() {
+            len += 1;
+        }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.Verdict", len)?;
         if !self.kind.is_empty() {
             struct_ser.serialize_field("kind", &self.kind)?;
@@ -9332,6 +9888,9 @@ impl serde::Serialize for Verdict {
         if !self.cycle.is_empty() {
             struct_ser.serialize_field("cycle", &self.cycle)?;
         }
+        if !self.victims.is_empty() {
+            struct_ser.serialize_field("victims", &self.victims)?;
+        }
         struct_ser.end()
     }
 }
@@ -9348,6 +9907,7 @@ impl<'de> serde::Deserialize<'de> for Verdict {
             "text",
             "evidence",
             "cycle",
+            "victims",
         ];
 
         #[allow(clippy::enum_variant_names)]
@@ -9358,6 +9918,7 @@ impl<'de> serde::Deserialize<'de> for Verdict {
             Text,
             Evidence,
             Cycle,
+            Victims,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -9386,6 +9947,7 @@ impl<'de> serde::Deserialize<'de> for Verdict {
                             "text" => Ok(GeneratedField::Text),
                             "evidence" => Ok(GeneratedField::Evidence),
                             "cycle" => Ok(GeneratedField::Cycle),
+                            "victims" => Ok(GeneratedField::Victims),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -9411,6 +9973,7 @@ impl<'de> serde::Deserialize<'de> for Verdict {
                 let mut text__ = None;
                 let mut evidence__ = None;
                 let mut cycle__ = None;
+                let mut victims__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::Kind => {
@@ -9449,6 +10012,12 @@ impl<'de> serde::Deserialize<'de> for Verdict {
                             }
                             cycle__ = Some(map_.next_value()?);
                         }
+                        GeneratedField::Victims => {
+                            if victims__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("victims"));
+                            }
+                            victims__ = Some(map_.next_value()?);
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -9461,6 +10030,7 @@ impl<'de> serde::Deserialize<'de> for Verdict {
                     text: text__.unwrap_or_default(),
                     evidence: evidence__.unwrap_or_default(),
                     cycle: cycle__.unwrap_or_default(),
+                    victims: victims__.unwrap_or_default(),
                 })
             }
         }
@@ -9771,6 +10341,9 @@ impl serde::Serialize for WorkerSample {
         if self.stale {
             len += 1;
         }
+        if self.late_nanos != 0 {
+            len += 1;
+        }
         if self.waits_on.is_some() {
             len += 1;
         }
@@ -9820,6 +10393,11 @@ impl serde::Serialize for WorkerSample {
         if self.stale {
             struct_ser.serialize_field("stale", &self.stale)?;
         }
+        if self.late_nanos != 0 {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("lateNanos", ToString::to_string(&self.late_nanos).as_str())?;
+        }
         if let Some(v) = self.waits_on.as_ref() {
             match v {
                 worker_sample::WaitsOn::Channel(v) => {
@@ -9854,6 +10432,8 @@ impl<'de> serde::Deserialize<'de> for WorkerSample {
             "cpuNanos",
             "lane",
             "stale",
+            "late_nanos",
+            "lateNanos",
             "channel",
             "port",
         ];
@@ -9871,6 +10451,7 @@ impl<'de> serde::Deserialize<'de> for WorkerSample {
             CpuNanos,
             Lane,
             Stale,
+            LateNanos,
             Channel,
             Port,
             __SkipField__,
@@ -9906,6 +10487,7 @@ impl<'de> serde::Deserialize<'de> for WorkerSample {
                             "cpuNanos" | "cpu_nanos" => Ok(GeneratedField::CpuNanos),
                             "lane" => Ok(GeneratedField::Lane),
                             "stale" => Ok(GeneratedField::Stale),
+                            "lateNanos" | "late_nanos" => Ok(GeneratedField::LateNanos),
                             "channel" => Ok(GeneratedField::Channel),
                             "port" => Ok(GeneratedField::Port),
                             _ => Ok(GeneratedField::__SkipField__),
@@ -9938,6 +10520,7 @@ impl<'de> serde::Deserialize<'de> for WorkerSample {
                 let mut cpu_nanos__ = None;
                 let mut lane__ = None;
                 let mut stale__ = None;
+                let mut late_nanos__ = None;
                 let mut waits_on__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
@@ -10017,6 +10600,14 @@ impl<'de> serde::Deserialize<'de> for WorkerSample {
                             }
                             stale__ = Some(map_.next_value()?);
                         }
+                        GeneratedField::LateNanos => {
+                            if late_nanos__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("lateNanos"));
+                            }
+                            late_nanos__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
                         GeneratedField::Channel => {
                             if waits_on__.is_some() {
                                 return Err(serde::de::Error::duplicate_field("channel"));
@@ -10046,6 +10637,7 @@ impl<'de> serde::Deserialize<'de> for WorkerSample {
                     cpu_nanos: cpu_nanos__,
                     lane: lane__,
                     stale: stale__.unwrap_or_default(),
+                    late_nanos: late_nanos__.unwrap_or_default(),
                     waits_on: waits_on__,
                 })
             }
@@ -10109,6 +10701,12 @@ impl serde::Serialize for WorkerStatistics {
         if self.stale {
             len += 1;
         }
+        if !self.gauges.is_empty() {
+            len += 1;
+        }
+        if self.silent_seconds.is_some() {
+            len += 1;
+        }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.WorkerStatistics", len)?;
         if self.index != 0 {
             struct_ser.serialize_field("index", &self.index)?;
@@ -10164,6 +10762,12 @@ impl serde::Serialize for WorkerStatistics {
         if self.stale {
             struct_ser.serialize_field("stale", &self.stale)?;
         }
+        if !self.gauges.is_empty() {
+            struct_ser.serialize_field("gauges", &self.gauges)?;
+        }
+        if let Some(v) = self.silent_seconds.as_ref() {
+            struct_ser.serialize_field("silentSeconds", v)?;
+        }
         struct_ser.end()
     }
 }
@@ -10196,6 +10800,9 @@ impl<'de> serde::Deserialize<'de> for WorkerStatistics {
             "cpu_seconds",
             "cpuSeconds",
             "stale",
+            "gauges",
+            "silent_seconds",
+            "silentSeconds",
         ];
 
         #[allow(clippy::enum_variant_names)]
@@ -10216,6 +10823,8 @@ impl<'de> serde::Deserialize<'de> for WorkerStatistics {
             RecordsOut,
             CpuSeconds,
             Stale,
+            Gauges,
+            SilentSeconds,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -10254,6 +10863,8 @@ impl<'de> serde::Deserialize<'de> for WorkerStatistics {
                             "recordsOut" | "records_out" => Ok(GeneratedField::RecordsOut),
                             "cpuSeconds" | "cpu_seconds" => Ok(GeneratedField::CpuSeconds),
                             "stale" => Ok(GeneratedField::Stale),
+                            "gauges" => Ok(GeneratedField::Gauges),
+                            "silentSeconds" | "silent_seconds" => Ok(GeneratedField::SilentSeconds),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -10289,6 +10900,8 @@ impl<'de> serde::Deserialize<'de> for WorkerStatistics {
                 let mut records_out__ = None;
                 let mut cpu_seconds__ = None;
                 let mut stale__ = None;
+                let mut gauges__ = None;
+                let mut silent_seconds__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::Index => {
@@ -10411,6 +11024,20 @@ impl<'de> serde::Deserialize<'de> for WorkerStatistics {
                             }
                             stale__ = Some(map_.next_value()?);
                         }
+                        GeneratedField::Gauges => {
+                            if gauges__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("gauges"));
+                            }
+                            gauges__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::SilentSeconds => {
+                            if silent_seconds__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("silentSeconds"));
+                            }
+                            silent_seconds__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -10433,6 +11060,8 @@ impl<'de> serde::Deserialize<'de> for WorkerStatistics {
                     records_out: records_out__,
                     cpu_seconds: cpu_seconds__,
                     stale: stale__.unwrap_or_default(),
+                    gauges: gauges__.unwrap_or_default(),
+                    silent_seconds: silent_seconds__,
                 })
             }
         }

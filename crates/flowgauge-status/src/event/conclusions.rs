@@ -26,6 +26,7 @@ fn verdict(from: &Verdict) -> proto::Verdict {
         links: from.links.iter().map(link_ref).collect(),
         text: from.text.clone(),
         evidence: from.evidence.iter().map(evidence).collect(),
+        victims: ids(&from.victims),
         cycle: from.cycle.iter().map(wait).collect(),
     }
 }

@@ -82,6 +82,8 @@ fn operator(from: &OperatorStatus) -> proto::OperatorStatistics {
         thread_group: from.thread_group,
         thread_load: from.thread_load,
         load: from.load,
+        gauges: from.gauges.iter().map(gauge).collect(),
+        silent_seconds: from.silent_seconds,
         worker_busy: from.worker_busy.clone(),
         inputs: from.inputs.iter().map(port).collect(),
         outputs: from.outputs.iter().map(port).collect(),
@@ -89,6 +91,14 @@ fn operator(from: &OperatorStatus) -> proto::OperatorStatistics {
         blocked_waits: from.blocked_waits.map(lengths),
         starved_waits: from.starved_waits.map(lengths),
         heat: Some(heat(from.heat)),
+    }
+}
+
+fn gauge(from: &GaugeStatus) -> proto::GaugeStatistics {
+    proto::GaugeStatistics {
+        name: from.name.to_string(),
+        value: from.value,
+        peak: from.peak,
     }
 }
 
@@ -177,6 +187,8 @@ pub(super) fn worker(from: &WorkerStatus) -> proto::WorkerStatistics {
         activity: from.activity.map(|activity| activity.as_str().to_owned()),
         waits_on: from.waits_on.as_ref().map(link_ref),
         index: from.index,
+        gauges: from.gauges.iter().map(gauge).collect(),
+        silent_seconds: from.silent_seconds,
         activity_seconds: from.activity_seconds,
         busy: from.busy,
         starved: from.starved,

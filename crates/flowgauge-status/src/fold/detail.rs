@@ -6,6 +6,7 @@ use flowgauge_proto::{ChannelSample, Sample};
 
 use super::{
     channels::{in_use, rows, was_flagged},
+    gauges::Gauges,
     history::{Counters, Span, row_of},
     pressure::OVERLOADED,
     shape::{ChannelShape, LinkShape, Shape},
@@ -22,6 +23,7 @@ const MOST_KEPT_PER_LINK: usize = 256;
 pub(crate) struct Parts {
     pub(crate) workers: Vec<WorkerRow>,
     pub(crate) worker_ends: Vec<usize>,
+    pub(super) gauges: Gauges,
     channels: Vec<ChannelRow>,
     channel_ends: Vec<u32>,
 }
@@ -213,6 +215,8 @@ impl Detail {
                 records_in: counts_in.then_some(worker.records_in),
                 records_out: counts_out.then_some(worker.records_out),
                 cpu_seconds: worker.cpu_nanos.map(|nanos| seconds(nanos as f64)),
+                silent_seconds: activity.and(self.span().silent_seconds(worker.row as usize)),
+                gauges: self.parts.gauges.of_worker(operator, worker.index),
                 stale: worker.stale,
             }
         };

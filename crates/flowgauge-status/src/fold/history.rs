@@ -18,6 +18,8 @@ const SLOTS: u64 = 4;
 pub(crate) struct Counters {
     pub(crate) at: u64,
     pub(crate) workers: Vec<Times>,
+    /// By worker, how long before `at` its times stop. Empty if none reports late.
+    pub(crate) late: Vec<u64>,
     pub(crate) operators: Vec<OperatorCounters>,
     pub(crate) links: Vec<LinkCounters>,
     /// The waits of single channels, for the links that have had any.
@@ -104,6 +106,23 @@ impl Span<'_> {
             row_of(&self.from.workers, row),
         );
         now.since(&before)
+    }
+
+    /// The length of the stretch that [`worker`](Self::worker) covers. It differs from that of the
+    /// span if the worker reports late, and is 0 if it has been silent throughout.
+    pub(crate) fn reported_nanos(&self, row: usize) -> f64 {
+        let until = |counters: &Counters| counters.at.saturating_sub(row_of(&counters.late, row));
+        until(self.to).saturating_sub(until(self.from)) as f64
+    }
+
+    pub(crate) fn is_late(&self, row: usize) -> bool {
+        row_of(&self.to.late, row) > 0 || row_of(&self.from.late, row) > 0
+    }
+
+    /// For how long a worker has not reported, if that is long enough to mention.
+    pub(crate) fn silent_seconds(&self, row: usize) -> Option<f64> {
+        const WORTH_SAYING: f64 = 0.5;
+        Some(seconds(row_of(&self.to.late, row) as f64)).filter(|&silent| silent >= WORTH_SAYING)
     }
 
     /// The time of all workers of an operator, those that have ended included.

@@ -7,6 +7,7 @@ pub(crate) mod channels;
 mod declared;
 pub(crate) mod detail;
 mod error;
+mod gauges;
 pub(crate) mod history;
 pub(crate) mod lengths;
 mod links;

@@ -3,7 +3,7 @@
 use super::{
     detail::WorkerRow,
     history::row_of,
-    times::{Times, seconds, share},
+    times::{Times, higher, seconds, share},
     view::View,
 };
 use crate::model::{Heat, OperatorStatus, State};
@@ -64,12 +64,16 @@ impl View<'_> {
             row_of(&span.from.operators, position),
         );
 
-        let (mut times, mut most_busy) = (Times::default(), 0.0_f64);
+        let (mut times, mut load, mut silent) = (Times::default(), None, None);
         let mut bars = Vec::with_capacity(reading.workers.len());
         for worker in self.counted_workers(position) {
             let own = span.worker(worker.row as usize);
             times += own;
-            most_busy = most_busy.max(own.busy);
+            load = higher(
+                load,
+                share(own.busy, span.reported_nanos(worker.row as usize)),
+            );
+            silent = higher(silent, span.silent_seconds(worker.row as usize));
             bars.extend(share(own.busy, own.lived()));
         }
         let (lived, peak) = (times.lived(), reading.workers.len() as u32);
@@ -128,12 +132,10 @@ impl View<'_> {
             paused: share(times.paused, lived),
             starved_outside: share(times.starved_outside, lived),
             busiest_worker: bars.iter().copied().reduce(f64::max),
-            load: observed(if short_tasks {
-                times.busy / f64::from(peak)
-            } else {
-                most_busy
-            })
-            .and_then(|busy| share(busy, span.nanos())),
+            load: match short_tasks {
+                true => share(times.busy / f64::from(peak), span.nanos()),
+                false => load,
+            },
             worker_busy: summarize(bars),
             busy_seconds,
             data_seconds: observed(seconds((now.times.busy - reading.control).max(0.0))),
@@ -154,6 +156,8 @@ impl View<'_> {
                 .filter(|_| reading.knows_cpu)
                 .map(seconds),
             quiet_seconds: Some(seconds((span.to.at - reading.moved_at) as f64)),
+            silent_seconds: silent.filter(|_| !self.state.has_ended()),
+            gauges: self.reading.parts.gauges.of_operator(position),
             inputs,
             outputs,
             steps: reading.steps,

@@ -7,6 +7,7 @@ use flowgauge_proto::Sample;
 use super::{
     channels::{self, LinkReading},
     detail::Parts,
+    gauges::Gauges,
     history::Counters,
     records,
     shape::Shape,
@@ -17,6 +18,7 @@ use crate::model::State;
 
 /// As many as a sample may carry.
 const MAX_WARNINGS: usize = 32;
+const MAX_HOLDS: usize = 32;
 
 #[derive(Debug, Default)]
 pub(crate) struct Reading {
@@ -26,6 +28,9 @@ pub(crate) struct Reading {
     pub(crate) state: State,
     pub(crate) error: Option<String>,
     pub(crate) warnings: Vec<String>,
+    /// As the engine gave them: their positions are not checked.
+    #[allow(dead_code)]
+    pub(crate) holds: Vec<flowgauge_proto::Hold>,
     pub(crate) cores: Option<f64>,
     pub(crate) counters: Arc<Counters>,
     pub(crate) operators: Vec<OperatorReading>,
@@ -50,6 +55,7 @@ impl Reading {
             ..Counters::default()
         };
         let mut parts = Parts::default();
+        parts.gauges = Gauges::read(sample);
         let mut operators = reader.read(shape, sample, &mut counters, &mut parts);
         let links = channels::read(shape, sample, &operators, from, &mut counters, &mut parts);
         records::complete(shape, &links, &mut operators, &mut counters);
@@ -62,6 +68,7 @@ impl Reading {
             },
             error: (!sample.error.is_empty()).then(|| sample.error.clone()),
             warnings: sample.warnings.iter().take(MAX_WARNINGS).cloned().collect(),
+            holds: sample.holds.iter().take(MAX_HOLDS).cloned().collect(),
             cores: cpu.cores.filter(|cores| cores.is_finite() && *cores > 0.0),
             counters: Arc::new(counters),
             operators,

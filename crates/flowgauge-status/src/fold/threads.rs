@@ -3,7 +3,11 @@
 use flowgauge_proto::Sample;
 use petgraph::unionfind::UnionFind;
 
-use super::{history::Span, shape::Shape, times::share};
+use super::{
+    history::Span,
+    shape::Shape,
+    times::{higher, share},
+};
 
 /// Empty if no two workers share a lane.
 #[derive(Debug, Default)]
@@ -73,19 +77,22 @@ impl Threads {
 
     /// Per group, the share of `span` in which its busiest lane worked.
     pub(crate) fn loads(&self, span: Span<'_>) -> Vec<Option<f64>> {
-        let mut lanes = vec![0.0; self.lane_groups.len()];
+        // By lane: its busy time, and the time for which its live workers have reported.
+        let mut lanes = vec![(0.0, None); self.lane_groups.len()];
         for &(row, lane) in &self.members {
-            lanes[lane as usize] += span.worker(row as usize).busy;
+            let (busy, reported) = &mut lanes[lane as usize];
+            *busy += span.worker(row as usize).busy;
+            if span.is_late(row as usize) {
+                *reported = higher(*reported, Some(span.reported_nanos(row as usize)));
+            }
         }
-        let mut busiest = vec![0.0_f64; self.count];
-        for (busy, group) in lanes.into_iter().zip(&self.lane_groups) {
+        let mut busiest = vec![None; self.count];
+        for ((busy, reported), group) in lanes.into_iter().zip(&self.lane_groups) {
             if let &Some(group) = group {
-                busiest[group as usize] = busiest[group as usize].max(busy);
+                let load = share(busy, reported.unwrap_or(span.nanos()));
+                busiest[group as usize] = higher(busiest[group as usize], load);
             }
         }
         busiest
-            .into_iter()
-            .map(|busy| share(busy, span.nanos()))
-            .collect()
     }
 }

@@ -74,3 +74,8 @@ pub(crate) fn share(part: f64, whole: f64) -> Option<f64> {
 pub(crate) fn seconds(nanos: f64) -> f64 {
     nanos / 1e9
 }
+
+/// The higher of two values, of which either may be unknown.
+pub(crate) fn higher(first: Option<f64>, second: Option<f64>) -> Option<f64> {
+    first.into_iter().chain(second).reduce(f64::max)
+}

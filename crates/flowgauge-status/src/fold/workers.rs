@@ -71,6 +71,9 @@ impl WorkerReader {
         let times =
             |worker: &WorkerSample| worker.times.as_ref().map(Times::from).unwrap_or_default();
         counters.workers = sample.workers.iter().map(times).collect();
+        if sample.workers.iter().any(|worker| worker.late_nanos > 0) {
+            counters.late = sample.workers.iter().map(|row| row.late_nanos).collect();
+        }
         counters.operators.reserve_exact(shape.operators.len());
         parts.workers.reserve_exact(sample.workers.len());
         parts.worker_ends.reserve_exact(shape.operators.len());

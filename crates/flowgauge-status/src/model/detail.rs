@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{LinkRef, State};
+use super::{GaugeStatus, LinkRef, State};
 
 /// One worker.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -41,6 +41,10 @@ pub struct WorkerStatus {
     pub records_out: Option<u64>,
     /// The processor time of its own thread.
     pub cpu_seconds: Option<f64>,
+    /// For how long it has not reported, if that is half a second or more.
+    pub silent_seconds: Option<f64>,
+    /// Its parts of the figures that the engine defines.
+    pub gauges: Vec<GaugeStatus>,
     /// Whether its probe could not be read this time, so that the figures are older.
     pub stale: bool,
 }

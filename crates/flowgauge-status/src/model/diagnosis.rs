@@ -23,6 +23,8 @@ pub struct Verdict {
     pub evidence: Vec<Evidence>,
     /// In a deadlock, who waits for whom.
     pub cycle: Vec<Wait>,
+    /// The ids of the operators that only wait for the cause, where the engine names them.
+    pub victims: Vec<Name>,
 }
 
 /// The kind of a verdict. The most severe sorts first.

@@ -91,6 +91,12 @@ pub struct OperatorStatus {
     pub cpu_cores: Option<f64>,
     /// For how long it has not moved.
     pub quiet_seconds: Option<f64>,
+    /// The longest for which one of its workers has not reported, if that is half a second or more.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub silent_seconds: Option<f64>,
+    /// The figures that the engine defines for it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub gauges: Vec<GaugeStatus>,
     /// Its input ports.
     pub inputs: Vec<PortStatus>,
     /// Its output ports.
@@ -136,6 +142,19 @@ impl fmt::Display for Location {
             None => formatter.write_str(&self.file),
         }
     }
+}
+
+/// A figure that the engine defines, such as the records that an operator keeps.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct GaugeStatus {
+    /// What to show.
+    pub name: Name,
+    /// Its value now.
+    pub value: Option<u64>,
+    /// What the value would be with every worker at its own highest so far.
+    pub peak: Option<u64>,
 }
 
 /// What went through one port of an operator.

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use flowgauge_probe::{LaneCell, Slot};
+
 use super::RunCore;
 use crate::switch::lock;
 
@@ -9,26 +11,34 @@ pub(crate) struct LaneCore {
     pub(super) run: Arc<RunCore>,
     /// `None` past the limit.
     pub(super) position: Option<u32>,
+    pub(crate) cell: Slot<LaneCell>,
 }
 
 impl LaneCore {
     pub(crate) fn open(run: &Arc<RunCore>, on_this_thread: bool) -> Arc<Self> {
         let position = lock(&run.registry).add_lane(&run.lanes);
-        let meter = run.lanes.slot(position);
+        let cell = run.lanes.slot(position);
         if on_this_thread && position.is_some() {
-            meter.bind();
+            cell.cpu.bind();
         }
         Arc::new(Self {
             run: Arc::clone(run),
             position,
+            cell,
         })
+    }
+
+    #[inline]
+    pub(crate) fn now(&self) -> u64 {
+        self.run.clock.now()
     }
 }
 
 impl Drop for LaneCore {
     fn drop(&mut self) {
         if let Some(position) = self.position {
-            self.run.lanes.slot(self.position).release();
+            self.cell.cpu.release();
+            self.cell.set_known_until(None);
             lock(&self.run.registry).retired_lanes.push(position);
         }
     }

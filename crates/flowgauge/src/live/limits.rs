@@ -12,6 +12,10 @@ pub(super) const WORKERS: usize = 1_000_000;
 pub(super) const LINKS: usize = 1_000_000;
 pub(super) const CHANNELS: usize = 2_000_000;
 pub(super) const LANES: usize = 100_000;
+pub(super) const GAUGES: usize = 200_000;
+pub(crate) const HOLDS: usize = 32;
+/// In one hold.
+pub(crate) const VICTIMS: usize = 64;
 pub(crate) const LABELS: usize = 64;
 pub(super) const WARNINGS: usize = 32;
 /// Bytes in an id, a name, a kind, a label, a path or an error.

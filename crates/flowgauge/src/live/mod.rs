@@ -8,8 +8,9 @@
 mod bus;
 mod channel;
 mod config;
+mod gauge;
 mod lane;
-mod limits;
+pub(crate) mod limits;
 pub(crate) mod log;
 mod observer;
 mod operator;
@@ -31,6 +32,7 @@ mod worker;
 
 pub(crate) use channel::{BareWait, ChannelCore, ChannelKey};
 pub(crate) use config::Config;
+pub(crate) use gauge::GaugeCell;
 pub(crate) use lane::LaneCore;
 pub(crate) use limits::clip;
 pub(crate) use operator::OperatorCore;

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crossbeam_channel::Sender;
-use flowgauge_probe::{ChannelCell, CpuMeter, Slab, WorkerCell};
+use flowgauge_probe::{ChannelCell, LaneCell, Slab, WorkerCell};
 use flowgauge_proto as proto;
 
 use super::channel::{ChannelKey, LinkKey};
-use super::{OperatorCore, RunCore, clip, limits};
+use super::{GaugeCell, OperatorCore, RunCore, clip, limits};
 use crate::switch::lock;
 
 /// One addition to the topology. They arrive in the order of their positions, each after its cell
@@ -20,6 +20,8 @@ pub(super) enum Registration {
     Link(proto::Link),
     Channel(proto::Channel),
     Lane,
+    /// With the position of its operator.
+    Gauge(u32, Box<proto::GaugeSample>, Arc<GaugeCell>),
     Warning(String),
 }
 
@@ -32,6 +34,9 @@ pub(super) struct Registry {
     links: HashMap<LinkKey, u32>,
     channels: usize,
     lanes: usize,
+    gauges: usize,
+    /// By operator, worker and name. A cell without a writer waits for the next.
+    gauge_cells: HashMap<(u32, Option<u32>, String), Vec<Arc<GaugeCell>>>,
     /// The positions of retired channels, which wait for a successor of the same description.
     retired_channels: HashMap<ChannelKey, Vec<u32>>,
     pub(super) retired_lanes: Vec<u32>,
@@ -49,6 +54,8 @@ impl Registry {
             links: HashMap::new(),
             channels: 0,
             lanes: 0,
+            gauges: 0,
+            gauge_cells: HashMap::new(),
             retired_channels: HashMap::new(),
             retired_lanes: Vec::new(),
             warnings: Vec::new(),
@@ -90,7 +97,7 @@ impl Registry {
         Some(position)
     }
 
-    pub(super) fn add_lane(&mut self, cells: &Slab<CpuMeter>) -> Option<u32> {
+    pub(super) fn add_lane(&mut self, cells: &Slab<LaneCell>) -> Option<u32> {
         self.retired_lanes.pop().or_else(|| {
             let position = self.admit(self.lanes, limits::LANES, "lanes")?;
             cells.allocate(position);
@@ -162,6 +169,39 @@ impl RunCore {
             parent,
         })));
         Some(position)
+    }
+
+    /// A cell of which the caller is the writer. Past a limit nobody reads it.
+    pub(crate) fn add_gauge(
+        &self,
+        operator: &OperatorCore,
+        name: &str,
+        worker: Option<u32>,
+        highest: bool,
+    ) -> Arc<GaugeCell> {
+        let Some(operator) = operator.position else {
+            return Arc::default();
+        };
+        let (key, mut registry) = ((operator, worker, clip(name)), lock(&self.registry));
+        let mut known = registry.gauge_cells.get(&key).into_iter().flatten();
+        if let Some(vacant) = known.find(|cell| cell.claim()) {
+            return Arc::clone(vacant);
+        }
+        let (cell, count) = (Arc::<GaugeCell>::default(), registry.gauges);
+        if registry.admit(count, limits::GAUGES, "gauges").is_some() {
+            cell.claim();
+            registry.gauges += 1;
+            let row = Box::new(proto::GaugeSample {
+                name: key.2.clone(),
+                worker,
+                highest,
+                ..Default::default()
+            });
+            registry.announce(Registration::Gauge(operator, row, Arc::clone(&cell)));
+            let cells = registry.gauge_cells.entry(key).or_default();
+            cells.push(Arc::clone(&cell));
+        }
+        cell
     }
 
     pub(crate) fn add_operator(&self, operator: proto::Operator) -> Arc<OperatorCore> {

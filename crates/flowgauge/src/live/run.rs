@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use arc_swap::ArcSwapOption;
 use crossbeam_channel::{Receiver, Sender};
-use flowgauge_probe::{ChannelCell, Clock, CpuMeter, Slab, WorkerCell};
+use flowgauge_probe::{ChannelCell, Clock, LaneCell, Slab, WorkerCell};
 use flowgauge_proto::{RunInfo, State};
 use flowgauge_status::Snapshot;
 
@@ -24,12 +24,12 @@ pub(super) struct End {
 pub(crate) struct RunCore {
     pub(crate) info: RunInfo,
     /// Tells this run from the others of the process. It is never 0.
-    pub(super) tag: u32,
-    pub(super) clock: Clock,
+    pub(crate) tag: u32,
+    pub(crate) clock: Clock,
     pub(super) began_at: u64,
     pub(super) workers: Arc<Slab<WorkerCell>>,
     pub(super) channels: Arc<Slab<ChannelCell>>,
-    pub(super) lanes: Arc<Slab<CpuMeter>>,
+    pub(super) lanes: Arc<Slab<LaneCell>>,
     /// Only the engine's threads lock it, so they never wait for the sampler.
     pub(super) registry: Mutex<Registry>,
     /// Running or paused. `end` comes before it.
@@ -39,6 +39,8 @@ pub(crate) struct RunCore {
     /// Set while the sampler has been asked for an early sample and has not taken it.
     pub(super) sample_wanted: AtomicBool,
     sampler: Option<Sender<Command>>,
+    /// When the engine last said what holds the run up, and what it said.
+    pub(crate) holds: ArcSwapOption<(u64, Vec<flowgauge_proto::Hold>)>,
     pub(crate) log: Log,
     pub(crate) latest: ArcSwapOption<Snapshot>,
     #[cfg(feature = "serve")]
@@ -71,6 +73,7 @@ impl RunCore {
             first_failure: OnceLock::new(),
             sample_wanted: AtomicBool::new(false),
             sampler,
+            holds: ArcSwapOption::empty(),
             log: Log::here(),
             latest: ArcSwapOption::empty(),
             #[cfg(feature = "serve")]

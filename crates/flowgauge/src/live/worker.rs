@@ -65,7 +65,9 @@ impl WorkerCore {
         reason = "keeps the move out of the box out of every caller"
     )]
     pub(crate) fn end(mut self: Box<Self>) {
-        let panicked = self.last_step_panicked || std::thread::panicking();
+        // One that is killed while its thread unwinds is a victim of another's panic.
+        let unwinding = std::thread::panicking() && self.outcome != Life::Killed;
+        let panicked = self.last_step_panicked || unwinding;
         let life = if panicked { Life::Failed } else { self.outcome };
         if life == Life::Failed {
             self.operator.failures.fetch_add(1, Ordering::Relaxed);
@@ -168,6 +170,26 @@ impl WorkerCore {
     pub(crate) fn end_step(&mut self, next: Doing, at: u64) {
         self.charge_channels(next, at);
         self.seat.writer.end_step(next, at);
+    }
+
+    #[inline(always)]
+    pub(crate) fn worked(&mut self, length: u64, until: u64) {
+        // No run lasts this long, and the worker's totals must not overflow.
+        const LONGEST: u64 = 1 << 56;
+        if self.doing().names_something() {
+            self.worked_amid_named_wait(length.min(LONGEST), until);
+        } else {
+            self.seat.writer.worked(length.min(LONGEST), until);
+        }
+    }
+
+    /// The wait's channels or port must not be charged for the work.
+    #[cold]
+    fn worked_amid_named_wait(&mut self, length: u64, until: u64) {
+        let wait = self.doing();
+        self.change(RUNNABLE, until.saturating_sub(length));
+        self.seat.writer.worked(length, until);
+        self.change(wait, until);
     }
 
     #[inline(always)]

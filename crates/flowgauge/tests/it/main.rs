@@ -2,6 +2,10 @@
 
 #[cfg(all(feature = "serve", feature = "testing"))]
 mod apply;
+#[cfg(feature = "testing")]
+mod gauges;
+#[cfg(feature = "testing")]
+mod late;
 #[cfg(all(feature = "serve", feature = "testing"))]
 mod serve;
 

@@ -27,8 +27,8 @@ impl CpuScanner {
         for (row, cell) in sample.workers.iter_mut().zip(run.workers.iter()) {
             row.cpu_nanos = read(&cell.cpu, row.cpu_nanos);
         }
-        for (row, meter) in sample.lanes.iter_mut().zip(run.lanes.iter()) {
-            row.cpu_nanos = read(meter, row.cpu_nanos);
+        for (row, cell) in sample.lanes.iter_mut().zip(run.lanes.iter()) {
+            row.cpu_nanos = read(&cell.cpu, row.cpu_nanos);
         }
         let process_nanos = process_cpu_nanos()
             .zip(self.process_at_start)

@@ -4,6 +4,7 @@
 
 mod channels;
 mod cpu;
+mod said;
 mod workers;
 
 use std::sync::Arc;
@@ -14,6 +15,7 @@ use flowgauge_proto::{Sample, Topology};
 
 use self::channels::ChannelScanner;
 use self::cpu::CpuScanner;
+use self::said::SaidScanner;
 use self::workers::WorkerScanner;
 use super::registry::Registration;
 use super::{OperatorCore, RunCore};
@@ -49,6 +51,7 @@ pub(super) struct Scanner {
     moved: Vec<bool>,
     workers: WorkerScanner,
     channels: ChannelScanner,
+    said: SaidScanner,
     /// `None` on a manual clock, with which real processor time would make no sense.
     cpu: Option<CpuScanner>,
 }
@@ -62,6 +65,7 @@ impl Scanner {
             moved: Vec::new(),
             workers: WorkerScanner::default(),
             channels: ChannelScanner::default(),
+            said: SaidScanner::default(),
             cpu: read_cpu.then(CpuScanner::new),
         }
     }
@@ -107,6 +111,7 @@ impl Scanner {
                 row.moved_at_nanos = elapsed;
             }
         }
+        self.said.scan(run, scan, sample);
         if let Some(cpu) = &mut self.cpu {
             cpu.scan(run, sample);
         }
@@ -129,6 +134,7 @@ impl Scanner {
                 Registration::Link(link) => new.links.push(link),
                 Registration::Channel(channel) => new.channels.push(channel),
                 Registration::Lane => sample.lanes.push(Default::default()),
+                Registration::Gauge(operator, row, cell) => self.said.add(operator, *row, cell),
                 Registration::Warning(warning) => {
                     sample.warnings.push(warning.clone());
                     let id = run.info.id.clone();

@@ -15,6 +15,8 @@ pub(super) struct WorkerScanner {
     workers: Vec<Vec<u32>>,
     /// By operator: whether a step or a wait of it can have ended since the last scan.
     changed: Vec<bool>,
+    /// By lane: its mark, as it was before any worker was read.
+    known_until: Vec<Option<u64>>,
 }
 
 impl WorkerScanner {
@@ -37,6 +39,9 @@ impl WorkerScanner {
     ) {
         let (channels, lanes, run_state) =
             (sample.channels.len(), sample.lanes.len(), sample.state());
+        self.known_until.clear();
+        self.known_until
+            .extend(run.lanes.iter().map(|lane| lane.known_until()));
         // A length is counted just after the change that ended it, so it can come one scan late.
         let changed_before = std::mem::replace(&mut self.changed, vec![false; self.workers.len()]);
         for ((row, &operator), cell) in sample
@@ -46,12 +51,18 @@ impl WorkerScanner {
             .zip(run.workers.iter())
         {
             let before = times_of(row);
-            let reading = scan.insist(|| cell.read(scan.now, &before));
+            let known_until = cell
+                .lane()
+                .and_then(|lane| *self.known_until.get(lane as usize)?)
+                .map_or(scan.now, |mark| mark.min(scan.now));
+            let reading = scan.insist(|| cell.read(known_until, &before));
             row.stale = reading.is_none();
             let (life, activity_nanos) = ((row.state, row.starts), row.activity_nanos);
             if let Some(reading) = reading {
                 copy(row, &reading, channels);
             }
+            let lives = row.state == i32::from(State::Running);
+            row.late_nanos = if lives { scan.now - known_until } else { 0 };
             let passed = times_of(row).iter().sum::<u64>() - before.iter().sum::<u64>();
             let goes_on = passed > 0 && row.activity_nanos == activity_nanos + passed;
             let rests = row.state != i32::from(State::Running) && life == (row.state, row.starts);
