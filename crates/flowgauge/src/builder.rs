@@ -52,8 +52,8 @@ impl RunBuilder {
     /// The longest that ending the run may wait for its final counts to be sent and stored. The
     /// default is 2 s, and the usual wait is about a millisecond.
     ///
-    /// With zero it never waits, which suits async code. The counts still go out, unless the process
-    /// exits first.
+    /// With zero it never waits, which suits async code. The counts still go out: a process that
+    /// exits normally waits for them then, for at most 2 s.
     pub fn end_timeout(mut self, timeout: Duration) -> Self {
         on!({ self.config.end_timeout = timeout });
         self

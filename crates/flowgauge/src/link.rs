@@ -64,6 +64,11 @@ impl Link {
         self
     }
 
+    /// Shows the link before any channel is open on it, for channels that will have such `credit`.
+    pub fn declare(&self, credit: Credit) {
+        on!({ self.run.declare_link(self.key.with_credit(credit).link) });
+    }
+
     /// Opens a channel, and gives the probes for its two ends. It retires when both are dropped.
     pub fn probes(&self, credit: Credit) -> (SendProbe, ReceiveProbe) {
         on!({ crate::flow::open(&self.run, self.key, credit) } else { (SendProbe {}, ReceiveProbe {}) })

@@ -154,6 +154,13 @@ impl Operator {
         on!({ Worker::new(WorkerCore::start(&self.run, &self.core, Some(index))) } else { Worker {} })
     }
 
+    /// Counts work that a helper thread or task did while the worker that it helps was busy too. It
+    /// adds to the operator's self time, and to no worker's share.
+    #[inline]
+    pub fn add_helper_time(&self, time: std::time::Duration) {
+        on!({ self.core.add_helper_time(time) });
+    }
+
     /// Shows the operator as paused. Each worker still reports its own
     /// [`Activity::PAUSED`](crate::Activity::PAUSED).
     pub fn pause(&self) {

@@ -123,6 +123,14 @@ pub(crate) fn nanos(duration: Duration) -> u64 {
     duration.as_nanos().try_into().unwrap_or(u64::MAX)
 }
 
+impl Moment {
+    /// The time from `earlier` to this moment, or zero if there is none.
+    #[inline]
+    pub fn since(self, earlier: Self) -> Duration {
+        on!({ Duration::from_nanos(self.nanos.saturating_sub(earlier.nanos)) } else { Duration::ZERO })
+    }
+}
+
 impl std::ops::Add<Duration> for Moment {
     type Output = Self;
 

@@ -603,6 +603,9 @@ pub struct OperatorSample {
     /// The length of each starved wait that has ended. Absent if there was none.
     #[prost(message, optional, tag = "6")]
     pub starved_waits: ::core::option::Option<Lengths>,
+    /// Data time of helpers that ran beside a busy worker. It is self time, and in no worker's times.
+    #[prost(uint64, tag = "7")]
+    pub helper_nanos: u64,
     /// The figures that the engine defines for it. Unlike counts, they can fall.
     #[prost(message, repeated, tag = "10")]
     pub gauges: ::prost::alloc::vec::Vec<GaugeSample>,

@@ -5448,6 +5448,9 @@ impl serde::Serialize for OperatorSample {
         if self.starved_waits.is_some() {
             len += 1;
         }
+        if self.helper_nanos != 0 {
+            len += 1;
+        }
         if !self.gauges.is_empty() {
             len += 1;
         }
@@ -5476,6 +5479,11 @@ impl serde::Serialize for OperatorSample {
         if let Some(v) = self.starved_waits.as_ref() {
             struct_ser.serialize_field("starvedWaits", v)?;
         }
+        if self.helper_nanos != 0 {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("helperNanos", ToString::to_string(&self.helper_nanos).as_str())?;
+        }
         if !self.gauges.is_empty() {
             struct_ser.serialize_field("gauges", &self.gauges)?;
         }
@@ -5498,6 +5506,8 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
             "blockedWaits",
             "starved_waits",
             "starvedWaits",
+            "helper_nanos",
+            "helperNanos",
             "gauges",
         ];
 
@@ -5509,6 +5519,7 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
             Steps,
             BlockedWaits,
             StarvedWaits,
+            HelperNanos,
             Gauges,
             __SkipField__,
         }
@@ -5538,6 +5549,7 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
                             "steps" => Ok(GeneratedField::Steps),
                             "blockedWaits" | "blocked_waits" => Ok(GeneratedField::BlockedWaits),
                             "starvedWaits" | "starved_waits" => Ok(GeneratedField::StarvedWaits),
+                            "helperNanos" | "helper_nanos" => Ok(GeneratedField::HelperNanos),
                             "gauges" => Ok(GeneratedField::Gauges),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
@@ -5564,6 +5576,7 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
                 let mut steps__ = None;
                 let mut blocked_waits__ = None;
                 let mut starved_waits__ = None;
+                let mut helper_nanos__ = None;
                 let mut gauges__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
@@ -5607,6 +5620,14 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
                             }
                             starved_waits__ = map_.next_value()?;
                         }
+                        GeneratedField::HelperNanos => {
+                            if helper_nanos__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("helperNanos"));
+                            }
+                            helper_nanos__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
                         GeneratedField::Gauges => {
                             if gauges__.is_some() {
                                 return Err(serde::de::Error::duplicate_field("gauges"));
@@ -5625,6 +5646,7 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
                     steps: steps__,
                     blocked_waits: blocked_waits__,
                     starved_waits: starved_waits__,
+                    helper_nanos: helper_nanos__.unwrap_or_default(),
                     gauges: gauges__.unwrap_or_default(),
                 })
             }

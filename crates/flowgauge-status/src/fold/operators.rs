@@ -88,7 +88,8 @@ impl View<'_> {
             true => reading.taken.records,
             false => reading.sent.records,
         };
-        let busy_seconds = observed(seconds(now.times.busy));
+        let self_time = now.times.busy + reading.helpers;
+        let busy_seconds = observed(seconds(self_time));
         let (inputs, outputs) = self.traffic().ports(position, reading);
         let status = OperatorStatus {
             id: node.id.clone(),
@@ -138,7 +139,7 @@ impl View<'_> {
             },
             worker_busy: summarize(bars),
             busy_seconds,
-            data_seconds: observed(seconds((now.times.busy - reading.control).max(0.0))),
+            data_seconds: observed(seconds((self_time - reading.control).max(0.0))),
             control_seconds: observed(seconds(reading.control)),
             idle_seconds: observed(seconds(
                 Times {

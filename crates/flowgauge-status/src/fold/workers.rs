@@ -29,6 +29,8 @@ pub(crate) struct OperatorReading {
     pub(crate) failures: u64,
     pub(crate) moved_at: u64,
     pub(crate) control: f64,
+    /// Self time that is in no worker's times.
+    pub(crate) helpers: f64,
     /// Whether the processor time of every worker is known.
     pub(crate) knows_cpu: bool,
     /// The sums over its workers' ports, by number.
@@ -130,6 +132,7 @@ impl WorkerReader {
         let missing = proto::OperatorSample::default();
         let row = sample.operators.get(position).unwrap_or(&missing);
         reading.failures = row.failures;
+        reading.helpers = row.helper_nanos as f64;
         reading.moved_at = row.moved_at_nanos.min(counters.at);
         reading.state = match row.state().into() {
             State::Unknown => state_of(&reading, &parts.workers[first..]),

@@ -75,7 +75,7 @@ pub struct OperatorStatus {
     /// The busy share of each worker, by number, to two decimals. Past 16 workers: 16 of them,
     /// evenly spaced in rank from the busiest to the idlest.
     pub worker_busy: Vec<f64>,
-    /// Its self time: data and control time, summed over workers.
+    /// Its self time: data and control time, summed over workers and their helpers.
     pub busy_seconds: Option<f64>,
     /// The part of its self time spent on data.
     pub data_seconds: Option<f64>,

@@ -58,6 +58,17 @@ pub(crate) struct ChannelKey {
 }
 
 impl ChannelKey {
+    pub(crate) fn with_credit(mut self, credit: Credit) -> Self {
+        self.link.unit = match credit.unit {
+            Unit::Messages => proto::Unit::Messages,
+            Unit::Records => proto::Unit::Records,
+            Unit::Bytes => proto::Unit::Bytes,
+        };
+        (self.link.unbounded, self.link.acknowledged) =
+            (credit.maximum.is_none(), credit.acknowledged);
+        self
+    }
+
     pub(super) fn describe(self, link: u32) -> proto::Channel {
         let Self {
             source_worker,
@@ -92,14 +103,8 @@ pub(crate) struct ChannelCore {
 }
 
 impl ChannelCore {
-    pub(crate) fn open(run: &Arc<RunCore>, mut key: ChannelKey, credit: Credit) -> Arc<Self> {
-        key.link.unit = match credit.unit {
-            Unit::Messages => proto::Unit::Messages,
-            Unit::Records => proto::Unit::Records,
-            Unit::Bytes => proto::Unit::Bytes,
-        };
-        (key.link.unbounded, key.link.acknowledged) =
-            (credit.maximum.is_none(), credit.acknowledged);
+    pub(crate) fn open(run: &Arc<RunCore>, key: ChannelKey, credit: Credit) -> Arc<Self> {
+        let key = key.with_credit(credit);
         let id = match lock(&run.registry).add_channel(key, &run.channels) {
             Some(position) => ChannelId {
                 run: run.tag,

@@ -8,6 +8,7 @@
 mod bus;
 mod channel;
 mod config;
+mod ending;
 mod gauge;
 mod lane;
 pub(crate) mod limits;

@@ -1,8 +1,9 @@
 //! What the handles of one operator share: its state, and the seats of its workers.
 
 use std::collections::{BTreeMap, HashSet};
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use flowgauge_probe::{Slab, WorkerWriter};
 use flowgauge_proto as proto;
@@ -34,6 +35,7 @@ pub(crate) struct OperatorCore {
     pub(crate) position: Option<u32>,
     pub(crate) state: SharedState,
     pub(super) failures: AtomicU64,
+    pub(super) helper_nanos: AtomicU64,
     /// Only the engine's threads lock it.
     seats: Mutex<Seats>,
 }
@@ -45,8 +47,17 @@ impl OperatorCore {
             position,
             state: SharedState::default(),
             failures: AtomicU64::new(0),
+            helper_nanos: AtomicU64::new(0),
             seats: Mutex::default(),
         }
+    }
+
+    pub(crate) fn add_helper_time(&self, time: Duration) {
+        let add = |total: u64| Some(total.saturating_add(crate::units::nanos(time)));
+        // It cannot fail, since `add` always gives a value.
+        let _ = self
+            .helper_nanos
+            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, add);
     }
 
     /// A vacant or new seat with this index, or else the lowest vacant seat or unused index.

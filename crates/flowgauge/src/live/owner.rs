@@ -6,11 +6,12 @@ use std::time::{Duration, Instant};
 use flowgauge_probe::Clock;
 use flowgauge_proto::State;
 
+use super::ending::Ending;
 use super::observer::Observer;
 use super::run::End;
 use super::sampler::{self, Command};
 use super::sink::{self, Sink};
-use super::{Config, RunCore, clip, limits, log};
+use super::{Config, RunCore, clip, limits};
 use crate::Error;
 use crate::switch::lock;
 
@@ -112,18 +113,12 @@ impl RunOwner {
             .tell_sampler(Command::End(self.core.tag, sampling));
         self.tick_manually();
         let sinks = std::mem::take(&mut *lock(&self.sinks));
-        // Consumers are not to blame, and are not waited for, if the sample itself did not come.
-        if self.end_timeout.is_zero()
-            || sampled
-                .recv_deadline(deadline)
-                .is_err_and(|error| error.is_timeout())
-        {
-            return;
+        let ending = Ending { sampled, sinks };
+        if self.end_timeout.is_zero() {
+            ending.wait_in_background();
+        } else {
+            ending.wait(deadline);
         }
-        for sink in sinks {
-            sink.flush(deadline);
-        }
-        log::flush(deadline);
     }
 
     pub(crate) fn tick_manually(&self) {

@@ -204,6 +204,10 @@ impl RunCore {
         cell
     }
 
+    pub(crate) fn declare_link(&self, key: LinkKey) {
+        lock(&self.registry).add_link(key);
+    }
+
     pub(crate) fn add_operator(&self, operator: proto::Operator) -> Arc<OperatorCore> {
         let mut registry = lock(&self.registry);
         if let Some(known) = registry.operators.get(&operator.id) {

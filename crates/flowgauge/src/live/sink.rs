@@ -27,7 +27,7 @@ pub(crate) trait Sink: Send + Sync {
     fn accept(&self, tick: &Tick<'_>);
 
     /// Waits until the run's last tick has been passed on, or until `deadline`. It is called once,
-    /// on the thread that ends the run.
+    /// on the thread that ends the run or on one that waits in its place.
     fn flush(&self, deadline: Instant);
 }
 

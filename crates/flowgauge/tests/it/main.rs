@@ -6,6 +6,8 @@ mod apply;
 mod gauges;
 #[cfg(feature = "testing")]
 mod late;
+#[cfg(feature = "testing")]
+mod pull;
 #[cfg(all(feature = "serve", feature = "testing"))]
 mod serve;
 

@@ -107,6 +107,7 @@ impl Scanner {
             .zip(&self.moved)
         {
             row.failures = operator.failures.load(Ordering::Relaxed);
+            row.helper_nanos = operator.helper_nanos.load(Ordering::Relaxed);
             if moved {
                 row.moved_at_nanos = elapsed;
             }
