@@ -1,0 +1,37 @@
+//! From the times in a worker's log to moments on flowgauge's clock.
+
+use std::time::{Duration, Instant};
+
+use flowgauge::{Lane, Moment};
+
+/// The two clocks run at slightly different rates, so they are compared anew this often.
+const COMPARE_EVERY: Duration = Duration::from_millis(100);
+
+/// One instant on both clocks. Only where a step lies depends on it: its length is the log's.
+#[derive(Clone, Copy)]
+pub(super) struct LogClock {
+    moment: Moment,
+    time: Duration,
+}
+
+impl LogClock {
+    pub(super) fn new(lane: &Lane, time: Duration) -> Self {
+        Self {
+            moment: lane.now(),
+            time,
+        }
+    }
+
+    #[inline]
+    pub(super) fn follow(&mut self, lane: &Lane, time: Duration, timer: Instant) {
+        if time >= self.time + COMPARE_EVERY {
+            // A flush can come well after its time was read, if a tee was slow with the last batch.
+            *self = Self::new(lane, timer.elapsed().max(time));
+        }
+    }
+
+    #[inline]
+    pub(super) fn moment(self, time: Duration) -> Moment {
+        self.moment + time - self.time
+    }
+}

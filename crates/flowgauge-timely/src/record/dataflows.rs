@@ -1,0 +1,257 @@
+//! One worker's operators and channels, by timely's identifiers.
+
+use std::sync::Arc;
+
+use flowgauge::{Activity, Lane, Size, Worker};
+use timely::logging::MessagesEvent;
+
+use super::channels::{Channel, Side};
+use crate::computation::Shared;
+use crate::outline::Outline;
+
+/// This worker's instance of an operator or a scope.
+pub(crate) struct Instance {
+    pub(super) worker: Worker,
+    is_source: bool,
+}
+
+impl Instance {
+    /// What it does between calls.
+    pub(super) fn idle(&self) -> Activity<'static> {
+        if self.is_source {
+            Activity::OUTSIDE
+        } else {
+            Activity::STARVED
+        }
+    }
+}
+
+/// What an identifier stands for.
+enum Item {
+    /// Something of another dataflow, or of no interest, such as the channel that enters a scope.
+    Nothing,
+    /// `None` once it has shut down.
+    Leaf(Option<Instance>),
+    /// With the identifier of each child that is a leaf, by its index in the scope.
+    Scope(Option<Instance>, Vec<Option<usize>>),
+    Channel(Box<Channel>),
+}
+
+pub(super) struct Dataflow {
+    /// The root's identifier. The others follow it.
+    root: usize,
+    items: Vec<Item>,
+    outline: Arc<Outline>,
+}
+
+impl Dataflow {
+    /// `channels` has the identifier of each of the plan's edges.
+    pub(super) fn new(
+        outline: Arc<Outline>,
+        channels: &[usize],
+        shared: &Shared,
+        index: usize,
+        lane: &Lane,
+    ) -> Self {
+        let plan = &outline.plan;
+        let root = plan.nodes.first().map_or(0, |root| root.identifier);
+        let mut dataflow = Self {
+            root,
+            items: Vec::new(),
+            outline: Arc::clone(&outline),
+        };
+        for (node, operator) in plan.nodes.iter().zip(&outline.operators) {
+            let mut instance = Instance {
+                worker: operator.worker_at(index as u32),
+                is_source: !node.is_scope && !node.has_inputs,
+            };
+            instance.worker.join(lane);
+            instance.worker.set(instance.idle());
+            if node.is_scope {
+                dataflow.put(node.identifier, Item::Scope(Some(instance), Vec::new()));
+                continue;
+            }
+            dataflow.put(node.identifier, Item::Leaf(Some(instance)));
+            if let Some((parent, &child)) = node.parent.zip(node.address.last())
+                && let Some(Item::Scope(_, leaves)) = dataflow.item(plan.nodes[parent].identifier)
+            {
+                leaves.resize(leaves.len().max(child + 1), None);
+                leaves[child] = Some(node.identifier);
+            }
+        }
+        // An operator that counted only some of its inputs would show too few records.
+        let mut takes_batches = vec![false; plan.nodes.len()];
+        plan.edges
+            .iter()
+            .for_each(|edge| takes_batches[edge.target] |= edge.arranged);
+        for (position, (edge, &identifier)) in plan.edges.iter().zip(channels).enumerate() {
+            let input = (!takes_batches[edge.target])
+                .then(|| (plan.nodes[edge.target].identifier, edge.port as u32));
+            let channel = Channel::open(
+                &outline,
+                position,
+                input,
+                Side {
+                    shared,
+                    worker: index,
+                },
+            );
+            dataflow.put(identifier, Item::Channel(Box::new(channel)));
+        }
+        dataflow
+    }
+
+    fn put(&mut self, identifier: usize, item: Item) {
+        if let Some(offset) = identifier.checked_sub(self.root) {
+            self.items
+                .resize_with(self.items.len().max(offset + 1), || Item::Nothing);
+            self.items[offset] = item;
+        }
+    }
+
+    #[inline]
+    fn spans(&self, identifier: usize) -> bool {
+        identifier.wrapping_sub(self.root) < self.items.len()
+    }
+
+    #[inline]
+    fn item(&mut self, identifier: usize) -> Option<&mut Item> {
+        self.items.get_mut(identifier.wrapping_sub(self.root))
+    }
+
+    #[inline]
+    fn seat(&mut self, identifier: usize) -> Option<&mut Option<Instance>> {
+        match self.item(identifier)? {
+            Item::Leaf(instance) | Item::Scope(instance, _) => Some(instance),
+            _ => None,
+        }
+    }
+
+    /// Returns whether its channel has begun to defer sends.
+    #[inline]
+    pub(super) fn count(&mut self, message: &MessagesEvent, side: Side<'_>) -> bool {
+        let Some(Item::Channel(channel)) =
+            self.items.get_mut(message.channel.wrapping_sub(self.root))
+        else {
+            return false;
+        };
+        let count = message.record_count.max(0).unsigned_abs();
+        if message.is_send {
+            self.outline.note_message();
+            return channel.sent(count, message.target, &self.outline, side);
+        }
+        channel.taken(count, message.source, &self.outline, side);
+        if let Some((target, port)) = channel.input
+            && let Some(Some(instance)) = self.seat(target)
+        {
+            instance.worker.input(port, Size::records(count));
+        }
+        false
+    }
+
+    /// Returns whether the channel still defers sends.
+    pub(super) fn open_deferred(&mut self, channel: usize, side: Side<'_>) -> bool {
+        match self.items.get_mut(channel.wrapping_sub(self.root)) {
+            Some(Item::Channel(channel)) => channel.open_deferred(&self.outline, side),
+            _ => false,
+        }
+    }
+}
+
+/// The live dataflows, in the order of their identifiers.
+#[derive(Default)]
+pub(crate) struct Dataflows {
+    list: Vec<Dataflow>,
+    /// Where the last identifier was found. Events come in long runs from one dataflow.
+    recent: usize,
+    /// Whether a dataflow was built in the middle of another, so that their identifiers interleave.
+    interleaved: bool,
+}
+
+impl Dataflows {
+    pub(super) fn is_empty(&self) -> bool {
+        self.list.is_empty()
+    }
+
+    pub(super) fn add(&mut self, dataflow: Dataflow) {
+        let position = self
+            .list
+            .partition_point(|other| other.root < dataflow.root);
+        self.interleaved |= position < self.list.len();
+        self.list.insert(position, dataflow);
+    }
+
+    #[inline]
+    pub(super) fn holding(&mut self, identifier: usize) -> Option<&mut Dataflow> {
+        let is_recent = self
+            .list
+            .get(self.recent)
+            .is_some_and(|recent| recent.spans(identifier));
+        if !is_recent || self.interleaved {
+            self.recent = self.search(identifier)?;
+        }
+        self.list.get_mut(self.recent)
+    }
+
+    #[inline(never)]
+    fn search(&self, identifier: usize) -> Option<usize> {
+        let after = self
+            .list
+            .partition_point(|dataflow| dataflow.root <= identifier);
+        let candidates = if self.interleaved { after } else { 1 };
+        (0..after)
+            .rev()
+            .take(candidates)
+            .find(|&position| self.list[position].spans(identifier))
+    }
+
+    #[inline]
+    pub(super) fn instance(&mut self, identifier: usize) -> Option<&mut Instance> {
+        self.holding(identifier)?.seat(identifier)?.as_mut()
+    }
+
+    /// The identifiers of a scope's leaves, by their indexes in it.
+    #[inline]
+    pub(crate) fn leaves(&mut self, scope: usize) -> Option<&[Option<usize>]> {
+        match self.holding(scope)?.item(scope)? {
+            Item::Scope(_, leaves) => Some(leaves),
+            _ => None,
+        }
+    }
+
+    #[cfg(feature = "differential")]
+    pub(crate) fn operator(&mut self, identifier: usize) -> Option<&flowgauge::Operator> {
+        let outline = &self.holding(identifier)?.outline;
+        outline.operators.get(outline.position(identifier)?)
+    }
+
+    pub(super) fn is_root(&mut self, identifier: usize) -> bool {
+        self.holding(identifier)
+            .is_some_and(|dataflow| dataflow.root == identifier)
+    }
+
+    pub(super) fn end_operator(&mut self, identifier: usize) {
+        if let Some(seat) = self
+            .holding(identifier)
+            .and_then(|dataflow| dataflow.seat(identifier))
+        {
+            *seat = None;
+        }
+    }
+
+    /// Ends a dataflow. In a panic `culprit` fails, and the other operators are killed.
+    pub(super) fn remove(&mut self, root: usize, culprit: Option<usize>) {
+        let Some(position) = self.search(root) else {
+            return;
+        };
+        let dataflow = self.list.remove(position);
+        for (identifier, item) in (dataflow.root..).zip(dataflow.items) {
+            if let (Item::Leaf(Some(instance)) | Item::Scope(Some(instance), _), Some(culprit)) =
+                (item, culprit)
+                && identifier != culprit
+            {
+                instance.worker.kill();
+            }
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Self time, from the starts and stops of nested calls.
+
+use std::time::Duration;
+
+use super::Dataflows;
+use super::clock::LogClock;
+
+/// Deeper than any dataflow nests. Only calls that never stopped could fill the stack.
+const DEEPEST: usize = 4096;
+
+/// A call of an operator that has started and not stopped.
+struct Call {
+    identifier: usize,
+    /// Its self time that has not been reported.
+    worked: Duration,
+    /// Whether part of it has been reported, as an open step.
+    is_reported: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Steps {
+    /// The outermost first.
+    calls: Vec<Call>,
+    /// The time up to which the innermost call has been charged.
+    charged: Duration,
+}
+
+impl Steps {
+    #[inline]
+    pub(super) fn innermost(&self) -> Option<usize> {
+        self.calls.last().map(|call| call.identifier)
+    }
+
+    #[inline]
+    fn charge(&mut self, at: Duration) {
+        if let Some(call) = self.calls.last_mut() {
+            call.worked += at.saturating_sub(self.charged);
+        }
+        self.charged = at;
+    }
+
+    #[inline]
+    pub(super) fn start(&mut self, identifier: usize, at: Duration) {
+        // If the program has caught an operator's panic, the calls that it was in never stop.
+        if self
+            .calls
+            .first()
+            .is_some_and(|call| call.identifier == identifier)
+            || self.calls.len() == DEEPEST
+        {
+            self.calls.clear();
+        }
+        self.charge(at);
+        self.calls.push(Call {
+            identifier,
+            worked: Duration::ZERO,
+            is_reported: false,
+        });
+    }
+
+    #[inline]
+    pub(super) fn stop(
+        &mut self,
+        identifier: usize,
+        at: Duration,
+        dataflows: &mut Dataflows,
+        clock: LogClock,
+    ) {
+        self.charge(at);
+        if let Some(call) = self.calls.pop_if(|call| call.identifier == identifier)
+            && let Some(instance) = dataflows.instance(identifier)
+        {
+            let until = clock.moment(at);
+            instance.worker.worked(call.worked, until);
+            if call.is_reported {
+                instance.worker.end_step_at(instance.idle(), until);
+            }
+        }
+    }
+
+    /// Reports what the open calls have done up to `time`.
+    pub(super) fn report_open(
+        &mut self,
+        time: Duration,
+        dataflows: &mut Dataflows,
+        clock: LogClock,
+    ) {
+        self.charge(time);
+        for call in &mut self.calls {
+            let Some(instance) = dataflows.instance(call.identifier) else {
+                continue;
+            };
+            if !std::mem::replace(&mut call.is_reported, true) {
+                let began = clock.moment(time.saturating_sub(call.worked));
+                instance.worker.begin_step_at(began);
+                instance.worker.set_at(instance.idle(), began);
+            }
+            instance
+                .worker
+                .worked(std::mem::take(&mut call.worked), clock.moment(time));
+        }
+    }
+}
