@@ -11,13 +11,12 @@ pub type BusError = Box<dyn std::error::Error + Send + Sync>;
 /// - If it fails or panics, that is logged, and the next sample brings the whole picture.
 /// - After three panics in a row it is not called again for that run.
 ///
-/// ```
+/// ```no_run
 /// use flowgauge::{BusError, Event, Run};
 /// use std::sync::{Arc, mpsc};
 ///
 /// let (frames, _websocket) = mpsc::sync_channel(64);
 /// let bus = move |event: &Event| -> Result<(), BusError> { Ok(frames.try_send(event.to_protobuf())?) };
-/// # unsafe { std::env::set_var("FLOWGAUGE_STORE", "off") };
 /// let run = Run::builder("etl").bus(Arc::new(bus)).start()?;
 /// # Ok::<(), flowgauge::Error>(())
 /// ```

@@ -5,7 +5,7 @@
 //! [`FutureExt::in_worker`](crate::FutureExt::in_worker). With none, these do nothing.
 //!
 //! ```
-//! # let run = flowgauge::Run::builder("doc").record(false).start()?;
+//! # let run = flowgauge::Run::builder("doc").serve(false).record(false).start()?;
 //! # fn read_socket() {}
 //! use flowgauge::{Activity, Size, current};
 //!

@@ -45,7 +45,7 @@ pub(crate) fn open(
 /// channel's own lock. Dropping it says that no more will be sent.
 ///
 /// ```
-/// # let run = flowgauge::Run::builder("doc").record(false).start()?;
+/// # let run = flowgauge::Run::builder("doc").serve(false).record(false).start()?;
 /// # let (read, parse) = (run.operator("read"), run.operator("parse"));
 /// use flowgauge::{Credit, Size};
 ///

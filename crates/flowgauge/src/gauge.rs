@@ -22,7 +22,7 @@ pub enum Combine {
 /// Its value is unknown until it is set, and again once this is dropped. Its peak stays.
 ///
 /// ```
-/// # let run = flowgauge::Run::builder("doc").record(false).start()?;
+/// # let run = flowgauge::Run::builder("doc").serve(false).record(false).start()?;
 /// use flowgauge::Combine;
 ///
 /// let mut kept = run.operator("join").gauge("rows in the table", 0, Combine::Sum);

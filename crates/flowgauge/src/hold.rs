@@ -70,7 +70,7 @@ impl Run {
     /// Each goes on ageing until the next call. The first 32 are kept.
     ///
     /// ```
-    /// # let run = flowgauge::Run::builder("doc").record(false).start()?;
+    /// # let run = flowgauge::Run::builder("doc").serve(false).record(false).start()?;
     /// # let (read, window) = (run.operator("read"), run.operator("window"));
     /// use flowgauge::Hold;
     /// use std::time::Duration;

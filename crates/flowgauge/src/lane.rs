@@ -32,7 +32,7 @@ impl Lane {
     /// silent if it stands still.
     ///
     /// ```
-    /// # let run = flowgauge::Run::builder("doc").record(false).start()?;
+    /// # let run = flowgauge::Run::builder("doc").serve(false).record(false).start()?;
     /// use std::time::Duration;
     ///
     /// let (lane, mut worker) = (run.thread_lane(), run.operator("map").worker());

@@ -4,10 +4,9 @@
 //! workers do. A sampler thread reads those reports and sends the status to a [`Bus`], to websocket
 //! clients and to a run file.
 //!
-//! ```
+//! ```no_run
 //! use flowgauge::{Run, Size};
 //!
-//! # unsafe { std::env::set_var("FLOWGAUGE_STORE", "off") };
 //! let run = Run::builder("etl").start()?;
 //! let (read, count) = (run.operator("read"), run.operator("count"));
 //! let (lines, received) = run.link(&read, &count).credit_channel::<String>(64 * 1024);

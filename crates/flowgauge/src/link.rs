@@ -13,7 +13,7 @@ use crate::{Credit, ReceiveProbe, SendProbe};
 /// source, target and port into one link.
 ///
 /// ```
-/// # let run = flowgauge::Run::builder("doc").record(false).start()?;
+/// # let run = flowgauge::Run::builder("doc").serve(false).record(false).start()?;
 /// use flowgauge::Credit;
 ///
 /// let (read, join) = (run.operator("read"), run.operator("join"));

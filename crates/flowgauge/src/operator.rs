@@ -52,7 +52,7 @@ impl Scope {
 /// What there is to say about an operator. Where an id is all, a string will do in its place.
 ///
 /// ```
-/// # let run = flowgauge::Run::builder("doc").record(false).start()?;
+/// # let run = flowgauge::Run::builder("doc").serve(false).record(false).start()?;
 /// use flowgauge::OperatorSpec;
 ///
 /// let keep = run.operator(OperatorSpec::new("keep").name("Keep paid orders").kind("filter"));

@@ -10,7 +10,7 @@ use crate::{Activity, Operator, Worker};
 /// Makes a future a worker, or says what a future waits on.
 ///
 /// ```
-/// # let run = flowgauge::Run::builder("doc").record(false).start()?;
+/// # let run = flowgauge::Run::builder("doc").serve(false).record(false).start()?;
 /// # async fn next_request() {}
 /// use flowgauge::{Activity, FutureExt};
 ///

@@ -58,7 +58,7 @@ impl Worker {
     /// not charged for its child. The length of a step is its busy time.
     ///
     /// ```
-    /// # let run = flowgauge::Run::builder("doc").record(false).start()?;
+    /// # let run = flowgauge::Run::builder("doc").serve(false).record(false).start()?;
     /// use flowgauge::{Activity, Size, current};
     ///
     /// let mut worker = run.operator("map").worker();

@@ -10,7 +10,7 @@
 //! - An empty message costs one byte, so the budget also bounds their number.
 //!
 //! ```
-//! # let run = flowgauge::Run::builder("doc").record(false).start()?;
+//! # let run = flowgauge::Run::builder("doc").serve(false).record(false).start()?;
 //! use flowgauge::{Size, credit::TrySendError};
 //!
 //! let (read, parse) = (run.operator("read"), run.operator("parse"));

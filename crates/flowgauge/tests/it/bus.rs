@@ -31,7 +31,10 @@ fn bus(
 }
 
 fn builder() -> RunBuilder {
-    Run::builder("bus").record(false).end_timeout(seconds(60))
+    Run::builder("bus")
+        .serve(false)
+        .record(false)
+        .end_timeout(seconds(60))
 }
 
 fn kinds(events: &Receiver<Event>, count: usize) -> Vec<EventKind> {
@@ -92,7 +95,10 @@ fn the_sampler_sends_samples_by_itself_for_several_runs() {
 fn a_stuck_bus_holds_up_nobody_and_resumes_with_a_gap_and_the_whole_picture() {
     let (release, gate) = channel::<()>();
     let gate = Mutex::new(gate);
-    let (stuck, stuck_events) = bus(move |_| Ok(gate.lock().unwrap().recv().unwrap_or(())));
+    let (stuck, stuck_events) = bus(move |_| {
+        let _ = gate.lock().unwrap().recv();
+        Ok(())
+    });
     let (healthy, events) = bus(|_| Ok(()));
     let run = ManualRun::start(builder().end_timeout(millis(1)).bus(stuck).bus(healthy)).unwrap();
     second(&run);

@@ -12,7 +12,11 @@ use flowgauge::credit::{
 use flowgauge::{Run, Size};
 
 fn channel<T>(bytes: u64) -> (Sender<T>, Receiver<T>) {
-    let run = Run::builder("credit").record(false).start().unwrap();
+    let run = Run::builder("credit")
+        .serve(false)
+        .record(false)
+        .start()
+        .unwrap();
     run.link(&run.operator("up"), &run.operator("down"))
         .credit_channel(bytes)
 }

@@ -11,6 +11,7 @@ use crate::manual::{check, millis, pair, second, seconds, start};
 #[test]
 fn a_run_shorter_than_one_tick_has_exact_totals() {
     let run = Run::builder("short")
+        .serve(false)
         .record(false)
         .interval(seconds(60))
         .end_timeout(seconds(60))
