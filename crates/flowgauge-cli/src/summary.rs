@@ -1,13 +1,15 @@
 //! A status in plain text: one line while the run goes on, and a page when it has ended.
 
+use flowgauge_status::report::shorten;
 use flowgauge_status::{State, Status, VerdictKind};
 use unicode_width::UnicodeWidthStr;
 
-use crate::figures::{count, percent, rounded, seconds};
+use crate::figures::{count, duration, percent, rounded};
 use crate::output::one_line;
 
 /// How many operators, links and hints a summary lists. The report has all of them.
 const LISTED: usize = 20;
+const LONGEST_CELL: usize = 60;
 
 /// The time, the throughput and the verdict.
 pub(crate) fn line(status: &Status) -> String {
@@ -42,9 +44,10 @@ pub(crate) fn closing(report: &Status) -> String {
         run.state.as_str()
     };
     let mut lines = vec![format!(
-        "{} {ending} after {}: {} records delivered, {} per second.",
+        "Run {} of {} {ending} after {}: {} records delivered, {} per second.",
+        run.id,
         run.name,
-        seconds(Some(run.elapsed_seconds)),
+        duration(Some(run.elapsed_seconds)),
         count(run.records),
         rounded(run.throughput)
     )];
@@ -136,9 +139,9 @@ fn table<T, const N: usize>(
     }
     let mut rows = vec![heading.map(str::to_owned)];
     rows.extend(
-        listed
-            .into_iter()
-            .map(|item| cells(item).map(|cell| one_line(&cell).into_owned())),
+        listed.into_iter().map(|item| {
+            cells(item).map(|cell| one_line(&shorten(&cell, LONGEST_CELL)).into_owned())
+        }),
     );
     let widths: [usize; N] = std::array::from_fn(|column| {
         rows.iter()

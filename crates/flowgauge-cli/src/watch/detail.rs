@@ -5,7 +5,7 @@ use ratatui::style::{Color, Stylize};
 use ratatui::text::{Line, Span};
 
 use super::tables::{BLOCKED, BUSY, STARVED, bar};
-use crate::figures::{count, credit, percent, rounded, seconds};
+use crate::figures::{count, credit, duration, percent, rounded};
 use crate::output::one_line;
 
 const BAR_LENGTH: u16 = 20;
@@ -54,8 +54,8 @@ pub(super) fn operator(status: &Status, operator: &OperatorStatus) -> Vec<Line<'
             "busy time",
             format!(
                 "{}, {} per record",
-                seconds(operator.busy_seconds),
-                seconds(operator.seconds_per_record)
+                duration(operator.busy_seconds),
+                duration(operator.seconds_per_record)
             ),
         ),
         field("steps", lengths(operator.steps)),
@@ -81,7 +81,7 @@ pub(super) fn link(status: &Status, link: &LinkStatus) -> Vec<Line<'static>> {
     let waits = format!(
         "{}, the longest {}",
         count(link.blocked_waits),
-        seconds(link.longest_blocked_seconds)
+        duration(link.longest_blocked_seconds)
     );
     let mut lines = vec![
         field(
@@ -151,7 +151,7 @@ fn flow(records: Option<u64>, rate: Option<f64>) -> String {
 
 fn lengths(summary: Option<LengthSummary>) -> String {
     let Some(summary) = summary else {
-        return seconds(None);
+        return duration(None);
     };
     let [median, p99, longest] = [
         summary.p50_seconds,
@@ -159,6 +159,6 @@ fn lengths(summary: Option<LengthSummary>) -> String {
         summary.longest_seconds,
     ]
     .map(Some)
-    .map(seconds);
+    .map(duration);
     format!("median {median}, p99 {p99}, longest {longest}")
 }

@@ -11,7 +11,7 @@ use ratatui::widgets::{Padding, Paragraph, Wrap};
 use super::detail::{self, bullet, text};
 use super::state::{Focus, Link, State};
 use super::tables::{self, Column, Listed, section};
-use crate::figures::{rounded, seconds};
+use crate::figures::{duration, rounded};
 use crate::output::one_line;
 use crate::summary;
 
@@ -50,7 +50,7 @@ fn heading(state: &State) -> Vec<Line<'static>> {
     let figures = format!(
         "  {}  {}  {} records/s  ",
         run.state,
-        seconds(Some(run.elapsed_seconds)),
+        duration(Some(run.elapsed_seconds)),
         rounded(run.throughput)
     );
     let first = Line::from(vec![

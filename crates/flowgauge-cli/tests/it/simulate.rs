@@ -178,6 +178,30 @@ fn stay_keeps_the_report_up_and_then_exits_as_the_run_did() {
 }
 
 #[test]
+fn the_run_is_recorded_and_its_stored_report_is_the_one_that_was_printed() {
+    let sandbox = Sandbox::new();
+    let printed = start(&sandbox, ENDLESS, &["--for", "200ms", "--store", "here"])
+        .wait()
+        .report("completed");
+    let stored = sandbox
+        .run(&["report", "latest", "--format", "json", "--store", "here"])
+        .report("completed");
+    assert_eq!(stored, printed);
+}
+
+#[test]
+fn a_store_that_cannot_be_written_is_a_warning() {
+    let ended = simulate(ENDLESS, &["--for", "200ms", "--store", "s.toml/store"]);
+    ended.report("completed");
+    assert_eq!(
+        ended.stderr.matches("warning: ").count(),
+        1,
+        "{}",
+        ended.stderr
+    );
+}
+
+#[test]
 fn the_summary_is_plain_text_whatever_the_names() {
     let text = r#"
         name = "\u001b[2Jname"
