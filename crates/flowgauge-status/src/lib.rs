@@ -10,22 +10,27 @@
 //! - What cannot be measured is `None`, never 0.
 
 pub mod compare;
+mod demand;
+mod diagnosis;
 mod event;
 mod fold;
 mod forecast;
 mod graph;
 mod heat;
+mod hints;
 pub mod layout;
 mod model;
 pub mod report;
+mod network;
 mod settings;
 mod snapshot;
 #[doc(hidden)]
 pub mod testing;
+mod words;
 
 pub use event::{Event, EventKind, Feed};
 pub use fold::{Fold, FoldError};
-pub use forecast::{Change, Forecast, ForecastError, Limit, LimitKind, forecast};
+pub use forecast::{Change, Forecast, ForecastError, Limit, LimitKind, fewest_workers, forecast};
 pub use graph::{Graph, GraphLink, GraphOperator, GraphScope};
 pub use model::*;
 pub use settings::Settings;

@@ -31,7 +31,7 @@ impl Snapshot {
         &self.info
     }
 
-    /// Its number among the snapshots of its fold, counted from 1.
+    /// Its number, counted from 1: that of its sample, or else one more than the snapshot before.
     pub fn sequence(&self) -> u64 {
         self.sequence
     }

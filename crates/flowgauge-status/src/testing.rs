@@ -356,6 +356,13 @@ impl Script {
     }
 }
 
+/// A fold that gives figures and no conclusions, to measure what those cost.
+pub fn fold_without_diagnosis(info: RunInfo) -> Fold {
+    let mut fold = Fold::new(info, Settings::default());
+    fold.diagnoser = None;
+    fold
+}
+
 fn nanos(seconds: f64) -> u64 {
     (seconds * 1e9).round() as u64
 }

@@ -180,7 +180,6 @@ impl History {
     }
 
     /// The checkpoint nearest to the middle of the window that ends at `now`, if it has one inside.
-    #[expect(dead_code)]
     pub(crate) fn middle(&self, now: u64) -> Option<Arc<Counters>> {
         let middle = self.checkpoints[0].at.midpoint(now);
         let inside = self

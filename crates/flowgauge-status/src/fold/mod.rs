@@ -30,13 +30,18 @@ pub use self::error::FoldError;
 use self::{
     declared::Declared,
     detail::Detail,
-    history::{Counters, History, Span},
+    history::{Counters, History},
     reading::Reading,
     shape::Shape,
     view::View,
     workers::WorkerReader,
 };
-use crate::{model::*, settings::Settings, snapshot::Snapshot};
+use crate::{
+    diagnosis::{self, Diagnoser, Moment},
+    model::*,
+    settings::Settings,
+    snapshot::Snapshot,
+};
 
 /// Folds the samples of one run into snapshots.
 ///
@@ -50,6 +55,8 @@ pub struct Fold {
     history: History,
     reader: WorkerReader,
     reading: Reading,
+    /// Absent only in a benchmark of the figures alone.
+    pub(crate) diagnoser: Option<Diagnoser>,
     latest: Option<Arc<Snapshot>>,
     snapshots: u64,
 }
@@ -68,6 +75,7 @@ impl Fold {
                 state: State::Running,
                 ..Reading::default()
             },
+            diagnoser: Some(Diagnoser::default()),
             latest: None,
             snapshots: 0,
         }
@@ -86,27 +94,63 @@ impl Fold {
     pub fn push(&mut self, sample: &Sample) -> Result<Arc<Snapshot>, FoldError> {
         self.check(sample)?;
         self.shape.extend(self.declared.take_new());
-        let now = sample.elapsed_nanos.max(self.reading.counters.at);
+        let before = self.reading.counters.at;
+        let now = sample.elapsed_nanos.max(before);
         let from = self.history.window_start(now);
         // What the last sample left is freed first, so that its memory serves again.
         (self.latest, self.reading) = (None, Reading::default());
         self.reading = Reading::new(&self.shape, sample, now, &from, &mut self.reader);
-        let snapshot = match self.reading.state.has_ended() {
-            true => self.publish(self.report(), Arc::default()),
-            false => self.publish(self.figures(&from, false), from),
-        };
+        if let Some(diagnoser) = &mut self.diagnoser {
+            diagnoser.follow(&self.shape.graph);
+        }
+        if self.reading.state.has_ended() {
+            return Ok(self.publish(self.report(), Arc::default()));
+        }
+        let view = View::new(&self.shape, &self.reading, &from, false);
+        let mut status = view.figures(&self.info, &self.settings);
+        if let Some(diagnoser) = &mut self.diagnoser {
+            let middle = self.history.middle(now);
+            let moment = Moment {
+                sample,
+                before,
+                middle: middle.as_deref(),
+            };
+            diagnoser.conclude_live(&view, moment, &self.settings, &mut status);
+        }
         self.history.offer(&self.reading.counters);
-        Ok(snapshot)
+        Ok(self.publish(status, from))
     }
 
     /// How far back the samples reach on which a snapshot depends, its phases apart. A new fold that
     /// is given the topology and only those samples, from one at least this old, makes the same status.
     pub fn memory(&self) -> Duration {
-        Duration::from_nanos(self.history.reach()) + Duration::from_secs(2)
+        let verdict =
+            Duration::from_nanos(self.history.reach().saturating_add(diagnosis::HOLD_NANOS));
+        verdict.max(self.settings.stall_after)
     }
 
-    /// Replaces the phases so far, for a replay that has skipped samples.
-    pub fn restore_phases(&mut self, _phases: Vec<Phase>) {}
+    /// Replaces the phases so far, for a replay that has skipped samples. The newest snapshot is made
+    /// again with them, under the same number.
+    pub fn restore_phases(&mut self, phases: Vec<Phase>) {
+        let Some(diagnoser) = &mut self.diagnoser else {
+            return;
+        };
+        diagnoser.restore_phases(phases);
+        let phases = diagnoser.phases_until(self.reading.counters.at);
+        let Some(last) = self.latest.take() else {
+            return;
+        };
+        let status = if last.has_ended() {
+            self.report()
+        } else {
+            Status {
+                phases,
+                ..last.status.clone()
+            }
+        };
+        self.snapshots -= 1;
+        self.publish(status, last.detail.from.clone());
+    }
 
     /// The newest snapshot.
     pub fn latest(&self) -> Option<&Arc<Snapshot>> {
@@ -115,7 +159,13 @@ impl Fold {
 
     /// The report so far: the status over the whole run, whether or not it has ended.
     pub fn report(&self) -> Status {
-        self.figures(&Counters::default(), true)
+        let start = Counters::default();
+        let view = View::new(&self.shape, &self.reading, &start, true);
+        let mut status = view.figures(&self.info, &self.settings);
+        if let Some(diagnoser) = &self.diagnoser {
+            diagnoser.conclude_whole_run(&view, &self.settings, &mut status);
+        }
+        status
     }
 
     /// Ends a run whose samples stop without an end. A run that has ended stays as it is.
@@ -161,25 +211,8 @@ impl Fold {
         Ok(())
     }
 
-    fn figures(&self, from: &Counters, whole_run: bool) -> Status {
-        let span = Span {
-            from,
-            to: &self.reading.counters,
-        };
-        let view = View {
-            shape: &self.shape,
-            reading: &self.reading,
-            span,
-            whole_run,
-            state: self.reading.state,
-        };
-        let mut status = view.figures(&self.info);
-        status.run.hot_threshold = Some(self.settings.hot_threshold);
-        status
-    }
-
     fn publish(&mut self, status: Status, from: Arc<Counters>) -> Arc<Snapshot> {
-        self.snapshots += 1;
+        self.snapshots = self.snapshots.saturating_add(1).max(self.reading.sequence);
         let snapshot = Snapshot {
             info: self.info.clone(),
             sequence: self.snapshots,

@@ -3,13 +3,13 @@
 use flowgauge_proto::RunInfo;
 
 use super::{
-    history::Span,
+    history::{Counters, Span},
     reading::Reading,
     records::Traffic,
     shape::Shape,
     times::{Times, seconds},
 };
-use crate::{heat, model::*};
+use crate::{heat, model::*, settings::Settings};
 
 /// One way to look at the newest reading: over the recent window, or over the whole run.
 #[derive(Clone, Copy)]
@@ -22,6 +22,24 @@ pub(crate) struct View<'a> {
 }
 
 impl<'a> View<'a> {
+    pub(crate) fn new(
+        shape: &'a Shape,
+        reading: &'a Reading,
+        from: &'a Counters,
+        whole_run: bool,
+    ) -> Self {
+        Self {
+            shape,
+            reading,
+            span: Span {
+                from,
+                to: &reading.counters,
+            },
+            whole_run,
+            state: reading.state,
+        }
+    }
+
     pub(crate) fn traffic(&self) -> Traffic<'a> {
         Traffic {
             shape: self.shape,
@@ -31,7 +49,7 @@ impl<'a> View<'a> {
     }
 
     /// The status without its conclusions.
-    pub(crate) fn figures(&self, info: &RunInfo) -> Status {
+    pub(crate) fn figures(&self, info: &RunInfo, settings: &Settings) -> Status {
         let (mut operators, times): (Vec<OperatorStatus>, Vec<Times>) = self.operators();
         heat::score(&self.shape.operators, &mut operators);
         let sinks = || {
@@ -63,7 +81,7 @@ impl<'a> View<'a> {
                     Some(sum.saturating_add(sink.records_in?))
                 }),
                 throughput: sinks().try_fold(0.0, |sum, (sink, _)| Some(sum + sink.rate_in?)),
-                hot_threshold: None,
+                hot_threshold: Some(settings.hot_threshold),
             },
             links: (0..self.reading.links.len())
                 .map(|link| self.link(link, &times))

@@ -43,6 +43,8 @@ pub(crate) struct OperatorReading {
     pub(crate) starved_waits: Option<LengthSummary>,
     /// The longest that one of its workers has been blocked, in the wait that is open now.
     pub(crate) blocked_for: u64,
+    /// The same for waits for input.
+    pub(crate) starved_for: u64,
 }
 
 /// What reading workers keeps from one sample to the next, only to save work.
@@ -126,6 +128,7 @@ impl WorkerReader {
         reading.workers = first..parts.workers.len();
         reading.knows_cpu &= !reading.workers.is_empty();
         reading.blocked_for = self.open[1].iter().copied().max().unwrap_or_default();
+        reading.starved_for = self.open[2].iter().copied().max().unwrap_or_default();
         parts.worker_ends.push(parts.workers.len());
         counters.operators.push(totals);
 

@@ -1,96 +1,327 @@
 //! What other worker counts, or faster operators, would gain.
+//!
+//! Each operator's rate per unit of busy time, and its selectivity, are taken to stay as they are.
+//! The flow then rises until something has no time to spare: a worker, a shared thread, a link's
+//! credit, the input or the processor. A status alone is enough, so a JSON report will do.
 
-use std::collections::BTreeMap;
+mod capacity;
+mod filling;
+mod model;
+mod resources;
+mod types;
 
-use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
 
-use crate::model::{LinkRef, Name, Status};
+pub use self::types::*;
+pub(crate) use self::{
+    capacity::Plan,
+    filling::Bound,
+    model::{Model, Named},
+};
+use crate::{
+    demand::Demands,
+    graph::Graph,
+    model::{Name, Status, VerdictKind},
+    network::Network,
+    words::{self, amount, counted, labels},
+};
 
-/// A change whose effect is to be forecast.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-#[non_exhaustive]
-pub struct Change {
-    /// New worker counts, by operator id.
-    pub workers: BTreeMap<Name, u32>,
-    /// How many times as fast operators become, by operator id.
-    pub faster: BTreeMap<Name, f64>,
-}
-
-impl Change {
-    /// Gives `operator` this many workers.
-    pub fn workers(mut self, operator: impl Into<Name>, workers: u32) -> Self {
-        self.workers.insert(operator.into(), workers);
-        self
-    }
-
-    /// Makes `operator` this many times as fast.
-    pub fn faster(mut self, operator: impl Into<Name>, factor: f64) -> Self {
-        self.faster.insert(operator.into(), factor);
-        self
-    }
-}
-
-/// What a change is expected to gain.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-#[non_exhaustive]
-pub struct Forecast {
-    /// The forecast throughput over the present one.
-    pub speedup: f64,
-    /// The forecast throughput, in records delivered per second.
-    pub throughput: Option<f64>,
-    /// The change that was forecast.
-    pub change: Change,
-    /// What limits the flow after the change.
-    pub limit: Limit,
-    /// The forecast in plain English.
-    pub text: String,
-}
-
-/// What limits the flow after a change.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-#[non_exhaustive]
-pub struct Limit {
-    /// The kind of limit.
-    pub kind: LimitKind,
-    /// The ids of the operators that set it.
-    pub operators: Vec<Name>,
-    /// The links that set it.
-    pub links: Vec<LinkRef>,
-}
-
-/// The kind of a [`Limit`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum LimitKind {
-    /// The work of some operators.
-    #[default]
-    Work,
-    /// The busiest worker of an operator whose load is uneven.
-    Skew,
-    /// The threads on which several operators take turns.
-    Threads,
-    /// The credit of a link.
-    Link,
-    /// The rate at which input arrives from outside.
-    Input,
-    /// The cores that the process may use.
-    Cpu,
-}
-
-/// Why there is no forecast.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum ForecastError {
-    /// The status shows no work from which to reckon.
-    #[error("the run shows no work to forecast from; let it run for longer")]
-    TooLittleData,
-}
+/// The most workers that [`fewest_workers`] gives an operator.
+const MOST_WORKERS: u32 = 1 << 16;
+/// Measured rates are no more exact than this, so a plan that comes this near a target reaches it.
+const NEAR_ENOUGH: f64 = 0.99;
 
 /// Forecasts the effect of `change`, from a live status or a report.
-pub fn forecast(_status: &Status, _change: &Change) -> Result<Forecast, ForecastError> {
-    Err(ForecastError::TooLittleData)
+///
+/// ```
+/// use flowgauge_status::{Change, forecast};
+/// # use flowgauge_status::testing::{Doing::*, Script};
+/// # let mut script = Script::new("etl");
+/// # let (read, score) = (script.stage("read"), script.stage("score"));
+/// # let channel = script.connect(read, score, 8);
+/// # script.spend(read, &[(Busy, 0.25), (Blocked(channel), 0.75)]).flow(channel, 100.0);
+/// # let snapshot = script.run_for(2.0);
+/// # let status = snapshot.status();
+///
+/// // score is always busy, and read for a quarter of the time.
+/// let forecast = forecast(status, &Change::default().workers("score", 8))?;
+/// assert_eq!(forecast.speedup, 4.0);
+/// assert_eq!(&*forecast.limit.operators[0], "read");
+/// # Ok::<(), flowgauge_status::ForecastError>(())
+/// ```
+pub fn forecast(status: &Status, change: &Change) -> Result<Forecast, ForecastError> {
+    let basis = Basis::new(status)?;
+    let plan = basis.plan(change)?;
+    let outcome = basis
+        .model()
+        .predict(&plan)
+        .ok_or(ForecastError::TooLittleData)?;
+    Ok(answer(
+        status,
+        change.clone(),
+        outcome.speedup,
+        &outcome.limit,
+    ))
+}
+
+/// The fewest workers per operator that deliver `target` records a second. The forecast's change
+/// lists the operators whose count differs from the present one, which may be lower.
+pub fn fewest_workers(status: &Status, target: f64) -> Result<Forecast, ForecastError> {
+    if !(target.is_finite() && target > 0.0) {
+        return Err(ForecastError::NotPositive("the target rate".into()));
+    }
+    let basis = Basis::new(status)?;
+    let throughput = throughput(status).ok_or(ForecastError::TooLittleData)?;
+    let mut model = basis.model();
+    let mut attempt = |level: f64| {
+        let plan = model.workers_for(level, MOST_WORKERS);
+        model
+            .predict(&plan)
+            .map(|outcome| (plan, outcome))
+            .ok_or(ForecastError::TooLittleData)
+    };
+    let reaches = |speedup: f64| speedup * throughput >= target * NEAR_ENOUGH;
+    // Workers rise with the level of flow that they are sized for, so the least level is bisected.
+    let (mut low, mut high) = (1e-6_f64, f64::from(MOST_WORKERS));
+    let mut best = attempt(high)?;
+    if !reaches(best.1.speedup) {
+        let reason = describe_limit(status, &best.1.limit);
+        return Err(ForecastError::OutOfReach {
+            best: best.1.speedup * throughput,
+            reason,
+        });
+    }
+    while high / low > 1.0001 {
+        let level = (low * high).sqrt();
+        match attempt(level)? {
+            found if reaches(found.1.speedup) => (best, high) = (found, level),
+            _ => low = level,
+        }
+    }
+    let (plan, outcome) = best;
+    let changed = plan
+        .workers
+        .iter()
+        .filter(|&&(operator, workers)| status.operators[operator].workers != workers);
+    let workers = changed
+        .map(|&(operator, workers)| (status.operators[operator].id.clone(), workers))
+        .collect();
+    Ok(answer(
+        status,
+        Change {
+            workers,
+            ..Change::default()
+        },
+        outcome.speedup,
+        &outcome.limit,
+    ))
+}
+
+/// A status, arranged by position.
+struct Basis<'a> {
+    status: &'a Status,
+    network: Network,
+    demands: Demands,
+    positions: HashMap<&'a str, usize>,
+}
+
+impl<'a> Basis<'a> {
+    fn new(status: &'a Status) -> Result<Self, ForecastError> {
+        if status.verdict.kind <= VerdictKind::Stalled {
+            return Err(ForecastError::Stuck(status.verdict.kind));
+        }
+        let graph = Graph::of(status);
+        if graph.links.len() != status.links.len() {
+            return Err(ForecastError::BrokenReport);
+        }
+        let network = Network::new(&graph);
+        let positions = status
+            .operators
+            .iter()
+            .enumerate()
+            .rev()
+            .map(|(position, row)| (&*row.id, position));
+        Ok(Self {
+            status,
+            demands: Demands::new(status, &network),
+            network,
+            positions: positions.collect(),
+        })
+    }
+
+    fn model(&self) -> Model<'_> {
+        let mut named = Named::new(self.status);
+        let links: HashMap<_, _> = self
+            .status
+            .links
+            .iter()
+            .map(|link| link.to_ref())
+            .zip(0..)
+            .collect();
+        for verdict in self.status.verdicts.iter().chain([&self.status.verdict]) {
+            let operators: Vec<_> = verdict
+                .operators
+                .iter()
+                .filter_map(|id| self.positions.get(&**id).copied())
+                .collect();
+            let links: Vec<_> = verdict
+                .links
+                .iter()
+                .filter_map(|link| links.get(link).copied())
+                .collect();
+            named.add(verdict.kind, &operators, &links);
+        }
+        Model::new(self.status, &self.network, &self.demands, named)
+    }
+
+    fn plan(&self, change: &Change) -> Result<Plan, ForecastError> {
+        let mut plan = Plan::default();
+        for (id, &workers) in &change.workers {
+            let position = self.position(id)?;
+            let operator = &self.status.operators[position];
+            if workers == 0 {
+                return Err(ForecastError::NotPositive(format!(
+                    "the worker count of {id:?}"
+                )));
+            }
+            if operator.parallelizable == Some(false) && workers > operator.workers {
+                return Err(ForecastError::NotParallelizable(id.clone()));
+            }
+            plan.workers.push((position, workers));
+        }
+        for (id, &factor) in &change.faster {
+            if !(factor.is_finite() && factor > 0.0) {
+                return Err(ForecastError::NotPositive(format!("the factor of {id:?}")));
+            }
+            plan.speeds
+                .push((self.position(id)?, factor.clamp(1e-9, 1e9)));
+        }
+        Ok(plan)
+    }
+
+    fn position(&self, id: &Name) -> Result<usize, ForecastError> {
+        let Some(&position) = self.positions.get(&**id) else {
+            let mut known: Vec<_> = self
+                .status
+                .operators
+                .iter()
+                .take(12)
+                .map(|operator| &*operator.id)
+                .collect();
+            known.extend((self.status.operators.len() > known.len()).then_some("…"));
+            let known = if known.is_empty() {
+                "none".to_owned()
+            } else {
+                known.join(", ")
+            };
+            return Err(ForecastError::UnknownOperator {
+                id: id.clone(),
+                known,
+            });
+        };
+        if self.status.operators[position].workers == 0 {
+            return Err(ForecastError::NotMeasured(id.clone()));
+        }
+        Ok(position)
+    }
+}
+
+fn throughput(status: &Status) -> Option<f64> {
+    status.run.throughput.filter(|throughput| *throughput > 0.0)
+}
+
+fn answer(status: &Status, change: Change, speedup: f64, limit: &Bound) -> Forecast {
+    let noun = words::worker_noun(status);
+    let label = |id: &Name| {
+        status
+            .operator(id)
+            .map_or_else(|| id.to_string(), |operator| operator.called().to_string())
+    };
+    // The list is cut short after a few, and only those are looked up.
+    let workers = change
+        .workers
+        .iter()
+        .map(|(id, &workers)| (id, Ok(workers)));
+    let steps: Vec<_> = workers
+        .chain(change.faster.iter().map(|(id, &factor)| (id, Err(factor))))
+        .collect();
+    let with = words::list(steps.into_iter().map(|(id, step)| match step {
+        Ok(workers) => format!("{} for {}", counted(workers.into(), noun), label(id)),
+        Err(factor) => format!("{} {}× as fast", label(id), amount(factor)),
+    }));
+    let with = if with.is_empty() {
+        "no change".to_owned()
+    } else {
+        with
+    };
+    let throughput = throughput(status).map(|throughput| throughput * speedup);
+    let rate = throughput
+        .map(|rate| format!(" ({} records a second)", amount(rate)))
+        .unwrap_or_default();
+    let why = describe_limit(status, limit);
+    let text = match (speedup - 1.0).abs() < 0.05 {
+        true => format!("With {with}, expect no gain{rate}: {why}."),
+        false => format!(
+            "With {with}, expect about {}× the throughput{rate}; then {why}.",
+            amount(speedup)
+        ),
+    };
+    let limit = Limit {
+        kind: limit.kind,
+        operators: words::ids(status, &limit.operators),
+        links: limit
+            .links
+            .iter()
+            .map(|&link| status.links[link].to_ref())
+            .collect(),
+    };
+    Forecast {
+        speedup,
+        throughput,
+        change,
+        limit,
+        text,
+    }
+}
+
+/// A clause such as `read is the limit`.
+pub(crate) fn describe_limit(status: &Status, limit: &Bound) -> String {
+    let names = labels(status, &limit.operators);
+    match limit.kind {
+        LimitKind::Work if limit.operators.is_empty() => {
+            "nothing that was measured is the limit".to_owned()
+        }
+        LimitKind::Work => format!(
+            "{names} {} the limit",
+            if limit.operators.len() == 1 {
+                "is"
+            } else {
+                "are"
+            }
+        ),
+        LimitKind::Skew => format!(
+            "the busiest {} of {names} is the limit, as the load is uneven",
+            words::worker_noun(status)
+        ),
+        LimitKind::Threads => format!(
+            "the limit is the threads on which {names} {} with others",
+            if limit.operators.len() == 1 {
+                "takes turns"
+            } else {
+                "take turns"
+            }
+        ),
+        LimitKind::Link => {
+            let links = words::list(limit.links.iter().map(|&link| status.links[link].to_ref()));
+            format!("the limit is the credit of {links}")
+        }
+        LimitKind::Input => format!("the limit is the rate at which input reaches {names}"),
+        LimitKind::Cpu => match status.cpu.cores {
+            Some(cores) if cores > 1.0 => format!(
+                "the processor is the limit, with all {} cores in use",
+                amount(cores)
+            ),
+            _ => "the processor is the limit, with no core to spare".to_owned(),
+        },
+    }
 }

@@ -1,0 +1,242 @@
+//! How much of its time each operator needs for the present flow.
+//!
+//! Whatever has no time to spare limits the flow, and the time to spare elsewhere says how far the
+//! flow could rise. So the verdict and the forecast both start here, from a status alone.
+
+use crate::{
+    fold::pressure::OVERLOADED,
+    model::{CpuStatus, LinkStatus, OperatorStatus, Status, Unit},
+    network::Network,
+};
+
+/// The load from which a worker or a thread has no time to spare. Waking and handing over take the rest.
+pub(crate) const SATURATED: f64 = 0.85;
+/// A source that waits for the outside world for less than this share has input ready at all times.
+pub(crate) const WAITS_OUTSIDE: f64 = 0.05;
+/// The share of the cores from which none counts as free.
+const CORES_TAKEN: f64 = 0.9;
+/// A queue's level wanders. It grows only if it keeps this share of what is sent, and a few messages.
+const KEPT_SHARE: f64 = 0.05;
+const KEPT_MESSAGES: f64 = 3.0;
+/// The runnable share from which an operator is short of threads and not merely being woken.
+const SHORT_OF_THREADS: f64 = 0.25;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Demand {
+    /// The share of the window that its busiest worker needed.
+    pub(crate) peak: f64,
+    /// The same, as the mean over its workers.
+    pub(crate) mean: f64,
+    /// The part of `mean` spent on waits that have no probe. They count only while it is `pressed`.
+    pub(crate) unseen: f64,
+    /// What the sources offer it over what it takes. Above 1 where a backlog grows at it or before it.
+    pub(crate) offered: f64,
+    /// Whether others are blocked on it, or a backlog grows at it.
+    pub(crate) pressed: bool,
+    /// The share of its time spent waiting for the outside world.
+    pub(crate) outside: f64,
+}
+
+/// The operators that take turns on the same threads.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Group {
+    /// The share of the window that its busiest thread needed.
+    pub(crate) load: f64,
+    /// The sum and the largest of its operators' [`Demand::peak`].
+    pub(crate) total: f64,
+    pub(crate) largest: f64,
+}
+
+#[derive(Debug)]
+pub(crate) struct Demands {
+    pub(crate) operators: Vec<Demand>,
+    /// By the number of the group.
+    groups: Vec<Group>,
+}
+
+impl Demands {
+    pub(crate) fn new(status: &Status, network: &Network) -> Self {
+        let mut operators = vec![Demand::default(); status.operators.len()];
+        for &position in network.parts.iter().flatten() {
+            operators[position] = demand(status, network, position, &operators);
+        }
+        let mut groups = Vec::new();
+        for (operator, demand) in status.operators.iter().zip(&operators) {
+            // A report may have been edited, so a group's number may not size a list unchecked.
+            let Some(number) = operator.thread_group.map(|number| number as usize) else {
+                continue;
+            };
+            if number < operators.len() {
+                groups.resize(groups.len().max(number + 1), Group::default());
+                let group = &mut groups[number];
+                group.load = (group.load.max(unit(operator.thread_load)) + demand.unseen).min(1.0);
+                group.total += demand.peak;
+                group.largest = group.largest.max(demand.peak);
+            }
+        }
+        Self { operators, groups }
+    }
+
+    pub(crate) fn group_of(&self, operator: &OperatorStatus) -> Option<(usize, Group)> {
+        let number = operator.thread_group? as usize;
+        Some((number, *self.groups.get(number)?))
+    }
+}
+
+/// `earlier` is filled in for every operator that feeds this one.
+fn demand(status: &Status, network: &Network, position: usize, earlier: &[Demand]) -> Demand {
+    let operator = &status.operators[position];
+    let presses = |links: &[usize]| {
+        links
+            .iter()
+            .any(|&link| is_pressing(status, &status.links[link]))
+    };
+    let pressed = presses(&network.inputs[position]);
+    let is_source = network.inputs[position].is_empty();
+    let offered = offered(status, network, position, earlier);
+    if operator.workers == 0 {
+        // With no worker to watch, only its links speak for it.
+        let passes_it_on = presses(&network.outputs[position]);
+        let load = f64::from(pressed && !passes_it_on);
+        let outside = f64::from(is_source && !passes_it_on);
+        return Demand {
+            peak: load,
+            mean: load,
+            unseen: 0.0,
+            offered,
+            pressed,
+            outside,
+        };
+    }
+    let presence = presence(operator);
+    // A sink that is blocked waits for a consumer that has no probe.
+    let blocked_unseen = if network.outputs[position].is_empty() {
+        unit(operator.blocked)
+    } else {
+        0.0
+    };
+    let unseen = if pressed {
+        (unit(operator.awaiting) + blocked_unseen) * presence
+    } else {
+        0.0
+    };
+    let mean = (unit(operator.busy) * presence + unseen).min(1.0);
+    let peak = operator.load.or(operator.busiest_worker).or(operator.busy);
+    Demand {
+        peak: (unit(peak) + unseen).clamp(mean, 1.0),
+        mean,
+        unseen,
+        offered,
+        pressed,
+        outside: match is_source {
+            true => unit(operator.starved) + unit(operator.awaiting),
+            false => unit(operator.starved_outside),
+        },
+    }
+}
+
+fn offered(status: &Status, network: &Network, position: usize, earlier: &[Demand]) -> f64 {
+    let (mut offered, mut taken) = (0.0, 0.0);
+    for link in network.feeds(position) {
+        let row = &status.links[link];
+        let sent = flow_of(row);
+        // A link that is full has stopped growing: its sender is held to the receiver's pace.
+        let kept = if row.overloaded {
+            0.0
+        } else {
+            kept_share(status, row).min(0.99)
+        };
+        offered += sent * earlier[network.links[link].source].offered;
+        taken += sent * (1.0 - kept);
+    }
+    if taken > 0.0 && offered.is_finite() {
+        (offered / taken).min(1e6)
+    } else {
+        1.0
+    }
+}
+
+/// A share that may be unknown or, in an edited report, out of range.
+pub(crate) fn unit(share: Option<f64>) -> f64 {
+    share
+        .filter(|share| *share > 0.0)
+        .map_or(0.0, |share| share.min(1.0))
+}
+
+/// The share of the window for which its workers lived.
+pub(crate) fn presence(operator: &OperatorStatus) -> f64 {
+    operator.mean_workers.map_or(1.0, |mean| {
+        unit(Some(mean / f64::from(operator.workers.max(1))))
+    })
+}
+
+/// What a link carries per second: records, or else messages.
+pub(crate) fn flow_of(link: &LinkStatus) -> f64 {
+    link.rate
+        .or(link.message_rate)
+        .map_or(0.0, |rate| rate.max(0.0))
+}
+
+/// The share of what was sent in the window that stayed in the queue, or 0 if the queue only wanders.
+pub(crate) fn kept_share(status: &Status, link: &LinkStatus) -> f64 {
+    let Some(growth) = link.backlog_growth.filter(|&growth| growth > 0.0) else {
+        return 0.0;
+    };
+    let sent = match link.unit {
+        Some(Unit::Bytes) => link.byte_rate,
+        Some(Unit::Records) => link.rate,
+        _ => link.message_rate,
+    };
+    let kept = unit(sent.filter(|&sent| sent > 0.0).map(|sent| growth / sent));
+    let messages = kept
+        * link.message_rate.unwrap_or_default()
+        * status.run.window_seconds.unwrap_or_default();
+    if kept >= KEPT_SHARE && messages >= KEPT_MESSAGES {
+        kept
+    } else {
+        0.0
+    }
+}
+
+fn is_pressing(status: &Status, link: &LinkStatus) -> bool {
+    // A sender that is not watched may be giving up on a full queue instead of waiting.
+    let looks_full = link.blocked.is_none() && unit(link.peak_utilization) >= 0.9;
+    link.overloaded
+        || unit(link.blocked) > OVERLOADED
+        || looks_full
+        || kept_share(status, link) > 0.0
+}
+
+/// The busiest worker's load over the mean of the others. 1 for a single worker.
+pub(crate) fn skew(peak: f64, mean: f64, workers: u32) -> f64 {
+    if workers < 2 || peak <= 0.0 {
+        return 1.0;
+    }
+    peak / others(peak, mean, workers).max(peak * 1e-3)
+}
+
+/// The mean load of all workers but the busiest.
+pub(crate) fn others(peak: f64, mean: f64, workers: u32) -> f64 {
+    let workers = f64::from(workers.max(2));
+    ((mean * workers - peak) / (workers - 1.0)).clamp(0.0, peak)
+}
+
+/// Whether an operator's workers take from one queue, so that whichever is free takes the next record.
+pub(crate) fn shares_its_queues(status: &Status, network: &Network, position: usize) -> bool {
+    let mut channels = network.inputs[position]
+        .iter()
+        .map(|&link| status.links[link].channels)
+        .peekable();
+    channels.peek().is_some() && channels.all(|channels| channels == 1)
+}
+
+pub(crate) fn no_core_is_free(cpu: &CpuStatus) -> bool {
+    cpu.used_cores
+        .zip(cpu.cores)
+        .is_some_and(|(used, cores)| used >= CORES_TAKEN * cores)
+}
+
+/// Whether it waits for a thread of a pool that has no probe, as a task on a full runtime does.
+pub(crate) fn is_short_of_threads(operator: &OperatorStatus) -> bool {
+    operator.thread_group.is_none() && unit(operator.runnable) >= SHORT_OF_THREADS
+}

@@ -1,0 +1,101 @@
+//! A verdict by position, before it is put into words.
+
+use crate::{graph::GraphLink, model::VerdictKind};
+
+/// Why a part of the graph flows as it does. Several causes share a kind and differ in their sentence.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Cause {
+    Deadlock,
+    Stalled(Stall),
+    Link,
+    Skew,
+    Work,
+    Input,
+    TooEarly,
+    Paused,
+    Finished,
+    Unclear,
+}
+
+/// What the operator that everyone waits for is doing. The most telling sorts first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Stall {
+    Working,
+    Awaiting,
+    WithoutThread,
+    NotTaking,
+}
+
+/// One operator's wait on a link, in a deadlock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Waiting {
+    pub(crate) link: usize,
+    /// Whether the link's source waits for room. Otherwise its target waits for input.
+    pub(crate) blocked: bool,
+}
+
+impl Waiting {
+    /// The operator that waits, and the one that it waits for.
+    pub(crate) fn ends(&self, links: &[GraphLink]) -> (usize, usize) {
+        let GraphLink { source, target, .. } = links[self.link];
+        if self.blocked {
+            (source, target)
+        } else {
+            (target, source)
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Finding {
+    pub(crate) cause: Cause,
+    pub(crate) operators: Vec<usize>,
+    pub(crate) links: Vec<usize>,
+    pub(crate) cycle: Vec<Waiting>,
+    /// For how many seconds nothing has moved, in a deadlock or a stall.
+    pub(crate) still_for: f64,
+    /// In a report that goes by the run's longest phase, that phase's share of the run.
+    pub(crate) phase_share: Option<f64>,
+}
+
+impl Finding {
+    pub(crate) fn new(cause: Cause, mut operators: Vec<usize>) -> Self {
+        operators.sort_unstable();
+        Self {
+            cause,
+            operators,
+            links: Vec::new(),
+            cycle: Vec::new(),
+            still_for: 0.0,
+            phase_share: None,
+        }
+    }
+
+    pub(crate) fn nothing(cause: Cause) -> Self {
+        Self::new(cause, Vec::new())
+    }
+
+    pub(crate) fn of_links(mut links: Vec<usize>) -> Self {
+        links.sort_unstable();
+        Self {
+            links,
+            ..Self::nothing(Cause::Link)
+        }
+    }
+
+    pub(crate) fn kind(&self) -> VerdictKind {
+        match self.cause {
+            Cause::Deadlock => VerdictKind::Deadlock,
+            Cause::Stalled(_) => VerdictKind::Stalled,
+            Cause::Link => VerdictKind::LinkBound,
+            Cause::Skew => VerdictKind::Skew,
+            Cause::Work => VerdictKind::Bottleneck,
+            Cause::Input => VerdictKind::InputBound,
+            Cause::TooEarly | Cause::Paused | Cause::Finished | Cause::Unclear => VerdictKind::None,
+        }
+    }
+
+    pub(crate) fn is_stuck(&self) -> bool {
+        matches!(self.cause, Cause::Deadlock | Cause::Stalled(_))
+    }
+}

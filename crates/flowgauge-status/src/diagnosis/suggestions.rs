@@ -1,0 +1,243 @@
+//! Changes that would help, each checked against the forecast.
+
+use super::{
+    Case,
+    finding::{Cause, Finding},
+};
+use crate::{
+    forecast::{LimitKind, Model, Named, Plan, describe_limit},
+    hints::Placed,
+    model::{Parameter, Rule, Suggestion, SuggestionKind},
+    words::{self, amount, counted, labels},
+};
+
+/// A suggestion multiplies workers by this at most: the further a forecast reaches, the less it holds.
+const MOST_GROWTH: u32 = 4;
+/// The most suggestions of one kind.
+const MOST_OF_A_KIND: usize = 16;
+/// Each of these costs a forecast.
+const MOST_FILTERS: usize = 3;
+
+/// What more workers would do for the operators that limit a part.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Remedy {
+    /// The forecast speed-up, if more workers are advised.
+    pub(crate) speedup: Option<f64>,
+    /// Why they are not, if the forecast says so.
+    pub(crate) obstacle: Option<LimitKind>,
+    /// What the verdict adds about it.
+    pub(crate) sentence: Option<String>,
+}
+
+pub(crate) struct Advice<'a> {
+    case: &'a Case<'a>,
+    model: Model<'a>,
+    /// One per part.
+    pub(crate) remedies: Vec<Remedy>,
+    suggestions: Vec<Suggestion>,
+}
+
+impl<'a> Advice<'a> {
+    pub(crate) fn new(case: &'a Case<'a>, findings: &[Finding]) -> Self {
+        let mut named = Named::new(case.status);
+        findings
+            .iter()
+            .for_each(|finding| named.add(finding.kind(), &finding.operators, &finding.links));
+        let model = Model::new(case.status, case.network, &case.demands, named);
+        let mut advice = Self {
+            case,
+            model,
+            remedies: Vec::with_capacity(findings.len()),
+            suggestions: Vec::new(),
+        };
+        let has_enough_data =
+            case.status.run.elapsed_seconds >= case.settings.hints_after.as_secs_f64();
+        let mut forecasts = 0;
+        for (part, finding) in findings.iter().enumerate() {
+            let applies =
+                finding.cause == Cause::Work && has_enough_data && forecasts < MOST_OF_A_KIND;
+            forecasts += usize::from(applies);
+            let remedy = if applies {
+                advice.more_workers(part, &finding.operators)
+            } else {
+                Remedy::default()
+            };
+            advice.remedies.push(remedy);
+        }
+        advice
+    }
+
+    pub(crate) fn finish(mut self) -> Vec<Suggestion> {
+        let speedup = |suggestion: &Suggestion| suggestion.speedup.unwrap_or_default();
+        self.suggestions
+            .sort_by(|first, second| speedup(second).total_cmp(&speedup(first)));
+        self.suggestions
+    }
+
+    fn more_workers(&mut self, part: usize, named: &[usize]) -> Remedy {
+        let (status, noun) = (self.case.status, words::worker_noun(self.case.status));
+        let watched = named
+            .iter()
+            .copied()
+            .filter(|&operator| status.operators[operator].workers > 0);
+        let (growable, fixed): (Vec<usize>, Vec<usize>) =
+            watched.partition(|&operator| status.operators[operator].parallelizable != Some(false));
+        let cannot_grow = || Remedy {
+            sentence: (!fixed.is_empty()).then(|| {
+                let it = if fixed.len() == 1 { "it" } else { "them" };
+                format!(
+                    "{} cannot be given more {noun}s, so only making {it} faster would help.",
+                    labels(status, &fixed)
+                )
+            }),
+            ..Remedy::default()
+        };
+        if growable.is_empty() {
+            return cannot_grow();
+        }
+        let workers_for = |operator: usize, growth: f64| {
+            let workers = status.operators[operator].workers;
+            ((f64::from(workers) * growth).ceil() as u32).max(workers.saturating_add(1))
+        };
+        let plan = |growth: f64| {
+            Plan::with_workers(
+                growable
+                    .iter()
+                    .map(|&operator| (operator, workers_for(operator, growth))),
+            )
+        };
+        let reach = self.model.predict_part(part, &plan(1024.0));
+        let growth = (reach.speedup * 0.97).min(MOST_GROWTH.into());
+        let speedup = self.model.predict_part(part, &plan(growth)).speedup;
+        if speedup < self.case.settings.worthwhile_speedup {
+            if !fixed.is_empty() {
+                return cannot_grow();
+            }
+            let sentence = format!(
+                "More {noun}s would gain little: {}.",
+                describe_limit(status, &reach.limit)
+            );
+            return Remedy {
+                speedup: None,
+                obstacle: Some(reach.limit.kind),
+                sentence: Some(sentence),
+            };
+        }
+
+        let counts: Vec<_> = growable
+            .iter()
+            .map(|&operator| (operator, workers_for(operator, growth)))
+            .collect();
+        let each = counts.iter().map(|&(operator, workers)| {
+            format!(
+                "{} for {}",
+                counted(workers.into(), noun),
+                status.operators[operator].called()
+            )
+        });
+        let with = match counts[..] {
+            [(operator, workers)] if status.operators[operator].thread_group.is_some() => {
+                format!(
+                    "{} for it and for those on its threads",
+                    counted(workers.into(), noun)
+                )
+            }
+            [(_, workers)] if named.len() == 1 => counted(workers.into(), noun),
+            _ => words::list(each.clone()),
+        };
+        let gain = format!("about {}× the throughput", amount(speedup));
+        // Operators that tie must grow together, and each suggestion would list all the others.
+        if counts.len() <= MOST_OF_A_KIND {
+            let text = format!("Use {}: expect {gain}.", words::list(each));
+            for &(operator, workers) in &counts {
+                let id = |operator: usize| status.operators[operator].id.clone();
+                let others = counts.iter().filter(|other| other.0 != operator);
+                self.suggestions.push(Suggestion {
+                    id: format!("{}:{}", SuggestionKind::BumpWorkers, id(operator)),
+                    kind: SuggestionKind::BumpWorkers,
+                    operator: id(operator),
+                    workers: Some(workers),
+                    together_with: others
+                        .map(|&(other, workers)| (id(other), workers))
+                        .collect(),
+                    speedup: Some(speedup),
+                    link: None,
+                    text: text.clone(),
+                });
+            }
+        }
+        let is_own_limit = reach
+            .limit
+            .operators
+            .iter()
+            .any(|operator| growable.binary_search(operator).is_ok());
+        let next = match is_own_limit && reach.limit.kind != LimitKind::Cpu {
+            true => String::new(),
+            false => format!("; after that, {}", describe_limit(status, &reach.limit)),
+        };
+        Remedy {
+            speedup: Some(speedup),
+            obstacle: None,
+            sentence: Some(format!("With {with}, expect {gain}{next}.")),
+        }
+    }
+
+    /// Suggests a filter for each hint that knows a place for one.
+    pub(crate) fn suggest_filters(&mut self, hints: &[Placed]) {
+        let (status, network) = (self.case.status, self.case.network);
+        let places = hints
+            .iter()
+            .filter_map(|placed| Some((placed, placed.filter.as_ref()?)));
+        for (Placed { hint, operator, .. }, place) in places.take(MOST_FILTERS) {
+            let ends = network.links[place.link];
+            let between = format!(
+                "between {} and {}",
+                status.operators[ends.source].called(),
+                status.operators[ends.target].called()
+            );
+            let label = status.operators[*operator].called();
+            let speedup = match hint.parameters.get("kept") {
+                Some(&Parameter::Number(kept)) if !place.spared.is_empty() => {
+                    let plan = Plan::with_speeds(
+                        place
+                            .spared
+                            .iter()
+                            .map(|&spared| (spared, 1.0 / kept.max(1e-6))),
+                    );
+                    Some(
+                        self.model
+                            .predict_part(network.part_of[*operator], &plan)
+                            .speedup,
+                    )
+                }
+                _ => None,
+            };
+            let mut text = match hint.rule {
+                Rule::UpstreamOverproduction => {
+                    let spared = labels(status, &place.spared);
+                    format!(
+                        "If you can, apply {label}'s test {between}, so that fewer rows go through {spared}."
+                    )
+                }
+                Rule::JoinHighFaninLowFanout => {
+                    format!("Add a filter {between} for the rows that cannot match.")
+                }
+                _ => format!("Add a filter {between}, if not all rows are needed."),
+            };
+            if let Some(speedup) =
+                speedup.filter(|speedup| *speedup >= self.case.settings.worthwhile_speedup)
+            {
+                text += &format!(" Expect about {}× the throughput.", amount(speedup));
+            }
+            self.suggestions.push(Suggestion {
+                id: format!("{}:{}", SuggestionKind::InsertFilter, hint.operator),
+                kind: SuggestionKind::InsertFilter,
+                operator: hint.operator.clone(),
+                speedup,
+                link: Some(status.links[place.link].to_ref()),
+                text,
+                ..Suggestion::default()
+            });
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! How far the flow of one part can rise.
+//!
+//! A *level* is a flow over the one that the sources offer now. All sources rise together. When a
+//! resource is used up, those that feed it stop, and the rest go on.
+
+use super::{
+    LimitKind,
+    resources::{Resource, Resources},
+};
+use crate::network::Network;
+
+/// After this many stops, the sources that still rise stop too.
+const MOST_ROUNDS: usize = 8;
+/// Resources that are used up within this ratio of each other are used up together.
+const TOGETHER: f64 = 1.03;
+
+/// A limit, by position.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Bound {
+    pub(crate) kind: LimitKind,
+    pub(crate) operators: Vec<usize>,
+    pub(crate) links: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Cell {
+    level: f64,
+    /// How fast its level rises with that of the sources that have not stopped.
+    slope: f64,
+    stopped: bool,
+}
+
+pub(super) struct Filling<'a> {
+    network: &'a Network,
+    /// Per link, its share of its target's input.
+    shares: Vec<f64>,
+    cells: Vec<Cell>,
+    /// Per resource, how much further the sources can rise.
+    room: Vec<f64>,
+}
+
+impl<'a> Filling<'a> {
+    /// `flow` gives what a link carries now.
+    pub(super) fn new(network: &'a Network, flow: impl Fn(usize) -> f64) -> Self {
+        let mut shares = vec![0.0; network.links.len()];
+        for operator in 0..network.inputs.len() {
+            let (total, count) = network
+                .feeds(operator)
+                .fold((0.0, 0.0), |(total, count), link| {
+                    (total + flow(link), count + 1.0)
+                });
+            for link in network.feeds(operator) {
+                shares[link] = if total > 0.0 && total < f64::INFINITY {
+                    flow(link) / total
+                } else {
+                    1.0 / count
+                };
+            }
+        }
+        Self {
+            network,
+            shares,
+            cells: vec![Cell::default(); network.inputs.len()],
+            room: Vec::new(),
+        }
+    }
+
+    /// An operator's level after the last filling of its part.
+    pub(super) fn level(&self, operator: usize) -> f64 {
+        self.cells[operator].level
+    }
+
+    /// Raises the part's flow as far as it goes, and gives what stopped it last. `None` if nothing does.
+    /// With `in_step`, all sources stop with the first.
+    pub(super) fn fill(
+        &mut self,
+        part: &[usize],
+        resources: &Resources,
+        in_step: bool,
+    ) -> Option<Bound> {
+        part.iter()
+            .for_each(|&operator| self.cells[operator] = Cell::default());
+        let (mut reached, mut limit) = (0.0, None);
+        for _ in 0..if in_step { 1 } else { MOST_ROUNDS } {
+            if !self.find_slopes(part) {
+                break;
+            }
+            let mut room = std::mem::take(&mut self.room);
+            room.clear();
+            room.extend(
+                resources
+                    .list
+                    .iter()
+                    .map(|resource| self.room_in(resource, resources)),
+            );
+            let step = room.iter().copied().fold(f64::INFINITY, f64::min);
+            if !step.is_finite() {
+                break;
+            }
+            for &operator in part {
+                self.cells[operator].level += self.cells[operator].slope * step;
+            }
+            let near = (reached + step) * TOGETHER - reached;
+            let used_up = resources
+                .list
+                .iter()
+                .zip(&room)
+                .filter(|(_, room)| **room <= near);
+            limit = Some(self.stop(part, resources, used_up.map(|(resource, _)| resource)));
+            (reached, self.room) = (reached + step, room);
+        }
+        limit
+    }
+
+    /// False if no source rises any more.
+    fn find_slopes(&mut self, part: &[usize]) -> bool {
+        let mut rises = false;
+        for &operator in part {
+            let from =
+                |link: usize| self.shares[link] * self.cells[self.network.links[link].source].slope;
+            let slope = self
+                .network
+                .feeds(operator)
+                .map(from)
+                .reduce(|sum, slope| sum + slope);
+            let cell = &mut self.cells[operator];
+            cell.slope = slope.unwrap_or(f64::from(!cell.stopped));
+            rises |= cell.slope > 0.0;
+        }
+        rises
+    }
+
+    fn room_in(&self, resource: &Resource, resources: &Resources) -> f64 {
+        let (mut used, mut rise) = (resource.fixed, 0.0);
+        for &(operator, weight) in resources.terms(resource) {
+            used += weight * self.cells[operator].level;
+            rise += weight * self.cells[operator].slope;
+        }
+        if rise > 0.0 {
+            (1.0 - used).max(0.0) / rise
+        } else {
+            f64::INFINITY
+        }
+    }
+
+    /// Stops the sources that feed these resources, and names those of the first one's kind.
+    fn stop<'r>(
+        &mut self,
+        part: &[usize],
+        resources: &Resources,
+        used_up: impl Iterator<Item = &'r Resource>,
+    ) -> Bound {
+        let mut bound = None;
+        for resource in used_up {
+            let terms = resources.terms(resource);
+            terms
+                .iter()
+                .for_each(|&(operator, _)| self.cells[operator].stopped = true);
+            let bound = bound.get_or_insert(Bound {
+                kind: resource.kind,
+                ..Bound::default()
+            });
+            match (resource.link, resource.kind) {
+                _ if resource.kind != bound.kind => {}
+                (Some(link), _) => bound.links.push(link),
+                (None, LimitKind::Cpu) => {}
+                // Of operators that take turns, the one that takes most speaks for them.
+                (None, _) => bound.operators.extend(
+                    terms
+                        .iter()
+                        .max_by(|a, b| a.1.total_cmp(&b.1))
+                        .map(|term| term.0),
+                ),
+            }
+        }
+        for &operator in part.iter().rev() {
+            if self.cells[operator].stopped {
+                for link in self
+                    .network
+                    .feeds(operator)
+                    .filter(|&link| self.shares[link] > 0.0)
+                {
+                    self.cells[self.network.links[link].source].stopped = true;
+                }
+            }
+        }
+        let mut bound = bound.unwrap_or_default();
+        bound.operators.sort_unstable();
+        bound.operators.dedup();
+        bound
+    }
+}

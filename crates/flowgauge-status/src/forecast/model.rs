@@ -1,0 +1,442 @@
+//! The speed-up of a plan: how the run flows with it, over how it flows with no change.
+//!
+//! Both come from the same model, so that what the model leaves out cancels.
+
+use std::collections::HashMap;
+
+use super::{
+    LimitKind,
+    capacity::{Need, Plan},
+    filling::{Bound, Filling},
+    resources::Resources,
+};
+use crate::{
+    demand::{self, Demands, SATURATED, unit},
+    model::{Status, VerdictKind},
+    network::Network,
+};
+
+/// If one source could rise this much further than another with no change, something that the model
+/// does not see, such as a join that needs both, keeps them in step.
+const IN_STEP: f64 = 1.15;
+/// If a whole run could rise this much with no change, its operators were busy at different times.
+const IN_PHASES: f64 = 1.25;
+
+/// What the verdicts name. They know things that the figures of a report do not show.
+pub(crate) struct Named {
+    pub(super) operators: Vec<VerdictKind>,
+    pub(super) links: Vec<usize>,
+}
+
+impl Named {
+    pub(crate) fn new(status: &Status) -> Self {
+        Self {
+            operators: vec![VerdictKind::None; status.operators.len()],
+            links: Vec::new(),
+        }
+    }
+
+    pub(crate) fn add(&mut self, kind: VerdictKind, operators: &[usize], links: &[usize]) {
+        operators
+            .iter()
+            .for_each(|&operator| self.operators[operator] = kind);
+        if kind == VerdictKind::LinkBound {
+            self.links.extend(links);
+        }
+    }
+}
+
+pub(crate) struct Outcome {
+    pub(crate) speedup: f64,
+    pub(crate) limit: Bound,
+}
+
+/// The cores of the process.
+pub(super) struct Processor {
+    /// How many it can get: those that it may use, or those that it does use if that is nearly all.
+    pub(super) cores: f64,
+    pub(super) used: f64,
+    /// Per operator, the cores that it needs at the flow that is offered.
+    pub(super) uses: Vec<f64>,
+}
+
+pub(crate) struct Model<'a> {
+    pub(super) status: &'a Status,
+    pub(super) network: &'a Network,
+    pub(super) demands: &'a Demands,
+    pub(super) named: Named,
+    pub(super) needs: Vec<Need>,
+    pub(super) processor: Option<Processor>,
+    pub(super) shares_threads: bool,
+    /// Per operator, under the plan that is in force.
+    pub(super) workers: Vec<f64>,
+    pub(super) speeds: Vec<f64>,
+    filling: Filling<'a>,
+    resources: Resources,
+    /// Per part: the level that it reaches with no change, and whether its sources keep in step.
+    baselines: HashMap<usize, Option<(f64, bool)>>,
+}
+
+impl<'a> Model<'a> {
+    pub(crate) fn new(
+        status: &'a Status,
+        network: &'a Network,
+        demands: &'a Demands,
+        named: Named,
+    ) -> Self {
+        let threads_at_work = || {
+            demands
+                .operators
+                .iter()
+                .zip(&status.operators)
+                .map(|(demand, row)| (demand.mean - demand.unseen) * f64::from(row.workers))
+        };
+        let crowding = status
+            .cpu
+            .cores
+            .filter(|_| demand::no_core_is_free(&status.cpu));
+        let crowding = crowding.map(|cores| (threads_at_work().sum::<f64>() / cores).max(1.0));
+        let need = |position: usize| {
+            let mut demand = demands.operators[position];
+            // A status gives unseen waits only as a mean, which hides the worker that has most of them.
+            if named.operators[position] == VerdictKind::Skew && demand.unseen > demand.mean / 2.0 {
+                demand.peak = demand.peak.max(SATURATED);
+            }
+            Need::new(status, network, position, demand, crowding)
+        };
+        let needs: Vec<_> = (0..status.operators.len()).map(need).collect();
+        let offered = |link: usize| {
+            demand::flow_of(&status.links[link])
+                * demands.operators[network.links[link].source].offered
+        };
+        Self {
+            status,
+            network,
+            demands,
+            named,
+            processor: Processor::new(status, demands, &needs),
+            shares_threads: status
+                .operators
+                .iter()
+                .any(|row| row.thread_group.is_some() || demand::is_short_of_threads(row)),
+            workers: needs.iter().map(|need| need.workers).collect(),
+            speeds: vec![1.0; needs.len()],
+            needs,
+            filling: Filling::new(network, offered),
+            resources: Resources::default(),
+            baselines: HashMap::new(),
+        }
+    }
+
+    /// The outcome for the whole run. `None` if no part of it shows any work.
+    pub(crate) fn predict(&mut self, plan: &Plan) -> Option<Outcome> {
+        let parts = 0..self.network.parts.len();
+        let flowing: Vec<_> = parts
+            .filter(|&part| self.baseline(part).is_some())
+            .collect();
+        let rates: Vec<_> = flowing
+            .iter()
+            .map(|&part| self.sinks(part).map(|sink| self.rate(sink)).sum::<f64>())
+            .collect();
+        let total: f64 = rates.iter().sum();
+        self.adopt(plan);
+        let (mut speedup, mut more_cores, mut weightiest) = (0.0, 0.0, None);
+        for (&part, rate) in flowing.iter().zip(rates) {
+            let outcome = self.outcome(part);
+            let weight = if total > 0.0 {
+                rate / total
+            } else {
+                1.0 / flowing.len() as f64
+            };
+            speedup += weight * outcome.speedup;
+            more_cores += self.more_cores(part, outcome.speedup);
+            // The limit that matters is that of a part which the plan touches.
+            let is_touched = self.network.parts[part]
+                .iter()
+                .any(|&operator| self.is_changed(operator));
+            if weightiest
+                .as_ref()
+                .is_none_or(|(most, _)| (is_touched, weight) > *most)
+            {
+                weightiest = Some(((is_touched, weight), outcome.limit));
+            }
+        }
+        self.withdraw();
+        let mut outcome = Outcome {
+            speedup,
+            limit: weightiest?.1,
+        };
+        // Each part was given all the free cores. Together they have them only once.
+        let free = self
+            .processor
+            .as_ref()
+            .map_or(f64::INFINITY, |processor| processor.cores - processor.used);
+        if flowing.len() > 1 && speedup > 1.0 && more_cores > free + 1e-9 {
+            outcome = Outcome {
+                speedup: 1.0 + (speedup - 1.0) * free / more_cores,
+                limit: Bound {
+                    kind: LimitKind::Cpu,
+                    ..Bound::default()
+                },
+            };
+        }
+        outcome.speedup.is_finite().then_some(outcome)
+    }
+
+    /// The outcome for one part, with the others as they are.
+    pub(crate) fn predict_part(&mut self, part: usize, plan: &Plan) -> Outcome {
+        self.baseline(part);
+        self.adopt(plan);
+        let outcome = self.outcome(part);
+        self.withdraw();
+        outcome
+    }
+
+    /// The fewest workers, up to `most`, with which each operator can bear this level of flow.
+    pub(crate) fn workers_for(&self, level: f64, most: u32) -> Plan {
+        let sized = self
+            .status
+            .operators
+            .iter()
+            .enumerate()
+            .filter(|(_, row)| row.workers > 0 && row.parallelizable != Some(false));
+        Plan::with_workers(sized.map(|(position, row)| {
+            let workers = match self.demands.group_of(row) {
+                Some((_, group)) => (group.load * level * self.needs[position].workers).ceil(),
+                None => self.needs[position].workers_for(level),
+            };
+            (position, (workers as u32).clamp(1, most))
+        }))
+    }
+
+    /// The load of an operator's busiest worker at level 1, under the plan that is in force.
+    pub(super) fn load(&self, operator: usize) -> f64 {
+        self.needs[operator].load(self.workers[operator]) / self.speeds[operator]
+    }
+
+    pub(super) fn offered(&self, operator: usize) -> f64 {
+        self.demands.operators[operator].offered
+    }
+
+    fn is_changed(&self, operator: usize) -> bool {
+        self.workers[operator] != self.needs[operator].workers || self.speeds[operator] != 1.0
+    }
+
+    /// Operators that take turns on threads get more workers only by getting more threads, together.
+    fn adopt(&mut self, plan: &Plan) {
+        let mut growth = HashMap::new();
+        for &(operator, workers) in &plan.workers {
+            self.workers[operator] = workers.into();
+            let ratio = self.workers[operator] / self.needs[operator].workers;
+            if let Some(group) = self.status.operators[operator]
+                .thread_group
+                .filter(|_| ratio != 1.0)
+            {
+                growth
+                    .entry(group)
+                    .and_modify(|most: &mut f64| *most = most.max(ratio))
+                    .or_insert(ratio);
+            }
+        }
+        for (position, operator) in self
+            .status
+            .operators
+            .iter()
+            .enumerate()
+            .filter(|_| !growth.is_empty())
+        {
+            let ratio = operator.thread_group.and_then(|group| growth.get(&group));
+            if let Some(ratio) = ratio.filter(|_| operator.parallelizable != Some(false)) {
+                self.workers[position] = (self.needs[position].workers * ratio).max(1.0);
+            }
+        }
+        plan.speeds
+            .iter()
+            .for_each(|&(operator, speed)| self.speeds[operator] = speed);
+    }
+
+    fn withdraw(&mut self) {
+        self.workers
+            .iter_mut()
+            .zip(&self.needs)
+            .for_each(|(workers, need)| *workers = need.workers);
+        self.speeds.fill(1.0);
+    }
+
+    /// Call it with no plan in force.
+    fn baseline(&mut self, part: usize) -> Option<(f64, bool)> {
+        if let Some(&known) = self.baselines.get(&part) {
+            return known;
+        }
+        let baseline = self.solve(part, false).and_then(|(level, _)| {
+            let roots = self.network.parts[part]
+                .iter()
+                .filter(|&&operator| self.network.is_root(operator));
+            // A source that delivers nothing, such as one of rare commands, has no pace to keep.
+            let levels = roots
+                .filter(|&&root| self.status.operators[root].rate_out != Some(0.0))
+                .map(|&root| self.filling.level(root));
+            let (low, high) = levels.fold((f64::INFINITY, 0.0_f64), |(low, high), level| {
+                (low.min(level), high.max(level))
+            });
+            if high > low * IN_STEP {
+                Some((self.solve(part, true)?.0, true))
+            } else {
+                Some((level, false))
+            }
+        });
+        let baseline = baseline.filter(|(level, _)| *level > 0.0 && level.is_finite());
+        self.baselines.insert(part, baseline);
+        baseline
+    }
+
+    fn outcome(&mut self, part: usize) -> Outcome {
+        let baseline = self.baselines.get(&part).copied().flatten();
+        let solved =
+            baseline.and_then(|(before, in_step)| Some((before, self.solve(part, in_step)?)));
+        let Some((before, (level, limit))) = solved else {
+            return Outcome {
+                speedup: 1.0,
+                limit: Bound::default(),
+            };
+        };
+        let by_phases = (before > IN_PHASES)
+            .then(|| self.speedup_by_phases(part))
+            .flatten();
+        Outcome {
+            speedup: by_phases.map_or(level / before, |speedup| speedup.min(level)),
+            limit,
+        }
+    }
+
+    /// The level of what the part's sinks get, and what limits it.
+    fn solve(&mut self, part: usize, in_step: bool) -> Option<(f64, Bound)> {
+        let (operators, mut resources) = (
+            &self.network.parts[part],
+            std::mem::take(&mut self.resources),
+        );
+        self.list_resources(operators, &mut resources);
+        let limit = self.filling.fill(operators, &resources, in_step);
+        self.resources = resources;
+        let counts = self.sinks(part).any(|sink| self.rate(sink) > 0.0);
+        let weight = |sink: usize| {
+            if counts {
+                self.rate(sink) * self.offered(sink)
+            } else {
+                1.0
+            }
+        };
+        let total: f64 = self.sinks(part).map(weight).sum();
+        Some((
+            self.sinks(part)
+                .map(|sink| weight(sink) * self.filling.level(sink))
+                .sum::<f64>()
+                / total,
+            limit?,
+        ))
+    }
+
+    /// A run whose limit moved gains only in the phases that the changed operators limited.
+    fn speedup_by_phases(&self, part: usize) -> Option<f64> {
+        let status = self.status;
+        if !status.run.state.has_ended() || status.phases.len() < 2 || self.network.parts.len() > 1
+        {
+            return None;
+        }
+        let changed = self.network.parts[part]
+            .iter()
+            .filter(|&&operator| self.is_changed(operator));
+        let ratio = |operator: usize| {
+            self.load(operator) / self.needs[operator].load(self.needs[operator].workers)
+        };
+        let ratios: HashMap<_, _> = changed
+            .map(|&operator| (&status.operators[operator].id, ratio(operator)))
+            .collect();
+        let (mut before, mut after) = (0.0, 0.0);
+        for phase in &status.phases {
+            let is_work = matches!(phase.kind, VerdictKind::Bottleneck | VerdictKind::Skew);
+            let slowest = phase
+                .operators
+                .iter()
+                .filter(|_| is_work)
+                .map(|id| ratios.get(id).copied().unwrap_or(1.0));
+            let length = (phase.end_seconds - phase.start_seconds).max(0.0);
+            before += length;
+            after += length * slowest.reduce(f64::max).unwrap_or(1.0);
+        }
+        (after > 0.0).then(|| before / after)
+    }
+
+    /// The operators from which flow goes no further, but for around a cycle.
+    fn sinks(&self, part: usize) -> impl Iterator<Item = usize> {
+        self.network.parts[part]
+            .iter()
+            .copied()
+            .filter(|&operator| self.network.successors(operator).next().is_none())
+    }
+
+    /// The records a second that an operator delivers: none unless it has no output link.
+    fn rate(&self, position: usize) -> f64 {
+        let operator = &self.status.operators[position];
+        let overall = || Some(operator.records_in? as f64 / self.status.run.elapsed_seconds);
+        let rate = operator
+            .rate_in
+            .or_else(overall)
+            .filter(|rate| rate.is_finite() && *rate > 0.0);
+        rate.filter(|_| self.network.outputs[position].is_empty())
+            .unwrap_or_default()
+    }
+
+    fn more_cores(&self, part: usize, speedup: f64) -> f64 {
+        let Some(processor) = &self.processor else {
+            return 0.0;
+        };
+        let more = |&operator: &usize| {
+            processor.uses[operator] / self.offered(operator)
+                * (speedup / self.speeds[operator] - 1.0)
+        };
+        self.network.parts[part].iter().map(more).sum()
+    }
+}
+
+impl Processor {
+    /// What the workers' own clocks do not explain is shared among the operators that have none, by
+    /// their busy time. If all have one, it is the host's and does not grow with the flow.
+    fn new(status: &Status, demands: &Demands, needs: &[Need]) -> Option<Self> {
+        let cores = status.cpu.cores.filter(|cores| *cores > 0.0)?;
+        let measured: f64 = status
+            .operators
+            .iter()
+            .filter_map(|operator| operator.cpu_cores)
+            .sum();
+        let used = status.cpu.used_cores.unwrap_or_default().max(measured);
+        let busy = |position: usize| {
+            let operator = &status.operators[position];
+            unit(operator.busy) * demand::presence(operator) * f64::from(operator.workers)
+        };
+        let unmeasured: f64 = (0..needs.len())
+            .filter(|&position| needs[position].cores.is_none())
+            .map(busy)
+            .sum();
+        let per_busy = if unmeasured > 0.0 {
+            ((used - measured) / unmeasured).min(1.0)
+        } else {
+            0.0
+        };
+        let uses = |position: usize| {
+            needs[position]
+                .cores
+                .unwrap_or_else(|| busy(position) * per_busy * demands.operators[position].offered)
+        };
+        let cores = if demand::no_core_is_free(&status.cpu) {
+            used
+        } else {
+            cores.max(used)
+        };
+        (used > 0.0).then(|| Self {
+            cores,
+            used,
+            uses: (0..needs.len()).map(uses).collect(),
+        })
+    }
+}

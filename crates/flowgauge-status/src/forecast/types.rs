@@ -1,0 +1,124 @@
+//! What is asked of a forecast, and what it answers.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{LinkRef, Name};
+
+/// A change whose effect is to be forecast.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct Change {
+    /// New worker counts, by operator id.
+    pub workers: BTreeMap<Name, u32>,
+    /// How many times as fast operators become, by operator id.
+    pub faster: BTreeMap<Name, f64>,
+}
+
+impl Change {
+    /// Gives `operator` this many workers.
+    pub fn workers(mut self, operator: impl Into<Name>, workers: u32) -> Self {
+        self.workers.insert(operator.into(), workers);
+        self
+    }
+
+    /// Makes `operator` this many times as fast.
+    pub fn faster(mut self, operator: impl Into<Name>, factor: f64) -> Self {
+        self.faster.insert(operator.into(), factor);
+        self
+    }
+}
+
+/// What a change is expected to gain.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct Forecast {
+    /// The forecast throughput over the present one.
+    pub speedup: f64,
+    /// The forecast throughput, in records delivered per second.
+    pub throughput: Option<f64>,
+    /// The change that was forecast.
+    pub change: Change,
+    /// What limits the flow after the change.
+    pub limit: Limit,
+    /// The forecast in plain English.
+    pub text: String,
+}
+
+/// What limits the flow after a change.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct Limit {
+    /// The kind of limit.
+    pub kind: LimitKind,
+    /// The ids of the operators that set it.
+    pub operators: Vec<Name>,
+    /// The links that set it.
+    pub links: Vec<LinkRef>,
+}
+
+/// The kind of a [`Limit`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum LimitKind {
+    /// The work of some operators.
+    #[default]
+    Work,
+    /// The busiest worker of an operator whose load is uneven.
+    Skew,
+    /// The threads on which several operators take turns.
+    Threads,
+    /// The credit of a link.
+    Link,
+    /// The rate at which input arrives from outside.
+    Input,
+    /// The cores that the process may use.
+    Cpu,
+}
+
+/// Why there is no forecast.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ForecastError {
+    /// The status shows no work from which to reckon.
+    #[error("the run shows no flow to forecast from; let it run for longer")]
+    TooLittleData,
+    /// The run does not flow, so no change of speed would help.
+    #[error("the run's verdict is {0}, so there is no flow to forecast from; mend that first")]
+    Stuck(crate::VerdictKind),
+    /// A link of the report names an operator that the report lacks.
+    #[error("the report has a link to an operator that it does not list")]
+    BrokenReport,
+    /// The change names an operator that the run lacks.
+    #[error("the run has no operator {id:?}; it has {known}")]
+    UnknownOperator {
+        /// The id that was given.
+        id: Name,
+        /// Some of the ids that the run has.
+        known: String,
+    },
+    /// The change names an operator of which no worker was seen.
+    #[error("no worker of {0:?} was measured, so its speed is unknown")]
+    NotMeasured(Name),
+    /// The change gives more workers to an operator that cannot have them.
+    #[error(
+        "{0:?} is not parallelizable, so its workers cannot change; ask what making it faster would gain"
+    )]
+    NotParallelizable(Name),
+    /// A worker count, a factor or a target is not above 0.
+    #[error("{0} must be a number above 0")]
+    NotPositive(String),
+    /// No number of workers reaches the target.
+    #[error("no number of workers reaches that rate: the most is about {best} records a second, since {reason}", best = crate::words::amount(*.best))]
+    OutOfReach {
+        /// The highest throughput that workers alone can give.
+        best: f64,
+        /// What limits it, in plain English.
+        reason: String,
+    },
+}

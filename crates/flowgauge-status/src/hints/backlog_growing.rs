@@ -1,0 +1,56 @@
+//! BACKLOG_GROWING: an unbounded queue keeps growing.
+
+use super::{Context, Placed, keep_best};
+use crate::{
+    demand::kept_share,
+    fold::history::row_of,
+    model::Rule,
+    words::{amount, grouped},
+};
+
+pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
+    let span = context.view.span;
+    // One burst fills a queue too. A backlog that keeps growing does so in each half of the window.
+    let keeps_growing = |link: usize| {
+        let queued =
+            |counters: &crate::fold::history::Counters| row_of(&counters.links, link).queued;
+        context.middle.is_none_or(|middle| {
+            queued(span.from) < queued(middle) && queued(middle) < queued(span.to)
+        })
+    };
+    let unbounded = context
+        .status
+        .links
+        .iter()
+        .enumerate()
+        .filter(|(_, link)| link.unbounded && context.is_old_enough());
+    let growing = unbounded.filter_map(|(position, link)| {
+        let kept = Some(kept_share(context.status, link))
+            .filter(|kept| *kept > 0.0 && *kept >= context.settings.backlog_share)?;
+        let is_enough = link.records.max(link.messages)? >= context.settings.hint_records;
+        (is_enough && keeps_growing(position)).then_some((kept, position))
+    });
+    keep_best(growing, |position| {
+        let (link, ends) = (
+            &context.status.links[position],
+            context.network.links[position],
+        );
+        let (growth, queued, unit) = (
+            link.backlog_growth.unwrap_or_default(),
+            link.queued.unwrap_or_default(),
+            link.unit.unwrap_or_default(),
+        );
+        let (source, target) = (context.label(ends.source), context.label(ends.target));
+        let text = format!(
+            "The queue from {source} to {target} grows by {} {unit} a second and holds {}. It has no limit, so memory can run out: bound it, or speed up {target}.",
+            amount(growth),
+            grouped(queued),
+        );
+        let placed = context
+            .link_hint(Rule::BacklogGrowing, position, text)
+            .number("growth", growth);
+        placed
+            .number("queued", queued as f64)
+            .word("unit", unit.as_str())
+    })
+}

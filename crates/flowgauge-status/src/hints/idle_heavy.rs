@@ -1,0 +1,81 @@
+//! IDLE_HEAVY: an operator mostly waits, for input or for room.
+
+use super::{Context, Placed, keep_best};
+use crate::{
+    demand::unit,
+    model::{LinkStatus, Rule, State},
+    words::percent,
+};
+
+/// The idle share of an operator for which that is worth saying.
+///
+/// It is not for one that takes turns on a thread, which must wait while the others work, nor for one
+/// with a worker that is far from idle.
+pub(super) fn idle_share(context: &Context<'_>, position: usize) -> Option<f64> {
+    let (operator, least) = (
+        &context.status.operators[position],
+        context.settings.idle_share,
+    );
+    let is_at_work = context.view.whole_run || operator.state == State::Running;
+    let idle = unit(operator.starved) + unit(operator.blocked)
+        - context.demands.operators[position].unseen;
+    let has_a_busy_worker = context.loads[position].skew >= context.settings.skew_ratio
+        && context.loads[position].peak >= super::worker_skew::LEAST_LOAD;
+    (idle >= least - 1e-9 && is_at_work && operator.thread_group.is_none() && !has_a_busy_worker)
+        .then_some(idle.min(1.0))
+}
+
+pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
+    let operators = context
+        .timed_operators()
+        .filter(|&(position, _)| !context.limits_the_flow(position));
+    // Waiting is a symptom: there is nothing to gain at the operator itself.
+    let idle = operators
+        .filter_map(|(position, _)| Some((0.0, (position, idle_share(context, position)?))));
+    keep_best(idle.take(super::MOST_OF_A_RULE), |(position, idle)| {
+        let (operator, network) = (&context.status.operators[position], context.network);
+        let most = |links: &[usize], share: fn(&LinkStatus) -> Option<f64>| {
+            let share = |link: usize| unit(share(&context.status.links[link]));
+            let longest = links
+                .iter()
+                .copied()
+                .max_by(|&a, &b| share(a).total_cmp(&share(b)).then(b.cmp(&a)));
+            longest
+                .filter(|&link| share(link) > 0.0 || links.len() == 1)
+                .map(|link| network.links[link])
+        };
+        let is_blocked = unit(operator.blocked) > unit(operator.starved);
+        let waits_outside = context.loads[position].outside > unit(operator.starved) / 2.0;
+        let by = match is_blocked {
+            true => most(&network.outputs[position], |link| link.blocked).map(|link| link.target),
+            false => most(&network.inputs[position], |link| link.starved)
+                .filter(|_| !waits_outside)
+                .map(|link| link.source),
+        };
+        let why = match (is_blocked, by) {
+            (true, Some(by)) => format!(
+                "blocked, waiting for {} to take its output",
+                context.label(by)
+            ),
+            (true, None) => "blocked, waiting for its output to be taken".to_owned(),
+            (false, Some(by)) => format!("starved, waiting for input from {}", context.label(by)),
+            (false, None) if waits_outside => {
+                "starved, waiting for input from the outside world".to_owned()
+            }
+            (false, None) => "starved, waiting for input".to_owned(),
+        };
+        let text = format!(
+            "{} is idle {} of the time: it is {why}.",
+            operator.called(),
+            percent(idle)
+        );
+        let placed = context
+            .hint(Rule::IdleHeavy, position, text)
+            .number("idle", idle);
+        let placed = placed.word("wait", if is_blocked { "blocked" } else { "starved" });
+        match by {
+            Some(by) => placed.word("by", context.id(by)),
+            None => placed,
+        }
+    })
+}

@@ -1,0 +1,56 @@
+//! JOIN_HIGH_FANIN_LOW_FANOUT: a join emits little of its input.
+
+use super::{Context, FilterPlace, Placed, is_kind, keep_best};
+use crate::{
+    model::Rule,
+    words::{grouped, percent},
+};
+
+pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
+    let joins = context
+        .status
+        .operators
+        .iter()
+        .enumerate()
+        .filter(|(_, operator)| is_kind(operator, "join"));
+    let wasteful = joins.filter_map(|(position, _)| {
+        let kept = context
+            .selectivity(position)
+            .filter(|kept| *kept < context.settings.join_yield)?;
+        Some((
+            context.share_of_work(position) * (1.0 - kept),
+            (position, kept),
+        ))
+    });
+    keep_best(wasteful, |(position, kept)| {
+        let operator = &context.status.operators[position];
+        let (taken, sent) = (
+            operator.records_in.unwrap_or_default(),
+            operator.records_out.unwrap_or_default(),
+        );
+        let text = format!(
+            "{} takes {} rows and emits {}, which is {}. Drop the rows that cannot match before they reach it.",
+            operator.called(),
+            grouped(taken),
+            grouped(sent),
+            percent(kept),
+        );
+        let largest = context
+            .network
+            .feeds(position)
+            .max_by_key(|&link| context.status.links[link].records);
+        let placed = context
+            .hint(Rule::JoinHighFaninLowFanout, position, text)
+            .number("kept", kept);
+        let placed = placed
+            .number("recordsIn", taken as f64)
+            .number("recordsOut", sent as f64);
+        Placed {
+            filter: largest.map(|link| FilterPlace {
+                link,
+                spared: Vec::new(),
+            }),
+            ..placed
+        }
+    })
+}

@@ -1,0 +1,63 @@
+//! LOW_PARALLELISM_HOT_OP: the operator that limits the flow is hot and has one worker.
+
+use super::{Context, Placed, keep_best};
+use crate::{
+    demand::unit,
+    forecast::LimitKind,
+    model::{Rule, VerdictKind},
+    words::{self, percent},
+};
+
+pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
+    let remedy = |position: usize| &context.remedies[context.network.part_of[position]];
+    let hot = context.timed_operators().filter(|&(position, operator)| {
+        context.named[position] == VerdictKind::Bottleneck
+            && operator.workers == 1
+            && unit(operator.heat.runtime) >= context.settings.hot_threshold
+            && super::idle_heavy::idle_share(context, position).is_none()
+    });
+    let gain = |position: usize| {
+        remedy(position)
+            .speedup
+            .map_or(0.0, |speedup| 1.0 - 1.0 / speedup)
+    };
+    keep_best(
+        hot.map(|(position, _)| (gain(position), position)),
+        |position| {
+            let (operator, noun) = (
+                &context.status.operators[position],
+                words::worker_noun(context.status),
+            );
+            let (advice, sentence) = match remedy(position) {
+                _ if operator.parallelizable == Some(false) => (
+                    "not-parallelizable",
+                    "It is not parallelizable, so make its work cheaper or send it less".to_owned(),
+                ),
+                remedy if remedy.speedup.is_some() => {
+                    ("add-workers", format!("Give it more {noun}s"))
+                }
+                remedy if remedy.obstacle == Some(LimitKind::Cpu) => (
+                    "no-spare-core",
+                    format!(
+                        "No core is free for another {noun}, so make its work cheaper or add cores"
+                    ),
+                ),
+                _ => (
+                    "no-gain",
+                    format!("More {noun}s for it alone would gain little"),
+                ),
+            };
+            let share = context.share_of_work(position);
+            let text = format!(
+                "{} does {} of all the work, with a single {noun}. {sentence}.",
+                operator.called(),
+                percent(share)
+            );
+            let placed = context.hint(Rule::LowParallelismHotOp, position, text);
+            placed
+                .number("heat", unit(operator.heat.runtime))
+                .number("shareOfWork", share)
+                .word("advice", advice)
+        },
+    )
+}

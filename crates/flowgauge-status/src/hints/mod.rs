@@ -1,0 +1,217 @@
+//! Hints: things that stand out, one rule to a file.
+//!
+//! A rule first only says where it fires and how much is to gain. Words are made for the few that are
+//! kept, so that a large graph in which every operator is idle costs little.
+
+mod amplification;
+mod backlog_growing;
+mod idle_heavy;
+mod join_high_fanin_low_fanout;
+mod link_credit_too_small;
+mod low_parallelism_hot_op;
+mod runtime_outlier;
+mod scan_full_table_no_filter;
+mod upstream_overproduction;
+mod worker_skew;
+
+use std::ops::Deref;
+
+use crate::{
+    diagnosis::{Case, finding::Finding, suggestions::Remedy},
+    model::{Hint, Name, OperatorStatus, Parameter, Rule, State, VerdictKind},
+    words::Called,
+};
+
+const RULES: [fn(&Context<'_>) -> Vec<Placed>; 10] = [
+    amplification::find,
+    backlog_growing::find,
+    idle_heavy::find,
+    join_high_fanin_low_fanout::find,
+    link_credit_too_small::find,
+    low_parallelism_hot_op::find,
+    runtime_outlier::find,
+    scan_full_table_no_filter::find,
+    upstream_overproduction::find,
+    worker_skew::find,
+];
+
+/// The most hints of one rule. Those with most to gain are kept.
+const MOST_OF_A_RULE: usize = 32;
+
+/// A hint with the position of its operator.
+pub(crate) struct Placed {
+    pub(crate) hint: Hint,
+    pub(crate) operator: usize,
+    pub(crate) filter: Option<FilterPlace>,
+}
+
+/// Where a filter would help.
+pub(crate) struct FilterPlace {
+    pub(crate) link: usize,
+    /// The operators that are known to get fewer rows then.
+    pub(crate) spared: Vec<usize>,
+}
+
+/// All hints, by likely gain and then by rule. `findings` and `remedies` have one per part.
+pub(crate) fn find(case: &Case<'_>, findings: &[Finding], remedies: &[Remedy]) -> Vec<Placed> {
+    let mut named = vec![VerdictKind::None; case.status.operators.len()];
+    for finding in findings {
+        finding
+            .operators
+            .iter()
+            .for_each(|&operator| named[operator] = finding.kind());
+    }
+    let total_busy = case
+        .status
+        .operators
+        .iter()
+        .filter_map(|operator| operator.busy_seconds)
+        .sum();
+    let context = Context {
+        case,
+        findings,
+        remedies,
+        named,
+        total_busy,
+    };
+    let mut hints: Vec<_> = RULES.iter().flat_map(|find| find(&context)).collect();
+    hints.sort_by(|first, second| {
+        let rest = |placed: &Placed| (placed.hint.rule, placed.operator);
+        second
+            .hint
+            .gain
+            .total_cmp(&first.hint.gain)
+            .then(rest(first).cmp(&rest(second)))
+    });
+    hints
+}
+
+struct Context<'a> {
+    case: &'a Case<'a>,
+    findings: &'a [Finding],
+    remedies: &'a [Remedy],
+    /// Per operator, the kind of the verdict that names it.
+    named: Vec<VerdictKind>,
+    total_busy: f64,
+}
+
+impl<'a> Deref for Context<'a> {
+    type Target = Case<'a>;
+
+    fn deref(&self) -> &Self::Target {
+        self.case
+    }
+}
+
+impl Context<'_> {
+    /// The operators, or none while the run is too young for its times to mean anything.
+    fn timed_operators(&self) -> impl Iterator<Item = (usize, &OperatorStatus)> {
+        let count = if self.is_old_enough() {
+            self.status.operators.len()
+        } else {
+            0
+        };
+        self.status.operators[..count].iter().enumerate()
+    }
+
+    fn is_old_enough(&self) -> bool {
+        self.status.run.elapsed_seconds >= self.settings.hints_after.as_secs_f64()
+    }
+
+    fn limits_the_flow(&self, operator: usize) -> bool {
+        matches!(
+            self.named[operator],
+            VerdictKind::Bottleneck | VerdictKind::Skew
+        )
+    }
+
+    fn label(&self, operator: usize) -> Called<'_> {
+        self.status.operators[operator].called()
+    }
+
+    fn id(&self, operator: usize) -> Name {
+        self.status.operators[operator].id.clone()
+    }
+
+    /// An operator's share of all the work of the run.
+    fn share_of_work(&self, operator: usize) -> f64 {
+        let busy = self.status.operators[operator]
+            .busy_seconds
+            .unwrap_or_default();
+        if self.total_busy > 0.0 {
+            busy / self.total_busy
+        } else {
+            0.0
+        }
+    }
+
+    /// Records out per record in, once that can be judged. It cannot for an operator that may be holding
+    /// its rows back, as a sort does: one that has sent none yet, or that is only now sending them.
+    fn selectivity(&self, position: usize) -> Option<f64> {
+        let operator = &self.status.operators[position];
+        let (taken, sent) = (operator.records_in?, operator.records_out?);
+        let is_emptying = operator.rate_in == Some(0.0) && operator.rate_out > Some(0.0);
+        let is_settled = operator.state == State::Completed || sent > 0 && !is_emptying;
+        let has_outputs = !self.network.outputs[position].is_empty() || sent > 0;
+        let is_enough = taken > 0 && taken.max(sent) >= self.settings.hint_records;
+        (has_outputs && is_settled && is_enough).then(|| sent as f64 / taken as f64)
+    }
+
+    fn hint(&self, rule: Rule, operator: usize, text: String) -> Placed {
+        Placed {
+            hint: Hint {
+                rule,
+                operator: self.id(operator),
+                text,
+                ..Hint::default()
+            },
+            operator,
+            filter: None,
+        }
+    }
+
+    fn link_hint(&self, rule: Rule, link: usize, text: String) -> Placed {
+        let mut placed = self.hint(rule, self.network.links[link].target, text);
+        placed.hint.link = Some(self.status.links[link].to_ref());
+        placed
+    }
+}
+
+impl Placed {
+    fn number(mut self, name: &str, value: f64) -> Self {
+        self.hint
+            .parameters
+            .insert(name.to_owned(), Parameter::Number(value));
+        self
+    }
+
+    fn word(mut self, name: &str, value: impl Into<Name>) -> Self {
+        self.hint
+            .parameters
+            .insert(name.to_owned(), Parameter::Text(value.into()));
+        self
+    }
+}
+
+/// Puts into words those of `candidates` that have most to gain. A gain is rounded to a twentieth, so
+/// that noise does not reorder the hints from one update to the next.
+fn keep_best<T>(
+    candidates: impl Iterator<Item = (f64, T)>,
+    describe: impl Fn(T) -> Placed,
+) -> Vec<Placed> {
+    let mut candidates: Vec<_> = candidates.collect();
+    if candidates.len() > MOST_OF_A_RULE {
+        candidates.sort_by(|first, second| second.0.total_cmp(&first.0));
+        candidates.truncate(MOST_OF_A_RULE);
+    }
+    let place = |(gain, candidate): (f64, T)| {
+        let mut placed = describe(candidate);
+        placed.hint.gain = (crate::demand::unit(Some(gain)) * 20.0).round() / 20.0;
+        placed
+    };
+    candidates.into_iter().map(place).collect()
+}
+
+fn is_kind(operator: &OperatorStatus, kind: &str) -> bool {
+    operator.kind.eq_ignore_ascii_case(kind)
+}

@@ -1,0 +1,50 @@
+//! WORKER_SKEW: a few workers carry an operator.
+
+use super::{Context, Placed, keep_best};
+use crate::{
+    demand,
+    model::{Rule, VerdictKind},
+    words::{self, counted, percent},
+};
+
+/// While even the busiest worker is mostly idle, an uneven load does no harm and is often chance.
+pub(super) const LEAST_LOAD: f64 = 0.5;
+
+pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
+    let skewed = context
+        .timed_operators()
+        .filter_map(|(position, operator)| {
+            let load = context.loads[position];
+            let is_named = context.named[position] == VerdictKind::Skew;
+            let is_skewed = load.skew >= context.settings.skew_ratio
+                && load.peak >= LEAST_LOAD
+                && context.named[position] == VerdictKind::None
+                && !demand::shares_its_queues(context.status, context.network, position);
+            if !is_named && !is_skewed {
+                return None;
+            }
+            let workers = f64::from(operator.workers);
+            let even = (1.0 + (workers - 1.0) / load.skew.max(1.0)) / workers;
+            Some((
+                (1.0 - even) * if is_named { 1.0 } else { 0.1 },
+                (position, even),
+            ))
+        });
+    keep_best(skewed, |(position, even)| {
+        let (operator, load) = (&context.status.operators[position], context.loads[position]);
+        let share = 1.0 / (even * f64::from(operator.workers));
+        let text = format!(
+            "One of {}'s {} does {} of its work. Look for a key that is far more common than the rest, or split the input another way.",
+            operator.called(),
+            counted(operator.workers.into(), words::worker_noun(context.status)),
+            percent(share),
+        );
+        let placed = context
+            .hint(Rule::WorkerSkew, position, text)
+            .number("workers", operator.workers.into());
+        placed
+            .number("shareOfWork", share)
+            .number("busiest", load.peak)
+            .number("others", load.peak / load.skew.max(1.0))
+    })
+}

@@ -1,0 +1,172 @@
+//! Numbers and lists as they are said in a sentence.
+
+use std::fmt::{self, Write};
+
+use crate::model::{Name, OperatorStatus, Status};
+
+/// How many names a sentence lists before it says "and 5 more".
+const NAMES_LISTED: usize = 4;
+
+/// An operator as a sentence calls it. A name need not be unique, so it comes with its place in the
+/// program if that is known: `Reduce at bfs.rs:16`.
+#[derive(Clone, Copy)]
+pub(crate) struct Called<'a>(&'a OperatorStatus);
+
+impl OperatorStatus {
+    pub(crate) fn called(&self) -> Called<'_> {
+        Called(self)
+    }
+}
+
+impl fmt::Display for Called<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let label = self.0.label();
+        formatter.write_str(label)?;
+        let Some(location) = self.0.location.as_ref().filter(|_| label != &*self.0.id) else {
+            return Ok(());
+        };
+        write!(
+            formatter,
+            " at {}",
+            location.file.rsplit(['/', '\\']).next().unwrap_or_default()
+        )?;
+        location
+            .line
+            .map_or(Ok(()), |line| write!(formatter, ":{line}"))
+    }
+}
+
+/// A share, as `37%`. One that is not 0 never reads as 0.
+pub(crate) fn percent(share: f64) -> String {
+    match share * 100.0 {
+        percent if percent <= 0.0 => "0%".to_owned(),
+        percent if percent < 0.05 => "under 0.1%".to_owned(),
+        percent if percent < 0.95 => format!("{percent:.1}%"),
+        percent => format!("{percent:.0}%"),
+    }
+}
+
+/// An amount to two or three digits, as `0.25`, `3.9`, `4` or `12,400`.
+pub(crate) fn amount(value: f64) -> String {
+    if value >= 9.95 {
+        return grouped(value.round() as u64);
+    }
+    let digits = if value < 0.995 {
+        format!("{value:.2}")
+    } else {
+        format!("{value:.1}")
+    };
+    digits
+        .trim_end_matches('0')
+        .trim_end_matches('.')
+        .to_owned()
+}
+
+/// A count with its thousands set apart.
+pub(crate) fn grouped(count: u64) -> String {
+    let digits = count.to_string();
+    let mut text = String::new();
+    for (position, digit) in digits.chars().enumerate() {
+        if position > 0 && (digits.len() - position).is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}
+
+/// A count with its noun, as `1 worker` or `4 workers`.
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!(
+        "{} {noun}{}",
+        grouped(count),
+        if count == 1 { "" } else { "s" }
+    )
+}
+
+pub(crate) fn duration(seconds: f64) -> String {
+    match seconds {
+        ..0.995 => format!("{} ms", amount(seconds * 1e3)),
+        ..120.0 => format!("{} s", amount(seconds)),
+        ..7200.0 => format!("{} min", amount(seconds / 60.0)),
+        _ => format!("{} h", amount(seconds / 3600.0)),
+    }
+}
+
+/// `a`, `a and b`, `a, b and c`, or `a, b, c and 5 more`.
+pub(crate) fn list(items: impl ExactSizeIterator<Item = impl fmt::Display>) -> String {
+    let count = items.len();
+    let listed = if count > NAMES_LISTED {
+        NAMES_LISTED - 1
+    } else {
+        count
+    };
+    let mut text = String::new();
+    for (position, item) in items.take(listed).enumerate() {
+        let before = match position {
+            0 => "",
+            _ if position + 1 == count => " and ",
+            _ => ", ",
+        };
+        let _ = write!(text, "{before}{item}");
+    }
+    if listed < count {
+        let _ = write!(text, " and {} more", grouped((count - listed) as u64));
+    }
+    text
+}
+
+/// The labels of the operators at these positions, as a list.
+pub(crate) fn labels(status: &Status, operators: &[usize]) -> String {
+    list(
+        operators
+            .iter()
+            .map(|&operator| status.operators[operator].called()),
+    )
+}
+
+pub(crate) fn ids(status: &Status, operators: &[usize]) -> Vec<Name> {
+    operators
+        .iter()
+        .map(|&operator| status.operators[operator].id.clone())
+        .collect()
+}
+
+/// What the run's engine calls a worker. It can say so with the label `worker_noun`.
+pub(crate) fn worker_noun(status: &Status) -> &str {
+    status
+        .run
+        .labels
+        .get("worker_noun")
+        .map_or("worker", String::as_str)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_read_as_a_person_would_say_them() {
+        assert_eq!(
+            [0.0, 0.0001, 0.004, 0.02, 0.996].map(percent),
+            ["0%", "under 0.1%", "0.4%", "2%", "100%"]
+        );
+        assert_eq!(
+            [0.0, 0.25, 1.0, 3.94, 3.98, 10.0, 12_400.4].map(amount),
+            ["0", "0.25", "1", "3.9", "4", "10", "12,400"]
+        );
+        assert_eq!(
+            [0.04, 3.25, 600.0].map(duration),
+            ["40 ms", "3.2 s", "10 min"]
+        );
+    }
+
+    #[test]
+    fn a_long_list_is_cut_short() {
+        let first = |count: u32| list(1..count + 1);
+        assert_eq!(
+            [1, 2, 4, 9].map(first),
+            ["1", "1 and 2", "1, 2, 3 and 4", "1, 2, 3 and 6 more"]
+        );
+    }
+}
