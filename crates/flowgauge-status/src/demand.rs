@@ -16,7 +16,7 @@ pub(crate) const WAITS_OUTSIDE: f64 = 0.05;
 /// The share of the cores from which none counts as free.
 const CORES_TAKEN: f64 = 0.9;
 /// A queue's level wanders. It grows only if it keeps this share of what is sent, and a few messages.
-const KEPT_SHARE: f64 = 0.05;
+pub(crate) const KEPT_SHARE: f64 = 0.05;
 const KEPT_MESSAGES: f64 = 3.0;
 /// The runnable share from which an operator is short of threads and not merely being woken.
 const SHORT_OF_THREADS: f64 = 0.25;

@@ -13,7 +13,7 @@ pub struct Settings {
     pub stall_after: Duration,
     /// The heat from which an operator is hot: 0.8.
     pub hot_threshold: f64,
-    /// For how long a run must have gone before any hint fires: 500 ms.
+    /// For how long a run must have gone before hints judge its times: 500 ms.
     pub hints_after: Duration,
     /// How many records an operator must have taken before a hint judges its ratios: 100.
     pub hint_records: u64,
@@ -54,5 +54,43 @@ impl Default for Settings {
             amplification_ratio: 2.0,
             worthwhile_speedup: 1.15,
         }
+    }
+}
+
+impl Settings {
+    /// Which threshold is out of range, if one is. A fold accepts any, and may then fire oddly or never.
+    pub fn problem(&self) -> Option<String> {
+        let shares = [
+            ("the hot threshold", self.hot_threshold, 0.0),
+            ("the idle share", self.idle_share, 0.0),
+            ("the join yield", self.join_yield, 0.0),
+            (
+                "the backlog share",
+                self.backlog_share,
+                crate::demand::KEPT_SHARE,
+            ),
+        ];
+        let ratios = [
+            ("the outlier ratio", self.outlier_ratio),
+            ("the overproduction ratio", self.overproduction_ratio),
+            ("the skew ratio", self.skew_ratio),
+            ("the amplification ratio", self.amplification_ratio),
+            ("the worthwhile speed-up", self.worthwhile_speedup),
+        ];
+        if let Some((name, share, least)) = shares
+            .iter()
+            .find(|(_, share, least)| !(*least..=1.0).contains(share))
+        {
+            return Some(format!("{name} is {share}, and must be from {least} to 1"));
+        }
+        if let Some((name, ratio)) = ratios
+            .iter()
+            .find(|(_, ratio)| !(ratio.is_finite() && *ratio > 1.0))
+        {
+            return Some(format!("{name} is {ratio}, and must be a number above 1"));
+        }
+        self.stall_after
+            .is_zero()
+            .then(|| "the time before a stall must be above 0".to_owned())
     }
 }

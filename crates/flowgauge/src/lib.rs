@@ -75,6 +75,7 @@ mod serve;
 mod task;
 #[cfg(feature = "testing")]
 pub mod testing;
+mod threshold;
 mod units;
 mod wait;
 mod worker;
@@ -95,6 +96,7 @@ pub use operator::{Operator, OperatorSpec, Scope};
 pub use run::Run;
 pub use serve::{ServeError, Server};
 pub use task::{FutureExt, InWorker, WaitsAs};
+pub use threshold::Threshold;
 pub use units::{Credit, Moment, Size, Unit};
 pub use worker::{During, Entered, Step, Worker};
 

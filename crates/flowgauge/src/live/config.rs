@@ -96,6 +96,12 @@ impl Config {
                 problem,
             });
         }
+        if let Some(problem) = self.settings.problem() {
+            return Err(Error::Setting {
+                name: "threshold",
+                problem,
+            });
+        }
         let started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         Ok(RunInfo {
             id: new_id(started),

@@ -29,6 +29,7 @@ mod sink;
 pub(crate) mod stack;
 mod state;
 mod task;
+mod verdict_log;
 mod worker;
 
 pub(crate) use channel::{BareWait, ChannelCore, ChannelKey};

@@ -11,12 +11,14 @@ use flowgauge_status::{Fold, FoldError};
 use super::registry::Registration;
 use super::scan::Scanner;
 use super::sink::{Sink, Tick};
+use super::verdict_log::VerdictLog;
 use super::{Config, RunCore};
 
 pub(super) struct Observer {
     pub(super) run: Arc<RunCore>,
     scanner: Scanner,
     fold: Fold,
+    verdicts: VerdictLog,
     sinks: Vec<Arc<dyn Sink>>,
 }
 
@@ -31,6 +33,7 @@ impl Observer {
             run: Arc::clone(run),
             scanner: Scanner::new(registrations, !config.manual),
             fold: Fold::new(run.info.clone(), config.settings.clone()),
+            verdicts: VerdictLog::default(),
             sinks,
         })
     }
@@ -68,6 +71,7 @@ impl Observer {
         }
         let sample = self.scanner.sample();
         let snapshot = self.fold.push(sample)?;
+        self.verdicts.note(&snapshot, &self.run.log);
         self.publish(&Tick {
             topology: topology.as_ref(),
             sample,
