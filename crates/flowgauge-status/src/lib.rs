@@ -20,8 +20,8 @@ mod heat;
 mod hints;
 pub mod layout;
 mod model;
-pub mod report;
 mod network;
+pub mod report;
 mod settings;
 mod snapshot;
 #[doc(hidden)]

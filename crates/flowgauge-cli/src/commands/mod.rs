@@ -5,6 +5,7 @@
 mod completions;
 mod demo;
 mod diff;
+mod forecast;
 mod report;
 mod runs;
 mod serve;
@@ -29,6 +30,8 @@ pub(crate) enum Command {
     Report(report::Args),
     /// Compare a run with a baseline, operator by operator
     Diff(diff::Args),
+    /// Forecast what other worker counts, or faster operators, would gain
+    Forecast(forecast::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -43,6 +46,7 @@ impl Command {
             Self::Runs(args) => runs::run(args),
             Self::Report(args) => report::run(args),
             Self::Diff(args) => diff::run(args),
+            Self::Forecast(args) => forecast::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }

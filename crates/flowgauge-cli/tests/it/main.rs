@@ -2,6 +2,7 @@
 
 mod apply;
 mod demo;
+mod forecast;
 mod simulate;
 mod support;
 mod usage;

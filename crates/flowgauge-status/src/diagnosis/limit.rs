@@ -94,7 +94,11 @@ impl Search<'_> {
             .iter()
             .map(|&operator| loads[operator].level)
             .fold(0.0, f64::max);
-        let is_throttled = self.part.iter().any(|&operator| loads[operator].throttled);
+        let is_sink = |operator: usize| self.case.network.successors(operator).next().is_none();
+        let is_throttled = self
+            .part
+            .iter()
+            .any(|&operator| loads[operator].throttled && is_sink(operator));
         let waiting = self.waiting_sources();
         if !waiting.is_empty() && !is_throttled {
             return Finding::new(Cause::Input, waiting);

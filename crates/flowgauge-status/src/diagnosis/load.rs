@@ -66,6 +66,14 @@ pub(crate) fn measure(
             load.throttled = load.eagerly_fed && blocked && !has_left;
         }
         for link in network.feeds(position) {
+            // What an operator leaves waiting, because it needs another input first, does not drive it.
+            let starved_elsewhere = unit(operator.starved) - unit(status.links[link].starved);
+            if status.links[link].overloaded
+                && starved_elsewhere > OVERLOADED
+                && network.inputs[position].len() > 1
+            {
+                continue;
+            }
             let source = loads[network.links[link].source];
             load.eagerly_fed |= source.eagerly_fed;
             load.throttled |= source.throttled;
@@ -125,7 +133,7 @@ fn own_load(
         } else {
             1.0
         };
-        if !demand.pressed && has_had_turns {
+        if !demand.pressed && steps.count >= u64::from(operator.workers) {
             load.peak = peak;
         }
     }

@@ -77,6 +77,7 @@ pub(crate) fn verdict(
         text,
         evidence: evidence::gather(case, finding),
         cycle: finding.cycle.iter().map(wait).collect(),
+        victims: Vec::new(),
     }
 }
 

@@ -56,12 +56,24 @@ pub fn forecast(status: &Status, change: &Change) -> Result<Forecast, ForecastEr
         .model()
         .predict(&plan)
         .ok_or(ForecastError::TooLittleData)?;
-    Ok(answer(
-        status,
-        change.clone(),
-        outcome.speedup,
-        &outcome.limit,
-    ))
+    let mut forecast = answer(status, change.clone(), outcome.speedup, &outcome.limit);
+    let refused = plan
+        .workers
+        .iter()
+        .zip(change.workers.values())
+        .filter(|((_, given), asked)| given != *asked);
+    let refused: Vec<_> = refused.map(|(&(operator, _), _)| operator).collect();
+    if !refused.is_empty() {
+        let (is, its) = if refused.len() == 1 {
+            ("is", "its")
+        } else {
+            ("are", "their")
+        };
+        let (names, noun) = (labels(status, &refused), words::worker_noun(status));
+        forecast.text +=
+            &format!(" {names} {is} not parallelizable, so {its} {noun}s stay as they are.");
+    }
+    Ok(forecast)
 }
 
 /// The fewest workers per operator that deliver `target` records a second. The forecast's change
@@ -184,10 +196,12 @@ impl<'a> Basis<'a> {
                     "the worker count of {id:?}"
                 )));
             }
-            if operator.parallelizable == Some(false) && workers > operator.workers {
-                return Err(ForecastError::NotParallelizable(id.clone()));
-            }
-            plan.workers.push((position, workers));
+            let most = if operator.parallelizable == Some(false) {
+                operator.workers
+            } else {
+                u32::MAX
+            };
+            plan.workers.push((position, workers.min(most)));
         }
         for (id, &factor) in &change.faster {
             if !(factor.is_finite() && factor > 0.0) {

@@ -105,11 +105,6 @@ pub enum ForecastError {
     /// The change names an operator of which no worker was seen.
     #[error("no worker of {0:?} was measured, so its speed is unknown")]
     NotMeasured(Name),
-    /// The change gives more workers to an operator that cannot have them.
-    #[error(
-        "{0:?} is not parallelizable, so its workers cannot change; ask what making it faster would gain"
-    )]
-    NotParallelizable(Name),
     /// A worker count, a factor or a target is not above 0.
     #[error("{0} must be a number above 0")]
     NotPositive(String),

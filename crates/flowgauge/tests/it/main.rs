@@ -23,3 +23,5 @@ mod manual;
 #[cfg(feature = "testing")]
 mod scheduler;
 mod switch;
+#[cfg(feature = "testing")]
+mod verdicts;

@@ -1,0 +1,153 @@
+//! `flowgauge forecast`: what a change would gain.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::str::FromStr;
+
+use anyhow::bail;
+use flowgauge_status::{Change, Name, fewest_workers, forecast};
+
+use crate::{options, output, resolve};
+
+#[derive(Debug, clap::Args)]
+#[command(
+    group = clap::ArgGroup::new("question").required(true).multiple(true).args(["counts", "faster", "target"]),
+    after_help = "Examples:
+  flowgauge forecast latest --workers score=4
+  flowgauge forecast report.json --faster score=2
+  flowgauge forecast latest --target 5000"
+)]
+pub(crate) struct Args {
+    #[arg(help = resolve::RUN_HELP)]
+    run: PathBuf,
+    #[command(flatten)]
+    workers: options::Workers,
+    /// Operators that become this many times as fast, such as score=2
+    #[arg(long, value_name = "ID=FACTOR", value_delimiter = ',')]
+    faster: Vec<Factor>,
+    /// Find the fewest workers that deliver this many records a second
+    #[arg(long, value_name = "RATE", value_parser = parse_rate, conflicts_with_all = ["counts", "faster"])]
+    target: Option<f64>,
+    /// Print the forecast as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    store: options::Store,
+}
+
+/// One `ID=FACTOR` of `--faster`.
+#[derive(Clone, Debug, PartialEq)]
+struct Factor(String, f64);
+
+impl FromStr for Factor {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (operator, factor) = text
+            .rsplit_once('=')
+            .filter(|(operator, _)| !operator.trim().is_empty())
+            .ok_or("expected an operator's id and a factor, such as score=2")?;
+        let factor =
+            positive(factor.trim().trim_end_matches(['x', 'X', '×'])).ok_or_else(|| {
+                format!(
+                    "`{}` is not a factor: use a number above 0, such as 2 or 1.5",
+                    factor.trim()
+                )
+            })?;
+        Ok(Self(operator.trim().to_owned(), factor))
+    }
+}
+
+fn parse_rate(text: &str) -> Result<f64, String> {
+    positive(&text.trim().trim_end_matches("/s").replace('_', ""))
+        .ok_or_else(|| format!("`{text}` is not a rate: use records a second, such as 5000 or 2.5"))
+}
+
+fn positive(text: &str) -> Option<f64> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite() && *number > 0.0)
+}
+
+fn once_each<T>(
+    flag: &str,
+    pairs: impl Iterator<Item = (String, T)>,
+) -> anyhow::Result<BTreeMap<Name, T>> {
+    let mut map = BTreeMap::new();
+    for (operator, value) in pairs {
+        if map.insert(operator.as_str().into(), value).is_some() {
+            bail!("{flag} names `{operator}` twice");
+        }
+    }
+    Ok(map)
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let mut change = Change::default();
+    change.workers = once_each(
+        "--workers",
+        args.workers
+            .counts
+            .into_iter()
+            .map(|count| (count.operator, count.workers)),
+    )?;
+    change.faster = once_each(
+        "--faster",
+        args.faster
+            .into_iter()
+            .map(|Factor(operator, factor)| (operator, factor)),
+    )?;
+    let report = resolve::resolve(&args.run, &args.store)?.report;
+    let forecast = match args.target {
+        Some(target) => fewest_workers(&report, target)?,
+        None => forecast(&report, &change)?,
+    };
+    if args.json {
+        output::print_json(&forecast)?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    output::print(output::one_line(&forecast.text))?;
+    if args.target.is_some() && !forecast.change.workers.is_empty() {
+        // The sentence cuts a long list short.
+        let counts: Vec<_> = forecast
+            .change
+            .workers
+            .iter()
+            .map(|(id, workers)| format!("{id}={workers}"))
+            .collect();
+        output::print(format_args!(
+            "--workers {}",
+            output::one_line(&counts.join(","))
+        ))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn factors_and_rates_are_read_as_people_type_them() {
+        for text in ["score=2", " score = 2.0 ", "score=2x", "score=2×"] {
+            assert_eq!(text.parse(), Ok(Factor("score".into(), 2.0)), "{text}");
+        }
+        for text in [
+            "score",
+            "=2",
+            "score=0",
+            "score=-2",
+            "score=nan",
+            "score=inf",
+            "score=twice",
+        ] {
+            assert!(text.parse::<Factor>().is_err(), "{text}");
+        }
+        for text in ["5000", "5_000", "5e3", "5000/s"] {
+            assert_eq!(parse_rate(text), Ok(5000.0), "{text}");
+        }
+        assert!(parse_rate("5,000").unwrap_err().contains("`5,000`"));
+    }
+}

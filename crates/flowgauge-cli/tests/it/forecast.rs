@@ -1,0 +1,50 @@
+//! `flowgauge forecast`.
+
+use serde_json::Value;
+
+use crate::support::Sandbox;
+
+/// `score` is always busy, and `read` for a fifth of the time.
+const REPORT: &str = r#"{
+    "schemaVersion": 1,
+    "run": {"id": "r", "name": "etl", "state": "completed", "elapsedSeconds": 4, "throughput": 100},
+    "operators": [
+        {"id": "read", "workers": 1, "recordsIn": 0, "recordsOut": 400, "busy": 0.2, "blocked": 0.8},
+        {"id": "score", "workers": 1, "recordsIn": 400, "recordsOut": 0, "busy": 1.0}
+    ],
+    "links": [{"source": "read", "target": "score", "port": 0, "blocked": 0.8, "overloaded": true}]
+}"#;
+
+fn forecast(arguments: &[&str]) -> crate::support::Ended {
+    Sandbox::new()
+        .write("report.json", REPORT)
+        .run(&[&["forecast", "report.json"], arguments].concat())
+}
+
+#[test]
+fn a_json_report_is_enough_for_each_question() {
+    let speedup = |arguments: &[&str]| {
+        let ended = forecast(&[arguments, &["--json"]].concat());
+        let answer: Value =
+            serde_json::from_str(&ended.stdout).unwrap_or_else(|_| panic!("{ended:?}"));
+        answer["speedup"].as_f64().unwrap()
+    };
+    assert_eq!(speedup(&["--workers", "score=2"]), 2.0);
+    assert_eq!(
+        speedup(&["--workers", "score=2", "--faster", "score=2"]),
+        4.0
+    );
+    assert_eq!(
+        forecast(&["--target", "800"]).stdout,
+        "With 2 workers for read and 8 workers for score, expect about 8× the throughput \
+         (800 records a second); then score is the limit.\n--workers read=2,score=8\n"
+    );
+}
+
+#[test]
+fn a_question_that_makes_no_sense_is_bad_input() {
+    forecast(&[]).assert_bad_input("--workers");
+    forecast(&["--workers", "scor=2"]).assert_bad_input("no operator \"scor\"; it has read, score");
+    forecast(&["--workers", "score=2,score=3"]).assert_bad_input("names `score` twice");
+    forecast(&["--target", "10", "--faster", "score=2"]).assert_bad_input("cannot be used with");
+}

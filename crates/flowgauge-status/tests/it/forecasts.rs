@@ -1,0 +1,277 @@
+//! What a change is said to gain.
+
+use flowgauge_proto::CpuSample;
+use flowgauge_status::testing::{Doing::*, Script};
+use flowgauge_status::{
+    Change, ForecastError, LimitKind, Parameter, Rule, State, Status, fewest_workers, forecast,
+};
+
+use crate::shapes::*;
+
+fn workers(operator: &str, workers: u32) -> Change {
+    Change::default().workers(operator, workers)
+}
+
+#[track_caller]
+fn assert_forecast(status: &Status, change: Change, speedup: f64, limit: LimitKind) {
+    let forecast = forecast(status, &change).unwrap();
+    assert_near(forecast.speedup, speedup);
+    assert_eq!(forecast.limit.kind, limit, "{}", forecast.text);
+}
+
+/// The status after a second in which the workers kept these many cores busy, out of `cores`.
+fn with_cpu(mut script: Script, used: &[f64], cores: f64) -> Status {
+    let nanos = |cores: f64| Some((cores * 1e9) as u64);
+    script
+        .sample
+        .workers
+        .iter_mut()
+        .zip(used)
+        .for_each(|(worker, &used)| worker.cpu_nanos = nanos(used));
+    script.sample.cpu = Some(CpuSample {
+        process_nanos: nanos(used.iter().sum()),
+        cores: Some(cores),
+    });
+    script.tick(1.0).status().clone()
+}
+
+#[test]
+fn the_gain_ends_at_the_next_limit() {
+    let status = Chain::slow_middle().status_after(2.0);
+    assert_forecast(&status, workers("score", 2), 2.0, LimitKind::Work);
+    assert_forecast(&status, workers("parse", 4), 1.0, LimitKind::Work);
+    assert_forecast(
+        &status,
+        Change::default().faster("score", 2.0),
+        2.0,
+        LimitKind::Work,
+    );
+    assert_forecast(
+        &status,
+        workers("score", 2).faster("score", 2.0),
+        4.0,
+        LimitKind::Work,
+    );
+    assert_eq!(
+        forecast(&status, &workers("score", 16)).unwrap().text,
+        "With 16 workers for score, expect about 5× the throughput (500 records a second); then read is the limit."
+    );
+    assert_forecast(
+        &after(&mut fan_out([1.0; 4]), 2.0),
+        workers("score", 1),
+        0.25,
+        LimitKind::Work,
+    );
+}
+
+#[test]
+fn a_tie_gains_only_together() {
+    let status = Chain::new(&[("read", 0.2), ("clean", 1.0), ("score", 1.0)]).status_after(2.0);
+    assert_forecast(&status, workers("score", 4), 1.0, LimitKind::Work);
+    assert_forecast(
+        &status,
+        workers("score", 3).workers("clean", 3),
+        3.0,
+        LimitKind::Work,
+    );
+    assert_eq!(more_workers(&status), [("clean", 4), ("score", 4)]);
+    assert_eq!(
+        status.suggestions[0].together_with,
+        [("score".into(), 4)].into()
+    );
+}
+
+#[test]
+fn more_workers_lift_neither_input_nor_a_hot_key() {
+    let status = Chain::new(&[("read", 0.1), ("write", 0.2)]).status_after(2.0);
+    assert_forecast(
+        &status,
+        workers("write", 4).workers("read", 4),
+        1.0,
+        LimitKind::Input,
+    );
+    let status = after(&mut fan_out([1.0, 0.1, 0.1, 0.1]), 2.0);
+    assert_forecast(&status, workers("score", 8), 1.0 / 0.95, LimitKind::Skew);
+    assert_forecast(
+        &status,
+        Change::default().faster("score", 2.0),
+        2.0,
+        LimitKind::Skew,
+    );
+    assert_forecast(
+        &after(&mut long_wire(0.1), 2.0),
+        Change::default().faster("write", 2.0),
+        1.0,
+        LimitKind::Link,
+    );
+}
+
+#[test]
+fn with_no_free_core_no_gain_is_promised_and_it_says_why() {
+    let status = with_cpu(Chain::slow_middle().script, &[0.01, 0.01, 0.95, 0.01], 1.0);
+    assert_forecast(&status, workers("score", 4), 1.0, LimitKind::Cpu);
+    assert_forecast(
+        &status,
+        Change::default().faster("score", 2.0),
+        0.98 / 0.505,
+        LimitKind::Cpu,
+    );
+    assert!(
+        status
+            .verdict
+            .text
+            .ends_with("the processor is the limit, with no core to spare."),
+        "{}",
+        status.verdict.text
+    );
+    assert_eq!(more_workers(&status), []);
+    assert_eq!(
+        hints(&status, Rule::LowParallelismHotOp)[0].parameters["advice"],
+        Parameter::Text("no-spare-core".into())
+    );
+}
+
+#[test]
+fn free_cores_bound_the_gain_only_of_work_that_computes() {
+    let computes = with_cpu(Chain::slow_middle().script, &[0.15, 0.05, 1.0, 0.05], 2.0);
+    assert_forecast(&computes, workers("score", 4), 1.6, LimitKind::Cpu);
+    assert_eq!(more_workers(&computes), [("score", 2)]);
+    let sleeps = with_cpu(Chain::slow_middle().script, &[0.01; 4], 1.0);
+    assert_forecast(&sleeps, workers("score", 4), 4.0, LimitKind::Work);
+    // Another process takes a part of the only core, and a second worker would not get that back.
+    let crowded = with_cpu(Chain::slow_middle().script, &[0.0, 0.0, 0.82, 0.0], 1.0);
+    assert_forecast(&crowded, workers("score", 4), 1.0, LimitKind::Cpu);
+}
+
+#[test]
+fn fused_operators_are_not_forecast_side_by_side() {
+    let mut script = Chain::new(&[("scan", 0.25), ("filter", 1.0)]).script;
+    let filter = flowgauge_status::testing::Stage {
+        operator: 1,
+        worker: 1,
+        workers: 1,
+    };
+    script.spend(filter, &[(Starved(0), 0.25), (Busy, 0.75)]);
+    share_lanes(&mut script);
+    let status = after(&mut script, 2.0);
+    assert_forecast(
+        &status,
+        Change::default().faster("filter", 3.0),
+        2.0,
+        LimitKind::Threads,
+    );
+    assert_forecast(&status, workers("filter", 8), 8.0, LimitKind::Threads);
+}
+
+#[test]
+fn a_source_at_its_own_pace_does_not_hold_back_another() {
+    let mut script = Script::new("merge");
+    let [ticks, bulk, merge] = ["ticks", "bulk", "merge"].map(|id| script.stage(id));
+    let (side, main) = (
+        script.connect(ticks, merge, 8),
+        script.connect(bulk, merge, 8),
+    );
+    script
+        .spend(ticks, &[(Outside, 0.9), (Busy, 0.1)])
+        .flow(side, 20.0);
+    script
+        .spend(bulk, &[(Blocked(main), 0.75), (Busy, 0.25)])
+        .flow(main, 80.0);
+    let status = after(&mut script, 2.0);
+    assert_forecast(&status, workers("merge", 2), 2.0, LimitKind::Work);
+    assert_forecast(&status, workers("merge", 8), 3.4, LimitKind::Work);
+}
+
+#[test]
+fn a_run_in_phases_gains_only_in_the_phase_that_changes() {
+    let mut chain = Chain::new(&[("load", 1.0), ("write", 0.0)]);
+    chain.script.tick(10.0);
+    chain.pace(&[0.0, 1.0]);
+    chain.script.tick(10.0);
+    let snapshot = chain.script.finish(State::Completed);
+    assert_near(
+        forecast(snapshot.status(), &workers("write", 2))
+            .unwrap()
+            .speedup,
+        4.0 / 3.0,
+    );
+}
+
+#[test]
+fn the_fewest_workers_reach_the_target_and_one_less_does_not() {
+    let mut chain = Chain::slow_middle();
+    let status = chain.status_after(2.0);
+    let plan = fewest_workers(&status, 650.0).unwrap();
+    assert_eq!(
+        plan.change.workers,
+        [("read".into(), 2), ("score".into(), 7)].into()
+    );
+    assert!(plan.throughput.unwrap() >= 650.0);
+    assert!(
+        forecast(&status, &plan.change.workers("score", 6))
+            .unwrap()
+            .throughput
+            .unwrap()
+            < 650.0
+    );
+    assert_eq!(
+        fewest_workers(&after(&mut fan_out([1.0; 4]), 2.0), 200.0)
+            .unwrap()
+            .change
+            .workers,
+        [("score".into(), 2)].into()
+    );
+
+    let mut chain = Chain::slow_middle();
+    chain.script.topology.operators[0].sequential = true;
+    assert_eq!(
+        fewest_workers(&chain.status_after(2.0), 650.0)
+            .unwrap_err()
+            .to_string(),
+        "no number of workers reaches that rate: the most is about 500 records a second, since read is the limit"
+    );
+}
+
+#[test]
+fn a_change_that_makes_no_sense_is_refused() {
+    let mut chain = Chain::slow_middle();
+    chain.script.topology.operators[2].sequential = true;
+    let mut status = chain.status_after(2.0);
+    let refusal = |status: &Status, change: Change| forecast(status, &change).unwrap_err();
+    assert_eq!(
+        refusal(&status, workers("scor", 2)).to_string(),
+        "the run has no operator \"scor\"; it has read, parse, score, write"
+    );
+    assert!(matches!(
+        refusal(&status, workers("read", 0)),
+        ForecastError::NotPositive(_)
+    ));
+    assert!(matches!(
+        refusal(&status, Change::default().faster("read", f64::NAN)),
+        ForecastError::NotPositive(_)
+    ));
+    status.operators.pop();
+    assert_eq!(
+        refusal(&status, Change::default()),
+        ForecastError::BrokenReport
+    );
+    assert_eq!(
+        refusal(&Status::default(), Change::default()),
+        ForecastError::TooLittleData
+    );
+}
+
+#[test]
+fn an_operator_that_is_not_parallelizable_gains_nothing_from_workers() {
+    let mut chain = Chain::slow_middle();
+    chain.script.topology.operators[2].sequential = true;
+    let forecast = forecast(&chain.status_after(2.0), &workers("score", 4)).unwrap();
+    assert_near(forecast.speedup, 1.0);
+    assert!(
+        forecast
+            .text
+            .ends_with("score is not parallelizable, so its workers stay as they are."),
+        "{}",
+        forecast.text
+    );
+}

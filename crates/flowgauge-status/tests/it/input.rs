@@ -1,0 +1,443 @@
+//! What the fold refuses, and that nothing makes it panic.
+
+use fastrand::Rng;
+use flowgauge_proto::{self as proto, RunInfo, Sample, Topology, worker_sample::WaitsOn};
+use flowgauge_status::testing::{Doing::*, Script};
+use flowgauge_status::{
+    Change, Feed, Fold, FoldError, Settings, State, Status, VerdictKind, fewest_workers, forecast,
+};
+
+use crate::shapes::*;
+
+#[test]
+fn a_bad_topology_is_refused_whole() {
+    let good = Chain::slow_middle().script;
+    let spoil: [(fn(&mut Topology), &str); 5] = [
+        (
+            |topology| topology.links[2].target = 9,
+            "link 2 names operator 9",
+        ),
+        (
+            |topology| topology.channels[0].link = 3,
+            "channel 0 names link 3",
+        ),
+        (
+            |topology| topology.workers[1].operator = 4,
+            "worker 1 names operator 4",
+        ),
+        (
+            |topology| topology.operators[3].id = "read".into(),
+            "two operators have the id \"read\"",
+        ),
+        (
+            |topology| {
+                topology.scopes.push(proto::Scope {
+                    parent: Some(0),
+                    ..Default::default()
+                })
+            },
+            "scope 0 names scope 0",
+        ),
+    ];
+    let mut fold = Fold::new(good.info.clone(), Settings::default());
+    for (spoil, words) in spoil {
+        let mut topology = good.topology.clone();
+        spoil(&mut topology);
+        let error = fold.extend(&topology).unwrap_err().to_string();
+        assert!(error.contains(words), "{error}");
+    }
+    assert!(matches!(
+        fold.push(&good.sample),
+        Err(FoldError::Rows {
+            item: "operator",
+            ..
+        })
+    ));
+    fold.extend(&good.topology).unwrap();
+    assert_eq!(fold.push(&good.sample).unwrap().status().operators.len(), 4);
+}
+
+#[test]
+fn a_late_sample_does_not_revive_a_run() {
+    let mut script = Chain::slow_middle().script;
+    script.run_for(1.0);
+    let old = script.sample.clone();
+    assert!(matches!(
+        script.fold().push(&old),
+        Err(FoldError::OutOfOrder { .. })
+    ));
+    script.finish(State::Completed);
+    let late = Sample {
+        sequence: 99,
+        ..old
+    };
+    assert_eq!(
+        script.fold().push(&late).unwrap_err(),
+        FoldError::Ended(State::Completed)
+    );
+    assert_eq!(
+        script.fold().interrupt().status().run.state,
+        State::Completed
+    );
+}
+
+#[test]
+fn an_interrupted_run_has_a_report_whatever_was_declared_last() {
+    let mut script = Chain::slow_middle().script;
+    script.run_for(2.0);
+    let operators = vec![proto::Operator {
+        id: "late".into(),
+        ..Default::default()
+    }];
+    script
+        .fold()
+        .extend(&Topology {
+            operators,
+            ..Default::default()
+        })
+        .unwrap();
+    let snapshot = script.fold().interrupt();
+    let report = snapshot.status();
+    assert_eq!(
+        (report.run.state, report.run.window_seconds),
+        (State::Interrupted, Some(2.0))
+    );
+    assert_eq!(
+        (report.operators[0].state, blame(report)),
+        (State::Interrupted, "bottleneck score".into())
+    );
+
+    let empty = Fold::new(RunInfo::default(), Settings::default()).interrupt();
+    assert_eq!(empty.status().verdict.kind, VerdictKind::None);
+}
+
+#[test]
+fn a_replay_from_the_middle_gives_the_same_status() {
+    let (mut chain, mut random) = (Chain::slow_middle(), Rng::with_seed(3));
+    chain.script.info.interval_nanos = 100_000_000;
+    let mut seen = Vec::new();
+    for _ in 0..150 {
+        chain.pace(&[0.2, 0.85 + 0.149 * random.f64(), 1.0, 0.1]);
+        let snapshot = chain.script.tick(0.05 + 0.1 * random.f64());
+        seen.push((chain.script.sample.clone(), snapshot));
+    }
+    let memory = chain.script.fold().memory().as_nanos() as u64;
+    for (last, (sample, live)) in seen.iter().enumerate().skip(60).step_by(7) {
+        let first = seen
+            .iter()
+            .rposition(|(old, _)| old.elapsed_nanos + memory <= sample.elapsed_nanos)
+            .unwrap();
+        let mut fold = Fold::new(chain.script.info.clone(), Settings::default());
+        fold.extend(&chain.script.topology).unwrap();
+        seen[first..=last]
+            .iter()
+            .for_each(|(sample, _)| drop(fold.push(sample).unwrap()));
+        fold.restore_phases(live.status().phases.clone());
+        let replayed = fold.latest().unwrap();
+        assert_eq!(
+            (replayed.status(), replayed.sequence()),
+            (live.status(), live.sequence())
+        );
+    }
+}
+
+#[test]
+fn a_chain_of_fifty_thousand_overflows_no_stack() {
+    let work = || {
+        let mut script = Script::new("long");
+        let stages: Vec<_> = (0..50_000)
+            .map(|position| script.stage(&format!("s{position}")))
+            .collect();
+        let next = stages.iter().cycle().skip(1);
+        for (&stage, &next) in stages.iter().zip(next) {
+            let channel = script.connect(stage, next, 1);
+            script
+                .spend(stage, &[(Blocked(channel), 1.0)])
+                .queue(channel, 1);
+        }
+        script.tick(1.0).status().verdict.clone()
+    };
+    let verdict = std::thread::Builder::new()
+        .stack_size(256 * 1024)
+        .spawn(work)
+        .unwrap()
+        .join()
+        .unwrap();
+    assert_eq!(
+        (verdict.kind, verdict.cycle.len()),
+        (VerdictKind::Deadlock, 50_000)
+    );
+    assert!(verdict.text.len() < 400, "{}", verdict.text);
+}
+
+#[test]
+fn a_report_with_only_the_first_fields_is_read() {
+    let json = r#"{"schemaVersion": 1, "later": {"x": 1},
+        "run": {"id": "r", "name": "etl", "elapsedSeconds": 4, "state": "completed", "later": 1},
+        "operators": [
+            {"id": "read", "workers": 1, "recordsIn": 0, "recordsOut": 400, "busy": 0.2, "starved": 0, "blocked": 0.8, "busiestWorker": 0.2},
+            {"id": "score", "workers": 1, "recordsIn": 400, "recordsOut": null, "busy": 1, "starved": 0, "blocked": 0, "busiestWorker": 1}],
+        "links": [{"source": "read", "target": "score", "port": 0, "blocked": 0.8, "overloaded": true, "utilization": null}],
+        "verdict": {"kind": "of-a-later-version", "operators": [], "links": [], "text": "…"},
+        "hints": [{"rule": "LATER_RULE", "operator": "score", "text": "…"}], "suggestions": []}"#;
+    let report: Status = serde_json::from_str(json).unwrap();
+    assert_eq!(
+        (
+            report.operators[1].busy_seconds,
+            report.operators[1].label()
+        ),
+        (None, "score")
+    );
+    assert_near(
+        forecast(&report, &Change::default().workers("score", 2))
+            .unwrap()
+            .speedup,
+        2.0,
+    );
+}
+
+#[test]
+fn a_status_survives_json() {
+    let status = after(&mut long_wire(0.1), 2.0);
+    let json = serde_json::to_string(&status).unwrap();
+    assert_eq!(serde_json::from_str::<Status>(&json).unwrap(), status);
+}
+
+fn wild(random: &mut Rng) -> u64 {
+    match random.u8(..6) {
+        0 | 1 => 0,
+        2 => random.u64(..10),
+        3 => random.u64(..5_000_000_000),
+        4 => random.u64(..),
+        _ => u64::MAX,
+    }
+}
+
+fn wild_topology(random: &mut Rng) -> Topology {
+    let operators = random.u32(1..6);
+    let maybe = |random: &mut Rng, bound: u32| random.bool().then(|| random.u32(..bound));
+    let mut topology = Topology::default();
+    topology
+        .scopes
+        .extend([None, Some(0)].map(|parent| proto::Scope {
+            id: format!("{parent:?}"),
+            parent,
+            ..Default::default()
+        }));
+    for id in 0..operators {
+        let kind = ["scan", "join", "filter", ""][random.usize(..4)].into();
+        let (scope, scope_self) = (maybe(random, 2), random.u8(..8) == 0);
+        topology.operators.push(proto::Operator {
+            id: id.to_string(),
+            kind,
+            scope,
+            scope_self,
+            ..Default::default()
+        });
+    }
+    for _ in 0..random.u32(..10) {
+        topology.workers.push(proto::Worker {
+            operator: random.u32(..operators),
+            index: random.u32(..3),
+        });
+    }
+    for link in 0..random.u32(..8) {
+        topology.links.push(proto::Link {
+            source: random.u32(..operators),
+            target: random.u32(..operators),
+            port: wild(random) as u32,
+            source_port: maybe(random, 2),
+            unit: random.i32(-1..5),
+            unbounded: random.u8(..4) == 0,
+            acknowledged: random.bool(),
+            control: random.u8(..8) == 0,
+        });
+        for _ in 0..random.u32(..3) {
+            let (source_worker, target_worker) = (maybe(random, 4), maybe(random, 4));
+            let (sender_remote, receiver_remote) = (random.u8(..8) == 0, random.u8(..8) == 0);
+            topology.channels.push(proto::Channel {
+                link,
+                source_worker,
+                target_worker,
+                sender_remote,
+                receiver_remote,
+            });
+        }
+    }
+    topology
+}
+
+fn wild_worker(random: &mut Rng) -> proto::WorkerSample {
+    let mut times = proto::Times::default();
+    for nanos in [
+        &mut times.data_nanos,
+        &mut times.control_nanos,
+        &mut times.starved_named_nanos,
+        &mut times.starved_any_nanos,
+        &mut times.starved_outside_nanos,
+        &mut times.blocked_nanos,
+        &mut times.awaiting_nanos,
+        &mut times.runnable_nanos,
+    ] {
+        *nanos = wild(random);
+    }
+    let mut port = || proto::PortSample {
+        records: wild(random),
+        bytes: wild(random),
+        starved_nanos: wild(random),
+    };
+    proto::WorkerSample {
+        inputs: vec![port()],
+        outputs: vec![port(), port()],
+        state: [2, 2, 2, 4, 99][random.usize(..5)],
+        starts: wild(random),
+        times: Some(times),
+        activity: random.i32(0..9),
+        activity_nanos: wild(random),
+        waits_on: [
+            None,
+            Some(WaitsOn::Channel(random.u32(..12))),
+            Some(WaitsOn::Port(0)),
+        ][random.usize(..3)],
+        step_nanos: Some(wild(random)),
+        cpu_nanos: Some(wild(random)),
+        lane: random.bool().then(|| wild(random) as u32),
+        ..Default::default()
+    }
+}
+
+fn wild_channel(random: &mut Rng) -> proto::ChannelSample {
+    let mut row = proto::ChannelSample {
+        blocked_senders: wild(random) as u32,
+        overloaded: random.bool(),
+        ..Default::default()
+    };
+    for count in [
+        &mut row.sent_messages,
+        &mut row.sent_records,
+        &mut row.sent_bytes,
+        &mut row.taken_messages,
+        &mut row.taken_records,
+        &mut row.maximum,
+        &mut row.in_flight,
+        &mut row.queued,
+        &mut row.blocked_nanos,
+        &mut row.starved_nanos,
+        &mut row.blocked_waits,
+        &mut row.observed_nanos,
+        &mut row.filled_nanos,
+        &mut row.overloaded_nanos,
+    ] {
+        *count = wild(random);
+    }
+    row
+}
+
+fn wild_sample(random: &mut Rng, topology: &Topology) -> Sample {
+    let operator = |random: &mut Rng| proto::OperatorSample {
+        moved_at_nanos: wild(random),
+        steps: Some(proto::Lengths {
+            first_bucket: wild(random) as u32,
+            counts: vec![wild(random), wild(random)],
+            longest_nanos: wild(random),
+        }),
+        ..Default::default()
+    };
+    Sample {
+        operators: topology
+            .operators
+            .iter()
+            .map(|_| operator(random))
+            .collect(),
+        workers: topology
+            .workers
+            .iter()
+            .map(|_| wild_worker(random))
+            .collect(),
+        channels: topology
+            .channels
+            .iter()
+            .map(|_| wild_channel(random))
+            .collect(),
+        cpu: Some(proto::CpuSample {
+            process_nanos: Some(wild(random)),
+            cores: Some([2.0, 0.0, f64::NAN, 1e300][random.usize(..4)]),
+        }),
+        ..Default::default()
+    }
+}
+
+#[test]
+fn senseless_samples_cause_no_panic_and_no_share_out_of_range() {
+    for seed in 0..400 {
+        let mut random = Rng::with_seed(seed);
+        let topology = wild_topology(&mut random);
+        let info = RunInfo {
+            interval_nanos: wild(&mut random),
+            window_nanos: wild(&mut random),
+            ..Default::default()
+        };
+        let (mut fold, mut feed) = (Fold::new(info, Settings::default()), Feed::new());
+        fold.extend(&topology).unwrap();
+        for tick in 1..=4 {
+            let mut sample = wild_sample(&mut random, &topology);
+            sample.elapsed_nanos = if random.u8(..8) == 0 {
+                wild(&mut random)
+            } else {
+                tick * 400_000_000
+            };
+            sample.state = if tick == 4 { random.i32(4..8) } else { 2 };
+            let snapshot = fold.push(&sample).unwrap();
+            let status = snapshot.status();
+            let operators = status.operators.iter().flat_map(|row| {
+                [
+                    row.busy,
+                    row.starved,
+                    row.load,
+                    row.heat.runtime,
+                    row.heat.imbalance,
+                ]
+            });
+            let links = status.links.iter().flat_map(|row| {
+                [
+                    row.blocked,
+                    row.starved,
+                    row.pressure,
+                    row.utilization,
+                    row.peak_utilization,
+                ]
+            });
+            assert!(
+                operators
+                    .chain(links)
+                    .flatten()
+                    .all(|share| (0.0..=1.0).contains(&share)),
+                "seed {seed}"
+            );
+            // A number that is not finite would be written as null, and not read back.
+            assert_eq!(
+                &serde_json::from_slice::<Status>(&snapshot.status_json()).unwrap(),
+                status,
+                "seed {seed}"
+            );
+            assert!(
+                feed.advance(&snapshot)
+                    .iter()
+                    .all(|event| !event.protobuf().is_empty())
+            );
+            assert!(
+                status
+                    .links
+                    .iter()
+                    .all(|link| snapshot.channels(&link.to_ref()).is_some())
+                    && snapshot.workers("0").is_some()
+            );
+            for answer in [
+                forecast(status, &Change::default().workers("0", 3)),
+                fewest_workers(status, 10.0),
+            ] {
+                assert!(answer.is_err() || answer.is_ok_and(|answer| answer.speedup.is_finite() && answer.speedup >= 0.0), "seed {seed}");
+            }
+        }
+    }
+}
