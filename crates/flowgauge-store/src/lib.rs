@@ -26,6 +26,8 @@ mod resolve;
 mod settings;
 mod store;
 mod summary;
+#[doc(hidden)]
+pub mod testing;
 
 pub use error::{Error, Result};
 pub use history::{History, Subject};

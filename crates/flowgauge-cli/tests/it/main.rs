@@ -4,6 +4,7 @@ mod apply;
 mod demo;
 mod forecast;
 mod simulate;
+mod stored;
 mod support;
 mod usage;
 mod watch;

@@ -9,6 +9,7 @@ mod metrics;
 mod mounted;
 mod page;
 mod requests;
+mod stored;
 mod stream;
 mod support;
 mod texera;

@@ -12,7 +12,7 @@ mod outline;
 mod picture;
 mod read;
 #[cfg(test)]
-pub(crate) mod tests;
+mod tests;
 mod tree;
 mod words;
 

@@ -1,4 +1,4 @@
-//! The run file: a magic number, a format version, and then frames. docs/runs.md has the layout.
+//! The run file: a magic number, a format version, and then frames. docs/run-file.md has the layout.
 //!
 //! This module knows bytes and messages. What they mean for a status is left to [`crate::Replay`].
 

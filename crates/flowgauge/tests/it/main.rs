@@ -8,6 +8,8 @@ mod gauges;
 mod late;
 #[cfg(feature = "testing")]
 mod pull;
+#[cfg(all(feature = "record", feature = "serve", feature = "testing"))]
+mod record;
 #[cfg(all(feature = "serve", feature = "testing"))]
 mod serve;
 

@@ -62,7 +62,7 @@ fn code_for(run: &Run, address: SocketAddr, header: &str) -> String {
 }
 
 /// What `action` logs.
-fn log_of(action: impl FnOnce()) -> String {
+pub(crate) fn log_of(action: impl FnOnce()) -> String {
     let file = Arc::new(tempfile::tempfile().unwrap());
     let subscriber = tracing_subscriber::fmt()
         .with_writer(Arc::clone(&file))

@@ -43,6 +43,16 @@ pub(crate) fn request(
     target: &str,
     headers: &[(&str, &str)],
 ) -> Answer {
+    request_with_body(address, method, target, headers, &[])
+}
+
+pub(crate) fn request_with_body(
+    address: SocketAddr,
+    method: &str,
+    target: &str,
+    headers: &[(&str, &str)],
+    body: &[u8],
+) -> Answer {
     let mut head = format!("{method} {target} HTTP/1.1\r\n");
     if !headers.iter().any(|(name, _)| *name == "Host") {
         head += &format!("Host: {address}\r\n");
@@ -50,9 +60,14 @@ pub(crate) fn request(
     for (name, value) in headers {
         head += &format!("{name}: {value}\r\n");
     }
+    if !body.is_empty() {
+        head += &format!("Content-Length: {}\r\n", body.len());
+    }
     let mut stream = TcpStream::connect(address).unwrap();
     stream.set_read_timeout(Some(PATIENCE)).unwrap();
-    stream.write_all(format!("{head}\r\n").as_bytes()).unwrap();
+    stream
+        .write_all(&[head.as_bytes(), b"\r\n", body].concat())
+        .unwrap();
 
     let mut reader = BufReader::new(stream);
     let mut lines = (&mut reader)

@@ -9,7 +9,7 @@ use std::{net::SocketAddr, time::Duration};
 use flowgauge_server::{Access, App, Hub, Limits, Server};
 
 pub(crate) use self::{
-    http::{Answer, request},
+    http::{Answer, request, request_with_body},
     run::Run,
     socket::{Socket, kinds},
 };

@@ -1,0 +1,157 @@
+//! Files that are cut, damaged, or from the future.
+
+use std::fs;
+
+use flowgauge_status::State;
+use flowgauge_store::{Error, Replay};
+
+use crate::support::{Scratch, assert_fails};
+
+const PREAMBLE: usize = 12;
+const HEADER: usize = 36;
+
+fn recorded() -> Vec<u8> {
+    let store = Scratch::new();
+    store.record("a");
+    store.bytes("a")
+}
+
+fn open(bytes: &[u8]) -> Result<Replay, Error> {
+    Replay::from_bytes("the file", bytes.to_vec())
+}
+
+/// Each frame, found by the documented layout alone.
+fn frames(bytes: &[u8]) -> Vec<&[u8]> {
+    let (mut frames, mut rest) = (Vec::new(), &bytes[PREAMBLE..]);
+    while !rest.is_empty() {
+        let length = u32::from_le_bytes(rest[4..8].try_into().unwrap());
+        frames.push(rest.split_off(..HEADER + length as usize).unwrap());
+    }
+    frames
+}
+
+/// An uncompressed frame, made by the documented layout alone.
+fn frame(kind: u8, length: u32, payload: &[u8]) -> Vec<u8> {
+    let checksum = crc32fast::hash(payload).to_le_bytes();
+    let length = length.to_le_bytes();
+    let header = [&[kind, 0, 0, 0][..], &length, &length, &[0; 16], &checksum].concat();
+    [
+        &header[..],
+        &crc32fast::hash(&header).to_le_bytes(),
+        payload,
+    ]
+    .concat()
+}
+
+#[test]
+fn a_file_cut_at_any_byte_opens_up_to_its_last_whole_frame() {
+    let bytes = recorded();
+    let (mut end, mut elapsed) = (PREAMBLE, None);
+    for frame in frames(&bytes) {
+        for cut in end..end + frame.len() {
+            let Some(elapsed) = elapsed else {
+                assert_fails(open(&bytes[..cut]), "ends before its first whole frame");
+                continue;
+            };
+            let run = open(&bytes[..cut]).unwrap().report().unwrap().run;
+            assert_eq!(
+                (run.state, run.elapsed_seconds),
+                (State::Interrupted, elapsed),
+                "at {cut}"
+            );
+            assert_eq!(run.records.unwrap_or(0), (elapsed * 100.0) as u64);
+        }
+        end += frame.len();
+        let nanos = u64::from_le_bytes(frame[20..28].try_into().unwrap());
+        elapsed = Some(f64::max(elapsed.unwrap_or(0.0), nanos as f64 / 1e9));
+    }
+    assert_eq!(
+        open(&bytes).unwrap().report().unwrap().run.state,
+        State::Completed
+    );
+    for cut in 0..PREAMBLE {
+        assert_fails(open(&bytes[..cut]), "ends before its first whole frame");
+    }
+}
+
+#[test]
+fn a_flipped_bit_anywhere_is_reported_with_the_part_that_is_whole() {
+    let bytes = recorded();
+    for position in PREAMBLE..bytes.len() {
+        let mut flipped = bytes.clone();
+        flipped[position] ^= 1 << (position % 8);
+        let Err(Error::Damaged { offset, .. }) = open(&flipped) else {
+            panic!("byte {position} went unnoticed");
+        };
+        assert!(offset as usize <= position);
+        assert!(offset as usize == PREAMBLE || open(&flipped[..offset as usize]).is_ok());
+    }
+}
+
+#[test]
+fn damaged_and_newer_files_are_explained_and_never_modified() {
+    let (store, whole) = (Scratch::new(), recorded());
+    store.record("sound");
+    let newer = [&whole[..8], &[2, 0, 0, 0], &whole[12..]].concat();
+    let damaged = [&whole[..300], b"oops", &whole[304..]].concat();
+    let as_text: Vec<u8> = whole
+        .iter()
+        .copied()
+        .filter(|&byte| byte != b'\r')
+        .collect();
+    let path = store.folder().join("runs/a.fgrun");
+    for (bytes, words) in [
+        (
+            newer,
+            "has run file format 2, and this release reads up to format 1",
+        ),
+        (damaged, "is damaged at byte"),
+        (as_text, "is not a flowgauge run file"),
+    ] {
+        assert_fails(store.import("mail", bytes.as_slice()), words);
+        assert_eq!(store.files_in("runs"), 1);
+        fs::write(&path, &bytes).unwrap();
+        assert_fails(store.open("a"), words);
+        let _ = fs::remove_file(store.folder().join("index.sqlite"));
+        let page = store.page(&[]);
+        assert!(
+            page.runs.len() == 1 && page.warnings[0].contains(words),
+            "{page:?}"
+        );
+        assert_eq!(fs::read(&path).unwrap(), bytes);
+        store.delete("a").unwrap();
+    }
+}
+
+#[test]
+fn zeros_after_a_power_cut_and_frames_of_later_releases_are_skipped() {
+    let bytes = recorded();
+    let report = open(&bytes).unwrap().report().unwrap();
+    let mut parts = frames(&bytes);
+    let unknown = frame(200, 5, b"later");
+    parts.insert(3, &unknown);
+    let extended = [&bytes[..PREAMBLE], &parts.concat(), &[0; 4096]].concat();
+    assert_eq!(open(&extended).unwrap().report().unwrap(), report);
+}
+
+#[test]
+fn frames_with_sound_checksums_are_still_checked() {
+    let bytes = recorded();
+    let (parts, start) = (frames(&bytes), &bytes[..PREAMBLE]);
+    let samples: Vec<&[u8]> = parts
+        .iter()
+        .copied()
+        .filter(|frame| frame[0] == 3)
+        .collect();
+    for (tail, words) in [
+        (vec![parts[0], &frame(3, u32::MAX, b"")], "limit of 64 MiB"),
+        (vec![parts[0], samples[1], samples[0]], "out of order"),
+        (vec![parts[0], parts[0]], "named by the first frame"),
+        (vec![&frame(1, 6, b"\x0a\x04../a")], "id must be"),
+        (vec![parts[0], samples[0]], "is damaged at byte"),
+        (vec![parts[0], &frame(3, 1, b"\xff")], "is damaged at byte"),
+    ] {
+        let file = [start, &tail.concat()].concat();
+        assert_fails(open(&file).and_then(|mut replay| replay.report()), words);
+    }
+}

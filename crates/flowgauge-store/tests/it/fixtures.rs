@@ -1,0 +1,151 @@
+//! Files of format 1, which every release must open. Never write them again: add a folder instead.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use flowgauge_status::{State, VerdictKind};
+use flowgauge_store::{Replay, Resolved};
+
+use crate::support::Scratch;
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/fixtures/v1")
+        .join(name)
+}
+
+#[test]
+#[ignore]
+fn make() {
+    use flowgauge_status::testing::{Doing, Stage};
+    use flowgauge_store::testing::*;
+    let store = Scratch::new();
+    store.set_limit(100_000).unwrap();
+    let mut script = pipeline("thinned");
+    script.info.labels.insert("team".into(), "data".into());
+    let mut run = Recorded::new(&store, script);
+    for _ in 0..30 {
+        run.run_for(1.0);
+    }
+    run.script.spend(
+        Stage {
+            operator: 0,
+            worker: 0,
+            workers: 1,
+        },
+        &[(Doing::Busy, 1.0)],
+    );
+    run.script
+        .spend(
+            Stage {
+                operator: 1,
+                worker: 1,
+                workers: 1,
+            },
+            &[(Doing::Busy, 0.2), (Doing::Starved(0), 0.8)],
+        )
+        .flow(0, 20.0)
+        .queue(0, 0);
+    for _ in 0..10 {
+        run.run_for(1.0);
+    }
+    let last = run.finish_after(0.0, State::Completed);
+    store.set_pinned("thinned", true).unwrap();
+    store
+        .change_settings(
+            "etl",
+            serde_json::json!({"view": "throughput", "baseline": "thinned"})
+                .as_object()
+                .unwrap(),
+        )
+        .unwrap();
+    store.page(&[]);
+    fs::create_dir_all(fixture("")).unwrap();
+    fs::write(
+        fixture("report.json"),
+        flowgauge_status::report::Format::Json.render(last.status()),
+    )
+    .unwrap();
+    std::process::Command::new("cp")
+        .arg("-r")
+        .arg(store.folder())
+        .arg(fixture("store"))
+        .status()
+        .unwrap();
+}
+
+#[test]
+fn a_version_1_run_file_replays() {
+    let mut replay = Replay::open(fixture("store/runs/thinned.fgrun")).unwrap();
+    let saved = Resolved::from_bytes("report", fs::read(fixture("report.json")).unwrap()).unwrap();
+    for report in [replay.report().unwrap(), saved.report] {
+        assert_eq!(
+            (report.run.state, report.run.elapsed_seconds),
+            (State::Completed, 40.001)
+        );
+        assert_eq!(
+            (report.run.records, report.run.labels["team"].as_str()),
+            (Some(3200), "data")
+        );
+        assert_eq!(
+            report.operator("write").unwrap().busy_seconds,
+            Some(32.0002)
+        );
+        let phases = report
+            .phases
+            .iter()
+            .filter(|phase| phase.kind == VerdictKind::Bottleneck);
+        assert!(
+            phases
+                .map(|phase| &*phase.operators[0])
+                .eq(["write", "read"])
+        );
+    }
+    assert!(replay.replayable().len() > 1);
+    let late = replay.at(Duration::from_secs(40)).unwrap();
+    assert_eq!(
+        (late.status().run.state, late.status().run.throughput),
+        (State::Running, Some(20.0))
+    );
+}
+
+#[test]
+fn a_version_1_store_opens_with_its_index_pins_and_settings() {
+    let store = Scratch::new();
+    let mut folders = vec![PathBuf::new()];
+    while let Some(folder) = folders.pop() {
+        fs::create_dir_all(store.folder().join(&folder)).unwrap();
+        for entry in fs::read_dir(fixture("store").join(&folder))
+            .unwrap()
+            .map(Result::unwrap)
+        {
+            let name = folder.join(entry.file_name());
+            match entry.path().is_dir() {
+                true => folders.push(name),
+                false => drop(fs::copy(entry.path(), store.folder().join(name)).unwrap()),
+            }
+        }
+    }
+    if cfg!(feature = "index") {
+        // Then only the old index can give the row.
+        fs::write(store.file("thinned").unwrap(), "").unwrap();
+    }
+    let filters = [
+        ("name", "etl"),
+        ("label", "team=data"),
+        ("state", "completed"),
+        ("pinned", "true"),
+    ];
+    let page = store.page(&filters);
+    assert!(page.warnings.is_empty(), "{page:?}");
+    assert_eq!(
+        (page.runs[0].id.as_str(), page.runs[0].records),
+        ("thinned", Some(3200))
+    );
+    let (settings, _) = store.settings("etl");
+    assert_eq!(
+        (settings.view.as_str(), store.limit()),
+        ("throughput", 100_000)
+    );
+}
