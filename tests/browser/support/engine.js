@@ -13,9 +13,13 @@ const BINARY = process.env.FLOWGAUGE_BINARY ?? join(ROOT, "target/debug/flowgaug
 const scratch = mkdtempSync(join(tmpdir(), "flowgauge-page-"));
 const children = new Set();
 process.on("exit", () => {
-  for (const child of children) child.kill("SIGKILL");
+  stopAll();
   rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
 });
+
+export function stopAll() {
+  for (const child of children) child.kill("SIGKILL");
+}
 
 /** A new folder that is removed when the process exits. */
 export function folder() {

@@ -13,6 +13,14 @@ const TRENDS = {
   faster: scale("--faster-low", "--faster"),
 };
 
+/** A closed scope takes the colour of the first of these that it holds. */
+const KINDS = [
+  { kind: "slower", color: "var(--slower-low)" },
+  { kind: "faster", color: "var(--faster-low)" },
+  { kind: "new", color: "var(--new)" },
+  { kind: "unchanged", color: "var(--unchanged)" },
+];
+
 /**
  * @param {Scene} scene
  * @param {number} item
@@ -22,13 +30,53 @@ export function changeOf({ graph, changes }, item) {
 }
 
 /** @param {OperatorChange | undefined} operator */
+function kindOf(operator) {
+  return operator?.presence === "matched" ? operator.trend : operator?.presence;
+}
+
+/** @param {OperatorChange | undefined} operator */
 export function changeChip(operator) {
   if (!operator) return null;
-  const { presence, trend } = operator;
-  const kind = presence === "matched" ? trend : presence;
+  const kind = kindOf(operator);
   const moved = kind === "slower" || kind === "faster";
   const text = moved ? `${kind} ${formatChange(operator.change)}` : kind;
   return kind && h("span", { class: "chip", "data-change": kind }, text);
+}
+
+/** @type {{ of: unknown[], kinds: Map<number, Record<string, number>> }} */
+let counted = { of: [], kinds: new Map() };
+
+/**
+ * How many operators of a closed scope are slower, faster and so on.
+ * @param {Scene} scene
+ * @param {number} scope
+ */
+function countsIn(scene, scope) {
+  const { graph, changes } = scene;
+  if (counted.of[0] !== graph || counted.of[1] !== changes) {
+    counted = { of: [graph, changes], kinds: new Map() };
+    for (let item = 0; item < graph.operatorCount; item += 1) {
+      const [shownAs, kind] = [graph.boxShowing(item)?.item, kindOf(changeOf(scene, item))];
+      if (shownAs === undefined || shownAs === item || !kind) continue;
+      const counts = counted.kinds.get(shownAs) ?? {};
+      counts[kind] = (counts[kind] ?? 0) + 1;
+      counted.kinds.set(shownAs, counts);
+    }
+  }
+  const counts = counted.kinds.get(scope) ?? {};
+  return KINDS.flatMap(({ kind, color }) =>
+    counts[kind] ? { kind, color, count: counts[kind] } : [],
+  );
+}
+
+/**
+ * @param {Scene} scene
+ * @param {number} scope
+ */
+function scopeChip(scene, scope) {
+  const counts = countsIn(scene, scope).slice(0, 2);
+  const text = counts.map(({ kind, count }) => `${count} ${kind}`).join(", ");
+  return counts.length > 0 && h("span", { class: "chip", "data-change": counts[0].kind }, text);
 }
 
 /** @param {Scene} scene */
@@ -50,6 +98,7 @@ export const change = {
   legend,
   key: legend,
   tint(scene, item) {
+    if (scene.graph.isScope(item)) return countsIn(scene, item)[0]?.color ?? null;
     const operator = changeOf(scene, item);
     if (operator?.presence === "new") return "var(--new)";
     if (!operator?.trend) return null;
@@ -57,5 +106,7 @@ export const change = {
     // Twice the time and half the time are equally far from no change.
     return TRENDS[operator.trend](Math.abs(Math.log2(1 + (operator.change ?? 1))));
   },
-  card: (scene, item) => ({ chip: changeChip(changeOf(scene, item)) }),
+  card: (scene, item) => ({
+    chip: scene.graph.isScope(item) ? scopeChip(scene, item) : changeChip(changeOf(scene, item)),
+  }),
 };

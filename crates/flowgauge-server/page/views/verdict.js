@@ -26,7 +26,7 @@ export function drawVerdict(scene) {
         "data-kind": verdict.kind,
         "data-tone": style.tone,
         "aria-disabled": idle,
-        title: idle ? null : "Show it in the graph",
+        title: idle ? verdict.text : `${verdict.text}\nClick to show it in the graph.`,
         onClick: () => showVerdict(graph, verdict),
       },
       h("span", { class: "verdict-icon" }, icon(style.icon)),
@@ -52,12 +52,12 @@ export function drawVerdict(scene) {
 }
 
 /**
- * Parts a text after its first clause or sentence, and never inside one of `names`.
+ * Parts a text after its first clause of more than a word or two, and never inside one of `names`.
  * @param {string} text
  * @param {string[]} names
  */
 function splitHeadline(text, names) {
   const masked = names.reduce((rest, name) => rest.replaceAll(name, "x".repeat(name.length)), text);
-  const end = masked.search(/[:.] /);
+  const end = masked.search(/(?<=.{12})[:.] /s);
   return end < 0 ? [text, ""] : [text.slice(0, end + 2), text.slice(end + 2)];
 }
