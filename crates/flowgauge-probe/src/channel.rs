@@ -1,8 +1,11 @@
 //! A channel's counts and credit, in one half for each of its ends.
 
+use std::sync::OnceLock;
+
 use crate::seqlock::Seqlock;
 use crate::slab::Slot;
 use crate::sync::{Ordering, Site, Word};
+use crate::tally::Tally;
 use crate::wait_clock::WaitClock;
 
 /// What a channel's credit is counted in.
@@ -114,8 +117,16 @@ struct SendHalf {
 }
 
 #[derive(Debug, Default)]
-#[repr(align(128))]
-struct ReceiveHalf(End);
+#[repr(C, align(128))]
+struct ReceiveHalf {
+    end: End,
+    /// What [`Counter`](crate::Counter)s have counted, by [`Side`], on top of the two ends' own counts.
+    /// It is in this half for the room, on a cache line that a reading loads anyway.
+    tallies: OnceLock<Box<[Tally; 2]>>,
+}
+
+#[cfg(not(flowgauge_loom))]
+const _: () = assert!(size_of::<ChannelCell>() == 256);
 
 /// Everything that is known of one channel, and of those that held its position before it.
 #[derive(Debug, Default)]
@@ -144,12 +155,17 @@ impl ChannelCell {
     /// Opens a channel in a cell that has no writer. It counts on from the cell's totals, and what
     /// the channel before it left untaken stays discarded.
     pub fn open(cell: Slot<Self>, unit: Unit, maximum: u64) -> (SendWriter, ReceiveWriter) {
-        let (send, receive) = (&cell.send, &cell.receive.0);
+        let (send, receive) = (&cell.send, &cell.receive.end);
         let (sent, taken) = (send.end.own_counts(), receive.own_counts());
+        let mut untaken = sent.credit(unit).saturating_sub(taken.credit(unit));
+        if let Some([sends, takes]) = cell.receive.tallies.get().map(Box::as_ref) {
+            untaken = (sends.add_to(sent).credit(unit))
+                .saturating_sub(takes.add_to(taken).credit(unit));
+            sends.forget_reservations();
+        }
         let (mut version, acknowledged) = (send.lock.version(), sent.credit(unit));
         send.lock.write(&mut version, || {
-            send.discarded
-                .set(acknowledged.saturating_sub(taken.credit(unit)));
+            send.discarded.set(untaken);
             send.acknowledged.set(acknowledged);
             send.maximum.set(maximum);
             for word in [
@@ -180,10 +196,44 @@ impl ChannelCell {
     /// moment of the reading, provided that a take is counted before its room is given back.
     #[inline]
     pub fn read(&self, unit: Unit, acknowledged: bool) -> Option<ChannelReading> {
+        match self.receive.tallies.get() {
+            None => self.read_with(unit, acknowledged, |_, counts| counts),
+            Some(tallies) => self.read_tallied(unit, tallies),
+        }
+    }
+
+    /// Reserved room shows as in flight. It is read last, so that a permit which turns into a
+    /// message meanwhile is not counted as both.
+    #[inline(never)]
+    fn read_tallied(&self, unit: Unit, tallies: &[Tally; 2]) -> Option<ChannelReading> {
+        let add_tally = |side, counts| tallies[side as usize].add_to(counts);
+        let mut reading = self.read_with(unit, false, add_tally)?;
+        // A send is counted once it has succeeded, by when the message may have been taken.
+        let ChannelReading { sent, taken, .. } = &mut reading;
+        sent.messages = sent.messages.max(taken.messages);
+        sent.records = sent.records.max(taken.records);
+        sent.bytes = sent.bytes.max(taken.bytes);
+        if !reading.receiver_closed && !reading.sender_closed {
+            let room = reading.maximum.saturating_sub(reading.queued);
+            reading.in_flight = tallies[Side::Sender as usize].reserved().min(room);
+        }
+        Some(reading)
+    }
+
+    /// `total` turns an end's own counts into all that has passed it.
+    #[inline(always)]
+    fn read_with(
+        &self,
+        unit: Unit,
+        acknowledged: bool,
+        total: impl Fn(Side, Counts) -> Counts,
+    ) -> Option<ChannelReading> {
         let send = &self.send;
         let (mut reading, returned) = send.lock.read(|| {
             let (sender_closed, sent) = send.end.read();
-            let (receiver_closed, taken) = self.receive.0.read();
+            let sent = total(Side::Sender, sent);
+            let (receiver_closed, taken) = self.receive.end.read();
+            let taken = total(Side::Receiver, taken);
             let reading = ChannelReading {
                 sent,
                 taken,
@@ -216,12 +266,16 @@ impl ChannelCell {
         Some(reading)
     }
 
+    pub(crate) fn tally(&self, side: Side) -> &Tally {
+        &self.receive.tallies.get_or_init(Box::default)[side as usize]
+    }
+
     /// The waits of one side.
     #[inline(always)]
     pub fn waits(&self, side: Side) -> &WaitClock {
         match side {
             Side::Sender => &self.send.end.waits,
-            Side::Receiver => &self.receive.0.waits,
+            Side::Receiver => &self.receive.end.waits,
         }
     }
 
@@ -317,11 +371,11 @@ impl ReceiveWriter {
     /// Counts one message.
     #[inline(always)]
     pub fn taken(&mut self, records: u64, bytes: u64) {
-        self.cell.receive.0.count(&mut self.taken, records, bytes);
+        self.cell.receive.end.count(&mut self.taken, records, bytes);
     }
 
     /// Says that no more will be taken.
     pub fn close(&mut self) {
-        self.cell.receive.0.close();
+        self.cell.receive.end.close();
     }
 }

@@ -1,7 +1,8 @@
 //! The cells that flowgauge's hooks store into, and that its sampler reads.
 //!
 //! - A cell has one writer, which counts with plain loads and stores.
-//!   The exceptions are [`ChannelCell`]'s wait clocks and [`WorkerCell::wake`].
+//!   The exceptions are [`ChannelCell`]'s wait clocks and [`WorkerCell::wake`]. A [`Counter`] gives
+//!   each of its threads a cell of its own, up to a bound.
 //! - A writer never waits. A reader retries a bounded number of times and then gives up.
 //! - Times are nanoseconds on one [`Clock`].
 //! - There is no I/O and no thread here.
@@ -10,6 +11,7 @@
 
 mod channel;
 mod clock;
+mod counter;
 mod cpu;
 mod doing;
 mod lane;
@@ -20,11 +22,15 @@ mod ports;
 mod seqlock;
 mod slab;
 mod sync;
+mod tally;
+#[cfg(all(test, flowgauge_loom))]
+mod tally_models;
 mod wait_clock;
 mod worker;
 
 pub use channel::{ChannelCell, ChannelReading, Counts, ReceiveWriter, SendWriter, Side, Unit};
 pub use clock::{Clock, ManualClock};
+pub use counter::{Counter, WeakCounter};
 pub use cpu::{CpuMeter, process_cpu_nanos};
 pub use doing::{Activity, Doing, Target};
 pub use lane::LaneCell;

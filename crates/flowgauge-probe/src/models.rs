@@ -11,9 +11,9 @@ use crate::sync::{Ordering, Site, WEAKENED};
 use crate::*;
 
 /// What the reader saw: a number for the state, or `None` if it gave up.
-type Seen = Option<u64>;
+pub(crate) type Seen = Option<u64>;
 
-fn prove(model: fn() -> Seen, states: &[u64], rests_on: &[&'static [Site]]) {
+pub(crate) fn prove(model: fn() -> Seen, states: &[u64], rests_on: &[&'static [Site]]) {
     let explore = |weakened| {
         WEAKENED.set(weakened);
         let seen = Arc::new(Mutex::new(BTreeSet::new()));
@@ -35,22 +35,23 @@ fn prove(model: fn() -> Seen, states: &[u64], rests_on: &[&'static [Site]]) {
         let panic = catch_unwind(AssertUnwindSafe(|| explore(site)))
             .expect_err(&format!("the model still holds with {site:?} weakened"));
         let message = panic.downcast_ref::<String>().map_or("", String::as_str);
+        // The second is loom's own finding that memory was used before its initialization was visible.
         assert!(
-            message.contains("broken:"),
+            message.contains("broken:") || message.contains("Causality violation"),
             "{site:?} failed for another reason: {message}"
         );
     }
 }
 
 /// Runs `write` on another thread while `read` runs on this one.
-fn race<T>(write: impl FnOnce() + 'static, read: impl FnOnce() -> T) -> T {
+pub(crate) fn race<T>(write: impl FnOnce() + 'static, read: impl FnOnce() -> T) -> T {
     let writer = loom::thread::spawn(write);
     let seen = read();
     writer.join().unwrap();
     seen
 }
 
-fn slot<T: Default>() -> Slot<T> {
+pub(crate) fn slot<T: Default>() -> Slot<T> {
     Arc::<Slab<T>>::default().slot(None)
 }
 

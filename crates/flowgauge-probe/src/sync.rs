@@ -8,7 +8,7 @@ use loom::sync::atomic;
 #[cfg(not(flowgauge_loom))]
 use std::sync::atomic;
 
-pub(crate) use atomic::{AtomicU64, Ordering};
+pub(crate) use atomic::{AtomicPtr, AtomicU64, Ordering};
 
 /// A place where an ordering stronger than `Relaxed` is needed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +21,10 @@ pub(crate) enum Site {
     CountLoad,
     CloseStore,
     CloseLoad,
+    StripeStore,
+    StripeLoad,
+    CursorStore,
+    CursorLoad,
 }
 
 #[cfg(flowgauge_loom)]

@@ -72,7 +72,8 @@ pub fn step() -> Guard {
 #[inline]
 pub fn pending(activity: Activity<'_>) {
     on!({
-        stack::with_current(|core| core.note_pending(activity));
+        // With no future to tie it to, the note stands until the poll ends.
+        std::mem::forget(crate::live::Note::new(activity));
     });
 }
 

@@ -29,6 +29,8 @@
 //! | The engine's own flow control | [`SendProbe`], [`ReceiveProbe`] |
 //! | The engine's own scheduler | [`Worker`], [`Activity`], [`Lane`] |
 //! | Threads and tasks | [`Operator::enter`], [`FutureExt`], [`current`] |
+//! | crossbeam, std and tokio channels | `channel`, with the feature `crossbeam`, `std-mpsc` or `tokio` |
+//! | `tracing` spans | `SpanSteps`, with the feature `tracing` |
 //! | A pipeline with no flow control yet | [`credit`] |
 //!
 //! # Off and on
@@ -56,6 +58,8 @@ mod activity;
 mod apply;
 mod builder;
 mod bus;
+#[cfg(any(feature = "crossbeam", feature = "std-mpsc", feature = "tokio"))]
+pub mod channel;
 pub mod credit;
 pub mod current;
 mod error;
@@ -72,6 +76,8 @@ mod operator;
 mod record;
 mod run;
 mod serve;
+#[cfg(feature = "tracing")]
+mod spans;
 mod task;
 #[cfg(feature = "testing")]
 pub mod testing;
@@ -95,6 +101,8 @@ pub use mount::Mount;
 pub use operator::{Operator, OperatorSpec, Scope};
 pub use run::Run;
 pub use serve::{ServeError, Server};
+#[cfg(feature = "tracing")]
+pub use spans::SpanSteps;
 pub use task::{FutureExt, InWorker, WaitsAs};
 pub use threshold::Threshold;
 pub use units::{Credit, Moment, Size, Unit};

@@ -5,6 +5,7 @@ use std::task::{Context, Poll};
 
 #[cfg(feature = "enabled")]
 use crate::live::TaskProbe;
+use crate::wait::TaskWait;
 use crate::{Activity, Operator, Worker};
 
 /// Makes a future a worker, or says what a future waits on.
@@ -44,6 +45,7 @@ pub trait FutureExt: Future + Sized {
         WaitsAs {
             future: self,
             activity,
+            wait: TaskWait::default(),
         }
     }
 }
@@ -80,6 +82,7 @@ impl<F: Future> Future for InWorker<F> {
 pub struct WaitsAs<'a, F> {
     future: F,
     activity: Activity<'a>,
+    wait: TaskWait,
 }
 opaque_debug!(WaitsAs<'a, F>);
 
@@ -89,11 +92,13 @@ impl<F: Future> Future for WaitsAs<'_, F> {
     #[inline]
     #[allow(unsafe_code)]
     fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<F::Output> {
-        let activity = self.activity;
         // SAFETY: as in `InWorker`.
-        let poll = unsafe { self.map_unchecked_mut(|this| &mut this.future) }.poll(context);
-        if poll.is_pending() {
-            crate::current::pending(activity);
+        let this = unsafe { self.get_unchecked_mut() };
+        // SAFETY: as in `InWorker`.
+        let poll = unsafe { Pin::new_unchecked(&mut this.future) }.poll(context);
+        match poll {
+            Poll::Ready(_) => this.wait.end(),
+            Poll::Pending => this.wait.note(this.activity),
         }
         poll
     }

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 #[cfg(feature = "enabled")]
-use crate::live::{BareWait, ChannelCore, stack};
+use crate::live::{BareWait, ChannelCore, Note};
 #[cfg(feature = "enabled")]
 use crate::{Activity, current};
 use crate::{ReceiveProbe, SendProbe};
@@ -15,22 +15,49 @@ use flowgauge_probe::Side;
 #[derive(Clone)]
 pub(crate) struct Waitable {
     #[cfg(feature = "enabled")]
-    channel: Arc<ChannelCore>,
+    pub(crate) channel: Arc<ChannelCore>,
     #[cfg(feature = "enabled")]
-    side: Side,
+    pub(crate) side: Side,
 }
 
 /// Lasts as long as a thread's wait.
-pub(crate) struct ThreadWait {
+pub(crate) struct ThreadWait<'a> {
     #[cfg(feature = "enabled")]
-    _guards: (current::Guard, Option<BareWait>),
+    _guards: (current::Guard, Option<BareWait<&'a ChannelCore>>),
+    borrow: std::marker::PhantomData<&'a Waitable>,
 }
 
-/// Lives in a future. It holds the open wait of a task that is no worker.
+/// Lives in a future, and holds its open wait. Dropping it ends that.
 #[derive(Default)]
 pub(crate) struct TaskWait {
     #[cfg(feature = "enabled")]
-    bare: Option<BareWait>,
+    open: Option<Open>,
+}
+
+#[cfg(feature = "enabled")]
+enum Open {
+    OfWorker { _note: Note },
+    OfOther { _wait: BareWait<Arc<ChannelCore>> },
+}
+
+impl TaskWait {
+    /// The future waits no longer.
+    #[inline(always)]
+    pub(crate) fn end(&mut self) {
+        on!({
+            if self.open.is_some() {
+                self.open = None;
+            }
+        });
+    }
+
+    /// The future is about to return `Pending` in `activity`, which only a worker can report.
+    pub(crate) fn note(&mut self, activity: crate::Activity<'_>) {
+        on!({
+            self.open = None;
+            self.open = Note::new(activity).map(|_note| Open::OfWorker { _note });
+        });
+    }
 }
 
 impl Waitable {
@@ -43,23 +70,31 @@ impl Waitable {
     }
 
     /// The calling thread is about to block on this end.
-    pub(crate) fn block(&self) -> ThreadWait {
-        on!({
-            let guard = current::during(self.activity());
-            let bare = (!guard.has_worker()).then(|| self.channel.wait_without_worker(self.side));
-            ThreadWait { _guards: (guard, bare) }
-        } else {
-            ThreadWait {}
-        })
+    pub(crate) fn block(&self) -> ThreadWait<'_> {
+        ThreadWait {
+            #[cfg(feature = "enabled")]
+            _guards: {
+                let guard = current::during(self.activity());
+                let bare = (!guard.has_worker()).then(|| BareWait::new(&*self.channel, self.side));
+                (guard, bare)
+            },
+            borrow: std::marker::PhantomData,
+        }
     }
 
     /// The future that holds `wait` is about to return `Pending` on this end.
     pub(crate) fn pend(&self, wait: &mut TaskWait) {
         on!({
-            if stack::with_current(|core| core.note_pending(self.activity())).is_none() {
-                wait.bare
-                    .get_or_insert_with(|| self.channel.wait_without_worker(self.side));
-            }
+            // A wait that is no worker's goes on through a poll that finds nothing.
+            let mut before = wait.open.take();
+            before.take_if(|open| matches!(open, Open::OfWorker { .. }));
+            wait.open = Some(match (Note::new(self.activity()), before) {
+                (Some(_note), _) => Open::OfWorker { _note },
+                (None, Some(open)) => open,
+                (None, None) => Open::OfOther {
+                    _wait: BareWait::new(Arc::clone(&self.channel), self.side),
+                },
+            });
         });
     }
 

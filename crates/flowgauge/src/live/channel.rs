@@ -1,5 +1,6 @@
 //! A channel's place in its run, which it holds until both of its ends are gone.
 
+use std::ops::Deref;
 use std::sync::Arc;
 
 use flowgauge_probe::{self as probe, ChannelCell, Side, Slot};
@@ -99,6 +100,7 @@ pub(crate) struct ChannelCore {
     /// Past a limit its run is 0, which no run has.
     pub(crate) id: ChannelId,
     pub(crate) key: ChannelKey,
+    cell: Slot<ChannelCell>,
     run: Arc<RunCore>,
 }
 
@@ -118,6 +120,7 @@ impl ChannelCore {
         Arc::new(Self {
             id,
             key,
+            cell: run.channels.slot((id.run != 0).then_some(id.position)),
             run: Arc::clone(run),
         })
     }
@@ -127,24 +130,16 @@ impl ChannelCore {
     }
 
     pub(crate) fn cell(&self) -> Slot<ChannelCell> {
-        self.run.channels.slot(self.position())
+        self.cell.clone()
     }
 
     pub(crate) fn unit(&self) -> probe::Unit {
         probe_unit(self.key.link.unit)
     }
 
-    /// Opens a wait by a thread or task that is no worker. A worker's waits go through its core.
-    pub(crate) fn wait_without_worker(self: &Arc<Self>, side: Side) -> BareWait {
-        let since = self.run.clock.now();
-        let cell = self.cell();
-        cell.begin_wait(side, since);
-        BareWait {
-            channel: Arc::clone(self),
-            cell,
-            side,
-            since,
-        }
+    #[cfg(any(feature = "crossbeam", feature = "std-mpsc", feature = "tokio"))]
+    pub(crate) fn warn(&self, warning: &str) {
+        self.run.warn(warning.to_owned());
     }
 }
 
@@ -156,17 +151,29 @@ impl Drop for ChannelCore {
     }
 }
 
-/// An open wait on a channel, which ends when this is dropped.
-pub(crate) struct BareWait {
-    channel: Arc<ChannelCore>,
-    cell: Slot<ChannelCell>,
+/// A wait on a channel by a thread or task that is no worker, until this is dropped. A worker's
+/// waits go through its core.
+pub(crate) struct BareWait<C: Deref<Target = ChannelCore>> {
+    channel: C,
     side: Side,
     since: u64,
 }
 
-impl Drop for BareWait {
+impl<C: Deref<Target = ChannelCore>> BareWait<C> {
+    pub(crate) fn new(channel: C, side: Side) -> Self {
+        let since = channel.run.clock.now();
+        channel.cell.begin_wait(side, since);
+        Self {
+            channel,
+            side,
+            since,
+        }
+    }
+}
+
+impl<C: Deref<Target = ChannelCore>> Drop for BareWait<C> {
     fn drop(&mut self) {
-        self.cell
-            .end_wait(self.side, self.since, self.channel.run.clock.now());
+        let now = self.channel.run.clock.now();
+        self.channel.cell.end_wait(self.side, self.since, now);
     }
 }

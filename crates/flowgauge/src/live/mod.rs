@@ -26,6 +26,8 @@ mod scan;
 #[cfg(feature = "serve")]
 pub(crate) mod serve;
 mod sink;
+#[cfg(feature = "tracing")]
+pub(crate) mod spans;
 pub(crate) mod stack;
 mod state;
 mod task;
@@ -41,6 +43,7 @@ pub(crate) use operator::OperatorCore;
 #[cfg(feature = "testing")]
 pub(crate) use owner::start_manual;
 pub(crate) use owner::{RunOwner, start};
+pub(crate) use pending::Note;
 pub(crate) use run::RunCore;
 pub(crate) use task::TaskProbe;
 pub(crate) use worker::WorkerCore;

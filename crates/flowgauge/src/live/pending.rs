@@ -1,18 +1,24 @@
 //! Sums up what the futures of one poll wait on, into the one thing that their task does next.
 
+use std::ops::Range;
+
 use flowgauge_probe::{Activity as Kind, Doing, Target};
 
 use super::WorkerCore;
+use super::stack::{self, WorkerId};
 use super::worker::unnamed;
 use crate::Activity;
 
-/// One wait names at most this many channels. A poll that notes more keeps the first.
-const CHANNELS: usize = 4096;
+/// One poll keeps at most this many notes, each of one channel at most. Later ones are left out.
+const NOTES: usize = 4096;
 
 #[derive(Default)]
 pub(super) struct Pending {
-    doing: Option<Doing>,
-    /// Every channel that was noted with the activity of `doing`.
+    /// Counts the beginnings and ends of polls, so it is odd during one.
+    poll: u32,
+    /// `None` where a note has been withdrawn, though never in the last place.
+    notes: Vec<Option<Doing>>,
+    /// Spare room for [`WorkerCore::after_poll`].
     channels: Vec<u32>,
 }
 
@@ -31,55 +37,116 @@ fn rank(doing: Doing) -> u8 {
 
 impl Pending {
     #[inline(always)]
-    pub(super) fn clear(&mut self) {
-        self.doing = None;
+    pub(super) fn begin_poll(&mut self) {
+        self.poll = self.poll.wrapping_add(1);
+        self.notes.clear();
     }
 
-    pub(super) fn note(&mut self, activity: Activity<'_>, run: u32) {
-        let doing = match activity.doing.target() {
-            Target::Channel(_) if activity.run != run => unnamed(activity.doing),
-            _ => activity.doing,
-        };
-        let is_port = |doing: Doing| matches!(doing.target(), Target::Port(_));
-        match self.doing {
-            Some(noted) if rank(noted) > rank(doing) => return,
-            Some(noted) if rank(noted) == rank(doing) => {
-                if noted != doing && (is_port(noted) || is_port(doing)) {
-                    self.doing = Some(Doing::plain(Kind::StarvedAny));
-                }
+    #[inline(always)]
+    pub(super) fn end_poll(&mut self) {
+        self.poll = self.poll.wrapping_add(1);
+    }
+
+    #[cfg(feature = "tokio")]
+    #[inline(always)]
+    pub(super) fn is_empty(&self) -> bool {
+        self.notes.is_empty()
+    }
+
+    fn note(&mut self, activity: Activity<'_>, run: u32) -> Range<u16> {
+        let (first, doing) = (self.notes.len(), activity.doing);
+        let on = |position| Some(Doing::on(doing.activity(), Target::Channel(position)));
+        match doing.target() {
+            Target::Several => {
+                let own = activity.several.iter().filter(|channel| channel.run == run);
+                self.notes.extend(own.map(|channel| on(channel.position)));
             }
-            _ => {
-                self.doing = Some(doing);
-                self.channels.clear();
+            Target::Channel(_) if activity.run != run => {}
+            _ => self.notes.push(Some(doing)),
+        }
+        if self.notes.len() == first {
+            self.notes.push(Some(unnamed(doing)));
+        }
+        self.notes.truncate(NOTES);
+        first as u16..self.notes.len() as u16
+    }
+
+    fn withdraw(&mut self, places: Range<u16>) {
+        let places = usize::from(places.start)..usize::from(places.end);
+        self.notes.get_mut(places).unwrap_or_default().fill(None);
+        while self.notes.pop_if(|note| note.is_none()).is_some() {}
+    }
+}
+
+/// What one future has said that it waits on. Dropping it within the same poll withdraws that, as
+/// when a `select!` drops the branches that lost and the task goes on to wait for something else.
+pub(crate) struct Note {
+    worker: WorkerId,
+    poll: u32,
+    places: Range<u16>,
+}
+
+impl Note {
+    /// Tells the innermost task that is being polled. `None` if there is none.
+    pub(crate) fn new(activity: Activity<'_>) -> Option<Self> {
+        stack::with_current(|mut core| {
+            while core.pending.poll.is_multiple_of(2) {
+                core = core.outer.as_deref_mut()?;
             }
-        }
-        if let Target::Channel(position) = doing.target() {
-            self.channels.push(position);
-        }
-        let own = activity.several.iter().filter(|channel| channel.run == run);
-        self.channels.extend(own.map(|channel| channel.position));
-        self.channels.truncate(CHANNELS);
+            let run = core.run_tag();
+            Some(Self {
+                worker: WorkerId::of(core),
+                poll: core.pending.poll,
+                places: core.pending.note(activity, run),
+            })
+        })?
+    }
+}
+
+impl Drop for Note {
+    fn drop(&mut self) {
+        stack::with_worker(self.worker, |core| {
+            if core.pending.poll == self.poll {
+                core.pending.withdraw(self.places.clone());
+            }
+        });
     }
 }
 
 impl WorkerCore {
     /// What the task does after a poll that ends at `at` as pending.
-    #[inline]
+    #[inline(always)]
     pub(super) fn after_poll(&mut self, at: u64) -> Doing {
-        let Some(doing) = self.pending.doing else {
+        match self.pending.notes[..] {
+            [] => Doing::plain(Kind::Awaiting),
+            [Some(only)] => only,
+            _ => self.sum_up_notes(at),
+        }
+    }
+
+    #[inline(never)]
+    fn sum_up_notes(&mut self, at: u64) -> Doing {
+        let notes = self.pending.notes.iter().flatten().copied();
+        let Some(top) = notes.clone().max_by_key(|&note| rank(note)) else {
             return Doing::plain(Kind::Awaiting);
         };
-        match doing.target() {
-            Target::None | Target::Port(_) => doing,
-            Target::Channel(_) if self.pending.channels.len() == 1 => doing,
-            Target::Channel(_) | Target::Several => {
-                let mut channels = std::mem::take(&mut self.pending.channels);
-                channels.sort_unstable();
-                channels.dedup();
-                let doing = self.name_several(doing, channels.iter().copied(), at);
-                self.pending.channels = channels;
-                doing
+        let notes = notes.filter(|&note| rank(note) == rank(top));
+        if rank(top) == 0 || notes.clone().all(|note| note == top) {
+            return top;
+        }
+        let mut channels = std::mem::take(&mut self.pending.channels);
+        channels.clear();
+        for note in notes {
+            match note.target() {
+                Target::Channel(position) => channels.push(position),
+                // No one name covers a port and something else.
+                _ => return Doing::plain(Kind::StarvedAny),
             }
         }
+        channels.sort_unstable();
+        channels.dedup();
+        let doing = self.name_several(top, channels.iter().copied(), at);
+        self.pending.channels = channels;
+        doing
     }
 }

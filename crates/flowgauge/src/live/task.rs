@@ -35,6 +35,14 @@ impl Wake for Relay {
 /// A relay, and the same relay as a waker.
 struct Relayed(Arc<Relay>, Waker);
 
+impl Relayed {
+    /// Whether anything else holds it, and so could wake the task.
+    #[inline(always)]
+    fn is_held(&self) -> bool {
+        Arc::strong_count(&self.0) > 2
+    }
+}
+
 impl Drop for Relayed {
     fn drop(&mut self) {
         self.0.alive.store(false, Ordering::Relaxed);
@@ -50,13 +58,16 @@ pub(crate) struct TaskProbe {
 struct Polling<'a> {
     frame: Frame,
     worker: &'a mut Worker,
+    woken: &'a mut bool,
 }
 
 impl Drop for Polling<'_> {
     #[inline(always)]
     fn drop(&mut self) {
         self.frame.leave(&mut self.worker.core, |core, now| {
-            Some(if core.seat.writer.woken().is_some() {
+            core.pending.end_poll();
+            *self.woken = core.seat.writer.woken().is_some();
+            Some(if *self.woken {
                 RUNNABLE
             } else {
                 core.after_poll(now)
@@ -87,7 +98,7 @@ impl TaskProbe {
             core.change(RUNNABLE, woken);
         }
         core.seat.writer.forget_wake();
-        core.pending.clear();
+        core.pending.begin_poll();
         self.relay
             .take_if(|relay| !relay.0.task.will_wake(context.waker()));
         let relay = self.relay.get_or_insert_with(|| {
@@ -100,11 +111,18 @@ impl TaskProbe {
             Relayed(Arc::clone(&relay), relay.into())
         });
 
+        let mut woken = false;
         let polling = Polling {
             frame: Frame::enter(&mut self.worker.core, true),
             worker: &mut self.worker,
+            woken: &mut woken,
         };
-        let result = poll(&mut Context::from_waker(&relay.1));
+        let context = &mut Context::from_waker(&relay.1);
+        let result = poll(context);
+        #[cfg(feature = "tokio")]
+        if result.is_pending() && !tokio::task::coop::has_budget_remaining() {
+            note_yield(context);
+        }
         drop(polling);
 
         if result.is_ready() {
@@ -113,7 +131,21 @@ impl TaskProbe {
                 core.outcome = Life::Completed;
                 core.end();
             }
+        } else if !woken && !relay.is_held() {
+            // Nothing can wake it. Some executors drop such a task, but only once its last waker is gone.
+            self.relay = None;
         }
         result
+    }
+}
+
+/// `tokio::select!` yields for the cooperative budget without polling a branch, so that no future
+/// says why the task is pending.
+#[cfg(feature = "tokio")]
+#[cold]
+fn note_yield(context: &mut Context<'_>) {
+    let unexplained = super::stack::with_current(|core| core.pending.is_empty()) == Some(true);
+    if unexplained && crate::channel::tokio_mpsc::yields_for_budget(context) {
+        crate::current::pending(crate::Activity::RUNNABLE);
     }
 }

@@ -121,8 +121,13 @@ impl WorkerCore {
         }
     }
 
-    pub(crate) fn note_pending(&mut self, activity: Activity<'_>) {
-        self.pending.note(activity, self.run.tag);
+    #[cfg(feature = "tracing")]
+    pub(super) fn belongs_to(&self, operator: &Arc<OperatorCore>) -> bool {
+        Arc::ptr_eq(&self.operator, operator)
+    }
+
+    pub(super) fn run_tag(&self) -> u32 {
+        self.run.tag
     }
 
     /// Changes the activity now, and returns what it was.

@@ -1,0 +1,224 @@
+//! What every handle of a drop-in channel carries beside the real one. It is zero-sized while off.
+//!
+//! A handle lists its meter first, so that an end shows as closed before the other end can tell.
+
+// Each flavour of channel uses a part of this.
+#![cfg_attr(not(all(feature = "crossbeam", feature = "tokio")), allow(dead_code))]
+
+use std::marker::PhantomData;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+
+use crate::wait::Waitable;
+#[cfg(feature = "enabled")]
+use crate::{Credit, ReceiveProbe, SendProbe, Unit};
+use crate::{Link, Size};
+#[cfg(feature = "enabled")]
+use flowgauge_probe::{Counter, WeakCounter};
+
+/// What the handles of one end share. Its probe closes the end when the last of them is dropped.
+#[cfg(feature = "enabled")]
+struct End {
+    waitable: Waitable,
+    _probe: (Option<SendProbe>, Option<ReceiveProbe>),
+}
+
+pub(crate) struct Meter<T> {
+    /// `None` for a channel that is on no link, such as a timer.
+    #[cfg(feature = "enabled")]
+    counter: Option<Counter<End>>,
+    #[cfg(feature = "enabled")]
+    weigher: Option<fn(&T) -> Size>,
+    message: PhantomData<fn(&T)>,
+}
+
+// The real channels are unwind safe, and a panic leaves no count half made.
+impl<T> UnwindSafe for Meter<T> {}
+impl<T> RefUnwindSafe for Meter<T> {}
+
+/// What a message weighed before it left.
+#[derive(Clone, Copy)]
+pub(crate) struct Weight {
+    #[cfg(feature = "enabled")]
+    size: Option<Size>,
+}
+
+impl<T> Meter<T> {
+    /// Counts nothing.
+    pub(crate) const NONE: Self = Self {
+        #[cfg(feature = "enabled")]
+        counter: None,
+        #[cfg(feature = "enabled")]
+        weigher: None,
+        message: PhantomData,
+    };
+
+    pub(super) fn pair(
+        link: &Link,
+        capacity: Option<usize>,
+        weigher: Option<fn(&T) -> Size>,
+    ) -> (Self, Self) {
+        on!({
+            let credit = capacity.map_or(Credit::unbounded(Unit::Messages), |capacity| {
+                Credit::messages(capacity as u64)
+            });
+            let (sending, receiving) = link.probes(credit);
+            let meter = |waitable: Waitable, _probe| {
+                let (cell, side) = (waitable.channel.cell(), waitable.side);
+                let counter = Some(Counter::new(cell, side, End { waitable, _probe }));
+                Self { counter, weigher, message: PhantomData }
+            };
+            (
+                meter(Waitable::for_room(&sending), (Some(sending), None)),
+                meter(Waitable::for_input(&receiving), (None, Some(receiving))),
+            )
+        } else {
+            (Self::NONE, Self::NONE)
+        })
+    }
+
+    /// `None` while off, and on no link.
+    #[inline]
+    pub(crate) fn waitable(&self) -> Option<&Waitable> {
+        on!({ self.counter.as_ref().map(|counter| &counter.kept().waitable) } else { None })
+    }
+
+    #[inline(always)]
+    pub(crate) fn weigh(&self, message: &T) -> Weight {
+        Weight {
+            #[cfg(feature = "enabled")]
+            size: self.weigher.map(|weigher| self.call(weigher, message)),
+        }
+    }
+
+    #[cfg(feature = "enabled")]
+    #[inline(never)]
+    fn call(&self, weigher: fn(&T) -> Size, message: &T) -> Size {
+        let weigh = std::panic::AssertUnwindSafe(|| weigher(message));
+        std::panic::catch_unwind(weigh).unwrap_or_else(|_| {
+            if let Some(waitable) = self.waitable() {
+                waitable.channel.warn(
+                    "A weigher has panicked. The records and bytes of those messages are left out.",
+                );
+            }
+            Size::records(0)
+        })
+    }
+
+    /// One message has passed this end.
+    #[inline(always)]
+    pub(crate) fn count(&self, weight: Weight) {
+        on!({
+            match (&self.counter, weight.size) {
+                (Some(counter), None) => counter.count(1),
+                (Some(counter), Some(size)) => counter.count_weighed(size.records, size.bytes),
+                (None, _) => {}
+            }
+        });
+    }
+
+    /// These messages have passed this end.
+    #[inline(always)]
+    pub(crate) fn count_all(&self, messages: &[T]) {
+        on!({
+            match (&self.counter, self.weigher) {
+                (Some(counter), None) => counter.count(messages.len() as u64),
+                _ => messages.iter().for_each(|message| self.count(self.weigh(message))),
+            }
+        });
+    }
+
+    /// Sends through `send`, and counts the message if that succeeds.
+    #[inline(always)]
+    pub(crate) fn send<E>(&self, message: T, send: impl FnOnce(T) -> Result<(), E>) -> Result<(), E> {
+        let weight = self.weigh(&message);
+        let result = send(message);
+        if result.is_ok() {
+            self.count(weight);
+        }
+        result
+    }
+
+    /// Counts the message, if one was taken.
+    #[inline(always)]
+    pub(crate) fn take<E>(&self, result: Result<T, E>) -> Result<T, E> {
+        if let Ok(message) = &result {
+            self.count(self.weigh(message));
+        }
+        result
+    }
+
+    /// Runs `operation`, which blocks the thread on this end. Out of line, as a try has just failed.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn blocking<R>(&self, operation: impl FnOnce() -> R) -> R {
+        let _waiting = self.waitable().map(Waitable::block);
+        operation()
+    }
+
+    /// Room for so many messages has been set aside.
+    #[inline(always)]
+    pub(crate) fn reserve(&self, messages: usize) {
+        on!({
+            if let Some(counter) = &self.counter {
+                counter.reserve(messages as u64);
+            }
+        });
+    }
+
+    /// Room that was set aside is about to be used or given back.
+    #[inline(always)]
+    pub(crate) fn release(&self, messages: usize) {
+        on!({
+            if let Some(counter) = &self.counter {
+                counter.release(messages as u64);
+            }
+        });
+    }
+
+    pub(crate) fn downgrade(&self) -> WeakMeter<T> {
+        WeakMeter {
+            #[cfg(feature = "enabled")]
+            counter: self.counter.as_ref().map(Counter::downgrade),
+            #[cfg(feature = "enabled")]
+            weigher: self.weigher,
+            message: PhantomData,
+        }
+    }
+}
+
+impl<T> Clone for Meter<T> {
+    #[inline]
+    fn clone(&self) -> Self {
+        on!({ Self { counter: self.counter.clone(), ..*self } } else { Self::NONE })
+    }
+}
+
+/// A meter that does not keep its end open.
+pub(crate) struct WeakMeter<T> {
+    #[cfg(feature = "enabled")]
+    counter: Option<WeakCounter<End>>,
+    #[cfg(feature = "enabled")]
+    weigher: Option<fn(&T) -> Size>,
+    message: PhantomData<fn(&T)>,
+}
+
+impl<T> UnwindSafe for WeakMeter<T> {}
+impl<T> RefUnwindSafe for WeakMeter<T> {}
+
+impl<T> WeakMeter<T> {
+    /// `None` once the end's last handle is being dropped.
+    pub(crate) fn upgrade(&self) -> Option<Meter<T>> {
+        on!({
+            let counter = Some(self.counter.as_ref()?.upgrade()?);
+            Some(Meter { counter, weigher: self.weigher, message: PhantomData })
+        } else {
+            Some(Meter::NONE)
+        })
+    }
+}
+
+impl<T> Clone for WeakMeter<T> {
+    fn clone(&self) -> Self {
+        on!({ Self { counter: self.counter.clone(), ..*self } } else { Self { ..*self } })
+    }
+}

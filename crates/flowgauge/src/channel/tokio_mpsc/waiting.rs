@@ -1,0 +1,75 @@
+//! Tells a wait on a channel from a yield for tokio's cooperative budget.
+//!
+//! The real future is always polled, and never tried first, which would bypass that budget.
+
+use std::pin::Pin;
+use std::task::{Context, Poll};
+
+use tokio::task::coop;
+
+use crate::Activity;
+use crate::channel::Meter;
+use crate::wait::{TaskWait, Waitable};
+
+/// Whether the task has used up its budget, so that tokio will poll it again by itself.
+///
+/// Asking tokio makes that certain. Where the budget has already stopped a future it changes
+/// nothing, and otherwise it costs the task one more poll, which then finds what it really waits on.
+#[inline]
+pub(crate) fn yields_for_budget(context: &mut Context<'_>) -> bool {
+    !coop::has_budget_remaining() && coop::poll_proceed(context).is_pending()
+}
+
+/// Reports a `Pending`. `could_go_on` says whether the channel had the room or the message.
+#[inline(never)]
+pub(super) fn pend(
+    end: Option<&Waitable>,
+    wait: &mut TaskWait,
+    context: &mut Context<'_>,
+    could_go_on: &dyn Fn() -> bool,
+) {
+    if !coop::has_budget_remaining() && could_go_on() && yields_for_budget(context) {
+        wait.note(Activity::RUNNABLE);
+    } else if let Some(end) = end {
+        end.pend(wait);
+    }
+}
+
+pin_project_lite::pin_project! {
+    /// A real future that waits for room.
+    pub(super) struct ForRoom<'a, T, F> {
+        #[pin]
+        future: F,
+        meter: &'a Meter<T>,
+        wait: TaskWait,
+        // Read before the first poll, since a future that yields may by then hold the last permit.
+        had_room: bool,
+    }
+}
+
+impl<'a, T, F> ForRoom<'a, T, F> {
+    #[inline(always)]
+    pub(super) fn new(meter: &'a Meter<T>, had_room: bool, future: F) -> Self {
+        Self {
+            future,
+            meter,
+            wait: TaskWait::default(),
+            had_room,
+        }
+    }
+}
+
+impl<T, F: Future> Future for ForRoom<'_, T, F> {
+    type Output = F::Output;
+
+    #[inline(always)]
+    fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<F::Output> {
+        let this = self.project();
+        let poll = this.future.poll(context);
+        if poll.is_pending() {
+            let had_room = std::mem::take(this.had_room);
+            pend(this.meter.waitable(), this.wait, context, &|| had_room);
+        }
+        poll
+    }
+}
