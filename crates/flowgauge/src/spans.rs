@@ -21,7 +21,7 @@ use crate::{Activity, Run};
 /// let steps = SpanSteps::new();
 /// tracing_subscriber::registry().with(steps.layer()).init();
 ///
-/// let run = Run::builder("etl").start()?;
+/// # let run = Run::builder("etl").record(false).start()?;
 /// steps.attach(&run);
 /// tracing::info_span!("batch", operator = "parse").in_scope(|| { /* the work */ });
 /// # Ok::<(), flowgauge::Error>(())

@@ -66,7 +66,7 @@ impl Link {
     ///
     /// ```
     /// # #[cfg(feature = "crossbeam")] {
-    /// # let run = flowgauge::Run::builder("doc").start().unwrap();
+    /// # let run = flowgauge::Run::builder("doc").record(false).start().unwrap();
     /// use flowgauge::Size;
     ///
     /// let link = run.link(&run.operator("read"), &run.operator("parse"));

@@ -1,7 +1,7 @@
 //! [`std::sync::mpsc`], reporting its counts and waits. It needs the `std-mpsc` feature.
 //!
 //! ```
-//! # let run = flowgauge::Run::builder("doc").start()?;
+//! # let run = flowgauge::Run::builder("doc").record(false).start()?;
 //! let (read, count) = (run.operator("read"), run.operator("count"));
 //! let (sender, receiver) = run.link(&read, &count).std_mpsc(1024);
 //! sender.send("a line")?;

@@ -2,6 +2,7 @@
 
 #[cfg(all(feature = "serve", feature = "testing"))]
 mod apply;
+<<<<<<< HEAD
 #[cfg(feature = "testing")]
 mod gauges;
 #[cfg(feature = "testing")]
@@ -10,6 +11,10 @@ mod late;
 mod pull;
 #[cfg(all(feature = "record", feature = "serve", feature = "testing"))]
 mod record;
+=======
+#[cfg(all(feature = "crossbeam", feature = "std-mpsc", feature = "tokio-stream"))]
+mod channels;
+>>>>>>> 5d69f1c (wip)
 #[cfg(all(feature = "serve", feature = "testing"))]
 mod serve;
 
@@ -27,3 +32,5 @@ mod scheduler;
 mod switch;
 #[cfg(feature = "testing")]
 mod verdicts;
+#[cfg(all(feature = "tracing", feature = "testing"))]
+mod spans;

@@ -10,7 +10,7 @@
 /// starved on all of its `recv` cases.
 ///
 /// ```
-/// # let run = flowgauge::Run::builder("doc").start()?;
+/// # let run = flowgauge::Run::builder("doc").record(false).start()?;
 /// use flowgauge::channel::crossbeam::select;
 /// use std::time::Duration;
 ///

@@ -4,7 +4,7 @@
 //! crossbeam's own channels too, which are then not counted.
 //!
 //! ```
-//! # let run = flowgauge::Run::builder("doc").start()?;
+//! # let run = flowgauge::Run::builder("doc").record(false).start()?;
 //! let (read, count) = (run.operator("read"), run.operator("count"));
 //! let (sender, receiver) = run.link(&read, &count).crossbeam(1024);
 //! sender.send("a line")?;

@@ -81,7 +81,7 @@ operands!(SelectReceiver, flowgauge_receiver, Receiver);
 /// on all of its receivers.
 ///
 /// ```
-/// # let run = flowgauge::Run::builder("doc").start()?;
+/// # let run = flowgauge::Run::builder("doc").record(false).start()?;
 /// use flowgauge::channel::crossbeam::Select;
 ///
 /// let link = run.link(&run.operator("read"), &run.operator("merge"));

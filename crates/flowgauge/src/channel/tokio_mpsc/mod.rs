@@ -4,7 +4,7 @@
 //! `tokio-stream` feature, both receivers are `Stream`s.
 //!
 //! ```
-//! # let run = flowgauge::Run::builder("doc").start()?;
+//! # let run = flowgauge::Run::builder("doc").record(false).start()?;
 //! # tokio::runtime::Builder::new_current_thread().build()?.block_on(async {
 //! use flowgauge::FutureExt;
 //!

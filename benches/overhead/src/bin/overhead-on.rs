@@ -1,0 +1,5 @@
+//! flowgauge on, the bare channels and the control.
+
+fn main() {
+    flowgauge_overhead::serve();
+}

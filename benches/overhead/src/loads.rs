@@ -1,0 +1,276 @@
+//! The loops that every variant runs.
+
+use std::cell::Cell;
+use std::future::poll_fn;
+use std::hint::black_box;
+use std::pin::{Pin, pin};
+use std::sync::Barrier;
+use std::task::{Context, Poll, Waker};
+use std::time::{Duration, Instant};
+
+use flowgauge::{FutureExt, Operator};
+
+pub(crate) const CAPACITY: usize = 1024;
+
+/// How much to do, and on how many threads.
+#[derive(Clone, Copy)]
+pub(crate) struct Load<'a> {
+    /// 1 sends and receives in turn. Of more, one receives and the others send.
+    threads: u64,
+    count: u64,
+    /// The operators of the senders and of the receiver, for the variant that has workers.
+    pub(crate) operators: [Option<&'a Operator>; 2],
+}
+
+type Job<'a> = Box<dyn FnOnce() + Send + 'a>;
+
+/// Runs each job on a thread of its own, from the first's beginning to the last's end.
+fn time_together(jobs: Vec<Job<'_>>) -> Duration {
+    let ready = Barrier::new(jobs.len());
+    let timed = |job: Job<'_>| {
+        ready.wait();
+        let began = Instant::now();
+        job();
+        let ended = Instant::now();
+        crate::cpu::end_measuring_thread();
+        (began, ended)
+    };
+    let spans: Vec<_> = std::thread::scope(|scope| {
+        let threads = Vec::from_iter(jobs.into_iter().map(|job| scope.spawn(|| timed(job))));
+        threads.into_iter().map(|thread| thread.join().unwrap()).collect()
+    });
+    let began = spans.iter().map(|span| span.0).min().unwrap();
+    spans.iter().map(|span| span.1).max().unwrap() - began
+}
+
+fn as_thread(operator: Option<&Operator>, work: impl FnOnce()) {
+    let _worker = operator.map(Operator::enter);
+    work();
+}
+
+/// The future is boxed, as a spawned one is.
+fn as_task(operator: Option<&Operator>, work: Pin<Box<dyn Future<Output = ()> + '_>>) {
+    let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+    match operator {
+        Some(operator) => runtime.block_on(work.in_operator(operator)),
+        None => runtime.block_on(work),
+    }
+}
+
+impl<'a> Load<'a> {
+    pub(crate) fn new(threads: u64, count: u64) -> Self {
+        Self {
+            threads,
+            count,
+            operators: [None; 2],
+        }
+    }
+
+    /// What the sum of all messages must be, when `senders` each send 0, 1, 2 and so on.
+    fn sum(self, senders: u64) -> u64 {
+        let each = self.count / senders;
+        senders * (each * each.saturating_sub(1) / 2)
+    }
+
+    /// Passes the messages through a blocking channel.
+    pub(crate) fn threads<S: Clone + Send, R: Send>(
+        self,
+        (sender, receiver): (S, R),
+        send: impl Fn(&S, u64) + Sync,
+        receive: impl Fn(&R) -> u64 + Sync,
+    ) -> Duration {
+        let (send, receive, senders) = (&send, &receive, self.threads - 1);
+        let [source, target] = self.operators;
+        if senders == 0 {
+            return time_together(vec![Box::new(move || {
+                as_thread(source, || {
+                    let (sender, receiver) = black_box((&sender, &receiver));
+                    let mut sum = 0;
+                    for message in 0..self.count {
+                        send(sender, message);
+                        sum += receive(receiver);
+                    }
+                    assert_eq!(sum, self.sum(1));
+                });
+            })]);
+        }
+        let mut jobs: Vec<Job<'_>> = vec![Box::new(move || {
+            as_thread(target, || {
+                let sum: u64 = (0..self.count).map(|_| receive(&receiver)).sum();
+                assert_eq!(sum, self.sum(senders));
+            });
+        })];
+        for sender in std::iter::repeat_n(sender, senders as usize) {
+            jobs.push(Box::new(move || {
+                as_thread(source, || {
+                    (0..self.count / senders).for_each(|message| send(&sender, message));
+                });
+            }));
+        }
+        time_together(jobs)
+    }
+
+    /// Passes the messages through an async channel. Each thread has a runtime with one task.
+    pub(crate) fn tasks<S: Clone + Send, R: Send>(
+        self,
+        (sender, mut receiver): (S, R),
+        send: impl AsyncFn(&S, u64) + Sync,
+        receive: impl AsyncFn(&mut R) -> u64 + Sync,
+    ) -> Duration {
+        let (send, receive, senders) = (&send, &receive, self.threads - 1);
+        let [source, target] = self.operators;
+        if senders == 0 {
+            return time_together(vec![Box::new(move || {
+                let work = async {
+                    let mut sum = 0;
+                    for message in 0..self.count {
+                        send(&sender, message).await;
+                        sum += receive(&mut receiver).await;
+                    }
+                    assert_eq!(sum, self.sum(1));
+                };
+                as_task(source, Box::pin(work));
+            })]);
+        }
+        let mut jobs: Vec<Job<'_>> = vec![Box::new(move || {
+            let work = async {
+                let mut sum = 0;
+                for _ in 0..self.count {
+                    sum += receive(&mut receiver).await;
+                }
+                assert_eq!(sum, self.sum(senders));
+            };
+            as_task(target, Box::pin(work));
+        })];
+        for sender in std::iter::repeat_n(sender, senders as usize) {
+            jobs.push(Box::new(move || {
+                let work = async {
+                    for message in 0..self.count / senders {
+                        send(&sender, message).await;
+                    }
+                };
+                as_task(source, Box::pin(work));
+            }));
+        }
+        time_together(jobs)
+    }
+
+    /// Polls a task on each thread (on four for five, which is one for each sender), as `wrap` wraps it.
+    pub(crate) fn polls<F: Future<Output = ()> + 'static>(
+        self,
+        case: &str,
+        wrap: impl Fn(Restless) -> F + Sync,
+    ) -> Option<Duration> {
+        let wakes_itself = match case {
+            "poll-yielding" => true,
+            "poll-woken" => false,
+            _ => return None,
+        };
+        let threads = self.threads.min(4);
+        let job = || {
+            let task = wrap(Restless {
+                polls: self.count / threads,
+                wakes_itself,
+            });
+            let task = async move {
+                let mut task = pin!(task);
+                poll_fn(|context| {
+                    let poll = task.as_mut().poll(context);
+                    if let Some(waker) = LEFT.take() {
+                        waker.wake();
+                    }
+                    poll
+                })
+                .await;
+            };
+            let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+            let tasks = tokio::task::LocalSet::new();
+            tasks.block_on(&runtime, tasks.spawn_local(task)).unwrap();
+        };
+        Some(time_together((0..threads).map(|_| Box::new(job) as Job<'_>).collect()))
+    }
+}
+
+thread_local! {
+    /// A waker that is woken after the poll that left it, as a channel or a timer would.
+    static LEFT: Cell<Option<Waker>> = const { Cell::new(None) };
+}
+
+/// A future that does nothing but get polled again.
+pub(crate) struct Restless {
+    polls: u64,
+    wakes_itself: bool,
+}
+
+impl Future for Restless {
+    type Output = ();
+
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<()> {
+        if self.polls <= 1 {
+            return Poll::Ready(());
+        }
+        self.polls -= 1;
+        if self.wakes_itself {
+            context.waker().wake_by_ref();
+        } else {
+            LEFT.set(Some(context.waker().clone()));
+        }
+        Poll::Pending
+    }
+}
+
+/// Runs the channel case `$case`, given its six channels. `$sent` and `$taken` follow each operation.
+macro_rules! channels {
+    ($case:expr, $load:expr, $sent:expr, $taken:expr,
+        [$crossbeam:expr, $crossbeam_unbounded:expr, $std:expr, $std_unbounded:expr, $tokio:expr, $tokio_unbounded:expr $(,)?]) => {
+        match $case {
+            "crossbeam" => channels!(@threads $load, $sent, $taken, $crossbeam),
+            "crossbeam-unbounded" => channels!(@threads $load, $sent, $taken, $crossbeam_unbounded),
+            "std" => channels!(@threads $load, $sent, $taken, $std),
+            "std-unbounded" => channels!(@threads $load, $sent, $taken, $std_unbounded),
+            "tokio" => channels!(@tasks $load, $sent, $taken, $tokio, .await),
+            "tokio-unbounded" => channels!(@tasks $load, $sent, $taken, $tokio_unbounded,),
+            _ => None,
+        }
+    };
+    (@threads $load:expr, $sent:expr, $taken:expr, $channel:expr) => {
+        Some($load.threads(
+            $channel,
+            |sender, message| {
+                sender.send(message).unwrap();
+                $sent;
+            },
+            |receiver| {
+                let message = receiver.recv().unwrap();
+                $taken;
+                message
+            },
+        ))
+    };
+    (@tasks $load:expr, $sent:expr, $taken:expr, $channel:expr, $($wait:tt)*) => {
+        Some($load.tasks(
+            $channel,
+            async |sender, message| {
+                sender.send(message) $($wait)* .unwrap();
+                $sent;
+            },
+            async |receiver| {
+                let message = receiver.recv().await.unwrap();
+                $taken;
+                message
+            },
+        ))
+    };
+    // The bare channels.
+    ($case:expr, $load:expr, $sent:expr, $taken:expr) => {
+        channels!($case, $load, $sent, $taken, [
+            crossbeam_channel::bounded($crate::loads::CAPACITY),
+            crossbeam_channel::unbounded(),
+            std::sync::mpsc::sync_channel($crate::loads::CAPACITY),
+            std::sync::mpsc::channel(),
+            tokio::sync::mpsc::channel($crate::loads::CAPACITY),
+            tokio::sync::mpsc::unbounded_channel(),
+        ])
+    };
+}
+pub(crate) use channels;
