@@ -1,0 +1,210 @@
+//! What flowgauge costs a DataFusion query, and how well it times one.
+//!
+//! ```sh
+//! cargo bench -p flowgauge-datafusion -- [tpch] [planted] [memory] [--check]
+//! ```
+//!
+//! Every run is served on loopback and stored in a temporary folder, as a user's would be.
+
+#[path = "../tests/common/mod.rs"]
+mod common;
+
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use common::{BATCH, PLANTED, add_function, add_numbers, operator, report, tpch};
+use datafusion::execution::SessionStateBuilder;
+use datafusion::prelude::{SessionConfig, SessionContext};
+use flowgauge::Run;
+use flowgauge_benches::Targets;
+use flowgauge_datafusion::{Options, WithFlowgauge};
+
+const PARTITIONS: usize = 2;
+
+type Latest = Arc<Mutex<Option<Run>>>;
+
+fn setting(name: &str, default: f64) -> f64 {
+    std::env::var(name).map_or(default, |text| {
+        text.parse()
+            .unwrap_or_else(|_| panic!("{name} is no number"))
+    })
+}
+
+fn builder(config: SessionConfig) -> SessionStateBuilder {
+    SessionStateBuilder::new()
+        .with_config(config.with_target_partitions(PARTITIONS))
+        .with_default_features()
+}
+
+fn observed(config: SessionConfig, store: &Path) -> (SessionContext, Latest) {
+    let (latest, store) = (Latest::default(), store.to_owned());
+    let kept = Arc::clone(&latest);
+    let options = Options::new().start_run(move |query| {
+        let run = query
+            .builder(query.name())
+            .listen("127.0.0.1:0")
+            .store(&store)
+            .start()?;
+        *kept.lock().unwrap() = Some(run.clone());
+        Ok(Some(run))
+    });
+    (
+        SessionContext::new_with_state(builder(config).with_flowgauge_options(options).build()),
+        latest,
+    )
+}
+
+/// The seconds from the query's text to its last row.
+async fn time(session: &SessionContext, sql: &str) -> f64 {
+    let began = Instant::now();
+    session.sql(sql).await.unwrap().collect().await.unwrap();
+    began.elapsed().as_secs_f64()
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    (values[(values.len() - 1) / 2] + values[values.len() / 2]) / 2.0
+}
+
+/// The last sample of a run is taken and stored while the next query runs. So each variant is timed
+/// on the second of two executions in a row, which bears the cost of the first one's end.
+async fn time_second(session: &SessionContext, sql: &str) -> f64 {
+    time(session, sql).await;
+    time(session, sql).await
+}
+
+async fn overhead(store: &Path, targets: &mut Targets) {
+    let (scale, rounds) = (
+        setting("TPCH_SCALE", 1.0),
+        setting("TPCH_ROUNDS", 10.0) as usize,
+    );
+    let bare = SessionContext::new_with_state(builder(SessionConfig::new()).build());
+    let (watched, _) = observed(SessionConfig::new(), store);
+    for (name, table) in tpch::tables(scale, PARTITIONS) {
+        bare.register_table(name, Arc::clone(&table) as _).unwrap();
+        watched.register_table(name, table).unwrap();
+    }
+    println!(
+        "TPC-H at scale {scale}, in memory, medians of {rounds} rounds\nquery   bare ms   ratio"
+    );
+    let mut logarithms = 0.0;
+    for number in 1..=22 {
+        let (sql, mut times, mut ratios) = (tpch::query(number), Vec::new(), Vec::new());
+        for round in 0..rounds {
+            let mut seconds = [0.0; 2];
+            for variant in [round % 2, 1 - round % 2] {
+                seconds[variant] = time_second([&bare, &watched][variant], &sql).await;
+            }
+            times.push(seconds[0]);
+            ratios.push(seconds[1] / seconds[0]);
+        }
+        let ratio = median(ratios);
+        println!("Q{number:<4} {:>9.1} {ratio:>7.3}", median(times) * 1e3);
+        logarithms += ratio.ln();
+    }
+    targets.at_most(
+        "TPC-H over the uninstrumented time, geometric mean",
+        (logarithms / 22.0).exp(),
+        1.02,
+    );
+}
+
+async fn planted(store: &Path, targets: &mut Targets) {
+    let (session, latest) = observed(SessionConfig::new().with_batch_size(BATCH), store);
+    add_numbers(&session, "few", 100, PARTITIONS);
+    add_numbers(&session, "many", 200, PARTITIONS);
+    let slept = Arc::new(Mutex::new(Duration::ZERO));
+    let total = Arc::clone(&slept);
+    add_function(&session, "slow", move || {
+        let began = Instant::now();
+        std::thread::sleep(Duration::from_millis(20));
+        *total.lock().unwrap() += began.elapsed();
+    });
+    for (place, sql, cause) in PLANTED {
+        time(&session, sql).await;
+        let report = report(latest.lock().unwrap().as_ref().unwrap());
+        let slept = std::mem::take(&mut *slept.lock().unwrap()).as_secs_f64();
+        let measured = operator(&report, cause)["busySeconds"].as_f64().unwrap();
+        println!(
+            "{place}: slept {slept:.3} s, measured {measured:.3} s. {}",
+            report["verdict"]["text"]
+        );
+        targets.at_most(
+            &format!("error of the measured time, {place}"),
+            (measured / slept - 1.0).abs(),
+            0.1,
+        );
+        let is_named = report["verdict"]["operators"] == serde_json::json!([cause]);
+        targets.at_least(
+            &format!("named as the cause, {place}"),
+            f64::from(is_named),
+            1.0,
+        );
+    }
+}
+
+/// The process's resident megabytes, where the platform tells.
+fn resident() -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kilobytes = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmRSS:")?.trim().strip_suffix(" kB"))?;
+    Some(kilobytes.parse::<f64>().ok()? / 1e3)
+}
+
+async fn memory(store: &Path, targets: &mut Targets) {
+    const QUERIES: usize = 100_000;
+    const SQL: &str = "SELECT sum(n) FROM few WHERE n > 10";
+    let bare = SessionContext::new_with_state(builder(SessionConfig::new()).build());
+    let (session, _) = observed(SessionConfig::new(), store);
+    let mut seconds = [Vec::new(), Vec::new()];
+    for (session, seconds) in [&bare, &session].into_iter().zip(&mut seconds) {
+        add_numbers(session, "few", 2, PARTITIONS);
+        for _ in 0..2000 {
+            seconds.push(time(session, SQL).await);
+        }
+    }
+    let [bare, watched] = seconds.map(|seconds| median(seconds) * 1e6);
+    println!("A small query takes {bare:.0} µs bare and {watched:.0} µs observed.");
+
+    let mut sizes = Vec::new();
+    for done in 1..=QUERIES {
+        time(&session, SQL).await;
+        if done % (QUERIES / 10) == 0 {
+            sizes.extend(
+                resident().inspect(|size| println!("{done:>7} queries: {size:.1} MB resident")),
+            );
+        }
+    }
+    match sizes[..] {
+        [first, .., last] => targets.at_most(
+            "memory after 100,000 queries over that after 10,000",
+            last / first,
+            1.1,
+        ),
+        _ => println!("This platform does not tell a process's resident size."),
+    }
+}
+
+#[tokio::main(worker_threads = 2)]
+async fn main() -> ExitCode {
+    let asked: Vec<_> = std::env::args()
+        .skip(1)
+        .filter(|argument| !argument.starts_with('-'))
+        .collect();
+    let wants = |part: &str| asked.is_empty() || asked.iter().any(|asked| asked == part);
+    let (store, mut targets) = (tempfile::tempdir().unwrap(), Targets::default());
+    // Before TPC-H, whose tables would hide a leak.
+    if wants("memory") {
+        memory(store.path(), &mut targets).await;
+    }
+    if wants("planted") {
+        planted(store.path(), &mut targets).await;
+    }
+    if wants("tpch") {
+        overhead(store.path(), &mut targets).await;
+    }
+    targets.exit_code()
+}

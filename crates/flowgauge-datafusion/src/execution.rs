@@ -1,0 +1,231 @@
+//! One execution of a plan: its run, and how that run ends.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
+
+use datafusion::common::DataFusionError;
+use datafusion::execution::TaskContext;
+use flowgauge::{Lane, Link, Run};
+
+use crate::outline::{Node, Outline};
+use crate::partition::{Outcome, Partition};
+use crate::{lock, strand, text};
+
+pub(crate) struct Execution {
+    run: Run,
+    outline: Arc<Outline>,
+    /// In the outline's order.
+    nodes: Vec<NodeRun>,
+    literals: bool,
+    /// Set by a failure or a cancellation. Before that, a stream is dropped early only because its
+    /// reader has all that it needs, as under a `LIMIT`.
+    stopping: AtomicBool,
+    results: Mutex<Results>,
+}
+
+struct NodeRun {
+    partitions: Vec<Partition>,
+    /// To its parent.
+    link: Option<Link>,
+    /// The first of its children to fail.
+    failed_child: OnceLock<usize>,
+    panicked: AtomicBool,
+}
+
+/// The streams that the caller reads.
+#[derive(Default)]
+struct Results {
+    open: usize,
+    all_opened: bool,
+    cancelled: bool,
+    ended: bool,
+}
+
+/// How a stream ended.
+#[derive(Clone, Copy)]
+pub(crate) enum End<'a> {
+    Drained,
+    Dropped,
+    Error(&'a DataFusionError),
+    Panic,
+}
+
+/// The session extension by which nodes find their execution. A plan may keep a context for as long
+/// as it lives, so this is weak.
+struct Carried(Weak<Execution>);
+
+impl Execution {
+    pub(crate) fn begin(run: Run, outline: Arc<Outline>, literals: bool) -> Arc<Self> {
+        let operators: Vec<_> = outline
+            .nodes
+            .iter()
+            .map(|node| run.operator(node.spec.clone()))
+            .collect();
+        let nodes = outline
+            .nodes
+            .iter()
+            .zip(&operators)
+            .map(|(node, operator)| NodeRun {
+                partitions: (0..node.partitions as u32)
+                    .map(|index| Partition::new(operator.clone(), index, node.role))
+                    .collect(),
+                link: node
+                    .parent
+                    .map(|(parent, port)| run.link(operator, &operators[parent]).port(port)),
+                failed_child: OnceLock::new(),
+                panicked: AtomicBool::new(false),
+            });
+        let nodes: Vec<_> = nodes.collect();
+        // The whole graph shows from the start, also the parts that execute late or never.
+        for link in nodes.iter().filter_map(|node| node.link.as_ref()) {
+            link.declare(crate::stream::NO_QUEUE);
+        }
+        Arc::new(Self {
+            run,
+            outline,
+            nodes,
+            literals,
+            stopping: AtomicBool::new(false),
+            results: Mutex::default(),
+        })
+    }
+
+    /// A copy of `context` in which [`find`](Self::find) finds this execution.
+    pub(crate) fn carried_by(self: &Arc<Self>, context: &TaskContext) -> Arc<TaskContext> {
+        let carried = Arc::new(Carried(Arc::downgrade(self)));
+        Arc::new(TaskContext::new(
+            context.task_id(),
+            context.session_id(),
+            context.session_config().clone().with_extension(carried),
+            context.scalar_functions().clone(),
+            context.higher_order_functions().clone(),
+            context.aggregate_functions().clone(),
+            context.window_functions().clone(),
+            context.runtime_env(),
+        ))
+    }
+
+    /// The execution of `outline` that a node is asked to take part in.
+    pub(crate) fn find(context: &TaskContext, outline: &Arc<Outline>) -> Option<Arc<Self>> {
+        let is_of_outline = |execution: &Arc<Self>| Arc::ptr_eq(&execution.outline, outline);
+        let carried = context.session_config().get_extension::<Carried>();
+        match carried.map(|carried| carried.0.upgrade()) {
+            Some(None) => None,
+            Some(Some(execution)) if is_of_outline(&execution) => Some(execution),
+            // A user's node may give its children a context of its own making.
+            _ => strand::current()
+                .map(|strand| Arc::clone(strand.execution()))
+                .filter(is_of_outline),
+        }
+    }
+
+    pub(crate) fn node(&self, node: usize) -> &Node {
+        &self.outline.nodes[node]
+    }
+
+    /// A later rule may have given the node more partitions than its outline has. They share workers.
+    pub(crate) fn partition(&self, node: usize, partition: usize) -> &Partition {
+        let partitions = &self.nodes[node].partitions;
+        &partitions[partition % partitions.len()]
+    }
+
+    pub(crate) fn link(&self, node: usize) -> Option<Link> {
+        self.nodes[node].link.clone()
+    }
+
+    pub(crate) fn new_lane(&self) -> Lane {
+        self.run.lane()
+    }
+
+    /// Notes the end of one of `node`'s streams or tasks, and says what that makes of its worker.
+    pub(crate) fn judge(&self, node: usize, end: End<'_>) -> Outcome {
+        let parent = self.node(node).parent;
+        match end {
+            End::Drained => Outcome::Completed,
+            End::Dropped if parent.is_some() && !self.stopping.load(Ordering::Relaxed) => {
+                Outcome::Completed
+            }
+            End::Dropped => {
+                self.stopping.store(true, Ordering::Relaxed);
+                Outcome::Killed
+            }
+            End::Error(_) | End::Panic => {
+                self.stopping.store(true, Ordering::Relaxed);
+                self.nodes[node]
+                    .panicked
+                    .fetch_or(matches!(end, End::Panic), Ordering::Relaxed);
+                if let Some((parent, _)) = parent {
+                    self.nodes[parent].failed_child.get_or_init(|| node);
+                }
+                // A node that only passes a failure on has not failed itself.
+                match self.nodes[node].failed_child.get() {
+                    Some(_) => Outcome::Killed,
+                    None => Outcome::Failed,
+                }
+            }
+        }
+    }
+
+    pub(crate) fn open_result(&self) {
+        lock(&self.results).open += 1;
+    }
+
+    pub(crate) fn close_result(&self, end: End<'_>) {
+        self.settle(|results| {
+            results.open -= 1;
+            results.cancelled |= matches!(end, End::Dropped);
+            match end {
+                End::Drained | End::Dropped => None,
+                End::Error(error) => Some(self.cause(Some(error))),
+                End::Panic => Some(self.cause(None)),
+            }
+        });
+    }
+
+    /// No more of the root's partitions will be executed.
+    pub(crate) fn expect_no_more(&self) {
+        self.settle(|results| {
+            results.all_opened = true;
+            None
+        });
+    }
+
+    pub(crate) fn has_ended(&self) -> bool {
+        lock(&self.results).ended
+    }
+
+    /// Whether the caller holds none of its streams.
+    pub(crate) fn is_idle(&self) -> bool {
+        lock(&self.results).open == 0
+    }
+
+    /// Applies `change`, which gives the cause if the query has failed, and ends the run if it is over.
+    fn settle(&self, change: impl FnOnce(&mut Results) -> Option<String>) {
+        let mut results = lock(&self.results);
+        let failure = change(&mut results);
+        let cancelled = results.cancelled;
+        let is_over = failure.is_some() || (results.open == 0 && (results.all_opened || cancelled));
+        if !is_over || std::mem::replace(&mut results.ended, true) {
+            return;
+        }
+        // The user may have given the end a time to wait.
+        drop(results);
+        match failure {
+            Some(cause) => self.run.fail(&cause),
+            None if cancelled => self.run.kill(),
+            None => self.run.complete(),
+        }
+    }
+
+    fn cause(&self, error: Option<&DataFusionError>) -> String {
+        let mut origin = self.outline.caller();
+        while let Some(&child) = self.nodes[origin].failed_child.get() {
+            origin = child;
+        }
+        let id = &self.node(origin).id;
+        match error.filter(|_| !self.nodes[origin].panicked.load(Ordering::Relaxed)) {
+            Some(error) => format!("{id} failed: {}", text::error(error, self.literals)),
+            None => format!("{id} panicked"),
+        }
+    }
+}

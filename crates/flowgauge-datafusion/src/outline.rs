@@ -1,0 +1,228 @@
+//! A plan as operators and links, which all of its executions share.
+
+use std::collections::HashMap;
+use std::hash::Hasher;
+use std::sync::Arc;
+
+use datafusion::datasource::memory::MemorySourceConfig;
+use datafusion::datasource::physical_plan::FileScanConfig;
+use datafusion::datasource::sink::DataSinkExec;
+use datafusion::datasource::source::DataSourceExec;
+use datafusion::physical_plan::aggregates::{AggregateExec, AggregateMode};
+use datafusion::physical_plan::windows::{BoundedWindowAggExec, WindowAggExec};
+use datafusion::physical_plan::{ExecutionPlan, ExecutionPlanProperties};
+use flowgauge::{Activity, OperatorSpec};
+use fnv::FnvHasher;
+
+use crate::text;
+
+/// The nodes of a plan, each after its children. The root and then the caller come last.
+pub(crate) struct Outline {
+    pub(crate) nodes: Vec<Node>,
+    /// The same for all plans that differ only in their literals.
+    pub(crate) name: String,
+}
+
+pub(crate) struct Node {
+    pub(crate) id: String,
+    pub(crate) spec: OperatorSpec,
+    pub(crate) role: Role,
+    /// At least 1.
+    pub(crate) partitions: usize,
+    /// The position of the node that reads it, and the port. Only the caller has none.
+    pub(crate) parent: Option<(usize, u32)>,
+}
+
+/// What a node's waits mean, where its polls do not tell.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// It reads from outside the plan.
+    Source,
+    /// It has a task for each input partition, which hands batches to all of its own partitions.
+    Repartition,
+    /// It has a task for each input partition, which hands batches to one of its own.
+    Gather,
+    /// One of its partitions reads the first input on behalf of all.
+    Join,
+    /// It waits for a part of the plan that runs once for all of its readers.
+    Shared,
+    Other,
+}
+
+impl Role {
+    /// What a node does that is pending when none of its inputs is.
+    pub(crate) fn own_wait(self) -> Activity<'static> {
+        match self {
+            Self::Source => Activity::OUTSIDE,
+            Self::Repartition | Self::Gather | Self::Join => Activity::starved_on_port(0),
+            Self::Shared => Activity::STARVED,
+            Self::Other => Activity::AWAITING,
+        }
+    }
+}
+
+impl Outline {
+    pub(crate) fn of(plan: &Arc<dyn ExecutionPlan>, literals: bool) -> Self {
+        let mut nodes: Vec<Node> = Vec::new();
+        let mut checksum = FnvHasher::default();
+        let mut namesakes = HashMap::<String, usize>::new();
+        let mut orphans = Vec::new();
+        for plan in children_first(plan) {
+            let (kind, role) = classify(plan.as_ref());
+            let (stem, detail) = (stem(plan.as_ref()), text::detail(plan.as_ref()));
+            checksum.write(format!("{stem}:{detail};").as_bytes());
+            // Counting by name keeps an id when a node of another kind comes or goes.
+            let count = namesakes.entry(stem.clone()).or_default();
+            *count += 1;
+            let id = format!("{stem}.{count}");
+            let name = match literals {
+                true => text::explain_line(plan.as_ref()),
+                false => text::name(plan.as_ref(), &detail),
+            };
+            let partitions = plan.output_partitioning().partition_count().max(1);
+            let spec = spec(&id, &name, kind)
+                .parallelizable(partitions > 1 || could_split(plan.as_ref(), kind, role))
+                .filters(
+                    file_scan(plan.as_ref())
+                        .is_some_and(|scan| scan.file_source.filter().is_some()),
+                );
+
+            let position = nodes.len();
+            let children = orphans.drain(orphans.len() - plan.children().len()..);
+            for (port, child) in (0..).zip(children) {
+                let child: &mut Node = &mut nodes[child];
+                child.parent = Some((position, port));
+            }
+            orphans.push(position);
+            nodes.push(Node {
+                id,
+                spec,
+                role,
+                partitions,
+                parent: None,
+            });
+        }
+
+        let caller = nodes.len();
+        nodes[caller - 1].parent = Some((caller, 0));
+        nodes.push(Node {
+            id: "result".into(),
+            spec: spec("result", "The reader of the result", "sink").parallelizable(false),
+            role: Role::Other,
+            partitions: nodes[caller - 1].partitions,
+            parent: None,
+        });
+        let name = format!("query-{:08x}", checksum.finish() >> 32);
+        Self { nodes, name }
+    }
+
+    pub(crate) fn root(&self) -> usize {
+        self.nodes.len() - 2
+    }
+
+    pub(crate) fn caller(&self) -> usize {
+        self.nodes.len() - 1
+    }
+}
+
+fn spec(id: &str, name: &str, kind: &str) -> OperatorSpec {
+    // A node has no place in the user's source.
+    OperatorSpec::new(id)
+        .name(name)
+        .kind(kind)
+        .location("", 0, 0)
+}
+
+fn children_first(root: &Arc<dyn ExecutionPlan>) -> Vec<&Arc<dyn ExecutionPlan>> {
+    let (mut order, mut unvisited) = (Vec::new(), vec![root]);
+    while let Some(plan) = unvisited.pop() {
+        order.push(plan);
+        unvisited.extend(plan.children());
+    }
+    order.reverse();
+    order
+}
+
+/// An id without its number.
+fn stem(plan: &dyn ExecutionPlan) -> String {
+    let name = text::type_name(plan);
+    match is_partial_aggregate(plan) {
+        true => format!("{name}.partial"),
+        false => name.to_owned(),
+    }
+}
+
+pub(crate) fn is_partial_aggregate(plan: &dyn ExecutionPlan) -> bool {
+    plan.downcast_ref::<AggregateExec>()
+        .is_some_and(|aggregate| *aggregate.mode() == AggregateMode::Partial)
+}
+
+pub(crate) fn file_scan(plan: &dyn ExecutionPlan) -> Option<&FileScanConfig> {
+    plan.downcast_ref::<DataSourceExec>()?
+        .data_source()
+        .downcast_ref()
+}
+
+/// The kind that the hints go by, and the role.
+fn classify(plan: &dyn ExecutionPlan) -> (&'static str, Role) {
+    let in_memory = |scan: &DataSourceExec| scan.data_source().is::<MemorySourceConfig>();
+    let (kind, role) = match text::type_name(plan) {
+        "FilterExec" => return ("filter", Role::Other),
+        "AggregateExec" => return ("aggregate", Role::Other),
+        name if name.ends_with("JoinExec") => return ("join", Role::Join),
+        "MaterializedCteScanExec" | "WorkTableExec" => return ("cte", Role::Shared),
+        _ if plan.is::<DataSinkExec>() => return ("sink", Role::Other),
+        _ if file_scan(plan).is_some() || plan.downcast_ref().is_some_and(in_memory) => {
+            return ("scan", Role::Source);
+        }
+        // Whether another source applies a predicate is not known, so no hint may say that it has none.
+        _ if plan.children().is_empty() => return ("source", Role::Source),
+        "RepartitionExec" => ("exchange", Role::Repartition),
+        "CoalescePartitionsExec" | "SortPreservingMergeExec" | "BufferExec" => {
+            ("exchange", Role::Gather)
+        }
+        "CoalesceBatchesExec" | "CooperativeExec" => ("exchange", Role::Other),
+        "GlobalLimitExec" | "LocalLimitExec" | "PartitionedTopKExec" => ("limit", Role::Other),
+        "SortExec" | "PartialSortExec" => ("sort", Role::Other),
+        "ProjectionExec" | "AsyncFuncExec" => ("projection", Role::Other),
+        "WindowAggExec" | "BoundedWindowAggExec" => ("window", Role::Other),
+        "UnionExec" | "InterleaveExec" => ("union", Role::Other),
+        "RecursiveQueryExec" | "MaterializedCteExec" => ("cte", Role::Other),
+        "ScalarSubqueryExec" => ("subquery", Role::Shared),
+        _ => ("", Role::Other),
+    };
+    (
+        if plan.fetch().is_some() {
+            "limit"
+        } else {
+            kind
+        },
+        role,
+    )
+}
+
+/// Whether other settings could give more partitions to a node that has one.
+fn could_split(plan: &dyn ExecutionPlan, kind: &str, role: Role) -> bool {
+    if let Some(aggregate) = plan.downcast_ref::<AggregateExec>() {
+        return *aggregate.mode() != AggregateMode::Final;
+    }
+    let needs_one = matches!(
+        text::type_name(plan),
+        "GlobalLimitExec"
+            | "RecursiveQueryExec"
+            | "WorkTableExec"
+            | "PlaceholderRowExec"
+            | "EmptyExec"
+    );
+    let one_window = kind == "window" && !has_window_partitions(plan);
+    !(needs_one || one_window || kind == "sink" || role == Role::Gather)
+}
+
+fn has_window_partitions(plan: &dyn ExecutionPlan) -> bool {
+    let bounded = plan
+        .downcast_ref()
+        .map(BoundedWindowAggExec::partition_keys);
+    bounded
+        .or_else(|| plan.downcast_ref().map(WindowAggExec::partition_keys))
+        .is_some_and(|keys| !keys.is_empty())
+}

@@ -1,0 +1,111 @@
+//! The optimizer rule that wraps each node of a finished plan.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use datafusion::common::Result;
+use datafusion::common::tree_node::{Transformed, TransformedResult, TreeNode};
+use datafusion::config::ConfigOptions;
+use datafusion::execution::SessionStateBuilder;
+use datafusion::physical_optimizer::PhysicalOptimizerRule;
+use datafusion::physical_plan::ExecutionPlan;
+use datafusion::physical_plan::empty::EmptyExec;
+
+use crate::Options;
+use crate::node::ObservedExec;
+use crate::outline::Outline;
+use crate::starts::{Settings, Starts};
+
+/// Adds flowgauge to a session.
+pub trait WithFlowgauge: Sized + sealed::Sealed {
+    /// Makes each execution of a query a run. Call it after adding physical optimizer rules of your
+    /// own, so that it sees the plan that runs.
+    ///
+    /// Without flowgauge's `enabled` feature it does nothing.
+    #[must_use]
+    fn with_flowgauge(self) -> Self {
+        self.with_flowgauge_options(Options::new())
+    }
+
+    /// [`with_flowgauge`](Self::with_flowgauge), with other settings. The last call holds.
+    #[must_use]
+    fn with_flowgauge_options(self, options: Options) -> Self;
+}
+
+mod sealed {
+    pub trait Sealed {}
+    impl Sealed for super::SessionStateBuilder {}
+}
+
+impl WithFlowgauge for SessionStateBuilder {
+    fn with_flowgauge_options(self, options: Options) -> Self {
+        if !flowgauge::ENABLED {
+            return self;
+        }
+        self.with_physical_optimizer_rule(Arc::new(Observe(Arc::new(Settings::new(options)))))
+    }
+}
+
+/// The plan as it was before flowgauge wrapped its nodes, for example to serialize it.
+pub fn unobserved(plan: Arc<dyn ExecutionPlan>) -> Result<Arc<dyn ExecutionPlan>> {
+    plan.transform_down(|node| {
+        Ok(
+            match (node.as_ref() as &dyn Any).downcast_ref::<ObservedExec>() {
+                Some(wrapper) => Transformed::yes(Arc::clone(wrapper.inner())),
+                None => Transformed::no(node),
+            },
+        )
+    })
+    .data()
+}
+
+#[derive(Debug)]
+struct Observe(Arc<Settings>);
+
+impl Observe {
+    fn wrap(&self, plan: Arc<dyn ExecutionPlan>) -> Result<Arc<dyn ExecutionPlan>> {
+        // A statement such as `SET` or `CREATE TABLE` has done its work, and this stands for its result.
+        if plan.is::<EmptyExec>() && plan.schema().fields().is_empty() {
+            return Ok(plan);
+        }
+        // A table provider that plans a query of its own hands back nodes that are wrapped already.
+        let plan = unobserved(plan)?;
+        let outline = Arc::new(Outline::of(&plan, self.0.options.literals));
+        let mut next = 0;
+        // This visits the nodes in the outline's order.
+        plan.transform_up(|inner| {
+            let starts = (next == outline.root()).then(|| Starts::new(Arc::clone(&self.0)));
+            let wrapper = ObservedExec::new(inner, Arc::clone(&outline), next, starts);
+            next += 1;
+            Ok(Transformed::yes(Arc::new(wrapper) as _))
+        })
+        .data()
+    }
+}
+
+impl PhysicalOptimizerRule for Observe {
+    fn optimize(
+        &self,
+        plan: Arc<dyn ExecutionPlan>,
+        _: &ConfigOptions,
+    ) -> Result<Arc<dyn ExecutionPlan>> {
+        // Without this rule, a user's node might never be asked to take new children.
+        match catch_unwind(AssertUnwindSafe(|| self.wrap(Arc::clone(&plan)))) {
+            Ok(Ok(wrapped)) => return Ok(wrapped),
+            Ok(Err(error)) => self.0.complain(&error),
+            Err(_) => self
+                .0
+                .complain(&"a node panicked while its plan was being wrapped"),
+        }
+        Ok(plan)
+    }
+
+    fn name(&self) -> &str {
+        "flowgauge"
+    }
+
+    fn schema_check(&self) -> bool {
+        true
+    }
+}

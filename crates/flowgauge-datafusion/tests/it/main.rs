@@ -1,0 +1,13 @@
+//! The adapter as a DataFusion user sees it.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod endings;
+mod example;
+mod hints;
+mod names;
+mod stage;
+mod support;
+mod times;
+mod tpch;
+mod tracer;
