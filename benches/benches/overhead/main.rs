@@ -31,11 +31,14 @@ const CASES: [&str; 8] = [
 const FLAT_BYTES: f64 = 65_536.0;
 
 fn option(name: &str) -> Option<String> {
-    std::env::args().skip_while(|argument| argument != name).nth(1)
+    std::env::args()
+        .skip_while(|argument| argument != name)
+        .nth(1)
 }
 
 fn main() -> ExitCode {
-    let rounds = option("--rounds").map_or(21, |rounds| rounds.parse().expect("a number of rounds"));
+    let rounds =
+        option("--rounds").map_or(21, |rounds| rounds.parse().expect("a number of rounds"));
     let only = option("--only");
     let is_wanted = |case: &&str| only.as_ref().is_none_or(|text| case.contains(text));
     let cases = Vec::from_iter(CASES.into_iter().filter(is_wanted));
@@ -67,14 +70,23 @@ fn print_table(timings: &Timings, cases: &[&'static str]) {
         let [case, variant, one, two, four] = cells;
         println!("| {case:19} | {variant:15} | {one:>15} | {two:>15} | {four:>15} |");
     };
-    row(["Case", "Variant", "One thread", "Two threads", "Four senders"]);
+    row([
+        "Case",
+        "Variant",
+        "One thread",
+        "Two threads",
+        "Four senders",
+    ]);
     row(["---", "---", "--:", "--:", "--:"]);
     for &case in cases {
         let mut heading = case;
         for (variant, ..) in VARIANTS {
             let cell = |threads| {
                 let ratio = timings.paired([variant, "bare"], case, threads, |it, bare| it / bare);
-                Some(format!("{:.1} ({ratio:.2}×)", timings.nanos(variant, case, threads)?))
+                Some(format!(
+                    "{:.1} ({ratio:.2}×)",
+                    timings.nanos(variant, case, threads)?
+                ))
             };
             if let [Some(one), Some(two), Some(four)] = THREADS.map(cell) {
                 row([std::mem::take(&mut heading), variant, &one, &two, &four]);
@@ -91,22 +103,29 @@ fn added(timings: &Timings, variant: &'static str, base: &'static str, case: &'s
 
 fn judge_channel(targets: &mut Targets, timings: &Timings, case: &'static str) {
     for (threads, name, limit) in [(1, "one thread", 1.05), (2, "two threads", 1.10)] {
-        let ratio = timings.paired(["flowgauge on", "bare"], case, threads, |on, bare| on / bare);
+        let ratio = timings.paired(["flowgauge on", "bare"], case, threads, |on, bare| {
+            on / bare
+        });
         targets.at_most(&format!("{case}, on over bare, {name}"), ratio, limit);
     }
     if timings.nanos("control", case, 1).is_some() {
         // The peers do not try first, so what they add is over the bare channel.
-        let peers = ["prometheus", "metrics", "hotpath"].map(|peer| added(timings, peer, "bare", case));
+        let peers =
+            ["prometheus", "metrics", "hotpath"].map(|peer| added(timings, peer, "bare", case));
         let cheapest = peers.into_iter().fold(f64::NAN, f64::min);
         let ours = added(timings, "flowgauge on", "control", case);
-        let what = format!("{case}, {ours:.1} ns over the control, over the cheapest peer's {cheapest:.1} ns");
+        let what = format!(
+            "{case}, {ours:.1} ns over the control, over the cheapest peer's {cheapest:.1} ns"
+        );
         targets.at_most(&what, ours / cheapest, 0.125);
     }
 }
 
 fn judge_polls(targets: &mut Targets, timings: &Timings, case: &'static str) {
-    let [peer, ours] = ["tokio-metrics", "flowgauge on"].map(|variant| added(timings, variant, "bare", case));
-    let what = format!("{case}, the {peer:.1} ns that tokio-metrics adds, over flowgauge's {ours:.1} ns");
+    let [peer, ours] =
+        ["tokio-metrics", "flowgauge on"].map(|variant| added(timings, variant, "bare", case));
+    let what =
+        format!("{case}, the {peer:.1} ns that tokio-metrics adds, over flowgauge's {ours:.1} ns");
     targets.at_least(&what, peer / ours, 4.0);
 }
 
@@ -124,8 +143,14 @@ fn judge_instructions(targets: &mut Targets) {
 }
 
 fn judge_memory(targets: &mut Targets) {
-    let output = Command::new(subject::program("overhead-memory")).output().expect("a built program");
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let output = Command::new(subject::program("overhead-memory"))
+        .output()
+        .expect("a built program");
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     for line in String::from_utf8_lossy(&output.stdout).lines() {
         let (growth, what) = line.split_once(' ').expect("a figure and its name");
         let what = format!("{what}, bytes of growth");

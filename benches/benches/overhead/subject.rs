@@ -51,7 +51,11 @@ impl Subject {
         self.answers.read_line(&mut answer).expect("an answer");
         match answer.trim() {
             "-" => None,
-            nanos => Some(nanos.parse().unwrap_or_else(|_| panic!("no answer to {request}"))),
+            nanos => Some(
+                nanos
+                    .parse()
+                    .unwrap_or_else(|_| panic!("no answer to {request}")),
+            ),
         }
     }
 }
@@ -72,11 +76,16 @@ pub(crate) fn instructions(variant: &str, case: &str) -> std::io::Result<f64> {
         let mut valgrind = Command::new("valgrind");
         valgrind.args(["--quiet", "--tool=cachegrind", "--cache-sim=no"]);
         valgrind.arg(format!("--cachegrind-out-file={}", report.display()));
-        valgrind.arg(program("overhead-off")).arg(variant).stderr(Stdio::null());
+        valgrind
+            .arg(program("overhead-off"))
+            .arg(variant)
+            .stderr(Stdio::null());
         Subject::start(valgrind)?.ask(&format!("{case} 1 {messages}"));
         let text = std::fs::read_to_string(&report)?;
         std::fs::remove_file(&report)?;
-        let total = text.lines().find_map(|line| line.strip_prefix("summary:")?.trim().parse::<f64>().ok());
+        let total = text
+            .lines()
+            .find_map(|line| line.strip_prefix("summary:")?.trim().parse::<f64>().ok());
         total.ok_or_else(|| std::io::Error::other("valgrind has written no summary"))
     };
     Ok((count(2 * MESSAGES)? - count(MESSAGES)?) / MESSAGES as f64)

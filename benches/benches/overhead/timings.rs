@@ -48,7 +48,10 @@ impl Timings {
                 (name, subject, Vec::new())
             }));
             subjects.rotate_left(round % variants.len());
-            for (&case, threads) in cases.iter().flat_map(|case| THREADS.map(|threads| (case, threads))) {
+            for (&case, threads) in cases
+                .iter()
+                .flat_map(|case| THREADS.map(|threads| (case, threads)))
+            {
                 for (_, subject, turns) in &mut subjects {
                     let nanos = subject.ask(&format!("{case} {threads} {COUNT}"));
                     turns.extend(nanos.map(|nanos| (case, threads, nanos)));
@@ -56,8 +59,13 @@ impl Timings {
             }
             // Each waits a while for its background to settle, so they do it side by side.
             let backgrounds: Vec<_> = std::thread::scope(|scope| {
-                let asking = subjects.iter_mut().map(|(_, subject, _)| scope.spawn(|| subject.ask("background")));
-                Vec::from_iter(asking).into_iter().map(|asked| asked.join().unwrap()).collect()
+                let asking = subjects
+                    .iter_mut()
+                    .map(|(_, subject, _)| scope.spawn(|| subject.ask("background")));
+                Vec::from_iter(asking)
+                    .into_iter()
+                    .map(|asked| asked.join().unwrap())
+                    .collect()
             });
             for ((name, _, turns), background) in subjects.into_iter().zip(backgrounds) {
                 let share = background.expect("a time") / turns.len() as f64;
@@ -70,11 +78,18 @@ impl Timings {
     }
 
     fn rounds(&self, variant: &'static str, case: &'static str, threads: u32) -> &[f64] {
-        self.0.get(&(variant, case, threads)).map_or(&[], Vec::as_slice)
+        self.0
+            .get(&(variant, case, threads))
+            .map_or(&[], Vec::as_slice)
     }
 
     /// The median over the rounds.
-    pub(crate) fn nanos(&self, variant: &'static str, case: &'static str, threads: u32) -> Option<f64> {
+    pub(crate) fn nanos(
+        &self,
+        variant: &'static str,
+        case: &'static str,
+        threads: u32,
+    ) -> Option<f64> {
         median(self.rounds(variant, case, threads).to_vec())
     }
 
@@ -88,6 +103,11 @@ impl Timings {
     ) -> f64 {
         let [first, second] = variants.map(|variant| self.rounds(variant, case, threads));
         let pairs = first.iter().zip(second);
-        median(pairs.map(|(&first, &second)| compare(first, second)).collect()).unwrap_or(f64::NAN)
+        median(
+            pairs
+                .map(|(&first, &second)| compare(first, second))
+                .collect(),
+        )
+        .unwrap_or(f64::NAN)
     }
 }

@@ -37,7 +37,10 @@ fn time_together(jobs: Vec<Job<'_>>) -> Duration {
     };
     let spans: Vec<_> = std::thread::scope(|scope| {
         let threads = Vec::from_iter(jobs.into_iter().map(|job| scope.spawn(|| timed(job))));
-        threads.into_iter().map(|thread| thread.join().unwrap()).collect()
+        threads
+            .into_iter()
+            .map(|thread| thread.join().unwrap())
+            .collect()
     });
     let began = spans.iter().map(|span| span.0).min().unwrap();
     spans.iter().map(|span| span.1).max().unwrap() - began
@@ -50,7 +53,9 @@ fn as_thread(operator: Option<&Operator>, work: impl FnOnce()) {
 
 /// The future is boxed, as a spawned one is.
 fn as_task(operator: Option<&Operator>, work: Pin<Box<dyn Future<Output = ()> + '_>>) {
-    let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .build()
+        .unwrap();
     match operator {
         Some(operator) => runtime.block_on(work.in_operator(operator)),
         None => runtime.block_on(work),
@@ -183,11 +188,15 @@ impl<'a> Load<'a> {
                 })
                 .await;
             };
-            let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+            let runtime = tokio::runtime::Builder::new_current_thread()
+                .build()
+                .unwrap();
             let tasks = tokio::task::LocalSet::new();
             tasks.block_on(&runtime, tasks.spawn_local(task)).unwrap();
         };
-        Some(time_together((0..threads).map(|_| Box::new(job) as Job<'_>).collect()))
+        Some(time_together(
+            (0..threads).map(|_| Box::new(job) as Job<'_>).collect(),
+        ))
     }
 }
 

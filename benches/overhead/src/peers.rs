@@ -29,7 +29,12 @@ fn prometheus() -> Variant {
     let (sent, taken) = (counter("sent"), counter("taken"));
     let depth = prometheus::IntGauge::new("depth", "messages").unwrap();
     Box::new(move |case, load| {
-        channels!(case, load, (sent.inc(), depth.inc()), (taken.inc(), depth.dec()))
+        channels!(
+            case,
+            load,
+            (sent.inc(), depth.inc()),
+            (taken.inc(), depth.dec())
+        )
     })
 }
 
@@ -63,7 +68,10 @@ fn hotpath() -> Variant {
             [
                 hotpath::channel!(crossbeam_channel::bounded::<u64>(CAPACITY)),
                 hotpath::channel!(crossbeam_channel::unbounded::<u64>()),
-                hotpath::channel!(std::sync::mpsc::sync_channel::<u64>(CAPACITY), capacity = 1024),
+                hotpath::channel!(
+                    std::sync::mpsc::sync_channel::<u64>(CAPACITY),
+                    capacity = 1024
+                ),
                 hotpath::channel!(std::sync::mpsc::channel::<u64>()),
                 hotpath::channel!(tokio::sync::mpsc::channel::<u64>(CAPACITY)),
                 hotpath::channel!(tokio::sync::mpsc::unbounded_channel::<u64>()),
@@ -74,7 +82,11 @@ fn hotpath() -> Variant {
 
 fn tokio_metrics() -> Variant {
     let monitor = tokio_metrics::TaskMonitor::new();
-    Box::new(move |case, load| load.polls(case, |task| tokio_metrics::TaskMonitor::instrument(&monitor, task)))
+    Box::new(move |case, load| {
+        load.polls(case, |task| {
+            tokio_metrics::TaskMonitor::instrument(&monitor, task)
+        })
+    })
 }
 
 /// Adds up the time for which spans are entered, keeping the beginning in the span as the timing of
@@ -83,11 +95,20 @@ struct Timing(AtomicU64);
 
 impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for Timing {
     fn on_new_span(&self, _: &Attributes<'_>, id: &Id, context: Context<'_, S>) {
-        context.span(id).unwrap().extensions_mut().insert(Instant::now());
+        context
+            .span(id)
+            .unwrap()
+            .extensions_mut()
+            .insert(Instant::now());
     }
 
     fn on_enter(&self, id: &Id, context: Context<'_, S>) {
-        *context.span(id).unwrap().extensions_mut().get_mut().unwrap() = Instant::now();
+        *context
+            .span(id)
+            .unwrap()
+            .extensions_mut()
+            .get_mut()
+            .unwrap() = Instant::now();
     }
 
     fn on_exit(&self, id: &Id, context: Context<'_, S>) {

@@ -49,7 +49,11 @@ fn control(case: &str, load: Load<'_>) -> Option<Duration> {
 
 /// Every thread and task is a worker, and the sampler runs at its default interval.
 fn flowgauge() -> Variant {
-    let run = Run::builder("overhead").record(false).serve(false).start().unwrap();
+    let run = Run::builder("overhead")
+        .record(false)
+        .serve(false)
+        .start()
+        .unwrap();
     Box::new(move |case, load| {
         let (source, target) = (run.operator("source"), run.operator("target"));
         let link = run.link(&source, &target);
@@ -74,7 +78,14 @@ fn flowgauge() -> Variant {
 }
 
 fn flowgauge_spans() -> Variant {
-    let (run, steps) = (Run::builder("overhead").record(false).serve(false).start().unwrap(), SpanSteps::new());
+    let (run, steps) = (
+        Run::builder("overhead")
+            .record(false)
+            .serve(false)
+            .start()
+            .unwrap(),
+        SpanSteps::new(),
+    );
     let subscriber = tracing_subscriber::registry().with(steps.layer());
     tracing::subscriber::set_global_default(subscriber).unwrap();
     steps.attach(&run);

@@ -159,8 +159,8 @@ impl ChannelCell {
         let (sent, taken) = (send.end.own_counts(), receive.own_counts());
         let mut untaken = sent.credit(unit).saturating_sub(taken.credit(unit));
         if let Some([sends, takes]) = cell.receive.tallies.get().map(Box::as_ref) {
-            untaken = (sends.add_to(sent).credit(unit))
-                .saturating_sub(takes.add_to(taken).credit(unit));
+            untaken =
+                (sends.add_to(sent).credit(unit)).saturating_sub(takes.add_to(taken).credit(unit));
             sends.forget_reservations();
         }
         let (mut version, acknowledged) = (send.lock.version(), sent.credit(unit));

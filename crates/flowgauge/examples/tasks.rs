@@ -24,7 +24,9 @@ async fn main() -> Result<(), flowgauge::Error> {
     let listening = async move {
         for event in 0..2000 {
             // Stands for a socket.
-            sleep(Duration::from_millis(1)).waits_as(Activity::OUTSIDE).await;
+            sleep(Duration::from_millis(1))
+                .waits_as(Activity::OUTSIDE)
+                .await;
             events.send(event).await.ok()?;
         }
         Some(())

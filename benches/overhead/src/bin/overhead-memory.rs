@@ -31,13 +31,20 @@ fn report(name: &str, mut tenth: impl FnMut()) {
 }
 
 fn main() {
-    let run = Run::builder("memory").record(false).serve(false).interval(INTERVAL).start().unwrap();
+    let run = Run::builder("memory")
+        .record(false)
+        .serve(false)
+        .interval(INTERVAL)
+        .start()
+        .unwrap();
     let (source, target) = (run.operator("source"), run.operator("target"));
     let link = run.link(&source, &target);
     let (crossbeam, from_crossbeam) = link.crossbeam(1024);
     let (std, from_std) = link.std_mpsc(1024);
     let (tokio, mut from_tokio) = link.tokio_mpsc(1024);
-    let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .build()
+        .unwrap();
 
     report("20M messages of each flavour", || {
         for message in 0..2_000_000_u64 {
@@ -49,21 +56,27 @@ fn main() {
             from_tokio.try_recv().unwrap();
         }
     });
-    report("1M senders of each flavour, cloned, used and dropped", || {
-        // On a new thread each thousand, which may each leave a stripe of counters behind.
-        for _ in 0..100 {
-            let send = || {
-                for message in 0..1000 {
-                    crossbeam.clone().send(message).unwrap();
-                    std.clone().send(message).unwrap();
-                    tokio.clone().try_send(message).unwrap();
-                }
-            };
-            std::thread::scope(|scope| scope.spawn(send).join().unwrap());
-            assert_eq!(from_crossbeam.try_iter().chain(from_std.try_iter()).count(), 2000);
-            while from_tokio.try_recv().is_ok() {}
-        }
-    });
+    report(
+        "1M senders of each flavour, cloned, used and dropped",
+        || {
+            // On a new thread each thousand, which may each leave a stripe of counters behind.
+            for _ in 0..100 {
+                let send = || {
+                    for message in 0..1000 {
+                        crossbeam.clone().send(message).unwrap();
+                        std.clone().send(message).unwrap();
+                        tokio.clone().try_send(message).unwrap();
+                    }
+                };
+                std::thread::scope(|scope| scope.spawn(send).join().unwrap());
+                assert_eq!(
+                    from_crossbeam.try_iter().chain(from_std.try_iter()).count(),
+                    2000
+                );
+                while from_tokio.try_recv().is_ok() {}
+            }
+        },
+    );
     report("1M short tasks, 100 at a time", || {
         runtime.block_on(async {
             for _ in 0..1000 {

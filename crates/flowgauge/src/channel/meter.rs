@@ -122,14 +122,20 @@ impl<T> Meter<T> {
         on!({
             match (&self.counter, self.weigher) {
                 (Some(counter), None) => counter.count(messages.len() as u64),
-                _ => messages.iter().for_each(|message| self.count(self.weigh(message))),
+                _ => messages
+                    .iter()
+                    .for_each(|message| self.count(self.weigh(message))),
             }
         });
     }
 
     /// Sends through `send`, and counts the message if that succeeds.
     #[inline(always)]
-    pub(crate) fn send<E>(&self, message: T, send: impl FnOnce(T) -> Result<(), E>) -> Result<(), E> {
+    pub(crate) fn send<E>(
+        &self,
+        message: T,
+        send: impl FnOnce(T) -> Result<(), E>,
+    ) -> Result<(), E> {
         let weight = self.weigh(&message);
         let result = send(message);
         if result.is_ok() {

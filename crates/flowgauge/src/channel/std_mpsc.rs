@@ -34,14 +34,26 @@ impl<T> Weighed<'_, T> {
     pub fn std_mpsc(&self, capacity: usize) -> (SyncSender<T>, Receiver<T>) {
         let (sender, inner) = real::sync_channel(capacity);
         let (sending, meter) = self.meters(Some(capacity));
-        (SyncSender { meter: sending, inner: sender }, Receiver { meter, inner })
+        (
+            SyncSender {
+                meter: sending,
+                inner: sender,
+            },
+            Receiver { meter, inner },
+        )
     }
 
     /// [`Link::std_mpsc_unbounded`], with the weigher.
     pub fn std_mpsc_unbounded(&self) -> (Sender<T>, Receiver<T>) {
         let (sender, inner) = real::channel();
         let (sending, meter) = self.meters(None);
-        (Sender { meter: sending, inner: sender }, Receiver { meter, inner })
+        (
+            Sender {
+                meter: sending,
+                inner: sender,
+            },
+            Receiver { meter, inner },
+        )
     }
 }
 
@@ -85,6 +97,7 @@ impl<T> SyncSender<T> {
     /// Sends a message if there is room.
     #[inline]
     pub fn try_send(&self, message: T) -> Result<(), TrySendError<T>> {
-        self.meter.send(message, |message| self.inner.try_send(message))
+        self.meter
+            .send(message, |message| self.inner.try_send(message))
     }
 }

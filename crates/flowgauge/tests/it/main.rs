@@ -2,35 +2,31 @@
 
 #[cfg(all(feature = "serve", feature = "testing"))]
 mod apply;
-<<<<<<< HEAD
+#[cfg(feature = "testing")]
+mod bus;
+#[cfg(all(feature = "crossbeam", feature = "std-mpsc", feature = "tokio-stream"))]
+mod channels;
+mod credit_channel;
+#[cfg(feature = "testing")]
+mod flow_control;
 #[cfg(feature = "testing")]
 mod gauges;
 #[cfg(feature = "testing")]
 mod late;
 #[cfg(feature = "testing")]
-mod pull;
-#[cfg(all(feature = "record", feature = "serve", feature = "testing"))]
-mod record;
-=======
-#[cfg(all(feature = "crossbeam", feature = "std-mpsc", feature = "tokio-stream"))]
-mod channels;
->>>>>>> 5d69f1c (wip)
-#[cfg(all(feature = "serve", feature = "testing"))]
-mod serve;
-
-#[cfg(feature = "testing")]
-mod bus;
-mod credit_channel;
-#[cfg(feature = "testing")]
-mod flow_control;
-#[cfg(feature = "testing")]
 mod lifecycle;
 #[cfg(feature = "testing")]
 mod manual;
 #[cfg(feature = "testing")]
+mod pull;
+#[cfg(all(feature = "record", feature = "serve", feature = "testing"))]
+mod record;
+#[cfg(feature = "testing")]
 mod scheduler;
+#[cfg(all(feature = "serve", feature = "testing"))]
+mod serve;
+#[cfg(all(feature = "tracing", feature = "testing"))]
+mod spans;
 mod switch;
 #[cfg(feature = "testing")]
 mod verdicts;
-#[cfg(all(feature = "tracing", feature = "testing"))]
-mod spans;

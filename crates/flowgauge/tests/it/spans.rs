@@ -29,9 +29,17 @@ fn pass(run: &ManualRun, millis: u64) {
 fn busy(run: &ManualRun) -> Vec<(String, u64)> {
     let figures = |operator: &Value| {
         let millis = operator["busySeconds"].as_f64().unwrap_or(0.0) * 1000.0;
-        (operator["id"].as_str().unwrap().to_owned(), millis.round() as u64)
+        (
+            operator["id"].as_str().unwrap().to_owned(),
+            millis.round() as u64,
+        )
     };
-    run.sample()["operators"].as_array().unwrap().iter().map(figures).collect()
+    run.sample()["operators"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(figures)
+        .collect()
 }
 
 #[test]
@@ -44,8 +52,14 @@ fn each_entry_of_a_span_is_a_step() {
         info_span!("other", name = "parse").in_scope(|| pass(&run, 400));
     }
     let parse = &run.sample()["operators"][0];
-    assert_eq!((&parse["busy"], &parse["awaiting"]), (&0.2.into(), &0.8.into()));
-    assert_eq!((&parse["steps"]["count"], &parse["workers"]), (&2.into(), &1.into()));
+    assert_eq!(
+        (&parse["busy"], &parse["awaiting"]),
+        (&0.2.into(), &0.8.into())
+    );
+    assert_eq!(
+        (&parse["steps"]["count"], &parse["workers"]),
+        (&2.into(), &1.into())
+    );
     assert_eq!(parse["location"]["file"], file!());
 }
 
@@ -70,12 +84,17 @@ fn a_span_in_its_operators_own_worker_is_that_workers_step() {
     let _worker = run.operator("parse").enter();
     info_span!("batch", operator = "parse").in_scope(|| pass(&run, 100));
     let parse = &run.sample()["operators"][0];
-    assert_eq!((&parse["steps"]["count"], &parse["workers"]), (&1.into(), &1.into()));
+    assert_eq!(
+        (&parse["steps"]["count"], &parse["workers"]),
+        (&1.into(), &1.into())
+    );
 }
 
 #[test]
 fn the_field_can_be_renamed_and_recorded_late() {
-    let steps = SpanSteps::new().field("stage").between_steps(Activity::STARVED);
+    let steps = SpanSteps::new()
+        .field("stage")
+        .between_steps(Activity::STARVED);
     let (run, _listening) = (start(&steps), listen(&steps));
     let span = info_span!("batch", stage = field::Empty);
     span.record("stage", 7);
@@ -107,7 +126,12 @@ fn of_several_runs_a_span_counts_only_for_the_one_it_names() {
     });
     info_span!("batch", operator = "unclear").in_scope(|| pass(&first, 100));
     assert_eq!(busy(&first), [("named".into(), 100)]);
-    assert!(second.sample().to_string().contains("left out while several runs"));
+    assert!(
+        second
+            .sample()
+            .to_string()
+            .contains("left out while several runs")
+    );
 
     first.finish();
     info_span!("batch", operator = "later").in_scope(|| pass(&second, 100));
@@ -123,7 +147,9 @@ fn other_layers_see_what_they_saw() {
             EVENTS.fetch_add(1, Ordering::Relaxed);
         }
     }
-    let subscriber = tracing_subscriber::registry().with(SpanSteps::new().layer()).with(Counting);
+    let subscriber = tracing_subscriber::registry()
+        .with(SpanSteps::new().layer())
+        .with(Counting);
     tracing::subscriber::with_default(subscriber, || {
         info_span!("batch", operator = "of no run").in_scope(|| tracing::debug!("an event"));
     });

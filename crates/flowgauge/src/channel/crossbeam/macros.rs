@@ -188,7 +188,11 @@ pub mod internal {
         #[inline]
         pub fn new(biased: bool) -> Self {
             Self {
-                select: if biased { real::Select::new_biased() } else { real::Select::new() },
+                select: if biased {
+                    real::Select::new_biased()
+                } else {
+                    real::Select::new()
+                },
                 ends: [None; N],
             }
         }

@@ -61,7 +61,13 @@ impl<T> Weighed<'_, T> {
         (sender, inner): (real::Sender<T>, real::Receiver<T>),
     ) -> (Sender<T>, Receiver<T>) {
         let (sending, meter) = self.meters(sender.capacity());
-        (Sender { meter: sending, inner: sender }, Receiver { meter, inner })
+        (
+            Sender {
+                meter: sending,
+                inner: sender,
+            },
+            Receiver { meter, inner },
+        )
     }
 }
 
@@ -105,7 +111,8 @@ impl<T> Sender<T> {
     /// Sends a message if there is room.
     #[inline]
     pub fn try_send(&self, message: T) -> Result<(), TrySendError<T>> {
-        self.meter.send(message, |message| self.inner.try_send(message))
+        self.meter
+            .send(message, |message| self.inner.try_send(message))
     }
 
     /// Sends a message. While there is no room, the thread is blocked on this channel.

@@ -131,7 +131,8 @@ impl<'a> Select<'a> {
     pub fn recv<T: 'a>(&mut self, receiver: &'a impl SelectReceiver<T>) -> usize {
         let receiver = receiver.flowgauge_receiver();
         let index = self.inner.recv(receiver.real);
-        self.ends.extend(receiver.waitable().map(|end| (index, end)));
+        self.ends
+            .extend(receiver.waitable().map(|end| (index, end)));
         index
     }
 
@@ -160,8 +161,11 @@ impl<'a> Select<'a> {
         &mut self,
         timeout: Duration,
     ) -> Result<SelectedOperation<'a>, SelectTimeoutError> {
-        self.wait(|all| all.try_select().map(Ok), |all| all.select_timeout(timeout))
-            .map(SelectedOperation)
+        self.wait(
+            |all| all.try_select().map(Ok),
+            |all| all.select_timeout(timeout),
+        )
+        .map(SelectedOperation)
     }
 
     /// [`select`](Self::select), until `deadline` at the latest.
@@ -169,8 +173,11 @@ impl<'a> Select<'a> {
         &mut self,
         deadline: Instant,
     ) -> Result<SelectedOperation<'a>, SelectTimeoutError> {
-        self.wait(|all| all.try_select().map(Ok), |all| all.select_deadline(deadline))
-            .map(SelectedOperation)
+        self.wait(
+            |all| all.try_select().map(Ok),
+            |all| all.select_deadline(deadline),
+        )
+        .map(SelectedOperation)
     }
 
     /// The index of an operation that is ready, if one is.
@@ -185,12 +192,18 @@ impl<'a> Select<'a> {
 
     /// [`ready`](Self::ready), for at most `timeout`.
     pub fn ready_timeout(&mut self, timeout: Duration) -> Result<usize, ReadyTimeoutError> {
-        self.wait(|all| all.try_ready().map(Ok), |all| all.ready_timeout(timeout))
+        self.wait(
+            |all| all.try_ready().map(Ok),
+            |all| all.ready_timeout(timeout),
+        )
     }
 
     /// [`ready`](Self::ready), until `deadline` at the latest.
     pub fn ready_deadline(&mut self, deadline: Instant) -> Result<usize, ReadyTimeoutError> {
-        self.wait(|all| all.try_ready().map(Ok), |all| all.ready_deadline(deadline))
+        self.wait(
+            |all| all.try_ready().map(Ok),
+            |all| all.ready_deadline(deadline),
+        )
     }
 
     fn wait<R, E>(

@@ -17,7 +17,10 @@ pub(super) fn try_then_block<'a, S, R, E>(
 /// link, it is awaiting.
 #[cfg(feature = "enabled")]
 #[cold]
-fn wait_on<'a, R>(ends: impl Iterator<Item = &'a Waitable> + Clone, block: impl FnOnce() -> R) -> R {
+fn wait_on<'a, R>(
+    ends: impl Iterator<Item = &'a Waitable> + Clone,
+    block: impl FnOnce() -> R,
+) -> R {
     use crate::live::BareWait;
     use crate::{Activity, current};
     use flowgauge_probe::Side;
@@ -32,7 +35,11 @@ fn wait_on<'a, R>(ends: impl Iterator<Item = &'a Waitable> + Clone, block: impl 
         (false, true) => Activity::blocked_on_several(&channels),
         (false, false) => Activity::starved_on_several(&channels),
     });
-    let _waits = (!guard.has_worker())
-        .then(|| Vec::from_iter(ends.iter().map(|end| BareWait::new(&*end.channel, end.side))));
+    let _waits = (!guard.has_worker()).then(|| {
+        Vec::from_iter(
+            ends.iter()
+                .map(|end| BareWait::new(&*end.channel, end.side)),
+        )
+    });
     block()
 }

@@ -67,6 +67,9 @@ impl<T> Weighed<'_, T> {
     pub fn tokio_mpsc_unbounded(&self) -> (UnboundedSender<T>, UnboundedReceiver<T>) {
         let (inner, receiver) = real::unbounded_channel();
         let (meter, receiving) = self.meters(None);
-        (UnboundedSender { meter, inner }, UnboundedReceiver::new(receiving, receiver))
+        (
+            UnboundedSender { meter, inner },
+            UnboundedReceiver::new(receiving, receiver),
+        )
     }
 }

@@ -54,7 +54,8 @@ impl<T> Sender<T> {
     /// Sends a message if there is room.
     #[inline]
     pub fn try_send(&self, message: T) -> Result<(), TrySendError<T>> {
-        self.meter.send(message, |message| self.inner.try_send(message))
+        self.meter
+            .send(message, |message| self.inner.try_send(message))
     }
 
     /// [`send`](Self::send), for at most `timeout`.
@@ -107,8 +108,16 @@ impl<T> Sender<T> {
 
     /// [`reserve`](Self::reserve), for so many messages at once.
     #[inline]
-    pub async fn reserve_many(&self, messages: usize) -> Result<PermitIterator<'_, T>, SendError<()>> {
-        let permits = with_room!(self.meter, self.inner, messages, self.inner.reserve_many(messages))?;
+    pub async fn reserve_many(
+        &self,
+        messages: usize,
+    ) -> Result<PermitIterator<'_, T>, SendError<()>> {
+        let permits = with_room!(
+            self.meter,
+            self.inner,
+            messages,
+            self.inner.reserve_many(messages)
+        )?;
         Ok(PermitIterator::new(&self.meter, permits))
     }
 
@@ -128,7 +137,10 @@ impl<T> Sender<T> {
 
     /// [`try_reserve`](Self::try_reserve), for so many messages at once.
     #[inline]
-    pub fn try_reserve_many(&self, messages: usize) -> Result<PermitIterator<'_, T>, TrySendError<()>> {
+    pub fn try_reserve_many(
+        &self,
+        messages: usize,
+    ) -> Result<PermitIterator<'_, T>, TrySendError<()>> {
         let permits = self.inner.try_reserve_many(messages)?;
         Ok(PermitIterator::new(&self.meter, permits))
     }

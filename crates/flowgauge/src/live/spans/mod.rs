@@ -93,7 +93,11 @@ impl StepLayer {
     {
         record(&mut Text(RUN_FIELD, |id: &str| {
             let runs = self.runs.load();
-            if let Some(run) = runs.iter().filter_map(Weak::upgrade).find(|run| run.info.id == id) {
+            if let Some(run) = runs
+                .iter()
+                .filter_map(Weak::upgrade)
+                .find(|run| run.info.id == id)
+            {
                 span.extensions_mut().replace(InRun(run));
             }
         }));

@@ -33,8 +33,15 @@ struct InRun {
 }
 
 enum Step {
-    OfCurrent { _guard: current::Guard },
-    OfOwn { frame: Frame, worker: Worker, run: u32, operator: u32 },
+    OfCurrent {
+        _guard: current::Guard,
+    },
+    OfOwn {
+        frame: Frame,
+        worker: Worker,
+        run: u32,
+        operator: u32,
+    },
 }
 
 #[derive(Default)]
@@ -72,7 +79,13 @@ impl Thread {
     }
 
     fn end(&mut self, step: Step) {
-        if let Step::OfOwn { frame, mut worker, run, operator } = step {
+        if let Step::OfOwn {
+            frame,
+            mut worker,
+            run,
+            operator,
+        } = step
+        {
             frame.leave(&mut worker.core, |_, _| Some(frame.before));
             if let Some(known) = self.runs.iter_mut().find(|known| known.run.tag == run) {
                 known.idle.entry(operator).or_default().push(worker);
@@ -128,13 +141,19 @@ pub(super) fn target(run: &Arc<RunCore>, id: &str, span: &Metadata<'_>) -> Optio
 pub(super) fn enter(span: &Id, target: &Target, between: Activity<'_>) {
     with_thread(|thread| {
         let step = if stack::with_current(|core| core.belongs_to(&target.operator)) == Some(true) {
-            Step::OfCurrent { _guard: current::step() }
+            Step::OfCurrent {
+                _guard: current::step(),
+            }
         } else {
             let known = thread.in_run(&target.run);
             let idle = known.idle.get_mut(&target.position).and_then(Vec::pop);
             let mut worker = idle.unwrap_or_else(|| {
                 let mut core = WorkerCore::start(&target.run, &target.operator, None);
-                core.join(known.lane.get_or_insert_with(|| LaneCore::open(&target.run, true)));
+                core.join(
+                    known
+                        .lane
+                        .get_or_insert_with(|| LaneCore::open(&target.run, true)),
+                );
                 core.set(between);
                 Worker::new(core)
             });

@@ -23,7 +23,10 @@ fn a_channel_with_no_worker_reports_depth_and_rates() {
         assert_eq!((&link["queued"], &link["records"]), (&4.into(), &6.into()));
         check!(link["rate"], 12.0);
         assert_eq!(link["utilization"].as_f64(), capacity.map(|_| 0.5));
-        assert!(link["bytes"].is_null() && link["blocked"].is_null(), "{link}");
+        assert!(
+            link["bytes"].is_null() && link["blocked"].is_null(),
+            "{link}"
+        );
         assert_eq!(status["operators"][1]["recordsIn"], 2);
     }
 }
@@ -33,9 +36,17 @@ fn a_refused_send_does_not_count() {
     for flavour in FLAVOURS {
         let pipe = Pipe::new();
         let (sender, receiver) = flavour.open(&pipe, Some(4));
-        assert_eq!((0..14).filter(|&message| sender.attempt(message).is_ok()).count(), 4);
+        assert_eq!(
+            (0..14)
+                .filter(|&message| sender.attempt(message).is_ok())
+                .count(),
+            4
+        );
         drop(receiver);
-        assert_eq!((sender.attempt(0), sender.put(0)), (Err(Refusal::Gone), false));
+        assert_eq!(
+            (sender.attempt(0), sender.put(0)),
+            (Err(Refusal::Gone), false)
+        );
         assert_eq!(pipe.counts(["messages"]), [4]);
     }
 }
@@ -44,7 +55,12 @@ fn a_refused_send_does_not_count() {
 fn a_cancelled_send_does_not_count() {
     let (pipe, soon) = (Pipe::new(), Duration::from_micros(1));
     let (sender, _receiver) = pipe.link().crossbeam(4);
-    assert_eq!((0..14).filter(|_| sender.send_timeout((), soon).is_ok()).count(), 4);
+    assert_eq!(
+        (0..14)
+            .filter(|_| sender.send_timeout((), soon).is_ok())
+            .count(),
+        4
+    );
     assert_eq!(pipe.counts(["messages", "queued"]), [4, 4]);
 
     let pipe = Pipe::new();
@@ -55,7 +71,10 @@ fn a_cancelled_send_does_not_count() {
             let _ = sender.send_timeout((), soon).await;
         }
     });
-    assert_eq!(pipe.counts(["messages", "queued", "blockedWaits"]), [4, 4, 10]);
+    assert_eq!(
+        pipe.counts(["messages", "queued", "blockedWaits"]),
+        [4, 4, 10]
+    );
 }
 
 #[test]
@@ -113,7 +132,10 @@ fn depth_stays_within_the_capacity() {
             taker.join().unwrap() as u64
         });
         assert_eq!((receiver.take(), receiver.attempt()), (None, None));
-        assert_eq!(pipe.counts(["messages", "queued", "discarded"]), [taken, 0, 0]);
+        assert_eq!(
+            pipe.counts(["messages", "queued", "discarded"]),
+            [taken, 0, 0]
+        );
     }
 }
 
@@ -131,7 +153,8 @@ fn counts_stay_exact_through_clones_and_references() {
                 scope.spawn(move || {
                     let own = (index % 2 == 0).then(|| shared.another());
                     together.wait();
-                    (0..500).for_each(|message| assert!(own.as_ref().unwrap_or(shared).put(message)));
+                    (0..500)
+                        .for_each(|message| assert!(own.as_ref().unwrap_or(shared).put(message)));
                     together.wait();
                 });
             }
@@ -148,7 +171,10 @@ fn a_weigher_gives_records_and_bytes() {
         let (sender, mut receiver) = flavour.weighed(pipe.link().weigh(weigher), capacity);
         assert!(sender.put(3) && sender.attempt(4).is_ok());
         assert_eq!(receiver.take(), Some(3));
-        assert_eq!(pipe.counts(["messages", "records", "bytes", "queued"]), [2, 7, 700, 1]);
+        assert_eq!(
+            pipe.counts(["messages", "records", "bytes", "queued"]),
+            [2, 7, 700, 1]
+        );
         assert_eq!(pipe.run.sample()["operators"][1]["bytesIn"], 300);
     }
 }
@@ -162,7 +188,12 @@ fn a_weigher_that_panics_loses_no_message() {
         assert!(sender.put(0) && sender.put(2));
         assert_eq!((receiver.take(), receiver.take()), (Some(0), Some(2)));
         assert_eq!(pipe.counts(["messages", "records"]), [2, 5]);
-        assert!(pipe.run.sample().to_string().contains("A weigher has panicked"));
+        assert!(
+            pipe.run
+                .sample()
+                .to_string()
+                .contains("A weigher has panicked")
+        );
     }
 }
 

@@ -45,10 +45,25 @@ macro_rules! sends {
         }
     };
 }
-sends!(crossbeam::Sender<u64>, send, try_send, crossbeam::TrySendError::Full);
-sends!(std_mpsc::SyncSender<u64>, send, try_send, std_mpsc::TrySendError::Full);
+sends!(
+    crossbeam::Sender<u64>,
+    send,
+    try_send,
+    crossbeam::TrySendError::Full
+);
+sends!(
+    std_mpsc::SyncSender<u64>,
+    send,
+    try_send,
+    std_mpsc::TrySendError::Full
+);
 sends!(std_mpsc::Sender<u64>, send, send);
-sends!(tokio_mpsc::Sender<u64>, blocking_send, try_send, tokio_mpsc::error::TrySendError::Full);
+sends!(
+    tokio_mpsc::Sender<u64>,
+    blocking_send,
+    try_send,
+    tokio_mpsc::error::TrySendError::Full
+);
 sends!(tokio_mpsc::UnboundedSender<u64>, send, send);
 
 macro_rules! takes {
@@ -102,12 +117,18 @@ impl Flavour {
         open!(self, pipe.link(), capacity)
     }
 
-    pub(super) fn weighed(self, link: Weighed<'_, u64>, capacity: Option<usize>) -> (Sender, Receiver) {
+    pub(super) fn weighed(
+        self,
+        link: Weighed<'_, u64>,
+        capacity: Option<usize>,
+    ) -> (Sender, Receiver) {
         open!(self, link, capacity)
     }
 }
 
 /// Each flavour with `capacity`, and each unbounded.
 pub(super) fn all_kinds(capacity: usize) -> impl Iterator<Item = (Flavour, Option<usize>)> {
-    FLAVOURS.into_iter().flat_map(move |flavour| [(flavour, Some(capacity)), (flavour, None)])
+    FLAVOURS
+        .into_iter()
+        .flat_map(move |flavour| [(flavour, Some(capacity)), (flavour, None)])
 }

@@ -33,7 +33,11 @@ impl Pipe {
         #[cfg(not(feature = "testing"))]
         let run = builder.record(false).serve(false).start().unwrap();
         let (source, target) = (run.operator("source"), run.operator("target"));
-        Self { run, source, target }
+        Self {
+            run,
+            source,
+            target,
+        }
     }
 
     fn link(&self) -> Link {
@@ -46,7 +50,11 @@ impl Pipe {
     /// These fields of the link, in a new sample.
     fn counts<const N: usize>(&self, fields: [&str; N]) -> [u64; N] {
         let link = &self.run.sample()["links"][0];
-        fields.map(|field| link[field].as_u64().unwrap_or_else(|| panic!("no {field} in {link}")))
+        fields.map(|field| {
+            link[field]
+                .as_u64()
+                .unwrap_or_else(|| panic!("no {field} in {link}"))
+        })
     }
 
     /// The status after so many more milliseconds.
@@ -58,8 +66,17 @@ impl Pipe {
     /// Samples, without letting time pass, until the figure at `pointer` is `count`.
     fn until(&self, pointer: &str, count: u64) {
         let began = std::time::Instant::now();
-        while self.run.sample().pointer(pointer).is_none_or(|figure| figure != count) {
-            assert!(began.elapsed().as_secs() < 60, "{pointer} is not {count}: {}", self.run.sample());
+        while self
+            .run
+            .sample()
+            .pointer(pointer)
+            .is_none_or(|figure| figure != count)
+        {
+            assert!(
+                began.elapsed().as_secs() < 60,
+                "{pointer} is not {count}: {}",
+                self.run.sample()
+            );
             std::thread::yield_now();
         }
     }

@@ -39,7 +39,10 @@ impl Trace {
     #[allow(unused_variables, reason = "there is no status while off")]
     fn check(&self, pipe: &Pipe) {
         #[cfg(feature = "testing")]
-        assert_eq!(pipe.counts(["messages", "discarded"]), [self.sent, self.sent - self.taken]);
+        assert_eq!(
+            pipe.counts(["messages", "discarded"]),
+            [self.sent, self.sent - self.taken]
+        );
     }
 }
 
@@ -52,7 +55,8 @@ macro_rules! crossbeam_trace {
     ($module:path, $channel:expr, $operations:expr) => {{
         use $module as module;
         let (sender, receiver) = $channel;
-        let (mut senders, mut receivers, mut trace) = (vec![sender], vec![receiver], Trace::default());
+        let (mut senders, mut receivers, mut trace) =
+            (vec![sender], vec![receiver], Trace::default());
         for (message, &(operation, which)) in $operations.iter().enumerate() {
             match (operation, pick(&senders, which), pick(&receivers, which)) {
                 (0..=2, Some(sender), _) => trace.send(sender.try_send(message)),
@@ -67,7 +71,9 @@ macro_rules! crossbeam_trace {
                 }
                 (11, _, Some(receiver)) => trace.take(receiver.recv_timeout(Duration::ZERO)),
                 (12, _, Some(receiver)) => trace.take(receiver.recv_deadline(Instant::now())),
-                (13, _, Some(receiver)) => receiver.try_iter().for_each(|taken| trace.take(Ok::<_, ()>(taken))),
+                (13, _, Some(receiver)) => receiver
+                    .try_iter()
+                    .for_each(|taken| trace.take(Ok::<_, ()>(taken))),
                 (14, Some(sender), Some(receiver)) => module::select_biased! {
                     recv(receiver) -> result => trace.take(result),
                     send(sender, message) -> result => trace.send(result),
@@ -85,13 +91,27 @@ macro_rules! crossbeam_trace {
                     }
                     trace.note((select.try_ready(), select.ready_timeout(Duration::ZERO)));
                     match select.select_timeout(Duration::ZERO) {
-                        Ok(chosen) if chosen.index() == sending => trace.send(chosen.send(sender, message)),
+                        Ok(chosen) if chosen.index() == sending => {
+                            trace.send(chosen.send(sender, message))
+                        }
                         Ok(chosen) => trace.take(chosen.recv(receiver)),
                         Err(error) => trace.note(error),
                     }
                 }
-                (18, Some(end), _) => trace.note((end, end.len(), end.is_empty(), end.capacity(), end.same_channel(&senders[0]))),
-                (19, _, Some(end)) => trace.note((end, end.len(), end.is_full(), end.capacity(), end.same_channel(&receivers[0]))),
+                (18, Some(end), _) => trace.note((
+                    end,
+                    end.len(),
+                    end.is_empty(),
+                    end.capacity(),
+                    end.same_channel(&senders[0]),
+                )),
+                (19, _, Some(end)) => trace.note((
+                    end,
+                    end.len(),
+                    end.is_full(),
+                    end.capacity(),
+                    end.same_channel(&receivers[0]),
+                )),
                 (20, Some(sender), _) => senders.push(sender.clone()),
                 (21, _, Some(receiver)) => receivers.push(receiver.clone()),
                 (22, ..) => drop(senders.pop()),
@@ -106,7 +126,8 @@ macro_rules! crossbeam_trace {
 macro_rules! std_trace {
     ($channel:expr, $try_send:ident, $capacity:expr, $operations:expr) => {{
         let (sender, receiver) = $channel;
-        let (mut senders, mut receiver, mut trace) = (vec![sender], Some(receiver), Trace::default());
+        let (mut senders, mut receiver, mut trace) =
+            (vec![sender], Some(receiver), Trace::default());
         for (message, &(operation, which)) in $operations.iter().enumerate() {
             let queued = (trace.sent - trace.taken) as usize;
             match (operation, pick(&senders, which), &receiver) {
@@ -115,9 +136,13 @@ macro_rules! std_trace {
                     trace.send(sender.send(message));
                 }
                 (10..=12, _, Some(receiver)) => trace.take(receiver.try_recv()),
-                (13..=15, sender, Some(receiver)) if queued > 0 || sender.is_none() => trace.take(receiver.recv()),
+                (13..=15, sender, Some(receiver)) if queued > 0 || sender.is_none() => {
+                    trace.take(receiver.recv())
+                }
                 (16 | 17, _, Some(receiver)) => trace.take(receiver.recv_timeout(Duration::ZERO)),
-                (18, _, Some(receiver)) => receiver.try_iter().for_each(|taken| trace.take(Ok::<_, ()>(taken))),
+                (18, _, Some(receiver)) => receiver
+                    .try_iter()
+                    .for_each(|taken| trace.take(Ok::<_, ()>(taken))),
                 (19, sender, receiver) => trace.note((sender, receiver)),
                 (20 | 21, Some(sender), _) => senders.push(sender.clone()),
                 (22, ..) => drop(senders.pop()),

@@ -46,7 +46,10 @@ impl Trace {
     #[allow(unused_variables, reason = "there is no status while off")]
     fn check(&self, pipe: &Pipe) {
         #[cfg(feature = "testing")]
-        assert_eq!(pipe.counts(["messages", "discarded"]), [self.sent, self.sent - self.taken]);
+        assert_eq!(
+            pipe.counts(["messages", "discarded"]),
+            [self.sent, self.sent - self.taken]
+        );
     }
 }
 
@@ -67,7 +70,11 @@ macro_rules! bounded_send {
             0 | 1 => $sender.send($message).await.ok().map(|()| 1),
             2 => $sender.try_send($message).ok().map(|()| 1),
             3 | 4 => {
-                let permit = if $way == 3 { $sender.reserve().await.ok()? } else { $sender.try_reserve().ok()? };
+                let permit = if $way == 3 {
+                    $sender.reserve().await.ok()?
+                } else {
+                    $sender.try_reserve().ok()?
+                };
                 linger().await;
                 permit.send($message);
                 Some(1)
@@ -106,7 +113,8 @@ macro_rules! trace {
     ($channel:expr, $send:ident, $next:expr, $operations:expr) => {{
         let (sender, receiver) = $channel;
         let (weak, mut senders, mut receiver) = (sender.downgrade(), vec![sender], Some(receiver));
-        let (mut trace, mut pending, mut buffer) = (Trace::default(), Vec::<Sending>::new(), Vec::new());
+        let (mut trace, mut pending, mut buffer) =
+            (Trace::default(), Vec::<Sending>::new(), Vec::new());
         let wakes = Arc::new(Wakes::default());
         let waker = Waker::from(Arc::clone(&wakes));
         let context = &mut Context::from_waker(&waker);
@@ -126,13 +134,28 @@ macro_rules! trace {
                     Ok(taken) => trace.take(Poll::Ready(Some(taken))),
                     Err(error) => trace.note(error),
                 },
-                (20, _, Some(receiver)) => trace.note(pin!(receiver.recv_many(&mut buffer, which)).poll(context)),
-                (21, _, Some(receiver)) => trace.note(receiver.poll_recv_many(context, &mut buffer, which)),
+                (20, _, Some(receiver)) => {
+                    trace.note(pin!(receiver.recv_many(&mut buffer, which)).poll(context))
+                }
+                (21, _, Some(receiver)) => {
+                    trace.note(receiver.poll_recv_many(context, &mut buffer, which))
+                }
                 (22, _, Some(end)) => {
-                    trace.note((end.len(), end.is_empty(), end.is_closed(), end.sender_strong_count(), end.sender_weak_count()));
+                    trace.note((
+                        end.len(),
+                        end.is_empty(),
+                        end.is_closed(),
+                        end.sender_strong_count(),
+                        end.sender_weak_count(),
+                    ));
                 }
                 (23, Some(end), _) => {
-                    trace.note((end.is_closed(), end.strong_count(), end.weak_count(), pin!(end.closed()).poll(context)));
+                    trace.note((
+                        end.is_closed(),
+                        end.strong_count(),
+                        end.weak_count(),
+                        pin!(end.closed()).poll(context),
+                    ));
                 }
                 (24, ..) => senders.extend(weak.clone().upgrade()),
                 (25, ..) => drop(senders.pop()),
@@ -147,7 +170,11 @@ macro_rules! trace {
                 trace.sent += sent.unwrap_or(0);
                 trace.note(sent);
             }
-            trace.note((senders.len(), weak.strong_count(), wakes.0.load(Ordering::Relaxed)));
+            trace.note((
+                senders.len(),
+                weak.strong_count(),
+                wakes.0.load(Ordering::Relaxed),
+            ));
         }
         trace.taken += buffer.len() as u64;
         trace.note(buffer);

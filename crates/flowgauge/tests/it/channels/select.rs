@@ -18,7 +18,10 @@ fn cases_take_blocks_expressions_patterns_and_optional_commas() {
     let sum = select!(recv(receiver) -> mut pair => { pair = pair.map(|(a, b)| (b, a)); pair.map(|(a, b)| a - b) });
     let idle = select! { default() => 1, recv(receiver) -> _ => 2, };
     let late = select! { recv(receiver) -> _ => 1, default(Duration::from_micros(1),) => { 2 } };
-    assert_eq!((sent, sum, idle, late, select!(default => 3)), ("sent", Ok(1), 1, 2, 3));
+    assert_eq!(
+        (sent, sum, idle, late, select!(default => 3)),
+        ("sent", Ok(1), 1, 2, 3)
+    );
 }
 
 #[test]
@@ -61,7 +64,10 @@ fn a_body_may_leave_a_loop_and_replace_or_drop_a_channel() {
         }
     }
     assert_eq!(seen, [Ok(1), Err(RecvError), Ok(2)]);
-    assert_eq!(select!(send(other, 3) -> result => result), Err(SendError(3)));
+    assert_eq!(
+        select!(send(other, 3) -> result => result),
+        Err(SendError(3))
+    );
 }
 
 #[test]
@@ -85,7 +91,10 @@ fn it_takes_pointers_timers_and_crossbeams_own_channels() {
 #[test]
 fn ready_cases_are_chosen_at_random() {
     let pipe = Pipe::new();
-    let (first, second) = (pipe.link().crossbeam_unbounded(), pipe.link().crossbeam_unbounded());
+    let (first, second) = (
+        pipe.link().crossbeam_unbounded(),
+        pipe.link().crossbeam_unbounded(),
+    );
     for _ in 0..200 {
         select! {
             send(first.0, ()) -> _ => {}

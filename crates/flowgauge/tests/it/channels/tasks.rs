@@ -60,7 +60,13 @@ fn time_splits_into_busy_runnable_starved_blocked_and_awaiting() {
     poll(task.as_mut());
 
     let status = pipe.run.sample();
-    let shares = [("starved", 0.15), ("busy", 0.1), ("awaiting", 0.3), ("blocked", 0.4), ("runnable", 0.05)];
+    let shares = [
+        ("starved", 0.15),
+        ("busy", 0.1),
+        ("awaiting", 0.3),
+        ("blocked", 0.4),
+        ("runnable", 0.05),
+    ];
     for (state, share) in shares {
         check!(status["operators"][1][state], share);
     }
@@ -71,7 +77,8 @@ fn time_splits_into_busy_runnable_starved_blocked_and_awaiting() {
 #[test]
 fn a_select_is_starved_on_each_of_its_links() {
     let pipe = Pipe::new();
-    let [mut first, _unread, mut second] = [0, 1, 2].map(|port| pipe.link().port(port).tokio_mpsc::<()>(1));
+    let [mut first, _unread, mut second] =
+        [0, 1, 2].map(|port| pipe.link().port(port).tokio_mpsc::<()>(1));
     let task = async {
         tokio::select! {
             _ = first.1.recv() => {}

@@ -29,7 +29,9 @@ where
     let sends = Arc::new(AtomicU64::new(0));
     runtime().block_on(async {
         tokio::spawn(task(Arc::clone(&sends)));
-        tokio::spawn(async move { sends.load(Ordering::Relaxed) }).await.unwrap()
+        tokio::spawn(async move { sends.load(Ordering::Relaxed) })
+            .await
+            .unwrap()
     })
 }
 
@@ -65,7 +67,10 @@ fn blocking_in_a_task_panics_though_it_need_not_wait() {
         let sending = tokio::task::spawn_blocking(move || sender.blocking_send(3));
         sending.await.unwrap().unwrap();
     });
-    assert_eq!([(); 3].map(|()| receiver.blocking_recv()), [Some(1), Some(3), None]);
+    assert_eq!(
+        [(); 3].map(|()| receiver.blocking_recv()),
+        [Some(1), Some(3), None]
+    );
 }
 
 #[test]
@@ -77,7 +82,10 @@ fn iterators_end_as_the_real_ones_do() {
             assert!(receiver.try_iter().eq(0..2));
             (2..6).for_each(|message| sender.send(message).unwrap());
             drop(sender);
-            assert_eq!((receiver.iter().next(), (&receiver).into_iter().next()), (Some(2), Some(3)));
+            assert_eq!(
+                (receiver.iter().next(), (&receiver).into_iter().next()),
+                (Some(2), Some(3))
+            );
             assert!(receiver.into_iter().eq(4..6));
         };
     }
@@ -87,7 +95,10 @@ fn iterators_end_as_the_real_ones_do() {
 
 /// It is checked by compiling.
 #[allow(dead_code)]
-fn handles_have_the_real_ones_traits(sender: tokio_mpsc::Sender<Cell<u8>>, mut receiver: tokio_mpsc::Receiver<Cell<u8>>) {
+fn handles_have_the_real_ones_traits(
+    sender: tokio_mpsc::Sender<Cell<u8>>,
+    mut receiver: tokio_mpsc::Receiver<Cell<u8>>,
+) {
     fn shared<T: Send + Sync + Clone + Unpin + UnwindSafe + RefUnwindSafe + std::fmt::Debug>() {}
     fn single<T: Send + Sync + Unpin + UnwindSafe + RefUnwindSafe + std::fmt::Debug>() {}
     fn sendable(_: impl Send) {}
@@ -97,11 +108,25 @@ fn handles_have_the_real_ones_traits(sender: tokio_mpsc::Sender<Cell<u8>>, mut r
     shared::<(crossbeam::Sender<Message>, crossbeam::Receiver<Message>)>();
     shared::<(std_mpsc::Sender<Message>, std_mpsc::SyncSender<Message>)>();
     shared::<(tokio_mpsc::Sender<Message>, tokio_mpsc::WeakSender<Message>)>();
-    shared::<(tokio_mpsc::UnboundedSender<Message>, tokio_mpsc::WeakUnboundedSender<Message>)>();
-    single::<(tokio_mpsc::Receiver<Message>, tokio_mpsc::UnboundedReceiver<Message>)>();
-    single::<(tokio_mpsc::Permit<'_, Message>, tokio_mpsc::OwnedPermit<Message>)>();
+    shared::<(
+        tokio_mpsc::UnboundedSender<Message>,
+        tokio_mpsc::WeakUnboundedSender<Message>,
+    )>();
+    single::<(
+        tokio_mpsc::Receiver<Message>,
+        tokio_mpsc::UnboundedReceiver<Message>,
+    )>();
+    single::<(
+        tokio_mpsc::Permit<'_, Message>,
+        tokio_mpsc::OwnedPermit<Message>,
+    )>();
     sendable(None::<(std_mpsc::Receiver<Message>, crossbeam::Select<'_>)>);
-    sendable((sender.send(Cell::new(0)), sender.reserve(), sender.reserve_many(1), sender.closed()));
+    sendable((
+        sender.send(Cell::new(0)),
+        sender.reserve(),
+        sender.reserve_many(1),
+        sender.closed(),
+    ));
     sendable(sender.send_timeout(Cell::new(0), std::time::Duration::ZERO));
     sendable(receiver.recv());
     sendable(receiver.recv_many(&mut Vec::new(), 1));
@@ -112,7 +137,16 @@ fn handles_have_the_real_ones_traits(sender: tokio_mpsc::Sender<Cell<u8>>, mut r
 #[test]
 fn handles_are_no_larger_while_off() {
     use std::sync::mpsc;
-    assert_eq!(size_of::<crossbeam::Receiver<u8>>(), size_of::<crossbeam_channel::Receiver<u8>>());
-    assert_eq!(size_of::<std_mpsc::SyncSender<u8>>(), size_of::<mpsc::SyncSender<u8>>());
-    assert_eq!(size_of::<tokio_mpsc::Receiver<u8>>(), size_of::<tokio::sync::mpsc::Receiver<u8>>());
+    assert_eq!(
+        size_of::<crossbeam::Receiver<u8>>(),
+        size_of::<crossbeam_channel::Receiver<u8>>()
+    );
+    assert_eq!(
+        size_of::<std_mpsc::SyncSender<u8>>(),
+        size_of::<mpsc::SyncSender<u8>>()
+    );
+    assert_eq!(
+        size_of::<tokio_mpsc::Receiver<u8>>(),
+        size_of::<tokio::sync::mpsc::Receiver<u8>>()
+    );
 }

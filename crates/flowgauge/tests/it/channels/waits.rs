@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use flowgauge::channel::crossbeam::{self, Select, select};
 
-use super::flavours::{FLAVOURS, Flavour, Receiver, all_kinds};
 use super::Pipe;
+use super::flavours::{FLAVOURS, Flavour, Receiver, all_kinds};
 use crate::manual::check;
 
 const BLOCKED_WAITS: &str = "/operators/0/blockedWaits/count";
@@ -31,7 +31,15 @@ fn with_full_channel(flavour: Flavour, test: impl FnOnce(&Pipe, &mut Source)) {
         orders.send(()).unwrap();
         finished.recv().unwrap();
         pipe.run.tick();
-        test(&pipe, &mut Source { orders, finished, receiver, waits: 0 });
+        test(
+            &pipe,
+            &mut Source {
+                orders,
+                finished,
+                receiver,
+                waits: 0,
+            },
+        );
     });
 }
 
@@ -131,7 +139,10 @@ fn an_operation_that_need_not_wait_is_no_wait() {
         let _worker = pipe.source.enter();
         assert!(sender.put(1) && receiver.take() == Some(1));
         let source = &pipe.after(10)["operators"][0];
-        assert!(source["blockedWaits"].is_null() && source["starvedWaits"].is_null(), "{source}");
+        assert!(
+            source["blockedWaits"].is_null() && source["starvedWaits"].is_null(),
+            "{source}"
+        );
     }
 }
 
@@ -172,8 +183,9 @@ fn a_select_is_starved_on_its_links_and_on_no_other() {
     };
     for wait in [with_macro as fn(Inputs<'_>), with_list] {
         let pipe = Pipe::new();
-        let (senders, receivers): (Vec<_>, Vec<_>) =
-            (0..3).map(|port| pipe.link().port(port).crossbeam(1)).unzip();
+        let (senders, receivers): (Vec<_>, Vec<_>) = (0..3)
+            .map(|port| pipe.link().port(port).crossbeam(1))
+            .unzip();
         let status = thread::scope(|scope| {
             scope.spawn(|| {
                 let _worker = pipe.target.enter();
