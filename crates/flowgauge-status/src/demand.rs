@@ -35,6 +35,8 @@ pub(crate) struct Demand {
     pub(crate) pressed: bool,
     /// The share of its time spent waiting for the outside world.
     pub(crate) outside: f64,
+    /// Whether its workers would stand in for the busiest, so that an uneven load limits nothing.
+    pub(crate) has_reserves: bool,
 }
 
 /// The operators that take turns on the same threads.
@@ -106,6 +108,7 @@ fn demand(status: &Status, network: &Network, position: usize, earlier: &[Demand
             offered,
             pressed,
             outside,
+            has_reserves: false,
         };
     }
     let presence = presence(operator);
@@ -122,8 +125,22 @@ fn demand(status: &Status, network: &Network, position: usize, earlier: &[Demand
     };
     let mean = (unit(operator.busy) * presence + unseen).min(1.0);
     let peak = operator.load.or(operator.busiest_worker).or(operator.busy);
+    // A consumer that favours one worker of a source keeps it busy. While the others have records
+    // ready and the consumer never waits for any, it would do as well with theirs.
+    let is_never_waited_for = |&link: &usize| {
+        let starved = status.links[link].starved;
+        starved.is_some_and(|starved| starved < OVERLOADED)
+    };
+    let has_reserves = is_source
+        && operator.workers > 1
+        && unit(operator.blocked) > OVERLOADED
+        && network.outputs[position].iter().any(|link| {
+            status.links[*link].overloaded && is_never_waited_for(link)
+        });
+    let peak = if has_reserves { mean } else { unit(peak) };
     Demand {
-        peak: (unit(peak) + unseen).clamp(mean, 1.0),
+        peak: (peak + unseen).clamp(mean, 1.0),
+        has_reserves,
         mean,
         unseen,
         offered,
@@ -228,6 +245,26 @@ pub(crate) fn shares_its_queues(status: &Status, network: &Network, position: us
         .map(|&link| status.links[link].channels)
         .peekable();
     channels.peek().is_some() && channels.all(|channels| channels == 1)
+}
+
+/// The input links that an operator reads in step, as a zip or a merge join does. It shows in the
+/// waits: the operator waits for one of them at a time, and meanwhile leaves the others waiting.
+pub(crate) fn inputs_in_step(status: &Status, network: &Network, position: usize) -> Vec<usize> {
+    if network.inputs[position].len() < 2 {
+        return Vec::new();
+    }
+    let starved = |link: usize| unit(status.links[link].starved);
+    let mut links: Vec<_> = network
+        .feeds(position)
+        .filter(|&link| flow_of(&status.links[link]) > 0.0)
+        .filter(|&link| starved(link) > 0.0 || status.links[link].overloaded)
+        .collect();
+    // A wait that any of several links would end counts for each of them.
+    let waits: f64 = links.iter().map(|&link| starved(link)).sum();
+    if links.len() < 2 || waits == 0.0 || waits > 1.1 * unit(status.operators[position].starved) {
+        links.clear();
+    }
+    links
 }
 
 pub(crate) fn no_core_is_free(cpu: &CpuStatus) -> bool {

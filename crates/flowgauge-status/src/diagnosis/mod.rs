@@ -209,15 +209,8 @@ impl Diagnoser {
         };
         let findings: Vec<_> = self.network.parts.iter().enumerate().map(find).collect();
         case.conclude(&findings).store_in(status);
-        if status
-            .phases
-            .iter()
-            .all(|phase| phase.kind == VerdictKind::None && phase.end_seconds < 1.0)
-        {
-            // The run was over before it had a live verdict.
-            let mut only = Phases::default();
-            only.note(&status.verdict, status.run.elapsed_seconds);
-            status.phases = only.until(status.run.elapsed_seconds, true);
+        if status.phases.is_empty() {
+            status.phases = Phases::only(&status.verdict, status.run.elapsed_seconds);
         }
     }
 }

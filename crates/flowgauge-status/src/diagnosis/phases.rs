@@ -41,13 +41,19 @@ impl Phases {
         self.push(phase);
     }
 
-    /// The phases of a run that is now this old. A last one that is brief stays only while it may go on.
+    /// The one phase of a run that was over before any verdict had lasted.
+    pub(crate) fn only(verdict: &Verdict, now: f64) -> Vec<Phase> {
+        let mut only = Self::default();
+        only.note(verdict, now);
+        only.0
+    }
+
+    /// The phases of a run that is now this old. A last one that is still brief may yet be given to the
+    /// next, so it is left out: a phase that was once shown stays, and a replay shows the same.
     pub(crate) fn until(&self, now: f64, has_ended: bool) -> Vec<Phase> {
         let mut phases = self.0.clone();
-        if has_ended && phases.len() > 1 {
-            phases
-                .pop_if(|last| length(last) < SHORTEST_SECONDS && last.kind > VerdictKind::Stalled);
-        }
+        let ends_stuck = |last: &Phase| has_ended && last.kind <= VerdictKind::Stalled;
+        phases.pop_if(|last| length(last) < SHORTEST_SECONDS && !ends_stuck(last));
         if let Some(last) = phases.last_mut() {
             last.end_seconds = last.end_seconds.max(now);
         }

@@ -1,13 +1,14 @@
 //! How far the flow of one part can rise.
 //!
 //! A *level* is a flow over the one that the sources offer now. All sources rise together. When a
-//! resource is used up, those that feed it stop, and the rest go on.
+//! resource is used up, those that feed it stop, and the rest go on. Inputs that an operator reads in
+//! step rise only as fast as the slowest of them.
 
 use super::{
     LimitKind,
     resources::{Resource, Resources},
 };
-use crate::network::Network;
+use crate::{demand, model::Status, network::Network};
 
 /// After this many stops, the sources that still rise stop too.
 const MOST_ROUNDS: usize = 8;
@@ -34,6 +35,8 @@ pub(super) struct Filling<'a> {
     network: &'a Network,
     /// Per link, its share of its target's input.
     shares: Vec<f64>,
+    /// Per link, whether its target reads it in step with others.
+    in_step: Vec<bool>,
     cells: Vec<Cell>,
     /// Per resource, how much further the sources can rise.
     room: Vec<f64>,
@@ -41,9 +44,13 @@ pub(super) struct Filling<'a> {
 
 impl<'a> Filling<'a> {
     /// `flow` gives what a link carries now.
-    pub(super) fn new(network: &'a Network, flow: impl Fn(usize) -> f64) -> Self {
+    pub(super) fn new(status: &Status, network: &'a Network, flow: impl Fn(usize) -> f64) -> Self {
         let mut shares = vec![0.0; network.links.len()];
+        let mut in_step = vec![false; network.links.len()];
         for operator in 0..network.inputs.len() {
+            for link in demand::inputs_in_step(status, network, operator) {
+                in_step[link] = true;
+            }
             let (total, count) = network
                 .feeds(operator)
                 .fold((0.0, 0.0), |(total, count), link| {
@@ -60,6 +67,7 @@ impl<'a> Filling<'a> {
         Self {
             network,
             shares,
+            in_step,
             cells: vec![Cell::default(); network.inputs.len()],
             room: Vec::new(),
         }
@@ -71,17 +79,17 @@ impl<'a> Filling<'a> {
     }
 
     /// Raises the part's flow as far as it goes, and gives what stopped it last. `None` if nothing does.
-    /// With `in_step`, all sources stop with the first.
+    /// With `together`, all sources stop with the first.
     pub(super) fn fill(
         &mut self,
         part: &[usize],
         resources: &Resources,
-        in_step: bool,
+        together: bool,
     ) -> Option<Bound> {
         part.iter()
             .for_each(|&operator| self.cells[operator] = Cell::default());
         let (mut reached, mut limit) = (0.0, None);
-        for _ in 0..if in_step { 1 } else { MOST_ROUNDS } {
+        for _ in 0..if together { 1 } else { MOST_ROUNDS } {
             if !self.find_slopes(part) {
                 break;
             }
@@ -114,20 +122,49 @@ impl<'a> Filling<'a> {
 
     /// False if no source rises any more.
     fn find_slopes(&mut self, part: &[usize]) -> bool {
-        let mut rises = false;
+        self.pass_slopes_on(part);
+        // An input that cannot rise holds up those that are read in step with it, and their sources.
+        let mut is_held = false;
         for &operator in part {
-            let from =
-                |link: usize| self.shares[link] * self.cells[self.network.links[link].source].slope;
-            let slope = self
-                .network
-                .feeds(operator)
-                .map(from)
-                .reduce(|sum, slope| sum + slope);
+            if self.pace(operator) == Some(0.0) {
+                for link in self.network.feeds(operator).filter(|&link| self.in_step[link]) {
+                    let source = &mut self.cells[self.network.links[link].source];
+                    is_held |= source.slope > 0.0;
+                    source.stopped |= source.slope > 0.0;
+                }
+            }
+        }
+        if is_held {
+            self.stop_feeders(part);
+            self.pass_slopes_on(part);
+        }
+        part.iter().any(|&operator| self.cells[operator].slope > 0.0)
+    }
+
+    fn pass_slopes_on(&mut self, part: &[usize]) {
+        for &operator in part {
+            let (pace, mut slope) = (self.pace(operator), None);
+            for link in self.network.feeds(operator) {
+                let source = self.network.links[link].source;
+                let pace = pace.filter(|_| self.in_step[link]);
+                let taken = pace.unwrap_or(self.cells[source].slope);
+                if self.network.is_root(source) && self.network.outputs[source].len() == 1 {
+                    self.cells[source].slope = taken;
+                }
+                *slope.get_or_insert(0.0) += self.shares[link] * taken;
+            }
             let cell = &mut self.cells[operator];
             cell.slope = slope.unwrap_or(f64::from(!cell.stopped));
-            rises |= cell.slope > 0.0;
         }
-        rises
+    }
+
+    /// The slope of the slowest of the inputs that an operator reads in step.
+    fn pace(&self, operator: usize) -> Option<f64> {
+        self.network
+            .feeds(operator)
+            .filter(|&link| self.in_step[link])
+            .map(|link| self.cells[self.network.links[link].source].slope)
+            .reduce(f64::min)
     }
 
     fn room_in(&self, resource: &Resource, resources: &Resources) -> f64 {
@@ -173,6 +210,14 @@ impl<'a> Filling<'a> {
                 ),
             }
         }
+        self.stop_feeders(part);
+        let mut bound = bound.unwrap_or_default();
+        bound.operators.sort_unstable();
+        bound.operators.dedup();
+        bound
+    }
+
+    fn stop_feeders(&mut self, part: &[usize]) {
         for &operator in part.iter().rev() {
             if self.cells[operator].stopped {
                 for link in self
@@ -184,9 +229,5 @@ impl<'a> Filling<'a> {
                 }
             }
         }
-        let mut bound = bound.unwrap_or_default();
-        bound.operators.sort_unstable();
-        bound.operators.dedup();
-        bound
     }
 }

@@ -122,7 +122,7 @@ impl<'a> Model<'a> {
             workers: needs.iter().map(|need| need.workers).collect(),
             speeds: vec![1.0; needs.len()],
             needs,
-            filling: Filling::new(network, offered),
+            filling: Filling::new(status, network, offered),
             resources: Resources::default(),
             baselines: HashMap::new(),
         }

@@ -275,3 +275,30 @@ fn an_operator_that_is_not_parallelizable_gains_nothing_from_workers() {
         forecast.text
     );
 }
+
+/// `left` is full, and `side` brings as much again: to be paired with it, or from outside to be merged.
+fn two_inputs(pairs: bool) -> Status {
+    let mut script = Script::new("two inputs");
+    let (left, side) = (script.stage("left"), script.stage("side"));
+    let both = script.stage("both");
+    let (first, second) = (script.connect(left, both, 8), script.connect(side, both, 8));
+    script.flow(first, 100.0).flow(second, 100.0);
+    if pairs {
+        script.queue(second, 8);
+        script.spend(side, &[(Busy, 0.8), (Blocked(second), 0.2)]);
+        script.spend(both, &[(Busy, 0.1), (Starved(first), 0.9)]);
+    } else {
+        script.spend(side, &[(Busy, 0.8), (Outside, 0.2)]);
+        script.spend(both, &[(Busy, 0.1), (StarvedOnAny, 0.9)]);
+    }
+    after(&mut script, 2.0)
+}
+
+#[test]
+fn inputs_that_are_read_in_step_rise_only_with_the_slowest() {
+    let paired = forecast(&two_inputs(true), &workers("left", 3)).unwrap();
+    assert_near(paired.speedup, 1.25);
+    assert_eq!(&*paired.limit.operators[0], "side");
+    let merged = forecast(&two_inputs(false), &workers("left", 3)).unwrap();
+    assert_near(merged.speedup, 2.0);
+}

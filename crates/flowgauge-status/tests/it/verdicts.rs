@@ -386,3 +386,19 @@ fn phases_stay_few_however_long_the_run() {
                 && pair[0].operators != pair[1].operators)
     );
 }
+
+#[test]
+fn a_favoured_source_worker_is_skew_only_if_its_consumer_waits_for_it() {
+    for (waits, expected) in [(0.0, "bottleneck merge"), (0.6, "skew read")] {
+        let mut script = Script::new("favoured");
+        let (read, merge) = (script.stage_of("read", 2), script.stage("merge"));
+        let first = script.connect(read, merge, 8);
+        script.flow(first, 90.0).flow(first + 1, 10.0);
+        script.queue(first + 1, 8);
+        script.spend(read.only(1), &[(Busy, 0.1), (Blocked(first + 1), 0.9)]);
+        script.spend(merge, &[(Starved(first), waits), (Busy, 1.0 - waits)]);
+        let status = after(&mut script, 2.0);
+        assert_eq!(blame(&status), expected);
+        assert_eq!(hinted(&status, Rule::WorkerSkew).is_empty(), waits == 0.0);
+    }
+}

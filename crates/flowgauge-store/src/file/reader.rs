@@ -85,14 +85,14 @@ impl RunFile {
     }
 
     /// Takes in what was written since. Returns false if another file has taken this one's path, as
-    /// after thinning, and must be opened anew.
+    /// after thinning, or it was cut short, and must be opened anew.
     pub(crate) fn catch_up(&mut self) -> Result<bool> {
         if let Source::File(file) = &self.source {
             let identity = |metadata: fs::Metadata| (metadata.len(), metadata.modified().ok());
             let named = fs::metadata(&self.path).context("read", &self.path)?;
             let held = file.metadata().context("read", &self.path)?;
             // A write between the two readings also makes them differ, which only costs time.
-            if identity(named) != identity(held) {
+            if held.len() < self.contents.end || identity(named) != identity(held) {
                 return Ok(false);
             }
             self.scan()?;
