@@ -75,7 +75,9 @@ pub(crate) fn closing(report: &Status) -> String {
 
 /// Warnings, suggestions and hints, the most pressing first.
 pub(crate) fn advice(status: &Status) -> impl Iterator<Item = &String> {
-    let suggestions = status.suggestions.iter().map(|suggestion| &suggestion.text);
+    let mut suggestions: Vec<_> = status.suggestions.iter().map(|it| &it.text).collect();
+    // Operators that must grow together each have a suggestion, with the same text.
+    suggestions.dedup();
     status
         .warnings
         .iter()

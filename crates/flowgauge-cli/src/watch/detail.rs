@@ -90,9 +90,9 @@ pub(super) fn link(status: &Status, link: &LinkStatus) -> Vec<Line<'static>> {
         ),
         share("blocked", link.blocked, BLOCKED),
         share("starved", link.starved, STARVED),
-        share("credit used", link.utilization, Color::Blue),
+        share("in use", link.utilization, Color::Blue),
         field(
-            "maximum",
+            "credit",
             if link.unbounded {
                 "none".to_owned()
             } else {

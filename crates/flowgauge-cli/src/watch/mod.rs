@@ -3,6 +3,7 @@
 mod address;
 mod connection;
 mod detail;
+mod labels;
 pub(crate) mod lines;
 pub(crate) mod screen;
 mod state;

@@ -3,6 +3,7 @@
 use flowgauge_status::{LinkStatus, OperatorStatus, Status};
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
+use super::labels::Labels;
 use super::tables::{Column, Listed};
 
 pub(super) enum Link {
@@ -47,12 +48,13 @@ impl<T: Listed> Cursor<T> {
         rows.get(*self.order.get(self.place)?)
     }
 
-    fn arrange(&mut self, rows: &[T]) {
+    fn arrange(&mut self, rows: &[T], labels: &Labels) {
         self.order = (0..rows.len()).collect();
         if let Some(column) = self.sorted_by {
             let column: &Column<T> = &T::COLUMNS[column];
-            self.order
-                .sort_by(|&left, &right| column.compare(&rows[left], &rows[right], self.reversed));
+            self.order.sort_by(|&left, &right| {
+                column.compare(&rows[left], &rows[right], labels, self.reversed)
+            });
         } else if self.reversed {
             self.order.reverse();
         }
@@ -62,7 +64,7 @@ impl<T: Listed> Cursor<T> {
         self.place = found.unwrap_or(0);
     }
 
-    fn press(&mut self, code: KeyCode, rows: &[T]) {
+    fn press(&mut self, code: KeyCode, rows: &[T], labels: &Labels) {
         const PAGE: usize = 10;
         let place = match code {
             KeyCode::Up | KeyCode::Char('k') => self.place.saturating_sub(1),
@@ -72,13 +74,13 @@ impl<T: Listed> Cursor<T> {
             KeyCode::Home | KeyCode::Char('g') => 0,
             KeyCode::End | KeyCode::Char('G') => usize::MAX,
             KeyCode::Enter => self.place,
-            _ => return self.sort(code, rows),
+            _ => return self.sort(code, rows, labels),
         };
         self.place = place.min(rows.len().saturating_sub(1));
         self.chosen = self.selected(rows).map(T::key);
     }
 
-    fn sort(&mut self, code: KeyCode, rows: &[T]) {
+    fn sort(&mut self, code: KeyCode, rows: &[T], labels: &Labels) {
         let columns = T::COLUMNS.len();
         match (code, self.sorted_by) {
             (KeyCode::Right | KeyCode::Char('s'), None) => self.sorted_by = Some(0),
@@ -89,16 +91,16 @@ impl<T: Listed> Cursor<T> {
             (KeyCode::Char('r'), _) => self.reversed = !self.reversed,
             _ => return,
         }
-        self.arrange(rows);
+        self.arrange(rows, labels);
     }
 
     /// Selects the first row that the verdict names.
-    fn select_named(&mut self, status: &Status, rows: &[T]) -> bool {
+    fn select_named(&mut self, status: &Status, rows: &[T], labels: &Labels) -> bool {
         let named = rows.iter().find(|row| row.is_named(status)).map(T::key);
         let found = named.is_some();
         if found {
             self.chosen = named;
-            self.arrange(rows);
+            self.arrange(rows, labels);
         }
         found
     }
@@ -108,6 +110,7 @@ pub(super) struct State {
     pub(super) address: String,
     pub(super) link: Link,
     pub(super) status: Option<Status>,
+    pub(super) labels: Labels,
     pub(super) operators: Cursor<OperatorStatus>,
     pub(super) links: Cursor<LinkStatus>,
     pub(super) focus: Focus,
@@ -121,6 +124,7 @@ impl State {
             address,
             link: Link::Connecting,
             status: None,
+            labels: Labels::default(),
             operators: Cursor::new(),
             links: Cursor::new(),
             focus: Focus::Operators,
@@ -130,8 +134,9 @@ impl State {
     }
 
     pub(super) fn update(&mut self, status: Status) {
-        self.operators.arrange(&status.operators);
-        self.links.arrange(&status.links);
+        self.labels = Labels::new(&status);
+        self.operators.arrange(&status.operators, &self.labels);
+        self.links.arrange(&status.links, &self.labels);
         if status.links.is_empty() {
             self.focus = Focus::Operators;
         }
@@ -153,14 +158,17 @@ impl State {
             }
             (KeyCode::Tab | KeyCode::BackTab, _) => self.focus = Focus::Operators,
             (KeyCode::Char('v'), _) => {
-                if self.operators.select_named(status, &status.operators) {
+                if self
+                    .operators
+                    .select_named(status, &status.operators, &self.labels)
+                {
                     self.focus = Focus::Operators;
-                } else if self.links.select_named(status, &status.links) {
+                } else if self.links.select_named(status, &status.links, &self.labels) {
                     self.focus = Focus::Links;
                 }
             }
-            (code, Focus::Operators) => self.operators.press(code, &status.operators),
-            (code, Focus::Links) => self.links.press(code, &status.links),
+            (code, Focus::Operators) => self.operators.press(code, &status.operators, &self.labels),
+            (code, Focus::Links) => self.links.press(code, &status.links, &self.labels),
         }
     }
 }

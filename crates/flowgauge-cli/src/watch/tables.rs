@@ -9,6 +9,7 @@ use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Borders, Row, Table};
 
+use super::labels::Labels;
 use super::state::Cursor;
 use crate::figures::{percent, rounded};
 use crate::output::one_line;
@@ -35,7 +36,7 @@ pub(super) trait Listed: Sized + 'static {
 }
 
 pub(super) enum Column<T> {
-    Name(fn(&T) -> String),
+    Name(fn(&T, &Labels) -> String),
     Number(&'static str, fn(&T) -> Option<f64>),
     Share(&'static str, Color, fn(&T) -> Option<f64>),
 }
@@ -44,7 +45,7 @@ impl Listed for OperatorStatus {
     type Key = Name;
     const TITLE: &str = "Operators";
     const COLUMNS: &[Column<Self>] = &[
-        Column::Name(|operator| match operator.state {
+        Column::Name(|operator, _| match operator.state {
             State::Completed => format!("{} ✓", operator.label()),
             // The bars leave these two out, so say where most of the time went.
             State::Running if operator.awaiting > Some(0.5) => {
@@ -77,9 +78,9 @@ impl Listed for LinkStatus {
     type Key = LinkRef;
     const TITLE: &str = "Links";
     const COLUMNS: &[Column<Self>] = &[
-        Column::Name(|link| link.to_ref().to_string()),
+        Column::Name(|link, labels| labels.of_link(link)),
         Column::Share("blocked", BLOCKED, |link| link.blocked),
-        Column::Share("credit used", Color::Blue, |link| link.utilization),
+        Column::Share("in use", Color::Blue, |link| link.utilization),
         Column::Share("fullest", Color::Blue, |link| link.peak_utilization),
         Column::Number("channels", |link| Some(link.channels.into())),
         Column::Number("overload", |link| Some(link.channels_overloaded.into())),
@@ -97,20 +98,27 @@ impl Listed for LinkStatus {
 
 impl<T> Column<T> {
     /// Names rise and figures fall. What is unknown comes last in both directions.
-    pub(super) fn compare(&self, left: &T, right: &T, reversed: bool) -> Ordering {
+    pub(super) fn compare(&self, left: &T, right: &T, labels: &Labels, reversed: bool) -> Ordering {
         let ordering = match self {
-            Self::Name(name) => name(left).cmp(&name(right)),
-            Self::Number(_, value) | Self::Share(_, _, value) => {
-                match (value(left), value(right)) {
-                    (Some(left), Some(right)) => right.total_cmp(&left),
-                    (left, right) => return left.is_none().cmp(&right.is_none()),
-                }
-            }
+            Self::Name(name) => name(left, labels).cmp(&name(right, labels)),
+            _ => match (self.figure(left), self.figure(right)) {
+                (Some(left), Some(right)) => right.total_cmp(&left),
+                (left, right) => return left.is_none().cmp(&right.is_none()),
+            },
         };
         if reversed {
             ordering.reverse()
         } else {
             ordering
+        }
+    }
+
+    /// Shares that read the same are equal, so that their rows do not trade places all the time.
+    fn figure(&self, row: &T) -> Option<f64> {
+        match self {
+            Self::Name(_) => None,
+            Self::Number(_, value) => value(row),
+            Self::Share(_, _, value) => value(row).map(|share| (share * 100.0).round()),
         }
     }
 
@@ -161,7 +169,7 @@ pub(super) fn section(title: Span<'static>) -> Block<'static> {
 pub(super) fn draw<T: Listed>(
     frame: &mut Frame<'_>,
     area: Rect,
-    (status, rows): (&Status, &[T]),
+    (status, labels, rows): (&Status, &Labels, &[T]),
     cursor: &mut Cursor<T>,
     focused: bool,
     name_width: u16,
@@ -197,7 +205,7 @@ pub(super) fn draw<T: Listed>(
             let row = &rows[position];
             Row::new(columns.iter().map(|column| match column {
                 Column::Name(name) => {
-                    let name = Span::from(one_line(&name(row)).into_owned());
+                    let name = Span::from(one_line(&name(row, labels)).into_owned());
                     let name = if focused && place == cursor.place {
                         name.reversed()
                     } else {

@@ -9,6 +9,7 @@ use ratatui::text::Line;
 use ratatui::widgets::{Padding, Paragraph, Wrap};
 
 use super::detail::{self, bullet, text};
+use super::labels::Labels;
 use super::state::{Focus, Link, State};
 use super::tables::{self, Column, Listed, section};
 use crate::figures::{duration, rounded};
@@ -18,13 +19,17 @@ use crate::summary;
 /// From this width on, the detail stands beside the tables.
 const WIDE: u16 = 130;
 const DETAIL_WIDTH: u16 = 60;
-/// The verdict always has this much room, so that the tables hold still while it changes.
-const VERDICT_HEIGHT: u16 = 3;
+/// The verdict has room for this many characters whatever it says, so that the tables hold still.
+const VERDICT_ROOM: u16 = 280;
+const MOST_VERDICTS: usize = 3;
 
 pub(super) fn draw(frame: &mut Frame<'_>, state: &mut State) {
+    let area = frame.area();
+    let lines = VERDICT_ROOM
+        .div_ceil(area.width.max(1))
+        .min(area.height / 4);
     let [header, verdict, body, footer] =
-        Layout::vertical([Length(2), Length(VERDICT_HEIGHT), Fill(1), Length(1)])
-            .areas(frame.area());
+        Layout::vertical([Length(2), Length(lines.max(3)), Fill(1), Length(1)]).areas(area);
     frame.render_widget(Paragraph::new(heading(state)), header);
     frame.render_widget(keys(), footer);
     match &state.status {
@@ -81,7 +86,7 @@ fn verdicts(status: &Status) -> Vec<Line<'static>> {
         .filter(|other| **other != status.verdict);
     let lines = std::iter::once(&status.verdict)
         .chain(others)
-        .take(VERDICT_HEIGHT.into())
+        .take(MOST_VERDICTS)
         .map(|verdict| {
             let colour = match verdict.kind {
                 VerdictKind::None => return text(&verdict.text),
@@ -145,7 +150,7 @@ fn draw_detail(frame: &mut Frame<'_>, area: Rect, state: &State) -> Rect {
         }
         Focus::Links => {
             let link = state.links.selected(&status.links)?;
-            Some((link.to_ref().to_string(), detail::link(status, link)))
+            Some((state.labels.of_link(link), detail::link(status, link)))
         }
     });
     let Some((title, lines)) = selected else {
@@ -194,13 +199,14 @@ fn draw_tables(frame: &mut Frame<'_>, area: Rect, state: &mut State) {
     let [operators, links, rest] =
         Layout::vertical([Length(operators_height), Length(links_height), Fill(1)]).areas(area);
 
-    let longest = longest_name(&status.operators).max(longest_name(&status.links));
+    let labels = &state.labels;
+    let longest = longest_name(&status.operators, labels).max(longest_name(&status.links, labels));
     let name_width = (longest + 2).min(usize::from(area.width) * 2 / 5).max(10) as u16;
     let focused = state.focus == Focus::Operators;
     tables::draw(
         frame,
         operators,
-        (status, &status.operators),
+        (status, labels, &status.operators),
         &mut state.operators,
         focused,
         name_width,
@@ -208,7 +214,7 @@ fn draw_tables(frame: &mut Frame<'_>, area: Rect, state: &mut State) {
     tables::draw(
         frame,
         links,
-        (status, &status.links),
+        (status, labels, &status.links),
         &mut state.links,
         !focused,
         name_width,
@@ -226,12 +232,12 @@ fn draw_tables(frame: &mut Frame<'_>, area: Rect, state: &mut State) {
     }
 }
 
-fn longest_name<T: Listed>(rows: &[T]) -> usize {
+fn longest_name<T: Listed>(rows: &[T], labels: &Labels) -> usize {
     let Column::Name(name) = T::COLUMNS[0] else {
         return 0;
     };
     rows.iter()
-        .map(|row| Line::from(name(row)).width())
+        .map(|row| Line::from(name(row, labels)).width())
         .max()
         .unwrap_or(0)
 }

@@ -119,3 +119,30 @@ fn no_size_of_terminal_panics_and_no_name_controls_it() {
         }
     }
 }
+
+#[test]
+fn a_link_goes_by_the_names_of_its_operators() {
+    let mut status = status("score", 0.2);
+    status.operators[1].name = "orders".into();
+    let mut state = watching(status, &[KeyCode::Tab, KeyCode::Enter]);
+    let screen = screen(&mut state, 160, 24);
+    assert_eq!(screen.matches("orders → score").count(), 2, "{screen}");
+}
+
+#[test]
+fn shares_that_read_the_same_keep_their_order() {
+    let by_busy = [KeyCode::Right, KeyCode::Right];
+    for read_busy in [0.749, 0.751] {
+        let state = watching(status("score", read_busy), &by_busy);
+        assert_eq!(order(&state), ["read", "score", "sort"]);
+    }
+}
+
+#[test]
+fn a_change_of_several_operators_is_advised_once() {
+    let mut status = status("score", 0.2);
+    let part = |operator| json!({ "operator": operator, "text": "grow both" });
+    status.suggestions = serde_json::from_value(json!([part("read"), part("score")])).unwrap();
+    let screen = screen(&mut watching(status, &[]), 80, 30);
+    assert_eq!(screen.matches("grow both").count(), 1, "{screen}");
+}
