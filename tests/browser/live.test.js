@@ -23,6 +23,7 @@ await engine.until(({ suggestions }) => suggestions.length > 0);
 test("the verdict names the cause, and a click shows it", async (t) => {
   const page = await open(t, engine.url);
   await sees(page.locator(".verdict-text b"), /^score holds the flow back/);
+  await sees(page.locator(".verdict mark"), "score");
   await sees(page.locator(".tag"), "Bottleneck");
   await counts(page.locator(".card[data-tone]"), 1);
   await page.locator(".verdict").click();
@@ -85,8 +86,10 @@ test("an operator has a tooltip, and a panel whose slider asks the server", asyn
   await card(page, "score").click();
   const panel = page.locator("#panel");
   await sees(panel, /scenario\.toml:\d+.*Time split.*Busy\s+working\s+(9\d|100)%/s);
-  await sees(panel, /LOW_PARALLELISM_HOT_OP.*In\s+[\d.]+\/s.*Steps/s);
+  await sees(panel, /Too few workers.*In\s+[\d.]+\/s.*Steps/s);
   await counts(panel.locator(".chart"), 2);
+  await panel.locator(".chart svg").first().hover();
+  await sees(panel, /Over time\s+at [\d.]+ s\s+Busy \d+%.*In [\d.]+\/s/s);
 
   const answer = page.waitForResponse(/api\/forecast.*workers=2$/);
   await page.getByLabel("Workers", { exact: true }).fill("2");

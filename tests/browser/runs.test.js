@@ -58,8 +58,8 @@ const after = await record(etl("5ms", "40ms", "publish"), busy);
 const rowOf = (page, { run }) => page.locator(`tr[data-run="${run.id}"]`);
 
 async function assertCompared(page) {
-  await sees(card(page, "score").locator(".chip"), /^slower \+\d+%$/);
-  await sees(card(page, "parse").locator(".chip"), /^faster −\d+%$/);
+  await sees(card(page, "score").locator(".chip"), /^\d+% more time$/);
+  await sees(card(page, "parse").locator(".chip"), /^\d+% less time$/);
   await sees(card(page, "publish").locator(".chip"), "new");
   await sees(card(page, "write"), /Only in the baseline\s+removed/);
   await counts(page.locator(".link.removed"), 1);
@@ -187,7 +187,8 @@ test("Apply starts a run with those workers, compared with the old one", async (
   const { operator, workers } = (await sent).postDataJSON();
   assert.equal(operator, "score");
   await sees(card(page, "score").locator(".count"), `×${workers}`);
-  await sees(page.locator("#panel"), /Against the baseline.*Throughput[^\n]*\+\d+%/s);
+  await sees(page.locator("#panel"), /Against the baseline.*Read per second[^\n]*\+\d+%/s);
+  assert.doesNotMatch(await page.locator("#panel").innerText(), /Duration/);
   assert.ok(page.log.requests.some((url) => url.includes(`baseline=${old.run.id}`)));
   assert.equal(page.log.sockets.length, 1);
   await engine.kill();

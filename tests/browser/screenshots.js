@@ -5,7 +5,7 @@
 import { join } from "node:path";
 
 import { launch } from "./support/chromium.js";
-import { endless, scenario, simulate } from "./support/engine.js";
+import { scenario, simulate, simulateFile } from "./support/engine.js";
 import { button, card, visit } from "./support/visit.js";
 
 const [target, ...only] = process.argv.slice(2);
@@ -61,12 +61,12 @@ function regions() {
 
 /** Each starts its runs, and gives the one to show and what to do on the page. */
 const PICTURES = {
-  "slow-middle": async () => [await settled(await simulate(endless("slow-middle")), "bottleneck")],
+  "slow-middle": async () => [await settled(await simulateFile("slow-middle"), "bottleneck")],
   skew: async () => [
-    await settled(await simulate(endless("skew")), "skew"),
+    await settled(await simulateFile("skew"), "skew"),
     (page) => card(page, "score").locator(".face").click(),
   ],
-  deadlock: async () => [await settled(await simulate(endless("deadlock")), "deadlock")],
+  deadlock: async () => [await settled(await simulateFile("deadlock"), "deadlock")],
   async comparison() {
     const before = await settled(await simulate(enrichment("validate", "12ms")), "bottleneck", 4);
     const { run } = await before.finish();

@@ -53,6 +53,15 @@ export function simulate(text, options) {
   return start(["simulate", file, "--stay"], options);
 }
 
+/** Runs a scenario of tests/scenarios from its own file, for at most ten minutes. */
+export function simulateFile(name, options) {
+  return start(["simulate", `tests/scenarios/${name}.toml`, "--for", "10m", "--stay"], options);
+}
+
+export function demo(path) {
+  return start(["demo", path, "--for", "10m", "--stay"]);
+}
+
 export function serve(options) {
   return start(["serve"], options);
 }
@@ -61,7 +70,7 @@ async function start(command, { store = folder(), port = 0, token } = {}) {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("FLOWGAUGE_"));
   const env = { ...Object.fromEntries(inherited), ...(token && { FLOWGAUGE_TOKEN: token }) };
   const flags = ["--listen", `127.0.0.1:${port}`, "--store", store];
-  const child = spawn(BINARY, [...command, ...flags], { env });
+  const child = spawn(BINARY, [...command, ...flags], { env, cwd: ROOT });
   children.add(child);
   const exited = once(child, "exit").then(() => children.delete(child));
 

@@ -9,7 +9,7 @@ import { launch } from "./chromium.js";
 import { eventually, stopAll } from "./engine.js";
 import { visit } from "./visit.js";
 
-export { endless, eventually, folder, scenario, serve, simulate } from "./engine.js";
+export { demo, endless, eventually, folder, scenario, serve, simulate } from "./engine.js";
 export { button, card } from "./visit.js";
 
 const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");

@@ -9,6 +9,7 @@ const SAVE_EVERY_MS = 350;
 
 /** @type {number | undefined} */
 let saveTimer;
+let unsaved = false;
 
 /**
  * @param {Partial<View>} change
@@ -16,8 +17,8 @@ let saveTimer;
  */
 export function setView(change, { dragging = false } = {}) {
   Object.assign(state.view, change);
-  if (dragging) saveTimer ??= setTimeout(save, SAVE_EVERY_MS);
-  else save();
+  unsaved = true;
+  if (!dragging || saveTimer === undefined) save();
   changed();
 }
 
@@ -36,12 +37,18 @@ export function followAddress() {
     changed();
   };
   addEventListener("hashchange", load);
+  // A drag is saved as it ends, since a reload may follow at once.
+  for (const type of ["pointerup", "change"]) addEventListener(type, () => unsaved && save());
   load();
 }
 
 function save() {
   clearTimeout(saveTimer);
-  saveTimer = undefined;
+  saveTimer = setTimeout(() => {
+    saveTimer = undefined;
+    if (unsaved) save();
+  }, SAVE_EVERY_MS);
+  unsaved = false;
   const address = new URL(location.href);
   // The server has turned the token into a cookie, and the run has moved to the fragment.
   address.searchParams.delete("token");

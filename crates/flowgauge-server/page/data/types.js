@@ -25,12 +25,22 @@
  * @property {string[]} operators
  * @property {LinkRef[]} links
  * @property {string} text
- * @property {{ text: string, operator?: string | null, link?: LinkRef | null }[]} [evidence]
+ * @property {Evidence[]} [evidence]
  * @property {{ operator: string, waitsFor: string, blocked: boolean, link: LinkRef }[]} [cycle]
  */
 
 /** @typedef {{ rule: string, operator: string, link?: LinkRef | null, text: string }} Hint */
-/** @typedef {{ startSeconds: number, endSeconds: number, kind: string, operators: string[] }} Phase */
+/** @typedef {{ figure: string, value: number, text: string }} Evidence */
+
+/**
+ * @typedef {object} Phase
+ * @property {number} startSeconds
+ * @property {number} endSeconds
+ * @property {string} kind
+ * @property {string[]} operators
+ * @property {LinkRef[]} links
+ * @property {boolean} more Whether its verdict named more than these.
+ */
 
 /**
  * @typedef {object} Suggestion
@@ -38,6 +48,7 @@
  * @property {string} kind
  * @property {string} operator
  * @property {Figure} [workers]
+ * @property {Record<string, number>} [togetherWith] Other operators' workers, which `speedup` needs.
  * @property {Figure} [speedup]
  * @property {LinkRef | null} [link]
  * @property {string} text
@@ -68,6 +79,9 @@
  * @property {Figure} controlSeconds
  * @property {Figure} cpuSeconds
  * @property {Figure} secondsPerRecord
+ * @property {number} failures
+ * @property {{ name: string, value: Figure, peak: Figure }[]} [gauges]
+ * @property {{ port: number, records: Figure, bytes: Figure }[]} inputs
  * @property {Lengths | null} steps
  * @property {Lengths | null} blockedWaits
  * @property {Lengths | null} starvedWaits

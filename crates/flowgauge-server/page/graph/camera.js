@@ -14,7 +14,7 @@ const READABLE_ZOOM = 0.6;
 /** A graph that would be smaller than this when fitted opens at its verdict instead. */
 const MIN_OPENING_ZOOM = 0.012;
 /** Room for the controls that float over the stage. */
-const MARGIN = { x: 8, y: 48 };
+const MARGIN = { x: 0, y: 44 };
 
 export const stageSize = { width: 1, height: 1 };
 
@@ -74,6 +74,11 @@ export function visibleRect() {
 export function toGraph(point) {
   const { x, y } = visibleRect();
   return { x: x + point.x / current.zoom, y: y + point.y / current.zoom };
+}
+
+/** @param {number} x A place in the graph. */
+export function toStageX(x) {
+  return (x - current.x) * current.zoom + stageSize.width / 2;
 }
 
 export function fit() {

@@ -9,6 +9,8 @@ import { resolve } from "../lib/colors.js";
 /** @import { Emphasis } from "./emphasis.js" */
 
 const NAMES_FROM_ZOOM = 0.2;
+/** Below this, round corners cost time and cannot be seen. */
+const ROUND_FROM_ZOOM = 0.1;
 
 /** @type {WeakMap<Route, Path2D>} */
 const paths = new WeakMap();
@@ -131,6 +133,13 @@ export function drawBoxes(context, scene, boxes, layers, { lit, selected }, zoom
     // Unknown is an empty outline, which no heat looks like.
     context.fillStyle = resolve(color === "unknown" ? "var(--surface)" : color);
     for (const { x, y, width, height } of batch) {
+      if (zoom >= ROUND_FROM_ZOOM) {
+        context.beginPath();
+        context.roundRect(x, y, width, height, 18);
+        context.fill();
+        if (color === "unknown") context.stroke();
+        continue;
+      }
       context.fillRect(x, y, Math.max(width, least), Math.max(height, least));
       if (color === "unknown") context.strokeRect(x, y, width, height);
     }

@@ -4,7 +4,7 @@ import { select, toggleScope } from "../data/actions.js";
 import { classes, h } from "../lib/dom.js";
 import { UNKNOWN, duration, known, percent, plural, rate } from "../lib/format.js";
 import { icon, iconButton } from "../lib/icons.js";
-import { SHARES, STATES } from "../lib/words.js";
+import { SHARES, STATES, verdictStyle } from "../lib/words.js";
 
 /** @import { Box } from "../data/graph.js" */
 /** @import { Scene } from "../data/scene.js" */
@@ -54,6 +54,10 @@ export function card(scene, box, layers, { named, selected, lit }, tabStop) {
   const tint = removed ? undefined : layers.find((layer) => layer.tint)?.tint?.(scene, item);
   const workers = frame.items.workers[item];
   const lines = isScope ? scopeLines(scene, item) : operatorLines(scene, item);
+  // The mean hides what a verdict of skew is about.
+  if (!isScope && named.get(box) === verdictStyle("skew")) {
+    lines.left = `busiest ${percent(frame.items.busiestWorker[item])}`;
+  }
 
   const face = h(
     "button",
@@ -75,15 +79,19 @@ export function card(scene, box, layers, { named, selected, lit }, tabStop) {
     ),
     h("span", { class: "visually-hidden" }, STATES[frame.items.state[item]]?.id),
     removed
-      ? h("span", { class: "card-body absent" }, "Only in the baseline")
+      ? h("span", { class: "card-body absent" }, "Only in the baseline", parts.chip)
       : h(
           "span",
           { class: "card-body" },
           h("span", { class: "lead" }, h("b", {}, lines.figure), " ", lines.unit, parts.aside),
           parts.bar,
-          h("span", { class: "foot" }, h("span", {}, lines.left), h("span", {}, lines.right)),
+          h(
+            "span",
+            { class: "foot" },
+            parts.chip || h("span", {}, lines.left),
+            h("span", {}, lines.right),
+          ),
         ),
-    parts.chip,
   );
   return h(
     "div",

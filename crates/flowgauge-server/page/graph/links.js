@@ -56,7 +56,7 @@ export function arrows(scene, routes, layers, { named, selected, lit }) {
  * @param {Layer[]} layers
  * @param {Emphasis} emphasis
  */
-export function labels(scene, routes, layers, { lit }) {
+export function labels(scene, routes, layers, { named, lit }) {
   const labelling = layers.find((layer) => layer.label);
   return routes.map((route) => {
     const label = labelling?.label?.(scene, route);
@@ -68,6 +68,7 @@ export function labels(scene, routes, layers, { lit }) {
         "link-label",
         label.strong && "strong",
         route.height === 0 && "level",
+        named.get(route)?.tone === "link" && "tagged",
         lit && !lit.has(route) && "dim",
       ),
       "data-link": leadingLink(scene, route),

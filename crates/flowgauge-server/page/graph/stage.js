@@ -19,6 +19,8 @@ import { drawMinimap } from "./minimap.js";
 /** @import { Emphasis } from "./emphasis.js" */
 
 const CARDS_FROM_ZOOM = 0.36;
+/** Below this, a card gives up its small print for a larger name and figure. */
+const DETAIL_FROM_ZOOM = 0.62;
 const MAX_CARDS = 250;
 const MAX_ARROWS = 400;
 const MAX_TAGS = 12;
@@ -56,6 +58,7 @@ export function drawStage(scene) {
   world.style.transform = `translate(${shift}) scale(${zoom})`;
   world.style.setProperty("--zoom", String(zoom));
   stage.dataset.drawn = asCards ? "near" : "far";
+  stage.classList.toggle("small", zoom < DETAIL_FROM_ZOOM);
 
   const solid = asCards ? boxes.filter((box) => !box.open) : [];
   const frames = asCards ? boxes.filter((box) => box.open) : [];
@@ -104,7 +107,7 @@ function tags({ named }, visible) {
   );
   return shown.slice(0, MAX_TAGS).map(([shape, verdict]) => {
     const [x, y] = "item" in shape ? [shape.x + shape.width / 2, shape.y] : shape.label;
-    const style = { translate: `${x}px ${"item" in shape ? y : y - 14}px` };
+    const style = { translate: `${x}px ${"item" in shape ? y : y - (shape.height ? 10 : 4)}px` };
     return h(
       "span",
       { class: "tag", "data-tone": verdict.tone, style },

@@ -15,10 +15,14 @@ import {
 } from "../lib/format.js";
 import { SHARES, STATES } from "../lib/words.js";
 import { facts } from "../panel/parts.js";
-import { stageSize } from "./camera.js";
+import { stageSize, toStageX } from "./camera.js";
 import { hover } from "./input.js";
 
 /** @import { Scene } from "../data/scene.js" */
+
+/** The same as in style/stage.css. */
+const WIDTH = 264;
+const GAP = 14;
 
 const tooltip = byId("tooltip");
 
@@ -30,11 +34,13 @@ export function drawTooltip(scene) {
   tooltip.hidden = !content;
   if (!hover || !content) return;
   render(tooltip, content);
-  // It opens towards the middle of the stage, where there is room.
+  // It opens beside a card and not over it, on the side that has room.
   const { x, y } = hover.point;
-  const across = x > stageSize.width - 280 ? `calc(${x - 14}px - 100%)` : `${x + 14}px`;
-  const down = y > stageSize.height * 0.6 ? `calc(${y - 14}px - 100%)` : `${y + 14}px`;
-  tooltip.style.translate = `${across} ${down}`;
+  const box = "item" in hover.target ? scene.graph.boxOfItem.get(hover.target.item) : undefined;
+  const [left, right] = box ? [box.x, box.x + box.width].map(toStageX) : [x, x];
+  const fitsRight = right + GAP + WIDTH <= stageSize.width;
+  const across = Math.max(0, fitsRight ? right + GAP : left - GAP - WIDTH);
+  tooltip.style.translate = `${across}px calc(${y}px - ${Math.round((100 * y) / stageSize.height)}%)`;
 }
 
 /**
@@ -49,8 +55,9 @@ function heading(title, subtitle) {
  * @param {Scene} scene
  * @param {number} item
  */
-function ofItem({ graph, frame: { items }, settings }, item) {
-  if (item >= items.state.length) return null;
+function ofItem({ graph, frame: { items }, settings, view }, item) {
+  // The side panel says all of this about what is selected.
+  if (item >= items.state.length || item === graph.findItem(view.selection)) return null;
   const size = graph.isScope(item)
     ? plural(graph.sizeOf(item), "operator")
     : plural(items.workers[item], "worker");

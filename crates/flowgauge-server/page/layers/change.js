@@ -2,7 +2,7 @@
 
 import { scale } from "../lib/colors.js";
 import { h } from "../lib/dom.js";
-import { change as formatChange } from "../lib/format.js";
+import { known, percent } from "../lib/format.js";
 import { entry, swatch } from "./legend.js";
 
 /** @import { Scene } from "../data/scene.js" */
@@ -38,8 +38,10 @@ function kindOf(operator) {
 export function changeChip(operator) {
   if (!operator) return null;
   const kind = kindOf(operator);
-  const moved = kind === "slower" || kind === "faster";
-  const text = moved ? `${kind} ${formatChange(operator.change)}` : kind;
+  const { change } = operator;
+  let text = kind ?? "";
+  if (kind === "slower" && known(change)) text = `${percent(change)} more time`;
+  if (kind === "faster" && known(change)) text = `${percent(-change)} less time`;
   return kind && h("span", { class: "chip", "data-change": kind }, text);
 }
 
@@ -84,7 +86,7 @@ function legend({ changes }) {
   return [
     h("b", {}, changes?.comparison.basis === "time" ? "Time" : "Time per record"),
     entry(swatch("var(--faster)"), "Faster"),
-    entry(swatch("var(--unchanged)"), "Same"),
+    entry(swatch("var(--unchanged)"), "Unchanged"),
     entry(swatch("var(--slower)"), "Slower"),
     entry(swatch("var(--new)"), "New"),
     entry(h("i", { class: "swatch removed" }), "Removed"),

@@ -12,12 +12,12 @@ import { entry, swatch } from "./legend.js";
 
 /** @type {Record<HeatView, { name: string, meaning: string }>} */
 export const HEAT_VIEWS = {
-  runtime: { name: "Runtime", meaning: "Time spent working, against the busiest operator." },
+  runtime: { name: "Runtime", meaning: "Work done so far, against the operator with the most." },
   throughput: { name: "Throughput", meaning: "Time per record, against the slowest operator." },
   imbalance: { name: "I/O imbalance", meaning: "How far records out differ from records in." },
 };
 
-const color = scale("--heat-cold", "--heat-warm", "--heat-hot");
+const color = scale("--heat-cold", "--heat-cool", "--heat-mild", "--heat-warm", "--heat-hot");
 
 /** @param {Scene} scene */
 function ramp({ settings }) {

@@ -32,6 +32,21 @@ export function splitBar(shareOf) {
   );
 }
 
+let seen = { run: "", shares: SHARES.slice(0, 3) };
+
+/**
+ * The three usual shares, and those that this run has had. None leaves the legend once it is there.
+ * @param {import("../data/types.js").Frame} frame
+ */
+function sharesSeen({ run, items }) {
+  const before = seen.run === run.id ? seen.shares : SHARES.slice(0, 3);
+  const shares = SHARES.filter(
+    (share) => before.includes(share) || items[share.id].some((value) => value >= 0.005),
+  );
+  seen = { run: run.id, shares };
+  return shares;
+}
+
 /** @type {import("./index.js").Layer} */
 export const status = {
   id: "status",
@@ -44,9 +59,9 @@ export const status = {
     ),
   ],
   key: ({ frame }) =>
-    SHARES.filter(
-      ({ id }, position) => position < 3 || frame.items[id].some((share) => share >= 0.005),
-    ).map(({ id }) => entry(swatch(`var(--${id})`), capitalized(id))),
+    sharesSeen(frame).map(({ id, gist }) =>
+      entry(swatch(`var(--${id})`), gist ? `${capitalized(id)} (${gist})` : capitalized(id)),
+    ),
   flag: ({ frame }, item) => (frame.items.state[item] === FAILED ? "var(--danger)" : null),
   card: ({ graph, frame }, item) => ({
     badge: stateBadge(STATES[frame.items.state[item]].id),

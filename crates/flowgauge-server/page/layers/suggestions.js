@@ -4,7 +4,7 @@ import { activeSuggestions, apply, canApply, dismiss } from "../data/actions.js"
 import { saveSettings } from "../data/settings.js";
 import { state } from "../data/state.js";
 import { h } from "../lib/dom.js";
-import { known, plural, times } from "../lib/format.js";
+import { gain, known, plural } from "../lib/format.js";
 import { iconButton } from "../lib/icons.js";
 import { entry } from "./legend.js";
 
@@ -18,6 +18,18 @@ const GAP_ABOVE = 10;
 export function suggestionTitle({ kind, workers }) {
   if (kind === "INSERT_FILTER") return "Filter here";
   return known(workers) ? plural(workers, "worker") : "Suggestion";
+}
+
+/** @param {Suggestion} suggestion */
+export function isJoint({ togetherWith = {} }) {
+  return Object.keys(togetherWith).length > 0;
+}
+
+/** @param {Suggestion} suggestion */
+function forecastOf(suggestion) {
+  if (!known(suggestion.speedup)) return null;
+  const [figure, words] = gain(suggestion.speedup);
+  return h("span", {}, `${figure} ${words && isJoint(suggestion) ? "together" : words}`.trim());
 }
 
 /**
@@ -66,7 +78,7 @@ function overlay(scene) {
       place.stem += 54;
     }
     taken.push(place);
-    const { id, speedup, text } = suggestion;
+    const { id, text } = suggestion;
     const style = { translate: `${place.x}px ${place.y}px`, "--stem": `${place.stem}px` };
     return h(
       "div",
@@ -75,7 +87,7 @@ function overlay(scene) {
         "span",
         { class: "ghost-text" },
         h("b", {}, suggestionTitle(suggestion)),
-        known(speedup) && h("span", {}, `${times(speedup)} as fast`),
+        forecastOf(suggestion),
       ),
       applyButton(scene, suggestion),
       dismissButton(suggestion),

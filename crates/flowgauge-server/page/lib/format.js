@@ -5,6 +5,10 @@
 export const UNKNOWN = "–";
 
 const THREE_DIGITS = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
+const ALL_THREE_DIGITS = new Intl.NumberFormat("en", {
+  minimumSignificantDigits: 3,
+  maximumSignificantDigits: 3,
+});
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const EXACT = new Intl.NumberFormat("en");
 
@@ -25,7 +29,7 @@ export function percent(share) {
 export function compact(value) {
   if (!known(value)) return UNKNOWN;
   const size = Math.abs(value);
-  return size >= 1000 && size < 10_000 ? EXACT.format(Math.round(value)) : COMPACT.format(value);
+  return size >= 999.5 && size < 10_000 ? EXACT.format(Math.round(value)) : COMPACT.format(value);
 }
 
 /** @param {Figure} value */
@@ -50,10 +54,10 @@ export function bytes(value) {
 export function duration(seconds) {
   if (!known(seconds)) return UNKNOWN;
   if (seconds === 0) return "0 s";
-  if (seconds < 1e-6) return `${THREE_DIGITS.format(seconds * 1e9)} ns`;
-  if (seconds < 1e-3) return `${THREE_DIGITS.format(seconds * 1e6)} µs`;
-  if (seconds < 1) return `${THREE_DIGITS.format(seconds * 1e3)} ms`;
-  if (seconds < 100) return `${THREE_DIGITS.format(seconds)} s`;
+  if (seconds < 0.9995e-6) return `${ALL_THREE_DIGITS.format(seconds * 1e9)} ns`;
+  if (seconds < 0.9995e-3) return `${ALL_THREE_DIGITS.format(seconds * 1e6)} µs`;
+  if (seconds < 0.9995) return `${ALL_THREE_DIGITS.format(seconds * 1e3)} ms`;
+  if (seconds < 100) return `${ALL_THREE_DIGITS.format(seconds)} s`;
   const minutes = Math.floor(seconds / 60);
   if (minutes < 60) return `${minutes} min ${Math.floor(seconds % 60)} s`;
   const hours = Math.floor(minutes / 60);
@@ -70,9 +74,13 @@ export function clock(seconds) {
   return seconds < 100 ? `${seconds.toFixed(1)} s` : duration(seconds);
 }
 
-/** @param {Figure} speedup */
-export function times(speedup) {
-  return known(speedup) ? `${speedup.toFixed(speedup < 10 ? 1 : 0)}×` : UNKNOWN;
+/**
+ * A forecast, as a figure and the words after it.
+ * @param {number} speedup
+ */
+export function gain(speedup) {
+  const figure = speedup.toFixed(speedup < 0.095 ? 2 : speedup < 10 ? 1 : 0);
+  return figure === "1.0" ? ["No faster", ""] : [`${figure}×`, "as fast"];
 }
 
 /**

@@ -16,12 +16,12 @@ export const STATES = /** @type {const} */ ([
 
 /** The parts of a worker's time. */
 export const SHARES = /** @type {const} */ ([
-  { id: "busy", meaning: "working" },
-  { id: "blocked", meaning: "waiting for room downstream" },
-  { id: "starved", meaning: "waiting for input" },
-  { id: "awaiting", meaning: "waiting on something outside" },
-  { id: "runnable", meaning: "waiting for a thread" },
-  { id: "paused", meaning: "held by the user" },
+  { id: "busy", meaning: "working", gist: "" },
+  { id: "blocked", meaning: "waiting for room downstream", gist: "output full" },
+  { id: "starved", meaning: "waiting for input", gist: "no input" },
+  { id: "awaiting", meaning: "waiting on something outside", gist: "outside" },
+  { id: "runnable", meaning: "waiting for a thread", gist: "no thread" },
+  { id: "paused", meaning: "held by the user", gist: "" },
 ]);
 
 /** @type {Record<string, { name: string, icon: IconName, tone: string }>} */
@@ -34,6 +34,25 @@ const VERDICTS = {
   "input-bound": { name: "Input-bound", icon: "inflow", tone: "calm" },
   none: { name: "No verdict", icon: "dots", tone: "none" },
 };
+
+/** @type {Record<string, string>} */
+const HINTS = {
+  AMPLIFICATION: "Rows multiply",
+  BACKLOG_GROWING: "A queue keeps growing",
+  IDLE_HEAVY: "Mostly waiting",
+  JOIN_HIGH_FANIN_LOW_FANOUT: "A join keeps little",
+  LINK_CREDIT_TOO_SMALL: "A buffer is too small",
+  LOW_PARALLELISM_HOT_OP: "Too few workers",
+  RUNTIME_OUTLIER: "Far more work than others",
+  SCAN_FULL_TABLE_NO_FILTER: "A scan without a filter",
+  UPSTREAM_OVERPRODUCTION: "Rows are dropped late",
+  WORKER_SKEW: "Uneven load",
+};
+
+/** @param {string} rule */
+export function hintTitle(rule) {
+  return HINTS[rule] ?? rule;
+}
 
 /** @param {string} kind */
 export function verdictStyle(kind) {

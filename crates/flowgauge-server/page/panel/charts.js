@@ -1,8 +1,9 @@
 // Charts of an operator or a link over the run. An unknown value leaves a gap.
 
+import { changed } from "../data/state.js";
 import { entry, swatch } from "../layers/legend.js";
 import { h } from "../lib/dom.js";
-import { clock, known, rate } from "../lib/format.js";
+import { capitalized, clock, known, percent, rate } from "../lib/format.js";
 import { SHARES } from "../lib/words.js";
 import { readHistory } from "./history.js";
 import { section } from "./parts.js";
@@ -15,6 +16,40 @@ import { section } from "./parts.js";
 /** @typedef {{ column: string, name: string, color: string }} Series */
 
 const [WIDTH, HEIGHT] = [320, 56];
+
+/** @type {number | null} How far across the charts the pointer is, from 0 to 1. */
+let pointer = null;
+
+/** @param {number | null} share */
+function point(share) {
+  pointer = share;
+  changed();
+}
+
+/**
+ * The moment that is nearest to the pointer, if that is on a chart.
+ * @param {Scene} scene
+ * @param {Moment[]} moments
+ */
+function pointedAt(scene, moments) {
+  if (pointer === null) return null;
+  const x = pointer * WIDTH;
+  /** @param {Moment} moment */
+  const distance = ({ seconds }) => Math.abs(Number(across(scene, moments, seconds)) - x);
+  return moments.reduce((a, b) => (distance(b) < distance(a) ? b : a));
+}
+
+/**
+ * The names of a chart's series, with their values under the pointer.
+ * @param {Series[]} series
+ * @param {Moment | null} moment
+ * @param {(value: number | null) => string} format
+ */
+function keyOf(series, moment, format) {
+  return series.map(({ column, name, color }) =>
+    entry(swatch(color), moment ? `${name} ${format(moment.values[column])}` : name),
+  );
+}
 
 /**
  * @param {Scene} scene
@@ -51,7 +86,7 @@ export function linkCharts(scene, { source, target, port, blocked, utilization, 
     { column: "blocked", name: "Blocked", color: "var(--blocked)" },
   ];
   return overTime(scene, moments, () => [
-    lines(scene, moments, shares, 1, "100%"),
+    lines(scene, moments, shares, 1, percent),
     rates(scene, moments, [
       { column: "recordsPerSecond", name: "Records", color: "var(--accent)" },
     ]),
@@ -63,7 +98,8 @@ export function linkCharts(scene, { source, target, port, blocked, utilization, 
  * @param {Moment[]} moments
  * @param {() => import("../lib/dom.js").Child[]} charts
  */
-function overTime({ frame, ended }, moments, charts) {
+function overTime(scene, moments, charts) {
+  const { frame, ended } = scene;
   if (moments.length < 2) {
     const why = ended ? "No history of this run was kept." : "Collecting…";
     return section("Over time", null, h("p", { class: "note" }, why));
@@ -74,7 +110,8 @@ function overTime({ frame, ended }, moments, charts) {
     { class: "axis" },
     ends.map((seconds) => h("span", {}, clock(seconds))),
   );
-  return section("Over time", null, charts(), axis);
+  const moment = pointedAt(scene, moments);
+  return section("Over time", moment && `at ${clock(moment.seconds)}`, charts(), axis);
 }
 
 /**
@@ -113,17 +150,24 @@ function stretches(scene, moments, heightOf) {
  * @param {Content} marks
  */
 function chart(scene, moments, { label, key, top }, marks) {
-  const x = across(scene, moments, scene.frame.run.elapsedSeconds);
+  const moment = pointedAt(scene, moments);
+  const x = across(scene, moments, moment?.seconds ?? scene.frame.run.elapsedSeconds);
+  /** @param {PointerEvent & { currentTarget: Element }} event */
+  const onPointerMove = ({ clientX, currentTarget }) => {
+    const { left, width } = currentTarget.getBoundingClientRect();
+    point((clientX - left) / width);
+  };
   const viewBox = `0 0 ${WIDTH} ${HEIGHT}`;
   return h(
     "figure",
-    { class: "chart" },
-    h("figcaption", {}, key, h("span", { class: "chart-top" }, top)),
+    { class: "chart", onPointerMove, onPointerLeave: () => point(null) },
+    h("figcaption", {}, key, !moment && h("span", { class: "chart-top" }, `0 to ${top}`)),
     h(
       "svg",
       { viewBox, preserveAspectRatio: "none", role: "img", "aria-label": `${label} over time` },
       marks,
-      scene.view.at !== null && h("line", { class: "cursor", x1: x, x2: x, y1: 0, y2: HEIGHT }),
+      (moment !== null || scene.view.at !== null) &&
+        h("line", { class: "cursor", x1: x, x2: x, y1: 0, y2: HEIGHT }),
     ),
   );
 }
@@ -144,12 +188,14 @@ function stacked(scene, moments) {
     const used = moments.some(({ values }) => (values[id] ?? 0) >= 0.005);
     return used && h("path", { d: shapes.join(""), style: { fill: `var(--${id})` } });
   });
-  return chart(
-    scene,
-    moments,
-    { label: "Time split", key: "Time split", top: "100%" },
-    areas.reverse(),
-  );
+  const moment = pointedAt(scene, moments);
+  const series = SHARES.filter(({ id }) => (moment?.values[id] ?? 0) >= 0.005).map(({ id }) => ({
+    column: id,
+    name: capitalized(id),
+    color: `var(--${id})`,
+  }));
+  const key = series.length ? keyOf(series.slice(0, 3), moment, percent) : "Time split";
+  return chart(scene, moments, { label: "Time split", key, top: "100%" }, areas.reverse());
 }
 
 /**
@@ -162,7 +208,7 @@ function rates(scene, moments, series) {
   const highest = Math.max(...values) || 0.9;
   const step = 10 ** Math.floor(Math.log10(highest)) / 2;
   const top = Math.ceil((highest * 1.05) / step) * step;
-  return lines(scene, moments, series, top, rate(top));
+  return lines(scene, moments, series, top, rate);
 }
 
 /**
@@ -170,15 +216,15 @@ function rates(scene, moments, series) {
  * @param {Moment[]} moments
  * @param {Series[]} series
  * @param {number} top
- * @param {string} topText
+ * @param {(value: number | null) => string} format
  */
-function lines(scene, moments, series, top, topText) {
+function lines(scene, moments, series, top, format) {
   const paths = series.map(({ column, color }) => {
     const parts = stretches(scene, moments, ({ values }) => (values[column] ?? NaN) / top);
     const d = parts.map((points) => `M${points.join(" ")}`).join("");
     return h("path", { class: "series", d, style: { stroke: color } });
   });
-  const key = series.map(({ name, color }) => entry(swatch(color), name));
+  const key = keyOf(series, pointedAt(scene, moments), format);
   const label = series.map(({ name }) => name).join(" and ");
-  return chart(scene, moments, { label, key, top: topText }, paths);
+  return chart(scene, moments, { label, key, top: format(top) }, paths);
 }

@@ -4,8 +4,8 @@ import { Remote, address } from "../data/api.js";
 import { changed, state } from "../data/state.js";
 import { applyButton } from "../layers/suggestions.js";
 import { classes, h } from "../lib/dom.js";
-import { capitalized, times } from "../lib/format.js";
-import { section } from "./parts.js";
+import { capitalized, plural } from "../lib/format.js";
+import { gainHeading, section } from "./parts.js";
 
 /** @type {Remote<{ speedup: number, text: string, change: { workers: Record<string, number> } }>} */
 const forecasts = new Remote();
@@ -41,7 +41,7 @@ export function forecastSection(scene, { id, workers: present, parallelizable })
   const max = Math.max(16, 4 * present, suggested, workers);
   return section(
     title,
-    `now ${present}`,
+    `it has ${plural(present, "worker")}`,
     h(
       "div",
       { class: "slider" },
@@ -57,8 +57,7 @@ export function forecastSection(scene, { id, workers: present, parallelizable })
         h(
           "div",
           { class: "suggestion-head" },
-          h("b", { class: "gain" }, times(value.speedup)),
-          h("span", {}, "as fast"),
+          gainHeading(value.speedup),
           workers !== present &&
             applyButton(scene, { kind: "BUMP_WORKERS", operator: id, workers }),
         ),

@@ -4,11 +4,11 @@ import { entry, swatch } from "../layers/legend.js";
 import { h } from "../lib/dom.js";
 import { bytes, duration, exact, known, percent, plural, rate } from "../lib/format.js";
 import { linkCharts } from "./charts.js";
+import { hintList } from "./hints.js";
 import {
   differences,
   facts,
   figures,
-  hintList,
   meter,
   operatorButton,
   panelHead,
@@ -104,6 +104,7 @@ function credit(scene, link) {
   return section(
     "Credit",
     remark.filter(Boolean).join(", "),
+    h("p", { class: "note" }, "Credit is the room that senders may fill before they must wait."),
     !link.unbounded &&
       h("span", { class: known(link.available) ? "split" : "split unknown" }, segments),
     facts(

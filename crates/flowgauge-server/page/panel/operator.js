@@ -4,6 +4,7 @@ import { activeSuggestions } from "../data/actions.js";
 import { changeChip, changeOf } from "../layers/change.js";
 import { entry, swatch } from "../layers/legend.js";
 import { splitBar, stateBadge } from "../layers/status.js";
+import { isJoint } from "../layers/suggestions.js";
 import { h } from "../lib/dom.js";
 import {
   bytes,
@@ -19,17 +20,9 @@ import {
 import { SHARES } from "../lib/words.js";
 import { operatorCharts } from "./charts.js";
 import { forecastSection } from "./forecast.js";
+import { hintList } from "./hints.js";
 import { suggestionCard } from "./overview.js";
-import {
-  differences,
-  facts,
-  figures,
-  hintList,
-  linkButton,
-  panelHead,
-  period,
-  section,
-} from "./parts.js";
+import { differences, facts, figures, linkButton, panelHead, period, section } from "./parts.js";
 
 /** @import { Scene } from "../data/scene.js" */
 /** @import { Detail, Lengths, OperatorFigures, Shares } from "../data/types.js" */
@@ -55,37 +48,48 @@ export function operatorPanel(scene, item) {
     );
   }
   const { location, state, workers } = operator;
-  const about = [capitalized(state), plural(workers, "worker"), graph.kinds[item]].filter(Boolean);
-  const filters = activeSuggestions(scene).filter(
-    (suggestion) => suggestion.operator === operator.id && suggestion.kind !== "BUMP_WORKERS",
+  const failures = operator.failures > 0 && plural(operator.failures, "failure");
+  const about = [capitalized(state), plural(workers, "worker"), failures, graph.kinds[item]];
+  // The slider stands for a suggestion that changes only this operator's workers.
+  const suggestions = activeSuggestions(scene).filter(
+    (suggestion) =>
+      suggestion.operator === operator.id &&
+      (suggestion.kind !== "BUMP_WORKERS" || isJoint(suggestion)),
   );
   return [
     panelHead(stateBadge(state), graph.names[item], [
-      about.join(" · "),
+      about.filter(Boolean).join(" · "),
       location && sourceLocation(location),
     ]),
     comparison(scene, item),
     timeSplit(scene, operator),
     workers > 1 && workerList(operator, detail),
+    suggestions.length > 0 &&
+      section(
+        "What would help",
+        null,
+        suggestions.map((suggestion) => suggestionCard(scene, suggestion)),
+      ),
     forecastSection(scene, operator),
     operatorCharts(scene, operator),
-    detail.hints.length + filters.length > 0 &&
-      section(
-        "Hints",
-        null,
-        filters.map((suggestion) => suggestionCard(scene, suggestion)),
-        hintList(graph, detail.hints, false),
-      ),
+    detail.hints.length > 0 && section("Hints", null, hintList(graph, detail.hints, false)),
     section(
       "Records",
       null,
       figures(
         ["", "Rate", "Total", "Size"],
         ["In", rate(operator.rateIn), exact(operator.recordsIn), bytes(operator.bytesIn)],
+        ...(operator.inputs.length > 1 ? operator.inputs : []).map((input) => [
+          `On port ${input.port}`,
+          "",
+          exact(input.records),
+          bytes(input.bytes),
+        ]),
         ["Out", rate(operator.rateOut), exact(operator.recordsOut), bytes(operator.bytesOut)],
       ),
     ),
     work(operator),
+    gaugeTable(scene, operator),
     linkList(scene, item),
   ];
 }
@@ -143,6 +147,16 @@ function workerList(operator, { workers = [] }) {
   return section("Workers", remark, h("ul", { class: "workers" }, rows));
 }
 
+/**
+ * @param {Scene} scene
+ * @param {OperatorFigures} operator
+ */
+function gaugeTable({ ended }, { gauges = [] }) {
+  const rows = gauges.map(({ name, value, peak }) => [name, compact(value), compact(peak)]);
+  const heads = ["", ended ? "At the end" : "Now", "Peak"];
+  return rows.length > 0 && section("The engine's gauges", null, figures(heads, ...rows));
+}
+
 /** @param {OperatorFigures} operator */
 function work(operator) {
   /** @type {(name: string, lengths: Lengths | null) => string[] | null} */
@@ -198,10 +212,10 @@ function comparison(scene, item) {
     null,
     changeChip(change),
     differences(
-      ["Self time", change.seconds, duration],
       ["Per record", change.secondsPerRecord, duration],
-      ["Records out", change.recordsOut, compact],
       ["Throughput", change.recordsPerSecond, rate],
+      scene.ended && ["Self time", change.seconds, duration],
+      scene.ended && ["Records out", change.recordsOut, compact],
     ),
   );
 }

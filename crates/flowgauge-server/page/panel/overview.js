@@ -1,20 +1,42 @@
 // The panel while nothing is selected: what would help, why, and the run's own figures.
 
-import { activeSuggestions, showVerdict } from "../data/actions.js";
+import { activeSuggestions, sameChange, showVerdict } from "../data/actions.js";
 import { applyButton, dismissButton, suggestionTitle } from "../layers/suggestions.js";
 import { h } from "../lib/dom.js";
-import { compact, date, duration, exact, known, rate, times } from "../lib/format.js";
+import { compact, date, duration, exact, known } from "../lib/format.js";
 import { verdictStyle } from "../lib/words.js";
-import { differences, facts, hintList, operatorButton, period, section } from "./parts.js";
+import { hintList } from "./hints.js";
+import {
+  differences,
+  facts,
+  gainHeading,
+  meter,
+  operatorButton,
+  period,
+  section,
+} from "./parts.js";
 
 /** @import { Scene } from "../data/scene.js" */
-/** @import { Suggestion } from "../data/types.js" */
+/** @import { Evidence, Suggestion } from "../data/types.js" */
+
+/** @type {Record<string, string | undefined>} The colours of the evidence that is a share of time. */
+const SHARE_COLORS = {
+  busy: "var(--busy)",
+  busiestWorker: "var(--busy)",
+  threadLoad: "var(--busy)",
+  blocked: "var(--blocked)",
+  starved: "var(--starved)",
+  starvedOutside: "var(--starved)",
+  awaiting: "var(--awaiting)",
+};
 
 /** @param {Scene} scene */
 export function overview(scene) {
   const { graph, frame, changes } = scene;
   const { verdict, otherVerdicts, hints, hintCount } = frame;
-  const suggestions = activeSuggestions(scene);
+  const suggestions = activeSuggestions(scene).filter(
+    (suggestion, _, all) => all.find((other) => sameChange(other, suggestion)) === suggestion,
+  );
   const evidence = verdict.evidence ?? [];
   return [
     h("h2", { class: "visually-hidden" }, "Overview"),
@@ -23,9 +45,10 @@ export function overview(scene) {
         "Against the baseline",
         null,
         differences(
-          ["Throughput", changes.comparison.run.recordsPerSecond, rate],
-          ["Records", changes.comparison.run.records, compact],
-          ["Duration", changes.comparison.run.seconds, duration],
+          ["Read per second", changes.comparison.run.recordsPerSecond, compact],
+          // The totals of a run that still goes on say nothing against those of a whole one.
+          scene.ended && ["Records read", changes.comparison.run.records, compact],
+          scene.ended && ["Duration", changes.comparison.run.seconds, duration],
         ),
         changes.comparison.notes.map((note) => h("p", { class: "note" }, note)),
       ),
@@ -37,15 +60,7 @@ export function overview(scene) {
       ),
     cycle(scene),
     evidence.length > 0 &&
-      section(
-        "Evidence",
-        period(scene),
-        h(
-          "ul",
-          { class: "evidence" },
-          evidence.map(({ text }) => h("li", {}, text)),
-        ),
-      ),
+      section("Evidence", period(scene), h("ul", { class: "evidence" }, evidence.map(evidenceRow))),
     otherVerdicts.length > 0 &&
       section(
         "Other parts of the workflow",
@@ -82,13 +97,20 @@ export function suggestionCard(scene, suggestion) {
     h(
       "div",
       { class: "suggestion-head" },
-      h("b", { class: "gain" }, known(speedup) ? times(speedup) : suggestionTitle(suggestion)),
-      h("span", {}, known(speedup) && "as fast"),
+      known(speedup)
+        ? gainHeading(speedup)
+        : [h("b", { class: "gain none" }, suggestionTitle(suggestion)), h("span")],
       applyButton(scene, suggestion),
       dismissButton(suggestion),
     ),
     h("p", {}, text),
   );
+}
+
+/** @param {Evidence} evidence */
+function evidenceRow({ figure, value, text }) {
+  const color = SHARE_COLORS[figure];
+  return h("li", {}, text, color && meter(value, color));
 }
 
 /** @param {Scene} scene */

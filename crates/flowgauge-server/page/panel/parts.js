@@ -2,12 +2,12 @@
 
 import { reveal, select } from "../data/actions.js";
 import { h } from "../lib/dom.js";
-import { UNKNOWN, change, clock, known } from "../lib/format.js";
+import { UNKNOWN, change, clock, gain, known } from "../lib/format.js";
 import { iconButton } from "../lib/icons.js";
 
 /** @import { Graph } from "../data/graph.js" */
 /** @import { Scene } from "../data/scene.js" */
-/** @import { Difference, Figure, Hint, LinkRef } from "../data/types.js" */
+/** @import { Difference, Figure, LinkRef } from "../data/types.js" */
 /** @import { Content } from "../lib/dom.js" */
 
 /**
@@ -79,16 +79,18 @@ export function figures(heads, ...rows) {
   );
 }
 
-/** @param {...[string, Difference, (value: Figure) => string]} rows */
+/** @param {...([string, Difference, (value: Figure) => string] | false)} rows */
 export function differences(...rows) {
   return figures(
     ["", "Before", "After", "Change"],
-    ...rows.map(([name, row, format]) => [
-      name,
-      format(row.before),
-      format(row.after),
-      known(row.change) ? change(row.change) : UNKNOWN,
-    ]),
+    ...rows
+      .filter((row) => row !== false)
+      .map(([name, row, format]) => [
+        name,
+        format(row.before),
+        format(row.after),
+        known(row.change) ? change(row.change) : UNKNOWN,
+      ]),
   );
 }
 
@@ -120,27 +122,8 @@ export function linkButton(graph, link) {
   return h("button", { class: "text-button", onClick }, graph.nameOfLink(link));
 }
 
-/**
- * @param {Graph} graph
- * @param {Hint[]} hints
- * @param {boolean} withPlaces Whether each leads to what it is about.
- */
-export function hintList(graph, hints, withPlaces) {
-  return h(
-    "ul",
-    { class: "hints" },
-    hints.map(({ rule, operator, link, text }) =>
-      h(
-        "li",
-        { key: JSON.stringify([rule, operator, link]) },
-        h("p", {}, text),
-        h(
-          "p",
-          { class: "hint-source" },
-          withPlaces && (link ? linkButton(graph, link) : operatorButton(graph, operator)),
-          h("code", {}, rule),
-        ),
-      ),
-    ),
-  );
+/** @param {number} speedup */
+export function gainHeading(speedup) {
+  const [figure, words] = gain(speedup);
+  return [h("b", { class: words ? "gain" : "gain none" }, figure), h("span", {}, words)];
 }

@@ -7,7 +7,7 @@ import { splitBar, stateBadge } from "../layers/status.js";
 import { h } from "../lib/dom.js";
 import { compact, duration, exact, percent, rate } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
-import { STATES } from "../lib/words.js";
+import { SHARES, STATES } from "../lib/words.js";
 import { meter } from "../panel/parts.js";
 
 /** @import { Scene } from "../data/scene.js" */
@@ -18,7 +18,8 @@ import { meter } from "../panel/parts.js";
  * @typedef {object} Column
  * @property {string} id
  * @property {string} name
- * @property {"name" | "bar" | "figure"} kind
+ * @property {string} [meaning]
+ * @property {"name" | "bar" | "chip" | "figure"} kind
  * @property {(row: number) => number | string} value What it is sorted by. NaN sorts last.
  * @property {(row: number) => Content} cell
  */
@@ -32,6 +33,16 @@ import { meter } from "../panel/parts.js";
  * @property {(row: number) => { level: number, open?: boolean }} [placeOf] Only in a tree.
  */
 
+/** @type {Record<string, string | undefined>} */
+const MEANINGS = {
+  ...Object.fromEntries(SHARES.map(({ id, meaning }) => [id, `Share of time spent ${meaning}`])),
+  in: "Records taken so far",
+  out: "Records sent so far",
+  self: "Time spent on its own work, summed over workers",
+  inclusive: "Self time, plus that of everything inside a scope",
+  use: "How full the link is",
+};
+
 /**
  * @param {string} id
  * @param {string} name
@@ -43,8 +54,10 @@ function figure(id, name, values, format) {
   return {
     id,
     name,
+    meaning: MEANINGS[id],
     kind: "figure",
-    value: (row) => values[row] ?? NaN,
+    // Shares that read the same keep their order, so that rows do not dance.
+    value: (row) => (format === percent ? Math.round(values[row] * 100) : (values[row] ?? NaN)),
     cell: (row) => format(values[row]),
   };
 }
@@ -81,7 +94,7 @@ export function operatorTable(scene) {
     {
       id: "change",
       name: "Change",
-      kind: "bar",
+      kind: "chip",
       value: (item) => changeOf(scene, item)?.change ?? NaN,
       cell: (item) => changeChip(changeOf(scene, item)),
     },
@@ -100,7 +113,7 @@ export function operatorTable(scene) {
         id: "split",
         name: "Time split",
         kind: "bar",
-        value: (item) => items.busy[item] ?? NaN,
+        value: (item) => Math.round(items.busy[item] * 100),
         cell: (item) => item < graph.operatorCount && splitBar((share) => items[share][item]),
       },
       figure("busy", "Busy", items.busy, percent),

@@ -14,7 +14,7 @@ import { linkTable, operatorTable } from "./columns.js";
 /** The same as `--row` in style/table.css. */
 const ROW_HEIGHT = 30;
 const ROWS_DRAWN = 16;
-const ROWS_IN_VIEW = 5;
+const ROWS_PER_PAGE = 5;
 
 const grid = byId("grid");
 const byName = new Intl.Collator(undefined, { numeric: true }).compare;
@@ -43,7 +43,7 @@ export function drawTable(scene) {
   scrolledTo = selectionKey;
   if (moved) {
     const top = position * ROW_HEIGHT;
-    scrollTop = Math.min(top, Math.max(scrollTop, top - (ROWS_IN_VIEW - 1) * ROW_HEIGHT));
+    scrollTop = Math.min(top, Math.max(scrollTop, top + 2 * ROW_HEIGHT - grid.clientHeight));
   }
   const first = Math.max(
     0,
@@ -51,6 +51,8 @@ export function drawTable(scene) {
   );
   const drawn = rows.slice(first, first + ROWS_DRAWN);
 
+  // One height for both tables, so that the graph holds still when the tab changes.
+  grid.style.setProperty("--rows", String(Math.max(graph.ids.length, graph.links.length)));
   grid.role = table.placeOf && graph.scopeCount ? "treegrid" : "grid";
   grid.ariaLabel = view.table === "links" ? "Links" : "Operators";
   grid.ariaRowCount = String(rows.length + 1);
@@ -142,7 +144,7 @@ function sorted(rows, { kind, value }, direction) {
  * @param {Scene} scene
  * @param {Column} column
  */
-function head({ view: { sort } }, { id, name, kind }) {
+function head({ view: { sort } }, { id, name, kind, meaning }) {
   const current = sort?.column === id ? sort : null;
   const natural = kind !== "name";
   const onClick = () => {
@@ -153,7 +155,12 @@ function head({ view: { sort } }, { id, name, kind }) {
   return h(
     "div",
     { key: id, role: "columnheader", class: `cell-${kind}`, "aria-sort": order },
-    h("button", { onClick }, name, current && icon(current.descending ? "down" : "up")),
+    h(
+      "button",
+      { onClick, title: meaning },
+      name,
+      current && icon(current.descending ? "down" : "up"),
+    ),
   );
 }
 
@@ -196,8 +203,8 @@ function press({ graph }, table, rows, event) {
   const next = {
     ArrowDown: position + 1,
     ArrowUp: position - 1,
-    PageDown: position + ROWS_IN_VIEW,
-    PageUp: position - ROWS_IN_VIEW,
+    PageDown: position + ROWS_PER_PAGE,
+    PageUp: position - ROWS_PER_PAGE,
     Home: 0,
     End: rows.length,
   }[event.key];

@@ -38,6 +38,15 @@ export function drawTimeline(scene) {
     event.preventDefault();
     seek((state.view.at ?? length) + (steps * length) / KEY_STEPS);
   };
+  /**
+   * A short phase has no room for its name, so the pointer is told.
+   * @param {PointerEvent & { target: HTMLElement }} event
+   */
+  const onPointerMove = ({ offsetX, target }) => {
+    const seconds = (offsetX / target.clientWidth) * length;
+    const phase = frame.latest.phases.findLast(({ startSeconds }) => startSeconds <= seconds);
+    target.title = phase && seconds <= phase.endSeconds ? describe(scene.graph, phase) : "";
+  };
   render(
     byId("timeline"),
     iconButton(player ? "pause" : "play", player ? "Pause the replay" : "Replay", togglePlay, {
@@ -60,9 +69,10 @@ export function drawTimeline(scene) {
           seek((target.valueAsNumber / 1000) * length);
         },
         onKeyDown,
+        onPointerMove,
       }),
     ),
-    h("span", { class: "time" }, view.at !== null && `${clock(at)} of `, clock(length)),
+    h("span", { class: "time" }, h("b", {}, clock(at)), ` of ${clock(length)}`),
     h(
       "button",
       { class: "toggle", "aria-pressed": view.at === null, onClick: () => seek(Infinity) },
@@ -75,13 +85,24 @@ export function drawTimeline(scene) {
 function phases({ graph, frame: { latest } }) {
   /** @param {number} seconds */
   const share = (seconds) => `${((seconds / (latest.elapsedSeconds || 1)) * 100).toFixed(2)}%`;
-  return latest.phases.map(({ startSeconds, endSeconds, kind, operators }) => {
-    const { name, tone } = verdictStyle(kind);
-    const names = operators.map((id) => graph.nameOf(id)).join(", ");
-    const text = names ? `${name}: ${names}` : name;
+  return latest.phases.map((phase) => {
+    const { startSeconds, endSeconds, kind } = phase;
     const style = { left: share(startSeconds), width: share(endSeconds - startSeconds) };
-    return h("li", { "data-tone": tone, style }, h("span", {}, text));
+    const text = h("span", {}, describe(graph, phase));
+    return h("li", { "data-tone": verdictStyle(kind).tone, style }, text);
   });
+}
+
+/**
+ * @param {Scene["graph"]} graph
+ * @param {import("../data/types.js").Phase} phase
+ */
+function describe(graph, { kind, operators, links, more }) {
+  const { name } = verdictStyle(kind);
+  const named = operators.length
+    ? operators.map((id) => graph.nameOf(id))
+    : links.map((link) => graph.nameOfLink(link));
+  return named.length ? `${name}: ${named.join(", ")}${more ? " and more" : ""}` : name;
 }
 
 /** @param {number} seconds At or past the run's end, it returns to the present. */

@@ -15,7 +15,10 @@ export function drawVerdict(scene) {
   const { verdict, run } = scene.frame;
   const style = verdictStyle(verdict.kind);
   const names = verdict.operators.slice(0, 8).map((id) => graph.nameOf(id));
-  const [headline, rest] = splitHeadline(verdict.text, names);
+  const ends = (names.length ? [] : verdict.links.slice(0, 4))
+    .flatMap(({ source, target }) => [source, target])
+    .map((id) => graph.nameOf(id));
+  const [headline, rest] = splitHeadline(verdict.text, [...names, ...ends]);
   const idle = verdict.operators.length + verdict.links.length === 0;
   render(
     byId("verdict"),
@@ -34,7 +37,7 @@ export function drawVerdict(scene) {
         "span",
         { class: "verdict-text" },
         h("span", { class: "visually-hidden" }, `${style.name}. `),
-        h("b", {}, headline),
+        h("b", {}, markNames(headline, [...names, ...ends])),
         h("span", {}, rest),
       ),
     ),
@@ -42,7 +45,7 @@ export function drawVerdict(scene) {
       "p",
       { class: "throughput" },
       h("b", {}, compact(run.throughput)),
-      h("span", {}, `records/s, ${period(scene)}`),
+      h("span", {}, `records/s delivered, ${period(scene)}`),
     ),
   );
 
@@ -60,4 +63,24 @@ function splitHeadline(text, names) {
   const masked = names.reduce((rest, name) => rest.replaceAll(name, "x".repeat(name.length)), text);
   const end = masked.search(/(?<=.{12})[:.] /s);
   return end < 0 ? [text, ""] : [text.slice(0, end + 2), text.slice(end + 2)];
+}
+
+/**
+ * Sets names apart from the words around them: an operator may well be called "read" or "left".
+ * @param {string} text
+ * @param {string[]} names In the order in which the text has them.
+ */
+function markNames(text, names) {
+  const pieces = [];
+  let done = 0;
+  for (const name of names.filter(Boolean)) {
+    const standsAlone = (/** @type {number} */ at) =>
+      !/\w/.test(text[at - 1] ?? "") && !/\w/.test(text[at + name.length] ?? "");
+    let at = text.indexOf(name, done);
+    while (at >= 0 && !standsAlone(at)) at = text.indexOf(name, at + 1);
+    if (at < 0) continue;
+    pieces.push(text.slice(done, at), h("mark", {}, name));
+    done = at + name.length;
+  }
+  return [...pieces, text.slice(done)];
 }

@@ -73,6 +73,7 @@ const FILES: &[(&str, &str)] = files![
     "lib/words.js",
     "panel/charts.js",
     "panel/forecast.js",
+    "panel/hints.js",
     "panel/history.js",
     "panel/index.js",
     "panel/link.js",

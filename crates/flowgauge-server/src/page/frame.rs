@@ -25,7 +25,7 @@ const NO_BAR: u8 = 255;
 /// The most hints, suggestions, verdicts, pieces of evidence and channels in a head.
 const MAX_LISTED: usize = 20;
 const MAX_WORKERS: usize = 64;
-const MAX_NAMES_IN_PHASE: usize = 3;
+const MAX_NAMES_IN_PHASE: usize = 4;
 
 /// The states, in the order of `STATES` in page/lib/words.js. Any other is 0 there: unknown.
 const STATES: [State; 8] = [
@@ -116,6 +116,8 @@ fn head(shown: &Snapshot, latest: &Status, selection: Option<&Selection>) -> Val
             "endSeconds": phase.end_seconds,
             "kind": phase.kind,
             "operators": first(&phase.operators, MAX_NAMES_IN_PHASE),
+            "links": first(&phase.links, MAX_NAMES_IN_PHASE),
+            "more": phase.operators.len().max(phase.links.len()) > MAX_NAMES_IN_PHASE,
         })
     });
     let others = status.verdicts.iter().skip(1).take(MAX_LISTED);
