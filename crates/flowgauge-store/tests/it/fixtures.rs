@@ -16,66 +16,6 @@ fn fixture(name: &str) -> PathBuf {
 }
 
 #[test]
-#[ignore]
-fn make() {
-    use flowgauge_status::testing::{Doing, Stage};
-    use flowgauge_store::testing::*;
-    let store = Scratch::new();
-    store.set_limit(100_000).unwrap();
-    let mut script = pipeline("thinned");
-    script.info.labels.insert("team".into(), "data".into());
-    let mut run = Recorded::new(&store, script);
-    for _ in 0..30 {
-        run.run_for(1.0);
-    }
-    run.script.spend(
-        Stage {
-            operator: 0,
-            worker: 0,
-            workers: 1,
-        },
-        &[(Doing::Busy, 1.0)],
-    );
-    run.script
-        .spend(
-            Stage {
-                operator: 1,
-                worker: 1,
-                workers: 1,
-            },
-            &[(Doing::Busy, 0.2), (Doing::Starved(0), 0.8)],
-        )
-        .flow(0, 20.0)
-        .queue(0, 0);
-    for _ in 0..10 {
-        run.run_for(1.0);
-    }
-    let last = run.finish_after(0.0, State::Completed);
-    store.set_pinned("thinned", true).unwrap();
-    store
-        .change_settings(
-            "etl",
-            serde_json::json!({"view": "throughput", "baseline": "thinned"})
-                .as_object()
-                .unwrap(),
-        )
-        .unwrap();
-    store.page(&[]);
-    fs::create_dir_all(fixture("")).unwrap();
-    fs::write(
-        fixture("report.json"),
-        flowgauge_status::report::Format::Json.render(last.status()),
-    )
-    .unwrap();
-    std::process::Command::new("cp")
-        .arg("-r")
-        .arg(store.folder())
-        .arg(fixture("store"))
-        .status()
-        .unwrap();
-}
-
-#[test]
 fn a_version_1_run_file_replays() {
     let mut replay = Replay::open(fixture("store/runs/thinned.fgrun")).unwrap();
     let saved = Resolved::from_bytes("report", fs::read(fixture("report.json")).unwrap()).unwrap();
