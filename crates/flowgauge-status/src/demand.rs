@@ -134,9 +134,9 @@ fn demand(status: &Status, network: &Network, position: usize, earlier: &[Demand
     let has_reserves = is_source
         && operator.workers > 1
         && unit(operator.blocked) > OVERLOADED
-        && network.outputs[position].iter().any(|link| {
-            status.links[*link].overloaded && is_never_waited_for(link)
-        });
+        && network.outputs[position]
+            .iter()
+            .any(|link| status.links[*link].overloaded && is_never_waited_for(link));
     let peak = if has_reserves { mean } else { unit(peak) };
     Demand {
         peak: (peak + unseen).clamp(mean, 1.0),

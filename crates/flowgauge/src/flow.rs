@@ -105,7 +105,7 @@ impl SendProbe {
 impl Drop for SendProbe {
     fn drop(&mut self) {
         on!({
-            if !self.channel.key.sender_remote {
+            if !self.channel.place.sender_remote {
                 self.writer.close();
             }
         });
@@ -140,7 +140,7 @@ impl ReceiveProbe {
 impl Drop for ReceiveProbe {
     fn drop(&mut self) {
         on!({
-            if !self.channel.key.receiver_remote {
+            if !self.channel.place.receiver_remote {
                 self.writer.close();
             }
         });

@@ -127,7 +127,11 @@ impl<'a> Filling<'a> {
         let mut is_held = false;
         for &operator in part {
             if self.pace(operator) == Some(0.0) {
-                for link in self.network.feeds(operator).filter(|&link| self.in_step[link]) {
+                for link in self
+                    .network
+                    .feeds(operator)
+                    .filter(|&link| self.in_step[link])
+                {
                     let source = &mut self.cells[self.network.links[link].source];
                     is_held |= source.slope > 0.0;
                     source.stopped |= source.slope > 0.0;
@@ -138,7 +142,8 @@ impl<'a> Filling<'a> {
             self.stop_feeders(part);
             self.pass_slopes_on(part);
         }
-        part.iter().any(|&operator| self.cells[operator].slope > 0.0)
+        part.iter()
+            .any(|&operator| self.cells[operator].slope > 0.0)
     }
 
     fn pass_slopes_on(&mut self, part: &[usize]) {

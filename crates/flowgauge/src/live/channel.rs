@@ -70,20 +70,41 @@ impl ChannelKey {
         self
     }
 
-    pub(super) fn describe(self, link: u32) -> proto::Channel {
-        let Self {
-            source_worker,
-            target_worker,
-            sender_remote,
-            receiver_remote,
-            ..
-        } = self;
-        proto::Channel {
+    /// `link` is the position of its link.
+    pub(super) fn place(self, link: u32) -> Place {
+        Place {
             link,
-            source_worker,
-            target_worker,
-            sender_remote,
-            receiver_remote,
+            source_worker: self.source_worker.unwrap_or(NO_WORKER),
+            target_worker: self.target_worker.unwrap_or(NO_WORKER),
+            unit: probe_unit(self.link.unit),
+            sender_remote: self.sender_remote,
+            receiver_remote: self.receiver_remote,
+        }
+    }
+}
+
+const NO_WORKER: u32 = u32::MAX;
+
+/// A [`ChannelKey`] in the few bytes that every open channel keeps.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Place {
+    link: u32,
+    source_worker: u32,
+    target_worker: u32,
+    unit: probe::Unit,
+    pub(crate) sender_remote: bool,
+    pub(crate) receiver_remote: bool,
+}
+
+impl Place {
+    pub(super) fn describe(self) -> proto::Channel {
+        let worker = |index: u32| (index != NO_WORKER).then_some(index);
+        proto::Channel {
+            link: self.link,
+            source_worker: worker(self.source_worker),
+            target_worker: worker(self.target_worker),
+            sender_remote: self.sender_remote,
+            receiver_remote: self.receiver_remote,
         }
     }
 }
@@ -99,7 +120,7 @@ pub(super) fn probe_unit(unit: proto::Unit) -> probe::Unit {
 pub(crate) struct ChannelCore {
     /// Past a limit its run is 0, which no run has.
     pub(crate) id: ChannelId,
-    pub(crate) key: ChannelKey,
+    pub(crate) place: Place,
     cell: Slot<ChannelCell>,
     run: Arc<RunCore>,
 }
@@ -107,19 +128,19 @@ pub(crate) struct ChannelCore {
 impl ChannelCore {
     pub(crate) fn open(run: &Arc<RunCore>, key: ChannelKey, credit: Credit) -> Arc<Self> {
         let key = key.with_credit(credit);
-        let id = match lock(&run.registry).add_channel(key, &run.channels) {
-            Some(position) => ChannelId {
-                run: run.tag,
-                position,
-            },
-            None => ChannelId {
-                run: 0,
-                position: 0,
-            },
+        let (id, place) = match lock(&run.registry).add_channel(key, &run.channels) {
+            Some((position, place)) => {
+                let run = run.tag;
+                (ChannelId { run, position }, place)
+            }
+            None => {
+                let (run, position) = (0, 0);
+                (ChannelId { run, position }, key.place(0))
+            }
         };
         Arc::new(Self {
             id,
-            key,
+            place,
             cell: run.channels.slot((id.run != 0).then_some(id.position)),
             run: Arc::clone(run),
         })
@@ -134,7 +155,7 @@ impl ChannelCore {
     }
 
     pub(crate) fn unit(&self) -> probe::Unit {
-        probe_unit(self.key.link.unit)
+        self.place.unit
     }
 
     #[cfg(any(feature = "crossbeam", feature = "std-mpsc", feature = "tokio"))]
@@ -146,7 +167,7 @@ impl ChannelCore {
 impl Drop for ChannelCore {
     fn drop(&mut self) {
         if let Some(position) = self.position() {
-            lock(&self.run.registry).retire_channel(self.key, position);
+            lock(&self.run.registry).retire_channel(self.place, position);
         }
     }
 }

@@ -7,7 +7,7 @@ use crossbeam_channel::Sender;
 use flowgauge_probe::{ChannelCell, LaneCell, Slab, WorkerCell};
 use flowgauge_proto as proto;
 
-use super::channel::{ChannelKey, LinkKey};
+use super::channel::{ChannelKey, LinkKey, Place};
 use super::{GaugeCell, OperatorCore, RunCore, clip, limits};
 use crate::switch::lock;
 
@@ -38,7 +38,7 @@ pub(super) struct Registry {
     /// By operator, worker and name. A cell without a writer waits for the next.
     gauge_cells: HashMap<(u32, Option<u32>, String), Vec<Arc<GaugeCell>>>,
     /// The positions of retired channels, which wait for a successor of the same description.
-    retired_channels: HashMap<ChannelKey, Vec<u32>>,
+    retired_channels: HashMap<Place, Vec<u32>>,
     pub(super) retired_lanes: Vec<u32>,
     warnings: Vec<String>,
 }
@@ -122,20 +122,27 @@ impl Registry {
         &mut self,
         key: ChannelKey,
         cells: &Slab<ChannelCell>,
-    ) -> Option<u32> {
-        if let Some(position) = self.retired_channels.get_mut(&key).and_then(Vec::pop) {
-            return Some(position);
+    ) -> Option<(u32, Place)> {
+        if !self.links.contains_key(&key.link) {
+            // A link must not be announced for a channel that is then left out.
+            self.admit(self.channels, limits::CHANNELS, "channels")?;
+        }
+        let place = key.place(self.add_link(key.link)?);
+        if let Some(position) = self.retired_channels.get_mut(&place).and_then(Vec::pop) {
+            return Some((position, place));
         }
         let position = self.admit(self.channels, limits::CHANNELS, "channels")?;
-        let link = self.add_link(key.link)?;
         cells.allocate(position);
         self.channels += 1;
-        self.announce(Registration::Channel(key.describe(link)));
-        Some(position)
+        self.announce(Registration::Channel(place.describe()));
+        Some((position, place))
     }
 
-    pub(super) fn retire_channel(&mut self, key: ChannelKey, position: u32) {
-        self.retired_channels.entry(key).or_default().push(position);
+    pub(super) fn retire_channel(&mut self, place: Place, position: u32) {
+        self.retired_channels
+            .entry(place)
+            .or_default()
+            .push(position);
     }
 }
 
