@@ -1060,6 +1060,25 @@ pub struct OperatorStatisticsEvent {
     /// The heat from which an operator counts as hot.
     #[prost(double, tag = "8")]
     pub hot_threshold: f64,
+    /// The source lines whose operators have worked longest, the longest first. At most 100.
+    #[prost(message, repeated, tag = "9")]
+    pub lines: ::prost::alloc::vec::Vec<LineStatistics>,
+}
+/// The operators that one line of the user's program defines.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct LineStatistics {
+    /// The file's path, as the program's compiler gave it.
+    #[prost(string, tag = "1")]
+    pub file: ::prost::alloc::string::String,
+    /// Counted from 1.
+    #[prost(uint32, optional, tag = "2")]
+    pub line: ::core::option::Option<u32>,
+    /// How many operators it defines.
+    #[prost(uint32, tag = "3")]
+    pub operators: u32,
+    /// The sum of their self times.
+    #[prost(double, optional, tag = "4")]
+    pub busy_seconds: ::core::option::Option<f64>,
 }
 /// One operator, over all of its workers.
 #[derive(Clone, PartialEq, ::prost::Message)]

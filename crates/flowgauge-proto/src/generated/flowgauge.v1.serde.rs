@@ -3798,6 +3798,159 @@ impl<'de> serde::Deserialize<'de> for Lengths {
         deserializer.deserialize_struct("flowgauge.v1.Lengths", FIELDS, GeneratedVisitor)
     }
 }
+impl serde::Serialize for LineStatistics {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if !self.file.is_empty() {
+            len += 1;
+        }
+        if self.line.is_some() {
+            len += 1;
+        }
+        if self.operators != 0 {
+            len += 1;
+        }
+        if self.busy_seconds.is_some() {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.LineStatistics", len)?;
+        if !self.file.is_empty() {
+            struct_ser.serialize_field("file", &self.file)?;
+        }
+        if let Some(v) = self.line.as_ref() {
+            struct_ser.serialize_field("line", v)?;
+        }
+        if self.operators != 0 {
+            struct_ser.serialize_field("operators", &self.operators)?;
+        }
+        if let Some(v) = self.busy_seconds.as_ref() {
+            struct_ser.serialize_field("busySeconds", v)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for LineStatistics {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "file",
+            "line",
+            "operators",
+            "busy_seconds",
+            "busySeconds",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            File,
+            Line,
+            Operators,
+            BusySeconds,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "file" => Ok(GeneratedField::File),
+                            "line" => Ok(GeneratedField::Line),
+                            "operators" => Ok(GeneratedField::Operators),
+                            "busySeconds" | "busy_seconds" => Ok(GeneratedField::BusySeconds),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = LineStatistics;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.LineStatistics")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<LineStatistics, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut file__ = None;
+                let mut line__ = None;
+                let mut operators__ = None;
+                let mut busy_seconds__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::File => {
+                            if file__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("file"));
+                            }
+                            file__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Line => {
+                            if line__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("line"));
+                            }
+                            line__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Operators => {
+                            if operators__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("operators"));
+                            }
+                            operators__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::BusySeconds => {
+                            if busy_seconds__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("busySeconds"));
+                            }
+                            busy_seconds__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(LineStatistics {
+                    file: file__.unwrap_or_default(),
+                    line: line__,
+                    operators: operators__.unwrap_or_default(),
+                    busy_seconds: busy_seconds__,
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.LineStatistics", FIELDS, GeneratedVisitor)
+    }
+}
 impl serde::Serialize for Link {
     #[allow(deprecated)]
     fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
@@ -6543,6 +6696,9 @@ impl serde::Serialize for OperatorStatisticsEvent {
         if self.hot_threshold != 0. {
             len += 1;
         }
+        if !self.lines.is_empty() {
+            len += 1;
+        }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.OperatorStatisticsEvent", len)?;
         if !self.operators.is_empty() {
             struct_ser.serialize_field("operators", &self.operators)?;
@@ -6570,6 +6726,9 @@ impl serde::Serialize for OperatorStatisticsEvent {
         if self.hot_threshold != 0. {
             struct_ser.serialize_field("hotThreshold", &self.hot_threshold)?;
         }
+        if !self.lines.is_empty() {
+            struct_ser.serialize_field("lines", &self.lines)?;
+        }
         struct_ser.end()
     }
 }
@@ -6590,6 +6749,7 @@ impl<'de> serde::Deserialize<'de> for OperatorStatisticsEvent {
             "warnings",
             "hot_threshold",
             "hotThreshold",
+            "lines",
         ];
 
         #[allow(clippy::enum_variant_names)]
@@ -6602,6 +6762,7 @@ impl<'de> serde::Deserialize<'de> for OperatorStatisticsEvent {
             Cpu,
             Warnings,
             HotThreshold,
+            Lines,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -6632,6 +6793,7 @@ impl<'de> serde::Deserialize<'de> for OperatorStatisticsEvent {
                             "cpu" => Ok(GeneratedField::Cpu),
                             "warnings" => Ok(GeneratedField::Warnings),
                             "hotThreshold" | "hot_threshold" => Ok(GeneratedField::HotThreshold),
+                            "lines" => Ok(GeneratedField::Lines),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -6659,6 +6821,7 @@ impl<'de> serde::Deserialize<'de> for OperatorStatisticsEvent {
                 let mut cpu__ = None;
                 let mut warnings__ = None;
                 let mut hot_threshold__ = None;
+                let mut lines__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::Operators => {
@@ -6717,6 +6880,12 @@ impl<'de> serde::Deserialize<'de> for OperatorStatisticsEvent {
                                 Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
                             ;
                         }
+                        GeneratedField::Lines => {
+                            if lines__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("lines"));
+                            }
+                            lines__ = Some(map_.next_value()?);
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -6731,6 +6900,7 @@ impl<'de> serde::Deserialize<'de> for OperatorStatisticsEvent {
                     cpu: cpu__,
                     warnings: warnings__.unwrap_or_default(),
                     hot_threshold: hot_threshold__.unwrap_or_default(),
+                    lines: lines__.unwrap_or_default(),
                 })
             }
         }

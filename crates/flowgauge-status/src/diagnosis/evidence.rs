@@ -28,6 +28,10 @@ pub(crate) fn gather(case: &Case<'_>, finding: &Finding) -> Vec<Evidence> {
                 let text = format!("has not moved for {}", duration(finding.still_for));
                 file.of_operator(operator, "quietSeconds", finding.still_for, &text);
             }
+            Cause::Held => {
+                let text = format!("has held others up for {}", duration(finding.still_for));
+                file.of_operator(operator, "heldSeconds", finding.still_for, &text);
+            }
             Cause::Input => file.share(
                 operator,
                 "starvedOutside",
@@ -36,7 +40,7 @@ pub(crate) fn gather(case: &Case<'_>, finding: &Finding) -> Vec<Evidence> {
             ),
             _ => file.work(operator, finding.cause == Cause::Skew),
         }
-        if !matches!(finding.cause, Cause::Input | Cause::Deadlock) {
+        if !matches!(finding.cause, Cause::Input | Cause::Deadlock | Cause::Held) {
             file.neighbours(operator);
         }
     }

@@ -7,6 +7,8 @@ use crate::{graph::GraphLink, model::VerdictKind};
 pub(crate) enum Cause {
     Deadlock,
     Stalled(Stall),
+    /// Stalled, by the engine's own word.
+    Held,
     Link,
     Skew,
     Work,
@@ -46,6 +48,16 @@ impl Waiting {
     }
 }
 
+/// What the engine says about a part.
+#[derive(Clone, Debug)]
+pub(crate) struct Said {
+    pub(crate) text: String,
+    pub(crate) seconds: f64,
+    pub(crate) victims: Vec<usize>,
+    /// An operator of the part, since the engine may name none.
+    pub(crate) near: usize,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Finding {
     pub(crate) cause: Cause,
@@ -56,6 +68,7 @@ pub(crate) struct Finding {
     pub(crate) still_for: f64,
     /// In a report that goes by the run's longest phase, that phase's share of the run.
     pub(crate) phase_share: Option<f64>,
+    pub(crate) said: Option<Said>,
 }
 
 impl Finding {
@@ -68,6 +81,7 @@ impl Finding {
             cycle: Vec::new(),
             still_for: 0.0,
             phase_share: None,
+            said: None,
         }
     }
 
@@ -86,7 +100,7 @@ impl Finding {
     pub(crate) fn kind(&self) -> VerdictKind {
         match self.cause {
             Cause::Deadlock => VerdictKind::Deadlock,
-            Cause::Stalled(_) => VerdictKind::Stalled,
+            Cause::Stalled(_) | Cause::Held => VerdictKind::Stalled,
             Cause::Link => VerdictKind::LinkBound,
             Cause::Skew => VerdictKind::Skew,
             Cause::Work => VerdictKind::Bottleneck,
@@ -96,6 +110,6 @@ impl Finding {
     }
 
     pub(crate) fn is_stuck(&self) -> bool {
-        matches!(self.cause, Cause::Deadlock | Cause::Stalled(_))
+        self.kind() <= VerdictKind::Stalled
     }
 }

@@ -1,6 +1,7 @@
 //! The conclusions of a status: a verdict per part of the graph, then suggestions and hints.
 //!
-//! A part is first checked for being stuck ([`deadlock`], [`stall`]), and else for its [`limit`].
+//! A part is first checked for being stuck ([`deadlock`], [`stall`]), and else for its [`limit`]. Then
+//! the engine has its word ([`said`]).
 
 mod deadlock;
 mod evidence;
@@ -9,6 +10,7 @@ mod hold;
 mod limit;
 mod load;
 mod phases;
+mod said;
 mod sentence;
 mod stall;
 pub(crate) mod suggestions;
@@ -156,6 +158,9 @@ impl Diagnoser {
                 },
             );
         }
+        let stall_after = may_stall.then_some(stall_after);
+        let add_said = |(part, found)| said::add(&case, part, stall_after, found);
+        let findings: Vec<_> = findings.into_iter().enumerate().map(add_said).collect();
         if findings.iter().any(Finding::is_stuck) {
             self.stuck = (
                 findings
@@ -223,7 +228,8 @@ fn by_part(network: &Network, findings: impl IntoIterator<Item = Finding>) -> Ve
             .links
             .first()
             .map(|&link| network.links[link].source);
-        let Some(operator) = finding.operators.first().copied().or(linked) else {
+        let near = finding.said.as_ref().map(|said| said.near);
+        let Some(operator) = finding.operators.first().copied().or(linked).or(near) else {
             continue;
         };
         match &mut parts[network.part_of[operator]] {
@@ -303,6 +309,8 @@ impl<'a> Case<'a> {
             }
         }
         verdicts.sort_by_key(|verdict| verdict.kind);
+        // A hold that names no operator stalls every part, and is said once.
+        verdicts.dedup_by(|later, first| later.kind == VerdictKind::Stalled && later == first);
         let hints = hints::find(self, findings, &advice.remedies);
         advice.suggest_filters(&hints);
         Conclusions {

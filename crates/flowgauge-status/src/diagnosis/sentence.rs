@@ -29,6 +29,8 @@ pub(crate) fn verdict(
     let mut text = match finding.cause {
         Cause::Deadlock => teller.deadlock(),
         Cause::Stalled(stall) => teller.stalled(stall),
+        Cause::Held => String::new(),
+        Cause::Unclear if finding.said.is_some() => String::new(),
         Cause::Link => teller.link(),
         Cause::Skew => teller.skew(),
         Cause::Work => teller.work(),
@@ -50,6 +52,15 @@ pub(crate) fn verdict(
         text.push_str(sentence);
     }
     let status = case.status;
+    let mut victims = Vec::new();
+    if let Some(said) = &finding.said {
+        let space = if text.is_empty() { "" } else { " " };
+        text += &format!("{space}{} for {}.", said.text, duration(said.seconds));
+        if finding.cause == Cause::Held && !said.victims.is_empty() {
+            text += &format!(" Only waiting for it: {}.", labels(status, &said.victims));
+            victims = words::ids(status, &said.victims);
+        }
+    }
     let wait = |waiting: &Waiting| {
         let (operator, other) = waiting.ends(&case.network.links);
         Wait {
@@ -77,7 +88,7 @@ pub(crate) fn verdict(
         text,
         evidence: evidence::gather(case, finding),
         cycle: finding.cycle.iter().map(wait).collect(),
-        victims: Vec::new(),
+        victims,
     }
 }
 

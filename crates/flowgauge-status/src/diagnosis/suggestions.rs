@@ -114,7 +114,7 @@ impl<'a> Advice<'a> {
                 return cannot_grow();
             }
             let sentence = format!(
-                "More {noun}s would gain little: {}.",
+                "More {noun}s would gain little: with them, {}.",
                 describe_limit(status, &reach.limit)
             );
             return Remedy {

@@ -18,6 +18,16 @@ pub(super) fn statistics(status: &Status) -> proto::OperatorStatisticsEvent {
         }),
         warnings: status.warnings.clone(),
         hot_threshold: status.run.hot_threshold.unwrap_or_default(),
+        lines: status.lines.iter().map(line).collect(),
+    }
+}
+
+fn line(from: &LineStatus) -> proto::LineStatistics {
+    proto::LineStatistics {
+        file: from.file.to_string(),
+        line: from.line,
+        operators: from.operators,
+        busy_seconds: from.busy_seconds,
     }
 }
 

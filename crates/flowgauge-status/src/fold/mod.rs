@@ -10,6 +10,7 @@ mod error;
 mod gauges;
 pub(crate) mod history;
 pub(crate) mod lengths;
+mod lines;
 mod links;
 mod operators;
 pub(crate) mod pressure;

@@ -29,7 +29,6 @@ pub(crate) struct Reading {
     pub(crate) error: Option<String>,
     pub(crate) warnings: Vec<String>,
     /// As the engine gave them: their positions are not checked.
-    #[allow(dead_code)]
     pub(crate) holds: Vec<flowgauge_proto::Hold>,
     pub(crate) cores: Option<f64>,
     pub(crate) counters: Arc<Counters>,

@@ -87,6 +87,7 @@ impl<'a> View<'a> {
                 .map(|link| self.link(link, &times))
                 .collect(),
             scopes: self.scopes(&operators),
+            lines: super::lines::group(&operators),
             operators,
             cpu: CpuStatus {
                 cores: self.reading.cores,

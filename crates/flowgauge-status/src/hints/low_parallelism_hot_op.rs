@@ -47,16 +47,15 @@ pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
                     format!("More {noun}s for it alone would gain little"),
                 ),
             };
-            let share = context.share_of_work(position);
             let text = format!(
-                "{} does {} of all the work, with a single {noun}. {sentence}.",
+                "{} has a single {noun}, which is busy {} of the time. {sentence}.",
                 operator.called(),
-                percent(share)
+                percent(unit(operator.busy))
             );
             let placed = context.hint(Rule::LowParallelismHotOp, position, text);
             placed
                 .number("heat", unit(operator.heat.runtime))
-                .number("shareOfWork", share)
+                .number("busy", unit(operator.busy))
                 .word("advice", advice)
         },
     )

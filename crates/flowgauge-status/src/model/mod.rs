@@ -37,6 +37,8 @@ pub struct Status {
     pub links: Vec<LinkStatus>,
     /// The scopes. A scope comes after its parent.
     pub scopes: Vec<ScopeStatus>,
+    /// The source lines whose operators have worked longest, the longest first. At most 100.
+    pub lines: Vec<LineStatus>,
     /// The most severe of `verdicts`.
     pub verdict: Verdict,
     /// One verdict per disconnected part of the graph, the most severe first.

@@ -144,6 +144,21 @@ impl fmt::Display for Location {
     }
 }
 
+/// The operators that one line of the user's program defines.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct LineStatus {
+    /// The file's path, as the program's compiler gave it.
+    pub file: Name,
+    /// Counted from 1.
+    pub line: Option<u32>,
+    /// How many operators it defines.
+    pub operators: u32,
+    /// The sum of their self times.
+    pub busy_seconds: Option<f64>,
+}
+
 /// A figure that the engine defines, such as the records that an operator keeps.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]

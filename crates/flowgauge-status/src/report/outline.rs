@@ -59,7 +59,9 @@ pub(super) fn opening(status: &Status) -> Document {
 pub(super) fn body(status: &Status) -> Document {
     let mut document = Document::default();
     document.table("Operators", operators(status));
+    document.table("Source lines", lines(status));
     document.table("Links", links(status));
+    document.table("Gauges", gauges(status));
     let hints = status.hints.iter();
     document.list(
         Some("Hints"),
@@ -156,6 +158,37 @@ fn operators(status: &Status) -> Table {
         row.push(percent(busiest));
         row.extend(records.map(count));
         table.push(row);
+    }
+    table
+}
+
+fn lines(status: &Status) -> Table {
+    let mut table = Table::new(["Line", ">Operators", ">Self"]);
+    // An engine that declares all of its operators in one place says nothing by that.
+    for line in status.lines.iter().filter(|_| status.lines.len() > 1) {
+        table.push([
+            match line.line {
+                Some(number) => format!("{}:{number}", line.file),
+                None => line.file.to_string(),
+            },
+            line.operators.to_string(),
+            duration(line.busy_seconds),
+        ]);
+    }
+    table
+}
+
+fn gauges(status: &Status) -> Table {
+    let mut table = Table::new(["Operator", "Gauge", ">Now", ">Peak"]);
+    for operator in &status.operators {
+        for gauge in &operator.gauges {
+            table.push([
+                operator.called().to_string(),
+                gauge.name.to_string(),
+                count(gauge.value),
+                count(gauge.peak),
+            ]);
+        }
     }
     table
 }

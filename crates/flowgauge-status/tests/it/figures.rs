@@ -506,3 +506,21 @@ fn a_run_shorter_than_a_tick_has_exact_totals() {
     );
     assert_eq!((report.phases.len(), report.hints.len()), (1, 0));
 }
+
+#[test]
+fn time_is_grouped_by_source_line() {
+    let mut chain = Chain::slow_middle();
+    for (operator, line) in [(0, 7), (2, 9), (3, 7)] {
+        chain.script.topology.operators[operator].location =
+            Some(flowgauge_proto::SourceLocation {
+                file: "rules.dl".into(),
+                line,
+                column: operator as u32,
+            });
+    }
+    let lines = chain.status_after(2.0).lines;
+    let rows: Vec<_> = lines.iter().map(|row| (row.line, row.operators)).collect();
+    assert_eq!(rows, [(Some(9), 1), (Some(7), 2)]);
+    assert_near(lines[0].busy_seconds, 2.0);
+    assert_near(lines[1].busy_seconds, 0.6);
+}

@@ -12,7 +12,8 @@ use crate::shapes::*;
 #[test]
 fn a_bad_topology_is_refused_whole() {
     let good = Chain::slow_middle().script;
-    let spoil: [(fn(&mut Topology), &str); 5] = [
+    type Spoil = fn(&mut Topology);
+    let spoil: [(Spoil, &str); 5] = [
         (
             |topology| topology.links[2].target = 9,
             "link 2 names operator 9",

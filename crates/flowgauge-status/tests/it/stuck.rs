@@ -204,3 +204,52 @@ fn a_paused_workflow_is_never_stuck_nor_just_after() {
     chain.script.sample.set_state(State::Running.into());
     assert_eq!(blame(&chain.status_after(1.0)), "bottleneck score");
 }
+
+/// An idle chain in which the engine says that `parse` holds `write` up.
+fn held(stuck: bool, seconds: f64, parse_busy: f64) -> Chain {
+    let mut chain = Chain::new(&[("read", 0.01), ("parse", parse_busy), ("write", 0.01)]);
+    chain.script.sample.holds = vec![flowgauge_proto::Hold {
+        text: "parse keeps the watermark at 12:00".into(),
+        nanos: (seconds * 1e9) as u64,
+        stuck,
+        cause: Some(1),
+        victims: vec![2, 99],
+    }];
+    chain
+}
+
+#[test]
+fn a_hold_that_work_waits_for_is_a_stall_with_its_victims_apart() {
+    let mut chain = held(true, 9.0, 0.01);
+    let status = chain.status_after(10.0);
+    assert_eq!(blame(&status), "stalled parse");
+    assert_eq!(status.verdict.victims, ["write".into()]);
+    assert_eq!(
+        status.verdict.text,
+        "parse keeps the watermark at 12:00 for 9 s. Only waiting for it: write."
+    );
+    let report = chain.script.finish(State::Killed);
+    assert_eq!(blame(report.status()), "stalled parse");
+}
+
+#[test]
+fn a_hold_that_is_young_or_idle_or_at_work_is_only_said() {
+    for (stuck, seconds, busy) in [(true, 2.0, 0.01), (false, 9.0, 0.01), (true, 9.0, 0.5)] {
+        let status = held(stuck, seconds, busy).status_after(10.0);
+        assert_eq!(blame(&status), "input-bound read");
+        let said = format!("parse keeps the watermark at 12:00 for {seconds} s.");
+        assert!(status.verdict.text.ends_with(&said), "{:?}", status.verdict);
+    }
+}
+
+#[test]
+fn a_hold_that_names_no_operator_is_said_once() {
+    let mut chain = held(true, 9.0, 0.01);
+    chain.script.stage("apart");
+    chain.script.sample.holds[0].cause = Some(99);
+    let status = chain.status_after(10.0);
+    assert_eq!(
+        (blame(&status), status.verdicts.len()),
+        ("stalled".into(), 1)
+    );
+}
