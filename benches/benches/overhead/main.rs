@@ -3,8 +3,9 @@
 //! | Option | Effect |
 //! |---|---|
 //! | `--check` | Exit non-zero on a miss |
-//! | `--rounds N` | So many rounds in place of 21 |
+//! | `--rounds N` | So many rounds in place of 15 |
 //! | `--only TEXT` | Only the timed cases whose names hold `TEXT` |
+//! | `--quick` | Only the bare channel, the control and flowgauge on |
 //! | `--built` | Measure the programs as they are, without building them |
 
 mod subject;
@@ -14,7 +15,10 @@ use std::process::{Command, ExitCode};
 
 use flowgauge_benches::Targets;
 
-use self::timings::{THREADS, Timings, VARIANTS};
+use self::timings::{
+    BARE, CONTROL, HOTPATH, METRICS, ON, PROMETHEUS, THREADS, TOKIO_METRICS, Timings, VARIANTS,
+    Variant,
+};
 
 const CASES: [&str; 8] = [
     "crossbeam",
@@ -36,28 +40,46 @@ fn option(name: &str) -> Option<String> {
         .nth(1)
 }
 
+fn flag(name: &str) -> bool {
+    std::env::args().any(|argument| argument == name)
+}
+
 fn main() -> ExitCode {
     let rounds =
-        option("--rounds").map_or(21, |rounds| rounds.parse().expect("a number of rounds"));
+        option("--rounds").map_or(15, |rounds| rounds.parse().expect("a number of rounds"));
     let only = option("--only");
     let is_wanted = |case: &&str| only.as_ref().is_none_or(|text| case.contains(text));
     let cases = Vec::from_iter(CASES.into_iter().filter(is_wanted));
-    if !std::env::args().any(|argument| argument == "--built") {
-        subject::build();
+    assert!(
+        !cases.is_empty(),
+        "--only must be a part of one of {CASES:?}"
+    );
+    let quick = flag("--quick");
+    let variants: &[Variant] = if quick {
+        &[BARE, CONTROL, ON]
+    } else {
+        &VARIANTS
+    };
+    if !flag("--built") {
+        subject::build("on");
+        if !quick {
+            subject::build("peers");
+        }
     }
     let mut timings = Timings::default();
-    (0..rounds).for_each(|round| timings.add_round(&cases, round));
+    (0..rounds).for_each(|_| timings.add_round(variants, &cases));
     print_table(&timings, &cases);
 
     let mut targets = Targets::default();
     for case in cases {
-        if case.starts_with("poll") {
-            judge_polls(&mut targets, &timings, case);
-        } else {
+        if !case.starts_with("poll") {
             judge_channel(&mut targets, &timings, case);
         }
+        if !quick {
+            judge_against_peers(&mut targets, &timings, case);
+        }
     }
-    if only.is_none() {
+    if only.is_none() && !quick {
         judge_instructions(&mut targets);
         judge_memory(&mut targets);
     }
@@ -65,10 +87,12 @@ fn main() -> ExitCode {
 }
 
 fn print_table(timings: &Timings, cases: &[&'static str]) {
-    println!("Nanoseconds per message or poll, background included, and the ratio to bare.\n");
+    println!(
+        "Nanoseconds per message or poll, background included, and the ratio to the same binary's bare.\n"
+    );
     let row = |cells: [&str; 5]| {
         let [case, variant, one, two, four] = cells;
-        println!("| {case:19} | {variant:15} | {one:>15} | {two:>15} | {four:>15} |");
+        println!("| {case:19} | {variant:16} | {one:>15} | {two:>15} | {four:>15} |");
     };
     row([
         "Case",
@@ -80,16 +104,24 @@ fn print_table(timings: &Timings, cases: &[&'static str]) {
     row(["---", "---", "--:", "--:", "--:"]);
     for &case in cases {
         let mut heading = case;
-        for (variant, ..) in VARIANTS {
+        for variant in VARIANTS {
             let cell = |threads| {
-                let ratio = timings.paired([variant, "bare"], case, threads, |it, bare| it / bare);
+                let ratio = timings.paired([variant, variant.bare()], case, threads, |it, bare| {
+                    it / bare
+                });
                 Some(format!(
                     "{:.1} ({ratio:.2}×)",
                     timings.nanos(variant, case, threads)?
                 ))
             };
             if let [Some(one), Some(two), Some(four)] = THREADS.map(cell) {
-                row([std::mem::take(&mut heading), variant, &one, &two, &four]);
+                row([
+                    std::mem::take(&mut heading),
+                    variant.name,
+                    &one,
+                    &two,
+                    &four,
+                ]);
             }
         }
     }
@@ -97,36 +129,34 @@ fn print_table(timings: &Timings, cases: &[&'static str]) {
 }
 
 /// What `variant` adds to `base` on one thread.
-fn added(timings: &Timings, variant: &'static str, base: &'static str, case: &'static str) -> f64 {
+fn added(timings: &Timings, variant: Variant, base: Variant, case: &'static str) -> f64 {
     timings.paired([variant, base], case, 1, |it, base| it - base)
 }
 
 fn judge_channel(targets: &mut Targets, timings: &Timings, case: &'static str) {
     for (threads, name, limit) in [(1, "one thread", 1.05), (2, "two threads", 1.10)] {
-        let ratio = timings.paired(["flowgauge on", "bare"], case, threads, |on, bare| {
-            on / bare
-        });
+        let ratio = timings.paired([ON, BARE], case, threads, |on, bare| on / bare);
         targets.at_most(&format!("{case}, on over bare, {name}"), ratio, limit);
-    }
-    if timings.nanos("control", case, 1).is_some() {
-        // The peers do not try first, so what they add is over the bare channel.
-        let peers =
-            ["prometheus", "metrics", "hotpath"].map(|peer| added(timings, peer, "bare", case));
-        let cheapest = peers.into_iter().fold(f64::NAN, f64::min);
-        let ours = added(timings, "flowgauge on", "control", case);
-        let what = format!(
-            "{case}, {ours:.1} ns over the control, over the cheapest peer's {cheapest:.1} ns"
-        );
-        targets.at_most(&what, ours / cheapest, 0.125);
     }
 }
 
-fn judge_polls(targets: &mut Targets, timings: &Timings, case: &'static str) {
-    let [peer, ours] =
-        ["tokio-metrics", "flowgauge on"].map(|variant| added(timings, variant, "bare", case));
-    let what =
-        format!("{case}, the {peer:.1} ns that tokio-metrics adds, over flowgauge's {ours:.1} ns");
-    targets.at_least(&what, peer / ours, 4.0);
+fn judge_against_peers(targets: &mut Targets, timings: &Timings, case: &'static str) {
+    // The peers do not try first, so what they add is over the bare channel.
+    let over_bare = |variant: Variant| added(timings, variant, variant.bare(), case);
+    if case.starts_with("poll") {
+        let [peer, ours] = [TOKIO_METRICS, ON].map(over_bare);
+        let what = format!(
+            "{case}, the {peer:.1} ns that tokio-metrics adds, over flowgauge's {ours:.1} ns"
+        );
+        targets.at_least(&what, peer / ours, 4.0);
+    } else if timings.nanos(CONTROL, case, 1).is_some() {
+        let peers = [PROMETHEUS, METRICS, HOTPATH].map(over_bare);
+        let cheapest = peers.into_iter().fold(f64::NAN, f64::min);
+        let what =
+            format!("{case}, ns over the control, where the cheapest peer adds {cheapest:.2}");
+        let eighth = (cheapest / 8.0 * 1000.0).round() / 1000.0;
+        targets.at_most(&what, added(timings, ON, CONTROL, case), eighth);
+    }
 }
 
 fn judge_instructions(targets: &mut Targets) {

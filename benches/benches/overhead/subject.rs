@@ -4,17 +4,15 @@ use std::io::{BufRead, BufReader, Write};
 use std::path::PathBuf;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
-/// Builds the programs with flowgauge on, and then those with it off.
-pub(crate) fn build() {
-    for features in ["on", "peers"] {
-        let status = Command::new(env!("CARGO"))
-            .current_dir(env!("CARGO_MANIFEST_DIR"))
-            .args(["build", "--release", "-p", "flowgauge-overhead"])
-            .args(["--features", features, "--target-dir"])
-            .arg(target_directory())
-            .status();
-        assert!(status.expect("cargo").success(), "the build has failed");
-    }
+/// Builds the programs that need this feature.
+pub(crate) fn build(feature: &str) {
+    let status = Command::new(env!("CARGO"))
+        .current_dir(env!("CARGO_MANIFEST_DIR"))
+        .args(["build", "--release", "-p", "flowgauge-overhead"])
+        .args(["--features", feature, "--target-dir"])
+        .arg(target_directory())
+        .status();
+    assert!(status.expect("cargo").success(), "the build has failed");
 }
 
 fn target_directory() -> PathBuf {

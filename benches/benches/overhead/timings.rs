@@ -5,98 +5,180 @@ use std::process::Command;
 
 use crate::subject::{Subject, program};
 
-/// A row of the table: its name, its program, and the variant that the program is asked for.
-pub(crate) const VARIANTS: [(&str, &str, &str); 10] = [
-    ("bare", "overhead-on", "bare"),
-    ("control", "overhead-on", "control"),
-    ("flowgauge off", "overhead-off", "flowgauge"),
-    ("flowgauge on", "overhead-on", "flowgauge"),
-    ("flowgauge spans", "overhead-on", "flowgauge-spans"),
-    ("prometheus", "overhead-off", "prometheus"),
-    ("metrics", "overhead-off", "metrics"),
-    ("tokio-metrics", "overhead-off", "tokio-metrics"),
-    ("tracing layer", "overhead-off", "tracing"),
-    ("hotpath", "overhead-off", "hotpath"),
+/// A row of the table.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Variant {
+    pub(crate) name: &'static str,
+    program: &'static str,
+    argument: &'static str,
+}
+
+const fn with_on(name: &'static str, argument: &'static str) -> Variant {
+    Variant {
+        name,
+        program: "overhead-on",
+        argument,
+    }
+}
+
+const fn with_off(name: &'static str, argument: &'static str) -> Variant {
+    Variant {
+        name,
+        program: "overhead-off",
+        argument,
+    }
+}
+
+pub(crate) const BARE: Variant = with_on("bare", "bare");
+pub(crate) const CONTROL: Variant = with_on("control", "control");
+pub(crate) const ON: Variant = with_on("flowgauge on", "flowgauge");
+const BARE_OFF: Variant = with_off("bare, off binary", "bare");
+pub(crate) const PROMETHEUS: Variant = with_off("prometheus", "prometheus");
+pub(crate) const METRICS: Variant = with_off("metrics", "metrics");
+pub(crate) const TOKIO_METRICS: Variant = with_off("tokio-metrics", "tokio-metrics");
+pub(crate) const HOTPATH: Variant = with_off("hotpath", "hotpath");
+
+pub(crate) const VARIANTS: [Variant; 11] = [
+    BARE,
+    CONTROL,
+    ON,
+    with_on("flowgauge spans", "flowgauge-spans"),
+    BARE_OFF,
+    with_off("flowgauge off", "flowgauge"),
+    PROMETHEUS,
+    METRICS,
+    TOKIO_METRICS,
+    with_off("tracing layer", "tracing"),
+    HOTPATH,
 ];
+
+impl Variant {
+    /// The bare channel of the same binary. Those of the two binaries are compiled differently.
+    pub(crate) fn bare(self) -> Self {
+        if self.program == BARE.program {
+            BARE
+        } else {
+            BARE_OFF
+        }
+    }
+}
 
 /// The columns: one thread, two threads, and four senders with their receiver.
 pub(crate) const THREADS: [u32; 3] = [1, 2, 5];
 
 /// Messages or polls in one turn, which then takes some milliseconds.
-const COUNT: u32 = 60_000;
+const COUNT: u32 = 100_000;
 
 /// Nanoseconds per message or poll in each round, by variant, case and number of threads.
 #[derive(Default)]
-pub(crate) struct Timings(BTreeMap<(&'static str, &'static str, u32), Vec<f64>>);
+pub(crate) struct Timings(BTreeMap<(Variant, &'static str, u32), Vec<f64>>);
 
 fn median(mut values: Vec<f64>) -> Option<f64> {
     values.sort_by(f64::total_cmp);
     values.get(values.len() / 2).copied()
 }
 
-impl Timings {
-    /// One round. Every variant is a new process, so that no lucky layout of memory lasts.
-    pub(crate) fn add_round(&mut self, cases: &[&'static str], round: usize) {
-        // hotpath works off its queues long after a turn, which must not fall on another's.
-        let (together, apart) = VARIANTS.split_at(VARIANTS.len() - 1);
-        for variants in [together, apart] {
-            let mut subjects = Vec::from_iter(variants.iter().map(|&(name, binary, variant)| {
-                let mut command = Command::new(program(binary));
-                command.arg(variant);
-                let mut subject = Subject::start(command).expect("a built program");
-                subject.ask("set-up 1 1");
-                (name, subject, Vec::new())
-            }));
-            subjects.rotate_left(round % variants.len());
-            for (&case, threads) in cases
-                .iter()
-                .flat_map(|case| THREADS.map(|threads| (case, threads)))
-            {
-                for (_, subject, turns) in &mut subjects {
-                    let nanos = subject.ask(&format!("{case} {threads} {COUNT}"));
-                    turns.extend(nanos.map(|nanos| (case, threads, nanos)));
-                }
-            }
-            // Each waits a while for its background to settle, so they do it side by side.
-            let backgrounds: Vec<_> = std::thread::scope(|scope| {
-                let asking = subjects
-                    .iter_mut()
-                    .map(|(_, subject, _)| scope.spawn(|| subject.ask("background")));
-                Vec::from_iter(asking)
-                    .into_iter()
-                    .map(|asked| asked.join().unwrap())
-                    .collect()
-            });
-            for ((name, _, turns), background) in subjects.into_iter().zip(backgrounds) {
-                let share = background.expect("a time") / turns.len() as f64;
-                for (case, threads, nanos) in turns {
-                    let rounds = self.0.entry((name, case, threads)).or_default();
-                    rounds.push((nanos + share) / f64::from(COUNT));
-                }
-            }
+/// How many turns a variant has in one column of one round, and what they come to.
+///
+/// A lone thread can only be slowed by the machine, so its best turn counts. Threads that work
+/// together can also be lucky.
+fn turns(threads: u32) -> (usize, fn(Vec<f64>) -> Option<f64>) {
+    match threads {
+        1 => (5, |turns| turns.into_iter().reduce(f64::min)),
+        2 => (3, median),
+        _ => (1, median),
+    }
+}
+
+/// A variant's process, and its turns so far by case and number of threads.
+struct Entrant {
+    variant: Variant,
+    subject: Subject,
+    turns: BTreeMap<(&'static str, u32), Vec<f64>>,
+}
+
+impl Entrant {
+    fn start(variant: Variant) -> Self {
+        let mut command = Command::new(program(variant.program));
+        command.arg(variant.argument);
+        let mut subject = Subject::start(command).expect("a built program");
+        subject.ask("set-up 1 1");
+        Self {
+            variant,
+            subject,
+            turns: BTreeMap::new(),
         }
     }
 
-    fn rounds(&self, variant: &'static str, case: &'static str, threads: u32) -> &[f64] {
+    fn take_turn(&mut self, case: &'static str, threads: u32) {
+        if let Some(nanos) = self.subject.ask(&format!("{case} {threads} {COUNT}")) {
+            self.turns.entry((case, threads)).or_default().push(nanos);
+        }
+    }
+
+    /// Its time per message in each case and column, with its background shared out among them all.
+    fn finish(mut self) -> impl Iterator<Item = ((Variant, &'static str, u32), f64)> {
+        let background = self.subject.ask("background").expect("a time");
+        let share = background / self.turns.values().map(Vec::len).sum::<usize>() as f64;
+        self.turns
+            .into_iter()
+            .filter_map(move |((case, threads), nanos)| {
+                let nanos = (turns(threads).1(nanos)? + share) / f64::from(COUNT);
+                Some(((self.variant, case, threads), nanos))
+            })
+    }
+}
+
+impl Timings {
+    /// One round. Every variant is a new process, so that no lucky layout of memory lasts.
+    pub(crate) fn add_round(&mut self, variants: &[Variant], cases: &[&'static str]) {
+        // hotpath works off its queues long after a turn, which must not fall on another's. It is
+        // so far behind that one turn tells.
+        let (apart, together) = variants.iter().partition(|&&variant| variant == HOTPATH);
+        self.interleave(together, cases, usize::MAX);
+        self.interleave(apart, cases, 1);
+    }
+
+    fn interleave(&mut self, variants: Vec<Variant>, cases: &[&'static str], most_turns: usize) {
+        let mut entrants = Vec::from_iter(variants.into_iter().map(Entrant::start));
+        for &case in cases {
+            for threads in THREADS {
+                for _ in 0..turns(threads).0.min(most_turns) {
+                    entrants.reverse();
+                    for entrant in &mut entrants {
+                        entrant.take_turn(case, threads);
+                    }
+                }
+            }
+        }
+        // Each waits a while for its background to settle, so they do it side by side.
+        std::thread::scope(|scope| {
+            let finishing = entrants
+                .into_iter()
+                .map(|entrant| scope.spawn(|| entrant.finish()));
+            for finished in Vec::from_iter(finishing) {
+                for (key, nanos) in finished.join().unwrap() {
+                    self.0.entry(key).or_default().push(nanos);
+                }
+            }
+        });
+    }
+
+    fn rounds(&self, variant: Variant, case: &'static str, threads: u32) -> &[f64] {
         self.0
             .get(&(variant, case, threads))
             .map_or(&[], Vec::as_slice)
     }
 
     /// The median over the rounds.
-    pub(crate) fn nanos(
-        &self,
-        variant: &'static str,
-        case: &'static str,
-        threads: u32,
-    ) -> Option<f64> {
+    pub(crate) fn nanos(&self, variant: Variant, case: &'static str, threads: u32) -> Option<f64> {
         median(self.rounds(variant, case, threads).to_vec())
     }
 
-    /// The median over the rounds of what `compare` makes of two variants' turns in the same round.
+    /// The median over the rounds of what `compare` makes of two variants' times in the same round.
     pub(crate) fn paired(
         &self,
-        variants: [&'static str; 2],
+        variants: [Variant; 2],
         case: &'static str,
         threads: u32,
         compare: fn(f64, f64) -> f64,

@@ -1,31 +1,40 @@
-//! The processor time that a variant spends on threads of its own.
+//! Where the measuring threads run, and the processor time that a variant spends on threads of its own.
 
-use std::sync::Mutex;
+#![allow(unsafe_code)]
+
 use std::time::Duration;
 
-/// The time of the measuring threads that have ended.
-static MEASURING: Mutex<Duration> = Mutex::new(Duration::ZERO);
+/// The measuring threads' name, by which they are told from a variant's own.
+pub(crate) const MEASURING: &str = "measuring";
 
-#[allow(unsafe_code)]
-fn read(clock: libc::clockid_t) -> Duration {
-    let mut time = libc::timespec {
-        tv_sec: 0,
-        tv_nsec: 0,
-    };
-    // SAFETY: `time` is valid for writing.
-    assert_eq!(unsafe { libc::clock_gettime(clock, &mut time) }, 0);
-    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
+/// Keeps the calling thread on one of the processors that it may use, counting round them. Left
+/// alone, the system runs two short-lived threads on one processor as often as on two.
+pub(crate) fn pin(index: usize) {
+    let size = size_of::<libc::cpu_set_t>();
+    // SAFETY: a set is plain bits, `size` is its size, and each processor's number is within it.
+    unsafe {
+        let mut set: libc::cpu_set_t = std::mem::zeroed();
+        assert_eq!(libc::sched_getaffinity(0, size, &mut set), 0);
+        let allowed = Vec::from_iter((0..8 * size).filter(|&cpu| libc::CPU_ISSET(cpu, &set)));
+        libc::CPU_ZERO(&mut set);
+        libc::CPU_SET(allowed[index % allowed.len()], &mut set);
+        assert_eq!(libc::sched_setaffinity(0, size, &set), 0);
+    }
 }
 
-/// The last thing that a measuring thread does.
-pub(crate) fn end_measuring_thread() {
-    *MEASURING.lock().unwrap() += read(libc::CLOCK_THREAD_CPUTIME_ID);
-}
-
-/// Call it on the main thread, which measures too.
+/// The time of all live threads but the main one and those that measure.
 pub(crate) fn background() -> Duration {
-    let measuring = read(libc::CLOCK_THREAD_CPUTIME_ID) + *MEASURING.lock().unwrap();
-    read(libc::CLOCK_PROCESS_CPUTIME_ID).saturating_sub(measuring)
+    let main = std::process::id().to_string();
+    let nanos = |thread: std::fs::DirEntry| {
+        let read = |file| std::fs::read_to_string(thread.path().join(file)).ok();
+        if thread.file_name() == *main || read("comm")?.trim() == MEASURING {
+            return None;
+        }
+        let figures = read("schedstat").expect("a kernel that counts each thread's time");
+        figures.split(' ').next()?.parse::<u64>().ok()
+    };
+    let threads = std::fs::read_dir("/proc/self/task").expect("Linux");
+    Duration::from_nanos(threads.flatten().filter_map(nanos).sum())
 }
 
 /// [`background`], once the variant has worked off what it had queued.

@@ -11,6 +11,7 @@ mod cpu;
 mod loads;
 #[cfg(feature = "peers")]
 mod peers;
+mod race;
 mod variants;
 
 use std::io::BufRead;

@@ -4,11 +4,12 @@ use std::cell::Cell;
 use std::future::poll_fn;
 use std::hint::black_box;
 use std::pin::{Pin, pin};
-use std::sync::Barrier;
 use std::task::{Context, Poll, Waker};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use flowgauge::{FutureExt, Operator};
+
+use crate::race::{Job, Race};
 
 pub(crate) const CAPACITY: usize = 1024;
 
@@ -22,32 +23,9 @@ pub(crate) struct Load<'a> {
     pub(crate) operators: [Option<&'a Operator>; 2],
 }
 
-type Job<'a> = Box<dyn FnOnce() + Send + 'a>;
-
-/// Runs each job on a thread of its own, from the first's beginning to the last's end.
-fn time_together(jobs: Vec<Job<'_>>) -> Duration {
-    let ready = Barrier::new(jobs.len());
-    let timed = |job: Job<'_>| {
-        ready.wait();
-        let began = Instant::now();
-        job();
-        let ended = Instant::now();
-        crate::cpu::end_measuring_thread();
-        (began, ended)
-    };
-    let spans: Vec<_> = std::thread::scope(|scope| {
-        let threads = Vec::from_iter(jobs.into_iter().map(|job| scope.spawn(|| timed(job))));
-        threads
-            .into_iter()
-            .map(|thread| thread.join().unwrap())
-            .collect()
-    });
-    let began = spans.iter().map(|span| span.0).min().unwrap();
-    spans.iter().map(|span| span.1).max().unwrap() - began
-}
-
-fn as_thread(operator: Option<&Operator>, work: impl FnOnce()) {
+fn as_thread(race: &Race, operator: Option<&Operator>, work: impl FnOnce()) {
     let _worker = operator.map(Operator::enter);
+    let _lap = race.start();
     work();
 }
 
@@ -87,8 +65,8 @@ impl<'a> Load<'a> {
         let (send, receive, senders) = (&send, &receive, self.threads - 1);
         let [source, target] = self.operators;
         if senders == 0 {
-            return time_together(vec![Box::new(move || {
-                as_thread(source, || {
+            return Race::run(vec![Box::new(move |race| {
+                as_thread(race, source, || {
                     let (sender, receiver) = black_box((&sender, &receiver));
                     let mut sum = 0;
                     for message in 0..self.count {
@@ -99,20 +77,20 @@ impl<'a> Load<'a> {
                 });
             })]);
         }
-        let mut jobs: Vec<Job<'_>> = vec![Box::new(move || {
-            as_thread(target, || {
+        let mut jobs: Vec<Job<'_>> = vec![Box::new(move |race| {
+            as_thread(race, target, || {
                 let sum: u64 = (0..self.count).map(|_| receive(&receiver)).sum();
                 assert_eq!(sum, self.sum(senders));
             });
         })];
         for sender in std::iter::repeat_n(sender, senders as usize) {
-            jobs.push(Box::new(move || {
-                as_thread(source, || {
+            jobs.push(Box::new(move |race| {
+                as_thread(race, source, || {
                     (0..self.count / senders).for_each(|message| send(&sender, message));
                 });
             }));
         }
-        time_together(jobs)
+        Race::run(jobs)
     }
 
     /// Passes the messages through an async channel. Each thread has a runtime with one task.
@@ -125,8 +103,9 @@ impl<'a> Load<'a> {
         let (send, receive, senders) = (&send, &receive, self.threads - 1);
         let [source, target] = self.operators;
         if senders == 0 {
-            return time_together(vec![Box::new(move || {
+            return Race::run(vec![Box::new(move |race| {
                 let work = async {
+                    let _lap = race.start();
                     let mut sum = 0;
                     for message in 0..self.count {
                         send(&sender, message).await;
@@ -137,8 +116,9 @@ impl<'a> Load<'a> {
                 as_task(source, Box::pin(work));
             })]);
         }
-        let mut jobs: Vec<Job<'_>> = vec![Box::new(move || {
+        let mut jobs: Vec<Job<'_>> = vec![Box::new(move |race| {
             let work = async {
+                let _lap = race.start();
                 let mut sum = 0;
                 for _ in 0..self.count {
                     sum += receive(&mut receiver).await;
@@ -148,8 +128,9 @@ impl<'a> Load<'a> {
             as_task(target, Box::pin(work));
         })];
         for sender in std::iter::repeat_n(sender, senders as usize) {
-            jobs.push(Box::new(move || {
+            jobs.push(Box::new(move |race| {
                 let work = async {
+                    let _lap = race.start();
                     for message in 0..self.count / senders {
                         send(&sender, message).await;
                     }
@@ -157,7 +138,7 @@ impl<'a> Load<'a> {
                 as_task(source, Box::pin(work));
             }));
         }
-        time_together(jobs)
+        Race::run(jobs)
     }
 
     /// Polls a task on each thread (on four for five, which is one for each sender), as `wrap` wraps it.
@@ -172,7 +153,7 @@ impl<'a> Load<'a> {
             _ => return None,
         };
         let threads = self.threads.min(4);
-        let job = || {
+        let job = |race: &Race| {
             let task = wrap(Restless {
                 polls: self.count / threads,
                 wakes_itself,
@@ -192,9 +173,10 @@ impl<'a> Load<'a> {
                 .build()
                 .unwrap();
             let tasks = tokio::task::LocalSet::new();
+            let _lap = race.start();
             tasks.block_on(&runtime, tasks.spawn_local(task)).unwrap();
         };
-        Some(time_together(
+        Some(Race::run(
             (0..threads).map(|_| Box::new(job) as Job<'_>).collect(),
         ))
     }
@@ -229,9 +211,13 @@ impl Future for Restless {
 }
 
 /// Runs the channel case `$case`, given its six channels. `$sent` and `$taken` follow each operation.
+///
+/// Each use has a message type of its own, so that the channels' code is compiled for it as if it were
+/// alone in the program. What is inlined would otherwise depend on the other variants.
 macro_rules! channels {
     ($case:expr, $load:expr, $sent:expr, $taken:expr,
-        [$crossbeam:expr, $crossbeam_unbounded:expr, $std:expr, $std_unbounded:expr, $tokio:expr, $tokio_unbounded:expr $(,)?]) => {
+        [$crossbeam:expr, $crossbeam_unbounded:expr, $std:expr, $std_unbounded:expr, $tokio:expr, $tokio_unbounded:expr $(,)?]) => {{
+        struct Message(u64);
         match $case {
             "crossbeam" => channels!(@threads $load, $sent, $taken, $crossbeam),
             "crossbeam-unbounded" => channels!(@threads $load, $sent, $taken, $crossbeam_unbounded),
@@ -241,16 +227,16 @@ macro_rules! channels {
             "tokio-unbounded" => channels!(@tasks $load, $sent, $taken, $tokio_unbounded,),
             _ => None,
         }
-    };
+    }};
     (@threads $load:expr, $sent:expr, $taken:expr, $channel:expr) => {
         Some($load.threads(
             $channel,
             |sender, message| {
-                sender.send(message).unwrap();
+                sender.send(Message(message)).unwrap();
                 $sent;
             },
             |receiver| {
-                let message = receiver.recv().unwrap();
+                let Message(message) = receiver.recv().unwrap();
                 $taken;
                 message
             },
@@ -260,11 +246,11 @@ macro_rules! channels {
         Some($load.tasks(
             $channel,
             async |sender, message| {
-                sender.send(message) $($wait)* .unwrap();
+                sender.send(Message(message)) $($wait)* .unwrap();
                 $sent;
             },
             async |receiver| {
-                let message = receiver.recv().await.unwrap();
+                let Message(message) = receiver.recv().await.unwrap();
                 $taken;
                 message
             },

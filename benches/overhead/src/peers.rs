@@ -66,15 +66,15 @@ fn hotpath() -> Variant {
             {},
             {},
             [
-                hotpath::channel!(crossbeam_channel::bounded::<u64>(CAPACITY)),
-                hotpath::channel!(crossbeam_channel::unbounded::<u64>()),
+                hotpath::channel!(crossbeam_channel::bounded::<Message>(CAPACITY)),
+                hotpath::channel!(crossbeam_channel::unbounded::<Message>()),
                 hotpath::channel!(
-                    std::sync::mpsc::sync_channel::<u64>(CAPACITY),
+                    std::sync::mpsc::sync_channel::<Message>(CAPACITY),
                     capacity = 1024
                 ),
-                hotpath::channel!(std::sync::mpsc::channel::<u64>()),
-                hotpath::channel!(tokio::sync::mpsc::channel::<u64>(CAPACITY)),
-                hotpath::channel!(tokio::sync::mpsc::unbounded_channel::<u64>()),
+                hotpath::channel!(std::sync::mpsc::channel::<Message>()),
+                hotpath::channel!(tokio::sync::mpsc::channel::<Message>(CAPACITY)),
+                hotpath::channel!(tokio::sync::mpsc::unbounded_channel::<Message>()),
             ]
         )
     })

@@ -26,15 +26,18 @@ fn control(case: &str, load: Load<'_>) -> Option<Duration> {
     use crossbeam_channel::TrySendError::Full as CrossbeamFull;
     use std::sync::mpsc::TrySendError::Full as StdFull;
 
+    struct Message(u64);
+
     macro_rules! trying_first {
         ($channel:expr $(, $full:ident)?) => {
             Some(load.threads(
                 $channel,
                 |sender, message| {
+                    let message = Message(message);
                     $(let Err($full(message)) = sender.try_send(message) else { return };)?
                     sender.send(message).unwrap();
                 },
-                |receiver| receiver.try_recv().or_else(|_| receiver.recv()).unwrap(),
+                |receiver| receiver.try_recv().or_else(|_| receiver.recv()).unwrap().0,
             ))
         };
     }
