@@ -114,6 +114,8 @@ struct SendHalf {
     discarded: Word,
     blocked_waits: Word,
     longest_blocked: Word,
+    /// The open waits of senders that are no workers. One that ends takes its time out again.
+    bare_waits: WaitClock,
 }
 
 #[derive(Debug, Default)]
@@ -266,6 +268,7 @@ impl ChannelCell {
         Some(reading)
     }
 
+    #[inline]
     pub(crate) fn tally(&self, side: Side) -> &Tally {
         &self.receive.tallies.get_or_init(Box::default)[side as usize]
     }
@@ -299,12 +302,32 @@ impl ChannelCell {
         }
     }
 
-    /// How many blocked waits have ended, and the longest of them.
+    /// [`begin_wait`](Self::begin_wait) for one that is no worker, and so has no cell to tell for how
+    /// long it has waited.
+    pub fn begin_bare_wait(&self, side: Side, now: u64) {
+        self.begin_wait(side, now);
+        if side == Side::Sender {
+            self.send.bare_waits.begin(now);
+        }
+    }
+
+    /// Ends what [`begin_bare_wait`](Self::begin_bare_wait) began at `since`.
+    pub fn end_bare_wait(&self, side: Side, since: u64, now: u64) {
+        self.end_wait(side, since, now);
+        if side == Side::Sender {
+            self.send.bare_waits.end(since);
+        }
+    }
+
+    /// How many blocked waits have ended, and the longest of them and of the bare ones that are open
+    /// at `now`. Several of those count with their mean.
     #[inline(always)]
-    pub fn blocked_waits(&self) -> (u64, u64) {
+    pub fn blocked_waits(&self, now: u64) -> (u64, u64) {
+        let open = self.send.bare_waits.read(now, 0);
+        let mean = open.nanos.checked_div(open.waiters.into()).unwrap_or(0);
         (
             self.send.blocked_waits.get(),
-            self.send.longest_blocked.get(),
+            self.send.longest_blocked.get().max(mean),
         )
     }
 }

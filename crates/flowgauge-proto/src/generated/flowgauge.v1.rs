@@ -793,7 +793,7 @@ pub struct ChannelSample {
     /// How many blocked waits have ended.
     #[prost(uint64, tag = "14")]
     pub blocked_waits: u64,
-    /// The longest blocked wait that has ended.
+    /// The longest blocked wait that has ended, or that is open and is no worker's.
     #[prost(uint64, tag = "15")]
     pub longest_blocked_nanos: u64,
     /// The time that its gauges stand for: each sample that finds it open, the run's last excepted,

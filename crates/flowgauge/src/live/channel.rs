@@ -183,7 +183,7 @@ pub(crate) struct BareWait<C: Deref<Target = ChannelCore>> {
 impl<C: Deref<Target = ChannelCore>> BareWait<C> {
     pub(crate) fn new(channel: C, side: Side) -> Self {
         let since = channel.run.clock.now();
-        channel.cell.begin_wait(side, since);
+        channel.cell.begin_bare_wait(side, since);
         Self {
             channel,
             side,
@@ -195,6 +195,6 @@ impl<C: Deref<Target = ChannelCore>> BareWait<C> {
 impl<C: Deref<Target = ChannelCore>> Drop for BareWait<C> {
     fn drop(&mut self) {
         let now = self.channel.run.clock.now();
-        self.channel.cell.end_wait(self.side, self.since, now);
+        self.channel.cell.end_bare_wait(self.side, self.since, now);
     }
 }

@@ -91,7 +91,7 @@ fn read_waits(row: &mut ChannelSample, cell: &ChannelCell, scan: Scan) {
     let starved = cell.waits(Side::Receiver).read(scan.now, row.starved_nanos);
     (row.blocked_nanos, row.blocked_senders) = (blocked.nanos, blocked.waiters);
     (row.starved_nanos, row.starved_receivers) = (starved.nanos, starved.waiters);
-    (row.blocked_waits, row.longest_blocked_nanos) = cell.blocked_waits();
+    (row.blocked_waits, row.longest_blocked_nanos) = cell.blocked_waits(scan.now);
 }
 
 #[inline]

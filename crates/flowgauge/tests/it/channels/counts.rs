@@ -231,9 +231,11 @@ fn a_successor_counts_on_and_inherits_neither_depth_nor_permits() {
 fn a_rendezvous_has_no_depth_and_counts_both_ends() {
     for flavour in [Flavour::Crossbeam, Flavour::Std] {
         let pipe = Pipe::new();
-        let (sender, mut receiver) = flavour.open(&pipe, Some(0));
+        let (sender, receiver) = flavour.open(&pipe, Some(0));
         assert_eq!(sender.attempt(0), Err(Refusal::Full));
         thread::scope(|scope| {
+            // A failure drops it, which frees the sender.
+            let mut receiver = receiver;
             scope.spawn(|| assert!(sender.put(1)));
             pipe.until("/links/0/blockedWaits", 1);
             let link = &pipe.after(1000)["links"][0];
