@@ -47,9 +47,9 @@ macro_rules! __crossbeam_parse {
 
     // One case is split off. Only a block, or the last body, can do without a comma.
     ($bias:tt $cases:tt $default:tt
-        $kind:ident $(($($arguments:tt)*))? $(-> $result:pat)? => { $($body:tt)* }, $($rest:tt)*) => {
+        $kind:ident $(($($arguments:tt)*))? $(-> $result:pat)? => { $($body:tt)* } $(, $($rest:tt)*)?) => {
         $crate::__crossbeam_parse!(@case $bias $cases $default
-            $kind ($($($arguments)*)?) ($($result)?) { $($body)* } $($rest)*)
+            $kind ($($($arguments)*)?) ($($result)?) { $($body)* } $($($rest)*)?)
     };
     ($bias:tt $cases:tt $default:tt
         $kind:ident $(($($arguments:tt)*))? $(-> $result:pat)? => $body:expr $(, $($rest:tt)*)?) => {
