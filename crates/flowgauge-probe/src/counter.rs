@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code)]
 
+use std::marker::PhantomData;
 use std::ptr;
 use std::sync::{Arc, Weak};
 
@@ -27,14 +28,34 @@ impl<K> End<K> {
     }
 }
 
+/// What the cursor of a handle on no channel points to.
+#[cfg(not(flowgauge_loom))]
+static NOBODYS: Stripe = Stripe::nobodys();
+
 /// Counts one end of a channel, exactly, from any number of clones and threads.
 ///
 /// The clones share a `K`, which is dropped with the last of them.
 #[derive(Debug)]
 pub struct Counter<K> {
-    /// The stripe of the thread that is likely to count next. It is always one of `end`'s.
+    /// The stripe of the thread that is likely to count next: one of `end`'s, or with no end a
+    /// static one. Only [`count`](Self::count) moves it, away from a stripe that no thread owns.
     cursor: AtomicPtr<Stripe>,
-    end: Arc<End<K>>,
+    end: Option<Arc<End<K>>>,
+}
+
+/// The calling thread's count of plain messages, from [`Counter::at_hand`].
+#[derive(Debug)]
+pub struct AtHand<'a> {
+    counters: &'a Counters,
+    thread: PhantomData<*const ()>,
+}
+
+impl AtHand<'_> {
+    /// Counts messages of one record each.
+    #[inline(always)]
+    pub fn count(self, messages: u64) {
+        Writer::alone(self.counters).add(|counters| &counters.plain, messages);
+    }
 }
 
 /// A stripe's counters, and whether the calling thread is their only writer.
@@ -44,7 +65,24 @@ struct Writer<'a> {
     alone: bool,
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
+    #[inline(always)]
+    fn alone(counters: &'a Counters) -> Self {
+        Self {
+            counters,
+            alone: true,
+        }
+    }
+
+    /// Of the calling thread's stripe if it has one, and otherwise of the common one.
+    #[inline]
+    fn of(tally: &'a Tally, own: Option<&'a Stripe>) -> Self {
+        Self {
+            counters: &own.unwrap_or(&tally.common).counters,
+            alone: own.is_some(),
+        }
+    }
+
     /// Pairs with the loads in `Tally`: who sees a count sees those that this thread made before.
     #[inline(always)]
     fn add(self, word: impl Fn(&Counters) -> &Word, amount: u64) {
@@ -64,51 +102,91 @@ impl<K> Counter<K> {
         Self::on(Arc::new(End { cell, side, kept }))
     }
 
+    /// A handle on no channel, which counts nothing.
+    #[cfg(not(flowgauge_loom))]
+    pub const fn none() -> Self {
+        Self {
+            cursor: AtomicPtr::new(ptr::from_ref(&NOBODYS).cast_mut()),
+            end: None,
+        }
+    }
+
     fn on(end: Arc<End<K>>) -> Self {
         let common = ptr::from_ref(&end.tally().common).cast_mut();
         Self {
             cursor: AtomicPtr::new(common),
-            end,
+            end: Some(end),
         }
     }
 
-    /// What the clones share.
+    /// What the clones share. `None` on no channel.
     #[inline(always)]
-    pub fn kept(&self) -> &K {
-        &self.end.kept
+    pub fn kept(&self) -> Option<&K> {
+        self.end.as_ref().map(|end| &end.kept)
+    }
+
+    /// The calling thread's count, if the handle points to it. That takes earlier calls of
+    /// [`count`](Self::count), so one test also tells that the end's messages are not weighed.
+    #[inline(always)]
+    pub fn at_hand(&self) -> Option<AtHand<'_>> {
+        let stripe = self.stripe();
+        (stripe.owner == this_thread()).then_some(AtHand {
+            counters: &stripe.counters,
+            thread: PhantomData,
+        })
     }
 
     /// Counts messages of one record each.
     #[inline(always)]
     pub fn count(&self, messages: u64) {
-        self.write(move |writer| writer.add(|counters| &counters.plain, messages));
+        match self.at_hand() {
+            Some(own) => own.count(messages),
+            None => self.count_after_miss(messages),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn count_after_miss(&self, messages: u64) {
+        let Some(end) = &self.end else { return };
+        let tally = end.tally();
+        let own = tally.stripe_of(this_thread());
+        if let Some(stripe) = own {
+            let misses = &stripe.counters.misses;
+            if misses.own().is_multiple_of(MISSES_PER_MOVE) {
+                let release = Site::CursorStore.order(Ordering::Release);
+                self.cursor.store(ptr::from_ref(stripe).cast_mut(), release);
+            }
+            misses.add(1);
+        }
+        Writer::of(tally, own).add(|counters| &counters.plain, messages);
     }
 
     /// Counts one message of so many records and bytes.
     #[inline]
     pub fn count_weighed(&self, records: u64, bytes: u64) {
-        self.write(move |writer| {
+        if let Some(writer) = self.look_up() {
             writer.add(|counters| &counters.bytes, bytes);
             writer.add(|counters| &counters.records, records);
             writer.add(|counters| &counters.weighed, 1);
-        });
+        }
     }
 
     /// Room for so many messages has been set aside.
     #[inline]
     pub fn reserve(&self, messages: u64) {
-        self.write(move |writer| writer.add(|counters| &counters.reserved, messages));
+        self.add(|counters| &counters.reserved, messages);
     }
 
     /// Room that was set aside is about to be used or given back.
     #[inline]
     pub fn release(&self, messages: u64) {
-        self.write(move |writer| writer.add(|counters| &counters.released, messages));
+        self.add(|counters| &counters.released, messages);
     }
 
     /// A handle that does not keep `K` alive.
     pub fn downgrade(&self) -> WeakCounter<K> {
-        WeakCounter(Arc::downgrade(&self.end))
+        WeakCounter(self.end.as_ref().map_or_else(Weak::new, Arc::downgrade))
     }
 
     /// The plain count of the stripe under the cursor. loom sees no read of an owner, which is not
@@ -120,43 +198,27 @@ impl<K> Counter<K> {
 
     #[inline(always)]
     fn stripe(&self) -> &Stripe {
-        // Pairs with the store in `write_after_miss`, which may be another thread's.
+        // Pairs with the store in `count_after_miss`, which may be another thread's.
         let cursor = self.cursor.load(Site::CursorLoad.order(Ordering::Acquire));
-        // SAFETY: it points to a stripe of the cell that `end` keeps alive, and a cell frees its
-        // stripes only when it is dropped.
+        // SAFETY: it points to a static, or to a stripe of the cell that `end` keeps alive, and a
+        // cell frees its stripes only when it is dropped.
         unsafe { &*cursor }
     }
 
     #[inline(always)]
-    fn write(&self, counts: impl FnOnce(Writer<'_>)) {
-        let stripe = self.stripe();
-        if stripe.owner == this_thread() {
-            counts(Writer {
-                counters: &stripe.counters,
-                alone: true,
-            });
-        } else {
-            self.write_after_miss(counts);
+    fn add(&self, word: impl Fn(&Counters) -> &Word, amount: u64) {
+        if let Some(own) = self.at_hand() {
+            Writer::alone(own.counters).add(word, amount);
+        } else if let Some(writer) = self.look_up() {
+            writer.add(word, amount);
         }
     }
 
-    #[cold]
+    /// Finds the calling thread's counters without the cursor.
     #[inline(never)]
-    fn write_after_miss(&self, counts: impl FnOnce(Writer<'_>)) {
-        let tally = self.end.tally();
-        let own = tally.stripe_of(this_thread());
-        if let Some(stripe) = own {
-            let misses = &stripe.counters.misses;
-            if misses.own().is_multiple_of(MISSES_PER_MOVE) {
-                let release = Site::CursorStore.order(Ordering::Release);
-                self.cursor.store(ptr::from_ref(stripe).cast_mut(), release);
-            }
-            misses.add(1);
-        }
-        counts(Writer {
-            counters: &own.unwrap_or(&tally.common).counters,
-            alone: own.is_some(),
-        });
+    fn look_up(&self) -> Option<Writer<'_>> {
+        let tally = self.end.as_ref()?.tally();
+        Some(Writer::of(tally, tally.stripe_of(this_thread())))
     }
 }
 
@@ -165,7 +227,7 @@ impl<K> Clone for Counter<K> {
     fn clone(&self) -> Self {
         Self {
             cursor: AtomicPtr::new(ptr::from_ref(self.stripe()).cast_mut()),
-            end: Arc::clone(&self.end),
+            end: self.end.clone(),
         }
     }
 }

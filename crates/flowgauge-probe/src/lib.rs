@@ -30,7 +30,7 @@ mod worker;
 
 pub use channel::{ChannelCell, ChannelReading, Counts, ReceiveWriter, SendWriter, Side, Unit};
 pub use clock::{Clock, ManualClock};
-pub use counter::{Counter, WeakCounter};
+pub use counter::{AtHand, Counter, WeakCounter};
 pub use cpu::{CpuMeter, process_cpu_nanos};
 pub use doing::{Activity, Doing, Target};
 pub use lane::LaneCell;

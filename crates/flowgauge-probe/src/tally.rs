@@ -55,6 +55,15 @@ pub(crate) struct Stripe {
     pub(crate) counters: Counters,
 }
 
+impl Stripe {
+    /// One that no thread owns and no tally holds.
+    #[cfg(not(flowgauge_loom))]
+    pub(crate) const fn nobodys() -> Self {
+        // SAFETY: it holds only integers and pointers, atomic or not, of which zeros are a value.
+        unsafe { std::mem::zeroed() }
+    }
+}
+
 /// The counts of one end.
 #[derive(Debug, Default)]
 pub(crate) struct Tally {
@@ -66,6 +75,7 @@ pub(crate) struct Tally {
 
 impl Tally {
     /// The stripe of `thread`, which is added if need be. `None` if its list is full.
+    #[inline]
     pub(crate) fn stripe_of(&self, thread: usize) -> Option<&Stripe> {
         // Threads' numbers differ by multiples of the stack size, so the low bits must be mixed.
         let hash = (thread as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 61;

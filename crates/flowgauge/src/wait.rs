@@ -46,9 +46,16 @@ impl TaskWait {
     pub(crate) fn end(&mut self) {
         on!({
             if self.open.is_some() {
-                self.open = None;
+                self.end_open();
             }
         });
+    }
+
+    #[cfg(feature = "enabled")]
+    #[cold]
+    #[inline(never)]
+    fn end_open(&mut self) {
+        self.open = None;
     }
 
     /// The future is about to return `Pending` in `activity`, which only a worker can report.

@@ -23,9 +23,8 @@ struct End {
 }
 
 pub(crate) struct Meter<T> {
-    /// `None` for a channel that is on no link, such as a timer.
     #[cfg(feature = "enabled")]
-    counter: Option<Counter<End>>,
+    counter: Counter<End>,
     #[cfg(feature = "enabled")]
     weigher: Option<fn(&T) -> Size>,
     message: PhantomData<fn(&T)>,
@@ -43,14 +42,16 @@ pub(crate) struct Weight {
 }
 
 impl<T> Meter<T> {
-    /// Counts nothing.
-    pub(crate) const NONE: Self = Self {
-        #[cfg(feature = "enabled")]
-        counter: None,
-        #[cfg(feature = "enabled")]
-        weigher: None,
-        message: PhantomData,
-    };
+    /// Counts nothing, for a channel that is on no link, such as a timer.
+    pub(crate) const fn none() -> Self {
+        Self {
+            #[cfg(feature = "enabled")]
+            counter: Counter::none(),
+            #[cfg(feature = "enabled")]
+            weigher: None,
+            message: PhantomData,
+        }
+    }
 
     pub(super) fn pair(
         link: &Link,
@@ -64,7 +65,7 @@ impl<T> Meter<T> {
             let (sending, receiving) = link.probes(credit);
             let meter = |waitable: Waitable, _probe| {
                 let (cell, side) = (waitable.channel.cell(), waitable.side);
-                let counter = Some(Counter::new(cell, side, End { waitable, _probe }));
+                let counter = Counter::new(cell, side, End { waitable, _probe });
                 Self { counter, weigher, message: PhantomData }
             };
             (
@@ -72,14 +73,14 @@ impl<T> Meter<T> {
                 meter(Waitable::for_input(&receiving), (None, Some(receiving))),
             )
         } else {
-            (Self::NONE, Self::NONE)
+            (Self::none(), Self::none())
         })
     }
 
     /// `None` while off, and on no link.
     #[inline]
     pub(crate) fn waitable(&self) -> Option<&Waitable> {
-        on!({ self.counter.as_ref().map(|counter| &counter.kept().waitable) } else { None })
+        on!({ self.counter.kept().map(|end| &end.waitable) } else { None })
     }
 
     #[inline(always)]
@@ -104,25 +105,47 @@ impl<T> Meter<T> {
         })
     }
 
-    /// One message has passed this end.
+    /// One message, which was weighed earlier, has passed this end.
     #[inline(always)]
     pub(crate) fn count(&self, weight: Weight) {
         on!({
-            match (&self.counter, weight.size) {
-                (Some(counter), None) => counter.count(1),
-                (Some(counter), Some(size)) => counter.count_weighed(size.records, size.bytes),
-                (None, _) => {}
+            match weight.size {
+                None => self.counter.count(1),
+                Some(size) => self.counter.count_weighed(size.records, size.bytes),
             }
         });
+    }
+
+    /// Gives `message` back, counted. It goes by value, so that it can stay in registers.
+    #[inline(always)]
+    pub(crate) fn pass(&self, message: T) -> T {
+        on!({
+            match self.counter.at_hand() {
+                Some(own) => {
+                    own.count(1);
+                    message
+                }
+                None => self.pass_slowly(message),
+            }
+        } else {
+            message
+        })
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn pass_slowly(&self, message: T) -> T {
+        self.count(self.weigh(&message));
+        message
     }
 
     /// These messages have passed this end.
     #[inline(always)]
     pub(crate) fn count_all(&self, messages: &[T]) {
         on!({
-            match (&self.counter, self.weigher) {
-                (Some(counter), None) => counter.count(messages.len() as u64),
-                _ => messages
+            match self.weigher {
+                None => self.counter.count(messages.len() as u64),
+                Some(_) => messages
                     .iter()
                     .for_each(|message| self.count(self.weigh(message))),
             }
@@ -136,21 +159,27 @@ impl<T> Meter<T> {
         message: T,
         send: impl FnOnce(T) -> Result<(), E>,
     ) -> Result<(), E> {
+        on!({
+            match self.counter.at_hand() {
+                Some(own) => send(message).map(|()| own.count(1)),
+                None => self.send_slowly(message, send),
+            }
+        } else {
+            send(message)
+        })
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn send_slowly<E>(&self, message: T, send: impl FnOnce(T) -> Result<(), E>) -> Result<(), E> {
         let weight = self.weigh(&message);
-        let result = send(message);
-        if result.is_ok() {
-            self.count(weight);
-        }
-        result
+        send(message).map(|()| self.count(weight))
     }
 
     /// Counts the message, if one was taken.
     #[inline(always)]
     pub(crate) fn take<E>(&self, result: Result<T, E>) -> Result<T, E> {
-        if let Ok(message) = &result {
-            self.count(self.weigh(message));
-        }
-        result
+        on!({ result.map(|message| self.pass(message)) } else { result })
     }
 
     /// Runs `operation`, which blocks the thread on this end. Out of line, as a try has just failed.
@@ -164,27 +193,19 @@ impl<T> Meter<T> {
     /// Room for so many messages has been set aside.
     #[inline(always)]
     pub(crate) fn reserve(&self, messages: usize) {
-        on!({
-            if let Some(counter) = &self.counter {
-                counter.reserve(messages as u64);
-            }
-        });
+        on!({ self.counter.reserve(messages as u64) });
     }
 
     /// Room that was set aside is about to be used or given back.
     #[inline(always)]
     pub(crate) fn release(&self, messages: usize) {
-        on!({
-            if let Some(counter) = &self.counter {
-                counter.release(messages as u64);
-            }
-        });
+        on!({ self.counter.release(messages as u64) });
     }
 
     pub(crate) fn downgrade(&self) -> WeakMeter<T> {
         WeakMeter {
             #[cfg(feature = "enabled")]
-            counter: self.counter.as_ref().map(Counter::downgrade),
+            counter: self.counter.downgrade(),
             #[cfg(feature = "enabled")]
             weigher: self.weigher,
             message: PhantomData,
@@ -195,14 +216,14 @@ impl<T> Meter<T> {
 impl<T> Clone for Meter<T> {
     #[inline]
     fn clone(&self) -> Self {
-        on!({ Self { counter: self.counter.clone(), ..*self } } else { Self::NONE })
+        on!({ Self { counter: self.counter.clone(), ..*self } } else { Self::none() })
     }
 }
 
 /// A meter that does not keep its end open.
 pub(crate) struct WeakMeter<T> {
     #[cfg(feature = "enabled")]
-    counter: Option<WeakCounter<End>>,
+    counter: WeakCounter<End>,
     #[cfg(feature = "enabled")]
     weigher: Option<fn(&T) -> Size>,
     message: PhantomData<fn(&T)>,
@@ -215,10 +236,9 @@ impl<T> WeakMeter<T> {
     /// `None` once the end's last handle is being dropped.
     pub(crate) fn upgrade(&self) -> Option<Meter<T>> {
         on!({
-            let counter = Some(self.counter.as_ref()?.upgrade()?);
-            Some(Meter { counter, weigher: self.weigher, message: PhantomData })
+            Some(Meter { counter: self.counter.upgrade()?, weigher: self.weigher, message: PhantomData })
         } else {
-            Some(Meter::NONE)
+            Some(Meter::none())
         })
     }
 }

@@ -147,7 +147,7 @@ impl<T> Sender<T> {
 impl<T> Receiver<T> {
     const fn on_no_link(inner: real::Receiver<T>) -> Self {
         Self {
-            meter: Meter::NONE,
+            meter: Meter::none(),
             inner,
         }
     }

@@ -39,10 +39,9 @@ impl<M: Borrow<Meter<T>>, T> Reservation<M, T> {
 
     /// Turns the reservation into `message`, whose send cannot fail.
     #[inline]
-    fn spend(&mut self, message: &T) {
+    fn spend(&mut self, message: T) -> T {
         self.release();
-        let meter = self.meter.borrow();
-        meter.count(meter.weigh(message));
+        self.meter.borrow().pass(message)
     }
 }
 
@@ -83,7 +82,7 @@ impl<'a, T> Permit<'a, T> {
     /// Sends a message into the room.
     #[inline]
     pub fn send(mut self, message: T) {
-        self.reservation.spend(&message);
+        let message = self.reservation.spend(message);
         self.inner.send(message);
     }
 }
@@ -129,9 +128,9 @@ impl<T> OwnedPermit<T> {
     /// Sends a message into the room, and gives the sender back.
     #[inline]
     pub fn send(mut self, message: T) -> Sender<T> {
-        self.reservation.spend(&message);
+        let message = self.reservation.spend(message);
         Sender {
-            meter: std::mem::replace(&mut self.reservation.meter, Meter::NONE),
+            meter: std::mem::replace(&mut self.reservation.meter, Meter::none()),
             inner: self.inner.send(message),
         }
     }
@@ -141,7 +140,7 @@ impl<T> OwnedPermit<T> {
     pub fn release(mut self) -> Sender<T> {
         self.reservation.release();
         Sender {
-            meter: std::mem::replace(&mut self.reservation.meter, Meter::NONE),
+            meter: std::mem::replace(&mut self.reservation.meter, Meter::none()),
             inner: self.inner.release(),
         }
     }

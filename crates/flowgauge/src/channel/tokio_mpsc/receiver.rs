@@ -122,17 +122,19 @@ macro_rules! receiver {
             pub fn poll_recv(&mut self, context: &mut Context<'_>) -> Poll<Option<T>> {
                 let poll = self.inner.poll_recv(context);
                 on!({
-                    match &poll {
+                    match poll {
                         Poll::Ready(message) => {
                             self.wait.end();
-                            if let Some(message) = message {
-                                self.meter.count(self.meter.weigh(message));
-                            }
+                            Poll::Ready(message.map(|message| self.meter.pass(message)))
                         }
-                        Poll::Pending => self.pend(context),
+                        Poll::Pending => {
+                            self.pend(context);
+                            Poll::Pending
+                        }
                     }
-                });
-                poll
+                } else {
+                    poll
+                })
             }
 
             /// [`recv_many`](Self::recv_many), for a future or stream that is written by hand.
@@ -157,6 +159,7 @@ macro_rules! receiver {
             }
 
             #[cfg(feature = "enabled")]
+            #[cold]
             #[inline(never)]
             fn pend(&mut self, context: &mut Context<'_>) {
                 let has_message = || !self.inner.is_empty();

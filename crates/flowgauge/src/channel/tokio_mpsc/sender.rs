@@ -10,7 +10,7 @@ use tokio::sync::mpsc as real;
 
 use super::error::{SendError, SendTimeoutError, TrySendError};
 #[cfg(feature = "enabled")]
-use super::waiting::ForRoom;
+use super::waiting::{ForRoom, at_once};
 use super::{OwnedPermit, Permit, PermitIterator};
 use crate::channel::Meter;
 
@@ -35,16 +35,16 @@ impl<T> Sender<T> {
     #[inline]
     pub fn send(&self, message: T) -> impl Future<Output = Result<(), SendError<T>>> {
         on!({
-            // These are the steps of the real method.
             async move {
-                match with_room!(self.meter, self.inner, 1, self.inner.reserve()) {
-                    Ok(permit) => {
-                        self.meter.count(self.meter.weigh(&message));
-                        permit.send(message);
-                        Ok(())
-                    }
-                    Err(_) => Err(SendError(message)),
-                }
+                let permit = match at_once(|| self.inner.try_reserve()).await {
+                    Some(permit) => permit,
+                    None => match with_room!(self.meter, self.inner, 1, self.inner.reserve()) {
+                        Ok(permit) => permit,
+                        Err(_) => return Err(SendError(message)),
+                    },
+                };
+                permit.send(self.meter.pass(message));
+                Ok(())
             }
         } else {
             self.inner.send(message)

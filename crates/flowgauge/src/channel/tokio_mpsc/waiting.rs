@@ -1,6 +1,4 @@
 //! Tells a wait on a channel from a yield for tokio's cooperative budget.
-//!
-//! The real future is always polled, and never tried first, which would bypass that budget.
 
 use std::pin::Pin;
 use std::task::{Context, Poll};
@@ -18,6 +16,25 @@ use crate::wait::{TaskWait, Waitable};
 #[inline]
 pub(crate) fn yields_for_budget(context: &mut Context<'_>) -> bool {
     !coop::has_budget_remaining() && coop::poll_proceed(context).is_pending()
+}
+
+/// Gets room through `attempt` where the real future would be ready at its first poll, and at that
+/// future's price of one unit of the budget. It is never pending. With `None`, nothing has changed.
+///
+/// A try cannot jump the line: room goes to those that wait before anyone else sees it.
+#[inline(always)]
+pub(super) fn at_once<P, E>(attempt: impl Fn() -> Result<P, E>) -> impl Future<Output = Option<P>> {
+    std::future::poll_fn(move |context| {
+        let room = coop::has_budget_remaining()
+            .then(|| attempt().ok())
+            .flatten();
+        if room.is_some()
+            && let Poll::Ready(budget) = coop::poll_proceed(context)
+        {
+            budget.made_progress();
+        }
+        Poll::Ready(room)
+    })
 }
 
 /// Reports a `Pending`. `could_go_on` says whether the channel had the room or the message.
