@@ -19,6 +19,7 @@ mod graph;
 mod heat;
 mod hints;
 pub mod layout;
+pub mod merge;
 mod model;
 mod network;
 pub mod report;

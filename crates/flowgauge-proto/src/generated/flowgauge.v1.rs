@@ -561,6 +561,41 @@ pub struct Sample {
     /// What the engine says holds the run up now, the most important first. At most 32.
     #[prost(message, repeated, tag = "20")]
     pub holds: ::prost::alloc::vec::Vec<Hold>,
+    /// What is missing from a sample that a collector has merged. Absent in that of one process.
+    #[prost(message, optional, tag = "30")]
+    pub coverage: ::core::option::Option<Coverage>,
+}
+/// What a collector does not know of a run. Channels and operators are named by their positions.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Coverage {
+    /// When totals last jumped, as they do when a process is heard from after a gap. No recent window
+    /// begins before this, so that the jump is never taken for a rate.
+    #[prost(uint64, tag = "1")]
+    pub jumped_at_nanos: u64,
+    /// For how long no process has reported. The run's clock stands still meanwhile.
+    #[prost(uint64, tag = "2")]
+    pub unheard_nanos: u64,
+    /// Channels whose sending end no process has reported so far.
+    #[prost(uint32, repeated, tag = "3")]
+    pub unseen_senders: ::prost::alloc::vec::Vec<u32>,
+    /// Channels whose receiving end no process has reported so far.
+    #[prost(uint32, repeated, tag = "4")]
+    pub unseen_receivers: ::prost::alloc::vec::Vec<u32>,
+    /// Channels whose sending end is in a process that has stopped reporting.
+    #[prost(uint32, repeated, tag = "5")]
+    pub silent_senders: ::prost::alloc::vec::Vec<u32>,
+    /// Channels whose receiving end is in such a process.
+    #[prost(uint32, repeated, tag = "6")]
+    pub silent_receivers: ::prost::alloc::vec::Vec<u32>,
+    /// Channels whose ends do not tell what is queued between them.
+    #[prost(uint32, repeated, tag = "7")]
+    pub unknown_queues: ::prost::alloc::vec::Vec<u32>,
+    /// Channels whose worker numbers do not name one worker of the whole run.
+    #[prost(uint32, repeated, tag = "8")]
+    pub unnamed_channels: ::prost::alloc::vec::Vec<u32>,
+    /// Operators with a worker, or the end of a channel, in a process that has stopped reporting.
+    #[prost(uint32, repeated, tag = "9")]
+    pub silent_operators: ::prost::alloc::vec::Vec<u32>,
 }
 /// Something that holds a run up, in the engine's own words.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
@@ -1526,4 +1561,52 @@ pub mod detail_event {
         #[prost(message, tag = "2")]
         Link(super::LinkRef),
     }
+}
+/// One message from a process. Its parts are read in this order, and any may be absent.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct IngestMessage {
+    /// Who is sending. It is in the first message of each connection, and in no other.
+    #[prost(message, optional, tag = "1")]
+    pub hello: ::core::option::Option<Hello>,
+    /// What has been added since the connection's previous topology. So a new connection begins
+    /// with the whole topology, in the same order as before.
+    #[prost(message, optional, tag = "2")]
+    pub topology: ::core::option::Option<Topology>,
+    /// The process's totals. Positions are those of its own topology, and times are on its own clock.
+    #[prost(message, optional, tag = "3")]
+    pub sample: ::core::option::Option<Sample>,
+}
+/// Says which run a process belongs to.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct Hello {
+    /// The process's own part of the run. `name` and `id` are required. The id stands for one set of
+    /// counters: keep it over reconnections, and take a new one whenever they start again from 0.
+    /// The interval is 250 ms if it is not given. The wall clock is not used.
+    #[prost(message, optional, tag = "1")]
+    pub run: ::core::option::Option<RunInfo>,
+    /// Processes make one run if they have the same run name and key, and live at the same time.
+    #[prost(string, tag = "2")]
+    pub run_key: ::prost::alloc::string::String,
+    /// The process's name, unique in the run. A process that starts again under its old name takes its
+    /// old workers and channels over. Without a name, it takes over from one that has gone and had
+    /// the same workers.
+    #[prost(string, tag = "3")]
+    pub process: ::prost::alloc::string::String,
+    /// The same for all runs of one operating-system process, and new when it starts again, so that
+    /// two of its runs are never taken for parts of one. Empty means `run.id`.
+    #[prost(string, tag = "4")]
+    pub instance: ::prost::alloc::string::String,
+    /// The machine's name. The cores of processes on one machine are counted once.
+    #[prost(string, tag = "5")]
+    pub host: ::prost::alloc::string::String,
+    /// The time since the process's part of the run began, on the scale of its samples.
+    #[prost(uint64, tag = "6")]
+    pub elapsed_nanos: u64,
+    /// True to be sent the events of the whole run, as on `/ws`, until it ends. They must be read.
+    #[prost(bool, tag = "7")]
+    pub events: bool,
+    /// The thresholds of verdicts and hints, as JSON. Those of the run's first process hold. Empty
+    /// means the defaults.
+    #[prost(string, tag = "8")]
+    pub settings: ::prost::alloc::string::String,
 }

@@ -1178,6 +1178,275 @@ impl<'de> serde::Deserialize<'de> for ChannelSample {
         deserializer.deserialize_struct("flowgauge.v1.ChannelSample", FIELDS, GeneratedVisitor)
     }
 }
+impl serde::Serialize for Coverage {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if self.jumped_at_nanos != 0 {
+            len += 1;
+        }
+        if self.unheard_nanos != 0 {
+            len += 1;
+        }
+        if !self.unseen_senders.is_empty() {
+            len += 1;
+        }
+        if !self.unseen_receivers.is_empty() {
+            len += 1;
+        }
+        if !self.silent_senders.is_empty() {
+            len += 1;
+        }
+        if !self.silent_receivers.is_empty() {
+            len += 1;
+        }
+        if !self.unknown_queues.is_empty() {
+            len += 1;
+        }
+        if !self.unnamed_channels.is_empty() {
+            len += 1;
+        }
+        if !self.silent_operators.is_empty() {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.Coverage", len)?;
+        if self.jumped_at_nanos != 0 {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("jumpedAtNanos", ToString::to_string(&self.jumped_at_nanos).as_str())?;
+        }
+        if self.unheard_nanos != 0 {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("unheardNanos", ToString::to_string(&self.unheard_nanos).as_str())?;
+        }
+        if !self.unseen_senders.is_empty() {
+            struct_ser.serialize_field("unseenSenders", &self.unseen_senders)?;
+        }
+        if !self.unseen_receivers.is_empty() {
+            struct_ser.serialize_field("unseenReceivers", &self.unseen_receivers)?;
+        }
+        if !self.silent_senders.is_empty() {
+            struct_ser.serialize_field("silentSenders", &self.silent_senders)?;
+        }
+        if !self.silent_receivers.is_empty() {
+            struct_ser.serialize_field("silentReceivers", &self.silent_receivers)?;
+        }
+        if !self.unknown_queues.is_empty() {
+            struct_ser.serialize_field("unknownQueues", &self.unknown_queues)?;
+        }
+        if !self.unnamed_channels.is_empty() {
+            struct_ser.serialize_field("unnamedChannels", &self.unnamed_channels)?;
+        }
+        if !self.silent_operators.is_empty() {
+            struct_ser.serialize_field("silentOperators", &self.silent_operators)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for Coverage {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "jumped_at_nanos",
+            "jumpedAtNanos",
+            "unheard_nanos",
+            "unheardNanos",
+            "unseen_senders",
+            "unseenSenders",
+            "unseen_receivers",
+            "unseenReceivers",
+            "silent_senders",
+            "silentSenders",
+            "silent_receivers",
+            "silentReceivers",
+            "unknown_queues",
+            "unknownQueues",
+            "unnamed_channels",
+            "unnamedChannels",
+            "silent_operators",
+            "silentOperators",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            JumpedAtNanos,
+            UnheardNanos,
+            UnseenSenders,
+            UnseenReceivers,
+            SilentSenders,
+            SilentReceivers,
+            UnknownQueues,
+            UnnamedChannels,
+            SilentOperators,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "jumpedAtNanos" | "jumped_at_nanos" => Ok(GeneratedField::JumpedAtNanos),
+                            "unheardNanos" | "unheard_nanos" => Ok(GeneratedField::UnheardNanos),
+                            "unseenSenders" | "unseen_senders" => Ok(GeneratedField::UnseenSenders),
+                            "unseenReceivers" | "unseen_receivers" => Ok(GeneratedField::UnseenReceivers),
+                            "silentSenders" | "silent_senders" => Ok(GeneratedField::SilentSenders),
+                            "silentReceivers" | "silent_receivers" => Ok(GeneratedField::SilentReceivers),
+                            "unknownQueues" | "unknown_queues" => Ok(GeneratedField::UnknownQueues),
+                            "unnamedChannels" | "unnamed_channels" => Ok(GeneratedField::UnnamedChannels),
+                            "silentOperators" | "silent_operators" => Ok(GeneratedField::SilentOperators),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = Coverage;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.Coverage")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<Coverage, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut jumped_at_nanos__ = None;
+                let mut unheard_nanos__ = None;
+                let mut unseen_senders__ = None;
+                let mut unseen_receivers__ = None;
+                let mut silent_senders__ = None;
+                let mut silent_receivers__ = None;
+                let mut unknown_queues__ = None;
+                let mut unnamed_channels__ = None;
+                let mut silent_operators__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::JumpedAtNanos => {
+                            if jumped_at_nanos__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("jumpedAtNanos"));
+                            }
+                            jumped_at_nanos__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::UnheardNanos => {
+                            if unheard_nanos__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("unheardNanos"));
+                            }
+                            unheard_nanos__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::UnseenSenders => {
+                            if unseen_senders__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("unseenSenders"));
+                            }
+                            unseen_senders__ = 
+                                Some(map_.next_value::<Vec<::pbjson::private::NumberDeserialize<_>>>()?
+                                    .into_iter().map(|x| x.0).collect())
+                            ;
+                        }
+                        GeneratedField::UnseenReceivers => {
+                            if unseen_receivers__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("unseenReceivers"));
+                            }
+                            unseen_receivers__ = 
+                                Some(map_.next_value::<Vec<::pbjson::private::NumberDeserialize<_>>>()?
+                                    .into_iter().map(|x| x.0).collect())
+                            ;
+                        }
+                        GeneratedField::SilentSenders => {
+                            if silent_senders__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("silentSenders"));
+                            }
+                            silent_senders__ = 
+                                Some(map_.next_value::<Vec<::pbjson::private::NumberDeserialize<_>>>()?
+                                    .into_iter().map(|x| x.0).collect())
+                            ;
+                        }
+                        GeneratedField::SilentReceivers => {
+                            if silent_receivers__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("silentReceivers"));
+                            }
+                            silent_receivers__ = 
+                                Some(map_.next_value::<Vec<::pbjson::private::NumberDeserialize<_>>>()?
+                                    .into_iter().map(|x| x.0).collect())
+                            ;
+                        }
+                        GeneratedField::UnknownQueues => {
+                            if unknown_queues__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("unknownQueues"));
+                            }
+                            unknown_queues__ = 
+                                Some(map_.next_value::<Vec<::pbjson::private::NumberDeserialize<_>>>()?
+                                    .into_iter().map(|x| x.0).collect())
+                            ;
+                        }
+                        GeneratedField::UnnamedChannels => {
+                            if unnamed_channels__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("unnamedChannels"));
+                            }
+                            unnamed_channels__ = 
+                                Some(map_.next_value::<Vec<::pbjson::private::NumberDeserialize<_>>>()?
+                                    .into_iter().map(|x| x.0).collect())
+                            ;
+                        }
+                        GeneratedField::SilentOperators => {
+                            if silent_operators__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("silentOperators"));
+                            }
+                            silent_operators__ = 
+                                Some(map_.next_value::<Vec<::pbjson::private::NumberDeserialize<_>>>()?
+                                    .into_iter().map(|x| x.0).collect())
+                            ;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(Coverage {
+                    jumped_at_nanos: jumped_at_nanos__.unwrap_or_default(),
+                    unheard_nanos: unheard_nanos__.unwrap_or_default(),
+                    unseen_senders: unseen_senders__.unwrap_or_default(),
+                    unseen_receivers: unseen_receivers__.unwrap_or_default(),
+                    silent_senders: silent_senders__.unwrap_or_default(),
+                    silent_receivers: silent_receivers__.unwrap_or_default(),
+                    unknown_queues: unknown_queues__.unwrap_or_default(),
+                    unnamed_channels: unnamed_channels__.unwrap_or_default(),
+                    silent_operators: silent_operators__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.Coverage", FIELDS, GeneratedVisitor)
+    }
+}
 impl serde::Serialize for CpuSample {
     #[allow(deprecated)]
     fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
@@ -3023,6 +3292,226 @@ impl<'de> serde::Deserialize<'de> for HeatScores {
         deserializer.deserialize_struct("flowgauge.v1.HeatScores", FIELDS, GeneratedVisitor)
     }
 }
+impl serde::Serialize for Hello {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if self.run.is_some() {
+            len += 1;
+        }
+        if !self.run_key.is_empty() {
+            len += 1;
+        }
+        if !self.process.is_empty() {
+            len += 1;
+        }
+        if !self.instance.is_empty() {
+            len += 1;
+        }
+        if !self.host.is_empty() {
+            len += 1;
+        }
+        if self.elapsed_nanos != 0 {
+            len += 1;
+        }
+        if self.events {
+            len += 1;
+        }
+        if !self.settings.is_empty() {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.Hello", len)?;
+        if let Some(v) = self.run.as_ref() {
+            struct_ser.serialize_field("run", v)?;
+        }
+        if !self.run_key.is_empty() {
+            struct_ser.serialize_field("runKey", &self.run_key)?;
+        }
+        if !self.process.is_empty() {
+            struct_ser.serialize_field("process", &self.process)?;
+        }
+        if !self.instance.is_empty() {
+            struct_ser.serialize_field("instance", &self.instance)?;
+        }
+        if !self.host.is_empty() {
+            struct_ser.serialize_field("host", &self.host)?;
+        }
+        if self.elapsed_nanos != 0 {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("elapsedNanos", ToString::to_string(&self.elapsed_nanos).as_str())?;
+        }
+        if self.events {
+            struct_ser.serialize_field("events", &self.events)?;
+        }
+        if !self.settings.is_empty() {
+            struct_ser.serialize_field("settings", &self.settings)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for Hello {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "run",
+            "run_key",
+            "runKey",
+            "process",
+            "instance",
+            "host",
+            "elapsed_nanos",
+            "elapsedNanos",
+            "events",
+            "settings",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Run,
+            RunKey,
+            Process,
+            Instance,
+            Host,
+            ElapsedNanos,
+            Events,
+            Settings,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "run" => Ok(GeneratedField::Run),
+                            "runKey" | "run_key" => Ok(GeneratedField::RunKey),
+                            "process" => Ok(GeneratedField::Process),
+                            "instance" => Ok(GeneratedField::Instance),
+                            "host" => Ok(GeneratedField::Host),
+                            "elapsedNanos" | "elapsed_nanos" => Ok(GeneratedField::ElapsedNanos),
+                            "events" => Ok(GeneratedField::Events),
+                            "settings" => Ok(GeneratedField::Settings),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = Hello;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.Hello")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<Hello, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut run__ = None;
+                let mut run_key__ = None;
+                let mut process__ = None;
+                let mut instance__ = None;
+                let mut host__ = None;
+                let mut elapsed_nanos__ = None;
+                let mut events__ = None;
+                let mut settings__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Run => {
+                            if run__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("run"));
+                            }
+                            run__ = map_.next_value()?;
+                        }
+                        GeneratedField::RunKey => {
+                            if run_key__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("runKey"));
+                            }
+                            run_key__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Process => {
+                            if process__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("process"));
+                            }
+                            process__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Instance => {
+                            if instance__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("instance"));
+                            }
+                            instance__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Host => {
+                            if host__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("host"));
+                            }
+                            host__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::ElapsedNanos => {
+                            if elapsed_nanos__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("elapsedNanos"));
+                            }
+                            elapsed_nanos__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::Events => {
+                            if events__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("events"));
+                            }
+                            events__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Settings => {
+                            if settings__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("settings"));
+                            }
+                            settings__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(Hello {
+                    run: run__,
+                    run_key: run_key__.unwrap_or_default(),
+                    process: process__.unwrap_or_default(),
+                    instance: instance__.unwrap_or_default(),
+                    host: host__.unwrap_or_default(),
+                    elapsed_nanos: elapsed_nanos__.unwrap_or_default(),
+                    events: events__.unwrap_or_default(),
+                    settings: settings__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.Hello", FIELDS, GeneratedVisitor)
+    }
+}
 impl serde::Serialize for Hint {
     #[allow(deprecated)]
     fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
@@ -3377,6 +3866,135 @@ impl<'de> serde::Deserialize<'de> for Hold {
             }
         }
         deserializer.deserialize_struct("flowgauge.v1.Hold", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for IngestMessage {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if self.hello.is_some() {
+            len += 1;
+        }
+        if self.topology.is_some() {
+            len += 1;
+        }
+        if self.sample.is_some() {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.IngestMessage", len)?;
+        if let Some(v) = self.hello.as_ref() {
+            struct_ser.serialize_field("hello", v)?;
+        }
+        if let Some(v) = self.topology.as_ref() {
+            struct_ser.serialize_field("topology", v)?;
+        }
+        if let Some(v) = self.sample.as_ref() {
+            struct_ser.serialize_field("sample", v)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for IngestMessage {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "hello",
+            "topology",
+            "sample",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Hello,
+            Topology,
+            Sample,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "hello" => Ok(GeneratedField::Hello),
+                            "topology" => Ok(GeneratedField::Topology),
+                            "sample" => Ok(GeneratedField::Sample),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = IngestMessage;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.IngestMessage")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<IngestMessage, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut hello__ = None;
+                let mut topology__ = None;
+                let mut sample__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Hello => {
+                            if hello__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("hello"));
+                            }
+                            hello__ = map_.next_value()?;
+                        }
+                        GeneratedField::Topology => {
+                            if topology__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("topology"));
+                            }
+                            topology__ = map_.next_value()?;
+                        }
+                        GeneratedField::Sample => {
+                            if sample__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("sample"));
+                            }
+                            sample__ = map_.next_value()?;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(IngestMessage {
+                    hello: hello__,
+                    topology: topology__,
+                    sample: sample__,
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.IngestMessage", FIELDS, GeneratedVisitor)
     }
 }
 impl serde::Serialize for LaneSample {
@@ -8173,6 +8791,9 @@ impl serde::Serialize for Sample {
         if !self.holds.is_empty() {
             len += 1;
         }
+        if self.coverage.is_some() {
+            len += 1;
+        }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.Sample", len)?;
         if self.sequence != 0 {
             #[allow(clippy::needless_borrow)]
@@ -8213,6 +8834,9 @@ impl serde::Serialize for Sample {
         if !self.holds.is_empty() {
             struct_ser.serialize_field("holds", &self.holds)?;
         }
+        if let Some(v) = self.coverage.as_ref() {
+            struct_ser.serialize_field("coverage", v)?;
+        }
         struct_ser.end()
     }
 }
@@ -8235,6 +8859,7 @@ impl<'de> serde::Deserialize<'de> for Sample {
             "cpu",
             "warnings",
             "holds",
+            "coverage",
         ];
 
         #[allow(clippy::enum_variant_names)]
@@ -8250,6 +8875,7 @@ impl<'de> serde::Deserialize<'de> for Sample {
             Cpu,
             Warnings,
             Holds,
+            Coverage,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -8283,6 +8909,7 @@ impl<'de> serde::Deserialize<'de> for Sample {
                             "cpu" => Ok(GeneratedField::Cpu),
                             "warnings" => Ok(GeneratedField::Warnings),
                             "holds" => Ok(GeneratedField::Holds),
+                            "coverage" => Ok(GeneratedField::Coverage),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -8313,6 +8940,7 @@ impl<'de> serde::Deserialize<'de> for Sample {
                 let mut cpu__ = None;
                 let mut warnings__ = None;
                 let mut holds__ = None;
+                let mut coverage__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::Sequence => {
@@ -8385,6 +9013,12 @@ impl<'de> serde::Deserialize<'de> for Sample {
                             }
                             holds__ = Some(map_.next_value()?);
                         }
+                        GeneratedField::Coverage => {
+                            if coverage__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("coverage"));
+                            }
+                            coverage__ = map_.next_value()?;
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -8402,6 +9036,7 @@ impl<'de> serde::Deserialize<'de> for Sample {
                     cpu: cpu__,
                     warnings: warnings__.unwrap_or_default(),
                     holds: holds__.unwrap_or_default(),
+                    coverage: coverage__,
                 })
             }
         }

@@ -288,6 +288,7 @@ impl<'a> WaitGraph<'a> {
             || row.in_flight > 0
             || row.receiver_closed
             || channel.receiver_remote
+            || channel.queue_unknown
             || row.stale
         {
             return Node::Free;
@@ -302,7 +303,7 @@ impl<'a> WaitGraph<'a> {
     fn sender(&self, link: usize, channel: &ChannelShape, row: &ChannelSample) -> Option<Node> {
         let is_under_way =
             row.queued > 0 || row.in_flight > 0 || row.stashed > 0 || row.blocked_senders > 0;
-        if is_under_way || channel.sender_remote || row.stale {
+        if is_under_way || channel.sender_remote || channel.queue_unknown || row.stale {
             return Some(Node::Free);
         }
         (!row.sender_closed).then(|| {

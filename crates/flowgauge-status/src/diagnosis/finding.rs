@@ -17,6 +17,8 @@ pub(crate) enum Cause {
     Paused,
     Finished,
     Unclear,
+    /// A process that runs some of the part has stopped reporting.
+    Unheard,
 }
 
 /// What the operator that everyone waits for is doing. The most telling sorts first.
@@ -105,7 +107,9 @@ impl Finding {
             Cause::Skew => VerdictKind::Skew,
             Cause::Work => VerdictKind::Bottleneck,
             Cause::Input => VerdictKind::InputBound,
-            Cause::TooEarly | Cause::Paused | Cause::Finished | Cause::Unclear => VerdictKind::None,
+            Cause::TooEarly | Cause::Paused | Cause::Finished | Cause::Unclear | Cause::Unheard => {
+                VerdictKind::None
+            }
         }
     }
 

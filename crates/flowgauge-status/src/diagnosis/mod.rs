@@ -115,6 +115,9 @@ impl Diagnoser {
         let may_stall = self
             .paused_at
             .is_none_or(|paused| now - paused >= stall_after);
+        // Nor is time that a collector has missed.
+        let missing = &view.reading.missing;
+        let may_stall = may_stall && now - missing.jumped_at >= stall_after;
         let case = Case::new(view, moment.middle, status, &self.network, settings);
         let mut deadlocks = by_part(
             &self.network,
@@ -131,6 +134,8 @@ impl Diagnoser {
             findings.push(
                 if view.state == State::Paused || states().any(|state| state == State::Paused) {
                     Finding::nothing(Cause::Paused)
+                } else if part.iter().any(|&operator| missing.is_silent(operator)) {
+                    Finding::nothing(Cause::Unheard)
                 } else if states().all(State::has_ended) {
                     Finding::nothing(Cause::Finished)
                 } else if let Some(deadlock) = deadlocks[number].take() {
@@ -139,7 +144,7 @@ impl Diagnoser {
                     stall::find(view, part, stall_after).filter(|_| may_stall)
                 {
                     stall
-                } else if now < FIRST_VERDICT_NANOS {
+                } else if now - missing.jumped_at < FIRST_VERDICT_NANOS {
                     Finding::nothing(Cause::TooEarly)
                 } else {
                     let strict = Search {

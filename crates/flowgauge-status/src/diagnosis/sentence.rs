@@ -36,6 +36,9 @@ pub(crate) fn verdict(
         Cause::Work => teller.work(),
         Cause::Input => teller.input(),
         Cause::TooEarly => TOO_EARLY.to_owned(),
+        Cause::Unheard => {
+            "A process has stopped reporting, so what holds the flow back is unknown.".to_owned()
+        }
         Cause::Paused => teller.paused(),
         Cause::Finished => format!(
             "{} {} finished.",

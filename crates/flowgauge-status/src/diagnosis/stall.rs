@@ -80,5 +80,7 @@ fn holds_up(view: &View<'_>, operator: usize, limit: u64, all_quiet: bool) -> Op
         }),
     };
     let only_starved = workers().all(|worker| worker.activity == Some(Activity::Starved));
-    (all_quiet && only_starved && waits_for_what_it_has).then_some(Stall::NotTaking)
+    // Workers that a collector has not heard of may be taking all that they can.
+    let is_seen = !view.reading.missing.has_unseen_receivers(operator);
+    (all_quiet && only_starved && waits_for_what_it_has && is_seen).then_some(Stall::NotTaking)
 }

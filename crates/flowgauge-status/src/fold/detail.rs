@@ -230,7 +230,8 @@ impl Detail {
         let channel_status = |row: &ChannelRow| {
             let (sees_sender, sees_receiver) =
                 (!row.shape.sender_remote, !row.shape.receiver_remote);
-            let sees_queue = sees_sender && (sees_receiver || link.queued.is_some());
+            let sees_queue =
+                sees_sender && !row.shape.queue_unknown && (sees_receiver || link.queued.is_some());
             let (blocked, starved) = if whole_run { row.whole_run } else { row.recent };
             let blocked = share(blocked.into(), self.span().nanos()).filter(|_| sees_sender);
             let utilization = match whole_run {

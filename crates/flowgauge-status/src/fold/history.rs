@@ -20,6 +20,8 @@ pub(crate) struct Counters {
     pub(crate) workers: Vec<Times>,
     /// By worker, how long before `at` its times stop. Empty if none reports late.
     pub(crate) late: Vec<u64>,
+    /// For how long a collector has heard from no process, while `at` stood still.
+    pub(crate) unheard: u64,
     pub(crate) operators: Vec<OperatorCounters>,
     pub(crate) links: Vec<LinkCounters>,
     /// The waits of single channels, for the links that have had any.
@@ -122,7 +124,8 @@ impl Span<'_> {
     /// For how long a worker has not reported, if that is long enough to mention.
     pub(crate) fn silent_seconds(&self, row: usize) -> Option<f64> {
         const WORTH_SAYING: f64 = 0.5;
-        Some(seconds(row_of(&self.to.late, row) as f64)).filter(|&silent| silent >= WORTH_SAYING)
+        let late = Some(row_of(&self.to.late, row)).filter(|&late| late > 0)?;
+        Some(seconds(late as f64 + self.to.unheard as f64)).filter(|&silent| silent >= WORTH_SAYING)
     }
 
     /// The time of all workers of an operator, those that have ended included.
@@ -137,6 +140,16 @@ pub(crate) fn row_of<T: Copy + Default>(rows: &[T], position: usize) -> T {
     rows.get(position).copied().unwrap_or_default()
 }
 
+/// The length of a run's recent window.
+pub(crate) fn window_nanos(info: &RunInfo) -> u64 {
+    let window = if info.window_nanos == 0 {
+        DEFAULT_WINDOW_NANOS
+    } else {
+        info.window_nanos
+    };
+    window.max(info.interval_nanos).max(SLOTS)
+}
+
 /// At most `SLOTS + 2` checkpoints, oldest first, and never none.
 #[derive(Debug)]
 pub(crate) struct History {
@@ -146,13 +159,8 @@ pub(crate) struct History {
 
 impl History {
     pub(crate) fn new(info: &RunInfo) -> Self {
-        let window = if info.window_nanos == 0 {
-            DEFAULT_WINDOW_NANOS
-        } else {
-            info.window_nanos
-        };
         Self {
-            window: window.max(info.interval_nanos).max(SLOTS),
+            window: window_nanos(info),
             checkpoints: VecDeque::from([Arc::default()]),
         }
     }
@@ -190,6 +198,12 @@ impl History {
         inside
             .min_by_key(|checkpoint| checkpoint.at.abs_diff(middle))
             .cloned()
+    }
+
+    /// Forgets all that came before `counters`, at which the window then begins.
+    pub(crate) fn restart(&mut self, counters: &Arc<Counters>) -> Arc<Counters> {
+        self.checkpoints = VecDeque::from([counters.clone()]);
+        counters.clone()
     }
 
     /// Keeps `counters` if they are the first of their slot.

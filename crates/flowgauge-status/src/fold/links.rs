@@ -91,7 +91,7 @@ impl View<'_> {
             queued: backlog(now.queued),
             available: backlog(reading.available).filter(|_| has_maximum),
             stashed: credit(reading.stashed),
-            discarded: credit(reading.discarded).filter(|_| shape.sees_receivers),
+            discarded: backlog(reading.discarded).filter(|_| shape.sees_receivers),
             messages: sees_senders.then_some(now.messages),
             records: sent.records,
             bytes: sent.bytes,

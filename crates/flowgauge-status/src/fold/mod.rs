@@ -4,7 +4,8 @@
 //! over the whole run, gives the figures, and the diagnosis adds its conclusions to them.
 
 pub(crate) mod channels;
-mod declared;
+mod coverage;
+pub(crate) mod declared;
 pub(crate) mod detail;
 mod error;
 mod gauges;
@@ -12,7 +13,7 @@ pub(crate) mod history;
 pub(crate) mod lengths;
 mod lines;
 mod links;
-mod operators;
+pub(crate) mod operators;
 pub(crate) mod pressure;
 mod reading;
 mod records;
@@ -95,12 +96,20 @@ impl Fold {
     pub fn push(&mut self, sample: &Sample) -> Result<Arc<Snapshot>, FoldError> {
         self.check(sample)?;
         self.shape.extend(self.declared.take_new());
+        if let Some(coverage) = &sample.coverage {
+            self.shape.cover(coverage);
+        }
         let before = self.reading.counters.at;
         let now = sample.elapsed_nanos.max(before);
-        let from = self.history.window_start(now);
+        let mut from = self.history.window_start(now);
         // What the last sample left is freed first, so that its memory serves again.
         (self.latest, self.reading) = (None, Reading::default());
         self.reading = Reading::new(&self.shape, sample, now, &from, &mut self.reader);
+        if self.reading.missing.jumped_at > from.at {
+            // Totals have jumped within the window, so it begins anew.
+            from = self.history.restart(&self.reading.counters);
+            self.reading = Reading::new(&self.shape, sample, now, &from, &mut self.reader);
+        }
         if let Some(diagnoser) = &mut self.diagnoser {
             diagnoser.follow(&self.shape.graph);
         }
@@ -193,23 +202,7 @@ impl Fold {
         if sequence != 0 && sequence <= latest {
             return Err(FoldError::OutOfOrder { sequence, latest });
         }
-        let declared = self.declared.rows();
-        for (list, item) in ["operator", "worker", "channel"].into_iter().enumerate() {
-            let (rows, declared, before) = (
-                reading::rows(sample)[list],
-                declared[list],
-                self.reading.rows[list],
-            );
-            if !(before..=declared).contains(&rows) {
-                return Err(FoldError::Rows {
-                    item,
-                    rows,
-                    declared,
-                    before,
-                });
-            }
-        }
-        Ok(())
+        check_rows(sample, self.declared.rows(), self.reading.rows).map(drop)
     }
 
     fn publish(&mut self, status: Status, from: Arc<Counters>) -> Arc<Snapshot> {
@@ -229,4 +222,25 @@ impl Fold {
         };
         self.latest.insert(Arc::new(snapshot)).clone()
     }
+}
+
+/// The numbers of a sample's operator, worker and channel rows, if each is from `before` to `declared`.
+pub(crate) fn check_rows(
+    sample: &Sample,
+    declared: [usize; 3],
+    before: [usize; 3],
+) -> Result<[usize; 3], FoldError> {
+    let counts = reading::rows(sample);
+    for (list, item) in ["operator", "worker", "channel"].into_iter().enumerate() {
+        let (rows, declared, before) = (counts[list], declared[list], before[list]);
+        if !(before..=declared).contains(&rows) {
+            return Err(FoldError::Rows {
+                item,
+                rows,
+                declared,
+                before,
+            });
+        }
+    }
+    Ok(counts)
 }

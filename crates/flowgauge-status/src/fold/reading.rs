@@ -6,6 +6,7 @@ use flowgauge_proto::Sample;
 
 use super::{
     channels::{self, LinkReading},
+    coverage::Missing,
     detail::Parts,
     gauges::Gauges,
     history::Counters,
@@ -30,6 +31,7 @@ pub(crate) struct Reading {
     pub(crate) warnings: Vec<String>,
     /// As the engine gave them: their positions are not checked.
     pub(crate) holds: Vec<flowgauge_proto::Hold>,
+    pub(crate) missing: Missing,
     pub(crate) cores: Option<f64>,
     pub(crate) counters: Arc<Counters>,
     pub(crate) operators: Vec<OperatorReading>,
@@ -51,6 +53,7 @@ impl Reading {
         let mut counters = Counters {
             at,
             process_cpu: cpu.process_nanos,
+            unheard: (sample.coverage.as_ref()).map_or(0, |coverage| coverage.unheard_nanos),
             ..Counters::default()
         };
         let mut parts = Parts::default();
@@ -68,6 +71,7 @@ impl Reading {
             error: (!sample.error.is_empty()).then(|| sample.error.clone()),
             warnings: sample.warnings.iter().take(MAX_WARNINGS).cloned().collect(),
             holds: sample.holds.iter().take(MAX_HOLDS).cloned().collect(),
+            missing: Missing::read(shape, sample, at),
             cores: cpu.cores.filter(|cores| cores.is_finite() && *cores > 0.0),
             counters: Arc::new(counters),
             operators,

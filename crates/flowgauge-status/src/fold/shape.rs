@@ -63,6 +63,9 @@ pub(crate) struct ChannelShape {
     target_worker: u32,
     pub(crate) sender_remote: bool,
     pub(crate) receiver_remote: bool,
+    /// Only a collector says so. See [`Shape::cover`].
+    pub(crate) queue_unknown: bool,
+    pub(super) unnamed: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -73,11 +76,11 @@ struct DeclaredLink {
 
 impl ChannelShape {
     pub(crate) fn source_worker(&self) -> Option<u32> {
-        (self.source_worker != NONE).then_some(self.source_worker)
+        (self.source_worker != NONE && !self.unnamed).then_some(self.source_worker)
     }
 
     pub(crate) fn target_worker(&self) -> Option<u32> {
-        (self.target_worker != NONE).then_some(self.target_worker)
+        (self.target_worker != NONE && !self.unnamed).then_some(self.target_worker)
     }
 
     pub(crate) fn has_retired(&self, row: &proto::ChannelSample) -> bool {
@@ -255,6 +258,8 @@ impl Shape {
             target_worker: channel.target_worker.unwrap_or(NONE),
             sender_remote: channel.sender_remote,
             receiver_remote: channel.receiver_remote,
+            queue_unknown: false,
+            unnamed: false,
         });
     }
 

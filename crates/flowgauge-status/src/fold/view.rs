@@ -51,6 +51,10 @@ impl<'a> View<'a> {
     /// The status without its conclusions.
     pub(crate) fn figures(&self, info: &RunInfo, settings: &Settings) -> Status {
         let (mut operators, times): (Vec<OperatorStatus>, Vec<Times>) = self.operators();
+        let mut links: Vec<_> = (0..self.reading.links.len())
+            .map(|link| self.link(link, &times))
+            .collect();
+        self.leave_out_the_missing(&mut operators, &mut links);
         heat::score(&self.shape.operators, &mut operators);
         let sinks = || {
             operators
@@ -83,9 +87,7 @@ impl<'a> View<'a> {
                 throughput: sinks().try_fold(0.0, |sum, (sink, _)| Some(sum + sink.rate_in?)),
                 hot_threshold: Some(settings.hot_threshold),
             },
-            links: (0..self.reading.links.len())
-                .map(|link| self.link(link, &times))
-                .collect(),
+            links,
             scopes: self.scopes(&operators),
             lines: super::lines::group(&operators),
             operators,

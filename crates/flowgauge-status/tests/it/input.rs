@@ -204,7 +204,7 @@ fn a_status_survives_json() {
     assert_eq!(serde_json::from_str::<Status>(&json).unwrap(), status);
 }
 
-fn wild(random: &mut Rng) -> u64 {
+pub(crate) fn wild(random: &mut Rng) -> u64 {
     match random.u8(..6) {
         0 | 1 => 0,
         2 => random.u64(..10),
@@ -214,7 +214,7 @@ fn wild(random: &mut Rng) -> u64 {
     }
 }
 
-fn wild_topology(random: &mut Rng) -> Topology {
+pub(crate) fn wild_topology(random: &mut Rng) -> Topology {
     let operators = random.u32(1..6);
     let maybe = |random: &mut Rng, bound: u32| random.bool().then(|| random.u32(..bound));
     let mut topology = Topology::default();
@@ -334,7 +334,7 @@ fn wild_channel(random: &mut Rng) -> proto::ChannelSample {
     row
 }
 
-fn wild_sample(random: &mut Rng, topology: &Topology) -> Sample {
+pub(crate) fn wild_sample(random: &mut Rng, topology: &Topology) -> Sample {
     let operator = |random: &mut Rng| proto::OperatorSample {
         moved_at_nanos: wild(random),
         steps: Some(proto::Lengths {
@@ -388,6 +388,18 @@ fn senseless_samples_cause_no_panic_and_no_share_out_of_range() {
                 tick * 400_000_000
             };
             sample.state = if tick == 4 { random.i32(4..8) } else { 2 };
+            let mut rows = || vec![wild(&mut random) as u32, wild(&mut random) as u32];
+            sample.coverage = (seed % 4 == 0).then(|| proto::Coverage {
+                jumped_at_nanos: rows()[0].into(),
+                unheard_nanos: u64::MAX,
+                unseen_senders: rows(),
+                unseen_receivers: rows(),
+                silent_senders: rows(),
+                silent_receivers: rows(),
+                unknown_queues: rows(),
+                unnamed_channels: rows(),
+                silent_operators: rows(),
+            });
             let snapshot = fold.push(&sample).unwrap();
             let status = snapshot.status();
             let operators = status.operators.iter().flat_map(|row| {

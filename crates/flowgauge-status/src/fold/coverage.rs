@@ -1,0 +1,127 @@
+//! What a collector has said is missing from a sample, and the figures that are unknown for it.
+
+use flowgauge_proto::{Coverage, Sample};
+
+use super::{
+    shape::{ChannelShape, LinkShape, Shape},
+    view::View,
+};
+use crate::model::{LinkStatus, OperatorStatus};
+
+/// Empty for the sample of one process. The lists hold positions, sorted.
+#[derive(Debug, Default)]
+pub(crate) struct Missing {
+    /// When totals last jumped. It is never after the sample.
+    pub(crate) jumped_at: u64,
+    silent_operators: Vec<usize>,
+    /// The links with a sender that has stopped reporting.
+    silent_links: Vec<usize>,
+    /// The operators to which a channel leads whose receiving end nobody has reported.
+    unseen_targets: Vec<usize>,
+}
+
+impl Missing {
+    pub(crate) fn read(shape: &Shape, sample: &Sample, at: u64) -> Self {
+        let Some(coverage) = &sample.coverage else {
+            return Self::default();
+        };
+        let link = |channel: &u32| shape.link_of(*channel);
+        let operators = coverage.silent_operators.iter().map(|&row| row as usize);
+        let unseen = coverage.unseen_receivers.iter().filter_map(link);
+        Self {
+            jumped_at: coverage.jumped_at_nanos.min(at),
+            silent_operators: set(operators.filter(|&row| row < shape.operators.len())),
+            silent_links: set(coverage.silent_senders.iter().filter_map(link)),
+            unseen_targets: set(unseen.map(|link| shape.graph.links[link].target)),
+        }
+    }
+
+    pub(crate) fn is_silent(&self, operator: usize) -> bool {
+        self.silent_operators.binary_search(&operator).is_ok()
+    }
+
+    pub(crate) fn has_unseen_receivers(&self, operator: usize) -> bool {
+        self.unseen_targets.binary_search(&operator).is_ok()
+    }
+}
+
+fn set(positions: impl Iterator<Item = usize>) -> Vec<usize> {
+    let mut positions: Vec<_> = positions.collect();
+    positions.sort_unstable();
+    positions.dedup();
+    positions
+}
+
+impl Shape {
+    /// Marks the ends that are not observed now. A merged topology cannot say so itself: it only
+    /// grows, and an end may be reported long after its channel was declared.
+    pub(super) fn cover(&mut self, coverage: &Coverage) {
+        for link in &mut self.links {
+            (link.sees_senders, link.sees_receivers, link.sees_queue) = (true, true, true);
+            for channel in &mut link.channels {
+                (channel.sender_remote, channel.receiver_remote) = (false, false);
+                (channel.queue_unknown, channel.unnamed) = (false, false);
+            }
+        }
+        let (unseen, unknown) = (&coverage.unseen_senders, &coverage.unknown_queues);
+        self.mark_links(unseen, |link| link.sees_senders = false);
+        self.mark_links(&coverage.unseen_receivers, |link| {
+            link.sees_receivers = false
+        });
+        self.mark_links(unknown, |link| link.sees_queue = false);
+        self.mark(unknown, |channel| channel.queue_unknown = true);
+        self.mark(&coverage.unnamed_channels, |channel| channel.unnamed = true);
+        // A silent end keeps its part of the link's totals.
+        for rows in [unseen, &coverage.silent_senders] {
+            self.mark(rows, |channel| channel.sender_remote = true);
+        }
+        for rows in [&coverage.unseen_receivers, &coverage.silent_receivers] {
+            self.mark(rows, |channel| channel.receiver_remote = true);
+        }
+    }
+
+    fn mark_links(&mut self, rows: &[u32], mark: impl Fn(&mut LinkShape)) {
+        for &row in rows {
+            if let Some(link) = self.link_of(row) {
+                mark(&mut self.links[link]);
+            }
+        }
+    }
+
+    fn mark(&mut self, rows: &[u32], mark: impl Fn(&mut ChannelShape)) {
+        for &row in rows {
+            if let Some(link) = self.link_of(row) {
+                let channels = &mut self.links[link].channels;
+                let index = channels.partition_point(|channel| channel.row < row);
+                mark(&mut channels[index]);
+            }
+        }
+    }
+}
+
+impl View<'_> {
+    /// Makes unknown what a silent process has a part in: rates, and whatever is about the present.
+    /// Totals stand as they were last heard, and shares are those of the workers that report.
+    pub(super) fn leave_out_the_missing(
+        &self,
+        operators: &mut [OperatorStatus],
+        links: &mut [LinkStatus],
+    ) {
+        for &position in &self.reading.missing.silent_operators {
+            let operator = &mut operators[position];
+            (operator.rate_in, operator.rate_out) = (None, None);
+            (operator.cpu_cores, operator.mean_workers) = (None, None);
+            operator.quiet_seconds = None;
+            operator
+                .gauges
+                .iter_mut()
+                .for_each(|gauge| gauge.value = None);
+        }
+        for &position in &self.reading.missing.silent_links {
+            let link = &mut links[position];
+            (link.rate, link.message_rate, link.byte_rate) = (None, None, None);
+            (link.maximum, link.in_flight, link.stashed) = (None, None, None);
+            link.pressure = link.pressure.filter(|_| link.blocked.is_some());
+        }
+    }
+}

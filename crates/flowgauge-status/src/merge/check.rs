@@ -1,0 +1,115 @@
+//! The checks on what a process sends, beyond those of the fold.
+
+use std::ops::RangeInclusive;
+
+use flowgauge_proto::{Hello, RunInfo, Sample, Topology};
+
+use super::MergeError;
+use crate::Settings;
+
+const TEXT_BYTES: usize = 1024;
+const LABELS: usize = 64;
+const PERIOD_NANOS: RangeInclusive<u64> = 10_000_000..=60_000_000_000;
+const DEFAULT_INTERVAL_NANOS: u64 = 250_000_000;
+/// Twenty years. A larger time is a date, and not the age of a run.
+const OLDEST_NANOS: u64 = 20 * 365 * 24 * 3600 * 1_000_000_000;
+/// As many warnings, and as many holds, as a sample may carry.
+pub(super) const NOTES: usize = 32;
+const VICTIMS: usize = 64;
+
+fn refuse<T>(field: &'static str, problem: impl Into<String>) -> Result<T, MergeError> {
+    let problem = problem.into();
+    Err(MergeError::Field { field, problem })
+}
+
+fn texts<'a>(
+    field: &'static str,
+    texts: impl IntoIterator<Item = &'a String>,
+) -> Result<(), MergeError> {
+    if texts.into_iter().any(|text| text.len() > TEXT_BYTES) {
+        return refuse(field, format!("has a text of over {TEXT_BYTES} bytes"));
+    }
+    Ok(())
+}
+
+fn elapsed(field: &'static str, nanos: u64) -> Result<(), MergeError> {
+    if nanos > OLDEST_NANOS {
+        return refuse(field, "is over 20 years: count from the start of the run");
+    }
+    Ok(())
+}
+
+/// The run that `hello` describes, with its interval filled in, and its thresholds.
+pub(super) fn hello(hello: &Hello) -> Result<(RunInfo, Settings), MergeError> {
+    let mut run = hello.run.clone().unwrap_or_default();
+    for (field, text) in [("hello.run.name", &run.name), ("hello.run.id", &run.id)] {
+        if text.is_empty() {
+            return refuse(field, "is required");
+        }
+    }
+    let names = [&hello.run_key, &hello.process, &hello.instance, &hello.host];
+    let labels = run.labels.iter().flat_map(|(key, value)| [key, value]);
+    texts("hello", labels.chain(names).chain([&run.name, &run.id]))?;
+    if run.labels.len() > LABELS {
+        return refuse("hello.run.labels", format!("has over {LABELS} entries"));
+    }
+    for (field, nanos) in [
+        ("hello.run.interval_nanos", run.interval_nanos),
+        ("hello.run.window_nanos", run.window_nanos),
+    ] {
+        if nanos != 0 && !PERIOD_NANOS.contains(&nanos) {
+            return refuse(field, "must be from 10 ms to 60 s, in nanoseconds");
+        }
+    }
+    if run.interval_nanos == 0 {
+        run.interval_nanos = DEFAULT_INTERVAL_NANOS;
+    }
+    elapsed("hello.elapsed_nanos", hello.elapsed_nanos)?;
+    let settings = match hello.settings.as_str() {
+        "" => Ok(Settings::default()),
+        json => serde_json::from_str::<Settings>(json).map_err(|error| clipped(error.to_string())),
+    };
+    match settings.and_then(|settings| settings.problem().map_or(Ok(settings), Err)) {
+        Ok(settings) => Ok((run, settings)),
+        Err(problem) => refuse("hello.settings", format!("cannot be used: {problem}")),
+    }
+}
+
+pub(super) fn topology(topology: &Topology) -> Result<(), MergeError> {
+    for scope in &topology.scopes {
+        texts("topology.scopes", [&scope.id, &scope.name])?;
+    }
+    for operator in &topology.operators {
+        let file = operator.location.iter().map(|location| &location.file);
+        let names = [&operator.id, &operator.name, &operator.kind];
+        texts("topology.operators", file.chain(names))?;
+    }
+    let mut channels = topology.channels.iter();
+    if channels.any(|channel| channel.sender_remote && channel.receiver_remote) {
+        let problem = "has one with both ends remote: a process reports only its own ends";
+        return refuse("topology.channels", problem);
+    }
+    Ok(())
+}
+
+/// Also cuts its texts and notes down to their limits.
+pub(super) fn sample(sample: &mut Sample) -> Result<(), MergeError> {
+    elapsed("sample.elapsed_nanos", sample.elapsed_nanos)?;
+    let gauges = sample.operators.iter().flat_map(|row| &row.gauges);
+    texts("sample.operators.gauges", gauges.map(|gauge| &gauge.name))?;
+    sample.warnings.truncate(NOTES);
+    sample.holds.truncate(NOTES);
+    for hold in &mut sample.holds {
+        hold.victims.truncate(VICTIMS);
+    }
+    let holds = sample.holds.iter_mut().map(|hold| &mut hold.text);
+    for text in holds.chain(&mut sample.warnings).chain([&mut sample.error]) {
+        *text = clipped(std::mem::take(text));
+    }
+    Ok(())
+}
+
+fn clipped(mut text: String) -> String {
+    text.truncate(text.floor_char_boundary(TEXT_BYTES));
+    text
+}
