@@ -1,7 +1,7 @@
 //! The state that all routes share.
 
 use std::{
-    sync::{Arc, Mutex},
+    sync::{Arc, Mutex, OnceLock},
     time::Duration,
 };
 
@@ -9,8 +9,8 @@ use axum::Router;
 use flowgauge_status::layout::Layouter;
 
 use crate::{
-    Access, Hub, Limits, apply::SharedHandlers, meters::Meters, routes, socket::Sockets,
-    stored::Stored,
+    Access, Hub, Limits, apply::SharedHandlers, collect::Collector, meters::Meters, routes,
+    socket::Sockets, stored::Stored,
 };
 
 /// What a server serves. Clones share everything, so one `App` can stand behind both a listener
@@ -18,6 +18,7 @@ use crate::{
 #[derive(Clone)]
 pub struct App {
     pub(crate) hub: Hub,
+    pub(crate) collector: Arc<OnceLock<std::io::Result<Collector>>>,
     pub(crate) handlers: SharedHandlers,
     pub(crate) layouter: Arc<Mutex<Layouter>>,
     pub(crate) limits: Arc<Limits>,
@@ -31,6 +32,7 @@ impl App {
     pub fn new(hub: Hub) -> Self {
         Self {
             hub,
+            collector: Arc::default(),
             handlers: Arc::default(),
             layouter: Arc::default(),
             limits: Arc::default(),

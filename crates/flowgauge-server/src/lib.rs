@@ -11,6 +11,7 @@
 mod access;
 mod app;
 mod apply;
+mod collect;
 mod error;
 mod guard;
 mod hub;

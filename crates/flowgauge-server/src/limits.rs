@@ -14,6 +14,15 @@ pub struct Limits {
     pub messages_per_second: u32,
     /// The size of one message from a websocket client.
     pub message_bytes: usize,
+    /// The size of one message to `/ingest`.
+    pub ingest_bytes: usize,
+    /// Messages per second from one process to `/ingest`. A burst may be twice this.
+    pub ingest_messages_per_second: u32,
+    /// Runs that are being collected.
+    pub collected_runs: usize,
+    /// Scopes, operators, workers, links and channels of all those runs. Each counts once for every
+    /// process that has declared it, and once more in the merged run.
+    pub collected_items: usize,
     /// The size of an uploaded run file or report. Two uploads are read at a time.
     pub upload_bytes: usize,
     /// The size of a request's line and headers. Values under 8 KiB are read as 8 KiB.
@@ -34,6 +43,10 @@ impl Default for Limits {
             requests_per_second: 2000,
             messages_per_second: 100,
             message_bytes: 256 * 1024,
+            ingest_bytes: 16 << 20,
+            ingest_messages_per_second: 1000,
+            collected_runs: 1000,
+            collected_items: 4_000_000,
             upload_bytes: 64 << 20,
             head_bytes: 32 * 1024,
             handshake: Duration::from_secs(10),

@@ -82,9 +82,16 @@ impl App {
 
     /// The run with this id, or else the newest, if the hub holds it.
     pub(crate) fn held(&self, run: Option<&str>) -> Option<Arc<Published>> {
+        /// By then a collected run is in the store, where an engine may have put a newer one.
+        const STORED_WITHIN: Duration = Duration::from_secs(5);
+        let is_stored = |newest: &Arc<Published>| {
+            self.stored.stands_alone()
+                && newest.snapshot.has_ended()
+                && newest.at.elapsed() > STORED_WITHIN
+        };
         match run {
             Some(id) => self.hub.latest(id),
-            None => self.hub.newest(),
+            None => self.hub.newest().filter(|newest| !is_stored(newest)),
         }
     }
 
@@ -94,7 +101,7 @@ impl App {
         if params.at()?.is_some() {
             return Ok(Follower::fixed(&self.hub, self.find(params).await?));
         }
-        let is_here = self.held(run).is_some() || !self.stored.stands_alone();
+        let is_here = run.is_some() && self.held(run).is_some() || !self.stored.stands_alone();
         match Follower::new(&self.hub, run).filter(|_| is_here) {
             Some(follower) => Ok(follower),
             None => stored::follow(self, run).await,

@@ -17,7 +17,7 @@ pub enum Error {
         /// What is wrong with its value, and what would do.
         problem: String,
     },
-    /// The system would not start the sampler's thread.
+    /// The system would not start a thread that the run needs.
     Thread(io::Error),
 }
 
@@ -25,7 +25,7 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Setting { name, problem } => write!(f, "{name}: {problem}"),
-            Self::Thread(_) => f.write_str("the system would not start flowgauge's sampler thread"),
+            Self::Thread(_) => f.write_str("the system would not start a thread for flowgauge"),
         }
     }
 }

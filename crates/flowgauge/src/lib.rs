@@ -60,6 +60,7 @@ mod builder;
 mod bus;
 #[cfg(any(feature = "crossbeam", feature = "std-mpsc", feature = "tokio"))]
 pub mod channel;
+mod cluster;
 pub mod credit;
 pub mod current;
 mod error;

@@ -51,6 +51,12 @@ impl Mount {
         self
     }
 
+    /// As [`RunBuilder::collect`](crate::RunBuilder::collect): other processes may send their runs.
+    pub fn collect(mut self) -> Self {
+        on!({ self.options.collects = true });
+        self
+    }
+
     /// Every route of the server, to run on the app's runtime. It has no routes while off.
     pub fn router(self) -> Result<axum::Router, Error> {
         on!({ live::serve::mount(self.options) } else { Ok(axum::Router::new()) })

@@ -21,6 +21,7 @@ macro_rules! serving {
         value
     }};
 }
+pub(crate) use serving;
 
 /// These take effect with the features `enabled` and `serve`, and compile without them.
 ///
@@ -107,12 +108,14 @@ impl Server {
     }
 }
 
-/// Why no listener shows a run. All but `Off` also go to `tracing`, as a warning.
+/// Why no listener shows a run. All but `Off` and `Collected` also go to `tracing`, as a warning.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ServeError {
     /// None was asked for: a feature or a setting is off, or a mounted router serves instead.
     Off,
+    /// The run is sent to a collector, whose page has this address, and asked for no listener.
+    Collected(String),
     /// Another program listens on this address.
     PortTaken(SocketAddr),
     /// The process's server has another token than the run asked for, or none.
@@ -125,6 +128,7 @@ impl fmt::Display for ServeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Off => f.write_str("the server is off"),
+            Self::Collected(page) => write!(f, "the run is shown by the collector at {page}"),
             Self::PortTaken(address) => write!(
                 f,
                 "cannot listen on {address}: the port is taken. \

@@ -1,13 +1,19 @@
-//! `flowgauge serve`: the page and all routes over a store, with no engine.
+//! `flowgauge serve`: the page and all routes over a store, and the collector for other processes.
 
+use std::net::SocketAddr;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
+use anyhow::Context;
 use flowgauge_server::{Access, App, DEFAULT_ADDRESS, Hub, Server};
 
 use crate::options::{self, parse_duration};
 use crate::output;
+use crate::session::show_warnings;
 use crate::signals::{POLL, Signals};
+
+/// How long stopping waits for the runs that are being collected to reach the disk.
+const TIME_TO_STORE: Duration = Duration::from_secs(10);
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -44,8 +50,16 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     let signals = Signals::catch()?;
     let address = args.listen.address.unwrap_or(DEFAULT_ADDRESS.to_string());
-    let server = Server::start(&address, App::new(Hub::new()).with_store(&store), access)?;
+    let app = App::new(Hub::new()).with_store(&store);
+    show_warnings();
+    app.collect()
+        .context("cannot start the collector's thread")?;
+    let server = Server::start(&address, app.clone(), access)?;
     output::note(format_args!("Workflow status: {}", server.url()));
+    output::note(format_args!(
+        "Other processes report here with FLOWGAUGE_COLLECTOR={}.",
+        collector_address(server.address())
+    ));
     output::note(format_args!(
         "Serving the runs in {}. Press Ctrl-C to stop.",
         store.folder().display()
@@ -54,5 +68,13 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     while signals.take().is_none() && args.limit.is_none_or(|limit| began.elapsed() < limit) {
         std::thread::sleep(POLL);
     }
+    app.stop_collecting(TIME_TO_STORE);
     Ok(ExitCode::SUCCESS)
+}
+
+fn collector_address(address: SocketAddr) -> String {
+    match address.ip().is_unspecified() {
+        true => format!("THIS_HOST:{}", address.port()),
+        false => address.to_string(),
+    }
 }

@@ -1,6 +1,7 @@
 //! One run of a pipeline: its threads, its deadlines, and the suggestions that reach it.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::bail;
@@ -48,7 +49,16 @@ impl<P: Pipeline> Execution<P> {
         if let Some(interval) = flags.interval.period {
             builder = builder.interval(interval);
         }
-        if let Some(folder) = &flags.store.directory {
+        // The library reads the variable itself. Only the flag keeps a copy of a collected run.
+        let is_variable = |folder: &&PathBuf| {
+            std::env::var_os("FLOWGAUGE_STORE").is_some_and(|own| own == **folder)
+        };
+        if let Some(folder) = flags
+            .store
+            .directory
+            .as_ref()
+            .filter(|folder| !is_variable(folder))
+        {
             builder = builder.store(folder);
         }
         let run = builder.start()?;

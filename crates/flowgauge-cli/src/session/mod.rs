@@ -11,12 +11,13 @@ use std::time::Duration;
 
 use anyhow::Context;
 use crossbeam_channel::select;
-use flowgauge::{Run, Server};
+use flowgauge::{Run, ServeError, Server};
 use flowgauge_status::State;
 
 pub(crate) use self::crew::{Aborted, Crew, Orders};
 use self::execution::{Execution, Request};
 use self::progress::Progress;
+pub(crate) use self::progress::show_warnings;
 use crate::options::{self, WorkerCount, parse_duration};
 use crate::signals::{POLL, Signal, Signals};
 use crate::{output, summary};
@@ -105,6 +106,9 @@ pub(crate) fn run(pipeline: &impl Pipeline, flags: &Flags) -> anyhow::Result<Exi
 
 /// Prints where the page is, and tells whether there is one. If not, the library has warned.
 fn announce(run: &Run) -> bool {
+    if let Err(ServeError::Collected(page)) = run.server() {
+        output::note(format_args!("Workflow status, at the collector: {page}"));
+    }
     run.server()
         .map(|server| output::note(format_args!("Workflow status: {}", server.url())))
         .is_ok()

@@ -51,7 +51,7 @@ impl Progress {
 }
 
 /// Prints the library's warnings, such as that of a full disk.
-pub(super) fn show_warnings() {
+pub(crate) fn show_warnings() {
     struct Note;
 
     impl io::Write for Note {

@@ -1,6 +1,7 @@
 //! The binary as its users run it, each time with a free port and a store of its own.
 
 mod apply;
+mod cluster;
 mod demo;
 mod forecast;
 mod simulate;

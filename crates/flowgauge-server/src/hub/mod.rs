@@ -5,6 +5,7 @@ mod follower;
 use std::{
     collections::{BTreeMap, HashMap, VecDeque},
     sync::{Arc, Mutex, OnceLock},
+    time::Instant,
 };
 
 use flowgauge_status::Snapshot;
@@ -43,6 +44,7 @@ type Slot = watch::Sender<Arc<Published>>;
 /// A snapshot, with the encodings that only the server makes. Each is made once, on first use.
 pub(crate) struct Published {
     pub(crate) snapshot: Arc<Snapshot>,
+    pub(crate) at: Instant,
     pub(crate) texera: OnceLock<crate::texera::Frames>,
 }
 
@@ -50,6 +52,7 @@ impl Published {
     pub(crate) fn new(snapshot: Arc<Snapshot>) -> Arc<Self> {
         Arc::new(Self {
             snapshot,
+            at: Instant::now(),
             texera: OnceLock::new(),
         })
     }

@@ -3,6 +3,7 @@
 
 mod apply;
 mod events;
+mod ingest;
 mod metrics;
 mod status;
 mod texera;
@@ -30,6 +31,7 @@ fn all() -> Vec<Route> {
     let mut routes = vec![
         Route::new("/ws", get(events::handle)),
         Route::new("/wsapi/workflow-websocket", get(texera::handle)),
+        Route::new("/ingest", get(ingest::handle)),
         Route::new("/api/status", get(status::handle)),
         Route::new("/api/apply", apply::handlers()),
         Route::new("/api/runs", stored::runs::collection()),

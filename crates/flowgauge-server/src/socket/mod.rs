@@ -79,6 +79,13 @@ impl FromRequestParts<App> for Upgrade {
 }
 
 impl Upgrade {
+    /// Gives this socket its own limits on the size and the rate of messages.
+    pub(crate) fn allowing(mut self, bytes: usize, per_second: u32) -> Self {
+        let limits = Arc::make_mut(&mut self.limits);
+        (limits.message_bytes, limits.messages_per_second) = (bytes, per_second);
+        self
+    }
+
     /// Completes the handshake, and runs `session` as a task of its own.
     pub(crate) fn accept<Session>(
         self,

@@ -40,6 +40,8 @@ pub(crate) async fn follow(app: &App, run: Option<&str>) -> Result<Follower, Ref
 
 async fn poll(app: App, hub: Hub, moves_on: bool) {
     let mut current = hub.newest().map(|newest| newest.snapshot.clone());
+    let mut collected = app.hub.subscribe();
+    collected.mark_changed();
     while !hub.is_abandoned() {
         let live = current.as_ref().filter(|current| !current.has_ended());
         let (run, pause) = match live {
@@ -47,7 +49,11 @@ async fn poll(app: App, hub: Hub, moves_on: bool) {
             None if moves_on => (None, POLL_LIST),
             None => return,
         };
-        tokio::time::sleep(pause).await;
+        // A run that is being collected is in the server's own hub, and need not be waited for.
+        tokio::select! {
+            () = tokio::time::sleep(pause) => {}
+            _ = collected.changed(), if run.is_none() || app.held(run).is_some() => {}
+        }
         // A failure is left to the next round: the client keeps the last status meanwhile.
         let Ok(next) = snapshot(&app, run, None).await else {
             continue;

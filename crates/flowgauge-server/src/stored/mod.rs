@@ -62,7 +62,7 @@ impl Stored {
         self.can_change.load(Ordering::Relaxed)
     }
 
-    fn require(&self) -> Result<&Store, Refusal> {
+    pub(crate) fn require(&self) -> Result<&Store, Refusal> {
         self.store.get().ok_or_else(|| {
             let message = "this server has no store: the engine needs the `record` feature for one";
             Refusal::new(StatusCode::NOT_FOUND, message)

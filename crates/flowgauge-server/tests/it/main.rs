@@ -4,6 +4,7 @@ mod access;
 mod delivery;
 mod guards;
 mod hub;
+mod ingest;
 mod limits;
 mod metrics;
 mod mounted;

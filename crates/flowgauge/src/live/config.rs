@@ -29,6 +29,8 @@ pub(crate) struct Config {
     #[cfg(feature = "serve")]
     pub(crate) serve: super::serve::Options,
     #[cfg(feature = "serve")]
+    pub(crate) collector: super::collector::Options,
+    #[cfg(feature = "serve")]
     pub(crate) on_apply: Option<crate::apply::Handler>,
     /// A test's run: it reads no environment, and has only the consumers that it is given.
     pub(crate) manual: bool,
@@ -50,6 +52,8 @@ impl Config {
             record: Default::default(),
             #[cfg(feature = "serve")]
             serve: Default::default(),
+            #[cfg(feature = "serve")]
+            collector: Default::default(),
             #[cfg(feature = "serve")]
             on_apply: None,
             manual: false,
@@ -130,7 +134,7 @@ fn period(name: &'static str, period: Duration) -> Result<Duration, Error> {
 
 /// 64 random bits, so that a few characters tell runs apart. They come from std's hash keys, which
 /// leaves any generator that the host has seeded alone.
-fn new_id(started: Duration) -> String {
+pub(super) fn new_id(started: Duration) -> String {
     use std::hash::{BuildHasher, RandomState};
     format!(
         "{:016x}",

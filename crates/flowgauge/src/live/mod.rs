@@ -7,6 +7,8 @@
 
 mod bus;
 mod channel;
+#[cfg(feature = "serve")]
+mod collector;
 mod config;
 mod ending;
 mod gauge;

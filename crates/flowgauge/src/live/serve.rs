@@ -44,6 +44,7 @@ pub(crate) struct Options {
     pub(crate) token: Option<String>,
     pub(crate) origins: Vec<String>,
     pub(crate) behind_own_login: bool,
+    pub(crate) collects: bool,
 }
 
 impl Options {
@@ -89,7 +90,11 @@ fn wrong_setting(error: server::Error) -> Error {
 }
 
 pub(crate) fn mount(options: Options) -> Result<axum::Router, Error> {
+    let collects = options.collects;
     let access = options.or_environment(&Config::new(""))?.access()?;
+    if collects {
+        APP.collect().map_err(Error::Thread)?;
+    }
     lock(&SERVING).mounted = true;
     Ok(APP.router(access))
 }
@@ -105,7 +110,12 @@ pub(crate) fn stop(address: SocketAddr) {
 }
 
 /// Starts the listener if this run is the first to want one, and tells the run how that went.
-pub(super) fn open(config: &Config, run: &RunCore) -> Result<Option<Arc<dyn Sink>>, Error> {
+/// `collector` is the page of the collector that the run is sent to.
+pub(super) fn open(
+    config: &Config,
+    run: &RunCore,
+    collector: Option<String>,
+) -> Result<Option<Arc<dyn Sink>>, Error> {
     let by_default = !config.manual || config.serve.listen.is_some();
     if !config.serve.wanted.unwrap_or(by_default) {
         return Ok(None);
@@ -114,7 +124,13 @@ pub(super) fn open(config: &Config, run: &RunCore) -> Result<Option<Arc<dyn Sink
     let outcome = lock(&SERVING).join(options, run)?;
     // Without a listener, a mounted router or a later listener can still show the run.
     let shown = !matches!(outcome, Err(ServeError::OtherToken));
-    run.server.get_or_init(|| outcome);
+    if shown && config.serve.collects {
+        APP.collect().map_err(Error::Thread)?;
+    }
+    run.server.get_or_init(|| match (outcome, collector) {
+        (Err(ServeError::Off), Some(page)) => Err(ServeError::Collected(page)),
+        (outcome, _) => outcome,
+    });
     Ok(shown.then(|| Arc::new(Publisher) as Arc<dyn Sink>))
 }
 

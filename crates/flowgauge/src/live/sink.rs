@@ -35,7 +35,25 @@ pub(crate) trait Sink: Send + Sync {
 pub(super) fn open(config: &Config, run: &Arc<RunCore>) -> Result<Vec<Arc<dyn Sink>>, Error> {
     let mut sinks: Vec<Arc<dyn Sink>> = Vec::new();
     #[cfg(feature = "serve")]
-    sinks.extend(super::serve::open(config, run)?);
+    let collector = super::collector::Plan::of(config)?;
+    #[cfg(feature = "serve")]
+    let config = &match &collector {
+        Some(plan) => std::borrow::Cow::Owned(plan.leave_to_it(config)?),
+        None => std::borrow::Cow::Borrowed(config),
+    };
+    #[cfg(not(feature = "serve"))]
+    if config
+        .env("FLOWGAUGE_COLLECTOR")?
+        .is_some_and(|text| text != "off")
+    {
+        run.warn("FLOWGAUGE_COLLECTOR has no effect without flowgauge's feature `serve`.".into());
+    }
+    #[cfg(feature = "serve")]
+    sinks.extend(super::serve::open(
+        config,
+        run,
+        collector.as_ref().map(|plan| plan.page()),
+    )?);
     // First in line, so that a slow client cannot use up the time in which a run must be stored.
     #[cfg(feature = "record")]
     sinks.splice(..0, super::record::open(config, run, !sinks.is_empty())?);
@@ -45,5 +63,8 @@ pub(super) fn open(config: &Config, run: &Arc<RunCore>) -> Result<Vec<Arc<dyn Si
             .iter()
             .filter_map(|bus| bus::subscribe(bus, run)),
     );
+    // Last, since a network is the likeliest to use up the time that the end of a run may take.
+    #[cfg(feature = "serve")]
+    sinks.extend(collector.and_then(|plan| plan.open(run)));
     Ok(sinks)
 }

@@ -6,6 +6,8 @@ mod apply;
 mod bus;
 #[cfg(all(feature = "crossbeam", feature = "std-mpsc", feature = "tokio-stream"))]
 mod channels;
+#[cfg(all(feature = "record", feature = "serve", feature = "testing"))]
+mod collector;
 mod credit_channel;
 #[cfg(feature = "testing")]
 mod flow_control;

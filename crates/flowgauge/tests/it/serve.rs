@@ -21,6 +21,7 @@ pub(crate) fn in_own_process(variables: &[(&str, &str)], test: impl FnOnce()) {
     for name in [
         "FLOWGAUGE_LISTEN",
         "FLOWGAUGE_TOKEN",
+        "FLOWGAUGE_COLLECTOR",
         "FLOWGAUGE_ALLOWED_ORIGINS",
     ] {
         child.env_remove(name);

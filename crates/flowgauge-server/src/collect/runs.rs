@@ -1,0 +1,274 @@
+//! The runs that are being collected, each on its way from merge to fold to the hub and the store.
+
+use std::{
+    collections::{BTreeMap, VecDeque},
+    hash::{BuildHasher, RandomState},
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::Arc,
+    time::{Duration, Instant, SystemTime},
+};
+
+use axum::extract::ws::Message;
+use flowgauge_proto::{Hello, IngestMessage, ListedRun, RunInfo, Topology};
+use flowgauge_status::{
+    Fold, FoldError, State,
+    merge::{Merge, MergeError, Merged},
+};
+use flowgauge_store::{Plan, Recorder, Recording};
+
+use super::{Place, Refused, Taken, decode::decode};
+use crate::{App, Hub, Limits, stored::Stored};
+
+/// How many processes are remembered after their run, in case one sends its last sample again.
+const FINISHED: usize = 10_000;
+
+pub(super) struct Runs {
+    hub: Hub,
+    stored: Arc<Stored>,
+    limits: Arc<Limits>,
+    recorder: Option<Recorder>,
+    /// The zero of the clock that the merges are given.
+    epoch: Instant,
+    /// By the order in which they began.
+    runs: BTreeMap<u64, Run>,
+    begun: u64,
+    /// The ids of processes whose run has ended, and when it did.
+    finished: VecDeque<(String, Duration)>,
+    /// The runs that have ended and may not be on the disk yet.
+    storing: Vec<Recording>,
+}
+
+struct Run {
+    id: String,
+    merge: Merge,
+    /// From the first merged sample on.
+    view: Option<(Fold, Option<Recording>)>,
+}
+
+impl Runs {
+    pub(super) fn new(app: &App) -> Self {
+        Self {
+            hub: app.hub.clone(),
+            stored: Arc::clone(&app.stored),
+            limits: Arc::clone(&app.limits),
+            recorder: None,
+            epoch: Instant::now(),
+            runs: BTreeMap::new(),
+            begun: 0,
+            finished: VecDeque::new(),
+            storing: Vec::new(),
+        }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.runs.is_empty()
+    }
+
+    /// Takes one message of the connection that is at `place`, or of a new one.
+    pub(super) fn take(
+        &mut self,
+        mut place: Option<Place>,
+        message: Message,
+        arrived: Instant,
+    ) -> Result<Taken, Refused> {
+        let now = arrived.saturating_duration_since(self.epoch);
+        let read = || self.read(&mut place, decode(message).map_err(Refused::for_good)?, now);
+        let taken = catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| {
+            Err(Refused::for_good(
+                "the collector failed on this message, which is a bug in flowgauge",
+            ))
+        });
+        if let (Err(_), Some(place)) = (&taken, place) {
+            self.leave(place, arrived);
+        }
+        taken
+    }
+
+    fn read(
+        &mut self,
+        place: &mut Option<Place>,
+        message: IngestMessage,
+        now: Duration,
+    ) -> Result<Taken, Refused> {
+        let place = match (*place, &message.hello) {
+            (None, Some(hello)) => *place.insert(self.join(hello, now)?),
+            (Some(place), None) => place,
+            (None, None) => {
+                return Err(Refused::for_good(
+                    "a connection's first message needs a hello",
+                ));
+            }
+            (Some(_), Some(_)) => {
+                return Err(Refused::for_good(
+                    "only a connection's first message may have a hello",
+                ));
+            }
+        };
+        let limit = self.limits.collected_items;
+        let room = |_: &Topology| {
+            limit.saturating_sub(self.runs.values().map(|run| run.merge.size()).sum())
+        };
+        let room = message.topology.as_ref().map_or(0, room);
+        let run = self.runs.get_mut(&place.run);
+        let run = run.ok_or_else(|| {
+            Refused::for_now("the run has ended without this process: connect again")
+        })?;
+        if let Some(topology) = message.topology {
+            // Each item may take a place in the merged run too.
+            (run.merge.extend(place.member, topology, room / 2)).map_err(|error| match error {
+                MergeError::Full => Refused::for_now(format!("{error}: its limit is {limit}")),
+                error => error.into(),
+            })?;
+        }
+        let mut is_last = false;
+        if let Some(sample) = message.sample {
+            is_last = State::from(sample.state()).has_ended();
+            run.merge.push(place.member, sample, now)?;
+        }
+        let listed = || ListedRun {
+            id: run.id.clone(),
+            name: run.merge.description().0.name.clone(),
+            ..ListedRun::default()
+        };
+        Ok(Taken {
+            place,
+            joined: message.hello.map(|hello| (listed(), hello.events)),
+            is_last,
+        })
+    }
+
+    fn join(&mut self, hello: &Hello, now: Duration) -> Result<Place, Refused> {
+        let runs = || self.runs.iter();
+        let found = (runs().find(|(_, run)| run.merge.knows(hello)))
+            .or_else(|| runs().find(|(_, run)| run.merge.admits(hello, now)))
+            .map(|(&number, _)| number);
+        let age = Duration::from_nanos(hello.elapsed_nanos);
+        let is_over = |(id, ended): &(String, Duration)| {
+            hello.run.as_ref().is_some_and(|run| run.id == *id) && now < *ended + age
+        };
+        if self.finished.iter().any(is_over) {
+            return Err(Refused::for_good(
+                "the last sample under this run.id has been taken already",
+            ));
+        }
+        let limit = self.limits.collected_runs;
+        if found.is_none() && self.runs.len() >= limit {
+            return Err(Refused::for_now(format!(
+                "the collector has its limit of {limit} live runs"
+            )));
+        }
+        self.begun += u64::from(found.is_none());
+        let run = found.unwrap_or(self.begun);
+        let merge = match self.runs.get_mut(&run) {
+            Some(known) => &mut known.merge,
+            None => {
+                let id = RandomState::new().hash_one((SystemTime::now(), run));
+                let new = Run {
+                    id: format!("{id:016x}"),
+                    merge: Merge::new(hello, now)?,
+                    view: None,
+                };
+                &mut self.runs.entry(run).or_insert(new).merge
+            }
+        };
+        let member = merge.join(hello, now)?;
+        Ok(Place { run, member })
+    }
+
+    pub(super) fn leave(&mut self, place: Place, at: Instant) {
+        if let Some(run) = self.runs.get_mut(&place.run) {
+            run.merge
+                .leave(place.member, at.saturating_duration_since(self.epoch));
+        }
+    }
+
+    pub(super) fn poll(&mut self) {
+        self.storing
+            .retain(|recording| !recording.wait(Duration::ZERO));
+        self.advance(Merge::poll);
+    }
+
+    /// Ends every run, and waits until they are stored or until `deadline`.
+    pub(super) fn close(mut self, deadline: Instant) {
+        self.advance(Merge::close);
+        for recording in &self.storing {
+            recording.wait(deadline.saturating_duration_since(Instant::now()));
+        }
+    }
+
+    fn advance(&mut self, next: fn(&mut Merge, Duration) -> Option<Merged>) {
+        let (mut runs, now) = (std::mem::take(&mut self.runs), self.epoch.elapsed());
+        runs.retain(|_, run| {
+            let show = || next(&mut run.merge, now).map_or(Ok(()), |merged| self.show(run, merged));
+            let fault = match catch_unwind(AssertUnwindSafe(show)) {
+                Ok(Ok(())) if !run.merge.has_ended() => return true,
+                Ok(shown) => shown.err().map(|error| error.to_string()),
+                Err(_) => Some("the collector panicked".to_owned()),
+            };
+            self.end(run, fault, now);
+            false
+        });
+        self.runs = runs;
+    }
+
+    fn show(&mut self, run: &mut Run, merged: Merged) -> Result<(), FoldError> {
+        let Merged { topology, sample } = merged;
+        let (fold, recording) = run.view.get_or_insert_with(|| {
+            let (first, settings) = run.merge.description();
+            let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+            let info = RunInfo {
+                id: run.id.clone(),
+                started_unix_nanos: (now.saturating_sub(run.merge.age(self.epoch.elapsed())))
+                    .as_nanos() as u64,
+                ..first.clone()
+            };
+            let recording = self.record(&info, settings);
+            (Fold::new(info, settings.clone()), recording)
+        });
+        fold.extend(&topology)?;
+        let snapshot = fold.push(&sample)?;
+        if let Some(recording) = recording {
+            if topology != Topology::default() {
+                recording.extend(topology);
+            }
+            recording.push(sample, Arc::clone(&snapshot));
+        }
+        self.hub.publish(snapshot);
+        Ok(())
+    }
+
+    fn record(
+        &mut self,
+        info: &RunInfo,
+        settings: &flowgauge_status::Settings,
+    ) -> Option<Recording> {
+        let store = self.stored.require().ok()?.clone();
+        if self.recorder.is_none() {
+            let warn = |error: &_| tracing::warn!("a collected run is not stored: {error}");
+            self.recorder = Recorder::start().inspect_err(warn).ok();
+        }
+        Some(self.recorder.as_ref()?.begin(Plan {
+            store,
+            limit: None,
+            info: info.clone(),
+            settings: settings.clone(),
+            warn: Box::new(|warning| tracing::warn!("{warning}")),
+        }))
+    }
+
+    fn end(&mut self, run: &mut Run, fault: Option<String>, now: Duration) {
+        (self.finished).extend(run.merge.finished().map(|id| (id.to_owned(), now)));
+        self.finished
+            .drain(..self.finished.len().saturating_sub(FINISHED));
+        let Some((mut fold, recording)) = run.view.take() else {
+            return;
+        };
+        if let Some(fault) = fault {
+            tracing::warn!("run {} is no longer collected: {fault}", run.id);
+            // Viewers must not take the last status for a live one.
+            let _ = catch_unwind(AssertUnwindSafe(|| self.hub.publish(fold.interrupt())));
+        } else {
+            self.storing.extend(recording);
+        }
+    }
+}

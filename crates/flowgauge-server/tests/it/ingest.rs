@@ -1,0 +1,268 @@
+//! `/ingest`, as an engine in another language uses it. The merge has its own tests, on a manual clock.
+
+use flowgauge_proto::{IngestMessage, Message as _, Sample, event::Kind};
+use flowgauge_server::{Access, Limits};
+use flowgauge_store::Store;
+use serde_json::{Value, json};
+
+use crate::guards::HANDSHAKE;
+use crate::support::{PATIENCE, Served, Socket, eventually, kinds};
+
+fn collector(adjust: impl FnOnce(&mut Limits)) -> Served {
+    let served = Served::with(Access::default(), adjust);
+    served.app.collect().unwrap();
+    served
+}
+
+/// The first message of one end of `read -> write`.
+fn first(id: &str, sends: bool) -> Value {
+    json!({
+        "hello": {"run": {"id": id, "name": "etl", "intervalNanos": 10_000_000}, "runKey": "7"},
+        "topology": {
+            "operators": [{"id": "read"}, {"id": "write"}],
+            "links": [{"source": 0, "target": 1, "unbounded": true}],
+            "channels": [{"senderRemote": !sends, "receiverRemote": sends}],
+        },
+    })
+}
+
+fn sample(sequence: u64, state: &str, row: Value) -> Value {
+    let elapsed = sequence * 1_000_000;
+    json!({"sample": {"sequence": sequence, "elapsedNanos": elapsed, "state": state, "channels": [row]}})
+}
+
+fn protobuf(message: Value) -> Vec<u8> {
+    let message: IngestMessage = serde_json::from_str(&message.to_string()).unwrap();
+    message.encode_to_vec()
+}
+
+/// A process that has joined, and the id of its run.
+fn join(served: &Served, first: Value) -> (Socket, String) {
+    let mut socket = served.socket("/ingest");
+    let mut reply = socket.ask(first.to_string());
+    assert_eq!(reply.error, None);
+    (socket, reply.runs.remove(0).id)
+}
+
+#[track_caller]
+fn assert_refused(
+    socket: &mut Socket,
+    message: impl Into<tungstenite::Message>,
+    code: u16,
+    words: &str,
+) {
+    let error = socket.ask(message).error.unwrap();
+    assert!(error.contains(words), "{error}");
+    let (closed_with, reason) = socket.closing();
+    assert!(
+        closed_with == code && error.starts_with(&reason),
+        "{closed_with} {reason}"
+    );
+}
+
+#[test]
+fn processes_that_speak_json_and_protobuf_make_one_run_which_is_served_and_stored() {
+    let (served, folder) = (collector(|_| {}), tempfile::tempdir().unwrap());
+    let store = Store::new(folder.path());
+    let _ = served.app.clone().with_store(&store);
+    let mut viewer = served.socket("/ws");
+    let (mut text, run) = join(&served, first("a", true));
+    let mut binary = served.socket("/ingest");
+    binary.send(protobuf(first("b", false)));
+    assert!(binary.message().is_binary());
+
+    let sent = json!({"sentMessages": 9, "sentRecords": "90"});
+    text.send(sample(1, "STATE_COMPLETED", sent).to_string());
+    let taken = json!({"takenMessages": 7, "takenRecords": 70});
+    binary.send(protobuf(sample(1, "STATE_COMPLETED", taken)));
+    assert_eq!((text.closing().0, binary.closing().0), (1000, 1000));
+    assert_eq!(viewer.until("completed")[0].run_id, run);
+    let report = served.get("/api/status").json();
+    assert_eq!(
+        (
+            &report["links"][0]["records"],
+            &report["links"][0]["queued"]
+        ),
+        (&json!(90), &json!(2))
+    );
+    assert_eq!(report["operators"][1]["recordsIn"], 70);
+
+    // A process that has missed the close may send its last sample again.
+    let mut again = first("a", true);
+    again["hello"]["elapsedNanos"] = json!(PATIENCE.as_nanos() as u64);
+    assert_refused(
+        &mut served.socket("/ingest"),
+        again.to_string(),
+        1008,
+        "taken already",
+    );
+    served.app.stop_collecting(PATIENCE);
+    let stored = store.open(&run).unwrap().report().unwrap();
+    assert_eq!(serde_json::to_value(stored).unwrap(), report);
+}
+
+#[test]
+fn a_process_that_asks_for_events_gets_them_until_the_run_ends() {
+    let served = collector(|_| {});
+    let mut hello = first("a", true);
+    hello["hello"]["events"] = json!(true);
+    let (mut socket, _) = join(&served, hello);
+    socket.send(sample(1, "STATE_RUNNING", json!({"sentMessages": 3})).to_string());
+    let events = socket.until("running");
+    assert_eq!(
+        kinds(&events),
+        ["topology", "statistics", "flow", "diagnosis", "running"]
+    );
+    let Some(Kind::FlowControl(flow)) = &events[2].kind else {
+        unreachable!()
+    };
+    assert_eq!(flow.links[0].messages, Some(3));
+    socket.send(sample(2, "STATE_FAILED", json!({})).to_string());
+    socket.until("failed");
+    assert_eq!(socket.closing().0, 1000);
+}
+
+#[test]
+fn a_process_that_leaves_is_silent_and_stopping_interrupts_its_run() {
+    let served = collector(|_| {});
+    let (mut socket, run) = join(&served, first("a", true));
+    socket.send(sample(1, "STATE_RUNNING", json!({"sentMessages": 3})).to_string());
+    drop(socket);
+    let status = || served.get(&format!("/api/status?run={run}")).json();
+    eventually("it is silent", || {
+        status()["warnings"].to_string().contains("Process a ")
+    });
+    served.app.stop_collecting(PATIENCE);
+    assert_eq!(status()["run"]["state"], "interrupted");
+    assert_eq!(status()["links"][0]["messages"], 3);
+    assert_refused(
+        &mut served.socket("/ingest"),
+        first("b", false).to_string(),
+        1013,
+        "stopping",
+    );
+}
+
+#[test]
+fn runs_with_other_keys_stay_apart() {
+    let served = collector(|limits| limits.collected_runs = 2);
+    let with_key = |id: &str, key: &str| {
+        let mut message = first(id, true);
+        message["hello"]["runKey"] = json!(key);
+        message
+    };
+    let joined = [("a", "1"), ("b", "2"), ("c", "1")].map(|(id, key)| {
+        // Long enough that none is taken for silent on a loaded machine.
+        let mut message = with_key(id, key);
+        message["hello"]["run"]["intervalNanos"] = json!(60_000_000_000_u64);
+        join(&served, message)
+    });
+    assert!(joined[0].1 != joined[1].1 && joined[0].1 == joined[2].1);
+    let third = with_key("d", "3").to_string();
+    assert_refused(
+        &mut served.socket("/ingest"),
+        third,
+        1013,
+        "its limit of 2 live runs",
+    );
+}
+
+#[test]
+fn bad_messages_are_refused_with_their_cause_and_harm_no_other_process() {
+    let served = collector(|limits| limits.collected_items = 200);
+    let (mut good, run) = join(&served, first("good", true));
+    for (message, words) in [
+        ("{", "not a flowgauge.v1.IngestMessage"),
+        (
+            r#"{"sample": {"sequence": -1}}"#,
+            "not a flowgauge.v1.IngestMessage",
+        ),
+        (r#"{"sample": {}}"#, "first message needs a hello"),
+        (
+            r#"{"hello": {"run": {"id": "a"}}}"#,
+            "hello.run.name is required",
+        ),
+    ] {
+        assert_refused(&mut served.socket("/ingest"), message, 1008, words);
+    }
+    assert_refused(
+        &mut served.socket("/ingest"),
+        vec![0xff; 9],
+        1008,
+        "not a flowgauge.v1",
+    );
+    let many = vec![json!({}); 200];
+    for (number, (message, code, words)) in (0..).zip([
+        (
+            json!({"hello": {}}),
+            1008,
+            "only a connection's first message",
+        ),
+        (
+            json!({"topology": {"workers": [{"operator": 5}]}}),
+            1008,
+            "names operator 5",
+        ),
+        (json!({"sample": {"workers": [{}]}}), 1008, "1 worker rows"),
+        (
+            json!({"topology": {"channels": many}}),
+            1013,
+            "its limit is 200",
+        ),
+    ]) {
+        let (mut socket, _) = join(&served, first(&format!("bad {number}"), false));
+        assert_refused(&mut socket, message.to_string(), code, words);
+    }
+    good.send(sample(1, "STATE_COMPLETED", json!({"sentMessages": 3})).to_string());
+    let report = || served.get(&format!("/api/status?run={run}")).json();
+    eventually("the run ends", || report()["run"]["state"] == "completed");
+    assert_eq!(
+        (
+            &report()["links"][0]["messages"],
+            &report()["links"][0]["channels"]
+        ),
+        (&json!(3), &json!(1))
+    );
+}
+
+#[test]
+fn messages_have_a_limit_on_their_size_and_on_their_rows() {
+    let served = collector(|limits| limits.ingest_bytes = 2_000_000);
+    // The field `sample`, with empty channel rows and nothing else.
+    let rows = [7 << 3 | 2, 0].repeat(500_001);
+    let mut message = vec![3 << 3 | 2];
+    prost::encode_length_delimiter(rows.len(), &mut message).unwrap();
+    message.extend(rows);
+    assert_refused(
+        &mut served.socket("/ingest"),
+        message,
+        1008,
+        "at most 500000 rows",
+    );
+
+    let mut socket = served.socket("/ingest");
+    let sample = Sample {
+        error: "x".repeat(2_000_000),
+        ..Sample::default()
+    };
+    socket.send(sample.encode_to_vec());
+    assert_eq!(
+        socket.closing(),
+        (1009, "a message may have at most 2000000 bytes".into())
+    );
+}
+
+#[test]
+fn a_connection_without_a_hello_is_closed() {
+    let served = collector(|limits| limits.handshake = std::time::Duration::from_millis(300));
+    // On a loaded machine the handshake itself can miss so short a limit.
+    let socket = std::iter::repeat_with(|| Socket::try_connect(served.address, "/ingest"));
+    let closing = socket.take(100).flatten().next().unwrap().closing();
+    assert_eq!(closing, (1008, "no hello has come in time".into()));
+}
+
+#[test]
+fn a_server_inside_an_engine_collects_nothing() {
+    let answer = Served::new().get_with("/ingest", &HANDSHAKE);
+    answer.assert_refused(404, "send to `flowgauge serve`");
+}
