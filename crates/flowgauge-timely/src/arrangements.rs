@@ -45,7 +45,7 @@ struct Arrangements {
 }
 
 /// Listens to the log. Call the closure when a dataflow has been built, so that its arrangements
-/// find their operators even if these end in their first step.
+/// find their operators even if these end in their first step, and before the worker parks.
 pub(crate) fn follow(
     worker: &Worker,
     recorder: &Rc<RefCell<Recorder>>,

@@ -225,13 +225,13 @@ impl Live {
         let recorder = Rc::new(RefCell::new(recorder));
 
         #[cfg(feature = "differential")]
-        let (differential_tees, after_building) = crate::arrangements::follow(worker, &recorder);
+        let (differential_tees, flush_sizes) = crate::arrangements::follow(worker, &recorder);
         #[cfg(not(feature = "differential"))]
-        let after_building = || {};
+        let flush_sizes = || {};
         let listener = Listener(Rc::clone(&recorder));
         let (tees, _) = logs::listen(worker, "timely".into(), move |time, events| {
             if listener.hear(time, events) {
-                after_building();
+                flush_sizes();
             }
         });
         Ok(Self {
@@ -254,7 +254,7 @@ impl Live {
 struct Listener(Rc<RefCell<Recorder>>);
 
 impl Listener {
-    /// Returns whether a dataflow has been built.
+    /// As [`Recorder::hear`].
     #[inline]
     fn hear(&self, time: Duration, events: Option<&[(Duration, TimelyEvent)]>) -> bool {
         self.0

@@ -78,7 +78,8 @@ impl Recorder {
         }
     }
 
-    /// Takes a batch of events, or a flush, at the log's `time`. Returns whether a dataflow was built.
+    /// Takes a batch of events, or a flush, at the log's `time`. Returns whether a dataflow was built or
+    /// the worker is about to park, at which timely flushes this log alone.
     pub(crate) fn hear(
         &mut self,
         time: Duration,
@@ -102,7 +103,7 @@ impl Recorder {
         if events.is_none() || time >= self.marked + LAG_IN_A_STEP {
             self.mark(time, events.is_none());
         }
-        built
+        built || (self.parked && events.is_none())
     }
 
     #[inline(never)]

@@ -2,6 +2,7 @@
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
+use timely::container::CapacityContainerBuilder;
 use timely::dataflow::InputHandleVec;
 use timely::dataflow::channels::pact::Exchange as ByKey;
 use timely::dataflow::operators::vec::Partition;
@@ -104,18 +105,20 @@ fn unread_records_are_a_backlog_with_no_utilization() {
         let (mut input, reading) = (InputHandleVec::new(), stage.clone());
         let wake = worker.dataflow::<u64, _, _>(|scope| {
             let mut wake = None;
-            let _: Numbers<'_> = input.to_stream(scope).unary(
-                ByKey::new(|&number: &u64| number),
-                "Lazy",
-                |_, info| {
-                    wake = Some(scope.activator_for(info.address));
-                    move |input, _| {
-                        if !reading.is(1) {
-                            input.for_each(|_, _| {});
+            input
+                .to_stream(scope)
+                .unary::<CapacityContainerBuilder<Vec<u64>>, _, _, _>(
+                    ByKey::new(|&number: &u64| number),
+                    "Lazy",
+                    |_, info| {
+                        wake = Some(scope.activator_for(info.address));
+                        move |input, _| {
+                            if !reading.is(1) {
+                                input.for_each(|_, _| {});
+                            }
                         }
-                    }
-                },
-            );
+                    },
+                );
             wake.unwrap()
         });
         (0..500).for_each(|number| input.send(number));

@@ -102,7 +102,7 @@ fn self_times_add_up_to_the_time_that_timely_spent_in_their_scope() {
                         drop(names.insert(operator.id, operator.name.clone()))
                     }
                     TimelyEvent::Schedule(call) if call.start_stop == StartStop::Start => {
-                        drop(starts.insert(call.id, *at))
+                        starts.insert(call.id, *at);
                     }
                     TimelyEvent::Schedule(call) => {
                         let mut sums = sums.lock().unwrap();
