@@ -1,8 +1,5 @@
 //! The processor's part of a sample.
 
-use std::cell::Cell;
-use std::time::{Duration, Instant};
-
 use flowgauge_probe::{CpuMeter, process_cpu_nanos};
 use flowgauge_proto::{CpuSample, Sample};
 
@@ -35,23 +32,7 @@ impl CpuScanner {
             .map(|(now, start)| now.saturating_sub(start));
         sample.cpu = Some(CpuSample {
             process_nanos,
-            cores: cores(),
+            cores: super::cores::allowed(),
         });
     }
-}
-
-/// The cores that affinity and the cgroup's quota allow. Asking reads files, so it is done seldom.
-fn cores() -> Option<f64> {
-    const FRESH_FOR: Duration = Duration::from_secs(5);
-    thread_local! {
-        static KNOWN: Cell<Option<(Instant, Option<f64>)>> = const { Cell::new(None) };
-    }
-    if let Some((_, cores)) = KNOWN.get().filter(|(asked, _)| asked.elapsed() < FRESH_FOR) {
-        return cores;
-    }
-    let cores = std::thread::available_parallelism()
-        .ok()
-        .map(|cores| cores.get() as f64);
-    KNOWN.set(Some((Instant::now(), cores)));
-    cores
 }

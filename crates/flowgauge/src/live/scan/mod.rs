@@ -3,6 +3,7 @@
 //! The sample is also the scanner's memory: each row is updated in place from the one before.
 
 mod channels;
+mod cores;
 mod cpu;
 mod said;
 mod workers;
