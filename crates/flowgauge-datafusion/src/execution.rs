@@ -133,8 +133,10 @@ impl Execution {
         self.nodes[node].link.clone()
     }
 
-    pub(crate) fn new_lane(&self) -> Lane {
-        self.run.lane()
+    /// The lane of the task whose topmost stream this is. The caller has one for each of its streams.
+    pub(crate) fn lane(&self, node: usize, partition: usize) -> &Lane {
+        let partition = self.partition(node.min(self.outline.root()), partition);
+        partition.lane.get_or_init(|| self.run.lane())
     }
 
     /// Notes the end of one of `node`'s streams or tasks, and says what that makes of its worker.

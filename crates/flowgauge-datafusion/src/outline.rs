@@ -109,7 +109,8 @@ impl Outline {
             id: "result".into(),
             spec: spec("result", "The reader of the result", "sink").parallelizable(false),
             role: Role::Other,
-            partitions: nodes[caller - 1].partitions,
+            // It is one worker for all streams: while it waits for any, it holds none of them up.
+            partitions: 1,
             parent: None,
         });
         let name = format!("query-{:08x}", checksum.finish() >> 32);

@@ -139,8 +139,7 @@ impl Strand {
         let fused = reader
             .filter(|reader| !reader.is_task)
             .and_then(|reader| reader.lane.get());
-        let lane =
-            fused.unwrap_or_else(|| partition.lane.get_or_init(|| self.execution.new_lane()));
+        let lane = fused.unwrap_or_else(|| self.execution.lane(self.node, index));
         self.lane.get_or_init(|| lane.clone());
         // A repartition does its work in the tasks that poll its inputs, so it is on their lanes.
         if self.role() != Role::Repartition {

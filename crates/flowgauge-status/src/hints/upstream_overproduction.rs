@@ -3,9 +3,9 @@
 use super::{Context, FilterPlace, Placed, is_kind, keep_best};
 use crate::{model::Rule, words::percent};
 
-/// An aggregate and a limit are meant to keep little, an exchange drops nothing, and a join has its
-/// own rule.
-const EXEMPT: [&str; 4] = ["aggregate", "limit", "exchange", "join"];
+/// An aggregate and a limit are meant to keep little, an exchange drops nothing, a common table
+/// expression and a subquery keep an input for others to read, and a join has its own rule.
+const EXEMPT: [&str; 6] = ["aggregate", "limit", "exchange", "cte", "subquery", "join"];
 /// A filter gives other results if it moves past one of these.
 const BARRIERS: [&str; 3] = ["aggregate", "limit", "join"];
 
