@@ -18,11 +18,23 @@ fn read(cell: &ChannelCell) -> ChannelReading {
     cell.read(Unit::Messages, false).unwrap()
 }
 
+/// [`race`] with the threads swapped. A writer loads a list or a cursor before it stores there, which
+/// hides a reader's earlier load from loom. A reader that comes second is not hidden.
+fn write_first<T: 'static>(write: impl FnOnce(), read: impl FnOnce() -> T + 'static) -> T {
+    let reader = loom::thread::spawn(read);
+    write();
+    reader.join().unwrap()
+}
+
 #[test]
 fn a_new_stripe_is_whole_when_it_is_found() {
     fn model() -> Seen {
         let (sender, _, _, cell) = channel();
-        Some(race(move || sender.count(1), || read(&cell)).sent.messages)
+        Some(
+            write_first(|| sender.count(1), move || read(&cell))
+                .sent
+                .messages,
+        )
     }
     prove(model, &[0, 1], &[&[Site::StripeStore], &[Site::StripeLoad]]);
 }
@@ -63,7 +75,7 @@ fn a_handle_shared_by_reference_points_to_a_whole_stripe() {
         let (sender, _, _, _) = channel();
         let sender = std::sync::Arc::new(sender);
         let shared = sender.clone();
-        Some(race(move || shared.count(1), || sender.peek()))
+        Some(write_first(|| sender.count(1), move || shared.peek()))
     }
     prove(model, &[0, 1], &[&[Site::CursorStore], &[Site::CursorLoad]]);
 }
@@ -72,7 +84,7 @@ fn a_handle_shared_by_reference_points_to_a_whole_stripe() {
 fn a_message_never_shows_without_its_weight() {
     fn model() -> Seen {
         let (sender, _, _, cell) = channel();
-        let sent = race(move || sender.count_weighed(3, 30), || read(&cell)).sent;
+        let sent = write_first(|| sender.count_weighed(3, 30), move || read(&cell)).sent;
         assert!(
             sent.messages == 0 || (sent.records, sent.bytes) == (3, 30),
             "broken: {sent:?}"
@@ -98,7 +110,12 @@ fn a_permit_is_never_also_a_message() {
         );
         Some(reading.queued)
     }
-    prove(model, &[0, 1], &[&[Site::CountStore], &[Site::CountLoad]]);
+    // The fence that ends the reading of the counts does the work of their loads here.
+    prove(
+        model,
+        &[0, 1],
+        &[&[Site::CountStore], &[Site::CountLoad, Site::ReadEnd]],
+    );
 }
 
 #[test]
@@ -123,9 +140,23 @@ fn a_take_that_is_counted_first_shows_as_sent() {
     fn model() -> Seen {
         let (sender, receiver, _, cell) = channel();
         receiver.count(1);
-        let reading = race(move || sender.count(1), || read(&cell));
+        let reading = write_first(|| sender.count(1), move || read(&cell));
         assert!(reading.queued == 0, "broken: {reading:?}");
         Some(reading.sent.messages)
     }
     prove(model, &[1], &[]);
+}
+
+/// One word needs no ordering, so there is nothing to weaken.
+#[test]
+fn a_bare_wait_that_has_ended_adds_nothing_to_an_open_one() {
+    fn model() -> Seen {
+        let (_, _, _, cell) = channel();
+        cell.begin_bare_wait(Side::Sender, 2000);
+        cell.begin_bare_wait(Side::Sender, 6000);
+        let other = cell.clone();
+        let end = move || other.end_bare_wait(Side::Sender, 2000, 3000);
+        Some(race(end, || cell.blocked_waits(10_000)).1)
+    }
+    prove(model, &[4000, 6000], &[]);
 }
