@@ -100,6 +100,25 @@ fn a_snapshot_is_never_torn() {
 }
 
 #[test]
+fn a_wake_is_never_forgotten_before_its_poll_shows() {
+    fn model() -> Seen {
+        let (mut writer, cell) = worker();
+        writer.set(Doing::plain(Activity::Awaiting), 0);
+        cell.wake(|| 0);
+        let times = race(
+            move || writer.begin_poll(0),
+            || cell.read(10, &Times::default()),
+        )?
+        .times;
+        let seen = [Activity::Awaiting, Activity::Runnable, Activity::Data]
+            .map(|activity| times[activity as usize]);
+        assert!([[0, 10, 0], [0, 0, 10]].contains(&seen), "broken: {seen:?}");
+        Some(times[RUNNABLE])
+    }
+    prove(model, &[0, 10], SEQLOCK);
+}
+
+#[test]
 fn no_time_is_counted_twice() {
     fn model() -> Seen {
         let (mut writer, cell) = worker();

@@ -9,6 +9,8 @@ use crate::slab::Slot;
 use crate::sync::Word;
 
 const NO_STEP: u64 = u64::MAX;
+const DATA: Doing = Doing::plain(Activity::Data);
+const RUNNABLE: Doing = Doing::plain(Activity::Runnable);
 
 /// Where a worker is in its life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -271,17 +273,67 @@ impl WorkerWriter {
         self.change(doing, now, |state| state.step_began.set(state.own_busy()));
     }
 
+    /// Begins the step of a task's poll, and makes room for the next wake. Since its last wake the
+    /// task has been runnable. The present activity must name nothing, since no wait clock is stopped.
+    #[inline(always)]
+    pub fn begin_poll(&mut self, mut now: u64) {
+        let (cell, ended, since) = (&*self.cell, self.doing(), self.since());
+        if now < since {
+            std::hint::cold_path();
+            now = since;
+        }
+        let mut woken = since;
+        if ended != RUNNABLE {
+            woken = self
+                .woken()
+                .filter(|_| ended.is_wait())
+                .map_or(now, |woken| woken.max(since).min(now));
+            if let Some(waits) = cell.lengths_of(ended) {
+                waits.record(woken - since);
+            }
+        }
+        let state = &cell.state;
+        state.lock.write(&mut state.lock.version(), || {
+            if let Some(time) = state
+                .times
+                .get(usize::from(ended.0 as u8))
+                .filter(|_| ended != RUNNABLE)
+            {
+                time.add(woken - since);
+            }
+            state.times[Activity::Runnable as usize].add(now - woken);
+            state.doing.set(DATA.0);
+            state.since.set(now);
+            state.step_began.set(state.own_busy());
+            cell.woken.set(0);
+        });
+    }
+
     /// Changes what the worker is doing, and counts the open step if there is one.
     #[inline(always)]
     pub fn end_step(&mut self, doing: Doing, now: u64) {
+        // Nearly every step ends in data work, and knowing that spares most of the branches.
+        match self.doing() {
+            DATA => self.end_step_in(DATA, doing, now),
+            _ => self.end_step_in_other(doing, now),
+        }
+    }
+
+    #[inline(never)]
+    fn end_step_in_other(&self, doing: Doing, now: u64) {
+        self.end_step_in(self.doing(), doing, now);
+    }
+
+    #[inline(always)]
+    fn end_step_in(&self, ended: Doing, doing: Doing, now: u64) {
         let state = &self.cell.state;
-        let (began, was_busy) = (state.step_began.own(), self.doing().is_busy());
+        let began = state.step_began.own();
         let earlier = state.own_busy().wrapping_sub(began);
-        let length = self.change(doing, now, |state| state.step_began.set(NO_STEP));
+        let length = self.change_from(ended, doing, now, |state| state.step_began.set(NO_STEP));
         if began != NO_STEP {
             self.cell
                 .steps
-                .record(earlier + if was_busy { length } else { 0 });
+                .record(earlier + if ended.is_busy() { length } else { 0 });
         }
     }
 
@@ -325,23 +377,29 @@ impl WorkerWriter {
             .set(lane.map_or(0, |lane| u64::from(lane) + 1));
     }
 
-    /// When the task was woken, if it has been since [`forget_wake`](Self::forget_wake).
+    /// When the task was woken, if it has been since its last poll began.
     #[inline(always)]
     pub fn woken(&self) -> Option<u64> {
         self.cell.woken.get().checked_sub(1)
     }
 
-    /// Makes room for the next wake. Call it while busy, before a poll.
-    #[inline(always)]
-    pub fn forget_wake(&mut self) {
-        self.cell.woken.set(0);
-    }
-
     /// Closes the present activity and opens `doing`, in one write, inside which `also` runs. Returns
     /// the length of the closed one.
     #[inline(always)]
-    fn change(&self, doing: Doing, mut now: u64, also: impl FnOnce(&State)) -> u64 {
-        let (cell, ended, since) = (&*self.cell, self.doing(), self.since());
+    fn change(&self, doing: Doing, now: u64, also: impl FnOnce(&State)) -> u64 {
+        self.change_from(self.doing(), doing, now, also)
+    }
+
+    /// `ended` is the present activity.
+    #[inline(always)]
+    fn change_from(
+        &self,
+        ended: Doing,
+        doing: Doing,
+        mut now: u64,
+        also: impl FnOnce(&State),
+    ) -> u64 {
+        let (cell, since) = (&*self.cell, self.since());
         if now < since {
             std::hint::cold_path();
             now = since;

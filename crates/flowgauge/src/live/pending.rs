@@ -47,10 +47,11 @@ impl Pending {
         self.poll = self.poll.wrapping_add(1);
     }
 
+    /// Whether a channel has said that it waits, or that it only yields.
     #[cfg(feature = "tokio")]
-    #[inline(always)]
-    pub(super) fn is_empty(&self) -> bool {
-        self.notes.is_empty()
+    pub(super) fn knows_of_budget(&self) -> bool {
+        let mut notes = self.notes.iter().flatten();
+        notes.any(|note| note.names_something() || note.activity() == Kind::Runnable)
     }
 
     fn note(&mut self, activity: Activity<'_>, run: u32) -> Range<u16> {

@@ -79,34 +79,45 @@ impl Frame {
     /// Moves the worker from `home` onto the stack and makes it busy, in a step or not.
     #[inline(always)]
     pub(crate) fn enter(home: &mut Stack, step: bool) -> Self {
-        let Some(mut core) = home.take() else {
-            return Self {
-                worker: WorkerId(0),
-                before: RUNNABLE,
-                interrupted: RUNNABLE,
-            };
-        };
-        let now = core.now();
-        let mut frame = Self {
-            worker: WorkerId::of(&core),
-            before: core.doing(),
-            interrupted: RUNNABLE,
-        };
-        if step {
-            core.begin_step(now);
-        } else {
-            core.change(DATA, now);
-        }
-        with_stack(|stack| {
-            if let Some(outer) = stack.as_deref_mut().filter(|outer| outer.doing().is_busy()) {
-                frame.interrupted = outer.doing();
-                switch(outer, RUNNABLE, now);
+        Self::enter_with(home, |core, now| {
+            if step {
+                core.begin_step(now);
+            } else {
+                core.change(DATA, now);
             }
-            // Both places are empty, so forgetting their contents spares two calls of drop glue.
-            std::mem::forget(std::mem::replace(&mut core.outer, stack.take()));
-            std::mem::forget(stack.replace(core));
-        });
-        frame
+        })
+    }
+
+    /// The frame of no worker.
+    pub(super) const NONE: Self = Self {
+        worker: WorkerId(0),
+        before: RUNNABLE,
+        interrupted: RUNNABLE,
+    };
+
+    /// Moves the worker from `home` onto the stack, once `begin` has made it busy.
+    #[inline(always)]
+    pub(super) fn enter_with(home: &mut Stack, begin: impl FnOnce(&mut WorkerCore, u64)) -> Self {
+        // It is forgotten while it is on its way, so that no call below needs code to drop it.
+        let Some(mut core) = home.take().map(ManuallyDrop::new) else {
+            return Self::NONE;
+        };
+        let (worker, before, now) = (WorkerId::of(&core), core.doing(), core.now());
+        begin(&mut core, now);
+        let mut interrupted = RUNNABLE;
+        let mut stack = TOP.with(|top| top.replace(ManuallyDrop::new(None)));
+        if let Some(outer) = stack.as_deref_mut().filter(|outer| outer.doing().is_busy()) {
+            interrupted = outer.doing();
+            switch(outer, RUNNABLE, now);
+        }
+        // Its place is empty, so forgetting the contents spares a call of drop glue.
+        std::mem::forget(std::mem::replace(&mut core.outer, stack.take()));
+        TOP.with(|top| top.set(ManuallyDrop::new(Some(ManuallyDrop::into_inner(core)))));
+        Self {
+            worker,
+            before,
+            interrupted,
+        }
     }
 
     /// Moves the worker back to `home`. If `next` gives what it does next, that ends its step.
@@ -116,28 +127,42 @@ impl Frame {
         home: &mut Stack,
         next: impl FnOnce(&mut WorkerCore, u64) -> Option<Doing>,
     ) {
-        with_stack(|stack| {
-            let innermost = stack
-                .as_deref()
-                .is_some_and(|core| WorkerId::of(core) == self.worker);
-            let place = if innermost {
-                stack
-            } else {
-                find(stack, self.worker)
-            };
-            let Some(mut core) = place.take() else { return };
-            let now = core.now();
-            std::mem::forget(std::mem::replace(place, core.outer.take()));
-            if let Some(outer) = place.as_deref_mut().filter(|_| self.interrupted.is_busy()) {
-                switch(outer, self.interrupted, now);
-            }
-            if let Some(next) = next(&mut core, now) {
-                core.end_step(next, now);
-            }
-            core.last_step_panicked = std::thread::panicking();
-            std::mem::forget(home.replace(core));
+        let alone = with_stack(|stack| {
+            stack.take_if(|core| WorkerId::of(core) == self.worker && core.outer.is_none())
         });
+        let (core, now) = match alone {
+            Some(core) => {
+                let now = core.now();
+                (core, now)
+            }
+            None => match leave_others(self.worker, self.interrupted) {
+                Some(left) => left,
+                None => return,
+            },
+        };
+        let mut core = ManuallyDrop::new(core);
+        if let Some(next) = next(&mut core, now) {
+            core.end_step(next, now);
+        }
+        core.last_step_panicked = std::thread::panicking();
+        std::mem::forget(home.replace(ManuallyDrop::into_inner(core)));
     }
+}
+
+/// Takes `worker` from among others on the stack, and says when. The next outer one goes back to
+/// work that was `interrupted`.
+#[inline(never)]
+fn leave_others(worker: WorkerId, interrupted: Doing) -> Option<(Box<WorkerCore>, u64)> {
+    with_stack(|stack| {
+        let place = find(stack, worker);
+        let mut core = place.take()?;
+        let now = core.now();
+        std::mem::forget(std::mem::replace(place, core.outer.take()));
+        if let Some(outer) = place.as_deref_mut().filter(|_| interrupted.is_busy()) {
+            outer.change(interrupted, now);
+        }
+        Some((core, now))
+    })
 }
 
 /// Out of line, so that a step with no outer worker stays small.

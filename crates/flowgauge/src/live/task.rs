@@ -6,6 +6,7 @@ use std::task::{Context, Poll, Wake, Waker};
 
 use flowgauge_probe::{Clock, Life, Slot, WorkerCell};
 
+use super::WorkerCore;
 use super::stack::Frame;
 use super::worker::RUNNABLE;
 use crate::Worker;
@@ -51,28 +52,17 @@ impl Drop for Relayed {
 
 pub(crate) struct TaskProbe {
     relay: Option<Relayed>,
+    /// Of the latest poll.
+    frame: Frame,
     worker: Worker,
 }
 
-/// Ends the step of a poll, also if the poll panics.
-struct Polling<'a> {
-    frame: Frame,
-    worker: &'a mut Worker,
-    woken: &'a mut bool,
-}
+/// Ends the step of a poll that panics.
+struct Unwinding<'a>(&'a mut TaskProbe);
 
-impl Drop for Polling<'_> {
-    #[inline(always)]
+impl Drop for Unwinding<'_> {
     fn drop(&mut self) {
-        self.frame.leave(&mut self.worker.core, |core, now| {
-            core.pending.end_poll();
-            *self.woken = core.seat.writer.woken().is_some();
-            Some(if *self.woken {
-                RUNNABLE
-            } else {
-                core.after_poll(now)
-            })
-        });
+        self.0.end_step();
     }
 }
 
@@ -81,71 +71,125 @@ impl TaskProbe {
         worker.with(|core| core.outcome = Life::Killed);
         Self {
             relay: None,
+            frame: Frame::NONE,
             worker,
         }
     }
 
+    /// This is all that is compiled for each type of future.
     #[inline]
     pub(crate) fn poll<T>(
         &mut self,
         context: &mut Context<'_>,
         poll: impl FnOnce(&mut Context<'_>) -> Poll<T>,
     ) -> Poll<T> {
-        let Some(core) = self.worker.core.as_deref_mut() else {
-            return poll(context);
-        };
-        if let Some(woken) = core.seat.writer.woken().filter(|_| core.doing().is_wait()) {
-            core.change(RUNNABLE, woken);
+        self.begin(context.waker());
+        let unwinding = Unwinding(self);
+        let waker = unwinding
+            .0
+            .relay
+            .as_ref()
+            .map_or(context.waker(), |relay| &relay.1);
+        let result = poll(&mut Context::from_waker(waker));
+        std::mem::forget(unwinding);
+        match result {
+            Poll::Ready(_) => self.complete(),
+            Poll::Pending => self.pend(),
         }
-        core.seat.writer.forget_wake();
-        core.pending.begin_poll();
-        self.relay
-            .take_if(|relay| !relay.0.task.will_wake(context.waker()));
-        let relay = self.relay.get_or_insert_with(|| {
+        result
+    }
+
+    fn begin(&mut self, task: &Waker) {
+        if !self
+            .relay
+            .as_ref()
+            .is_some_and(|relay| relay.0.task.will_wake(task))
+        {
+            self.relay_to(task);
+        }
+        self.frame = Frame::enter_with(&mut self.worker.core, |core, now| {
+            if core.doing().names_something() {
+                end_named_wait(core, now);
+            }
+            core.pending.begin_poll();
+            core.seat.writer.begin_poll(now);
+        });
+    }
+
+    /// A task that has ended gets no relay.
+    #[cold]
+    fn relay_to(&mut self, task: &Waker) {
+        self.relay = self.worker.with(|core| {
             let relay = Arc::new(Relay {
-                task: context.waker().clone(),
+                task: task.clone(),
                 cell: core.seat.writer.cell().clone(),
                 clock: core.clock.clone(),
                 alive: AtomicBool::new(true),
             });
             Relayed(Arc::clone(&relay), relay.into())
         });
+    }
 
-        let mut woken = false;
-        let polling = Polling {
-            frame: Frame::enter(&mut self.worker.core, true),
-            worker: &mut self.worker,
-            woken: &mut woken,
-        };
-        let context = &mut Context::from_waker(&relay.1);
-        let result = poll(context);
+    fn pend(&mut self) {
         #[cfg(feature = "tokio")]
-        if result.is_pending() && !tokio::task::coop::has_budget_remaining() {
-            note_yield(context);
+        if !tokio::task::coop::has_budget_remaining() {
+            self.note_yield();
         }
-        drop(polling);
-
-        if result.is_ready() {
-            self.relay = None;
-            if let Some(mut core) = self.worker.core.take() {
-                core.outcome = Life::Completed;
-                core.end();
-            }
-        } else if !woken && !relay.is_held() {
+        let woken = self.end_step();
+        if !woken && self.relay.as_ref().is_some_and(|relay| !relay.is_held()) {
             // Nothing can wake it. Some executors drop such a task, but only once its last waker is gone.
-            self.relay = None;
+            self.drop_relay();
         }
-        result
+    }
+
+    #[cold]
+    fn drop_relay(&mut self) {
+        self.relay = None;
+    }
+
+    fn complete(&mut self) {
+        self.end_step();
+        self.relay = None;
+        if let Some(mut core) = self.worker.core.take() {
+            core.outcome = Life::Completed;
+            core.end();
+        }
+    }
+
+    /// Says whether the task was woken during the poll.
+    #[inline(always)]
+    fn end_step(&mut self) -> bool {
+        let mut woken = false;
+        self.frame.leave(&mut self.worker.core, |core, now| {
+            core.pending.end_poll();
+            woken = core.seat.writer.woken().is_some();
+            Some(if woken {
+                RUNNABLE
+            } else {
+                core.after_poll(now)
+            })
+        });
+        woken
+    }
+
+    /// Only a channel of ours knows whether it has yielded for tokio's cooperative budget. A socket
+    /// that is marked as the outside world does not, and `tokio::select!` then polls no branch at all.
+    #[cfg(feature = "tokio")]
+    #[cold]
+    fn note_yield(&self) {
+        let Some(relay) = &self.relay else { return };
+        let explained = super::stack::with_current(|core| core.pending.knows_of_budget());
+        if explained == Some(false)
+            && crate::channel::tokio_mpsc::yields_for_budget(&mut Context::from_waker(&relay.1))
+        {
+            crate::current::pending(crate::Activity::RUNNABLE);
+        }
     }
 }
 
-/// `tokio::select!` yields for the cooperative budget without polling a branch, so that no future
-/// says why the task is pending.
-#[cfg(feature = "tokio")]
-#[cold]
-fn note_yield(context: &mut Context<'_>) {
-    let unexplained = super::stack::with_current(|core| core.pending.is_empty()) == Some(true);
-    if unexplained && crate::channel::tokio_mpsc::yields_for_budget(context) {
-        crate::current::pending(crate::Activity::RUNNABLE);
-    }
+/// Stops the clocks of the channels or the port, at the wake if there was one.
+#[inline(never)]
+fn end_named_wait(core: &mut WorkerCore, now: u64) {
+    let woken = core.seat.writer.woken().map_or(now, |woken| woken.min(now));
+    core.change(RUNNABLE, woken);
 }

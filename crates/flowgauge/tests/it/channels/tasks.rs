@@ -1,6 +1,7 @@
 //! How a task's time splits, on the manual clock.
 
 use std::future::{pending, poll_fn};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::{Pin, pin};
 use std::sync::Arc;
 use std::task::{Context, Wake, Waker};
@@ -152,6 +153,33 @@ fn a_receiver_that_is_only_out_of_budget_is_runnable() {
         let status = poll_in_tokio(pin!(task.in_operator(&pipe.target)), || pipe.after(1000));
         check!(status["operators"][1]["runnable"], 1.0);
     }
+}
+
+#[test]
+fn a_source_that_is_only_out_of_budget_does_not_wait_for_the_outside() {
+    let pipe = Pipe::new();
+    // Stands for a socket that always has data.
+    let (_sender, mut socket) = tokio::sync::watch::channel(());
+    let task = async {
+        loop {
+            socket.mark_changed();
+            let _ = socket.changed().waits_as(Activity::OUTSIDE).await;
+        }
+    };
+    let status = poll_in_tokio(pin!(task.in_operator(&pipe.source)), || pipe.after(1000));
+    check!(status["operators"][0]["runnable"], 1.0);
+}
+
+#[test]
+fn a_poll_that_panics_fails_its_worker_and_leaves_the_thread_to_the_next() {
+    let pipe = Pipe::new();
+    let mut task = Box::pin(async { panic!("on purpose") }.in_operator(&pipe.source));
+    assert!(catch_unwind(AssertUnwindSafe(|| poll(task.as_mut()))).is_err());
+    flowgauge::current::output(0, flowgauge::Size::RECORD);
+    drop(task);
+    let source = &pipe.after(1000)["operators"][0];
+    assert_eq!(source["state"], "failed");
+    assert_ne!(source["recordsOut"], 1);
 }
 
 #[test]
