@@ -9,9 +9,9 @@ use std::marker::PhantomData;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use crate::wait::Waitable;
+use crate::{Activity, Link, Size, current};
 #[cfg(feature = "enabled")]
 use crate::{Credit, ReceiveProbe, SendProbe, Unit};
-use crate::{Link, Size};
 #[cfg(feature = "enabled")]
 use flowgauge_probe::{Counter, WeakCounter};
 
@@ -186,7 +186,10 @@ impl<T> Meter<T> {
     #[cold]
     #[inline(never)]
     pub(crate) fn blocking<R>(&self, operation: impl FnOnce() -> R) -> R {
-        let _waiting = self.waitable().map(Waitable::block);
+        let on_link = self.waitable().map(Waitable::block);
+        let _on_timer = on_link
+            .is_none()
+            .then(|| current::during(Activity::AWAITING));
         operation()
     }
 

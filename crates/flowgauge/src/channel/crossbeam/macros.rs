@@ -1,8 +1,10 @@
 //! `select!` with crossbeam's syntax.
 //!
 //! The cases are parsed into one list, and each channel expression is bound once. While off, that
-//! list goes to crossbeam's own macro. While on it goes to a `Select`, because a failed try must be
-//! seen before the thread blocks, and the bodies cannot be written twice.
+//! list goes to crossbeam's own macro. While on, a failed try must be seen before the thread blocks,
+//! and the bodies cannot be written twice. So receives go to crossbeam's macro twice, and their bodies
+//! run afterwards. A list with a send goes to a `Select`, which allocates: a message and another
+//! case's body may move the same value, so nothing may come between the choice and the body.
 
 /// [`crossbeam_channel::select!`] for channels on links, and for crossbeam's own.
 ///
@@ -126,6 +128,44 @@ macro_rules! __crossbeam_run {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __crossbeam_run {
+    (($macro:ident $biased:tt) [$((recv $end:ident $slot:ident () $result:pat, $body:tt))+]
+        ($(($($timeout:expr)?) $default:tt)?)) => {{
+        $(let mut $slot = ::core::option::Option::None;)+
+        $crate::__crossbeam_run!(@receive $macro [$($end $slot)+] $(($($timeout)?))?);
+        $(if let ::core::option::Option::Some(result) = $slot {
+            let $result = $crate::channel::crossbeam::internal::take(&$end, result);
+            $body
+        } else)+ {
+            $crate::__crossbeam_run!(@otherwise $($default)?)
+        }
+    }};
+    (@otherwise) => { ::core::unreachable!("one of the cases has been selected") };
+    (@otherwise $default:tt) => { $default };
+    (@receive $macro:ident $ends:tt ()) => {
+        $crate::__crossbeam_run!(@fill $macro $ends default => {})
+    };
+    (@receive $macro:ident $ends:tt) => { $crate::__crossbeam_run!(@wait $macro $ends $ends) };
+    (@receive $macro:ident $ends:tt ($timeout:expr)) => {{
+        let timeout = $timeout;
+        $crate::__crossbeam_run!(@wait $macro $ends $ends default(timeout) => {})
+    }};
+    (@wait $macro:ident $ends:tt [$($end:ident $slot:ident)+] $($default:tt)*) => {
+        $crate::__crossbeam_run!(@fill $macro $ends default => {
+            $crate::channel::crossbeam::internal::starving(
+                &[$($crate::channel::crossbeam::internal::End::of(&$end)),+],
+                || $crate::__crossbeam_run!(@fill $macro $ends $($default)*),
+            )
+        })
+    };
+    (@fill $macro:ident [$($end:ident $slot:ident)+] $($default:tt)*) => {
+        $crate::channel::crossbeam::internal::$macro! {
+            $(recv($crate::channel::crossbeam::internal::real(&$end)) -> result => {
+                $slot = ::core::option::Option::Some(result);
+            })+
+            $($default)*
+        }
+    };
+
     (($macro:ident $biased:tt)
         [$(($kind:ident $end:ident $index:ident ($($message:expr)?) $result:pat, $body:tt))*]
         ($(($($timeout:expr)?) $default:tt)?)) => {{
@@ -147,109 +187,4 @@ macro_rules! __crossbeam_run {
     (@select $cases:ident) => { $cases.select() };
     (@select $cases:ident ()) => { $cases.try_select() };
     (@select $cases:ident ($timeout:expr)) => { $cases.select_timeout($timeout) };
-}
-
-/// What the macros expand to. It is no part of the stable interface.
-#[cfg(not(feature = "enabled"))]
-pub mod internal {
-    pub use crossbeam_channel::{select, select_biased};
-
-    /// The real end. Nothing is counted while off, so nothing is skipped.
-    #[inline(always)]
-    pub fn real<'a, End, T>(end: &super::super::select::Operand<'a, End, T>) -> &'a End {
-        end.real
-    }
-}
-
-/// What the macros expand to. It is no part of the stable interface.
-#[cfg(feature = "enabled")]
-#[allow(missing_docs, missing_debug_implementations)]
-pub mod internal {
-    use std::mem::ManuallyDrop;
-    use std::time::Duration;
-
-    use crossbeam_channel as real;
-
-    use super::super::select::{Operand, SelectedOperation};
-    use super::super::waiting::try_then_block;
-    use crate::wait::Waitable;
-
-    /// A `Select` of a known length, which spares an allocation.
-    pub struct Cases<'a, const N: usize> {
-        select: real::Select<'a>,
-        ends: [Option<&'a Waitable>; N],
-    }
-
-    /// A selected operation with no destructor, so that its borrows end before the case's body,
-    /// which may then replace or drop a channel.
-    pub struct Chosen<'a>(ManuallyDrop<SelectedOperation<'a>>);
-
-    impl<'a, const N: usize> Cases<'a, N> {
-        #[inline]
-        pub fn new(biased: bool) -> Self {
-            Self {
-                select: if biased {
-                    real::Select::new_biased()
-                } else {
-                    real::Select::new()
-                },
-                ends: [None; N],
-            }
-        }
-
-        #[inline]
-        pub fn send<T>(&mut self, end: &Operand<'a, real::Sender<T>, T>) -> usize {
-            let index = self.select.send(end.real);
-            self.ends[index] = end.waitable();
-            index
-        }
-
-        #[inline]
-        pub fn recv<T>(&mut self, end: &Operand<'a, real::Receiver<T>, T>) -> usize {
-            let index = self.select.recv(end.real);
-            self.ends[index] = end.waitable();
-            index
-        }
-
-        #[inline]
-        pub fn try_select(mut self) -> Option<Chosen<'a>> {
-            self.select.try_select().ok().map(Chosen::new)
-        }
-
-        #[inline]
-        pub fn select(self) -> Option<Chosen<'a>> {
-            self.wait(|select| Some(select.select()))
-        }
-
-        #[inline]
-        pub fn select_timeout(self, timeout: Duration) -> Option<Chosen<'a>> {
-            self.wait(|select| select.select_timeout(timeout).ok())
-        }
-
-        #[inline]
-        fn wait(
-            mut self,
-            block: impl FnOnce(&mut real::Select<'a>) -> Option<real::SelectedOperation<'a>>,
-        ) -> Option<Chosen<'a>> {
-            let ends = self.ends.iter().flatten().copied();
-            let attempt = |select: &mut real::Select<'a>| select.try_select().map(Some);
-            try_then_block(&mut self.select, ends, attempt, block).map(Chosen::new)
-        }
-    }
-
-    impl<'a> Chosen<'a> {
-        fn new(operation: real::SelectedOperation<'a>) -> Self {
-            Self(ManuallyDrop::new(SelectedOperation(operation)))
-        }
-
-        #[inline]
-        pub fn index(&self) -> usize {
-            self.0.index()
-        }
-
-        #[inline]
-        pub fn into_operation(self) -> SelectedOperation<'a> {
-            ManuallyDrop::into_inner(self.0)
-        }
-    }
 }

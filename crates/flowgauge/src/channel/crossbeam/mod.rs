@@ -13,6 +13,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[doc(hidden)]
+pub mod internal;
 mod macros;
 mod select;
 mod waiting;
@@ -25,8 +27,6 @@ pub use crossbeam_channel::{
     SendTimeoutError, TryReadyError, TryRecvError, TrySelectError, TrySendError,
 };
 
-#[doc(hidden)]
-pub use self::macros::internal;
 pub use self::select::{Select, SelectReceiver, SelectSender, SelectedOperation};
 use super::{Meter, Weighed};
 use crate::Link;

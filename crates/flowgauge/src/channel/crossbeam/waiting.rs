@@ -17,7 +17,7 @@ pub(super) fn try_then_block<'a, S, R, E>(
 /// link, it is awaiting.
 #[cfg(feature = "enabled")]
 #[cold]
-fn wait_on<'a, R>(
+pub(super) fn wait_on<'a, R>(
     ends: impl Iterator<Item = &'a Waitable> + Clone,
     block: impl FnOnce() -> R,
 ) -> R {

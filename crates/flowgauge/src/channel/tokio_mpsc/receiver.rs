@@ -1,5 +1,7 @@
 //! The receiving ends.
 
+#[cfg(feature = "enabled")]
+use std::marker::PhantomPinned;
 use std::task::{Context, Poll};
 
 use tokio::sync::mpsc as real;
@@ -8,9 +10,10 @@ use super::error::TryRecvError;
 use crate::channel::Meter;
 use crate::wait::{TaskWait, Waitable};
 
-/// A receiver, and how to end its wait when the future that began it is dropped.
+/// A receiver, and how to end its wait when the future that began it is dropped. Like the real
+/// future it is not `Unpin`, so that what compiles while on also does while off.
 #[cfg(feature = "enabled")]
-struct Receiving<'a, R, End: Fn(&mut R)>(&'a mut R, End);
+struct Receiving<'a, R, End: Fn(&mut R)>(&'a mut R, End, PhantomPinned);
 
 #[cfg(feature = "enabled")]
 impl<R, End: Fn(&mut R)> Receiving<'_, R, End> {
@@ -61,7 +64,7 @@ macro_rules! receiver {
             #[inline]
             pub fn recv(&mut self) -> impl Future<Output = Option<T>> {
                 on!({
-                    let receiving = Receiving(self, |this: &mut Self| this.wait.end());
+                    let receiving = Receiving(self, |this: &mut Self| this.wait.end(), PhantomPinned);
                     receiving.poll_with(Self::poll_recv)
                 } else {
                     self.inner.recv()
@@ -73,7 +76,7 @@ macro_rules! receiver {
             #[inline]
             pub fn recv_many(&mut self, buffer: &mut Vec<T>, limit: usize) -> impl Future<Output = usize> {
                 on!({
-                    let receiving = Receiving(self, |this: &mut Self| this.wait.end());
+                    let receiving = Receiving(self, |this: &mut Self| this.wait.end(), PhantomPinned);
                     receiving.poll_with(move |this, context| this.poll_recv_many(context, buffer, limit))
                 } else {
                     self.inner.recv_many(buffer, limit)
@@ -95,9 +98,10 @@ macro_rules! receiver {
             #[track_caller]
             pub fn blocking_recv(&mut self) -> Option<T> {
                 self.wait.end();
-                let waiting = self.meter.waitable().filter(|_| self.inner.is_empty()).map(Waitable::block);
-                let message = self.inner.blocking_recv();
-                drop(waiting);
+                let message = {
+                    let _waiting = self.meter.waitable().filter(|_| self.inner.is_empty()).map(Waitable::block);
+                    self.inner.blocking_recv()
+                };
                 self.meter.count_all(message.as_slice());
                 message
             }
@@ -110,9 +114,10 @@ macro_rules! receiver {
             #[track_caller]
             pub fn blocking_recv_many(&mut self, buffer: &mut Vec<T>, limit: usize) -> usize {
                 self.wait.end();
-                let waiting = self.meter.waitable().filter(|_| self.inner.is_empty()).map(Waitable::block);
-                let taken = self.inner.blocking_recv_many(buffer, limit);
-                drop(waiting);
+                let taken = {
+                    let _waiting = self.meter.waitable().filter(|_| self.inner.is_empty()).map(Waitable::block);
+                    self.inner.blocking_recv_many(buffer, limit)
+                };
                 on!({ self.meter.count_all(&buffer[buffer.len() - taken..]) });
                 taken
             }

@@ -30,18 +30,28 @@ macro_rules! with_room {
     };
 }
 
+/// Gets the real permit for one message from `$sender`.
+macro_rules! real_permit {
+    ($sender:ident) => {
+        on!({
+            match at_once(|| $sender.inner.try_reserve()).await {
+                Some(permit) => Ok(permit),
+                None => with_room!($sender.meter, $sender.inner, 1, $sender.inner.reserve()),
+            }
+        } else {
+            $sender.inner.reserve().await
+        })
+    };
+}
+
 impl<T> Sender<T> {
     /// Sends a message, once there is room. If the future is dropped early, nothing has been sent.
     #[inline]
     pub fn send(&self, message: T) -> impl Future<Output = Result<(), SendError<T>>> {
         on!({
             async move {
-                let permit = match at_once(|| self.inner.try_reserve()).await {
-                    Some(permit) => permit,
-                    None => match with_room!(self.meter, self.inner, 1, self.inner.reserve()) {
-                        Ok(permit) => permit,
-                        Err(_) => return Err(SendError(message)),
-                    },
+                let Ok(permit) = real_permit!(self) else {
+                    return Err(SendError(message));
                 };
                 permit.send(self.meter.pass(message));
                 Ok(())
@@ -102,7 +112,7 @@ impl<T> Sender<T> {
     /// Waits for room, and sets it aside. Until the permit is used or dropped, it shows as in flight.
     #[inline]
     pub async fn reserve(&self) -> Result<Permit<'_, T>, SendError<()>> {
-        let permit = with_room!(self.meter, self.inner, 1, self.inner.reserve())?;
+        let permit = real_permit!(self)?;
         Ok(Permit::new(&self.meter, permit))
     }
 

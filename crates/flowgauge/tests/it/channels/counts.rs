@@ -1,12 +1,13 @@
 //! Counts and depths, with no worker at either end.
 
 use std::sync::Barrier;
+use std::task::{Context, Waker};
 use std::thread;
 use std::time::Duration;
 
 use flowgauge::Size;
 
-use super::flavours::{FLAVOURS, Flavour, Refusal, all_kinds};
+use super::flavours::{FLAVOURS, Flavour, Receiver, Refusal, Sender, all_kinds};
 use super::{Pipe, runtime};
 use crate::manual::check;
 
@@ -139,6 +140,34 @@ fn depth_stays_within_the_capacity() {
     }
 }
 
+#[test]
+fn depth_stays_within_the_capacity_through_cancelled_sends_and_a_close() {
+    let pipe = Pipe::new();
+    let (sender, mut receiver) = pipe.link().tokio_mpsc(1);
+    let mut sends = Vec::from_iter((0..8).map(|message| Box::pin(sender.send(message))));
+    let context = &mut Context::from_waker(Waker::noop());
+    for round in 0..3 {
+        sends.retain_mut(|send| send.as_mut().poll(context).is_pending());
+        assert_eq!(
+            pipe.counts(["messages", "queued", "inFlight"]),
+            [round + 1, 1, 0]
+        );
+        assert_eq!(receiver.try_recv(), Ok(2 * round));
+        // The first in line has been given the room, which goes on to the next.
+        drop(sends.remove(0));
+        assert_eq!(pipe.counts(["queued", "inFlight"]), [0, 0]);
+    }
+    sends.retain_mut(|send| send.as_mut().poll(context).is_pending());
+    receiver.close();
+    sends.retain_mut(|send| send.as_mut().poll(context).is_pending());
+    assert_eq!((sends.len(), pipe.counts(["queued"])), (0, [1]));
+    assert_eq!(
+        [(); 3].map(|()| receiver.try_recv().ok()),
+        [Some(6), None, None]
+    );
+    assert_eq!(pipe.counts(["messages", "queued", "discarded"]), [4, 0, 0]);
+}
+
 /// More threads live at once than there are stripes of counters.
 #[test]
 fn counts_stay_exact_through_clones_and_references() {
@@ -176,6 +205,24 @@ fn a_weigher_gives_records_and_bytes() {
             [2, 7, 700, 1]
         );
         assert_eq!(pipe.run.sample()["operators"][1]["bytesIn"], 300);
+    }
+}
+
+/// The two channels have one place in the run, and so the same counters.
+#[test]
+fn a_weigher_is_used_after_a_channel_that_had_none() {
+    for (flavour, capacity) in all_kinds(64) {
+        let pipe = Pipe::new();
+        let pass = |(sender, mut receiver): (Sender, Receiver)| {
+            (0..40).for_each(|_| assert!(sender.put(3) && receiver.take().is_some()));
+        };
+        pass(flavour.open(&pipe, capacity));
+        pass(flavour.weighed(pipe.link().weigh(|&rows| Size::records(rows)), capacity));
+        assert_eq!(
+            pipe.counts(["messages", "records", "channels"]),
+            [80, 160, 1]
+        );
+        assert_eq!(pipe.run.sample()["operators"][1]["recordsIn"], 160);
     }
 }
 

@@ -10,7 +10,7 @@ use super::{Pipe, seeded};
 type Operations = Vec<(u8, usize)>;
 
 fn operations() -> impl Strategy<Value = Operations> {
-    prop::collection::vec((0..24_u8, 0..4_usize), 0..60)
+    prop::collection::vec((0..26_u8, 0..4_usize), 0..60)
 }
 
 /// Each operation's result, and what the link must show after all of them.
@@ -116,6 +116,15 @@ macro_rules! crossbeam_trace {
                 (21, _, Some(receiver)) => receivers.push(receiver.clone()),
                 (22, ..) => drop(senders.pop()),
                 (23, ..) => drop(receivers.pop()),
+                (24, _, Some(receiver)) => module::select_biased! {
+                    recv(receiver) -> result => trace.take(result),
+                    recv(receivers[0]) -> _ => unreachable!("it is the same channel"),
+                    default => trace.note("default"),
+                },
+                (25, _, Some(receiver)) => module::select! {
+                    recv(receiver) -> result => trace.take(result),
+                    default(Duration::ZERO) => trace.note("timeout"),
+                },
                 _ => {}
             }
         }

@@ -102,4 +102,12 @@ fn ready_cases_are_chosen_at_random() {
         }
     }
     assert!(!first.1.is_empty() && !second.1.is_empty());
+
+    for _ in 0..200 {
+        first.0.send(()).and(second.0.send(())).unwrap();
+    }
+    let choices = Vec::from_iter(
+        (0..200).map(|_| select!(recv(first.1) -> _ => 1, recv(second.1) -> _ => 2)),
+    );
+    assert!(choices.contains(&1) && choices.contains(&2));
 }

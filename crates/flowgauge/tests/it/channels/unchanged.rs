@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, RefUnwindSafe, UnwindSafe, catch_unwind};
+use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -54,6 +55,56 @@ fn a_sibling_task_runs_after_as_many_sends_as_without_flowgauge() {
     assert!(expected < 1000);
     let ours = sends_before_sibling(|sends| flood!(sender, sends).in_operator(&pipe.source));
     assert_eq!(ours, expected);
+}
+
+/// How many operations a lone task has made at the end of each of its polls. It fills the channel,
+/// by sends and permits in turn, and then empties it.
+macro_rules! progress_by_poll {
+    ($channel:expr, $wrap:expr) => {{
+        let (sender, mut receiver) = $channel;
+        let (operations, mut progress) = (Cell::new(0), Vec::new());
+        let mut task = pin!($wrap(async {
+            for _ in 0..3 {
+                for message in 0..sender.max_capacity() {
+                    match message % 2 {
+                        0 => sender.send(()).await.unwrap(),
+                        _ => sender.reserve().await.unwrap().send(()),
+                    }
+                    operations.update(|count| count + 1);
+                }
+                tokio::select! {
+                    biased;
+                    _ = sender.send(()) => unreachable!("it is full"),
+                    () = async {} => {}
+                }
+                while !receiver.is_empty() {
+                    receiver.recv().await;
+                    operations.update(|count| count + 1);
+                }
+            }
+        }));
+        runtime().block_on(std::future::poll_fn(|context| {
+            let poll = task.as_mut().poll(context);
+            progress.push(operations.get());
+            poll
+        }));
+        progress
+    }};
+}
+
+#[test]
+fn a_task_yields_where_it_does_without_flowgauge() {
+    for capacity in [63, 64, 127, 128, 129, 300] {
+        let pipe = Pipe::new();
+        let expected =
+            progress_by_poll!(tokio::sync::mpsc::channel(capacity), std::convert::identity);
+        let as_worker = |task| FutureExt::in_operator(task, &pipe.source);
+        assert!(expected.len() > 2);
+        assert_eq!(
+            progress_by_poll!(pipe.link().tokio_mpsc(capacity), as_worker),
+            expected
+        );
+    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The waits of threads that are workers, on the manual clock.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
 
@@ -174,6 +175,13 @@ fn a_select_is_starved_on_its_links_and_on_no_other() {
             recv(crossbeam::never::<()>()) -> _ => {}
         }
     };
+    let with_timeout = |[first, second]: Inputs<'_>| {
+        select! {
+            recv(first) -> _ => {}
+            recv(second) -> _ => {}
+            default(Duration::from_secs(60)) => {}
+        }
+    };
     let with_list = |inputs: Inputs<'_>| {
         let mut select = Select::new();
         inputs.into_iter().for_each(|input| _ = select.recv(input));
@@ -181,7 +189,7 @@ fn a_select_is_starved_on_its_links_and_on_no_other() {
         let index = operation.index();
         let _ = operation.recv(inputs[index]);
     };
-    for wait in [with_macro as fn(Inputs<'_>), with_list] {
+    for wait in [with_macro as fn(Inputs<'_>), with_timeout, with_list] {
         let pipe = Pipe::new();
         let (senders, receivers): (Vec<_>, Vec<_>) = (0..3)
             .map(|port| pipe.link().port(port).crossbeam(1))
@@ -201,6 +209,26 @@ fn a_select_is_starved_on_its_links_and_on_no_other() {
         }
         assert_eq!(pipe.run.sample()["operators"][1]["recordsIn"], 1);
     }
+}
+
+#[test]
+fn a_wait_for_a_timer_is_no_work() {
+    let pipe = Pipe::new();
+    let finished = AtomicBool::new(false);
+    thread::scope(|scope| {
+        let timer = scope.spawn(|| {
+            let _worker = pipe.source.enter();
+            for _ in 0..1000 {
+                if !finished.load(Ordering::Relaxed) {
+                    crossbeam::after(Duration::from_millis(20)).recv().unwrap();
+                }
+            }
+        });
+        while pipe.after(1000)["operators"][0]["awaiting"] != 1.0 {
+            assert!(!timer.is_finished(), "it was never seen awaiting");
+        }
+        finished.store(true, Ordering::Relaxed);
+    });
 }
 
 #[test]
