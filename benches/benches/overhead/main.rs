@@ -66,8 +66,7 @@ fn main() -> ExitCode {
             subject::build("peers");
         }
     }
-    let mut timings = Timings::default();
-    (0..rounds).for_each(|_| timings.add_round(variants, &cases));
+    let timings = Timings::measure(variants, &cases, rounds);
     print_table(&timings, &cases);
 
     let mut targets = Targets::default();
@@ -90,9 +89,11 @@ fn print_table(timings: &Timings, cases: &[&'static str]) {
     println!(
         "Nanoseconds per message or poll, background included, and the ratio to the same binary's bare.\n"
     );
-    let row = |cells: [&str; 5]| {
-        let [case, variant, one, two, four] = cells;
-        println!("| {case:19} | {variant:16} | {one:>15} | {two:>15} | {four:>15} |");
+    let row = |cells: [&str; 6]| {
+        let [case, variant, one, two, four, background] = cells;
+        println!(
+            "| {case:19} | {variant:16} | {one:>15} | {two:>15} | {four:>15} | {background:>10} |"
+        );
     };
     row([
         "Case",
@@ -100,8 +101,9 @@ fn print_table(timings: &Timings, cases: &[&'static str]) {
         "One thread",
         "Two threads",
         "Four senders",
+        "Background",
     ]);
-    row(["---", "---", "--:", "--:", "--:"]);
+    row(["---", "---", "--:", "--:", "--:", "--:"]);
     for &case in cases {
         let mut heading = case;
         for variant in VARIANTS {
@@ -115,12 +117,16 @@ fn print_table(timings: &Timings, cases: &[&'static str]) {
                 ))
             };
             if let [Some(one), Some(two), Some(four)] = THREADS.map(cell) {
+                let background = timings
+                    .background(variant, case)
+                    .map_or(String::new(), |nanos| format!("{nanos:.2}"));
                 row([
                     std::mem::take(&mut heading),
                     variant.name,
                     &one,
                     &two,
                     &four,
+                    &background,
                 ]);
             }
         }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::process::Command;
+use std::time::{Duration, Instant};
 
 use crate::subject::{Subject, program};
 
@@ -69,69 +70,79 @@ pub(crate) const THREADS: [u32; 3] = [1, 2, 5];
 /// Messages or polls in one turn, which then takes some milliseconds.
 const COUNT: u32 = 100_000;
 
-/// Nanoseconds per message or poll in each round, by variant, case and number of threads.
+/// For how long a variant works without a pause while its background is measured: two samples.
+const SUSTAINED: Duration = Duration::from_millis(500);
+
 #[derive(Default)]
-pub(crate) struct Timings(BTreeMap<(Variant, &'static str, u32), Vec<f64>>);
+pub(crate) struct Timings {
+    /// Nanoseconds per message or poll in each round, by variant, case and number of threads.
+    rounds: BTreeMap<(Variant, &'static str, u32), Vec<f64>>,
+    /// What a variant's own threads add to each of those.
+    backgrounds: BTreeMap<(Variant, &'static str), f64>,
+}
 
 fn median(mut values: Vec<f64>) -> Option<f64> {
     values.sort_by(f64::total_cmp);
     values.get(values.len() / 2).copied()
 }
 
-/// How many turns a variant has in one column of one round, and what they come to.
-///
-/// A lone thread can only be slowed by the machine, so its best turn counts. Threads that work
-/// together can also be lucky.
-fn turns(threads: u32) -> (usize, fn(Vec<f64>) -> Option<f64>) {
-    match threads {
-        1 => (5, |turns| turns.into_iter().reduce(f64::min)),
-        2 => (3, median),
-        _ => (1, median),
-    }
+/// How many turns a variant has in one column of one round.
+fn turns(threads: u32) -> usize {
+    if threads <= 2 { 5 } else { 1 }
 }
 
-/// A variant's process, and its turns so far by case and number of threads.
-struct Entrant {
-    variant: Variant,
-    subject: Subject,
-    turns: BTreeMap<(&'static str, u32), Vec<f64>>,
+/// What a round's turns come to. A lone thread can only be slowed by the machine, so its best turn
+/// counts. Threads that work together fall into a fast rhythm or a slow one, and both count.
+fn sum_up(turns: &[f64], threads: u32) -> Option<f64> {
+    let best = turns.iter().copied().reduce(f64::min)?;
+    let mean = turns.iter().sum::<f64>() / turns.len() as f64;
+    Some(if threads == 1 { best } else { mean })
 }
 
-impl Entrant {
-    fn start(variant: Variant) -> Self {
-        let mut command = Command::new(program(variant.program));
-        command.arg(variant.argument);
+impl Variant {
+    fn start(self) -> Subject {
+        let mut command = Command::new(program(self.program));
+        command.arg(self.argument);
         let mut subject = Subject::start(command).expect("a built program");
         subject.ask("set-up 1 1");
-        Self {
-            variant,
-            subject,
-            turns: BTreeMap::new(),
-        }
+        subject
     }
 
-    fn take_turn(&mut self, case: &'static str, threads: u32) {
-        if let Some(nanos) = self.subject.ask(&format!("{case} {threads} {COUNT}")) {
-            self.turns.entry((case, threads)).or_default().push(nanos);
+    /// The processor time of its own threads, per message or poll. Between turns a sampler goes on,
+    /// so this takes a stretch of work of its own. `None` if it has no such case or no such thread.
+    fn background(self, case: &str) -> Option<f64> {
+        let mut subject = self.start();
+        take_turn(&mut subject, case, 1)?;
+        let before = subject.ask("background").filter(|&nanos| nanos > 0.0)?;
+        let (began, mut count) = (Instant::now(), 0);
+        while began.elapsed() < SUSTAINED {
+            take_turn(&mut subject, case, 1);
+            count += COUNT;
         }
+        Some((subject.ask("background")? - before) / f64::from(count))
     }
+}
 
-    /// Its time per message in each case and column, with its background shared out among them all.
-    fn finish(mut self) -> impl Iterator<Item = ((Variant, &'static str, u32), f64)> {
-        let background = self.subject.ask("background").expect("a time");
-        let share = background / self.turns.values().map(Vec::len).sum::<usize>() as f64;
-        self.turns
-            .into_iter()
-            .filter_map(move |((case, threads), nanos)| {
-                let nanos = (turns(threads).1(nanos)? + share) / f64::from(COUNT);
-                Some(((self.variant, case, threads), nanos))
-            })
-    }
+/// Nanoseconds per message or poll.
+fn take_turn(subject: &mut Subject, case: &str, threads: u32) -> Option<f64> {
+    Some(subject.ask(&format!("{case} {threads} {COUNT}"))? / f64::from(COUNT))
 }
 
 impl Timings {
+    pub(crate) fn measure(variants: &[Variant], cases: &[&'static str], rounds: u32) -> Self {
+        let mut timings = Self::default();
+        for &variant in variants {
+            let backgrounds = cases
+                .iter()
+                .filter_map(|&case| Some(((variant, case), variant.background(case)?)));
+            timings.backgrounds.extend(backgrounds);
+        }
+        (0..rounds).for_each(|_| timings.add_round(variants, cases));
+        timings
+    }
+
     /// One round. Every variant is a new process, so that no lucky layout of memory lasts.
-    pub(crate) fn add_round(&mut self, variants: &[Variant], cases: &[&'static str]) {
+    fn add_round(&mut self, variants: &[Variant], cases: &[&'static str]) {
         // hotpath works off its queues long after a turn, which must not fall on another's. It is
         // so far behind that one turn tells.
         let (apart, together) = variants.iter().partition(|&&variant| variant == HOTPATH);
@@ -140,32 +151,40 @@ impl Timings {
     }
 
     fn interleave(&mut self, variants: Vec<Variant>, cases: &[&'static str], most_turns: usize) {
-        let mut entrants = Vec::from_iter(variants.into_iter().map(Entrant::start));
-        for &case in cases {
-            for threads in THREADS {
-                for _ in 0..turns(threads).0.min(most_turns) {
-                    entrants.reverse();
-                    for entrant in &mut entrants {
-                        entrant.take_turn(case, threads);
-                    }
+        let mut subjects = Vec::from_iter(
+            variants
+                .into_iter()
+                .map(|variant| (variant, variant.start())),
+        );
+        for (&case, threads) in cases
+            .iter()
+            .flat_map(|case| THREADS.map(|threads| (case, threads)))
+        {
+            let mut taken = BTreeMap::<_, Vec<_>>::new();
+            for _ in 0..turns(threads).min(most_turns) {
+                subjects.reverse();
+                for (variant, subject) in &mut subjects {
+                    taken
+                        .entry(*variant)
+                        .or_default()
+                        .extend(take_turn(subject, case, threads));
                 }
+            }
+            for (variant, turns) in taken {
+                let background = self.background(variant, case).unwrap_or(0.0);
+                let rounds = self.rounds.entry((variant, case, threads)).or_default();
+                rounds.extend(sum_up(&turns, threads).map(|nanos| nanos + background));
             }
         }
-        // Each waits a while for its background to settle, so they do it side by side.
-        std::thread::scope(|scope| {
-            let finishing = entrants
-                .into_iter()
-                .map(|entrant| scope.spawn(|| entrant.finish()));
-            for finished in Vec::from_iter(finishing) {
-                for (key, nanos) in finished.join().unwrap() {
-                    self.0.entry(key).or_default().push(nanos);
-                }
-            }
-        });
+    }
+
+    /// The part of each figure that the variant's own threads took.
+    pub(crate) fn background(&self, variant: Variant, case: &'static str) -> Option<f64> {
+        self.backgrounds.get(&(variant, case)).copied()
     }
 
     fn rounds(&self, variant: Variant, case: &'static str, threads: u32) -> &[f64] {
-        self.0
+        self.rounds
             .get(&(variant, case, threads))
             .map_or(&[], Vec::as_slice)
     }

@@ -23,7 +23,7 @@ pub(crate) fn pin(index: usize) {
 }
 
 /// The time of all live threads but the main one and those that measure.
-pub(crate) fn background() -> Duration {
+fn background() -> Duration {
     let main = std::process::id().to_string();
     let nanos = |thread: std::fs::DirEntry| {
         let read = |file| std::fs::read_to_string(thread.path().join(file)).ok();
@@ -41,6 +41,9 @@ pub(crate) fn background() -> Duration {
 pub(crate) fn settled_background() -> Duration {
     loop {
         let before = background();
+        if before.is_zero() {
+            return before;
+        }
         // Longer than the 50 ms at which hotpath drains its queues.
         std::thread::sleep(Duration::from_millis(60));
         if background() < before + Duration::from_millis(2) {

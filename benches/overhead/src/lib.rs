@@ -5,7 +5,7 @@
 //! | Request | Answer |
 //! |---|---|
 //! | `CASE THREADS COUNT` | Nanoseconds for `COUNT` messages or polls, or `-` if the variant has no such case |
-//! | `background` | The processor time of all threads but the measuring ones, since the variant was set up |
+//! | `background` | The processor time of all threads but the measuring ones, so far |
 
 mod cpu;
 mod loads;
@@ -29,11 +29,10 @@ pub fn serve() {
     #[cfg(feature = "peers")]
     let variant = variant.or_else(|| peers::named(&name));
     let variant = variant.unwrap_or_else(|| panic!("this build has no variant {name}"));
-    let before = cpu::background();
     for line in std::io::stdin().lock().lines() {
         let line = line.expect("a request");
         let answer = match line.split(' ').collect::<Vec<_>>()[..] {
-            ["background"] => Some(cpu::settled_background().saturating_sub(before)),
+            ["background"] => Some(cpu::settled_background()),
             [case, threads, count] => {
                 let number = |text: &str| text.parse().expect("a number");
                 variant(case, Load::new(number(threads), number(count)))

@@ -212,12 +212,12 @@ impl Future for Restless {
 
 /// Runs the channel case `$case`, given its six channels. `$sent` and `$taken` follow each operation.
 ///
-/// Each use has a message type of its own, so that the channels' code is compiled for it as if it were
-/// alone in the program. What is inlined would otherwise depend on the other variants.
+/// It sends the `Message(u64)` that is in scope. Each variant has a type of its own, so that the
+/// channels' code is compiled for it as if it were alone in the program. What is inlined would
+/// otherwise depend on the other variants.
 macro_rules! channels {
     ($case:expr, $load:expr, $sent:expr, $taken:expr,
-        [$crossbeam:expr, $crossbeam_unbounded:expr, $std:expr, $std_unbounded:expr, $tokio:expr, $tokio_unbounded:expr $(,)?]) => {{
-        struct Message(u64);
+        [$crossbeam:expr, $crossbeam_unbounded:expr, $std:expr, $std_unbounded:expr, $tokio:expr, $tokio_unbounded:expr $(,)?]) => {
         match $case {
             "crossbeam" => channels!(@threads $load, $sent, $taken, $crossbeam),
             "crossbeam-unbounded" => channels!(@threads $load, $sent, $taken, $crossbeam_unbounded),
@@ -227,7 +227,7 @@ macro_rules! channels {
             "tokio-unbounded" => channels!(@tasks $load, $sent, $taken, $tokio_unbounded,),
             _ => None,
         }
-    }};
+    };
     (@threads $load:expr, $sent:expr, $taken:expr, $channel:expr) => {
         Some($load.threads(
             $channel,

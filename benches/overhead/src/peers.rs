@@ -25,6 +25,7 @@ pub(crate) fn named(name: &str) -> Option<Variant> {
 
 /// A gauge of the depth, and a counter at each end.
 fn prometheus() -> Variant {
+    struct Message(u64);
     let counter = |name| prometheus::IntCounter::new(name, "messages").unwrap();
     let (sent, taken) = (counter("sent"), counter("taken"));
     let depth = prometheus::IntGauge::new("depth", "messages").unwrap();
@@ -40,6 +41,7 @@ fn prometheus() -> Variant {
 
 /// The same, through cached handles on the atomics that its Prometheus exporter hands out.
 fn metrics() -> Variant {
+    struct Message(u64);
     let atomic = || Arc::new(metrics::atomics::AtomicU64::new(0));
     let counter = || std::hint::black_box(metrics::Counter::from_arc(atomic()));
     let (sent, taken) = (counter(), counter());
@@ -55,6 +57,7 @@ fn metrics() -> Variant {
 }
 
 fn hotpath() -> Variant {
+    struct Message(u64);
     let guard = hotpath::HotpathGuardBuilder::new("overhead")
         .format(hotpath::Format::None)
         .build();

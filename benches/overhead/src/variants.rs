@@ -1,7 +1,5 @@
 //! The bare channels, the control, and flowgauge as it was built.
 
-use std::time::Duration;
-
 use flowgauge::{FutureExt, Run, SpanSteps};
 use tracing::Instrument;
 use tracing_subscriber::layer::SubscriberExt;
@@ -9,11 +7,16 @@ use tracing_subscriber::layer::SubscriberExt;
 use crate::Variant;
 use crate::loads::{CAPACITY, Load, channels};
 
+/// The control shares it with flowgauge, so that both run the very same code of the real channels.
+struct Message(u64);
+
 pub(crate) fn named(name: &str) -> Option<Variant> {
     Some(match name {
         "bare" => Box::new(|case, load| {
+            struct Message(u64);
             channels!(case, load, {}, {}).or_else(|| load.polls(case, |task| task))
         }),
+        #[cfg(feature = "on")]
         "control" => Box::new(control),
         "flowgauge" => flowgauge(),
         "flowgauge-spans" => flowgauge_spans(),
@@ -21,12 +24,11 @@ pub(crate) fn named(name: &str) -> Option<Variant> {
     })
 }
 
-/// Tries first, as flowgauge does, and counts nothing. The tokio channels are never tried first.
-fn control(case: &str, load: Load<'_>) -> Option<Duration> {
+/// Tries first, as flowgauge's blocking channels do, and counts nothing.
+#[cfg(feature = "on")]
+fn control(case: &str, load: Load<'_>) -> Option<std::time::Duration> {
     use crossbeam_channel::TrySendError::Full as CrossbeamFull;
     use std::sync::mpsc::TrySendError::Full as StdFull;
-
-    struct Message(u64);
 
     macro_rules! trying_first {
         ($channel:expr $(, $full:ident)?) => {
