@@ -171,7 +171,8 @@ impl<'a> Advice<'a> {
             .operators
             .iter()
             .any(|operator| growable.binary_search(operator).is_ok());
-        let next = match is_own_limit && reach.limit.kind != LimitKind::Cpu {
+        let is_far_off = reach.speedup > speedup * f64::from(MOST_GROWTH);
+        let next = match is_far_off || is_own_limit && reach.limit.kind != LimitKind::Cpu {
             true => String::new(),
             false => format!("; after that, {}", describe_limit(status, &reach.limit)),
         };

@@ -64,8 +64,10 @@ pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
             }
             (false, None) => "starved, waiting for input".to_owned(),
         };
+        let has_both = unit(operator.blocked).min(unit(operator.starved)) >= 0.05;
+        let mostly = if has_both { "mostly " } else { "" };
         let text = format!(
-            "{} is idle {} of the time: it is {why}.",
+            "{} is idle {} of the time: it is {mostly}{why}.",
             operator.called(),
             percent(idle)
         );

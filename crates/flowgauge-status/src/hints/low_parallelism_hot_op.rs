@@ -47,15 +47,20 @@ pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
                     format!("More {noun}s for it alone would gain little"),
                 ),
             };
+            let demand = context.demands.operators[position];
+            let doing = match demand.unseen > 0.0 {
+                true => "busy or awaiting",
+                false => "busy",
+            };
             let text = format!(
-                "{} has a single {noun}, which is busy {} of the time. {sentence}.",
+                "{} has a single {noun}, which is {doing} {} of the time. {sentence}.",
                 operator.called(),
-                percent(unit(operator.busy))
+                percent(demand.mean)
             );
             let placed = context.hint(Rule::LowParallelismHotOp, position, text);
             placed
                 .number("heat", unit(operator.heat.runtime))
-                .number("busy", unit(operator.busy))
+                .number("load", demand.mean)
                 .word("advice", advice)
         },
     )

@@ -33,10 +33,7 @@ pub(super) fn opening(status: &Status) -> Document {
         "" => format!("Verdict: {}.", status.verdict.kind),
         text => text.to_owned(),
     });
-    let others = status
-        .verdicts
-        .iter()
-        .filter(|other| **other != status.verdict);
+    let others = status.verdicts.iter().skip(1);
     document.list(
         None,
         others.map(|other| format!("In another part: {}", other.text)),
