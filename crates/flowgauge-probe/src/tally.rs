@@ -79,7 +79,7 @@ impl Tally {
     pub(crate) fn stripe_of(&self, thread: usize) -> Option<&Stripe> {
         // Threads' numbers differ by multiples of the stack size, so the low bits must be mixed.
         let hash = (thread as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 61;
-        let list = &self.lists[hash as usize % LISTS];
+        let list = &self.lists[hash as usize * LISTS / 8];
         loop {
             let (head, mut length) = (Self::head(list), 0);
             for stripe in self.stripes_from(head) {
