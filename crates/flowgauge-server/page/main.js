@@ -14,7 +14,7 @@ import { connect, request } from "./data/socket.js";
 import { onChange, setState, state } from "./data/state.js";
 import { drawControls } from "./graph/controls.js";
 import { listenToStage, settleFocus } from "./graph/input.js";
-import { drawStage } from "./graph/stage.js";
+import { drawStage, stageHasSize } from "./graph/stage.js";
 import { drawTooltip } from "./graph/tooltip.js";
 import { byId } from "./lib/dom.js";
 import { drawPanel } from "./panel/index.js";
@@ -39,7 +39,9 @@ function wanted() {
 
 function draw() {
   scene = currentScene();
-  request(wanted());
+  // A canvas makes the browser lay out all that has changed before it, so the stage goes first.
+  const stageFirst = stageHasSize() && !byId("workspace").hidden;
+  if (scene && stageFirst) drawStage(scene);
   document.body.dataset.connection = state.connection;
   byId("workspace").hidden = !scene;
   drawHeader(scene);
@@ -52,7 +54,7 @@ function draw() {
   drawTimeline(scene);
   drawTable(scene);
   drawPanel(scene);
-  drawStage(scene);
+  if (!stageFirst) drawStage(scene);
   drawTooltip(scene);
   settleFocus();
 }
@@ -73,7 +75,10 @@ function press(event) {
   }
 }
 
-onChange(draw);
+onChange(() => {
+  draw();
+  request(wanted());
+});
 followAddress();
 connect(wanted);
 followTheme();

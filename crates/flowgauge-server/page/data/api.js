@@ -1,6 +1,6 @@
 // Requests to the server's HTTP routes. Addresses are relative, so the page works under a prefix.
 
-import { changed, state } from "./state.js";
+import { changed, changedQuietly, state } from "./state.js";
 
 /** @import { Frame } from "./types.js" */
 
@@ -63,6 +63,7 @@ export class Remote {
   #subject = "";
   #asked = "";
   #busy = false;
+  #answered = "";
 
   /**
    * Fetches again if `url` or `version` has changed. The old answer stands meanwhile, unless it is
@@ -96,7 +97,10 @@ export class Remote {
       (failure) => [null, failure.message],
     );
     this.#busy = false;
+    const refreshed = url === this.#answered && this.value !== null && value !== null;
+    this.#answered = url;
     if (subject === this.#subject) Object.assign(this, { value, error });
-    changed();
+    if (refreshed) changedQuietly();
+    else changed();
   }
 }

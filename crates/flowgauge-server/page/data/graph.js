@@ -3,6 +3,8 @@
 // Operators, scopes and the operators that only the baseline has are all "items", numbered in that
 // order. A "box" is an item that is drawn, and a "route" is the arrow of one or more links.
 
+import { groups } from "../lib/lists.js";
+
 /** @import { LinkRef } from "./types.js" */
 /** @import { Selection } from "./state.js" */
 
@@ -37,8 +39,8 @@
  */
 
 export class Graph {
-  /** @type {Map<string, number> | undefined} */
-  #linkPositions;
+  /** @type {Map<number, number[]> | undefined} The links between two operators, by `#pair`. */
+  #linksBetween;
 
   /** @param {GraphMessage} message */
   constructor(message) {
@@ -132,10 +134,21 @@ export class Graph {
 
   /** @param {LinkRef} link */
   findLink({ source, target, port }) {
-    this.#linkPositions ??= new Map(this.links.map((ends, link) => [ends.join(), link]));
-    return this.#linkPositions.get(
-      [this.operators.get(source), this.operators.get(target), port].join(),
+    const [from, to] = [this.operators.get(source), this.operators.get(target)];
+    if (from === undefined || to === undefined) return undefined;
+    this.#linksBetween ??= groups([...this.links.keys()], (link) =>
+      this.#pair(this.links[link][0], this.links[link][1]),
     );
+    const links = this.#linksBetween.get(this.#pair(from, to));
+    return links?.find((link) => this.links[link][2] === port);
+  }
+
+  /**
+   * @param {number} source
+   * @param {number} target
+   */
+  #pair(source, target) {
+    return source * this.operatorCount + target;
   }
 
   /** @param {LinkRef} link */

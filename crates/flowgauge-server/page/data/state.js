@@ -72,9 +72,13 @@ export const state = {
   problem: null,
 };
 
+const QUIET_MS = 400;
+
 /** @type {() => void} */
 let draw = () => {};
 let scheduled = false;
+/** @type {number | undefined} */
+let later;
 
 /** @param {() => void} listener */
 export function onChange(listener) {
@@ -86,8 +90,15 @@ export function changed() {
   scheduled = true;
   requestAnimationFrame(() => {
     scheduled = false;
+    clearTimeout(later);
+    later = undefined;
     draw();
   });
+}
+
+/** For a change that can wait for the next frame of a live run, and so save a drawing. */
+export function changedQuietly() {
+  later ??= setTimeout(changed, QUIET_MS);
 }
 
 /** @param {Partial<typeof state>} change */

@@ -2,6 +2,7 @@
 // Shapes of one colour are drawn in one call.
 
 import { resolve } from "../lib/colors.js";
+import { groups } from "../lib/lists.js";
 
 /** @import { Box, Graph, Rect, Route } from "../data/graph.js" */
 /** @import { Scene } from "../data/scene.js" */
@@ -29,24 +30,6 @@ export function begin(canvas, visible, zoom) {
   context.reset();
   context.setTransform(scale, 0, 0, scale, -visible.x * scale, -visible.y * scale);
   return context;
-}
-
-/**
- * @template K, T
- * @param {T[]} shapes
- * @param {(shape: T) => K | null | undefined} keyOf Shapes without a key are left out.
- */
-function batches(shapes, keyOf) {
-  /** @type {Map<K, T[]>} */
-  const groups = new Map();
-  for (const shape of shapes) {
-    const key = keyOf(shape);
-    if (!key) continue;
-    const group = groups.get(key);
-    if (group) group.push(shape);
-    else groups.set(key, [shape]);
-  }
-  return groups;
 }
 
 /**
@@ -96,7 +79,7 @@ export function drawGround(context, boxes, routes, zoom) {
  */
 export function drawPressure(context, scene, routes, layers, zoom) {
   const stroking = layers.find((layer) => layer.stroke);
-  for (const [{ color, width }, batch] of batches(routes, (route) =>
+  for (const [{ color, width }, batch] of groups(routes, (route) =>
     stroking?.stroke?.(scene, route),
   )) {
     strokeRoutes(
@@ -129,7 +112,7 @@ export function drawBoxes(context, scene, boxes, layers, { lit, selected }, zoom
   };
   context.lineWidth = 1 / zoom;
   context.strokeStyle = resolve("var(--link)");
-  for (const [color, batch] of batches(solid, colorOf)) {
+  for (const [color, batch] of groups(solid, colorOf)) {
     // Unknown is an empty outline, which no heat looks like.
     context.fillStyle = resolve(color === "unknown" ? "var(--surface)" : color);
     for (const { x, y, width, height } of batch) {
@@ -144,7 +127,7 @@ export function drawBoxes(context, scene, boxes, layers, { lit, selected }, zoom
       if (color === "unknown") context.strokeRect(x, y, width, height);
     }
   }
-  for (const [color, batch] of batches(solid, (box) => flagging?.flag?.(scene, box.item))) {
+  for (const [color, batch] of groups(solid, (box) => flagging?.flag?.(scene, box.item))) {
     context.fillStyle = resolve(color);
     const size = Math.max(36, 5 / zoom);
     for (const { x, y } of batch) context.fillRect(x - size / 3, y - size / 3, size, size);
@@ -165,20 +148,22 @@ export function drawBoxes(context, scene, boxes, layers, { lit, selected }, zoom
  * @param {number} zoom
  */
 function drawNames(context, graph, boxes, zoom) {
+  if (zoom < NAMES_FROM_ZOOM / 2) return;
   const size = 10.5 / zoom;
   context.font = `600 ${size}px Inter, system-ui, sans-serif`;
   context.fillStyle = resolve("var(--text)");
   context.textBaseline = "middle";
+  context.strokeStyle = resolve("var(--stage)");
+  context.lineWidth = 3 / zoom;
+  context.lineJoin = "round";
   for (const { item, open, x, y, width, height } of boxes) {
-    if (zoom < (open ? NAMES_FROM_ZOOM / 2 : NAMES_FROM_ZOOM)) continue;
+    if (!open && zoom < NAMES_FROM_ZOOM) continue;
     const room = Math.floor(width / size / 0.56) - 1;
     const name = graph.names[item];
     const text = name.length > room ? `${name.slice(0, room - 1)}…` : name;
-    context.fillText(
-      text,
-      x + size * 0.4,
-      y + (open ? size * 0.8 : height / 2),
-      width - size * 0.8,
-    );
+    const [left, middle] = [x + size * 0.4, y + (open ? size * 0.1 : height / 2)];
+    // A scope's name sits on its frame, as there is no room for it inside.
+    if (open) context.strokeText(text, left, middle, width - size * 0.8);
+    context.fillText(text, left, middle, width - size * 0.8);
   }
 }

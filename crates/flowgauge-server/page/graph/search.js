@@ -2,7 +2,7 @@
 
 import { reveal } from "../data/actions.js";
 import { changed, setState, state } from "../data/state.js";
-import { h } from "../lib/dom.js";
+import { byId, h } from "../lib/dom.js";
 import { exact } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 
@@ -38,6 +38,8 @@ export function matches(graph) {
  * @param {number} item
  */
 function choose(graph, item) {
+  // The text may have been typed since the last drawing, which then sees nothing to clear.
+  /** @type {HTMLInputElement} */ (byId("search")).value = "";
   setState({ search: "" });
   reveal(graph, graph.selectionOf(item));
 }

@@ -2,7 +2,7 @@
 // there is not too much of it, and otherwise on a canvas.
 
 import { overlap } from "../data/graph.js";
-import { changed } from "../data/state.js";
+import { changed, state } from "../data/state.js";
 import { activeLayers } from "../layers/index.js";
 import { resolve } from "../lib/colors.js";
 import { byId, h, render } from "../lib/dom.js";
@@ -14,7 +14,7 @@ import { emphasisOf } from "./emphasis.js";
 import { arrows, labels } from "./links.js";
 import { drawMinimap } from "./minimap.js";
 
-/** @import { Graph, Rect } from "../data/graph.js" */
+/** @import { Box, Rect, Route } from "../data/graph.js" */
 /** @import { Scene } from "../data/scene.js" */
 /** @import { Emphasis } from "./emphasis.js" */
 
@@ -24,14 +24,34 @@ const DETAIL_FROM_ZOOM = 0.62;
 const MAX_CARDS = 250;
 const MAX_ARROWS = 400;
 const MAX_TAGS = 12;
+/** A tag that would come closer than this to another is left out. */
+const TAG_SIZE = { width: 110, height: 32 };
 
 const stage = byId("stage");
 const world = byId("world");
 const ground = /** @type {HTMLCanvasElement} */ (byId("ground"));
 const figures = /** @type {HTMLCanvasElement} */ (byId("figures"));
 
-/** What the ground canvas shows now. */
-let grounded = { graph: /** @type {Graph | null} */ (null), view: "" };
+const groundChanged = watcher();
+const figuresChanged = watcher();
+const viewChanged = watcher();
+let inView = { boxes: /** @type {Box[]} */ ([]), routes: /** @type {Route[]} */ ([]) };
+
+/** Makes a test of whether any of some values differs from when it was last asked. */
+function watcher() {
+  /** @type {unknown[]} */
+  let before = [];
+  return (/** @type {unknown[]} */ ...values) => {
+    const differs = values.some((value, position) => value !== before[position]);
+    before = values;
+    return differs;
+  };
+}
+
+/** False until the parts around the stage have first been drawn, and so given it a size. */
+export function stageHasSize() {
+  return stageSize.width > 1;
+}
 
 new ResizeObserver(([{ contentRect }]) => {
   stageSize.width = Math.max(1, contentRect.width);
@@ -41,18 +61,38 @@ new ResizeObserver(([{ contentRect }]) => {
 
 /** @param {Scene} scene */
 export function drawStage(scene) {
-  if (stageSize.width === 1) {
+  if (!stageHasSize()) {
     Object.assign(stageSize, { width: stage.clientWidth || 1, height: stage.clientHeight || 1 });
   }
   const { graph } = scene;
   const { zoom } = aim(scene);
   const visible = visibleRect();
-  const boxes = graph.boxes.filter((box) => overlap(box, visible));
-  const routes = graph.routes.filter((route) => overlap(route, visible));
+  if (viewChanged(graph, ...Object.values(visible))) {
+    inView = {
+      boxes: graph.boxes.filter((box) => overlap(box, visible)),
+      routes: graph.routes.filter((route) => overlap(route, visible)),
+    };
+  }
+  const { boxes, routes } = inView;
   const asCards = zoom >= CARDS_FROM_ZOOM && boxes.length <= MAX_CARDS;
   const asArrows = asCards && routes.length <= MAX_ARROWS;
   const layers = activeLayers(scene);
   const emphasis = emphasisOf(scene);
+
+  if (!asArrows) {
+    const picture = [inView, devicePixelRatio, resolve("var(--link)")];
+    const { frame, settings, changes, connected, view } = scene;
+    const shown = [frame, settings, changes, connected, view.summary];
+    if (groundChanged(...picture)) {
+      drawGround(begin(ground, visible, zoom), asCards ? [] : boxes, routes, zoom);
+    }
+    if (figuresChanged(...picture, ...shown, emphasis.selected, view.spotlight, state.search)) {
+      const context = begin(figures, visible, zoom);
+      drawPressure(context, scene, routes, layers, zoom);
+      if (!asCards) drawBoxes(context, scene, boxes, layers, emphasis, zoom);
+    }
+  }
+  ground.hidden = figures.hidden = asArrows;
 
   const shift = `${-visible.x * zoom}px, ${-visible.y * zoom}px`;
   world.style.transform = `translate(${shift}) scale(${zoom})`;
@@ -79,20 +119,8 @@ export function drawStage(scene) {
     ),
     h("div", { "aria-hidden": true }, labels(scene, lines, layers, emphasis)),
     h("div", {}, asCards && layers.flatMap((layer) => layer.overlay?.(scene))),
-    h("div", { "aria-hidden": true }, tags(emphasis, visible)),
+    h("div", { "aria-hidden": true }, tags(emphasis, visible, zoom)),
   );
-
-  ground.hidden = figures.hidden = asArrows;
-  if (!asArrows) {
-    const view = JSON.stringify([visible, asCards, devicePixelRatio, resolve("var(--link)")]);
-    if (grounded.graph !== graph || grounded.view !== view) {
-      drawGround(begin(ground, visible, zoom), asCards ? [] : boxes, routes, zoom);
-      grounded = { graph, view };
-    }
-    const context = begin(figures, visible, zoom);
-    drawPressure(context, scene, routes, layers, zoom);
-    if (!asCards) drawBoxes(context, scene, boxes, layers, emphasis, zoom);
-  }
   drawMinimap(scene, emphasis, boxes.length < graph.boxes.length ? visible : null);
 }
 
@@ -100,19 +128,26 @@ export function drawStage(scene) {
  * The verdict's name over what it names. A tag keeps its size however far the stage zooms out.
  * @param {Emphasis} emphasis
  * @param {Rect} visible
+ * @param {number} zoom
  */
-function tags({ named }, visible) {
-  const shown = [...named].filter(
-    ([shape, { tone }]) => overlap(shape, visible) && ("item" in shape || tone === "link"),
-  );
-  return shown.slice(0, MAX_TAGS).map(([shape, verdict]) => {
-    const [x, y] = "item" in shape ? [shape.x + shape.width / 2, shape.y] : shape.label;
-    const style = { translate: `${x}px ${"item" in shape ? y : y - (shape.height ? 10 : 4)}px` };
-    return h(
-      "span",
-      { class: "tag", "data-tone": verdict.tone, style },
-      icon(verdict.icon),
-      verdict.name,
-    );
-  });
+function tags({ named }, visible, zoom) {
+  const scale = Math.max(1, 0.9 / zoom);
+  const [width, height] = [TAG_SIZE.width * scale, TAG_SIZE.height * scale];
+  /** @type {Rect[]} */
+  const taken = [];
+  const shown = [];
+  for (const [shape, { tone, icon: iconName, name }] of named) {
+    if (shown.length === MAX_TAGS) break;
+    if (!overlap(shape, visible) || !("item" in shape || tone === "link")) continue;
+    const [x, y] =
+      "item" in shape
+        ? [shape.x + shape.width / 2, shape.y]
+        : [shape.label[0], shape.label[1] - (shape.height ? 10 : 4)];
+    const place = { x, y, width, height };
+    if (taken.some((other) => overlap(other, place))) continue;
+    taken.push(place);
+    const style = { translate: `${x}px ${y}px` };
+    shown.push(h("span", { class: "tag", "data-tone": tone, style }, icon(iconName), name));
+  }
+  return shown;
 }

@@ -32,6 +32,12 @@ export function splitBar(shareOf) {
   );
 }
 
+/** @param {Float32Array} shares */
+function shows(shares) {
+  for (let item = 0; item < shares.length; item += 1) if (shares[item] >= 0.005) return true;
+  return false;
+}
+
 let seen = { run: "", shares: SHARES.slice(0, 3) };
 
 /**
@@ -40,9 +46,7 @@ let seen = { run: "", shares: SHARES.slice(0, 3) };
  */
 function sharesSeen({ run, items }) {
   const before = seen.run === run.id ? seen.shares : SHARES.slice(0, 3);
-  const shares = SHARES.filter(
-    (share) => before.includes(share) || items[share.id].some((value) => value >= 0.005),
-  );
+  const shares = SHARES.filter((share) => before.includes(share) || shows(items[share.id]));
   seen = { run: run.id, shares };
   return shares;
 }

@@ -11,6 +11,7 @@ const ALL_THREE_DIGITS = new Intl.NumberFormat("en", {
 });
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const EXACT = new Intl.NumberFormat("en");
+const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
 
 /**
  * @param {Figure} value
@@ -108,5 +109,6 @@ export function capitalized(text) {
 
 /** @param {string | number} when An RFC 3339 time, or milliseconds since 1970. */
 export function date(when) {
-  return new Date(when).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
+  const moment = new Date(when);
+  return Number.isNaN(moment.getTime()) ? UNKNOWN : DATE.format(moment);
 }

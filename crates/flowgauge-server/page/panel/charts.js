@@ -35,7 +35,7 @@ function pointedAt(scene, moments) {
   if (pointer === null) return null;
   const x = pointer * WIDTH;
   /** @param {Moment} moment */
-  const distance = ({ seconds }) => Math.abs(Number(across(scene, moments, seconds)) - x);
+  const distance = ({ seconds }) => Math.abs(across(scene, moments, seconds) - x);
   return moments.reduce((a, b) => (distance(b) < distance(a) ? b : a));
 }
 
@@ -122,7 +122,12 @@ function overTime(scene, moments, charts) {
 function across({ frame }, moments, seconds) {
   const start = moments[0].seconds;
   const end = Math.max(frame.latest.elapsedSeconds, moments[moments.length - 1].seconds);
-  return (((seconds - start) / (end - start || 1)) * WIDTH).toFixed(1);
+  return tenths(((seconds - start) / (end - start || 1)) * WIDTH);
+}
+
+/** @param {number} value */
+function tenths(value) {
+  return Math.round(value * 10) / 10;
 }
 
 /**
@@ -132,11 +137,11 @@ function across({ frame }, moments, seconds) {
  * @param {(moment: Moment) => number} heightOf From 0 to 1, or NaN.
  */
 function stretches(scene, moments, heightOf) {
-  /** @type {[string, string][][]} */
+  /** @type {[number, number][][]} */
   const found = [[]];
   for (const moment of moments) {
     const height = heightOf(moment);
-    const y = ((1 - height) * HEIGHT).toFixed(1);
+    const y = tenths((1 - height) * HEIGHT);
     if (known(height)) found[found.length - 1].push([across(scene, moments, moment.seconds), y]);
     else found.push([]);
   }
@@ -179,14 +184,14 @@ function chart(scene, moments, { label, key, top }, marks) {
 function stacked(scene, moments) {
   // Each area reaches down to the axis, so the tallest is drawn first.
   const areas = SHARES.map(({ id }, position) => {
+    if (!moments.some(({ values }) => (values[id] ?? 0) >= 0.005)) return null;
+    const below = SHARES.slice(0, position + 1);
     /** @param {Moment} moment */
-    const top = ({ values }) =>
-      SHARES.slice(0, position + 1).reduce((sum, share) => sum + (values[share.id] ?? NaN), 0);
+    const top = ({ values }) => below.reduce((sum, share) => sum + (values[share.id] ?? NaN), 0);
     const shapes = stretches(scene, moments, top).map(
       (points) => `M${points[0][0]} ${HEIGHT}L${points.join(" ")}V${HEIGHT}Z`,
     );
-    const used = moments.some(({ values }) => (values[id] ?? 0) >= 0.005);
-    return used && h("path", { d: shapes.join(""), style: { fill: `var(--${id})` } });
+    return h("path", { d: shapes.join(""), style: { fill: `var(--${id})` } });
   });
   const moment = pointedAt(scene, moments);
   const series = SHARES.filter(({ id }) => (moment?.values[id] ?? 0) >= 0.005).map(({ id }) => ({

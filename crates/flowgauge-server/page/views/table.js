@@ -6,6 +6,7 @@ import { changed } from "../data/state.js";
 import { byId, h, render } from "../lib/dom.js";
 import { exact } from "../lib/format.js";
 import { icon, iconButton } from "../lib/icons.js";
+import { sortedBy } from "../lib/lists.js";
 import { linkTable, operatorTable } from "./columns.js";
 
 /** @import { Scene } from "../data/scene.js" */
@@ -13,16 +14,23 @@ import { linkTable, operatorTable } from "./columns.js";
 
 /** The same as `--row` in style/table.css. */
 const ROW_HEIGHT = 30;
-const ROWS_DRAWN = 16;
+/** Rows drawn on each side of those in view. */
+const SPARE_ROWS = 2;
 const ROWS_PER_PAGE = 5;
 
 const grid = byId("grid");
 const byName = new Intl.Collator(undefined, { numeric: true }).compare;
 
 let scrollTop = 0;
+let height = 6 * ROW_HEIGHT;
 let scrolledTo = "";
 /** @type {WeakMap<object, { key: string, rows: number[] }>} Rows by the graph or frame they are of. */
 const ordered = new WeakMap();
+
+new ResizeObserver(([{ contentRect }]) => {
+  height = contentRect.height || height;
+  changed();
+}).observe(grid);
 
 grid.onscroll = () => {
   scrollTop = grid.scrollTop;
@@ -43,13 +51,12 @@ export function drawTable(scene) {
   scrolledTo = selectionKey;
   if (moved) {
     const top = position * ROW_HEIGHT;
-    scrollTop = Math.min(top, Math.max(scrollTop, top + 2 * ROW_HEIGHT - grid.clientHeight));
+    scrollTop = Math.min(top, Math.max(scrollTop, top + 2 * ROW_HEIGHT - height));
   }
-  const first = Math.max(
-    0,
-    Math.min(Math.floor(scrollTop / ROW_HEIGHT) - 4, rows.length - ROWS_DRAWN),
-  );
-  const drawn = rows.slice(first, first + ROWS_DRAWN);
+  const count = Math.floor(height / ROW_HEIGHT) + 2 * SPARE_ROWS;
+  const above = Math.floor(scrollTop / ROW_HEIGHT) - SPARE_ROWS;
+  const first = Math.max(0, Math.min(above, rows.length - count));
+  const drawn = rows.slice(first, first + count);
 
   // One height for both tables, so that the graph holds still when the tab changes.
   grid.style.setProperty("--rows", String(Math.max(graph.ids.length, graph.links.length)));
@@ -124,19 +131,9 @@ function rowsOf({ graph, frame, view: { sort, table: shown } }, table) {
  * @param {number} direction
  */
 function sorted(rows, { kind, value }, direction) {
-  const positions = rows.map((_, position) => position);
-  if (kind === "name") {
-    const names = rows.map((row) => String(value(row)));
-    positions.sort((a, b) => direction * byName(names[a], names[b]));
-  } else {
-    const keys = new Float64Array(rows.length);
-    rows.forEach((row, position) => {
-      const key = direction * Number(value(row));
-      keys[position] = Number.isNaN(key) ? Number.MAX_VALUE : key;
-    });
-    positions.sort((a, b) => (keys[a] < keys[b] ? -1 : keys[a] > keys[b] ? 1 : 0));
-  }
-  return positions.map((position) => rows[position]);
+  if (kind !== "name") return sortedBy(rows, (row) => direction * Number(value(row)));
+  const names = new Map(rows.map((row) => [row, String(value(row))]));
+  return rows.toSorted((a, b) => direction * byName(names.get(a) ?? "", names.get(b) ?? ""));
 }
 
 /**
@@ -173,7 +170,8 @@ function head({ view: { sort } }, { id, name, kind, meaning }) {
 function line({ graph }, table, row, position) {
   const place = graph.scopeCount ? table.placeOf?.(row) : undefined;
   const props = {
-    key: row,
+    // By place and not by row, so that a new order changes text and makes no elements.
+    key: position,
     id: `row-${row}`,
     role: "row",
     "aria-rowindex": position + 2,

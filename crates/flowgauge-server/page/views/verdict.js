@@ -1,11 +1,14 @@
 // The verdict, in the server's words.
 
 import { showVerdict } from "../data/actions.js";
-import { byId, h, render } from "../lib/dom.js";
+import { byId, classes, h, render } from "../lib/dom.js";
 import { compact } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { verdictStyle } from "../lib/words.js";
 import { period } from "../panel/parts.js";
+
+/** A longer one is set smaller and wraps, so that its end is not cut off. */
+const LONGEST_HEADLINE = 84;
 
 let announced = "";
 
@@ -35,7 +38,7 @@ export function drawVerdict(scene) {
       h("span", { class: "verdict-icon" }, icon(style.icon)),
       h(
         "span",
-        { class: "verdict-text" },
+        { class: classes("verdict-text", headline.length > LONGEST_HEADLINE && "long") },
         h("span", { class: "visually-hidden" }, `${style.name}. `),
         h("b", {}, markNames(headline, [...names, ...ends])),
         h("span", {}, rest),

@@ -70,6 +70,7 @@ const FILES: &[(&str, &str)] = files![
     "lib/dom.js",
     "lib/format.js",
     "lib/icons.js",
+    "lib/lists.js",
     "lib/words.js",
     "panel/charts.js",
     "panel/forecast.js",
