@@ -7,11 +7,17 @@ import { chromium } from "playwright-core";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];
 
-export function launch() {
+export const FLAGS = ["--disable-gpu", "--disable-quic"];
+
+export function findChromium() {
   const candidates = process.env.PATH.split(delimiter).flatMap((folder) =>
     NAMES.map((name) => join(folder, name)),
   );
-  const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
-  if (!executablePath) throw new Error("Put Chromium on PATH, or name its program in CHROMIUM.");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  const program = process.env.CHROMIUM ?? candidates.find(existsSync);
+  if (!program) throw new Error("Put Chromium on PATH, or name its program in CHROMIUM.");
+  return program;
+}
+
+export function launch() {
+  return chromium.launch({ executablePath: findChromium(), args: FLAGS });
 }

@@ -40,8 +40,14 @@ export function begin(canvas, visible, zoom) {
  */
 function strokeRoutes(context, routes, color, width) {
   context.strokeStyle = resolve(color);
+  context.fillStyle = resolve(color);
   context.lineWidth = width;
   for (const route of routes) {
+    // Most links of a large graph are level, and a rectangle costs far less than a path.
+    if (route.height === 0) {
+      context.fillRect(route.x, route.y - width / 2, route.width, width);
+      continue;
+    }
     let path = paths.get(route);
     if (!path) paths.set(route, (path = new Path2D(`${route.path}H${route.tip[0]}`)));
     context.stroke(path);

@@ -30,7 +30,9 @@ export function forecastSection(scene, { id, workers: present, parallelizable })
   const workers =
     chosen.subject === subject ? chosen.workers : suggested || Math.max(1, 2 * present);
   const url = address("forecast", { run: run.id, at: scene.view.at, operator: id, workers });
-  const version = `${state.connections} ${run.state} ${Math.floor(run.elapsedSeconds)}`;
+  // A forecast is a pass over the whole graph, so that of a large one is renewed less often.
+  const seconds = 1 + scene.graph.operatorCount / 1000;
+  const version = `${state.connections} ${run.state} ${Math.floor(run.elapsedSeconds / seconds)}`;
   const { value, error } = forecasts.read(url, version, subject);
   const current = value?.change.workers[id] === workers;
   /** @param {{ target: HTMLInputElement }} event */
