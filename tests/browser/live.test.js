@@ -97,6 +97,14 @@ test("an operator has a tooltip, and a panel whose slider asks the server", asyn
   await sees(panel.locator(".forecast"), /^(1\.[5-9]|2\.\d)×.*2 workers/s);
 });
 
+test("a source line leads to its operators", async (t) => {
+  const page = await open(t, engine.url);
+  const lines = page.locator("#panel section", { hasText: "Work by source line" });
+  await lines.getByRole("button").first().click();
+  await sees(page.getByRole("option"), "score");
+  await counts(page.locator(".card.dim"), 3);
+});
+
 test("a link has a tooltip, and a panel with its credit and channels", async (t) => {
   const page = await open(t, engine.url);
   const label = page.locator('.link-label[data-link="1"]');

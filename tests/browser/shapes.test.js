@@ -72,11 +72,24 @@ test("a large graph is painted on a canvas, and only what is near has elements",
   const engine = await simulate(scenario("large", operators, links));
   const page = await open(t, engine.url);
   await page.locator("#stage[data-drawn=far]").waitFor();
-  const painted = await page.locator("#figures").evaluate((canvas) => {
-    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-    return data.filter((value, index) => index % 4 === 3 && value > 0).length / (data.length / 4);
+  /** How many pixels of the boxes have each colour. */
+  const colors = () =>
+    page.locator("#tiles").evaluate((canvas) => {
+      const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+      const pixels = {};
+      for (const pixel of new Uint32Array(data.buffer)) {
+        if (pixel >>> 24 === 255) pixels[pixel] = (pixels[pixel] ?? 0) + 1;
+      }
+      return Object.values(pixels).sort((a, b) => b - a);
+    });
+  await eventually(async () => (await colors()).length > 1);
+  // A search dims all but one box, and nothing of the others' old colour may stay.
+  await page.getByRole("combobox").fill("op-3-0");
+  await eventually(async () => {
+    const [dimmed, lit, ...others] = await colors();
+    return dimmed === 299 * lit && others.length === 0;
   });
-  assert.ok(painted > 0.02, `${painted} of the canvas is painted`);
+  await page.keyboard.press("Escape");
   assert.ok((await page.locator("#world *, #grid *").count()) < 1000);
 
   await page.locator("#grid").evaluate((grid) => grid.scrollTo(0, grid.scrollHeight));

@@ -30,6 +30,7 @@ import { groups } from "../lib/lists.js";
  * @property {string[]} names
  * @property {string[]} kinds
  * @property {(number | null)[]} parents
+ * @property {[string, number[]][]} places Each source line, and the operators that it defines.
  * @property {number[]} scopeSizes How many operators each scope holds.
  * @property {[number, number, number][]} links Source, target and port.
  * @property {number} width
@@ -50,6 +51,7 @@ export class Graph {
     this.names = message.names;
     this.kinds = message.kinds;
     this.parents = message.parents;
+    this.places = new Map(message.places);
     this.scopeSizes = message.scopeSizes;
     this.links = message.links;
     this.bounds = { x: 0, y: 0, width: message.width, height: message.height };

@@ -26,6 +26,7 @@
  * @property {LinkRef[]} links
  * @property {string} text
  * @property {Evidence[]} [evidence]
+ * @property {string[]} victims Operators that only wait for the cause, where the engine names them.
  * @property {{ operator: string, waitsFor: string, blocked: boolean, link: LinkRef }[]} [cycle]
  */
 
@@ -157,6 +158,7 @@
  * @property {Hint[]} hints
  * @property {number} hintCount
  * @property {Suggestion[]} suggestions
+ * @property {{ file: string, line: Figure, operators: number, busySeconds: Figure }[]} lines
  * @property {string[]} warnings
  * @property {{ cores: Figure, usedCores: Figure }} cpu
  * @property {Detail | null} detail

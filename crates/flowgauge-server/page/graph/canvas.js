@@ -10,8 +10,6 @@ import { groups } from "../lib/lists.js";
 /** @import { Emphasis } from "./emphasis.js" */
 
 const NAMES_FROM_ZOOM = 0.2;
-/** Below this, round corners cost time and cannot be seen. */
-const ROUND_FROM_ZOOM = 0.1;
 
 /** @type {WeakMap<Route, Path2D>} */
 const paths = new WeakMap();
@@ -98,6 +96,7 @@ export function drawPressure(context, scene, routes, layers, zoom) {
 }
 
 /**
+ * What lies over the tiles: flags, the selection and names.
  * @param {CanvasRenderingContext2D} context
  * @param {Scene} scene
  * @param {Box[]} boxes
@@ -105,38 +104,15 @@ export function drawPressure(context, scene, routes, layers, zoom) {
  * @param {Emphasis} emphasis
  * @param {number} zoom
  */
-export function drawBoxes(context, scene, boxes, layers, { lit, selected }, zoom) {
+export function drawMarks(context, scene, boxes, layers, { selected }, zoom) {
   const { graph } = scene;
-  const solid = boxes.filter((box) => !box.open);
-  const tinting = layers.find((layer) => layer.tint);
-  const flagging = layers.find((layer) => layer.flag);
-  const least = 1.5 / zoom;
-  /** @param {Box} box */
-  const colorOf = (box) => {
-    if (lit && !lit.has(box)) return "var(--border)";
-    return tinting ? (tinting.tint?.(scene, box.item) ?? "unknown") : "var(--border-strong)";
-  };
-  context.lineWidth = 1 / zoom;
-  context.strokeStyle = resolve("var(--link)");
-  for (const [color, batch] of groups(solid, colorOf)) {
-    // Unknown is an empty outline, which no heat looks like.
-    context.fillStyle = resolve(color === "unknown" ? "var(--surface)" : color);
-    for (const { x, y, width, height } of batch) {
-      if (zoom >= ROUND_FROM_ZOOM) {
-        context.beginPath();
-        context.roundRect(x, y, width, height, 18);
-        context.fill();
-        if (color === "unknown") context.stroke();
-        continue;
-      }
-      context.fillRect(x, y, Math.max(width, least), Math.max(height, least));
-      if (color === "unknown") context.strokeRect(x, y, width, height);
-    }
-  }
-  for (const [color, batch] of groups(solid, (box) => flagging?.flag?.(scene, box.item))) {
-    context.fillStyle = resolve(color);
+  const flagging = layers.find((layer) => layer.flags);
+  for (const { item, color } of flagging?.flags?.(scene) ?? []) {
+    const box = graph.boxOfItem.get(item);
+    if (!box || box.open) continue;
     const size = Math.max(36, 5 / zoom);
-    for (const { x, y } of batch) context.fillRect(x - size / 3, y - size / 3, size, size);
+    context.fillStyle = resolve(color);
+    context.fillRect(box.x - size / 3, box.y - size / 3, size, size);
   }
   if (selected && "item" in selected) {
     context.strokeStyle = resolve("var(--accent)");

@@ -1,7 +1,7 @@
 // What stands out on the stage whatever the layers: the verdicts, the selection and a search.
 
 import { state } from "../data/state.js";
-import { verdictStyle } from "../lib/words.js";
+import { VICTIM, verdictStyle } from "../lib/words.js";
 import { matches } from "./search.js";
 
 /** @import { Box, Route } from "../data/graph.js" */
@@ -21,12 +21,17 @@ import { matches } from "./search.js";
 export function emphasisOf({ graph, frame, view }) {
   /** @type {Emphasis["named"]} */
   const named = new Map();
-  for (const verdict of [frame.verdict, ...frame.otherVerdicts]) {
+  const verdicts = [frame.verdict, ...frame.otherVerdicts];
+  for (const verdict of verdicts) {
     const boxes = verdict.operators.map((id) => graph.boxShowing(graph.operators.get(id)));
     const links = [...verdict.links, ...(verdict.cycle ?? []).map(({ link }) => link)];
     for (const shape of [...boxes, ...links.map((link) => graph.findRoute(link))]) {
       if (shape && !named.has(shape)) named.set(shape, verdictStyle(verdict.kind));
     }
+  }
+  for (const id of verdicts.flatMap(({ victims }) => victims)) {
+    const box = graph.boxShowing(graph.operators.get(id));
+    if (box && !named.has(box)) named.set(box, VICTIM);
   }
 
   /** @type {Emphasis["lit"]} */

@@ -1,4 +1,4 @@
-// Finds operators and scopes by name, id or kind.
+// Finds operators and scopes by name, id, kind or source line.
 
 import { reveal } from "../data/actions.js";
 import { changed, setState, state } from "../data/state.js";
@@ -22,6 +22,8 @@ let active = 0;
  * @param {Graph} graph
  */
 export function matches(graph) {
+  const defined = graph.places.get(state.search);
+  if (defined) return defined;
   const text = state.search.trim().toLowerCase();
   if (found.graph !== graph || found.text !== text) {
     const fields = [graph.names, graph.ids, graph.kinds];

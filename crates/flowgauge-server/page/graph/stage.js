@@ -8,11 +8,12 @@ import { resolve } from "../lib/colors.js";
 import { byId, h, render } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { aim, stageSize, visibleRect } from "./camera.js";
-import { begin, drawBoxes, drawGround, drawPressure } from "./canvas.js";
+import { begin, drawGround, drawMarks, drawPressure } from "./canvas.js";
 import { card, scopeFrame } from "./cards.js";
 import { emphasisOf } from "./emphasis.js";
 import { arrows, labels } from "./links.js";
 import { drawMinimap } from "./minimap.js";
+import { Tiles } from "./tiles.js";
 
 /** @import { Box, Rect, Route } from "../data/graph.js" */
 /** @import { Scene } from "../data/scene.js" */
@@ -30,8 +31,11 @@ const TAG_SIZE = { width: 110, height: 32 };
 const stage = byId("stage");
 const world = byId("world");
 const ground = /** @type {HTMLCanvasElement} */ (byId("ground"));
+const tileCanvas = /** @type {HTMLCanvasElement} */ (byId("tiles"));
 const figures = /** @type {HTMLCanvasElement} */ (byId("figures"));
 
+/** @type {Tiles | undefined} */
+let tiles;
 const groundChanged = watcher();
 const figuresChanged = watcher();
 const viewChanged = watcher();
@@ -85,14 +89,17 @@ export function drawStage(scene) {
     const shown = [frame, settings, changes, connected, view.summary];
     if (groundChanged(...picture)) {
       drawGround(begin(ground, visible, zoom), asCards ? [] : boxes, routes, zoom);
+      const solid = asCards ? [] : boxes.filter((box) => !box.open);
+      tiles = new Tiles(begin(tileCanvas, visible, zoom), solid, visible);
     }
     if (figuresChanged(...picture, ...shown, emphasis.selected, view.spotlight, state.search)) {
       const context = begin(figures, visible, zoom);
       drawPressure(context, scene, routes, layers, zoom);
-      if (!asCards) drawBoxes(context, scene, boxes, layers, emphasis, zoom);
+      tiles?.paint(tileColors(scene, layers, emphasis));
+      if (!asCards) drawMarks(context, scene, boxes, layers, emphasis, zoom);
     }
   }
-  ground.hidden = figures.hidden = asArrows;
+  ground.hidden = tileCanvas.hidden = figures.hidden = asArrows;
 
   const shift = `${-visible.x * zoom}px, ${-visible.y * zoom}px`;
   world.style.transform = `translate(${shift}) scale(${zoom})`;
@@ -122,6 +129,21 @@ export function drawStage(scene) {
     h("div", { "aria-hidden": true }, tags(emphasis, visible, zoom)),
   );
   drawMinimap(scene, emphasis, boxes.length < graph.boxes.length ? visible : null);
+}
+
+/**
+ * @param {Scene} scene
+ * @param {import("../layers/index.js").Layer[]} layers
+ * @param {Emphasis} emphasis
+ * @returns {(item: number) => string | null}
+ */
+function tileColors(scene, layers, { lit }) {
+  const tint = layers.find((layer) => layer.tint)?.tint;
+  const litItems = lit && new Set([...lit].map((shape) => "item" in shape && shape.item));
+  return (item) => {
+    if (litItems && !litItems.has(item)) return "var(--border)";
+    return tint ? tint(scene, item) : "var(--border-strong)";
+  };
 }
 
 /**

@@ -25,7 +25,7 @@ import { workers } from "./workers.js";
  * @property {(scene: Scene) => Content} [controls]
  * @property {(scene: Scene, item: number) => string | null} [tint] The colour of an item, or null
  *   if its value is unknown. One layer at a time tints.
- * @property {(scene: Scene, item: number) => string | null} [flag] The colour of a small mark, for
+ * @property {(scene: Scene) => { item: number, color: string }[]} [flags] Small marks, for
  *   what must be seen even where cards are too small to read.
  * @property {(scene: Scene, item: number) => CardParts} [card]
  * @property {(scene: Scene, route: Route) => { color: string, width: number } | null} [stroke]

@@ -66,7 +66,13 @@ export const status = {
     sharesSeen(frame).map(({ id, gist }) =>
       entry(swatch(`var(--${id})`), gist ? `${capitalized(id)} (${gist})` : capitalized(id)),
     ),
-  flag: ({ frame }, item) => (frame.items.state[item] === FAILED ? "var(--danger)" : null),
+  flags({ frame: { items } }) {
+    const flags = [];
+    for (let item = -1; (item = items.state.indexOf(FAILED, item + 1)) >= 0;) {
+      flags.push({ item, color: "var(--danger)" });
+    }
+    return flags;
+  },
   card: ({ graph, frame }, item) => ({
     badge: stateBadge(STATES[frame.items.state[item]].id),
     bar: !graph.isScope(item) && splitBar((share) => frame.items[share][item]),

@@ -40,7 +40,9 @@ export function sortedBy(items, figureOf) {
     packed[position] = rank * POSITIONS + position;
   }
   packed.sort();
-  return items.map(
-    (_, place) => items[packed[place] - Math.floor(packed[place] / POSITIONS) * POSITIONS],
-  );
+  const sorted = items.slice();
+  for (let place = 0; place < items.length; place += 1) {
+    sorted[place] = items[packed[place] - Math.floor(packed[place] / POSITIONS) * POSITIONS];
+  }
+  return sorted;
 }

@@ -35,6 +35,9 @@ const VERDICTS = {
   none: { name: "No verdict", icon: "dots", tone: "none" },
 };
 
+/** @type {{ name: string, icon: IconName, tone: string }} What only waits for a verdict's cause. */
+export const VICTIM = { name: "Held up", icon: "clock", tone: "none" };
+
 /** @type {Record<string, string>} */
 const HINTS = {
   AMPLIFICATION: "Rows multiply",

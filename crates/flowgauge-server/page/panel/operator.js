@@ -21,6 +21,7 @@ import { SHARES } from "../lib/words.js";
 import { operatorCharts } from "./charts.js";
 import { forecastSection } from "./forecast.js";
 import { hintList } from "./hints.js";
+import { placeOf } from "./lines.js";
 import { suggestionCard } from "./overview.js";
 import { differences, facts, figures, linkButton, panelHead, period, section } from "./parts.js";
 
@@ -98,8 +99,8 @@ export function operatorPanel(scene, item) {
  * A long path is cut at its front. A click selects the whole of it, to be copied.
  * @param {NonNullable<OperatorFigures["location"]>} location
  */
-function sourceLocation({ file, line }) {
-  const text = line ? `${file}:${line}` : file;
+function sourceLocation(location) {
+  const text = placeOf(location);
   return h("code", { class: "location", title: text }, h("bdi", { dir: "ltr" }, text));
 }
 

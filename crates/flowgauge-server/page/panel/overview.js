@@ -6,6 +6,7 @@ import { h } from "../lib/dom.js";
 import { compact, date, duration, exact, known } from "../lib/format.js";
 import { verdictStyle } from "../lib/words.js";
 import { hintList } from "./hints.js";
+import { sourceLines } from "./lines.js";
 import {
   differences,
   facts,
@@ -59,6 +60,16 @@ export function overview(scene) {
         suggestions.map((item) => suggestionCard(scene, item)),
       ),
     cycle(scene),
+    verdict.victims.length > 0 &&
+      section(
+        "Held up, and not the cause",
+        null,
+        h(
+          "ul",
+          { class: "plain" },
+          verdict.victims.map((id) => h("li", {}, operatorButton(graph, id))),
+        ),
+      ),
     evidence.length > 0 &&
       section("Evidence", period(scene), h("ul", { class: "evidence" }, evidence.map(evidenceRow))),
     otherVerdicts.length > 0 &&
@@ -81,6 +92,7 @@ export function overview(scene) {
         ? hintList(graph, hints, true)
         : h("p", { class: "note" }, "Nothing stands out."),
     ),
+    sourceLines(scene),
     runFacts(scene),
   ];
 }

@@ -126,13 +126,16 @@ export function operatorTable(scene) {
       figure("inclusive", "Inclusive", items.inclusiveSeconds, duration),
     ],
     rows(order) {
+      /** @type {number[]} */
       const rows = [];
-      const stack = order(graph.children.get(null) ?? []).toReversed();
-      for (let item = stack.pop(); item !== undefined; item = stack.pop()) {
-        rows.push(item);
-        if (!isOpen(item)) continue;
-        for (const child of order(graph.children.get(item) ?? []).toReversed()) stack.push(child);
-      }
+      /** @param {number | null} scope Open scopes nest no deeper than the layout allows. */
+      const list = (scope) => {
+        for (const item of order(graph.children.get(scope) ?? [])) {
+          rows.push(item);
+          if (item >= graph.operatorCount && isOpen(item)) list(item);
+        }
+      };
+      list(null);
       return rows;
     },
     selected: graph.findItem(view.selection),

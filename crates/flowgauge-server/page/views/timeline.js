@@ -14,6 +14,8 @@ const PLAY_TICK_MS = 100;
 /** Playing goes at the run's own pace, or faster if that would take longer than this. */
 const LONGEST_PLAY_SECONDS = 30;
 const KEY_STEPS = 40;
+/** A phase that is less of the run than this has no room for its name. */
+const NAMED_FROM_SHARE = 0.04;
 
 /** @type {Remote<{ replayable: [number, number][] }>} */
 const timelines = new Remote();
@@ -88,7 +90,8 @@ function phases({ graph, frame: { latest } }) {
   return latest.phases.map((phase) => {
     const { startSeconds, endSeconds, kind } = phase;
     const style = { left: share(startSeconds), width: share(endSeconds - startSeconds) };
-    const text = h("span", {}, describe(graph, phase));
+    const hasRoom = endSeconds - startSeconds >= latest.elapsedSeconds * NAMED_FROM_SHARE;
+    const text = hasRoom && h("span", {}, describe(graph, phase));
     return h("li", { "data-tone": verdictStyle(kind).tone, style }, text);
   });
 }

@@ -22,7 +22,7 @@ use super::view::Selection;
 
 const BARS_PER_OPERATOR: usize = 16;
 const NO_BAR: u8 = 255;
-/// The most hints, suggestions, verdicts, pieces of evidence and channels in a head.
+/// The most hints, suggestions, verdicts, victims, pieces of evidence, lines and channels in a head.
 const MAX_LISTED: usize = 20;
 const MAX_WORKERS: usize = 64;
 const MAX_NAMES_IN_PHASE: usize = 4;
@@ -133,6 +133,7 @@ fn head(shown: &Snapshot, latest: &Status, selection: Option<&Selection>) -> Val
         "hints": first(&status.hints, MAX_LISTED),
         "hintCount": status.hints.len(),
         "suggestions": first(&status.suggestions, MAX_LISTED),
+        "lines": first(&status.lines, MAX_LISTED),
         "warnings": status.warnings,
         "cpu": status.cpu,
         "detail": selection.and_then(|selection| detail(shown, selection)),
@@ -159,6 +160,7 @@ fn verdict(verdict: &Verdict) -> Value {
         "text": verdict.text,
         "evidence": first(&verdict.evidence, MAX_LISTED),
         "cycle": verdict.cycle,
+        "victims": first(&verdict.victims, MAX_LISTED),
     })
 }
 

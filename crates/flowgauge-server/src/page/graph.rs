@@ -1,9 +1,12 @@
 //! A run's graph, laid out, in the form that page/data/graph.js reads.
 
-use std::{collections::HashMap, sync::Mutex};
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::Mutex,
+};
 
 use flowgauge_status::{
-    Graph, Snapshot,
+    Graph, Snapshot, Status,
     layout::{Item, Layout, Layouter, Rect, Route, Shape},
 };
 use serde::Serialize;
@@ -33,6 +36,8 @@ struct Drawing<'a> {
     names: Vec<&'a str>,
     kinds: Vec<&'a str>,
     parents: Vec<Option<usize>>,
+    /// Each source line, as `file:line`, with the operators that it defines.
+    places: Vec<(String, Vec<usize>)>,
     scope_sizes: Vec<u32>,
     links: Vec<(usize, usize, u32)>,
     width: i32,
@@ -108,6 +113,7 @@ pub(super) fn encode(snapshot: &Snapshot, view: &View, layouter: &Mutex<Layouter
         ids: items.clone().map(|(id, _, _)| id).collect(),
         names: items.clone().map(|(_, name, _)| name).collect(),
         kinds,
+        places: places(status),
         parents: (items.map(|(_, _, scope)| scope.map(|scope| operator_count + scope))).collect(),
         scope_sizes: status.scopes.iter().map(|scope| scope.operators).collect(),
         links: (graph.links.iter())
@@ -119,6 +125,20 @@ pub(super) fn encode(snapshot: &Snapshot, view: &View, layouter: &Mutex<Layouter
         routes: routes.into_iter().map(drawn_route).collect(),
     };
     serde_json::to_string(&Message { graph }).unwrap_or_default()
+}
+
+fn places(status: &Status) -> Vec<(String, Vec<usize>)> {
+    let mut lines: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+    for (position, operator) in status.operators.iter().enumerate() {
+        if let Some(at) = &operator.location {
+            lines.entry((&at.file, at.line)).or_default().push(position);
+        }
+    }
+    let named = lines.into_iter().map(|(place, operators)| match place {
+        (file, Some(line)) => (format!("{file}:{line}"), operators),
+        (file, None) => (file.to_string(), operators),
+    });
+    named.collect()
 }
 
 /// The graph with the removed operators and links after its own, and those operators' ids and names.
