@@ -19,10 +19,10 @@ async function settled(engine, kind, seconds = 6) {
 function enrichment(filter, scoreCost) {
   const operators = [
     { id: "orders", kind: "scan", cost: "2ms" },
-    { id: "parse", cost: filter === "validate" ? "1ms" : "2ms" },
+    { id: "parse", cost: filter === "validate" ? "2ms" : "3ms", workers: 2 },
     { id: filter, cost: "1ms" },
     { id: "score", cost: scoreCost, workers: filter === "validate" ? 1 : 2 },
-    { id: "write", kind: "sink", cost: "2ms" },
+    { id: "write", kind: "sink", cost: "1ms" },
   ];
   const pairs = [
     ["orders", "parse"],
@@ -61,6 +61,7 @@ function regions() {
 
 /** Each starts its runs, and gives the one to show and what to do on the page. */
 const PICTURES = {
+  orders: async () => [await settled(await simulate(enrichment("validate", "12ms")), "bottleneck")],
   "slow-middle": async () => [await settled(await simulateFile("slow-middle"), "bottleneck")],
   skew: async () => [
     await settled(await simulateFile("skew"), "skew"),
@@ -74,7 +75,7 @@ const PICTURES = {
     const after = await simulate(enrichment("audit", "7ms"), { store: before.store });
     await after.until((status) => status.run.id !== run.id && status.run.elapsedSeconds > 4);
     await after.finish();
-    return [after, (page) => page.goto(`${after.url}#baseline=${run.id}`)];
+    return [after, (page) => page.goto(`${after.url}#baseline=${run.id}&table=hidden`)];
   },
   large: async () => [
     await settled(await simulate(regions()), "bottleneck", 12),
@@ -88,7 +89,7 @@ const PICTURES = {
 for (const [name, prepare] of Object.entries(PICTURES)) {
   if (only.length && !only.includes(name)) continue;
   const [engine, act] = await prepare();
-  const page = await visit(browser, engine.url, { deviceScaleFactor: 2 });
+  const page = await visit(browser, engine.url, { viewport: { width: 1440, height: 860 }, deviceScaleFactor: 1.5 });
   await page.locator("#stage[data-drawn]").waitFor();
   await act?.(page);
   await page.mouse.move(0, 0);
