@@ -89,7 +89,10 @@ const PICTURES = {
 for (const [name, prepare] of Object.entries(PICTURES)) {
   if (only.length && !only.includes(name)) continue;
   const [engine, act] = await prepare();
-  const page = await visit(browser, engine.url, { viewport: { width: 1440, height: 860 }, deviceScaleFactor: 1.5 });
+  const page = await visit(browser, engine.url, {
+    viewport: { width: 1440, height: 860 },
+    deviceScaleFactor: 1.5,
+  });
   await page.locator("#stage[data-drawn]").waitFor();
   await act?.(page);
   await page.mouse.move(0, 0);

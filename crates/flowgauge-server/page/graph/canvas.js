@@ -43,7 +43,8 @@ function strokeRoutes(context, routes, color, width) {
   for (const route of routes) {
     // Most links of a large graph are level, and a rectangle costs far less than a path.
     if (route.height === 0) {
-      context.fillRect(route.x, route.y - width / 2, route.width, width);
+      const margin = route.x + route.width - route.tip[0];
+      context.fillRect(route.x + margin, route.y - width / 2, route.width - 2 * margin, width);
       continue;
     }
     let path = paths.get(route);
@@ -60,7 +61,7 @@ function strokeRoutes(context, routes, color, width) {
  * @param {number} zoom
  */
 export function drawGround(context, boxes, routes, zoom) {
-  context.fillStyle = resolve("var(--scope)");
+  context.fillStyle = resolve("var(--surface)");
   context.strokeStyle = resolve("var(--border-strong)");
   context.lineWidth = 1 / zoom;
   for (const { open, x, y, width, height } of boxes) {

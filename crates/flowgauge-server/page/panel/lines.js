@@ -29,6 +29,6 @@ export function sourceLines({ frame: { lines } }) {
       duration(line.busySeconds),
     ];
   });
-  const remark = lines.length > MAX_LISTED ? `the ${MAX_LISTED} with most` : null;
+  const remark = lines.length > MAX_LISTED ? `top ${MAX_LISTED}` : null;
   return rows.length > 1 && section("Work by source line", remark, facts(...rows));
 }
