@@ -4,7 +4,7 @@
 //! a large message is read.
 
 use axum::extract::ws::Message;
-use flowgauge_proto::{IngestMessage, Message as _, Sample};
+use flowgauge_proto::{DecodeError, IngestMessage, Message as _, Sample};
 
 use crate::refusal::excerpt;
 
@@ -56,7 +56,8 @@ impl Outline {
     }
 }
 
-pub(super) fn decode(message: Message) -> Result<IngestMessage, String> {
+/// `channels` is how many channel rows the connection's last sample had.
+pub(super) fn decode(message: Message, channels: usize) -> Result<IngestMessage, String> {
     let unreadable = |cause: &dyn ToString| {
         let cause = excerpt(&cause.to_string());
         format!("that is not a flowgauge.v1.IngestMessage: {cause}")
@@ -72,9 +73,28 @@ pub(super) fn decode(message: Message) -> Result<IngestMessage, String> {
     }
     let message: IngestMessage = match is_json {
         true => serde_json::from_slice(&bytes).map_err(|cause| unreadable(&cause))?,
-        false => IngestMessage::decode(&*bytes).map_err(|cause| unreadable(&cause))?,
+        false => decode_protobuf(&bytes, channels).map_err(|cause| unreadable(&cause))?,
     };
     check(message.sample.as_ref().map_or(0, rows))?;
+    Ok(message)
+}
+
+/// Growing the list of channels row by row would copy it about once, which is a tenth of all work.
+fn decode_protobuf(bytes: &[u8], channels: usize) -> Result<IngestMessage, DecodeError> {
+    if channels == 0 {
+        return IngestMessage::decode(bytes);
+    }
+    let mut message = IngestMessage::default();
+    message
+        .sample
+        .insert(Sample::default())
+        .channels
+        .reserve_exact(channels);
+    message.merge(bytes)?;
+    // A sample that was sent cannot be empty, since rows never go.
+    message
+        .sample
+        .take_if(|sample| *sample == Sample::default());
     Ok(message)
 }
 

@@ -46,6 +46,8 @@ enum Command {
 struct Place {
     run: u64,
     member: Member,
+    /// The number of channel rows in its last sample.
+    channels: usize,
 }
 
 /// What came of a message.

@@ -72,7 +72,14 @@ impl Runs {
         arrived: Instant,
     ) -> Result<Taken, Refused> {
         let now = arrived.saturating_duration_since(self.epoch);
-        let read = || self.read(&mut place, decode(message).map_err(Refused::for_good)?, now);
+        let channels = place.map_or(0, |place| place.channels);
+        let read = || {
+            self.read(
+                &mut place,
+                decode(message, channels).map_err(Refused::for_good)?,
+                now,
+            )
+        };
         let taken = catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| {
             Err(Refused::for_good(
                 "the collector failed on this message, which is a bug in flowgauge",
@@ -90,7 +97,7 @@ impl Runs {
         message: IngestMessage,
         now: Duration,
     ) -> Result<Taken, Refused> {
-        let place = match (*place, &message.hello) {
+        let mut place = match (*place, &message.hello) {
             (None, Some(hello)) => *place.insert(self.join(hello, now)?),
             (Some(place), None) => place,
             (None, None) => {
@@ -123,6 +130,7 @@ impl Runs {
         let mut is_last = false;
         if let Some(sample) = message.sample {
             is_last = State::from(sample.state()).has_ended();
+            place.channels = sample.channels.len();
             run.merge.push(place.member, sample, now)?;
         }
         let listed = || ListedRun {
@@ -172,7 +180,11 @@ impl Runs {
             }
         };
         let member = merge.join(hello, now)?;
-        Ok(Place { run, member })
+        Ok(Place {
+            run,
+            member,
+            channels: 0,
+        })
     }
 
     pub(super) fn leave(&mut self, place: Place, at: Instant) {

@@ -4,7 +4,7 @@
 //! statuses and many clients, that would be most of the host's memory. So the library reads, and
 //! writes the control frames, while data frames go straight to the stream.
 
-use std::io;
+use std::{io, ops::RangeInclusive};
 
 use axum::{
     body::Body,
@@ -30,8 +30,9 @@ use tokio_tungstenite::{
 
 use crate::refusal::Refusal;
 
-/// Requests are small. The library's default of 128 KiB would be paid for each client.
-const READ_BUFFER_BYTES: usize = 4096;
+/// Requests are small. The library's default of 128 KiB would be paid for each client. Only a socket
+/// that takes large messages reads more at a time.
+const READ_BUFFER_BYTES: RangeInclusive<usize> = 4096..=64 * 1024;
 
 /// Checks a handshake. Gives its answer, and the connection to come once that has been sent.
 pub(super) fn handshake(parts: &mut Parts) -> Result<(Response, OnUpgrade), Refusal> {
@@ -57,8 +58,9 @@ pub(super) struct Wire(WebSocketStream<TokioIo<Upgraded>>);
 
 impl Wire {
     pub(super) async fn new(connection: Upgraded, message_bytes: usize) -> Self {
+        let (least, most) = READ_BUFFER_BYTES.into_inner();
         let config = WebSocketConfig::default()
-            .read_buffer_size(READ_BUFFER_BYTES)
+            .read_buffer_size((message_bytes / 256).clamp(least, most))
             .write_buffer_size(0)
             .max_frame_size(Some(message_bytes))
             .max_message_size(Some(message_bytes));

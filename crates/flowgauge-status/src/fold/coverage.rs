@@ -89,11 +89,16 @@ impl Shape {
     }
 
     fn mark(&mut self, rows: &[u32], mark: impl Fn(&mut ChannelShape)) {
+        let mut next = 0;
         for &row in rows {
             if let Some(link) = self.link_of(row) {
                 let channels = &mut self.links[link].channels;
-                let index = channels.partition_point(|channel| channel.row < row);
-                mark(&mut channels[index]);
+                // Rows mostly come in stretches, which spares the search.
+                if channels.get(next).is_none_or(|channel| channel.row != row) {
+                    next = channels.partition_point(|channel| channel.row < row);
+                }
+                mark(&mut channels[next]);
+                next += 1;
             }
         }
     }

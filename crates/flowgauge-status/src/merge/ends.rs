@@ -32,7 +32,7 @@ pub(super) struct Ends {
     pub(super) mismatched: bool,
     pub(super) presence: [Presence; 2],
     /// By end, how much credit passed it between the two samples that its count lies between.
-    pub(super) swing: [u64; 2],
+    swing: [u64; 2],
     /// The row's observed time at the last join, and the part of that in which its queue was unknown.
     observed: u64,
     doubted: u64,
@@ -62,8 +62,35 @@ impl Ends {
         self.acknowledged = link.acknowledged;
     }
 
+    /// One end is being counted from `counted` towards `next`, and `is_exact` if it gets all the way.
+    #[inline]
+    pub(super) fn hear(
+        &mut self,
+        side: usize,
+        counted: &ChannelSample,
+        next: &ChannelSample,
+        is_exact: bool,
+    ) {
+        self.swing[side] = match is_exact {
+            true => 0,
+            false => (self.credit(next, side)).saturating_sub(self.credit(counted, side)),
+        };
+        self.presence[side] = if next.stale {
+            Presence::Stale
+        } else {
+            Presence::Heard
+        };
+    }
+
+    /// Reads the fields that [`hear`](Self::hear) needs, only to bring them into the cache.
+    #[inline]
+    pub(super) fn touch(&self) -> u64 {
+        self.swing[RECEIVER] ^ self.unit as u64 ^ self.presence[RECEIVER] as u64
+    }
+
     /// The credit that has passed one end.
-    pub(super) fn credit(&self, row: &ChannelSample, side: usize) -> u64 {
+    #[inline]
+    fn credit(&self, row: &ChannelSample, side: usize) -> u64 {
         match self.unit {
             Unit::Unspecified | Unit::Messages => [row.sent_messages, row.taken_messages][side],
             Unit::Records => [row.sent_records, row.taken_records][side],

@@ -233,19 +233,18 @@ impl Process {
         {
             passed = self.waiting.pop_front();
         }
+        let reached = passed.as_ref().map_or(from, |passed| passed.elapsed_nanos);
+        let towards = self.waiting.front().filter(|_| own > reached).map(|next| {
+            let share = (own - reached) as f64 / (next.elapsed_nanos - reached) as f64;
+            (next, step(Some(share), next.elapsed_nanos - own))
+        });
+        let whole = passed.as_ref().map(|passed| (passed, step(None, 0)));
         let mut part = Part {
             topology: &self.topology,
             places: &mut self.places,
             counted: &mut self.counted,
         };
-        if let Some(passed) = &passed {
-            totals.count(&mut part, passed, step(None, 0));
-        }
-        let reached = part.counted.elapsed_nanos;
-        if let Some(next) = self.waiting.front().filter(|_| own > reached) {
-            let share = (own - reached) as f64 / (next.elapsed_nanos - reached) as f64;
-            totals.count(&mut part, next, step(Some(share), next.elapsed_nanos - own));
-        }
+        totals.count(&mut part, &Vec::from_iter(whole.into_iter().chain(towards)));
         self.counted.elapsed_nanos - from
     }
 

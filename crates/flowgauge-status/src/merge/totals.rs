@@ -93,8 +93,15 @@ impl Totals {
         Arc::make_mut(&mut self.sample)
     }
 
-    /// Counts towards `next`, which also tells all that is about one moment.
-    pub(super) fn count(&mut self, part: &mut Part<'_>, next: &Sample, step: Step) {
+    /// Counts towards each sample in turn. The last also tells all that is about one moment.
+    pub(super) fn count(&mut self, part: &mut Part<'_>, steps: &[(&Sample, Step)]) {
+        for &(next, step) in steps {
+            self.count_all_but_channels(part, next, step);
+        }
+        self.count_channels(part, steps);
+    }
+
+    fn count_all_but_channels(&mut self, part: &mut Part<'_>, next: &Sample, step: Step) {
         // A lane's number comes from outside, so it may not size a list unchecked.
         let named = next.workers.iter().filter_map(|row| row.lane);
         let named = named
@@ -109,7 +116,6 @@ impl Totals {
 
         self.count_operators(part, next, step);
         self.count_workers(part, next, step);
-        self.count_channels(part, next, step);
         let (sample, counted) = (self.sample_mut(), &mut *part.counted);
         for (&row, counted, next) in rows(&part.places.lanes, &mut counted.lanes, &next.lanes) {
             let total = &mut sample.lanes[row as usize].cpu_nanos;
@@ -179,38 +185,51 @@ impl Totals {
         }
     }
 
-    fn count_channels(&mut self, part: &mut Part<'_>, next: &Sample, step: Step) {
+    /// Channels are many and their rows are seldom in the cache, so each is visited once for all steps.
+    fn count_channels(&mut self, part: &mut Part<'_>, steps: &[(&Sample, Step)]) {
         let (sample, places) = (Arc::make_mut(&mut self.sample), &*part.places);
         let declared = places.channels.iter().zip(&part.topology.channels);
-        for ((&(row, role), channel), counted, next) in
-            rows(declared, &mut part.counted.channels, &next.channels)
-        {
+        // A process's receiving ends are spread over the whole run. In a loop that does nothing else,
+        // the processor fetches many of their rows at once, and not one after the other.
+        let fetch = |&(row, _): &(u32, Role)| {
+            let (total, ends) = (&sample.channels[row as usize], &self.ends[row as usize]);
+            total.taken_messages
+                ^ total.starved_nanos
+                ^ u64::from(total.receiver_closed)
+                ^ ends.touch()
+        };
+        std::hint::black_box(
+            places
+                .channels
+                .iter()
+                .map(fetch)
+                .fold(0, |all, one| all ^ one),
+        );
+        let counted = grown(&mut part.counted.channels, places.channels.len());
+        for (own, ((&(row, role), channel), counted)) in declared.zip(counted).enumerate() {
             let (total, ends) = (
                 &mut sample.channels[row as usize],
                 &mut self.ends[row as usize],
             );
             let link = &part.topology.links[channel.link as usize];
-            for &side in role.sides() {
-                let passes = ends
-                    .credit(next, side)
-                    .saturating_sub(ends.credit(counted, side));
-                ends.swing[side] = if step.part.is_some() { passes } else { 0 };
-                ends.presence[side] = if next.stale {
-                    Presence::Stale
-                } else {
-                    Presence::Heard
+            for &(next, step) in steps {
+                let Some(next) = next.channels.get(own) else {
+                    continue;
                 };
-                let (moved, operator) = match side {
-                    SENDER => (count_sender(total, counted, next, step), link.source),
-                    _ => (count_receiver(total, counted, next, step), link.target),
-                };
-                if moved && !link.control {
-                    let operator = places.operators[operator as usize];
-                    sample.operators[operator as usize].moved_at_nanos = step.elapsed;
+                for &side in role.sides() {
+                    ends.hear(side, counted, next, step.part.is_none());
+                    let (moved, operator) = match side {
+                        SENDER => (count_sender(total, counted, next, step), link.source),
+                        _ => (count_receiver(total, counted, next, step), link.target),
+                    };
+                    if moved && !link.control {
+                        let operator = places.operators[operator as usize];
+                        sample.operators[operator as usize].moved_at_nanos = step.elapsed;
+                    }
                 }
-            }
-            if role == Role::Both {
-                add!(step, total, counted, next; discarded);
+                if role == Role::Both {
+                    add!(step, total, counted, next; discarded);
+                }
             }
         }
     }
