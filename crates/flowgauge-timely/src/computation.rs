@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU8, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::{fmt, io};
 
-use flowgauge::Run;
+use flowgauge::{Run, ServeError};
 use timely::worker::Worker;
 
 use crate::frontier::Book;
@@ -97,8 +97,12 @@ impl Computation {
                 let run = Run::builder(&program_name())
                     .label("engine", "timely")
                     .start()?;
-                if let Ok(server) = run.server() {
-                    tell(format_args!("workflow status at {}", server.url()));
+                match run.server() {
+                    Ok(server) => tell(format_args!("workflow status at {}", server.url())),
+                    Err(ServeError::Collected(page)) => {
+                        tell(format_args!("workflow status at {page}"))
+                    }
+                    Err(_) => {}
                 }
                 *joined = vec![false; worker.peers()];
                 Self::new(&run)

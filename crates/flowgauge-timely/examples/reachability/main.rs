@@ -10,7 +10,7 @@ use std::process::ExitCode;
 use std::rc::Rc;
 
 use differential_dataflow::input::Input;
-use flowgauge::Run;
+use flowgauge::{Run, ServeError};
 use flowgauge_timely::{Computation, here};
 use options::Options;
 use timely::dataflow::ProbeHandle;
@@ -32,6 +32,7 @@ fn run() -> Result<ExitCode, Box<dyn Error>> {
         .start()?;
     match run.server() {
         Ok(server) => eprintln!("workflow status: {}", server.url()),
+        Err(ServeError::Collected(page)) => eprintln!("workflow status: {page}"),
         Err(reason) => eprintln!("no workflow status: {reason}"),
     }
 

@@ -1,6 +1,7 @@
 //! Real timely computations, observed as a user's would be.
 
 mod arrangements;
+mod cluster;
 mod lifecycle;
 mod lines;
 mod links;
