@@ -4,6 +4,7 @@ mod apply;
 mod cluster;
 mod demo;
 mod forecast;
+mod h2_windows;
 mod simulate;
 mod stored;
 mod support;
