@@ -7,7 +7,6 @@ import signal
 import subprocess
 import sys
 import tempfile
-import threading
 import unittest
 import urllib.request
 from pathlib import Path
@@ -19,12 +18,9 @@ from google.protobuf import json_format
 from prometheus_client.parser import text_string_to_metric_families
 from websockets.sync.client import connect
 
+from processes import address_of, first, start
+
 HERE = Path(__file__).parent
-PATIENCE_SECONDS = 120
-
-
-def first(items, wanted):
-    return next(item for item in items if wanted(item))
 
 
 def overloaded(event):
@@ -32,24 +28,12 @@ def overloaded(event):
 
 
 class LiveRun(unittest.TestCase):
-    def start(self, command, **options):
-        """Starts a process that ends with the test, or sooner if the test hangs."""
-        environment = {k: v for k, v in os.environ.items() if not k.startswith("FLOWGAUGE_")}
-        process = subprocess.Popen(command, text=True, env=environment, stdout=subprocess.PIPE, **options)
-        self.enterContext(process)
-        self.addCleanup(process.kill)
-        watchdog = threading.Timer(PATIENCE_SECONDS, process.kill)
-        watchdog.start()
-        self.addCleanup(watchdog.cancel)
-        return process
-
     def setUp(self):
         store = self.enterContext(tempfile.TemporaryDirectory())
         options = ["--listen", "127.0.0.1:0", "--store", store, "--json"]
         command = [os.environ["FLOWGAUGE"], "simulate", HERE / "pressure.toml", *options]
-        self.engine = self.start(command, stderr=subprocess.PIPE)
-        matches = (re.search(r"http://(127\.0\.0\.1:\d+)", line) for line in self.engine.stderr)
-        self.address = first(matches, bool).group(1)
+        self.engine = start(self, command, stderr=subprocess.PIPE)
+        self.address = address_of(self.engine)
 
     def connect(self, target):
         return self.enterContext(connect(f"ws://{self.address}{target}", proxy=None, max_queue=None))
@@ -113,6 +97,6 @@ class LiveRun(unittest.TestCase):
         self.assertGreaterEqual(len(clients), 2)
         for code in clients:
             with self.subTest(code):
-                client = self.start([sys.executable, "-u", "-c", code.replace("127.0.0.1:7464", self.address)])
+                client = start(self, [sys.executable, "-u", "-c", code.replace("127.0.0.1:7464", self.address)])
                 self.assertRegex(client.stdout.readline(), r"^read (waits for score|is \d+% busy)$")
                 client.kill()
