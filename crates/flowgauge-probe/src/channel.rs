@@ -59,15 +59,13 @@ struct End {
 
 impl End {
     #[inline(always)]
-    fn count(&self, counts: &mut Counts, records: u64, bytes: u64) {
-        counts.messages = counts.messages.wrapping_add(1);
-        counts.records = counts.records.wrapping_add(records);
-        counts.bytes = counts.bytes.wrapping_add(bytes);
+    fn count(&self, records: u64, bytes: u64) {
+        let add = |word: &Word, more| word.release(Site::CountStore, word.own().wrapping_add(more));
         // Each store pairs with its load in `counts`. Who sees a count sees all that came before it:
         // the rest of this message, and the acknowledgement or the take that made room for it.
-        self.bytes.release(Site::CountStore, counts.bytes);
-        self.records.release(Site::CountStore, counts.records);
-        self.messages.release(Site::CountStore, counts.messages);
+        add(&self.bytes, bytes);
+        add(&self.records, records);
+        add(&self.messages, 1);
     }
 
     #[inline(always)]
@@ -165,10 +163,9 @@ impl ChannelCell {
                 (sends.add_to(sent).credit(unit)).saturating_sub(takes.add_to(taken).credit(unit));
             sends.forget_reservations();
         }
-        let (mut version, acknowledged) = (send.lock.version(), sent.credit(unit));
-        send.lock.write(&mut version, || {
+        send.lock.write(|| {
             send.discarded.set(untaken);
-            send.acknowledged.set(acknowledged);
+            send.acknowledged.set(sent.credit(unit));
             send.maximum.set(maximum);
             for word in [
                 &send.reported_queued,
@@ -180,15 +177,7 @@ impl ChannelCell {
                 word.set(0);
             }
         });
-        (
-            SendWriter {
-                cell: cell.clone(),
-                sent,
-                acknowledged,
-                version,
-            },
-            ReceiveWriter { cell, taken },
-        )
+        (SendWriter { cell: cell.clone() }, ReceiveWriter { cell })
     }
 
     /// The channel now, or `None` if it could not be read.
@@ -336,25 +325,21 @@ impl ChannelCell {
 #[derive(Debug)]
 pub struct SendWriter {
     cell: Slot<ChannelCell>,
-    sent: Counts,
-    acknowledged: u64,
-    version: u64,
 }
 
 impl SendWriter {
     /// Counts one message.
     #[inline(always)]
     pub fn sent(&mut self, records: u64, bytes: u64) {
-        self.cell.send.end.count(&mut self.sent, records, bytes);
+        self.cell.send.end.count(records, bytes);
     }
 
     /// Takes `credit` out of flight, and says what the receiver has queued, as one change.
     #[inline(always)]
     pub fn acknowledged(&mut self, credit: u64, queued: u64) {
-        self.acknowledged = self.acknowledged.wrapping_add(credit);
         let send = &self.cell.send;
-        send.lock.write(&mut self.version, || {
-            send.acknowledged.set(self.acknowledged);
+        send.lock.write(|| {
+            send.acknowledged.add(credit);
             send.reported_queued.set(queued);
         });
     }
@@ -387,14 +372,13 @@ impl SendWriter {
 #[derive(Debug)]
 pub struct ReceiveWriter {
     cell: Slot<ChannelCell>,
-    taken: Counts,
 }
 
 impl ReceiveWriter {
     /// Counts one message.
     #[inline(always)]
     pub fn taken(&mut self, records: u64, bytes: u64) {
-        self.cell.receive.end.count(&mut self.taken, records, bytes);
+        self.cell.receive.end.count(records, bytes);
     }
 
     /// Says that no more will be taken.

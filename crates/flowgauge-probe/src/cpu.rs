@@ -27,7 +27,7 @@ impl CpuMeter {
         let Some(now) = platform::read(clock) else {
             return;
         };
-        self.lock.write(&mut self.lock.version(), || {
+        self.lock.write(|| {
             self.state.set(BOUND);
             self.clock.set(clock);
             self.offset.add(now.wrapping_neg());
@@ -40,7 +40,7 @@ impl CpuMeter {
             return;
         }
         let total = self.read();
-        self.lock.write(&mut self.lock.version(), || {
+        self.lock.write(|| {
             self.state.set(if total.is_some() {
                 RELEASED
             } else {

@@ -11,22 +11,16 @@ const TRIES: u32 = if cfg!(flowgauge_loom) { 1 } else { 256 };
 pub(crate) struct Seqlock(Word);
 
 impl Seqlock {
-    /// The version that a new writer goes on from.
+    /// Runs `stores` as one write.
     #[inline(always)]
-    pub(crate) fn version(&self) -> u64 {
-        self.0.own()
-    }
-
-    /// Runs `stores` as one write. `version` is the writer's own copy of the counter.
-    #[inline(always)]
-    pub(crate) fn write(&self, version: &mut u64, stores: impl FnOnce()) {
+    pub(crate) fn write(&self, stores: impl FnOnce()) {
+        let version = self.0.own();
         self.0.set(version.wrapping_add(1));
         // Pairs with the fence in `read`: who sees one of the stores below also sees the odd version.
         Site::WriteBegin.fence(Ordering::Release);
         stores();
-        *version = version.wrapping_add(2);
         // Pairs with the first load in `read`: who sees this version also sees all of the stores.
-        self.0.release(Site::WriteEnd, *version);
+        self.0.release(Site::WriteEnd, version.wrapping_add(2));
     }
 
     /// What `loads` gave while no write was under way, or `None` if every try met one.

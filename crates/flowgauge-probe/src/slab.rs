@@ -57,13 +57,17 @@ impl<T: Default> Slab<T> {
             .get(offset)
     }
 
-    /// A handle on the cell at `position`. `None`, and a position past the capacity, give a spare
-    /// cell that nobody reads.
-    pub fn slot(self: &Arc<Self>, position: Option<u32>) -> Slot<T> {
+    /// The cell at `position`. `None`, and a position past the capacity, give a spare cell that
+    /// nobody reads.
+    pub fn cell(&self, position: Option<u32>) -> &T {
         let cell = position.and_then(|position| self.allocate(position));
-        let cell = cell.unwrap_or_else(|| self.spare.get_or_init(Box::default));
+        cell.unwrap_or_else(|| self.spare.get_or_init(Box::default))
+    }
+
+    /// A handle on that [`cell`](Self::cell).
+    pub fn slot(self: &Arc<Self>, position: Option<u32>) -> Slot<T> {
         Slot {
-            cell: NonNull::from(cell),
+            cell: NonNull::from(self.cell(position)),
             slab: Arc::clone(self),
         }
     }

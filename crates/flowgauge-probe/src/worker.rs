@@ -293,7 +293,7 @@ impl WorkerWriter {
             }
         }
         let state = &cell.state;
-        state.lock.write(&mut state.lock.version(), || {
+        state.lock.write(|| {
             if let Some(time) = state
                 .times
                 .get(usize::from(ended.0 as u8))
@@ -347,7 +347,7 @@ impl WorkerWriter {
         let (cell, doing, since) = (&*self.cell, self.doing(), self.since());
         let before = until.saturating_sub(since).saturating_sub(length);
         let state = &cell.state;
-        state.lock.write(&mut state.lock.version(), || {
+        state.lock.write(|| {
             if let Some(time) = state.times.get(usize::from(doing.0 as u8)) {
                 time.add(before);
             }
@@ -405,7 +405,7 @@ impl WorkerWriter {
             now = since;
         }
         let (state, length) = (&cell.state, now - since);
-        state.lock.write(&mut state.lock.version(), || {
+        state.lock.write(|| {
             if let Some(time) = state.times.get(usize::from(ended.0 as u8)) {
                 time.add(length);
             }

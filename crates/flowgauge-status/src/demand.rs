@@ -4,8 +4,9 @@
 //! flow could rise. So the verdict and the forecast both start here, from a status alone.
 
 use crate::{
+    cores::Cores,
     fold::pressure::OVERLOADED,
-    model::{CpuStatus, LinkStatus, OperatorStatus, Status, Unit},
+    model::{LinkStatus, OperatorStatus, State, Status, Unit},
     network::Network,
 };
 
@@ -13,13 +14,13 @@ use crate::{
 pub(crate) const SATURATED: f64 = 0.85;
 /// A source that waits for the outside world for less than this share has input ready at all times.
 pub(crate) const WAITS_OUTSIDE: f64 = 0.05;
-/// The share of the cores from which none counts as free.
-const CORES_TAKEN: f64 = 0.9;
 /// A queue's level wanders. It grows only if it keeps this share of what is sent, and a few messages.
 pub(crate) const KEPT_SHARE: f64 = 0.05;
 const KEPT_MESSAGES: f64 = 3.0;
 /// The runnable share from which an operator is short of threads and not merely being woken.
 const SHORT_OF_THREADS: f64 = 0.25;
+/// Any thread can be runnable for this long when it starts.
+const STARTING_SECONDS: f64 = 0.05;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Demand {
@@ -54,6 +55,7 @@ pub(crate) struct Demands {
     pub(crate) operators: Vec<Demand>,
     /// By the number of the group.
     groups: Vec<Group>,
+    pub(crate) cores: Option<Cores>,
 }
 
 impl Demands {
@@ -76,7 +78,15 @@ impl Demands {
                 group.largest = group.largest.max(demand.peak);
             }
         }
-        Self { operators, groups }
+        Self {
+            operators,
+            groups,
+            cores: Cores::of(status),
+        }
+    }
+
+    pub(crate) fn no_core_is_free(&self) -> bool {
+        self.cores.is_some_and(|cores| cores.are_taken)
     }
 
     pub(crate) fn group_of(&self, operator: &OperatorStatus) -> Option<(usize, Group)> {
@@ -267,13 +277,22 @@ pub(crate) fn inputs_in_step(status: &Status, network: &Network, position: usize
     links
 }
 
-pub(crate) fn no_core_is_free(cpu: &CpuStatus) -> bool {
-    cpu.used_cores
-        .zip(cpu.cores)
-        .is_some_and(|(used, cores)| used >= CORES_TAKEN * cores)
+/// Whether it waits for a thread of a pool that has no probe, as a task on a full runtime does.
+pub(crate) fn is_short_of_threads(status: &Status, operator: &OperatorStatus) -> bool {
+    let runnable = unit(operator.runnable);
+    operator.thread_group.is_none()
+        && runnable >= SHORT_OF_THREADS
+        && runnable * status.run.elapsed_seconds >= STARTING_SECONDS
 }
 
-/// Whether it waits for a thread of a pool that has no probe, as a task on a full runtime does.
-pub(crate) fn is_short_of_threads(operator: &OperatorStatus) -> bool {
-    operator.thread_group.is_none() && unit(operator.runnable) >= SHORT_OF_THREADS
+/// Whether it has been on one piece of work for far longer than the others took, so that its busy
+/// share says nothing of its speed.
+pub(crate) fn is_overdue(operator: &OperatorStatus) -> bool {
+    let quiet = operator.quiet_seconds.unwrap_or_default();
+    let records = operator
+        .records_in
+        .max(operator.records_out)
+        .unwrap_or_default();
+    let earlier = operator.busy_seconds.unwrap_or_default() - quiet;
+    operator.state != State::Completed && quiet >= 0.5 && quiet * records as f64 >= 5.0 * earlier
 }

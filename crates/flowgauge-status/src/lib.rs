@@ -10,6 +10,7 @@
 //! - What cannot be measured is `None`, never 0.
 
 pub mod compare;
+mod cores;
 mod demand;
 mod diagnosis;
 mod event;

@@ -876,6 +876,12 @@ pub struct CpuSample {
     /// How many cores the process may use, by its affinity and its cgroup's quota. Absent if unknown.
     #[prost(double, optional, tag = "2")]
     pub cores: ::core::option::Option<f64>,
+    /// The time for which the cores of its affinity had nothing to do for any process, summed over them.
+    #[prost(uint64, tag = "3")]
+    pub idle_nanos: u64,
+    /// The time that `idle_nanos` covers. At 0, it is unknown how many cores are idle.
+    #[prost(uint64, tag = "4")]
+    pub idle_watched_nanos: u64,
 }
 /// Where a run, an operator or a worker is in its life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, ::prost::Enumeration)]
@@ -1330,6 +1336,9 @@ pub struct CpuStatistics {
     /// The processor time of the whole process since the run began.
     #[prost(double, optional, tag = "3")]
     pub seconds: ::core::option::Option<f64>,
+    /// How many cores of its affinity no process used in the window.
+    #[prost(double, optional, tag = "4")]
+    pub idle_cores: ::core::option::Option<f64>,
 }
 /// One worker.
 #[derive(Clone, PartialEq, ::prost::Message)]

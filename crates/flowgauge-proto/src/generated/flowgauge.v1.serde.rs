@@ -1461,6 +1461,12 @@ impl serde::Serialize for CpuSample {
         if self.cores.is_some() {
             len += 1;
         }
+        if self.idle_nanos != 0 {
+            len += 1;
+        }
+        if self.idle_watched_nanos != 0 {
+            len += 1;
+        }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.CpuSample", len)?;
         if let Some(v) = self.process_nanos.as_ref() {
             #[allow(clippy::needless_borrow)]
@@ -1469,6 +1475,16 @@ impl serde::Serialize for CpuSample {
         }
         if let Some(v) = self.cores.as_ref() {
             struct_ser.serialize_field("cores", v)?;
+        }
+        if self.idle_nanos != 0 {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("idleNanos", ToString::to_string(&self.idle_nanos).as_str())?;
+        }
+        if self.idle_watched_nanos != 0 {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("idleWatchedNanos", ToString::to_string(&self.idle_watched_nanos).as_str())?;
         }
         struct_ser.end()
     }
@@ -1483,12 +1499,18 @@ impl<'de> serde::Deserialize<'de> for CpuSample {
             "process_nanos",
             "processNanos",
             "cores",
+            "idle_nanos",
+            "idleNanos",
+            "idle_watched_nanos",
+            "idleWatchedNanos",
         ];
 
         #[allow(clippy::enum_variant_names)]
         enum GeneratedField {
             ProcessNanos,
             Cores,
+            IdleNanos,
+            IdleWatchedNanos,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -1513,6 +1535,8 @@ impl<'de> serde::Deserialize<'de> for CpuSample {
                         match value {
                             "processNanos" | "process_nanos" => Ok(GeneratedField::ProcessNanos),
                             "cores" => Ok(GeneratedField::Cores),
+                            "idleNanos" | "idle_nanos" => Ok(GeneratedField::IdleNanos),
+                            "idleWatchedNanos" | "idle_watched_nanos" => Ok(GeneratedField::IdleWatchedNanos),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -1534,6 +1558,8 @@ impl<'de> serde::Deserialize<'de> for CpuSample {
             {
                 let mut process_nanos__ = None;
                 let mut cores__ = None;
+                let mut idle_nanos__ = None;
+                let mut idle_watched_nanos__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::ProcessNanos => {
@@ -1552,6 +1578,22 @@ impl<'de> serde::Deserialize<'de> for CpuSample {
                                 map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
                             ;
                         }
+                        GeneratedField::IdleNanos => {
+                            if idle_nanos__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("idleNanos"));
+                            }
+                            idle_nanos__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::IdleWatchedNanos => {
+                            if idle_watched_nanos__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("idleWatchedNanos"));
+                            }
+                            idle_watched_nanos__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -1560,6 +1602,8 @@ impl<'de> serde::Deserialize<'de> for CpuSample {
                 Ok(CpuSample {
                     process_nanos: process_nanos__,
                     cores: cores__,
+                    idle_nanos: idle_nanos__.unwrap_or_default(),
+                    idle_watched_nanos: idle_watched_nanos__.unwrap_or_default(),
                 })
             }
         }
@@ -1583,6 +1627,9 @@ impl serde::Serialize for CpuStatistics {
         if self.seconds.is_some() {
             len += 1;
         }
+        if self.idle_cores.is_some() {
+            len += 1;
+        }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.CpuStatistics", len)?;
         if let Some(v) = self.cores.as_ref() {
             struct_ser.serialize_field("cores", v)?;
@@ -1592,6 +1639,9 @@ impl serde::Serialize for CpuStatistics {
         }
         if let Some(v) = self.seconds.as_ref() {
             struct_ser.serialize_field("seconds", v)?;
+        }
+        if let Some(v) = self.idle_cores.as_ref() {
+            struct_ser.serialize_field("idleCores", v)?;
         }
         struct_ser.end()
     }
@@ -1607,6 +1657,8 @@ impl<'de> serde::Deserialize<'de> for CpuStatistics {
             "used_cores",
             "usedCores",
             "seconds",
+            "idle_cores",
+            "idleCores",
         ];
 
         #[allow(clippy::enum_variant_names)]
@@ -1614,6 +1666,7 @@ impl<'de> serde::Deserialize<'de> for CpuStatistics {
             Cores,
             UsedCores,
             Seconds,
+            IdleCores,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -1639,6 +1692,7 @@ impl<'de> serde::Deserialize<'de> for CpuStatistics {
                             "cores" => Ok(GeneratedField::Cores),
                             "usedCores" | "used_cores" => Ok(GeneratedField::UsedCores),
                             "seconds" => Ok(GeneratedField::Seconds),
+                            "idleCores" | "idle_cores" => Ok(GeneratedField::IdleCores),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -1661,6 +1715,7 @@ impl<'de> serde::Deserialize<'de> for CpuStatistics {
                 let mut cores__ = None;
                 let mut used_cores__ = None;
                 let mut seconds__ = None;
+                let mut idle_cores__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::Cores => {
@@ -1687,6 +1742,14 @@ impl<'de> serde::Deserialize<'de> for CpuStatistics {
                                 map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
                             ;
                         }
+                        GeneratedField::IdleCores => {
+                            if idle_cores__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("idleCores"));
+                            }
+                            idle_cores__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -1696,6 +1759,7 @@ impl<'de> serde::Deserialize<'de> for CpuStatistics {
                     cores: cores__,
                     used_cores: used_cores__,
                     seconds: seconds__,
+                    idle_cores: idle_cores__,
                 })
             }
         }

@@ -47,14 +47,19 @@ pub(crate) fn gather(case: &Case<'_>, finding: &Finding) -> Vec<Evidence> {
     let cpu = &case.status.cpu;
     if let (Cause::Work, true, Some(used), Some(cores)) = (
         finding.cause,
-        demand::no_core_is_free(cpu),
+        case.demands.no_core_is_free(),
         cpu.used_cores,
         cpu.cores,
     ) {
         let text = format!(
-            "cores in use: {} of {}",
+            "cores in use: {} of {}{}",
             amount(used.min(cores)),
-            amount(cores)
+            amount(cores),
+            if case.demands.cores.is_some_and(|cores| cores.are_shared) {
+                ", and other processes take the rest"
+            } else {
+                ""
+            }
         );
         file.evidence.push(Evidence {
             figure: "usedCores".into(),

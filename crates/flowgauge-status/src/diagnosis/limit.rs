@@ -10,12 +10,15 @@ use super::{
     hold::{Bar, Held},
 };
 use crate::{
-    demand::{self, SATURATED, WAITS_OUTSIDE, unit},
+    demand::{self, Demands, SATURATED, WAITS_OUTSIDE, unit},
     fold::{
         history::{Span, row_of},
         pressure::OVERLOADED,
         times::share,
+        view::View,
     },
+    model::Status,
+    network::Network,
 };
 
 /// The load at which an operator has no time to spare.
@@ -58,6 +61,42 @@ const NOTABLE: Bar = Bar {
     strict: 0.25,
     loose: 0.2,
 };
+
+/// Fewer hand-overs than this say nothing of how long they usually take.
+const FEW_MESSAGES: u64 = 32;
+
+/// Per part, the links on which a sender has waited for credit that a starved receiver gives back.
+pub(super) fn contested(
+    view: &View<'_>,
+    status: &Status,
+    network: &Network,
+    demands: &Demands,
+) -> Vec<Vec<usize>> {
+    let mut parts = vec![Vec::new(); network.parts.len()];
+    let is_crowded = demands
+        .cores
+        .is_some_and(|cores| cores.are_taken || cores.is_machine_full);
+    for (link, (ends, row)) in network.links.iter().zip(&status.links).enumerate() {
+        if unit(row.blocked) == 0.0 || row.unbounded || view.pressure(link).receivers_starved == 0.0
+        {
+            continue;
+        }
+        // Where nothing travels, both ends wait only until a thread that was woken gets a core. That
+        // is the link's fault only if cores are free, and it happens again and again.
+        let has_delay = view.shape.links[link].has_delay || row.in_flight > Some(0);
+        let is_young = row.messages < Some(FEW_MESSAGES) && status.run.elapsed_seconds < 2.0;
+        if !has_delay && (is_crowded || is_young) {
+            continue;
+        }
+        // Operators that are fused hand over without a queue, and wait for each other by turns.
+        let group = |operator: usize| status.operators[operator].thread_group;
+        let is_fused = group(ends.source).is_some() && group(ends.source) == group(ends.target);
+        if !(is_fused && row.maximum.unwrap_or_default() == 0) {
+            parts[network.part_of[ends.source]].push(link);
+        }
+    }
+    parts
+}
 
 pub(crate) struct Search<'a> {
     pub(crate) case: &'a Case<'a>,
@@ -103,11 +142,11 @@ impl Search<'_> {
         if !waiting.is_empty() && !is_throttled {
             return Finding::new(Cause::Input, waiting);
         }
-        let is_crowded = demand::no_core_is_free(&status.cpu)
+        let is_crowded = self.case.demands.no_core_is_free()
             || self
                 .part
                 .iter()
-                .any(|&operator| demand::is_short_of_threads(&status.operators[operator]));
+                .any(|&operator| demand::is_short_of_threads(status, &status.operators[operator]));
         let links: Vec<_> = self
             .links()
             .filter(|&link| !is_crowded && self.both_ends_waited(link, top))
@@ -147,26 +186,9 @@ impl Search<'_> {
             .collect()
     }
 
-    /// The links on which a sender has waited for credit that the receiver gives back.
     fn links(&self) -> impl Iterator<Item = usize> {
-        let case = self.case;
-        let links = self
-            .part
-            .iter()
-            .flat_map(move |&operator| &case.network.outputs[operator])
-            .copied();
-        links.filter(move |&link| {
-            if case.view.pressure(link).receivers_starved == 0.0 {
-                return false;
-            }
-            // Operators that are fused hand over without a queue, and wait for each other by turns.
-            let (ends, row) = (case.network.links[link], &case.status.links[link]);
-            let group = |operator: usize| case.status.operators[operator].thread_group;
-            let is_fused = group(ends.source).is_some() && group(ends.source) == group(ends.target);
-            !row.unbounded
-                && unit(row.blocked) > 0.0
-                && !(is_fused && row.maximum.unwrap_or_default() == 0)
-        })
+        let part = self.case.network.part_of[self.part[0]];
+        self.case.contested[part].iter().copied()
     }
 
     fn both_ends_waited_at_once(&self, link: usize) -> bool {
@@ -211,12 +233,13 @@ impl Search<'_> {
         ]
         .into_iter()
         .all(|half| {
-            let blocked = row_of(&half.to.links, link)
-                .blocked
-                .saturating_sub(row_of(&half.from.links, link).blocked);
+            let (now, before) = (row_of(&half.to.links, link), row_of(&half.from.links, link));
+            let blocked = now.blocked.saturating_sub(before.blocked);
+            let by_name = now.starved.saturating_sub(before.starved) as f64
+                + now.port_starved.saturating_sub(before.port_starved) as f64;
             let receivers = half.operator(ends.target);
             unit(share(blocked as f64, half.operator(ends.source).lived())) > bar
-                && unit(share(receivers.starved(), receivers.lived())) > bar
+                && unit(share(by_name + receivers.starved_any, receivers.lived())) > bar
         })
     }
 

@@ -44,7 +44,11 @@ pub(crate) fn measure(
         let operator = &status.operators[position];
         let has_left = !view.whole_run && operator.state.has_ended();
         let mut load = if has_left {
-            Load::default()
+            // What it waited for until then still explains why the others have time to spare.
+            Load {
+                outside: demands.operators[position].outside * f64::from(operator.workers > 0),
+                ..Load::default()
+            }
         } else {
             own_load(view, middle, status, demands, position)
         };

@@ -51,6 +51,8 @@ pub(crate) struct Case<'a> {
     pub(crate) settings: &'a Settings,
     pub(crate) demands: Demands,
     pub(crate) loads: Vec<Load>,
+    /// Per part, the links that may be its limit.
+    contested: Vec<Vec<usize>>,
 }
 
 /// What a live diagnosis needs beyond its view.
@@ -202,13 +204,18 @@ impl Diagnoser {
         let mut longest = by_part(&self.network, phases::longest(status));
         let mut marks = vec![false; status.operators.len()];
 
+        // A run that was over at once, with nothing sent, has only been starting and stopping.
+        let was_empty = view.span.to.at < FIRST_VERDICT_NANOS
+            && !status.links.is_empty()
+            && status.links.iter().all(|link| link.messages == Some(0));
+
         let find = |(number, part): (usize, &Vec<usize>)| {
             let search = Search {
                 case: &case,
                 part,
                 held: Held::default(),
             };
-            if view.span.nanos() == 0.0 {
+            if view.span.nanos() == 0.0 || was_empty {
                 return Finding::nothing(Cause::TooEarly);
             }
             // Means over several phases can describe a state that the run was never in.
@@ -291,6 +298,7 @@ impl<'a> Case<'a> {
             status,
             network,
             settings,
+            contested: limit::contested(view, status, network, &demands),
             demands,
             loads,
         }

@@ -191,7 +191,7 @@ impl Teller<'_> {
                 self.say("are", "were"),
                 percent(group.load),
             )
-        } else if demand::is_short_of_threads(operator) {
+        } else if demand::is_short_of_threads(self.case.status, operator) {
             format!(
                 "{it} {is} busy {peak} of the time, and ready but without a thread for another {}",
                 percent(unit(operator.runnable))
@@ -216,7 +216,7 @@ impl Teller<'_> {
         };
         format!(
             "{} {} because work {} spread unevenly: the busiest of {whose} {} {} {} of the time, and the rest {} on average. \
-             More {noun}s would not help; spread the records more evenly.",
+             More {noun}s would help little; spread the records more evenly.",
             self.names(),
             self.holds_back(),
             self.say("is", "was"),

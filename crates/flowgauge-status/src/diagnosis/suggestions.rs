@@ -5,6 +5,7 @@ use super::{
     finding::{Cause, Finding},
 };
 use crate::{
+    demand::is_overdue,
     forecast::{LimitKind, Model, Named, Plan, describe_limit},
     hints::Placed,
     model::{Parameter, Rule, Suggestion, SuggestionKind},
@@ -15,6 +16,8 @@ use crate::{
 const MOST_GROWTH: u32 = 4;
 /// The most suggestions of one kind.
 const MOST_OF_A_KIND: usize = 16;
+/// How many times the next limit may join those that are given workers. Each costs a forecast.
+const MOST_FOLLOWERS: usize = 3;
 /// Each of these costs a forecast.
 const MOST_FILTERS: usize = 3;
 
@@ -80,7 +83,22 @@ impl<'a> Advice<'a> {
             .iter()
             .copied()
             .filter(|&operator| status.operators[operator].workers > 0);
-        let (growable, fixed): (Vec<usize>, Vec<usize>) =
+        if let Some(operator) = watched
+            .clone()
+            .find(|&named| is_overdue(&status.operators[named]))
+        {
+            let operator = &status.operators[operator];
+            let sentence = format!(
+                "{} has not moved for {}, so what more {noun}s would gain is unknown.",
+                operator.called(),
+                words::duration(operator.quiet_seconds.unwrap_or_default())
+            );
+            return Remedy {
+                sentence: Some(sentence),
+                ..Remedy::default()
+            };
+        }
+        let (mut growable, fixed): (Vec<usize>, Vec<usize>) =
             watched.partition(|&operator| status.operators[operator].parallelizable != Some(false));
         let cannot_grow = || Remedy {
             sentence: (!fixed.is_empty()).then(|| {
@@ -95,6 +113,21 @@ impl<'a> Advice<'a> {
         if growable.is_empty() {
             return cannot_grow();
         }
+        let far = |growable: &[usize]| {
+            let many = |&operator: &usize| {
+                (
+                    operator,
+                    status.operators[operator].workers.saturating_mul(1024),
+                )
+            };
+            Plan::with_workers(growable.iter().map(many))
+        };
+        let mut reach = self.model.predict_part(part, &far(&growable));
+        if reach.speedup < self.case.settings.worthwhile_speedup
+            && self.add_close_followers(part, &mut growable)
+        {
+            reach = self.model.predict_part(part, &far(&growable));
+        }
         let workers_for = |operator: usize, growth: f64| {
             let workers = status.operators[operator].workers;
             ((f64::from(workers) * growth).ceil() as u32).max(workers.saturating_add(1))
@@ -106,7 +139,6 @@ impl<'a> Advice<'a> {
                     .map(|&operator| (operator, workers_for(operator, growth))),
             )
         };
-        let reach = self.model.predict_part(part, &plan(1024.0));
         let growth = (reach.speedup * 0.97).min(MOST_GROWTH.into());
         let speedup = self.model.predict_part(part, &plan(growth)).speedup;
         if speedup < self.case.settings.worthwhile_speedup {
@@ -145,7 +177,12 @@ impl<'a> Advice<'a> {
             [(_, workers)] if named.len() == 1 => counted(workers.into(), noun),
             _ => words::list(each.clone()),
         };
-        let gain = format!("about {}× the throughput", amount(speedup));
+        let of_part = if self.has_other_flows(part) {
+            " of this part"
+        } else {
+            ""
+        };
+        let gain = format!("about {}× the throughput{of_part}", amount(speedup));
         // Operators that tie must grow together, and each suggestion would list all the others.
         if counts.len() <= MOST_OF_A_KIND {
             let text = format!("Use {}: expect {gain}.", words::list(each));
@@ -181,6 +218,56 @@ impl<'a> Advice<'a> {
             obstacle: None,
             sentence: Some(format!("With {with}, expect {gain}{next}.")),
         }
+    }
+
+    /// Adds the operators that are so nearly as busy that, without them, more workers would gain little.
+    /// Returns whether that helps.
+    fn add_close_followers(&mut self, part: usize, growable: &mut Vec<usize>) -> bool {
+        let (operators, mut joined) = (&self.case.status.operators, growable.clone());
+        for _ in 0..=MOST_FOLLOWERS {
+            let most = |&operator: &usize| {
+                (
+                    operator,
+                    operators[operator].workers.saturating_mul(MOST_GROWTH),
+                )
+            };
+            let reach = self
+                .model
+                .predict_part(part, &Plan::with_workers(joined.iter().map(most)));
+            if reach.speedup >= self.case.settings.worthwhile_speedup {
+                *growable = joined;
+                return true;
+            }
+            let can_join = |operator: &usize| {
+                let row = &operators[*operator];
+                row.workers > 0 && row.parallelizable != Some(false) && !joined.contains(operator)
+            };
+            if reach.limit.kind != LimitKind::Work
+                || !reach
+                    .limit
+                    .operators
+                    .iter()
+                    .take(MOST_OF_A_KIND)
+                    .any(can_join)
+            {
+                return false;
+            }
+            let followers: Vec<_> = reach
+                .limit
+                .operators
+                .into_iter()
+                .take(MOST_OF_A_KIND)
+                .filter(can_join)
+                .collect();
+            joined.extend(followers);
+            joined.sort_unstable();
+        }
+        false
+    }
+
+    fn has_other_flows(&self, part: usize) -> bool {
+        let mut parts = self.case.network.parts.iter().enumerate();
+        parts.any(|(number, operators)| number != part && operators.len() > 1)
     }
 
     /// Suggests a filter for each hint that knows a place for one.

@@ -15,6 +15,7 @@ pub(super) fn statistics(status: &Status) -> proto::OperatorStatisticsEvent {
             cores: status.cpu.cores,
             used_cores: status.cpu.used_cores,
             seconds: status.cpu.seconds,
+            idle_cores: status.cpu.idle_cores,
         }),
         warnings: status.warnings.clone(),
         hot_threshold: status.run.hot_threshold.unwrap_or_default(),

@@ -12,7 +12,6 @@ use super::{
     shape::{ChannelShape, LinkShape, Shape},
     workers::OperatorReading,
 };
-use crate::model::Activity;
 
 /// One link in the newest sample, beyond its [`LinkCounters`].
 #[derive(Debug, Default)]
@@ -115,7 +114,7 @@ fn add_open_waits(
         let mut unnamed = 0;
         for worker in &parts.workers[reading.workers.clone()] {
             match worker.waits_on {
-                _ if worker.activity != Some(Activity::Blocked) => {}
+                _ if !worker.is_blocked => {}
                 Some(link) => links[link as usize].see_wait(worker.activity_nanos),
                 None => unnamed = unnamed.max(worker.activity_nanos),
             }

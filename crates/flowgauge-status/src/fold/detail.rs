@@ -35,6 +35,8 @@ pub(crate) struct WorkerRow {
     pub(crate) row: u32,
     pub(crate) state: State,
     pub(crate) activity: Option<Activity>,
+    /// Unlike `activity`, it also holds for a worker that the run's end cut short.
+    pub(crate) is_blocked: bool,
     pub(crate) activity_nanos: u64,
     /// The position of a link.
     pub(crate) waits_on: Option<u32>,

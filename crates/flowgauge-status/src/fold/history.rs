@@ -27,6 +27,8 @@ pub(crate) struct Counters {
     /// The waits of single channels, for the links that have had any.
     pub(crate) waits: Vec<ChannelWaits>,
     pub(crate) process_cpu: Option<u64>,
+    /// The idle time of the process's cores, and the time that it covers.
+    pub(crate) idle_cpu: (u64, u64),
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -100,6 +102,14 @@ impl Span<'_> {
     /// How much a total rose per second.
     pub(crate) fn rate(&self, now: u64, before: u64) -> Option<f64> {
         (self.nanos() > 0.0).then(|| now.saturating_sub(before) as f64 / seconds(self.nanos()))
+    }
+
+    /// The mean number of idle cores, if they were watched for many of the kernel's ticks.
+    pub(crate) fn idle_cores(&self) -> Option<f64> {
+        const LONG_ENOUGH: u64 = 200_000_000;
+        let ((idle, watched), before) = (self.to.idle_cpu, self.from.idle_cpu);
+        let watched = watched.saturating_sub(before.1);
+        (watched >= LONG_ENOUGH).then(|| idle.saturating_sub(before.0) as f64 / watched as f64)
     }
 
     pub(crate) fn worker(&self, row: usize) -> Times {

@@ -53,6 +53,7 @@ impl Reading {
         let mut counters = Counters {
             at,
             process_cpu: cpu.process_nanos,
+            idle_cpu: (cpu.idle_nanos, cpu.idle_watched_nanos),
             unheard: (sample.coverage.as_ref()).map_or(0, |coverage| coverage.unheard_nanos),
             ..Counters::default()
         };

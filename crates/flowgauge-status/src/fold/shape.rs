@@ -47,6 +47,8 @@ pub(crate) struct LinkShape {
     pub(crate) sees_receivers: bool,
     /// Whether what is queued is known for every channel.
     pub(crate) sees_queue: bool,
+    /// Whether credit travels on any of its channels, by acknowledgements or between processes.
+    pub(crate) has_delay: bool,
     /// The innermost scope that holds both of its ends.
     pub(crate) within: Option<usize>,
     /// In the order of their rows.
@@ -231,6 +233,7 @@ impl Shape {
             sees_senders: true,
             sees_receivers: true,
             sees_queue: true,
+            has_delay: false,
             within: self.common_scope(source, target),
             channels: Vec::new(),
         });
@@ -248,6 +251,7 @@ impl Shape {
         let Some(link) = self.links.get_mut(declared.folded as usize) else {
             return;
         };
+        link.has_delay |= declared.acknowledged || channel.sender_remote || channel.receiver_remote;
         link.sees_senders &= !channel.sender_remote;
         link.sees_receivers &= !channel.receiver_remote;
         link.sees_queue &=

@@ -60,8 +60,13 @@ impl<'a> View<'a> {
             operators
                 .iter()
                 .zip(&self.shape.operators)
-                .filter(|(_, shape)| shape.outputs.is_empty())
+                .filter(|(row, shape)| {
+                    let takes_input = !shape.inputs.is_empty() || row.records_in > Some(0);
+                    shape.outputs.is_empty() && takes_input
+                })
         };
+        // Where every record goes on, as around a cycle, nothing is known to be delivered.
+        let has_sinks = sinks().next().is_some();
         let known = |nanos: u64| (nanos > 0).then(|| seconds(nanos as f64));
         let (cpu, cpu_before) = (self.span.to.process_cpu, self.span.from.process_cpu);
         let cpu_before = if self.span.from.at == 0 {
@@ -81,10 +86,14 @@ impl<'a> View<'a> {
                 started_unix_seconds: known(info.started_unix_nanos),
                 labels: info.labels.clone(),
                 error: self.reading.error.clone(),
-                records: sinks().try_fold(0, |sum: u64, (sink, _)| {
-                    Some(sum.saturating_add(sink.records_in?))
-                }),
-                throughput: sinks().try_fold(0.0, |sum, (sink, _)| Some(sum + sink.rate_in?)),
+                records: sinks()
+                    .try_fold(0, |sum: u64, (sink, _)| {
+                        Some(sum.saturating_add(sink.records_in?))
+                    })
+                    .filter(|_| has_sinks),
+                throughput: sinks()
+                    .try_fold(0.0, |sum, (sink, _)| Some(sum + sink.rate_in?))
+                    .filter(|_| has_sinks),
                 hot_threshold: Some(settings.hot_threshold),
             },
             links,
@@ -97,6 +106,7 @@ impl<'a> View<'a> {
                     .zip(cpu_before)
                     .and_then(|(now, before)| self.span.rate(now, before))
                     .map(seconds),
+                idle_cores: self.span.idle_cores(),
                 seconds: cpu.map(|nanos| seconds(nanos as f64)),
             },
             warnings: self.reading.warnings.clone(),

@@ -119,10 +119,9 @@ impl WorkerReader {
             reading.control += worker.times.map_or(0.0, |times| times.control_nanos as f64);
             add_ports(&mut reading.input_ports, &worker.inputs);
             add_ports(&mut reading.output_ports, &worker.outputs);
-            if kept.lives() {
-                reading.live += 1;
-                self.note_open(worker);
-            }
+            reading.live += u32::from(kept.lives());
+            // A worker that the run's end cut short still says what it was doing.
+            self.note_open(worker);
             parts.workers.push(kept);
         }
         reading.workers = first..parts.workers.len();
@@ -239,6 +238,7 @@ fn worker_row(
         row,
         state,
         activity: activity_of(worker).filter(|_| !state.has_ended()),
+        is_blocked: worker.activity() == Activity::Blocked,
         activity_nanos: worker.activity_nanos,
         waits_on: waits_on.map(|link| link as u32),
         records_in: records(&worker.inputs),

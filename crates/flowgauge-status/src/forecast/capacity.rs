@@ -2,7 +2,7 @@
 
 use crate::{
     demand::{self, Demand, SATURATED, unit},
-    model::Status,
+    model::{State, Status},
     network::Network,
 };
 
@@ -44,6 +44,8 @@ pub(crate) struct Need {
     pub(crate) workers: f64,
     /// The most workers that can make progress at once.
     most_at_once: f64,
+    /// The pieces of work that a completed run had for it. More workers than that would have none.
+    pieces: f64,
     /// The cores that it keeps busy, if that is known.
     pub(crate) cores: Option<f64>,
 }
@@ -88,13 +90,16 @@ impl Need {
                 .cores
                 .filter(|_| on_a_core >= COMPUTES)
                 .map_or(f64::INFINITY, |cores| cores.max(workers)),
+            pieces: (operator.records_in)
+                .filter(|&records| records > 0 && status.run.state == State::Completed)
+                .map_or(f64::INFINITY, |records| workers.max(records as f64)),
             cores: cores.map(|cores| cores * demand.offered),
         }
     }
 
     /// The load of its busiest worker, if it had this many.
     pub(crate) fn load(&self, workers: f64) -> f64 {
-        self.hot + self.shared * self.workers / workers.min(self.most_at_once)
+        self.hot + self.shared * self.workers / workers.min(self.most_at_once).min(self.pieces)
     }
 
     pub(crate) fn is_skewed(&self, workers: f64) -> bool {

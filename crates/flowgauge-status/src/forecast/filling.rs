@@ -37,6 +37,7 @@ pub(super) struct Filling<'a> {
     shares: Vec<f64>,
     /// Per link, whether its target reads it in step with others.
     in_step: Vec<bool>,
+    has_inputs_in_step: bool,
     cells: Vec<Cell>,
     /// Per resource, how much further the sources can rise.
     room: Vec<f64>,
@@ -67,6 +68,7 @@ impl<'a> Filling<'a> {
         Self {
             network,
             shares,
+            has_inputs_in_step: in_step.contains(&true),
             in_step,
             cells: vec![Cell::default(); network.inputs.len()],
             room: Vec::new(),
@@ -165,6 +167,9 @@ impl<'a> Filling<'a> {
 
     /// The slope of the slowest of the inputs that an operator reads in step.
     fn pace(&self, operator: usize) -> Option<f64> {
+        if !self.has_inputs_in_step {
+            return None;
+        }
         self.network
             .feeds(operator)
             .filter(|&link| self.in_step[link])

@@ -19,6 +19,7 @@ pub(crate) use self::{
     model::{Model, Named},
 };
 use crate::{
+    cores::Cores,
     demand::Demands,
     graph::Graph,
     model::{Name, Status, VerdictKind},
@@ -330,6 +331,10 @@ pub(crate) fn describe_limit(status: &Status, limit: &Bound) -> String {
             format!("the limit is the credit of {links}")
         }
         LimitKind::Input => format!("the limit is the rate at which input reaches {names}"),
+        LimitKind::Cpu if Cores::of(status).is_some_and(|cores| cores.are_shared) => {
+            "the processor is the limit, as other processes take the cores that this one lacks"
+                .to_owned()
+        }
         LimitKind::Cpu => match status.cpu.cores {
             Some(cores) if cores > 1.0 => format!(
                 "the processor is the limit, with all {} cores in use",

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     demand::{self, Demands, SATURATED, unit},
-    model::{Status, VerdictKind},
+    model::{Phase, Status, VerdictKind},
     network::Network,
 };
 
@@ -42,6 +42,8 @@ impl Named {
             .for_each(|&operator| self.operators[operator] = kind);
         if kind == VerdictKind::LinkBound {
             self.links.extend(links);
+            self.links.sort_unstable();
+            self.links.dedup();
         }
     }
 }
@@ -91,11 +93,8 @@ impl<'a> Model<'a> {
                 .zip(&status.operators)
                 .map(|(demand, row)| (demand.mean - demand.unseen) * f64::from(row.workers))
         };
-        let crowding = status
-            .cpu
-            .cores
-            .filter(|_| demand::no_core_is_free(&status.cpu));
-        let crowding = crowding.map(|cores| (threads_at_work().sum::<f64>() / cores).max(1.0));
+        let crowding = (demands.cores.filter(|cores| cores.are_taken))
+            .map(|cores| (threads_at_work().sum::<f64>() / cores.within_reach).max(1.0));
         let need = |position: usize| {
             let mut demand = demands.operators[position];
             // A status gives unseen waits only as a mean, which hides the worker that has most of them.
@@ -118,7 +117,7 @@ impl<'a> Model<'a> {
             shares_threads: status
                 .operators
                 .iter()
-                .any(|row| row.thread_group.is_some() || demand::is_short_of_threads(row)),
+                .any(|row| row.thread_group.is_some() || demand::is_short_of_threads(status, row)),
             workers: needs.iter().map(|need| need.workers).collect(),
             speeds: vec![1.0; needs.len()],
             needs,
@@ -300,11 +299,16 @@ impl<'a> Model<'a> {
                 limit: Bound::default(),
             };
         };
-        let by_phases = (before > IN_PHASES)
+        let most = if before > IN_PHASES {
+            level
+        } else {
+            level / before
+        };
+        let by_phases = (before > IN_PHASES || self.has_stages(part))
             .then(|| self.speedup_by_phases(part))
             .flatten();
         Outcome {
-            speedup: by_phases.map_or(level / before, |speedup| speedup.min(level)),
+            speedup: by_phases.map_or(level / before, |speedup| speedup.min(most)),
             limit,
         }
     }
@@ -334,6 +338,23 @@ impl<'a> Model<'a> {
                 / total,
             limit?,
         ))
+    }
+
+    /// Whether a run stood still for a time, or had a source that was done long before its end.
+    fn has_stages(&self, part: usize) -> bool {
+        let status = self.status;
+        let was_done_early = |&operator: &usize| {
+            self.network.is_root(operator)
+                && demand::presence(&status.operators[operator]) < 1.0 / IN_PHASES
+                && status.phases.iter().any(|phase| {
+                    phase.kind == VerdictKind::Bottleneck
+                        && phase.operators.contains(&status.operators[operator].id)
+                })
+        };
+        let stood_still = |phase: &Phase| phase.kind <= VerdictKind::Stalled;
+        status.run.state.has_ended()
+            && (status.phases.iter().any(stood_still)
+                || self.network.parts[part].iter().any(was_done_early))
     }
 
     /// A run whose limit moved gains only in the phases that the changed operators limited.
@@ -403,7 +424,7 @@ impl Processor {
     /// What the workers' own clocks do not explain is shared among the operators that have none, by
     /// their busy time. If all have one, it is the host's and does not grow with the flow.
     fn new(status: &Status, demands: &Demands, needs: &[Need]) -> Option<Self> {
-        let cores = status.cpu.cores.filter(|cores| *cores > 0.0)?;
+        let cores = demands.cores?.within_reach;
         let measured: f64 = status
             .operators
             .iter()
@@ -428,7 +449,7 @@ impl Processor {
                 .cores
                 .unwrap_or_else(|| busy(position) * per_busy * demands.operators[position].offered)
         };
-        let cores = if demand::no_core_is_free(&status.cpu) {
+        let cores = if demands.no_core_is_free() {
             used
         } else {
             cores.max(used)

@@ -184,7 +184,7 @@ impl Model<'_> {
         let operators = &self.status.operators;
         if !part
             .iter()
-            .any(|&operator| demand::is_short_of_threads(&operators[operator]))
+            .any(|&operator| demand::is_short_of_threads(self.status, &operators[operator]))
         {
             return;
         }

@@ -2,7 +2,7 @@
 
 use super::{Context, Placed, keep_best};
 use crate::{
-    demand::unit,
+    demand::{self, unit},
     model::{LinkStatus, Rule, State},
     words::percent,
 };
@@ -32,14 +32,27 @@ pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
     // Waiting is a symptom: there is nothing to gain at the operator itself.
     let idle = operators
         .filter_map(|(position, _)| Some((0.0, (position, idle_share(context, position)?))));
+    // Per operator, whether it is the limit or comes after it.
+    let mut is_behind = vec![false; context.status.operators.len()];
+    for &operator in context.network.parts.iter().flatten() {
+        let mut sources = context.network.feeds(operator);
+        is_behind[operator] = context.limits_the_flow(operator)
+            || sources.any(|link| is_behind[context.network.links[link].source]);
+    }
     keep_best(idle.take(super::MOST_OF_A_RULE), |(position, idle)| {
         let (operator, network) = (&context.status.operators[position], context.network);
         let most = |links: &[usize], share: fn(&LinkStatus) -> Option<f64>| {
             let share = |link: usize| unit(share(&context.status.links[link]));
+            // A wait for any input counts for each. Of those, the one that could bring more is named.
+            let rank = |link: usize| {
+                let source = network.links[link].source;
+                let presence = demand::presence(&context.status.operators[source]);
+                (is_behind[source], presence > 0.9, std::cmp::Reverse(link))
+            };
             let longest = links
                 .iter()
                 .copied()
-                .max_by(|&a, &b| share(a).total_cmp(&share(b)).then(b.cmp(&a)));
+                .max_by(|&a, &b| share(a).total_cmp(&share(b)).then(rank(a).cmp(&rank(b))));
             longest
                 .filter(|&link| share(link) > 0.0 || links.len() == 1)
                 .map(|link| network.links[link])

@@ -31,8 +31,17 @@ pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
     });
     keep_best(candidates, |(position, kept, filter)| {
         let operator = &context.status.operators[position];
+        let into = match context.network.inputs[position][..] {
+            [link] if context.network.is_root(context.network.links[link].source) => {
+                format!(
+                    ", into {} if it can filter",
+                    context.label(context.network.links[link].source)
+                )
+            }
+            _ => String::new(),
+        };
         let text = format!(
-            "{} passes {} of rows: move it upstream, so that the rest are dropped before they cost work.",
+            "{} passes {} of rows: move it upstream{into}, so that the rest are dropped before they cost work.",
             operator.called(),
             percent(kept)
         );

@@ -34,7 +34,7 @@ pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
         let (operator, load) = (&context.status.operators[position], context.loads[position]);
         let share = 1.0 / (even * f64::from(operator.workers));
         let text = format!(
-            "One of {}'s {} does {} of its work. Look for a key that is far more common than the rest, or split the input another way.",
+            "The busiest of {}'s {} does {} of its work. Look for a key that is far more common than the rest, or split the input another way.",
             operator.called(),
             counted(operator.workers.into(), words::worker_noun(context.status)),
             percent(share),

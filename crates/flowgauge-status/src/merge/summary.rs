@@ -140,6 +140,7 @@ pub(super) fn cpu(processes: &[Process]) -> CpuSample {
     CpuSample {
         process_nanos,
         cores: is_known.then(|| hosts.values().sum()),
+        ..CpuSample::default()
     }
 }
 

@@ -47,6 +47,8 @@ pub struct CpuStatus {
     pub cores: Option<f64>,
     /// How many cores the whole process kept busy in the window.
     pub used_cores: Option<f64>,
+    /// How many cores of its affinity no process used in the window.
+    pub idle_cores: Option<f64>,
     /// The processor time of the whole process since the run began.
     pub seconds: Option<f64>,
 }

@@ -64,14 +64,14 @@ pub(super) fn body(status: &Status) -> Document {
         Some("Hints"),
         hints.map(|hint| format!("{} ({})", hint.text, hint.rule)),
     );
-    let suggestions = status
-        .suggestions
-        .iter()
-        .map(|suggestion| suggestion.text.clone());
-    document.list(
-        Some("Suggestions"),
-        suggestions.filter(|text| !text.is_empty()),
-    );
+    let suggestions = status.suggestions.iter();
+    let mut suggestions: Vec<_> = suggestions
+        .map(|suggestion| suggestion.text.clone())
+        .collect();
+    // Operators that must grow together have one each, in the same words.
+    suggestions.dedup();
+    suggestions.retain(|text| !text.is_empty());
+    document.list(Some("Suggestions"), suggestions);
     document.table("Phases", phases(status));
     document
 }

@@ -472,6 +472,7 @@ fn a_report_has_whole_run_means_and_exact_totals() {
     chain.script.sample.cpu = Some(CpuSample {
         process_nanos: Some(2_000_000_000),
         cores: Some(4.0),
+        ..CpuSample::default()
     });
     let snapshot = chain.script.finish(State::Completed);
     let report = snapshot.status();

@@ -31,6 +31,7 @@ fn with_cpu(mut script: Script, used: &[f64], cores: f64) -> Status {
     script.sample.cpu = Some(CpuSample {
         process_nanos: nanos(used.iter().sum()),
         cores: Some(cores),
+        ..CpuSample::default()
     });
     script.tick(1.0).status().clone()
 }
@@ -301,4 +302,51 @@ fn inputs_that_are_read_in_step_rise_only_with_the_slowest() {
     assert_eq!(&*paired.limit.operators[0], "side");
     let merged = forecast(&two_inputs(false), &workers("left", 3)).unwrap();
     assert_near(merged.speedup, 2.0);
+}
+
+#[test]
+fn cores_that_other_processes_take_hold_back_only_work_that_computes() {
+    let on_a_full_machine = |used: f64| {
+        let mut script = Chain::slow_middle().script;
+        let nanos = Some((used * 1e9) as u64);
+        script.sample.workers[2].cpu_nanos = nanos;
+        script.sample.cpu = Some(CpuSample {
+            process_nanos: nanos,
+            cores: Some(8.0),
+            idle_nanos: 0,
+            idle_watched_nanos: 1_000_000_000,
+        });
+        script.tick(1.0).status().clone()
+    };
+    let computes = on_a_full_machine(0.2);
+    assert_forecast(&computes, workers("score", 4), 1.0, LimitKind::Cpu);
+    assert!(computes.verdict.text.contains("other processes"));
+    let sleeps = on_a_full_machine(0.01);
+    assert_forecast(&sleeps, workers("score", 4), 4.0, LimitKind::Work);
+}
+
+#[test]
+fn an_operator_that_is_nearly_as_busy_is_given_workers_too() {
+    let status = Chain::new(&[("read", 0.1), ("parse", 1.0), ("score", 0.9)]).status_after(2.0);
+    assert_eq!(blame(&status), "bottleneck parse");
+    assert_eq!(more_workers(&status), [("parse", 4), ("score", 4)]);
+    assert_near(status.suggestions[0].speedup, 4.0);
+}
+
+#[test]
+fn a_link_is_named_once_as_the_next_limit() {
+    let status = after(&mut long_wire(0.1), 2.0);
+    let faster = Change::default().faster("write", 2.0);
+    assert_eq!(forecast(&status, &faster).unwrap().limit.links.len(), 1);
+}
+
+#[test]
+fn a_run_gains_nothing_from_more_workers_than_it_had_records() {
+    let mut chain = Chain::new(&[("read", 0.01), ("score", 1.0)]);
+    chain.rates(&[1.0]).status_after(2.0);
+    let report = chain.script.finish(State::Completed);
+    let speedup = forecast(report.status(), &workers("score", 8))
+        .unwrap()
+        .speedup;
+    assert_near(speedup, 2.0);
 }

@@ -362,6 +362,8 @@ pub(crate) fn wild_sample(random: &mut Rng, topology: &Topology) -> Sample {
             .collect(),
         cpu: Some(proto::CpuSample {
             process_nanos: Some(wild(random)),
+            idle_nanos: wild(random),
+            idle_watched_nanos: wild(random),
             cores: Some([2.0, 0.0, f64::NAN, 1e300][random.usize(..4)]),
         }),
         ..Default::default()

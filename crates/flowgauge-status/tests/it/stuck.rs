@@ -253,3 +253,14 @@ fn a_hold_that_names_no_operator_is_said_once() {
         ("stalled".into(), 1)
     );
 }
+
+#[test]
+fn an_operator_that_may_hang_is_not_given_workers() {
+    let status = hang(Busy).status_after(1.5);
+    assert!(more_workers(&status).is_empty());
+    assert!(
+        status.verdict.text.ends_with("would gain is unknown."),
+        "{:?}",
+        status.verdict
+    );
+}

@@ -402,3 +402,37 @@ fn a_favoured_source_worker_is_skew_only_if_its_consumer_waits_for_it() {
         assert_eq!(hinted(&status, Rule::WorkerSkew).is_empty(), waits == 0.0);
     }
 }
+
+#[test]
+fn waking_on_a_full_machine_is_no_fault_of_a_link() {
+    for (idle_nanos, is_named) in [(0, false), (2_000_000_000, true)] {
+        let mut script = long_wire(0.3);
+        script.sample.channels[0].in_flight = 0;
+        script.sample.cpu = Some(flowgauge_proto::CpuSample {
+            cores: Some(4.0),
+            idle_nanos,
+            idle_watched_nanos: 1_000_000_000,
+            ..Default::default()
+        });
+        let verdict = blame(script.tick(1.0).status());
+        assert_eq!(verdict == "link-bound read>write", is_named, "{verdict}");
+    }
+}
+
+#[test]
+fn a_healthy_run_stays_input_bound_while_it_drains() {
+    let mut chain = Chain::new(&[("read", 0.1), ("score", 0.5)]);
+    chain.status_after(3.0);
+    chain.script.end_workers(chain.stages[0], State::Completed);
+    assert_eq!(blame(&chain.status_after(0.25)), "input-bound read");
+}
+
+#[test]
+fn a_run_that_ends_at_once_with_nothing_sent_has_no_verdict() {
+    let mut chain = Chain::slow_middle();
+    chain.rates(&[0.0; 3]).script.advance(0.01);
+    assert_eq!(
+        blame(chain.script.finish(State::Completed).status()),
+        "none"
+    );
+}

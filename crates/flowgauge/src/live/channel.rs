@@ -121,7 +121,6 @@ pub(crate) struct ChannelCore {
     /// Past a limit its run is 0, which no run has.
     pub(crate) id: ChannelId,
     pub(crate) place: Place,
-    cell: Slot<ChannelCell>,
     run: Arc<RunCore>,
 }
 
@@ -141,7 +140,6 @@ impl ChannelCore {
         Arc::new(Self {
             id,
             place,
-            cell: run.channels.slot((id.run != 0).then_some(id.position)),
             run: Arc::clone(run),
         })
     }
@@ -151,7 +149,7 @@ impl ChannelCore {
     }
 
     pub(crate) fn cell(&self) -> Slot<ChannelCell> {
-        self.cell.clone()
+        self.run.channels.slot(self.position())
     }
 
     pub(crate) fn unit(&self) -> probe::Unit {
@@ -183,7 +181,8 @@ pub(crate) struct BareWait<C: Deref<Target = ChannelCore>> {
 impl<C: Deref<Target = ChannelCore>> BareWait<C> {
     pub(crate) fn new(channel: C, side: Side) -> Self {
         let since = channel.run.clock.now();
-        channel.cell.begin_bare_wait(side, since);
+        let cell = channel.run.channels.cell(channel.position());
+        cell.begin_bare_wait(side, since);
         Self {
             channel,
             side,
@@ -194,7 +193,8 @@ impl<C: Deref<Target = ChannelCore>> BareWait<C> {
 
 impl<C: Deref<Target = ChannelCore>> Drop for BareWait<C> {
     fn drop(&mut self) {
-        let now = self.channel.run.clock.now();
-        self.channel.cell.end_bare_wait(self.side, self.since, now);
+        let run = &self.channel.run;
+        let cell = run.channels.cell(self.channel.position());
+        cell.end_bare_wait(self.side, self.since, run.clock.now());
     }
 }

@@ -220,3 +220,23 @@ fn going_past_a_limit_warns_and_the_engine_goes_on() {
     assert!(status["operators"][0]["id"].as_str().unwrap().len() <= 1024);
     assert!(status["warnings"][0].as_str().unwrap().contains("256 deep"));
 }
+
+#[test]
+fn a_killed_runs_report_keeps_the_wait_and_the_step_that_were_open() {
+    let run = ManualRun::start(Run::builder("hang")).unwrap();
+    let (read, score) = (run.operator("read"), run.operator("score"));
+    let (sender, _receiver) = run.link(&read, &score).probes(Credit::messages(1));
+    let (mut reader, mut scorer) = (read.worker(), score.worker());
+    reader.set(Activity::blocked_on(sender.id()));
+    let _step = scorer.step();
+    run.advance(seconds(5));
+    run.kill();
+    let report = run.sample();
+    assert_eq!(report["run"]["state"], "killed");
+    assert_eq!(report["links"][0]["longestBlockedSeconds"], 5.0);
+    assert_eq!(
+        report["operators"][0]["blockedWaits"]["longestSeconds"],
+        5.0
+    );
+    assert_eq!(report["operators"][1]["steps"]["longestSeconds"], 5.0);
+}

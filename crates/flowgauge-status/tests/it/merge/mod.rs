@@ -208,6 +208,7 @@ fn processes_that_number_their_workers_alike_keep_them_apart() {
         script.sample.cpu = Some(CpuSample {
             process_nanos: Some(1_000_000_000),
             cores: Some(4.0),
+            ..CpuSample::default()
         });
         let mut process = Process::new(script, &number.to_string());
         process.hello.host = host.into();

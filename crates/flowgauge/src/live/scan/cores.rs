@@ -5,6 +5,7 @@
 
 use std::cell::Cell;
 use std::fs;
+use std::ops::RangeInclusive;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -24,24 +25,34 @@ pub(super) fn allowed() -> Option<f64> {
     cores
 }
 
-fn under(root: &Path) -> Option<f64> {
+/// The processors on which the process's first thread may run.
+pub(super) fn affinity(root: &Path) -> Option<Vec<RangeInclusive<u32>>> {
     let status = fs::read_to_string(root.join("proc/self/status")).ok()?;
-    let list = |text: &str| text.trim().split(',').map(cpus_in).sum::<Option<f64>>();
     let mut lines = status.lines();
-    let affinity = list(lines.find_map(|line| line.strip_prefix("Cpus_allowed_list:"))?)?;
+    ranges(lines.find_map(|line| line.strip_prefix("Cpus_allowed_list:"))?)
+}
+
+fn under(root: &Path) -> Option<f64> {
+    let count = |ranges: Vec<RangeInclusive<u32>>| {
+        let lengths = ranges.iter().map(|range| range.size_hint().0);
+        lengths.sum::<usize>() as f64
+    };
+    let affinity = count(affinity(root)?);
     // Affinity can name processors that are not plugged in.
     let online = fs::read_to_string(root.join("sys/devices/system/cpu/online")).ok();
-    let online = online.as_deref().and_then(list);
+    let online = online.as_deref().and_then(ranges).map(count);
     let groups = fs::read_to_string(root.join("proc/self/cgroup")).unwrap_or_default();
     let quotas = groups.lines().filter_map(|line| least_quota(root, line));
     Some(quotas.chain(online).fold(affinity, f64::min))
 }
 
-/// The length of a range such as `0-3` or `8`.
-fn cpus_in(range: &str) -> Option<f64> {
-    let (first, last) = range.split_once('-').unwrap_or((range, range));
-    let further = last.parse::<u32>().ok()?.checked_sub(first.parse().ok()?)?;
-    Some(f64::from(further) + 1.0)
+/// Reads a list such as `0-3,8`.
+fn ranges(list: &str) -> Option<Vec<RangeInclusive<u32>>> {
+    let range = |range: &str| {
+        let (first, last) = range.split_once('-').unwrap_or((range, range));
+        Some(first.parse().ok()?..=last.parse().ok()?)
+    };
+    list.trim().split(',').map(range).collect()
 }
 
 /// The least quota of the group on a line of `/proc/self/cgroup`, and of those above it. In a

@@ -3,16 +3,19 @@
 use flowgauge_probe::{CpuMeter, process_cpu_nanos};
 use flowgauge_proto::{CpuSample, Sample};
 
+use super::idle::IdleMeter;
 use crate::live::RunCore;
 
 pub(super) struct CpuScanner {
     process_at_start: Option<u64>,
+    idle: IdleMeter,
 }
 
 impl CpuScanner {
     pub(super) fn new() -> Self {
         Self {
             process_at_start: process_cpu_nanos(),
+            idle: IdleMeter::default(),
         }
     }
 
@@ -30,7 +33,10 @@ impl CpuScanner {
         let process_nanos = process_cpu_nanos()
             .zip(self.process_at_start)
             .map(|(now, start)| now.saturating_sub(start));
+        let (idle_nanos, idle_watched_nanos) = self.idle.read();
         sample.cpu = Some(CpuSample {
+            idle_nanos,
+            idle_watched_nanos,
             process_nanos,
             cores: super::cores::allowed(),
         });

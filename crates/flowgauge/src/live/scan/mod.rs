@@ -5,6 +5,7 @@
 mod channels;
 mod cores;
 mod cpu;
+mod idle;
 mod said;
 mod workers;
 
