@@ -2,7 +2,7 @@
 
 use super::{Context, Placed, keep_best};
 use crate::{
-    model::Rule,
+    model::{Rule, VerdictKind},
     words::{amount, duration},
 };
 
@@ -40,6 +40,9 @@ pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
         let (label, ratio) = (context.label(position), runtime / median);
         let advice = match context.limits_the_flow(position) {
             true => "Making it faster would speed up the run",
+            false if context.named[position] <= VerdictKind::Stalled => {
+                "That includes the time for which it has been stuck"
+            }
             false => "Making it faster would save work, though it is not what sets the pace",
         };
         let text = format!(

@@ -237,7 +237,7 @@ fn worker_skew_gives_the_hot_workers_share() {
     assert!(
         hints(&status, Rule::WorkerSkew)[0]
             .text
-            .starts_with("One of score's 4 workers does 70% of its work")
+            .starts_with("The busiest of score's 4 workers does 70% of its work")
     );
     assert_eq!(
         hints(
