@@ -154,6 +154,7 @@ fn session(arguments: &Arguments, started: Started) -> SessionContext {
             });
             match run.server() {
                 Ok(server) => eprintln!("Workflow status: {}", server.url()),
+                Err(flowgauge::ServeError::Collected(page)) => eprintln!("Workflow status: {page}"),
                 Err(flowgauge::ServeError::Off) => {}
                 Err(reason) => eprintln!("There is no page: {reason}"),
             }
