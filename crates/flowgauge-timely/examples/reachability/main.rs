@@ -33,7 +33,6 @@ fn run() -> Result<ExitCode, Box<dyn Error>> {
     match run.server() {
         Ok(server) => eprintln!("workflow status: {}", server.url()),
         Err(ServeError::Collected(page)) => eprintln!("workflow status: {page}"),
-        Err(flowgauge::ServeError::Collected(page)) => eprintln!("workflow status: {page}"),
         Err(reason) => eprintln!("no workflow status: {reason}"),
     }
 
