@@ -205,10 +205,8 @@ fn processor_seconds() -> f64 {
         tv_nsec: 0,
     };
     // SAFETY: The pointer is to a `timespec` that outlives the call.
-    assert_eq!(
-        unsafe { libc::clock_gettime(libc::CLOCK_PROCESS_CPUTIME_ID, &mut time) },
-        0
-    );
+    let outcome = unsafe { libc::clock_gettime(libc::CLOCK_PROCESS_CPUTIME_ID, &mut time) };
+    assert_eq!(outcome, 0);
     time.tv_sec as f64 + time.tv_nsec as f64 / 1e9
 }
 
