@@ -87,10 +87,23 @@ fn measure(build: fn(&mut Script, usize), operators: usize, expected: VerdictKin
         full.latest().map(|snapshot| snapshot.status().verdict.kind),
         Some(expected)
     );
+    assert!(both > folding, "noise hides the diagnosis");
     (folding, both - folding)
 }
 
+/// glibc hands large freed blocks back to the system. The page faults that follow fall on one of the
+/// two folds by chance, and outweigh their difference.
+#[allow(unsafe_code)]
+fn keep_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    for (setting, value) in [(libc::M_MMAP_MAX, 0), (libc::M_TRIM_THRESHOLD, i32::MAX)] {
+        // SAFETY: it takes no pointer, and no other thread runs.
+        unsafe { libc::mallopt(setting, value) };
+    }
+}
+
 fn main() -> ExitCode {
+    keep_freed_memory();
     let mut targets = Targets::default();
     for (name, build, verdict) in [
         (
