@@ -12,6 +12,8 @@ use crate::{
     network::Network,
 };
 
+const FEW_RECORDS: u64 = 100;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Load {
     /// How near it is to having no time to spare, from 0 to 1. On shared threads the operator that
@@ -120,6 +122,11 @@ fn own_load(
         if demand.unseen > 0.0 {
             load.peak = load.peak.max(peak);
         }
+    }
+    // A handful of records cannot fall evenly.
+    let is_brief = view.span.to.at < super::FIRST_VERDICT_NANOS;
+    if is_brief && operator.records_in.max(operator.records_out) < Some(FEW_RECORDS) {
+        load.skew = 1.0;
     }
     // A window that holds only a step or two says little: any worker in a step fills it.
     let steps = operator

@@ -436,3 +436,11 @@ fn a_run_that_ends_at_once_with_nothing_sent_has_no_verdict() {
         "none"
     );
 }
+
+#[test]
+fn a_handful_of_records_in_a_brief_run_is_not_skew() {
+    let mut script = fan_out([1.0, 0.1, 0.1, 0.1]);
+    script.advance(0.1);
+    let report = script.finish(State::Completed);
+    assert_eq!(blame(report.status()), "bottleneck score");
+}
