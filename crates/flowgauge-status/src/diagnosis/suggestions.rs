@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     demand::is_overdue,
-    forecast::{LimitKind, Model, Named, Plan, describe_limit},
+    forecast::{LimitKind, Model, Named, Outcome, Plan, describe_limit},
     hints::Placed,
     model::{Parameter, Rule, Suggestion, SuggestionKind},
     words::{self, amount, counted, labels},
@@ -14,6 +14,8 @@ use crate::{
 
 /// A suggestion multiplies workers by this at most: the further a forecast reaches, the less it holds.
 const MOST_GROWTH: u32 = 4;
+/// With this many times the workers, something else is the limit.
+const FAR_GROWTH: u32 = 1024;
 /// The most suggestions of one kind.
 const MOST_OF_A_KIND: usize = 16;
 /// How many times the next limit may join those that are given workers. Each costs a forecast.
@@ -113,20 +115,11 @@ impl<'a> Advice<'a> {
         if growable.is_empty() {
             return cannot_grow();
         }
-        let far = |growable: &[usize]| {
-            let many = |&operator: &usize| {
-                (
-                    operator,
-                    status.operators[operator].workers.saturating_mul(1024),
-                )
-            };
-            Plan::with_workers(growable.iter().map(many))
-        };
-        let mut reach = self.model.predict_part(part, &far(&growable));
+        let mut reach = self.with_times_the_workers(part, &growable, FAR_GROWTH);
         if reach.speedup < self.case.settings.worthwhile_speedup
             && self.add_close_followers(part, &mut growable)
         {
-            reach = self.model.predict_part(part, &far(&growable));
+            reach = self.with_times_the_workers(part, &growable, FAR_GROWTH);
         }
         let workers_for = |operator: usize, growth: f64| {
             let workers = status.operators[operator].workers;
@@ -220,20 +213,19 @@ impl<'a> Advice<'a> {
         }
     }
 
+    fn with_times_the_workers(&mut self, part: usize, operators: &[usize], times: u32) -> Outcome {
+        let rows = &self.case.status.operators;
+        let more = |&operator: &usize| (operator, rows[operator].workers.saturating_mul(times));
+        let plan = Plan::with_workers(operators.iter().map(more));
+        self.model.predict_part(part, &plan)
+    }
+
     /// Adds the operators that are so nearly as busy that, without them, more workers would gain little.
     /// Returns whether that helps.
     fn add_close_followers(&mut self, part: usize, growable: &mut Vec<usize>) -> bool {
         let (operators, mut joined) = (&self.case.status.operators, growable.clone());
         for _ in 0..=MOST_FOLLOWERS {
-            let most = |&operator: &usize| {
-                (
-                    operator,
-                    operators[operator].workers.saturating_mul(MOST_GROWTH),
-                )
-            };
-            let reach = self
-                .model
-                .predict_part(part, &Plan::with_workers(joined.iter().map(most)));
+            let reach = self.with_times_the_workers(part, &joined, MOST_GROWTH);
             if reach.speedup >= self.case.settings.worthwhile_speedup {
                 *growable = joined;
                 return true;
@@ -242,23 +234,11 @@ impl<'a> Advice<'a> {
                 let row = &operators[*operator];
                 row.workers > 0 && row.parallelizable != Some(false) && !joined.contains(operator)
             };
-            if reach.limit.kind != LimitKind::Work
-                || !reach
-                    .limit
-                    .operators
-                    .iter()
-                    .take(MOST_OF_A_KIND)
-                    .any(can_join)
-            {
+            let next = reach.limit.operators.into_iter().take(MOST_OF_A_KIND);
+            let followers: Vec<_> = next.filter(can_join).collect();
+            if reach.limit.kind != LimitKind::Work || followers.is_empty() {
                 return false;
             }
-            let followers: Vec<_> = reach
-                .limit
-                .operators
-                .into_iter()
-                .take(MOST_OF_A_KIND)
-                .filter(can_join)
-                .collect();
             joined.extend(followers);
             joined.sort_unstable();
         }

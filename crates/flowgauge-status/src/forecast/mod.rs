@@ -16,7 +16,7 @@ pub use self::types::*;
 pub(crate) use self::{
     capacity::Plan,
     filling::Bound,
-    model::{Model, Named},
+    model::{Model, Named, Outcome},
 };
 use crate::{
     cores::Cores,

@@ -36,17 +36,7 @@ pub fn duration(seconds: Option<f64>) -> String {
 
 /// A whole number with its thousands set apart.
 pub fn count(count: Option<u64>) -> String {
-    let Some(digits) = count.map(|count| count.to_string()) else {
-        return UNKNOWN.to_owned();
-    };
-    let mut text = String::new();
-    for (position, digit) in digits.chars().enumerate() {
-        if position > 0 && (digits.len() - position).is_multiple_of(3) {
-            text.push(',');
-        }
-        text.push(digit);
-    }
-    text
+    count.map_or_else(|| UNKNOWN.to_owned(), crate::words::grouped)
 }
 
 /// A number per second, such as `98.5/s` or `1,250,000/s`.
