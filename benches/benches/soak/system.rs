@@ -1,0 +1,91 @@
+//! What Linux tells of threads, processes and sockets, and the calls that std lacks.
+
+#![allow(unsafe_code)]
+
+use std::collections::HashSet;
+use std::fs;
+use std::time::Duration;
+
+/// Raises the limit on open files, which children inherit, to at least `files`.
+pub(crate) fn allow_open_files(files: libc::rlim_t) -> Result<(), String> {
+    let mut limit = libc::rlimit {
+        rlim_cur: 0,
+        rlim_max: 0,
+    };
+    // SAFETY: `limit` is valid for both calls.
+    let is_allowed = unsafe {
+        libc::getrlimit(libc::RLIMIT_NOFILE, &mut limit) == 0 && {
+            limit.rlim_cur = limit.rlim_cur.max(files);
+            libc::setrlimit(libc::RLIMIT_NOFILE, &limit) == 0
+        }
+    };
+    (is_allowed.then_some(()))
+        .ok_or_else(|| format!("the soak needs {files} open files: raise `ulimit -Hn`"))
+}
+
+pub(crate) fn end_with_parent() {
+    // SAFETY: it takes only integers.
+    unsafe { libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong) };
+}
+
+/// Stops a child in its tracks. Returns whether it has stopped.
+pub(crate) fn freeze(child: u32) -> bool {
+    let (child, mut status) = (child as libc::pid_t, 0);
+    // SAFETY: `status` is valid for the write, and all else is integers.
+    unsafe {
+        libc::kill(child, libc::SIGSTOP);
+        libc::waitpid(child, &mut status, libc::WUNTRACED);
+    }
+    libc::WIFSTOPPED(status)
+}
+
+/// How often this thread has gone to sleep, on a lock, a disk or anything else. Being preempted does
+/// not count.
+pub(crate) fn voluntary_switches() -> u64 {
+    // SAFETY: `rusage` holds only integers, and is valid for the write.
+    unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        assert_eq!(libc::getrusage(libc::RUSAGE_THREAD, &mut usage), 0);
+        usage.ru_nvcsw as u64
+    }
+}
+
+/// For how long this thread has been ready, and had no core. Zero on a kernel that does not tell.
+pub(crate) fn time_without_a_core() -> Duration {
+    let text = fs::read_to_string("/proc/thread-self/schedstat").unwrap_or_default();
+    let nanos = text.split(' ').nth(1).and_then(|word| word.parse().ok());
+    Duration::from_nanos(nanos.unwrap_or(0))
+}
+
+pub(crate) fn resident_bytes(process: u32) -> usize {
+    let text = fs::read_to_string(format!("/proc/{process}/smaps_rollup")).unwrap();
+    let line = text.lines().find_map(|line| line.strip_prefix("Rss:"));
+    let kibibytes = line.unwrap().trim_end_matches("kB").trim();
+    kibibytes.parse::<usize>().unwrap() * 1024
+}
+
+pub(crate) fn descriptors(process: u32) -> usize {
+    fs::read_dir(format!("/proc/{process}/fd")).unwrap().count()
+}
+
+pub(crate) fn threads(process: u32) -> usize {
+    fs::read_dir(format!("/proc/{process}/task"))
+        .unwrap()
+        .count()
+}
+
+/// The open connections of the server on `port` that have bytes to send: each peer, and how many.
+pub(crate) fn send_queues(port: u16) -> HashSet<(String, String)> {
+    const ESTABLISHED: &str = "01";
+    let (table, port) = (fs::read_to_string("/proc/net/tcp"), format!(":{port:04X}"));
+    let queue = |line: &str| {
+        let [_, own, peer, state, queues, ..] = line.split_whitespace().collect::<Vec<_>>()[..]
+        else {
+            return None;
+        };
+        let (unsent, _) = queues.split_once(':')?;
+        (own.ends_with(&port) && state == ESTABLISHED && unsent != "00000000")
+            .then(|| (peer.to_owned(), unsent.to_owned()))
+    };
+    table.unwrap().lines().filter_map(queue).collect()
+}
