@@ -1,53 +1,60 @@
-//! How many cores the process may use.
+//! Which and how many cores the process may use.
 //!
 //! `available_parallelism` will not do by itself on Linux. It rounds a quota to whole cores, and it
 //! gives the affinity of the calling thread, which the sampler inherits from a worker that may be pinned.
 
-use std::cell::Cell;
 use std::fs;
 use std::ops::RangeInclusive;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Duration;
 
-/// The cores that affinity and the cgroup's quota allow. Asking reads files, so it is done seldom.
-pub(super) fn allowed() -> Option<f64> {
-    const FRESH_FOR: Duration = Duration::from_secs(5);
-    thread_local! {
-        static KNOWN: Cell<Option<(Instant, Option<f64>)>> = const { Cell::new(None) };
-    }
-    if let Some((_, cores)) = KNOWN.get().filter(|(asked, _)| asked.elapsed() < FRESH_FOR) {
-        return cores;
-    }
-    let by_files = cfg!(target_os = "linux").then(|| under(Path::new("/")));
-    let by_std = || Some(std::thread::available_parallelism().ok()?.get() as f64);
-    let cores = by_files.flatten().or_else(by_std);
-    KNOWN.set(Some((Instant::now(), cores)));
-    cores
+use super::recent::Recent;
+
+/// The numbers of some processors.
+pub(super) type Processors = Arc<[RangeInclusive<u32>]>;
+
+#[derive(Clone)]
+pub(super) struct Allowed {
+    /// The processors on which the process's first thread may run.
+    pub(super) affinity: Option<Processors>,
+    /// The cores that affinity and the cgroup's quota allow.
+    pub(super) cores: Option<f64>,
 }
 
-/// The processors on which the process's first thread may run.
-pub(super) fn affinity(root: &Path) -> Option<Vec<RangeInclusive<u32>>> {
-    let status = fs::read_to_string(root.join("proc/self/status")).ok()?;
-    let mut lines = status.lines();
-    ranges(lines.find_map(|line| line.strip_prefix("Cpus_allowed_list:"))?)
+pub(super) fn allowed() -> Allowed {
+    static KNOWN: Recent<Allowed> = Recent::new(Duration::from_secs(5));
+    KNOWN.get(|| {
+        let by_files = cfg!(target_os = "linux").then(|| under(Path::new("/")));
+        by_files.flatten().unwrap_or_else(|| Allowed {
+            affinity: None,
+            cores: (std::thread::available_parallelism().ok()).map(|cores| cores.get() as f64),
+        })
+    })
 }
 
-fn under(root: &Path) -> Option<f64> {
-    let count = |ranges: Vec<RangeInclusive<u32>>| {
-        let lengths = ranges.iter().map(|range| range.size_hint().0);
+fn under(root: &Path) -> Option<Allowed> {
+    let read = |file| fs::read_to_string(root.join(file)).ok();
+    let count = |processors: &Processors| {
+        let lengths = processors.iter().map(|range| range.size_hint().0);
         lengths.sum::<usize>() as f64
     };
-    let affinity = count(affinity(root)?);
+    let status = read("proc/self/status")?;
+    let mut lines = status.lines();
+    let affinity = ranges(lines.find_map(|line| line.strip_prefix("Cpus_allowed_list:"))?)?;
     // Affinity can name processors that are not plugged in.
-    let online = fs::read_to_string(root.join("sys/devices/system/cpu/online")).ok();
-    let online = online.as_deref().and_then(ranges).map(count);
-    let groups = fs::read_to_string(root.join("proc/self/cgroup")).unwrap_or_default();
+    let online = read("sys/devices/system/cpu/online").and_then(|list| ranges(&list));
+    let groups = read("proc/self/cgroup").unwrap_or_default();
     let quotas = groups.lines().filter_map(|line| least_quota(root, line));
-    Some(quotas.chain(online).fold(affinity, f64::min))
+    let bounds = quotas.chain(online.as_ref().map(count));
+    Some(Allowed {
+        cores: Some(bounds.fold(count(&affinity), f64::min)),
+        affinity: Some(affinity),
+    })
 }
 
 /// Reads a list such as `0-3,8`.
-fn ranges(list: &str) -> Option<Vec<RangeInclusive<u32>>> {
+fn ranges(list: &str) -> Option<Processors> {
     let range = |range: &str| {
         let (first, last) = range.split_once('-').unwrap_or((range, range));
         Some(first.parse().ok()?..=last.parse().ok()?)
@@ -91,7 +98,7 @@ mod tests {
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(path, text).unwrap();
         }
-        under(root.path())
+        under(root.path())?.cores
     }
 
     #[test]

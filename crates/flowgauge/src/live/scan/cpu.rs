@@ -38,7 +38,7 @@ impl CpuScanner {
             idle_nanos,
             idle_watched_nanos,
             process_nanos,
-            cores: super::cores::allowed(),
+            cores: super::cores::allowed().cores,
         });
     }
 }

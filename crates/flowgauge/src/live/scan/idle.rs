@@ -1,20 +1,41 @@
 //! The time for which the process's cores had nothing to do, for it or for any other process.
 
-use std::cell::Cell;
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::time::{Duration, Instant};
 
-use super::cores;
+use super::cores::{self, Processors};
+use super::recent::Recent;
 
-/// The kernel counts in hundredths of a second, so a closer look tells nothing more.
-const FRESH_FOR: Duration = Duration::from_millis(100);
 const NANOS_PER_TICK: u64 = 10_000_000;
+
+/// The idle time of some processors since the machine started.
+#[derive(Clone)]
+struct Reading {
+    at: Instant,
+    of: Processors,
+    idle_nanos: u64,
+}
+
+impl Reading {
+    /// All runs share it, however many end in a second. `None` on any system but Linux.
+    fn recent() -> Option<Self> {
+        // The kernel counts in hundredths of a second, so a closer look tells nothing more.
+        static KNOWN: Recent<Option<Reading>> = Recent::new(Duration::from_millis(100));
+        KNOWN.get(|| {
+            let (of, at) = (cores::allowed().affinity?, Instant::now());
+            let lines = BufReader::new(File::open("/proc/stat").ok()?).lines();
+            let is_allowed = |cpu| of.iter().any(|range| range.contains(&cpu));
+            let idle_nanos = idle_nanos(lines.map_while(Result::ok), is_allowed)?;
+            Some(Self { at, of, idle_nanos })
+        })
+    }
+}
 
 /// One run's totals, between the readings that its samples have seen.
 #[derive(Default)]
 pub(super) struct IdleMeter {
-    last: Option<(Instant, u64)>,
+    last: Option<Reading>,
     idle_nanos: u64,
     watched_nanos: u64,
 }
@@ -22,36 +43,20 @@ pub(super) struct IdleMeter {
 impl IdleMeter {
     /// The idle time, summed over the cores, and the time for which they were watched.
     pub(super) fn read(&mut self) -> (u64, u64) {
-        let now = reading();
-        if let Some(((at, idle), (then, before))) = now.zip(self.last) {
-            self.idle_nanos += idle.saturating_sub(before);
-            self.watched_nanos += crate::units::nanos(at.saturating_duration_since(then));
+        self.add(Reading::recent())
+    }
+
+    fn add(&mut self, reading: Option<Reading>) -> (u64, u64) {
+        // Across a change of affinity, the difference would hold a processor's whole past.
+        if let Some((now, last)) = reading.as_ref().zip(self.last.as_ref())
+            && now.of == last.of
+        {
+            self.idle_nanos += now.idle_nanos.saturating_sub(last.idle_nanos);
+            self.watched_nanos += crate::units::nanos(now.at.saturating_duration_since(last.at));
         }
-        self.last = now;
+        self.last = reading;
         (self.idle_nanos, self.watched_nanos)
     }
-}
-
-/// All runs share it, however many end in a second.
-fn reading() -> Option<(Instant, u64)> {
-    thread_local! {
-        static KNOWN: Cell<Option<(Instant, Option<u64>)>> = const { Cell::new(None) };
-    }
-    let known = KNOWN.get().filter(|(at, _)| at.elapsed() < FRESH_FOR);
-    let (at, idle) = known.unwrap_or_else(|| {
-        let read = || {
-            let allowed = cores::affinity("/".as_ref())?;
-            let lines = BufReader::new(File::open("/proc/stat").ok()?).lines();
-            let is_allowed = |cpu| allowed.iter().any(|range| range.contains(&cpu));
-            idle_nanos(lines.map_while(Result::ok), is_allowed)
-        };
-        (
-            Instant::now(),
-            cfg!(target_os = "linux").then(read).flatten(),
-        )
-    });
-    KNOWN.set(Some((at, idle)));
-    Some((at, idle?))
 }
 
 /// From the lines of `/proc/stat`: `cpuN user nice system idle iowait …`, after one for all cores.
@@ -79,6 +84,22 @@ fn idle_nanos(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_time_across_a_change_of_affinity_is_not_watched() {
+        let (start, mut meter) = (Instant::now(), IdleMeter::default());
+        let mut add = |nanos, last_processor, idle_nanos| {
+            let (at, of) = (
+                start + Duration::from_nanos(nanos),
+                [0..=last_processor].into(),
+            );
+            meter.add(Some(Reading { at, of, idle_nanos }))
+        };
+        add(0, 0, 5000);
+        assert_eq!(add(10, 0, 5004), (4, 10));
+        assert_eq!(add(20, 1, 9000), (4, 10));
+        assert_eq!(add(30, 1, 9015), (19, 20));
+    }
 
     #[test]
     fn only_allowed_cores_count_and_all_zeros_are_unknown() {

@@ -6,6 +6,7 @@ mod channels;
 mod cores;
 mod cpu;
 mod idle;
+mod recent;
 mod said;
 mod workers;
 
