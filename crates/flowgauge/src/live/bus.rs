@@ -13,15 +13,12 @@ use crossbeam_channel::{Receiver, Sender};
 use flowgauge_status::{Feed, Snapshot};
 
 use super::RunCore;
+use super::limits::{BUSES, RUNS_BEHIND_A_BUS};
 use super::log::Log;
 use super::sink::{Sink, Tick};
 use crate::switch::lock;
 use crate::{Bus, Event};
 
-/// Different buses in use at once, each of which has a thread.
-const BUSES: usize = 256;
-/// Runs with a snapshot that waits for one bus. Past it, a run that ends is lost to that bus.
-const WAITING_RUNS: usize = 4096;
 const PANICS_IN_A_ROW: u32 = 3;
 
 /// It is never held while a bus is called.
@@ -35,6 +32,8 @@ struct BusThread {
     runs: AtomicUsize,
     /// Set while the bus has outlasted a flush, so that no later run waits for it.
     stuck: AtomicBool,
+    /// Set from the first snapshot that finds no room until the queue is empty again.
+    overflows: AtomicBool,
 }
 
 /// One run's way to one bus.
@@ -101,6 +100,7 @@ fn thread_for(bus: &Arc<dyn Bus>) -> Result<Arc<BusThread>, String> {
         queue,
         runs: AtomicUsize::new(1),
         stuck: AtomicBool::new(false),
+        overflows: AtomicBool::new(false),
     });
     let (own, bus) = (Arc::clone(&thread), Arc::clone(bus));
     std::thread::Builder::new()
@@ -121,17 +121,14 @@ impl BusThread {
                 continue;
             }
             self.stuck.store(false, Ordering::Relaxed);
+            self.overflows.store(false, Ordering::Relaxed);
             let mut threads = lock(&THREADS);
             // Pairs with the decrement in `drop`, which comes after that run's last snapshot.
-            if self.runs.load(Ordering::Acquire) == 0 && queued.is_empty() {
+            if self.runs.load(Ordering::SeqCst) == 0 && queued.is_empty() {
                 threads.retain(|thread| thread.bus != self.bus);
                 return;
             }
         }
-    }
-
-    fn has_room(&self) -> bool {
-        self.queue.len() < WAITING_RUNS
     }
 }
 
@@ -180,10 +177,15 @@ impl Sink for BusSink {
         if newest.swap(Some(Arc::clone(tick.snapshot))).is_some() {
             return;
         }
-        if self.thread.has_room() {
+        if self.thread.queue.len() < RUNS_BEHIND_A_BUS {
             let _ = self.thread.queue.send(Some(Arc::clone(&self.subscription)));
-        } else {
-            newest.store(None);
+            return;
+        }
+        newest.store(None);
+        if !self.thread.overflows.swap(true, Ordering::Relaxed) {
+            self.subscription.log.emit(|| {
+                tracing::warn!(target: "flowgauge", "a bus skips samples, because {RUNS_BEHIND_A_BUS} runs wait for it");
+            });
         }
     }
 
@@ -202,7 +204,9 @@ impl Sink for BusSink {
 
 impl Drop for BusSink {
     fn drop(&mut self) {
-        if self.thread.runs.fetch_sub(1, Ordering::Release) == 1 && self.thread.has_room() {
+        // After whatever is still queued, the thread looks at `runs` by itself. Either it sees this
+        // decrement or this sees the queue empty, since all four accesses are `SeqCst`.
+        if self.thread.runs.fetch_sub(1, Ordering::SeqCst) == 1 && self.thread.queue.is_empty() {
             let _ = self.thread.queue.send(None);
         }
     }

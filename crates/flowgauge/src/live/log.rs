@@ -8,10 +8,9 @@ use std::time::Instant;
 use crossbeam_channel::Sender;
 use tracing::Dispatch;
 
-type Entry = Box<dyn FnOnce() + Send>;
+use super::limits;
 
-/// Events that wait for the subscriber. Further ones are dropped.
-const BACKLOG: usize = 256;
+type Entry = Box<dyn FnOnce() + Send>;
 
 /// `None` if the system would not start the thread.
 static QUEUE: OnceLock<Option<Sender<Entry>>> = OnceLock::new();
@@ -48,7 +47,7 @@ impl Log {
 }
 
 fn start() -> Option<Sender<Entry>> {
-    let (queue, entries) = crossbeam_channel::bounded::<Entry>(BACKLOG);
+    let (queue, entries) = crossbeam_channel::bounded::<Entry>(limits::LOG_EVENTS);
     let write = move || {
         for entry in entries {
             let _ = catch_unwind(AssertUnwindSafe(entry));

@@ -4,6 +4,9 @@
 //! and `task` hold the writers of the cells. The sampler's side: `scan` reads the cells into a
 //! sample, `observer` folds it and hands it to each `sink`, and `sampler` decides when. The two sides
 //! share cells, atomics and queues, and no lock.
+//!
+//! The sinks are `bus`, `serve`, `record` and `collector`, each with its own thread. `owner` starts a
+//! run from its `config` and ends it, and `ending` waits for the sinks then.
 
 mod bus;
 mod channel;
@@ -34,6 +37,7 @@ pub(crate) mod stack;
 mod state;
 mod task;
 mod verdict_log;
+mod warnings;
 mod worker;
 
 pub(crate) use channel::{BareWait, ChannelCore, ChannelKey};

@@ -5,12 +5,10 @@ use std::ops::Range;
 use flowgauge_probe::{Activity as Kind, Doing, Target};
 
 use super::WorkerCore;
+use super::limits::NOTES;
 use super::stack::{self, WorkerId};
 use super::worker::unnamed;
 use crate::Activity;
-
-/// One poll keeps at most this many notes, each of one channel at most. Later ones are left out.
-const NOTES: usize = 4096;
 
 #[derive(Default)]
 pub(super) struct Pending {

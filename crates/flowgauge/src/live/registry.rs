@@ -8,6 +8,7 @@ use flowgauge_probe::{ChannelCell, LaneCell, Slab, WorkerCell};
 use flowgauge_proto as proto;
 
 use super::channel::{ChannelKey, LinkKey, Place};
+use super::warnings::Warnings;
 use super::{GaugeCell, OperatorCore, RunCore, clip, limits};
 use crate::switch::lock;
 
@@ -40,11 +41,11 @@ pub(super) struct Registry {
     /// The positions of retired channels, which wait for a successor of the same description.
     retired_channels: HashMap<Place, Vec<u32>>,
     pub(super) retired_lanes: Vec<u32>,
-    warnings: Vec<String>,
+    warnings: Arc<Warnings>,
 }
 
 impl Registry {
-    pub(super) fn new(announce: Sender<Registration>) -> Self {
+    pub(super) fn new(announce: Sender<Registration>, warnings: Arc<Warnings>) -> Self {
         Self {
             announce,
             scopes: HashMap::new(),
@@ -58,7 +59,7 @@ impl Registry {
             gauge_cells: HashMap::new(),
             retired_channels: HashMap::new(),
             retired_lanes: Vec::new(),
-            warnings: Vec::new(),
+            warnings,
         }
     }
 
@@ -67,17 +68,10 @@ impl Registry {
         let _ = self.announce.send(registration);
     }
 
-    fn warn(&mut self, warning: String) {
-        if self.warnings.len() < limits::WARNINGS && !self.warnings.contains(&warning) {
-            self.warnings.push(warning.clone());
-            self.announce(Registration::Warning(warning));
-        }
-    }
-
     /// The position after `count` others, or a warning if that is past the limit.
-    fn admit(&mut self, count: usize, limit: usize, what: &str) -> Option<u32> {
+    fn admit(&self, count: usize, limit: usize, what: &str) -> Option<u32> {
         if count >= limit {
-            self.warn(format!(
+            self.warnings.add(format!(
                 "The run has more than {limit} {what}. The rest are left out of all figures."
             ));
             return None;
@@ -147,11 +141,6 @@ impl Registry {
 }
 
 impl RunCore {
-    /// Puts `warning` in the status and the host's log, once.
-    pub(crate) fn warn(&self, warning: String) {
-        lock(&self.registry).warn(warning);
-    }
-
     /// The scope's position. Past a limit it is the parent's, which then holds the scope's contents.
     pub(crate) fn add_scope(&self, id: &str, name: &str, parent: Option<u32>) -> Option<u32> {
         let (id, mut registry) = (clip(id), lock(&self.registry));
@@ -160,7 +149,7 @@ impl RunCore {
         }
         let depth = parent.map_or(0, |parent| registry.scope_depths[parent as usize]) + 1;
         if depth > limits::SCOPE_DEPTH || registry.scopes.len() >= limits::SCOPES {
-            registry.warn(format!(
+            self.warn(format!(
                 "The run has more than {} scopes, or nests them more than {} deep. The rest are shown as their parents.",
                 limits::SCOPES,
                 limits::SCOPE_DEPTH

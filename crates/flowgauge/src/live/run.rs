@@ -13,6 +13,7 @@ use super::log::Log;
 use super::registry::{Registration, Registry};
 use super::sampler::Command;
 use super::state::SharedState;
+use super::warnings::Warnings;
 
 /// How and when a run ended.
 pub(super) struct End {
@@ -32,6 +33,7 @@ pub(crate) struct RunCore {
     pub(super) lanes: Arc<Slab<LaneCell>>,
     /// Only the engine's threads lock it, so they never wait for the sampler.
     pub(super) registry: Mutex<Registry>,
+    warnings: Arc<Warnings>,
     /// Running or paused. `end` comes before it.
     pub(crate) state: SharedState,
     pub(super) end: OnceLock<End>,
@@ -59,6 +61,7 @@ impl RunCore {
     ) -> (Arc<Self>, Receiver<Registration>) {
         static RUNS: AtomicU32 = AtomicU32::new(0);
         let (announce, registrations) = crossbeam_channel::unbounded();
+        let warnings = Arc::new(Warnings::new(announce.clone()));
         let run = Self {
             info,
             tag: RUNS.fetch_add(1, Ordering::Relaxed) % u32::MAX + 1,
@@ -67,7 +70,8 @@ impl RunCore {
             workers: Arc::default(),
             channels: Arc::default(),
             lanes: Arc::default(),
-            registry: Mutex::new(Registry::new(announce)),
+            registry: Mutex::new(Registry::new(announce, Arc::clone(&warnings))),
+            warnings,
             state: SharedState::default(),
             end: OnceLock::new(),
             first_failure: OnceLock::new(),
@@ -81,6 +85,11 @@ impl RunCore {
         };
         run.state.set_unless_ended(State::Running);
         (Arc::new(run), registrations)
+    }
+
+    /// Puts `warning` in the status and the host's log, once.
+    pub(crate) fn warn(&self, warning: String) {
+        self.warnings.add(warning);
     }
 
     /// Asks for a sample ahead of the next regular one, because something has ended or paused.

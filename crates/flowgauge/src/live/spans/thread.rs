@@ -9,12 +9,10 @@ use flowgauge_proto as proto;
 use tracing::Metadata;
 use tracing::span::Id;
 
+use crate::live::limits::SPAN_OPERATORS;
 use crate::live::stack::{self, Frame};
 use crate::live::{LaneCore, OperatorCore, RunCore, WorkerCore, clip};
 use crate::{Activity, Worker, current};
-
-/// The operators that one thread's spans may name in one run.
-const OPERATORS: usize = 4096;
 
 /// In a span's extensions: what it is a step of. Each thread makes its own, so that counting the
 /// references to one is not contended.
@@ -113,9 +111,9 @@ pub(super) fn target(run: &Arc<RunCore>, id: &str, span: &Metadata<'_>) -> Optio
         if let Some(target) = targets.get(id.as_str()) {
             return Some(Arc::clone(target));
         }
-        if targets.len() >= OPERATORS {
+        if targets.len() >= SPAN_OPERATORS {
             run.warn(format!(
-                "The spans of one thread name more than {OPERATORS} operators. The rest are left out."
+                "The spans of one thread name more than {SPAN_OPERATORS} operators. The rest are left out."
             ));
             return None;
         }
