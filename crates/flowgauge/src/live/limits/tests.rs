@@ -348,19 +348,17 @@ fn a_slow_bus_skips_the_runs_past_the_limit_and_the_log_says_so_once() {
     let builder = builder()
         .bus(Arc::new(bus))
         .end_timeout(Duration::from_nanos(1));
-    let complete = || {
-        let run = log.as_log(|| ManualRun::start(builder.clone()).unwrap());
-        run.finish();
-        run.id().to_owned()
-    };
-    let first = complete();
-    assert_eq!(events.recv().unwrap(), first);
-    let later: Vec<_> = (0..RUNS_BEHIND_A_BUS + 2).map(|_| complete()).collect();
-    drop((closed, builder, log));
+    let start = || log.as_log(|| ManualRun::start(builder.clone()).unwrap());
+    let first = start();
+    first.tick();
+    let first_id = events.recv().unwrap();
+    let complete = |_| start().id().to_owned();
+    let later: Vec<_> = (0..RUNS_BEHIND_A_BUS + 2).map(complete).collect();
+    drop((first, closed, builder, log));
 
-    let mut served: Vec<_> = events.iter().filter(|id| *id != first).collect();
+    let mut served: Vec<_> = events.iter().filter(|id| *id != first_id).collect();
     served.dedup();
-    assert_eq!(served, later[..RUNS_BEHIND_A_BUS - 1]);
+    assert_eq!(served, later[..RUNS_BEHIND_A_BUS]);
     let lines: Vec<_> = lines.iter().collect();
     assert!(
         lines.len() == 1 && lines[0].contains("a bus skips samples"),
