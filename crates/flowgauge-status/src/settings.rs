@@ -5,15 +5,19 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 /// The thresholds of verdicts and hints. Start from `Settings::default()`.
+///
+/// Run files and the `hello` of a process hold them as JSON, so the keys must stay as they are.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct Settings {
     /// For how long nothing may move, with work outstanding, before the run is stalled: 3 s.
+    #[serde(rename = "stallAfterSeconds", with = "seconds")]
     pub stall_after: Duration,
     /// The heat from which an operator is hot: 0.8.
     pub hot_threshold: f64,
     /// For how long a run must have gone before hints judge its times: 500 ms.
+    #[serde(rename = "hintsAfterSeconds", with = "seconds")]
     pub hints_after: Duration,
     /// How many records an operator must have taken before a hint judges its ratios: 100.
     pub hint_records: u64,
@@ -92,5 +96,44 @@ impl Settings {
         self.stall_after
             .is_zero()
             .then(|| "the time before a stall must be above 0".to_owned())
+    }
+}
+
+/// A duration as a number of seconds, like every other time in our JSON.
+mod seconds {
+    use std::time::Duration;
+
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+
+    pub(super) fn serialize<S: Serializer>(time: &Duration, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_f64(time.as_secs_f64())
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Duration, D::Error> {
+        match f64::deserialize(from)? {
+            // `Duration::MAX` itself rounds up to a number that no duration holds.
+            seconds @ 0.0.. => Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)),
+            seconds => Err(Error::custom(format!("a time of {seconds} s is below 0"))),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn times_are_seconds_in_json_and_come_back_exactly() {
+        let read = |json: &str| serde_json::from_str::<Settings>(json);
+        let stall_after = read(r#"{"stallAfterSeconds": 90}"#).unwrap().stall_after;
+        assert_eq!(stall_after, Duration::from_secs(90));
+        assert!(read(r#"{"hintsAfterSeconds": -1}"#).is_err());
+        let settings = Settings {
+            stall_after: Duration::MAX,
+            hints_after: Duration::new(86_400, 300_000_001),
+            ..Settings::default()
+        };
+        let json = serde_json::to_string(&settings).unwrap();
+        assert_eq!(read(&json).unwrap(), settings);
     }
 }

@@ -48,7 +48,7 @@ pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
         );
         let placed = context
             .link_hint(Rule::BacklogGrowing, position, text)
-            .number("growth", growth);
+            .number("growthPerSecond", growth);
         placed
             .number("queued", queued as f64)
             .word("unit", unit.as_str())

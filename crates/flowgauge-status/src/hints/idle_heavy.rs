@@ -89,7 +89,7 @@ pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
             .number("idle", idle);
         let placed = placed.word("wait", if is_blocked { "blocked" } else { "starved" });
         match by {
-            Some(by) => placed.word("by", context.id(by)),
+            Some(by) => placed.word("waitsFor", context.id(by)),
             None => placed,
         }
     })

@@ -49,7 +49,7 @@ pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
             filter,
             ..context
                 .hint(Rule::ScanFullTableNoFilter, position, text)
-                .number("records", records as f64)
+                .number("recordsOut", records as f64)
         }
     })
 }

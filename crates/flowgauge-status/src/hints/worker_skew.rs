@@ -44,7 +44,7 @@ pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
             .number("workers", operator.workers.into());
         placed
             .number("shareOfWork", share)
-            .number("busiest", load.peak)
-            .number("others", load.peak / load.skew.max(1.0))
+            .number("busiestLoad", load.peak)
+            .number("othersLoad", load.peak / load.skew.max(1.0))
     })
 }

@@ -112,7 +112,10 @@ fn idle_heavy_says_how_and_by_whom() {
             "write is idle 90% of the time: it is starved, waiting for input from score."
         ]
     );
-    assert_eq!(parameter(&status, Rule::IdleHeavy, "by"), word("parse"));
+    assert_eq!(
+        parameter(&status, Rule::IdleHeavy, "waitsFor"),
+        word("parse")
+    );
     // Its mean is idle, and yet it holds the flow back.
     assert_eq!(
         hinted(
@@ -281,7 +284,11 @@ fn a_backlog_must_be_unbounded_and_keep_growing() {
     };
     let mut growing = script(0);
     assert_eq!(
-        parameter(&after(&mut growing, 2.0), Rule::BacklogGrowing, "growth"),
+        parameter(
+            &after(&mut growing, 2.0),
+            Rule::BacklogGrowing,
+            "growthPerSecond"
+        ),
         Parameter::Number(200.0)
     );
     assert_eq!(
