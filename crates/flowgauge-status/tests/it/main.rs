@@ -10,3 +10,4 @@ mod random_graphs;
 mod shapes;
 mod stuck;
 mod verdicts;
+mod windows;

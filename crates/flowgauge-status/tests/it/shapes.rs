@@ -1,5 +1,6 @@
 //! Scripted workflows and assertions that the tests of the fold and the diagnosis share.
 
+use flowgauge_proto::PortSample;
 use flowgauge_status::testing::{Doing::*, Script, Stage};
 use flowgauge_status::{Hint, OperatorStatus, Rule, Status, SuggestionKind};
 
@@ -76,6 +77,22 @@ impl Chain {
         }
         self
     }
+}
+
+/// `read` feeds `write` through one channel, whose position comes last.
+pub(crate) fn pair() -> (Script, Stage, Stage, usize) {
+    let mut script = Script::new("pair");
+    let (read, write) = (script.stage("read"), script.stage("write"));
+    let channel = script.connect(read, write, 8);
+    (script, read, write, channel)
+}
+
+/// One port, with this many records.
+pub(crate) fn ports(records: u64) -> Vec<PortSample> {
+    vec![PortSample {
+        records,
+        ..Default::default()
+    }]
 }
 
 /// `read` feeds four workers of `score`, which are busy for these shares. The first holds it up.
