@@ -89,7 +89,7 @@ test("a suggestion that the engine refuses says why, and hints of one rule fold"
   await sees(page.locator("#panel h2"), "write");
 
   await button(page.locator(".ghost", { hasText: "Filter here" }), "Apply").click();
-  await sees(page.locator("[data-notice=problem]"), /not applied: only a change of worker counts/);
+  await sees(page.locator("[data-notice=problem]"), /not applied: .*only change worker counts/);
   assert.equal((await engine.get("api/runs")).runs.length, 1);
   await engine.kill();
 });

@@ -5,13 +5,14 @@
 //! - [`output`] is the only way to stdout and stderr.
 //!
 //! The exit code is 0 for success, 1 for a bad outcome that a command was asked to judge (a failed
-//! run, a regression), and 2 when the command could not do its job, as on bad input.
+//! run, a regression, a target out of reach), and 2 when the command could not do its job, as on bad input.
 
 // `println!` panics on a closed pipe and lets control characters through.
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
 mod commands;
-mod figures;
+#[cfg(test)]
+mod interface;
 mod options;
 mod output;
 mod resolve;
@@ -20,6 +21,7 @@ mod session;
 mod signals;
 mod simulation;
 mod summary;
+mod warnings;
 mod watch;
 mod wordcount;
 
@@ -29,11 +31,18 @@ use clap::{CommandFactory, FromArgMatches, Parser};
 
 /// See what holds a dataflow back: which operator, which link, and what would help.
 #[derive(Debug, Parser)]
-#[command(name = "flowgauge", version)]
+#[command(name = "flowgauge", version, after_help = AFTER_HELP)]
 struct Cli {
     #[command(subcommand)]
     command: commands::Command,
 }
+
+const AFTER_HELP: &str = "To begin, run `flowgauge demo` and open the address that it prints.
+
+Exit codes:
+  0  Success
+  1  The run failed or was killed, a diff is past its limit, or a target is out of reach
+  2  Bad input, or anything else that kept the command from its job";
 
 const BAD_INPUT: u8 = 2;
 

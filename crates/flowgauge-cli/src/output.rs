@@ -49,6 +49,11 @@ pub(crate) fn note(text: impl Display) {
     let _ = stderr.write_all(line.as_bytes());
 }
 
+/// Writes a warning to stderr, on one line.
+pub(crate) fn warn(warning: impl AsRef<str>) {
+    note(format_args!("warning: {}", one_line(warning.as_ref())));
+}
+
 /// Shows a line on stderr, which must be a terminal, until the next output takes its place.
 pub(crate) fn live_line(text: &str) {
     let columns = terminal::size()

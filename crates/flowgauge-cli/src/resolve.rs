@@ -8,7 +8,7 @@ use crate::options;
 
 /// The help of a RUN argument.
 pub(crate) const RUN_HELP: &str =
-    "A run's id or its start, `latest`, a run file, a JSON report, or - for standard input";
+    "A run's id or a prefix of it, `latest`, a run file, a JSON report, or - for standard input";
 
 /// Reads the run that a RUN argument names.
 pub(crate) fn resolve(run: &Path, store: &options::Store) -> anyhow::Result<Resolved> {

@@ -1,10 +1,8 @@
 //! A status in plain text: one line while the run goes on, and a page when it has ended.
 
-use flowgauge_status::report::shorten;
+use flowgauge_status::report::{Table, compact, count, duration, percent, shorten};
 use flowgauge_status::{State, Status, VerdictKind};
-use unicode_width::UnicodeWidthStr;
 
-use crate::figures::{count, duration, percent, rounded};
 use crate::output::one_line;
 
 /// How many operators, links and hints a summary lists. The report has all of them.
@@ -22,7 +20,7 @@ pub(crate) fn line(status: &Status) -> String {
     let line = format!(
         "{:5.1} s{state}  {:>5} records/s  {}",
         run.elapsed_seconds,
-        rounded(run.throughput),
+        compact(run.throughput),
         verdict(status)
     );
     one_line(&line).into_owned()
@@ -49,7 +47,7 @@ pub(crate) fn closing(report: &Status) -> String {
         run.name,
         duration(Some(run.elapsed_seconds)),
         count(run.records),
-        rounded(run.throughput)
+        compact(run.throughput)
     )];
     lines.extend(run.error.iter().map(|error| format!("Cause: {error}")));
     lines.extend([verdict(report), String::new()]);
@@ -87,7 +85,7 @@ pub(crate) fn advice(status: &Status) -> impl Iterator<Item = &String> {
 
 fn operators(report: &Status) -> Vec<String> {
     let heading = [
-        "operator", "workers", "in", "out", "busy", "starved", "blocked",
+        "operator", ">workers", ">in", ">out", ">busy", ">starved", ">blocked",
     ];
     table(
         heading,
@@ -109,7 +107,7 @@ fn operators(report: &Status) -> Vec<String> {
 
 fn links(report: &Status) -> Vec<String> {
     table(
-        ["link", "records", "blocked", "credit used"],
+        ["link", ">records", ">blocked", ">credit used"],
         &report.links,
         |link| link.blocked,
         |link| {
@@ -123,7 +121,7 @@ fn links(report: &Status) -> Vec<String> {
     )
 }
 
-/// Names to the left and figures to the right. Of too many rows, those of most weight are kept.
+/// Of too many rows, those of most weight are kept.
 fn table<T, const N: usize>(
     heading: [&str; N],
     items: &[T],
@@ -139,30 +137,11 @@ fn table<T, const N: usize>(
         });
         listed.truncate(LISTED);
     }
-    let mut rows = vec![heading.map(str::to_owned)];
-    rows.extend(
-        listed.into_iter().map(|item| {
-            cells(item).map(|cell| one_line(&shorten(&cell, LONGEST_CELL)).into_owned())
-        }),
-    );
-    let widths: [usize; N] = std::array::from_fn(|column| {
-        rows.iter()
-            .map(|row| row[column].width())
-            .max()
-            .unwrap_or(0)
-    });
-    let align = |(column, cell): (usize, &String)| {
-        let padding = " ".repeat(widths[column] - cell.width());
-        if column == 0 {
-            format!("{cell}{padding}")
-        } else {
-            format!("  {padding}{cell}")
-        }
-    };
-    let mut lines: Vec<String> = rows
-        .iter()
-        .map(|row| row.iter().enumerate().map(align).collect())
-        .collect();
+    let mut table = Table::new(heading);
+    for item in listed {
+        table.push(cells(item).map(|cell| shorten(&cell, LONGEST_CELL).into_owned()));
+    }
+    let mut lines: Vec<_> = table.to_text().lines().map(str::to_owned).collect();
     if items.len() > LISTED {
         lines.push(format!("and {} more", items.len() - LISTED));
     }

@@ -23,6 +23,7 @@ pub mod layout;
 pub mod merge;
 mod model;
 mod network;
+mod numbers;
 pub mod report;
 mod settings;
 mod snapshot;

@@ -1,8 +1,12 @@
 //! Numbers and lists as they are said in a sentence.
+//!
+//! They are rounded by the rules of [`crate::numbers`], and have no zeros at their end.
 
 use std::fmt::{self, Write};
 
 use crate::model::{Name, OperatorStatus, Status};
+pub(crate) use crate::numbers::grouped;
+use crate::numbers::{self, fixed};
 
 /// How many names a sentence lists before it says "and 5 more".
 const NAMES_LISTED: usize = 4;
@@ -36,43 +40,41 @@ impl fmt::Display for Called<'_> {
     }
 }
 
-/// A share, as `37%`. One that is not 0 never reads as 0.
+/// A share, as `37%`. One that is not 0 never reads as 0, so under 1% it has a decimal.
 pub(crate) fn percent(share: f64) -> String {
     match share * 100.0 {
-        percent if percent <= 0.0 => "0%".to_owned(),
-        percent if percent < 0.05 => "under 0.1%".to_owned(),
-        percent if percent < 0.95 => format!("{percent:.1}%"),
-        percent => format!("{percent:.0}%"),
+        ..=0.0 => "0%".to_owned(),
+        ..0.05 => "under 0.1%".to_owned(),
+        percent @ ..0.95 => fixed(percent, 1) + "%",
+        _ => numbers::percent(Some(share)),
     }
 }
 
 /// An amount to two or three digits, as `0.25`, `3.9`, `4` or `12,400`.
 pub(crate) fn amount(value: f64) -> String {
-    if value >= 9.95 {
-        return grouped(value.round() as u64);
+    match value {
+        9.95.. => grouped(value.round() as u64),
+        0.995.. => without_zeros(&fixed(value, 1)).to_owned(),
+        _ => without_zeros(&fixed(value, 2)).to_owned(),
     }
-    let digits = if value < 0.995 {
-        format!("{value:.2}")
-    } else {
-        format!("{value:.1}")
-    };
-    digits
-        .trim_end_matches('0')
-        .trim_end_matches('.')
-        .to_owned()
 }
 
-/// A count with its thousands set apart.
-pub(crate) fn grouped(count: u64) -> String {
-    let digits = count.to_string();
-    let mut text = String::new();
-    for (position, digit) in digits.chars().enumerate() {
-        if position > 0 && (digits.len() - position).is_multiple_of(3) {
-            text.push(',');
-        }
-        text.push(digit);
+/// For how long something has been so, as `40 ms`, `3.2 s` or `10 min`. It is still counting up, so
+/// hundredths of a second would only flicker. A time that a table also has is written as it is there.
+pub(crate) fn duration(seconds: f64) -> String {
+    let tenths = (seconds * 10.0).round() / 10.0;
+    let text = numbers::duration(Some(if seconds < 1.0 { seconds } else { tenths }));
+    match text.split(' ').collect::<Vec<_>>()[..] {
+        [number, unit] | [number, unit, "0", _] => format!("{} {unit}", without_zeros(number)),
+        _ => text,
     }
-    text
+}
+
+fn without_zeros(number: &str) -> &str {
+    match number.contains('.') {
+        true => number.trim_end_matches('0').trim_end_matches('.'),
+        false => number,
+    }
 }
 
 /// A count with its noun, as `1 worker` or `4 workers`.
@@ -82,15 +84,6 @@ pub(crate) fn counted(count: u64, noun: &str) -> String {
         grouped(count),
         if count == 1 { "" } else { "s" }
     )
-}
-
-pub(crate) fn duration(seconds: f64) -> String {
-    match seconds {
-        ..0.995 => format!("{} ms", amount(seconds * 1e3)),
-        ..120.0 => format!("{} s", amount(seconds)),
-        ..7200.0 => format!("{} min", amount(seconds / 60.0)),
-        _ => format!("{} h", amount(seconds / 3600.0)),
-    }
 }
 
 /// `a`, `a and b`, `a, b and c`, or `a, b, c and 5 more`.
@@ -156,8 +149,8 @@ mod tests {
             ["0", "0.25", "1", "3.9", "4", "10", "12,400"]
         );
         assert_eq!(
-            [0.04, 3.25, 600.0].map(duration),
-            ["40 ms", "3.2 s", "10 min"]
+            [2e-6, 0.04, 0.1, 3.25, 600.0, 150.0].map(duration),
+            ["2 µs", "40 ms", "100 ms", "3.3 s", "10 min", "2 min 30 s"]
         );
     }
 

@@ -11,7 +11,7 @@ use crate::{options, output};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    #[arg(help = RUN_HELP)]
+    #[arg(help = format!("The run to compare with. {RUN_HELP}"))]
     baseline: PathBuf,
     /// The run to judge, named in the same ways
     #[arg(default_value = "latest")]
@@ -76,5 +76,5 @@ fn parse_percent(text: &str) -> Result<f64, String> {
     number
         .filter(|percent: &f64| percent.is_finite() && *percent >= 0.0)
         .map(|percent| percent / 100.0)
-        .ok_or_else(|| "expected a percentage with its sign, such as 10% or 2.5%".to_owned())
+        .ok_or_else(|| "expected a number and a percent sign, such as 10% or 2.5%".to_owned())
 }

@@ -6,12 +6,13 @@ use std::process::ExitCode;
 use std::str::FromStr;
 
 use anyhow::bail;
-use flowgauge_status::{Change, Name, fewest_workers, forecast};
+use flowgauge_status::{Change, ForecastError, Name, fewest_workers, forecast};
 
 use crate::{options, output, resolve};
 
 #[derive(Debug, clap::Args)]
 #[command(
+    override_usage = "flowgauge forecast [OPTIONS] [RUN] <--workers <ID=N>|--faster <ID=FACTOR>|--target <RATE>>",
     group = clap::ArgGroup::new("question").required(true).multiple(true).args(["counts", "faster", "target"]),
     after_help = "Examples:
   flowgauge forecast latest --workers score=4
@@ -19,14 +20,14 @@ use crate::{options, output, resolve};
   flowgauge forecast latest --target 5000"
 )]
 pub(crate) struct Args {
-    #[arg(help = resolve::RUN_HELP)]
+    #[arg(default_value = "latest", help = resolve::RUN_HELP)]
     run: PathBuf,
     #[command(flatten)]
     workers: options::Workers,
     /// Operators that become this many times as fast, such as score=2
     #[arg(long, value_name = "ID=FACTOR", value_delimiter = ',')]
     faster: Vec<Factor>,
-    /// Find the fewest workers that deliver this many records a second
+    /// Find the fewest workers that deliver this many records a second. Exit 1 if none do
     #[arg(long, value_name = "RATE", value_parser = parse_rate, conflicts_with_all = ["counts", "faster"])]
     target: Option<f64>,
     /// Print the forecast as JSON
@@ -101,8 +102,16 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     )?;
     let report = resolve::resolve(&args.run, &args.store)?.report;
     let forecast = match args.target {
-        Some(target) => fewest_workers(&report, target)?,
-        None => forecast(&report, &change)?,
+        Some(target) => fewest_workers(&report, target),
+        None => forecast(&report, &change),
+    };
+    let forecast = match forecast {
+        // The question was sound, and the answer is no.
+        Err(refusal @ ForecastError::OutOfReach { .. }) => {
+            output::note(output::one_line(&refusal.to_string()));
+            return Ok(ExitCode::FAILURE);
+        }
+        forecast => forecast?,
     };
     if args.json {
         output::print_json(&forecast)?;

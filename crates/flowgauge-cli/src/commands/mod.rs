@@ -16,13 +16,13 @@ use std::process::ExitCode;
 
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum Command {
-    /// Watch a real pipeline count and compress your files
+    /// Run a real pipeline that counts and compresses your files
     Demo(demo::Args),
     /// Run a made-up pipeline from a scenario file
     Simulate(simulate::Args),
     /// Show the live status in this terminal
     Watch(watch::Args),
-    /// Serve the page over stored runs
+    /// Serve the page over stored runs, and collect the runs of other processes
     Serve(serve::Args),
     /// List stored runs, or pin, delete or import them
     Runs(runs::Args),

@@ -1,6 +1,6 @@
 //! `flowgauge report`: one run's report.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -16,7 +16,7 @@ pub(crate) struct Args {
     #[arg(default_value = "latest", help = RUN_HELP)]
     run: PathBuf,
     /// md, text, json, html, folded (for flame graphs) or dot (for Graphviz)
-    /// [default: by the name of --output, or md]
+    /// [default: by the ending of --output, or md]
     #[arg(long)]
     format: Option<Format>,
     /// The same as --format json
@@ -33,9 +33,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let by_name = || args.output.as_ref()?.extension()?.to_str()?.parse().ok();
-    let asked = args.format.or(args.json.then_some(Format::Json));
-    let format = asked.or_else(by_name).unwrap_or(Format::Markdown);
+    let format = format_of(&args)?;
     let resolved = resolve(&args.run, &args.store)?;
     let text = match (args.at, resolved.replay) {
         (None, _) => format.render(&resolved.report),
@@ -43,23 +41,29 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
         (Some(_), None) => bail!("--at needs a run file: a JSON report holds only one moment"),
     };
     match &args.output {
-        Some(path) => write(path, &text)?,
+        Some(path) => std::fs::write(path, text)
+            .with_context(|| format!("cannot write {}", path.display()))?,
         None if format == Format::Json => output::print_json_text(&text)?,
         None => output::print(text)?,
     }
     Ok(ExitCode::SUCCESS)
 }
 
-fn write(path: &Path, text: &str) -> anyhow::Result<()> {
-    if path
-        .extension()
-        .is_some_and(|extension| extension == "fgrun")
-    {
+/// The format that is asked for, or else the one that the output's name ends in.
+fn format_of(args: &Args) -> anyhow::Result<Format> {
+    let asked = args.format.or(args.json.then_some(Format::Json));
+    let named = args.output.as_ref();
+    let Some((path, ending)) = named.and_then(|path| Some((path.display(), path.extension()?)))
+    else {
+        return Ok(asked.unwrap_or(Format::Markdown));
+    };
+    if ending == "fgrun" {
         bail!(
-            "{} is named as a run file, which a report must not replace: \
-             `flowgauge runs file RUN` tells where a run's file is",
-            path.display()
+            "{path} is named as a run file, which a report must not replace: \
+             `flowgauge runs file RUN` tells where a run's file is"
         );
     }
-    std::fs::write(path, text).with_context(|| format!("cannot write {}", path.display()))
+    asked
+        .or_else(|| ending.to_str()?.parse().ok())
+        .with_context(|| format!("no format ends as {path} does: choose one with --format"))
 }

@@ -47,7 +47,7 @@ struct Filter {
     /// The most runs to list, up to 1000 [default: 100]
     #[arg(long, value_name = "N")]
     limit: Option<String>,
-    /// Go on where an earlier page ended
+    /// Go on where an earlier page ended, with the cursor that it printed
     #[arg(long)]
     cursor: Option<String>,
 }
@@ -78,7 +78,7 @@ enum Action {
 
 #[derive(Debug, clap::Args)]
 struct Named {
-    /// A run's id or its start, or `latest`
+    /// A run's id or a prefix of it, or `latest`
     #[arg(required = true, value_name = "RUN")]
     runs: Vec<String>,
 }
@@ -162,20 +162,14 @@ fn act(store: &Store, action: Action) -> anyhow::Result<()> {
             output::print(ByteSize(store.limit()).display().si())
         }
         Action::Reindex => {
-            warn(&store.reindex()?);
+            store.reindex()?.iter().for_each(output::warn);
             Ok(())
         }
     }
 }
 
-fn warn(warnings: &[String]) {
-    for warning in warnings {
-        output::note(format_args!("warning: {}", output::one_line(warning)));
-    }
-}
-
 fn show(store: &Store, page: &Page, is_filtered: bool) -> anyhow::Result<()> {
-    warn(&page.warnings);
+    page.warnings.iter().for_each(output::warn);
     if page.runs.is_empty() {
         let folder = store.folder().display();
         output::note(match is_filtered {

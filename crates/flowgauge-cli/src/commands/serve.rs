@@ -8,9 +8,8 @@ use anyhow::Context;
 use flowgauge_server::{Access, App, DEFAULT_ADDRESS, Hub, Server};
 
 use crate::options::{self, parse_duration};
-use crate::output;
-use crate::session::show_warnings;
 use crate::signals::{POLL, Signals};
+use crate::{output, warnings};
 
 /// How long stopping waits for the runs that are being collected to reach the disk.
 const TIME_TO_STORE: Duration = Duration::from_secs(10);
@@ -21,8 +20,8 @@ pub(crate) struct Args {
     listen: options::Listen,
     #[command(flatten)]
     token: options::Token,
-    /// Let pages from this origin call the server, such as <https://ui.example.com>
     #[arg(
+        help = "Let pages from this origin call the server, such as https://ui.example.com",
         long = "allow-origin",
         env = "FLOWGAUGE_ALLOWED_ORIGINS",
         value_name = "ORIGIN",
@@ -46,12 +45,12 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let access = Access::new(args.token.secret.as_deref().map(str::trim), &origins)?;
     // This shows a store that cannot be read, and builds the index before a client has to wait.
     for warning in store.list(&Default::default())?.warnings {
-        output::note(format_args!("warning: {}", output::one_line(&warning)));
+        output::warn(warning);
     }
     let signals = Signals::catch()?;
     let address = args.listen.address.unwrap_or(DEFAULT_ADDRESS.to_string());
     let app = App::new(Hub::new()).with_store(&store);
-    show_warnings();
+    warnings::show();
     app.collect()
         .context("cannot start the collector's thread")?;
     let server = Server::start(&address, app.clone(), access)?;

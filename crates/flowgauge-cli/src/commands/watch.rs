@@ -9,7 +9,7 @@ use crate::watch::{Address, Connection, lines, screen};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// The address that the engine printed
+    /// The address that the engine or `flowgauge serve` printed, or HOST:PORT, or a port
     #[arg(env = "FLOWGAUGE_LISTEN", default_value = "http://127.0.0.1:7464")]
     url: String,
     /// Stay with the run of this id [default: follow the newest]

@@ -119,7 +119,10 @@ impl Request {
             })
             .collect();
         if counts.is_empty() {
-            bail!("only a change of worker counts can be applied here");
+            bail!(
+                "this command can only change worker counts. A filter changes the results, so it \
+                 is for you to add to the pipeline"
+            );
         }
         let (reply, answer) = crossbeam_channel::bounded(1);
         match session

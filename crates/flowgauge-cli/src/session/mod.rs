@@ -17,10 +17,9 @@ use flowgauge_status::State;
 pub(crate) use self::crew::{Aborted, Crew, Orders};
 use self::execution::{Execution, Request};
 use self::progress::Progress;
-pub(crate) use self::progress::show_warnings;
 use crate::options::{self, WorkerCount, parse_duration};
 use crate::signals::{POLL, Signal, Signals};
-use crate::{output, summary};
+use crate::{output, summary, warnings};
 
 /// Something that a session can run, any number of times.
 pub(crate) trait Pipeline: Sized {
@@ -47,6 +46,9 @@ pub(crate) trait Pipeline: Sized {
 }
 
 #[derive(Debug, clap::Args)]
+#[command(
+    after_help = "With FLOWGAUGE_COLLECTOR=HOST:PORT, the `flowgauge serve` there shows and stores the run."
+)]
 pub(crate) struct Flags {
     #[command(flatten)]
     workers: options::Workers,
@@ -73,7 +75,7 @@ pub(crate) fn run(pipeline: &impl Pipeline, flags: &Flags) -> anyhow::Result<Exi
     let pipeline = pipeline
         .with_workers(&flags.workers.counts)
         .context("--workers")?;
-    progress::show_warnings();
+    warnings::show();
     let signals = Signals::catch()?;
     let mut execution = Execution::start(pipeline, flags, None)?;
     let has_page = announce(&execution.run);

@@ -49,32 +49,3 @@ impl Progress {
         (self.shown_at, self.verdict) = (status.run.elapsed_seconds, Some(now.clone()));
     }
 }
-
-/// Prints the library's warnings, such as that of a full disk.
-pub(crate) fn show_warnings() {
-    struct Note;
-
-    impl io::Write for Note {
-        fn write(&mut self, event: &[u8]) -> io::Result<usize> {
-            output::note(format_args!(
-                "warning: {}",
-                output::one_line(String::from_utf8_lossy(event).trim())
-            ));
-            Ok(event.len())
-        }
-
-        fn flush(&mut self) -> io::Result<()> {
-            Ok(())
-        }
-    }
-
-    let format = tracing_subscriber::fmt()
-        .without_time()
-        .with_level(false)
-        .with_target(false);
-    // It fails only if there is a subscriber already, which then does the job.
-    let _ = format
-        .with_max_level(tracing_subscriber::filter::LevelFilter::WARN)
-        .with_writer(|| Note)
-        .try_init();
-}

@@ -5,6 +5,10 @@ use std::fmt;
 use anyhow::{Context, bail};
 use tungstenite::http::Uri;
 
+const DEFAULT_PORT: u16 = 7464;
+const EXPECTED: &str =
+    "that is not an address: write one such as http://127.0.0.1:7464, or HOST:PORT";
+
 /// It displays without its query, which may hold the token.
 #[derive(Clone)]
 pub(crate) struct Address {
@@ -16,40 +20,39 @@ pub(crate) struct Address {
 }
 
 impl Address {
-    /// Takes the page's address, that of `/ws`, `HOST:PORT` or a port. `run` and `token` outrank
-    /// the address's own.
+    /// Takes the page's address, that of `/ws`, `HOST:PORT`, a host or a port. `run` and `token`
+    /// outrank the address's own. An error never quotes `text`, which may hold a token.
     pub(crate) fn parse(
         text: &str,
         run: Option<&str>,
         token: Option<&str>,
     ) -> anyhow::Result<Self> {
         let text = text.trim().split('#').next().unwrap_or_default();
-        let full = match text.trim_start_matches(':').parse::<u16>() {
-            Ok(port) => format!("http://127.0.0.1:{port}"),
-            Err(_) if text.contains("://") => text.to_owned(),
-            Err(_) => format!("http://{text}"),
+        let (port_by_default, rest) = match text.split_once("://") {
+            None => (DEFAULT_PORT, text),
+            Some((scheme, rest)) => match &*scheme.to_ascii_lowercase() {
+                "http" | "ws" => (80, rest),
+                "https" | "wss" => bail!(
+                    "watch does not speak TLS: run it on the engine's machine, or through `ssh -L`"
+                ),
+                _ => bail!(EXPECTED),
+            },
         };
-        const EXPECTED: &str = "expected an address such as http://127.0.0.1:7464";
-        let uri: Uri = full.parse().context(EXPECTED)?;
-        match uri.scheme_str() {
-            Some("http" | "ws") => {}
-            Some("https" | "wss") => bail!(
-                "watch does not speak TLS: run it on the engine's machine, or through `ssh -L`"
-            ),
-            _ => bail!(EXPECTED),
-        }
-        let host = uri
-            .host()
-            .filter(|host| !host.is_empty())
-            .context(EXPECTED)?;
+        let uri = match rest.trim_start_matches(':').parse::<u64>() {
+            Ok(port) => format!("http://127.0.0.1:{port}"),
+            Err(_) => format!("http://{rest}"),
+        };
+        let uri: Uri = uri.parse().ok().context(EXPECTED)?;
+        let authority = uri.authority().context(EXPECTED)?.as_str();
+        let host = uri.host().filter(|host| !host.is_empty());
+        let host = host.context(EXPECTED)?;
         let port = match uri.port_u16() {
-            Some(port) => port,
-            None if uri
-                .authority()
-                .is_some_and(|authority| authority.as_str() == host) =>
-            {
-                80
+            _ if authority.contains('@') => bail!(EXPECTED),
+            Some(0) => {
+                bail!("port 0 stands for any free port: give the address that the engine printed")
             }
+            Some(port) => port,
+            None if authority == host => port_by_default,
             None => bail!(EXPECTED),
         };
         // An engine that listens on every address is reached on loopback.
@@ -99,7 +102,9 @@ mod tests {
         for text in [
             "7464",
             ":7464",
+            "127.0.0.1",
             "0.0.0.0:7464",
+            "HTTP://127.0.0.1:7464",
             "http://127.0.0.1:7464/#a",
             "ws://127.0.0.1:7464/ws?format=json",
         ] {
@@ -114,6 +119,9 @@ mod tests {
             "ftp://example.test",
             "two words",
             "localhost:99999",
+            "localhost:0",
+            "99999",
+            "me@localhost:1",
         ] {
             assert!(Address::parse(text, None, None).is_err(), "{text}");
         }

@@ -1,11 +1,11 @@
 //! All that the status says about one operator or one link.
 
+use flowgauge_status::report::{compact, count, credit, duration, percent};
 use flowgauge_status::{LengthSummary, LinkStatus, OperatorStatus, Status};
 use ratatui::style::{Color, Stylize};
 use ratatui::text::{Line, Span};
 
 use super::tables::{BLOCKED, BUSY, STARVED, bar};
-use crate::figures::{count, credit, duration, percent, rounded};
 use crate::output::one_line;
 
 const BAR_LENGTH: u16 = 20;
@@ -47,15 +47,17 @@ pub(super) fn operator(status: &Status, operator: &OperatorStatus) -> Vec<Line<'
             busiest.into(),
         ]));
     }
+    let sends = status.links.iter().any(|link| link.source == operator.id);
     lines.extend([
         field("records in", flow(operator.records_in, operator.rate_in)),
         field("records out", flow(operator.records_out, operator.rate_out)),
         field(
             "busy time",
             format!(
-                "{}, {} per record",
+                "{}, {} per record {}",
                 duration(operator.busy_seconds),
-                duration(operator.seconds_per_record)
+                duration(operator.seconds_per_record),
+                if sends { "sent" } else { "taken" }
             ),
         ),
         field("steps", lengths(operator.steps)),
@@ -94,7 +96,7 @@ pub(super) fn link(status: &Status, link: &LinkStatus) -> Vec<Line<'static>> {
         field(
             "credit",
             if link.unbounded {
-                "none".to_owned()
+                "unbounded".to_owned()
             } else {
                 amount(link.maximum)
             },
@@ -146,7 +148,7 @@ fn share(name: &str, value: Option<f64>, colour: Color) -> Line<'static> {
 }
 
 fn flow(records: Option<u64>, rate: Option<f64>) -> String {
-    format!("{}, {} per second", count(records), rounded(rate))
+    format!("{}, {} per second", count(records), compact(rate))
 }
 
 fn lengths(summary: Option<LengthSummary>) -> String {

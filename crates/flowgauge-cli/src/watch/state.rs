@@ -96,7 +96,8 @@ impl<T: Listed> Cursor<T> {
 
     /// Selects the first row that the verdict names.
     fn select_named(&mut self, status: &Status, rows: &[T], labels: &Labels) -> bool {
-        let named = rows.iter().find(|row| row.is_named(status)).map(T::key);
+        let all = T::named(status);
+        let named = rows.iter().map(T::key).find(|key| all.contains(key));
         let found = named.is_some();
         if found {
             self.chosen = named;

@@ -1,7 +1,10 @@
 //! The tables of operators and of links.
 
 use std::cmp::Ordering;
+use std::collections::HashSet;
+use std::hash::Hash;
 
+use flowgauge_status::report::{compact, percent};
 use flowgauge_status::{LinkRef, LinkStatus, Name, OperatorStatus, State, Status};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Rect};
@@ -11,7 +14,6 @@ use ratatui::widgets::{Block, Borders, Row, Table};
 
 use super::labels::Labels;
 use super::state::Cursor;
-use crate::figures::{percent, rounded};
 use crate::output::one_line;
 
 // The terminal's own palette, so that it suits light and dark themes. No meaning rests on colour.
@@ -26,13 +28,13 @@ const LONGEST_BAR: u16 = 20;
 
 /// What a table lists.
 pub(super) trait Listed: Sized + 'static {
-    type Key: PartialEq;
+    type Key: Eq + Hash;
     const TITLE: &str;
     /// The name comes first.
     const COLUMNS: &[Column<Self>];
     fn key(&self) -> Self::Key;
-    /// Whether a verdict names it.
-    fn is_named(&self, status: &Status) -> bool;
+    /// The rows that the verdict names.
+    fn named(status: &Status) -> HashSet<&Self::Key>;
 }
 
 pub(super) enum Column<T> {
@@ -69,8 +71,8 @@ impl Listed for OperatorStatus {
         self.id.clone()
     }
 
-    fn is_named(&self, status: &Status) -> bool {
-        status.verdict.operators.contains(&self.id)
+    fn named(status: &Status) -> HashSet<&Name> {
+        status.verdict.operators.iter().collect()
     }
 }
 
@@ -91,8 +93,8 @@ impl Listed for LinkStatus {
         self.to_ref()
     }
 
-    fn is_named(&self, status: &Status) -> bool {
-        status.verdict.links.contains(&self.to_ref())
+    fn named(status: &Status) -> HashSet<&LinkRef> {
+        status.verdict.links.iter().collect()
     }
 }
 
@@ -195,6 +197,7 @@ pub(super) fn draw<T: Listed>(
         .min(LONGEST_BAR);
     let columns = &T::COLUMNS[..4 + usize::from(numbers)];
 
+    let named = T::named(status);
     let shown = cursor
         .order
         .iter()
@@ -211,13 +214,13 @@ pub(super) fn draw<T: Listed>(
                     } else {
                         name
                     };
-                    Line::from(if row.is_named(status) {
+                    Line::from(if named.contains(&row.key()) {
                         vec!["▶ ".red().bold(), name.bold()]
                     } else {
                         vec!["  ".into(), name]
                     })
                 }
-                Column::Number(_, value) => Line::from(rounded(value(row))).right_aligned(),
+                Column::Number(_, value) => Line::from(compact(value(row))).right_aligned(),
                 Column::Share(_, colour, value) => Line::from(bar(value(row), bar_length, *colour)),
             }))
         });

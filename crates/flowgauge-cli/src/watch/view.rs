@@ -1,5 +1,6 @@
 //! The layout of the full-screen view.
 
+use flowgauge_status::report::{compact, duration};
 use flowgauge_status::{Status, VerdictKind};
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
@@ -12,7 +13,6 @@ use super::detail::{self, bullet, text};
 use super::labels::Labels;
 use super::state::{Focus, Link, State};
 use super::tables::{self, Column, Listed, section};
-use crate::figures::{duration, rounded};
 use crate::output::one_line;
 use crate::summary;
 
@@ -56,7 +56,7 @@ fn heading(state: &State) -> Vec<Line<'static>> {
         "  {}  {}  {} records/s  ",
         run.state,
         duration(Some(run.elapsed_seconds)),
-        rounded(run.throughput)
+        compact(run.throughput)
     );
     let first = Line::from(vec![
         one_line(&run.name).into_owned().bold(),

@@ -48,3 +48,16 @@ fn a_question_that_makes_no_sense_is_bad_input() {
     forecast(&["--workers", "score=2,score=3"]).assert_bad_input("names `score` twice");
     forecast(&["--target", "10", "--faster", "score=2"]).assert_bad_input("cannot be used with");
 }
+
+#[test]
+fn a_target_out_of_reach_is_an_answer_and_not_bad_input() {
+    let fixed = REPORT.replace(
+        r#""id": "score","#,
+        r#""id": "score", "parallelizable": false,"#,
+    );
+    let arguments = ["forecast", "report.json", "--target", "800"];
+    let ended = Sandbox::new().write("report.json", fixed).run(&arguments);
+    assert_eq!((ended.code, ended.stdout.as_str()), (Some(1), ""));
+    let reason = "the most is about 100 records a second, since score is the limit";
+    assert!(ended.stderr.contains(reason), "{ended:?}");
+}

@@ -171,6 +171,9 @@ fn reports_come_in_every_format_and_for_any_moment() {
     sandbox
         .run(&["report", "-o", "store/runs/slow.fgrun"])
         .assert_bad_input("must not replace");
+    sandbox
+        .run(&["report", "-o", "out.pdf"])
+        .assert_bad_input("choose one with --format");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Basis, Comparison, LEAST_SECONDS, Pair, ROUNDING};
 use crate::Name;
-use crate::report::duration;
+use crate::numbers::duration;
 
 /// Something whose time per record grew past a limit.
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -15,7 +15,7 @@ use std::hash::Hash;
 pub use gate::Regression;
 pub use model::*;
 
-use crate::{LinkStatus, OperatorStatus, RunStatus, SCHEMA_VERSION, Settings, Status, report};
+use crate::{LinkStatus, OperatorStatus, SCHEMA_VERSION, Settings, Status, report};
 
 /// A smaller relative change of time, or absolute change of a link's blocked share, is none.
 const LEAST_CHANGE: f64 = 0.05;
@@ -25,14 +25,6 @@ const LEAST_SECONDS: f64 = 0.001;
 
 /// Keeps a change of exactly 10% from being read as 10.000000000000009%, or as 9.99999%.
 const ROUNDING: f64 = 1e-9;
-
-impl RunStatus {
-    /// Whether shares and rates are means over the whole run, as in a report.
-    pub fn covers_whole_run(&self) -> bool {
-        self.window_seconds
-            .is_none_or(|window| window >= 0.999 * self.elapsed_seconds)
-    }
-}
 
 /// The time that some work took, and the records that it was for.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -1,7 +1,8 @@
 //! A comparison in words and tables.
 
 use super::model::*;
-use crate::report::{Document, Table, UNKNOWN, count, duration, percent, rate};
+use crate::numbers::{UNKNOWN, count, duration, percent, rate};
+use crate::report::{Document, Table};
 use crate::{RunStatus, State};
 
 /// The outcome for the whole run, and the operator that has most to do with it.
@@ -40,6 +41,8 @@ pub(super) fn summary(comparison: &Comparison) -> String {
 
 fn more_or_less(change: Option<f64>) -> String {
     match change {
+        // "100% less" would be no time at all.
+        Some(..=-0.995) => "over 99% less".to_owned(),
         Some(change @ ..0.0) => format!("{} less", percent(Some(-change))),
         Some(change) => format!("{} more", percent(Some(change))),
         None => "more".to_owned(),
@@ -112,7 +115,7 @@ impl Comparison {
         table.push(["Id", &self.baseline.id, &self.current.id].map(str::to_owned));
         table.push(row("Time", self.run.seconds, duration));
         table.push(row("Records read", self.run.records, count));
-        table.push(row("Throughput", self.run.records_per_second, rate));
+        table.push(row("Read per second", self.run.records_per_second, rate));
         table.push(row(
             "Time per record",
             self.run.seconds_per_record,
@@ -130,7 +133,7 @@ impl Comparison {
             ">Per record",
             ">In",
             ">Out",
-            ">Throughput",
+            ">Read per second",
         ]);
         for operator in &self.operators {
             let trend = operator.trend.map(|trend| match trend {

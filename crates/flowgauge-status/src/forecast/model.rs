@@ -8,31 +8,32 @@ use super::{
     LimitKind,
     capacity::{Need, Plan},
     filling::{Bound, Filling},
+    phases::IN_PHASES,
+    processor::Processor,
     resources::Resources,
 };
 use crate::{
-    demand::{self, Demands, SATURATED, unit},
-    model::{Phase, Status, VerdictKind},
+    demand::{self, Demands, SATURATED},
+    model::{Status, VerdictKind},
     network::Network,
 };
 
 /// If one source could rise this much further than another with no change, something that the model
 /// does not see, such as a join that needs both, keeps them in step.
 const IN_STEP: f64 = 1.15;
-/// If a whole run could rise this much with no change, its operators were busy at different times.
-const IN_PHASES: f64 = 1.25;
 
 /// What the verdicts name. They know things that the figures of a report do not show.
 pub(crate) struct Named {
     pub(super) operators: Vec<VerdictKind>,
-    pub(super) links: Vec<usize>,
+    /// Per link, whether it limits the flow.
+    pub(super) links: Vec<bool>,
 }
 
 impl Named {
     pub(crate) fn new(status: &Status) -> Self {
         Self {
             operators: vec![VerdictKind::None; status.operators.len()],
-            links: Vec::new(),
+            links: vec![false; status.links.len()],
         }
     }
 
@@ -41,9 +42,7 @@ impl Named {
             .iter()
             .for_each(|&operator| self.operators[operator] = kind);
         if kind == VerdictKind::LinkBound {
-            self.links.extend(links);
-            self.links.sort_unstable();
-            self.links.dedup();
+            links.iter().for_each(|&link| self.links[link] = true);
         }
     }
 }
@@ -51,15 +50,6 @@ impl Named {
 pub(crate) struct Outcome {
     pub(crate) speedup: f64,
     pub(crate) limit: Bound,
-}
-
-/// The cores of the process.
-pub(super) struct Processor {
-    /// How many it can get: those that it may use, or those that it does use if that is nearly all.
-    pub(super) cores: f64,
-    pub(super) used: f64,
-    /// Per operator, the cores that it needs at the flow that is offered.
-    pub(super) uses: Vec<f64>,
 }
 
 pub(crate) struct Model<'a> {
@@ -217,7 +207,7 @@ impl<'a> Model<'a> {
         self.demands.operators[operator].offered
     }
 
-    fn is_changed(&self, operator: usize) -> bool {
+    pub(super) fn is_changed(&self, operator: usize) -> bool {
         self.workers[operator] != self.needs[operator].workers || self.speeds[operator] != 1.0
     }
 
@@ -340,54 +330,6 @@ impl<'a> Model<'a> {
         ))
     }
 
-    /// Whether a run stood still for a time, or had a source that was done long before its end.
-    fn has_stages(&self, part: usize) -> bool {
-        let status = self.status;
-        let was_done_early = |&operator: &usize| {
-            self.network.is_root(operator)
-                && demand::presence(&status.operators[operator]) < 1.0 / IN_PHASES
-                && status.phases.iter().any(|phase| {
-                    phase.kind == VerdictKind::Bottleneck
-                        && phase.operators.contains(&status.operators[operator].id)
-                })
-        };
-        let stood_still = |phase: &Phase| phase.kind <= VerdictKind::Stalled;
-        status.run.state.has_ended()
-            && (status.phases.iter().any(stood_still)
-                || self.network.parts[part].iter().any(was_done_early))
-    }
-
-    /// A run whose limit moved gains only in the phases that the changed operators limited.
-    fn speedup_by_phases(&self, part: usize) -> Option<f64> {
-        let status = self.status;
-        if !status.run.state.has_ended() || status.phases.len() < 2 || self.network.parts.len() > 1
-        {
-            return None;
-        }
-        let changed = self.network.parts[part]
-            .iter()
-            .filter(|&&operator| self.is_changed(operator));
-        let ratio = |operator: usize| {
-            self.load(operator) / self.needs[operator].load(self.needs[operator].workers)
-        };
-        let ratios: HashMap<_, _> = changed
-            .map(|&operator| (&status.operators[operator].id, ratio(operator)))
-            .collect();
-        let (mut before, mut after) = (0.0, 0.0);
-        for phase in &status.phases {
-            let is_work = matches!(phase.kind, VerdictKind::Bottleneck | VerdictKind::Skew);
-            let slowest = phase
-                .operators
-                .iter()
-                .filter(|_| is_work)
-                .map(|id| ratios.get(id).copied().unwrap_or(1.0));
-            let length = (phase.end_seconds - phase.start_seconds).max(0.0);
-            before += length;
-            after += length * slowest.reduce(f64::max).unwrap_or(1.0);
-        }
-        (after > 0.0).then(|| before / after)
-    }
-
     /// The operators from which flow goes no further, but for around a cycle.
     fn sinks(&self, part: usize) -> impl Iterator<Item = usize> {
         self.network.parts[part]
@@ -417,47 +359,5 @@ impl<'a> Model<'a> {
                 * (speedup / self.speeds[operator] - 1.0)
         };
         self.network.parts[part].iter().map(more).sum()
-    }
-}
-
-impl Processor {
-    /// What the workers' own clocks do not explain is shared among the operators that have none, by
-    /// their busy time. If all have one, it is the host's and does not grow with the flow.
-    fn new(status: &Status, demands: &Demands, needs: &[Need]) -> Option<Self> {
-        let cores = demands.cores?.within_reach;
-        let measured: f64 = status
-            .operators
-            .iter()
-            .filter_map(|operator| operator.cpu_cores)
-            .sum();
-        let used = status.cpu.used_cores.unwrap_or_default().max(measured);
-        let busy = |position: usize| {
-            let operator = &status.operators[position];
-            unit(operator.busy) * demand::presence(operator) * f64::from(operator.workers)
-        };
-        let unmeasured: f64 = (0..needs.len())
-            .filter(|&position| needs[position].cores.is_none())
-            .map(busy)
-            .sum();
-        let per_busy = if unmeasured > 0.0 {
-            ((used - measured) / unmeasured).min(1.0)
-        } else {
-            0.0
-        };
-        let uses = |position: usize| {
-            needs[position]
-                .cores
-                .unwrap_or_else(|| busy(position) * per_busy * demands.operators[position].offered)
-        };
-        let cores = if demands.no_core_is_free() {
-            used
-        } else {
-            cores.max(used)
-        };
-        (used > 0.0).then(|| Self {
-            cores,
-            used,
-            uses: (0..needs.len()).map(uses).collect(),
-        })
     }
 }

@@ -128,12 +128,16 @@ impl Model<'_> {
     /// Only a link that limits the flow now shows what it can carry. Where each pair of workers has a
     /// channel, more workers bring more credit.
     fn add_links(&self, part: &[usize], resources: &mut Resources) {
-        let number = self.network.part_of[part[0]];
-        for &link in &self.named.links {
+        let outputs = part
+            .iter()
+            .flat_map(|&source| &self.network.outputs[source]);
+        let mut named: Vec<usize> = outputs
+            .copied()
+            .filter(|&link| self.named.links[link])
+            .collect();
+        named.sort_unstable();
+        for link in named {
             let ends = self.network.links[link];
-            if self.network.part_of[ends.source] != number {
-                continue;
-            }
             let pairs = self.needs[ends.source].workers * self.needs[ends.target].workers;
             let growth = match f64::from(self.status.links[link].channels) == pairs {
                 true => self.workers[ends.source] * self.workers[ends.target] / pairs,

@@ -36,6 +36,8 @@ impl Change {
 #[serde(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct Forecast {
+    /// The version of this shape.
+    pub schema_version: u32,
     /// The forecast throughput over the present one.
     pub speedup: f64,
     /// The forecast throughput, in records delivered per second.

@@ -3,7 +3,8 @@
 use super::{Context, Placed, keep_best};
 use crate::{
     model::{Rule, VerdictKind},
-    words::{amount, duration},
+    numbers::duration,
+    words::amount,
 };
 
 /// Less time than this is too little to compare.
@@ -47,13 +48,13 @@ pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
         };
         let text = format!(
             "{label} has worked for {}, {}× as long as a typical operator here. {advice}.",
-            duration(runtime),
+            duration(Some(runtime)),
             amount(ratio)
         );
         context
             .hint(Rule::RuntimeOutlier, position, text)
-            .number("seconds", runtime)
-            .number("medianSeconds", median)
+            .number("busySeconds", runtime)
+            .number("medianBusySeconds", median)
             .number("ratio", ratio)
     })
 }

@@ -30,16 +30,17 @@ use std::sync::Arc;
 
 pub use geometry::{Point, Rect};
 
+use crate::Graph;
 use scope::{Problem, Solution};
 
 /// The width of an operator or a closed scope.
-pub const NODE_WIDTH: i32 = 200;
+const NODE_WIDTH: i32 = 200;
 /// The height of an operator or a closed scope.
-pub const NODE_HEIGHT: i32 = 100;
+const NODE_HEIGHT: i32 = 100;
 /// The height of the strip at the top of an open scope that is left free for its title.
-pub const SCOPE_TITLE_HEIGHT: i32 = 36;
+const SCOPE_TITLE_HEIGHT: i32 = 36;
 /// Scopes nested deeper than this stay closed, which bounds the length of a route.
-pub const MAX_OPEN_DEPTH: usize = 64;
+const MAX_OPEN_DEPTH: usize = 64;
 
 /// What a layout depends on. Scopes, operators and links are known by their positions.
 ///
@@ -53,6 +54,17 @@ pub struct Shape {
     pub operators: Vec<Option<usize>>,
     /// Each link's source and target operator.
     pub links: Vec<(usize, usize)>,
+}
+
+impl From<&Graph> for Shape {
+    fn from(graph: &Graph) -> Self {
+        let links = graph.links.iter().map(|link| (link.source, link.target));
+        Self {
+            scopes: graph.scopes.iter().map(|scope| scope.parent).collect(),
+            operators: graph.operators.iter().map(|item| item.scope).collect(),
+            links: links.collect(),
+        }
+    }
 }
 
 /// What a box stands for.

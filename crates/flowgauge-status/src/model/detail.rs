@@ -1,10 +1,8 @@
 //! Single workers and channels, which a status gives only on request.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
-use super::{GaugeStatus, LinkRef, State};
+use super::{GaugeStatus, LinkRef, State, spelled::spelled};
 
 /// One worker.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -49,50 +47,22 @@ pub struct WorkerStatus {
     pub stale: bool,
 }
 
-/// What a worker is doing.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
-#[non_exhaustive]
-pub enum Activity {
-    /// Working.
-    #[default]
-    #[serde(rename = "busy")]
-    Busy,
-    /// Waiting for input.
-    #[serde(rename = "starved")]
-    Starved,
-    /// Waiting for credit or room.
-    #[serde(rename = "blocked")]
-    Blocked,
-    /// Waiting on something that has no probe.
-    #[serde(rename = "awaiting")]
-    Awaiting,
-    /// Ready, and waiting for a thread.
-    #[serde(rename = "runnable")]
-    Runnable,
-    /// Held by the user.
-    #[serde(rename = "paused")]
-    Paused,
-}
-
-impl Activity {
-    /// Its spelling in JSON.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Busy => "busy",
-            Self::Starved => "starved",
-            Self::Blocked => "blocked",
-            Self::Awaiting => "awaiting",
-            Self::Runnable => "runnable",
-            Self::Paused => "paused",
-        }
-    }
-}
-
-impl fmt::Display for Activity {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(self.as_str())
+spelled! {
+    /// What a worker is doing.
+    pub enum Activity {
+        /// Working.
+        #[default]
+        Busy = "busy",
+        /// Waiting for input.
+        Starved = "starved",
+        /// Waiting for credit or room.
+        Blocked = "blocked",
+        /// Waiting on something that has no probe.
+        Awaiting = "awaiting",
+        /// Ready, and waiting for a thread.
+        Runnable = "runnable",
+        /// Held by the user.
+        Paused = "paused",
     }
 }
 

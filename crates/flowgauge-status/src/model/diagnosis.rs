@@ -1,10 +1,10 @@
 //! Conclusions: verdicts, hints, suggestions and phases.
 
-use std::{collections::BTreeMap, fmt};
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{LinkRef, Name};
+use super::{LinkRef, Name, spelled::spelled};
 
 /// What limits the flow.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,54 +27,25 @@ pub struct Verdict {
     pub victims: Vec<Name>,
 }
 
-/// The kind of a verdict. The most severe sorts first.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
-#[non_exhaustive]
-pub enum VerdictKind {
-    /// Workers wait on each other and none can go on.
-    #[serde(rename = "deadlock")]
-    Deadlock,
-    /// Nothing has moved for some time, with work outstanding.
-    #[serde(rename = "stalled")]
-    Stalled,
-    /// A sender is blocked while the receiver is starved on that same channel.
-    #[serde(rename = "link-bound")]
-    LinkBound,
-    /// Some workers of an operator limit the flow while its others wait.
-    #[serde(rename = "skew")]
-    Skew,
-    /// The work of some operators limits the flow.
-    #[serde(rename = "bottleneck")]
-    Bottleneck,
-    /// The workflow keeps up and waits for the outside world.
-    #[serde(rename = "input-bound")]
-    InputBound,
-    /// Too little is known yet, or the run is paused.
-    #[default]
-    #[serde(rename = "none", other)]
-    None,
-}
-
-impl VerdictKind {
-    /// Its spelling in JSON.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Deadlock => "deadlock",
-            Self::Stalled => "stalled",
-            Self::LinkBound => "link-bound",
-            Self::Skew => "skew",
-            Self::Bottleneck => "bottleneck",
-            Self::InputBound => "input-bound",
-            Self::None => "none",
-        }
-    }
-}
-
-impl fmt::Display for VerdictKind {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(self.as_str())
+spelled! {
+    /// The kind of a verdict. The most severe sorts first.
+    pub enum VerdictKind {
+        /// Workers wait on each other and none can go on.
+        Deadlock = "deadlock",
+        /// Nothing has moved for some time, with work outstanding.
+        Stalled = "stalled",
+        /// A sender is blocked while the receiver is starved on that same channel.
+        LinkBound = "link-bound",
+        /// Some workers of an operator limit the flow while its others wait.
+        Skew = "skew",
+        /// The work of some operators limits the flow.
+        Bottleneck = "bottleneck",
+        /// The workflow keeps up and waits for the outside world.
+        InputBound = "input-bound",
+        /// Too little is known yet, or the run is paused.
+        #[default]
+        #[serde(other)]
+        None = "none",
     }
 }
 
@@ -129,70 +100,33 @@ pub struct Hint {
     pub gain: f64,
 }
 
-/// A hint's rule. Rules sort by their id.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
-#[non_exhaustive]
-pub enum Rule {
-    /// An operator multiplies the rows that saturate a later one.
-    #[serde(rename = "AMPLIFICATION")]
-    Amplification,
-    /// An unbounded queue keeps growing.
-    #[serde(rename = "BACKLOG_GROWING")]
-    BacklogGrowing,
-    /// An operator mostly waits.
-    #[serde(rename = "IDLE_HEAVY")]
-    IdleHeavy,
-    /// A join emits little of its input.
-    #[serde(rename = "JOIN_HIGH_FANIN_LOW_FANOUT")]
-    JoinHighFaninLowFanout,
-    /// A link limits the flow.
-    #[serde(rename = "LINK_CREDIT_TOO_SMALL")]
-    LinkCreditTooSmall,
-    /// The operator that limits the flow has one worker.
-    #[serde(rename = "LOW_PARALLELISM_HOT_OP")]
-    LowParallelismHotOp,
-    /// An operator takes far more time than the others.
-    #[serde(rename = "RUNTIME_OUTLIER")]
-    RuntimeOutlier,
-    /// A large scan has no filter in or right after it.
-    #[serde(rename = "SCAN_FULL_TABLE_NO_FILTER")]
-    ScanFullTableNoFilter,
-    /// An operator is fed far more than it keeps.
-    #[serde(rename = "UPSTREAM_OVERPRODUCTION")]
-    UpstreamOverproduction,
-    /// A few workers carry an operator.
-    #[serde(rename = "WORKER_SKEW")]
-    WorkerSkew,
-    /// A rule of a later version.
-    #[default]
-    #[serde(rename = "OTHER", other)]
-    Other,
-}
-
-impl Rule {
-    /// Its spelling in JSON.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Amplification => "AMPLIFICATION",
-            Self::BacklogGrowing => "BACKLOG_GROWING",
-            Self::IdleHeavy => "IDLE_HEAVY",
-            Self::JoinHighFaninLowFanout => "JOIN_HIGH_FANIN_LOW_FANOUT",
-            Self::LinkCreditTooSmall => "LINK_CREDIT_TOO_SMALL",
-            Self::LowParallelismHotOp => "LOW_PARALLELISM_HOT_OP",
-            Self::RuntimeOutlier => "RUNTIME_OUTLIER",
-            Self::ScanFullTableNoFilter => "SCAN_FULL_TABLE_NO_FILTER",
-            Self::UpstreamOverproduction => "UPSTREAM_OVERPRODUCTION",
-            Self::WorkerSkew => "WORKER_SKEW",
-            Self::Other => "OTHER",
-        }
-    }
-}
-
-impl fmt::Display for Rule {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(self.as_str())
+spelled! {
+    /// A hint's rule. Rules sort by their id.
+    pub enum Rule {
+        /// An operator multiplies the rows that saturate a later one.
+        Amplification = "AMPLIFICATION",
+        /// An unbounded queue keeps growing.
+        BacklogGrowing = "BACKLOG_GROWING",
+        /// An operator mostly waits.
+        IdleHeavy = "IDLE_HEAVY",
+        /// A join emits little of its input.
+        JoinHighFaninLowFanout = "JOIN_HIGH_FANIN_LOW_FANOUT",
+        /// A link limits the flow.
+        LinkCreditTooSmall = "LINK_CREDIT_TOO_SMALL",
+        /// The operator that limits the flow has one worker.
+        LowParallelismHotOp = "LOW_PARALLELISM_HOT_OP",
+        /// An operator takes far more time than the others.
+        RuntimeOutlier = "RUNTIME_OUTLIER",
+        /// A large scan has no filter in or right after it.
+        ScanFullTableNoFilter = "SCAN_FULL_TABLE_NO_FILTER",
+        /// An operator is fed far more than it keeps.
+        UpstreamOverproduction = "UPSTREAM_OVERPRODUCTION",
+        /// A few workers carry an operator.
+        WorkerSkew = "WORKER_SKEW",
+        /// A rule of a later version.
+        #[default]
+        #[serde(other)]
+        Other = "OTHER",
     }
 }
 
@@ -230,38 +164,17 @@ pub struct Suggestion {
     pub text: String,
 }
 
-/// The kind of a suggestion.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
-#[non_exhaustive]
-pub enum SuggestionKind {
-    /// Give an operator more workers.
-    #[serde(rename = "BUMP_WORKERS")]
-    BumpWorkers,
-    /// Drop rows earlier.
-    #[serde(rename = "INSERT_FILTER")]
-    InsertFilter,
-    /// A suggestion of a later version.
-    #[default]
-    #[serde(rename = "OTHER", other)]
-    Other,
-}
-
-impl SuggestionKind {
-    /// Its spelling in JSON.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::BumpWorkers => "BUMP_WORKERS",
-            Self::InsertFilter => "INSERT_FILTER",
-            Self::Other => "OTHER",
-        }
-    }
-}
-
-impl fmt::Display for SuggestionKind {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(self.as_str())
+spelled! {
+    /// The kind of a suggestion.
+    pub enum SuggestionKind {
+        /// Give an operator more workers.
+        BumpWorkers = "BUMP_WORKERS",
+        /// Drop rows earlier.
+        InsertFilter = "INSERT_FILTER",
+        /// A suggestion of a later version.
+        #[default]
+        #[serde(other)]
+        Other = "OTHER",
     }
 }
 

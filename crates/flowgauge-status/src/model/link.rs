@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Name;
+use super::{Name, spelled::spelled};
 
 /// All channels from one operator to one input port of another. Credit is counted in `unit`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -111,41 +111,18 @@ impl fmt::Display for LinkRef {
     }
 }
 
-/// What a link's credit is counted in.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
-#[non_exhaustive]
-pub enum Unit {
-    /// Messages, whatever each one holds.
-    #[default]
-    #[serde(rename = "messages")]
-    Messages,
-    /// Records, of which a message may hold many.
-    #[serde(rename = "records")]
-    Records,
-    /// Bytes.
-    #[serde(rename = "bytes")]
-    Bytes,
-    /// A unit of a later version.
-    #[serde(rename = "units", other)]
-    Other,
-}
-
-impl Unit {
-    /// Its spelling in JSON.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Messages => "messages",
-            Self::Records => "records",
-            Self::Bytes => "bytes",
-            Self::Other => "units",
-        }
-    }
-}
-
-impl fmt::Display for Unit {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(self.as_str())
+spelled! {
+    /// What a link's credit is counted in.
+    pub enum Unit {
+        /// Messages, whatever each one holds.
+        #[default]
+        Messages = "messages",
+        /// Records, of which a message may hold many.
+        Records = "records",
+        /// Bytes.
+        Bytes = "bytes",
+        /// A unit of a later version.
+        #[serde(other)]
+        Other = "units",
     }
 }

@@ -9,6 +9,7 @@ mod diagnosis;
 mod link;
 mod operator;
 mod run;
+mod spelled;
 
 use std::sync::Arc;
 

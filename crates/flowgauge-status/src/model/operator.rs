@@ -92,7 +92,6 @@ pub struct OperatorStatus {
     /// For how long it has not moved.
     pub quiet_seconds: Option<f64>,
     /// The longest for which one of its workers has not reported, if that is half a second or more.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub silent_seconds: Option<f64>,
     /// The figures that the engine defines for it.
     #[serde(skip_serializing_if = "Vec::is_empty")]

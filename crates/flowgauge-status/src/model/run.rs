@@ -1,11 +1,11 @@
 //! The run as a whole.
 
-use std::{collections::BTreeMap, fmt};
+use std::collections::BTreeMap;
 
 use flowgauge_proto as proto;
 use serde::{Deserialize, Serialize};
 
-use super::Name;
+use super::{Name, spelled::spelled};
 
 /// One execution of a workflow.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -38,6 +38,14 @@ pub struct RunStatus {
     pub hot_threshold: Option<f64>,
 }
 
+impl RunStatus {
+    /// Whether shares and rates are means over the whole run, as in a report.
+    pub(crate) fn covers_whole_run(&self) -> bool {
+        self.window_seconds
+            .is_none_or(|window| window >= 0.999 * self.elapsed_seconds)
+    }
+}
+
 /// The processor, as the process sees it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Copy)]
 #[serde(rename_all = "camelCase", default)]
@@ -53,58 +61,27 @@ pub struct CpuStatus {
     pub seconds: Option<f64>,
 }
 
-/// Where a run, an operator or a worker is in its life.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
-#[non_exhaustive]
-pub enum State {
-    /// Declared, and no worker has started yet.
-    #[serde(rename = "ready")]
-    Ready,
-    /// Under way.
-    #[serde(rename = "running")]
-    Running,
-    /// Held by the user.
-    #[serde(rename = "paused")]
-    Paused,
-    /// Ended with its work done.
-    #[serde(rename = "completed")]
-    Completed,
-    /// Ended by an error or a panic.
-    #[serde(rename = "failed")]
-    Failed,
-    /// Ended from outside, or cancelled.
-    #[serde(rename = "killed")]
-    Killed,
-    /// The samples stop without an end, because the process died.
-    #[serde(rename = "interrupted")]
-    Interrupted,
-    /// Not said, or said by a later version.
-    #[default]
-    #[serde(rename = "unknown", other)]
-    Unknown,
-}
-
-impl State {
-    /// Its spelling in JSON.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Ready => "ready",
-            Self::Running => "running",
-            Self::Paused => "paused",
-            Self::Completed => "completed",
-            Self::Failed => "failed",
-            Self::Killed => "killed",
-            Self::Interrupted => "interrupted",
-            Self::Unknown => "unknown",
-        }
-    }
-}
-
-impl fmt::Display for State {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(self.as_str())
+spelled! {
+    /// Where a run, an operator or a worker is in its life.
+    pub enum State {
+        /// Declared, and no worker has started yet.
+        Ready = "ready",
+        /// Under way.
+        Running = "running",
+        /// Held by the user.
+        Paused = "paused",
+        /// Ended with its work done.
+        Completed = "completed",
+        /// Ended by an error or a panic.
+        Failed = "failed",
+        /// Ended from outside, or cancelled.
+        Killed = "killed",
+        /// The samples stop without an end, because the process died.
+        Interrupted = "interrupted",
+        /// Not said, or said by a later version.
+        #[default]
+        #[serde(other)]
+        Unknown = "unknown",
     }
 }
 

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::fmt::Write;
 
 use super::tree::{self, Node};
-use super::words::{count, duration, percent, printable, shorten};
+use super::words::{printable, shorten};
+use crate::numbers::{count, duration, percent};
 use crate::{Graph, Status};
 
 /// Graphviz recurses over clusters, so deeper scopes get none.

@@ -20,9 +20,10 @@ use std::str::FromStr;
 
 pub use document::{Document, Table};
 pub use read::{ReadError, decode_text, read};
-pub use words::{UNKNOWN, count, duration, file_stem, percent, rate, shorten, timestamp};
+pub use words::{file_stem, shorten};
 
 use crate::Status;
+pub use crate::numbers::{compact, count, credit, duration, percent, rate, timestamp};
 
 /// A form in which a report can be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

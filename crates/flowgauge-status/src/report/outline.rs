@@ -2,7 +2,8 @@
 
 use super::document::{Document, Table};
 use super::tree::{self, Node};
-use super::words::{count, duration, percent, rate, shorten, timestamp};
+use super::words::shorten;
+use crate::numbers::{count, duration, percent, rate, timestamp};
 use crate::{Graph, OperatorStatus, Status};
 
 /// Deeper rows are indented no further, so that the text stays linear in the size of the graph.

@@ -7,8 +7,9 @@ use unicode_width::UnicodeWidthChar;
 
 use super::html::Escaped;
 use super::tree;
-use super::words::{count, duration, percent};
 use crate::layout::{Item, Layouter, Rect, Route, Shape};
+use crate::numbers::{duration, percent};
+use crate::words::counted;
 use crate::{Graph, OperatorStatus, Status};
 
 /// Scopes are opened level by level while the picture has no more boxes than this.
@@ -21,21 +22,8 @@ pub(super) fn write(html: &mut String, status: &Status) -> Result {
     if graph.operators.is_empty() {
         return Ok(());
     }
-    let shape = Shape {
-        scopes: graph.scopes.iter().map(|scope| scope.parent).collect(),
-        operators: graph
-            .operators
-            .iter()
-            .map(|operator| operator.scope)
-            .collect(),
-        links: graph
-            .links
-            .iter()
-            .map(|link| (link.source, link.target))
-            .collect(),
-    };
     let open = open_scopes(&graph);
-    let layout = Layouter::default().layout(&shape, |scope| open[scope]);
+    let layout = Layouter::default().layout(&Shape::from(&graph), |scope| open[scope]);
     let (width, height) = (layout.width + 2 * MARGIN, layout.height + 2 * MARGIN);
     // It shrinks to fit while it can still be read, and then scrolls.
     let smallest = width / 5 * 3;
@@ -68,8 +56,8 @@ pub(super) fn write(html: &mut String, status: &Status) -> Result {
                 let scope = &status.scopes[position];
                 let name = format!("{}/", graph.scopes[position].name);
                 write_box(html, node.bounds, &name, scope.heat.runtime, false)?;
-                let operators = count(Some(scope.operators.into()));
-                write_text(html, "", node.bounds, 52, &format!("{operators} operators"))?;
+                let operators = counted(scope.operators.into(), "operator");
+                write_text(html, "", node.bounds, 52, &operators)?;
                 write_text(
                     html,
                     "",
@@ -114,15 +102,9 @@ fn write_operator(
     named: bool,
 ) -> Result {
     write_box(html, bounds, operator.label(), operator.heat.runtime, named)?;
-    let plural = if operator.workers == 1 { "" } else { "s" };
+    let workers = counted(operator.workers.into(), "worker");
     let time = duration(operator.busy_seconds);
-    write_text(
-        html,
-        "",
-        bounds,
-        48,
-        &format!("{} worker{plural} · {time}", operator.workers),
-    )?;
+    write_text(html, "", bounds, 48, &format!("{workers} · {time}"))?;
     write_text(
         html,
         "",

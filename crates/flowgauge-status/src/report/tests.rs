@@ -227,19 +227,3 @@ fn what_is_not_a_report_is_refused_with_the_cause() {
             .contains("at byte 5")
     );
 }
-
-#[test]
-fn figures_round_into_the_right_unit() {
-    let seconds = [4e-8, 0.000_999_9, 0.0123, 0.9999, 99.96, 3599.6, 90_000.0];
-    assert_eq!(
-        seconds.map(|seconds| duration(Some(seconds))),
-        [
-            "40.0 ns", "1.00 ms", "12.3 ms", "1.00 s", "1m 40s", "1h 00m", "1d 01h"
-        ]
-    );
-    assert_eq!(
-        [0.001, 9.87, 1234.5].map(|value| rate(Some(value))),
-        ["<0.01/s", "9.87/s", "1,235/s"]
-    );
-    assert_eq!([-1.0, 1e300, f64::NAN].map(timestamp), [None, None, None]);
-}

@@ -125,7 +125,7 @@ fn a_hang_is_a_stall_after_three_seconds() {
             status
                 .verdict
                 .text
-                .starts_with("score has made no progress for 3.2 s while 3 operators wait"),
+                .starts_with("score has made no progress for 3.3 s while 3 operators wait"),
             "{}",
             status.verdict.text
         );
