@@ -1,12 +1,11 @@
 // The tables' sort, against the language's own.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-// Node takes a file outside this package for a script, so it is handed the text.
-const file = new URL("../../crates/flowgauge-server/page/lib/lists.js", import.meta.url);
-const { sortedBy } = await import(`data:text/javascript,${encodeURIComponent(readFileSync(file))}`);
+import { pageModule } from "./support/module.js";
+
+const { sortedBy } = await pageModule("lib/lists.js");
 
 test("figures sort stably whatever their sign and size, with unknown last", () => {
   const some = [0, -0, 1, -1, 1e-9, -1e-9, 0.5, 16_777_215, 16_777_216, 3e18, -3e18, NaN];

@@ -131,7 +131,7 @@ test("a baseline recolours the graph, shows what came and went, and is kept", as
   await card(page, "score").click();
   await sees(
     page.locator("#panel"),
-    /Against the baseline.*Per record\s+[\d.]+ ms\s+[\d.]+ ms\s+\+/s,
+    /Against the baseline.*Per record read\s+[\d.]+ ms\s+[\d.]+ ms\s+\+/s,
   );
   await assertAccessible(page);
   await button(page, "Close all scopes").click();

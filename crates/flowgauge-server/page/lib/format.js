@@ -1,14 +1,11 @@
 // Figures as text. Unknown, whether null or NaN, is always a dash and never a zero.
+// Shares, times and factors round as in the server's sentences and reports.
 
 /** @typedef {number | null | undefined} Figure */
 
 export const UNKNOWN = "–";
 
 const THREE_DIGITS = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
-const ALL_THREE_DIGITS = new Intl.NumberFormat("en", {
-  minimumSignificantDigits: 3,
-  maximumSignificantDigits: 3,
-});
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const EXACT = new Intl.NumberFormat("en");
 const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
@@ -19,6 +16,19 @@ const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle
  */
 export function known(value) {
   return typeof value === "number" && Number.isFinite(value);
+}
+
+/**
+ * @param {number} value
+ * @param {number} decimals
+ */
+function fixed(value, decimals) {
+  return (Math.round(value * 10 ** decimals) / 10 ** decimals).toFixed(decimals);
+}
+
+/** @param {number} value */
+function significant(value) {
+  return fixed(value, value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2);
 }
 
 /** @param {Figure} share */
@@ -47,7 +57,7 @@ export function rate(perSecond) {
 export function bytes(value) {
   if (!known(value)) return UNKNOWN;
   const units = ["B", "kB", "MB", "GB", "TB"];
-  const power = Math.min(4, Math.floor(Math.log10(Math.max(1, Math.abs(value))) / 3));
+  const power = Math.min(4, Math.floor(Math.log10(Math.max(1, Math.abs(value) / 0.9995)) / 3));
   return `${THREE_DIGITS.format(value / 1000 ** power)} ${units[power]}`;
 }
 
@@ -55,14 +65,14 @@ export function bytes(value) {
 export function duration(seconds) {
   if (!known(seconds)) return UNKNOWN;
   if (seconds === 0) return "0 s";
-  if (seconds < 0.9995e-6) return `${ALL_THREE_DIGITS.format(seconds * 1e9)} ns`;
-  if (seconds < 0.9995e-3) return `${ALL_THREE_DIGITS.format(seconds * 1e6)} µs`;
-  if (seconds < 0.9995) return `${ALL_THREE_DIGITS.format(seconds * 1e3)} ms`;
-  if (seconds < 100) return `${ALL_THREE_DIGITS.format(seconds)} s`;
-  const minutes = Math.floor(seconds / 60);
-  if (minutes < 60) return `${minutes} min ${Math.floor(seconds % 60)} s`;
-  const hours = Math.floor(minutes / 60);
-  return hours < 48
+  if (seconds < 0.9995e-6) return `${significant(seconds * 1e9)} ns`;
+  if (seconds < 0.9995e-3) return `${significant(seconds * 1e6)} µs`;
+  if (seconds < 0.9995) return `${significant(seconds * 1e3)} ms`;
+  if (seconds < 99.95) return `${significant(seconds)} s`;
+  const whole = Math.round(seconds);
+  const [minutes, hours] = [Math.floor(whole / 60), Math.floor(whole / 3600)];
+  if (minutes < 60) return `${minutes} min ${whole % 60} s`;
+  return hours < 24
     ? `${hours} h ${minutes % 60} min`
     : `${Math.floor(hours / 24)} d ${hours % 24} h`;
 }
@@ -80,8 +90,9 @@ export function clock(seconds) {
  * @param {number} speedup
  */
 export function gain(speedup) {
-  const figure = speedup.toFixed(speedup < 0.095 ? 2 : speedup < 10 ? 1 : 0);
-  return figure === "1.0" ? ["No faster", ""] : [`${figure}×`, "as fast"];
+  if (Math.abs(speedup - 1) < 0.05) return ["No faster", ""];
+  const figure = speedup >= 9.95 ? exact(Math.round(speedup)) : fixed(speedup, speedup < 1 ? 2 : 1);
+  return [`${figure}×`, "as fast"];
 }
 
 /**

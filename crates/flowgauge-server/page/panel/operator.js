@@ -89,7 +89,10 @@ export function operatorPanel(scene, item) {
         ["Out", rate(operator.rateOut), exact(operator.recordsOut), bytes(operator.bytesOut)],
       ),
     ),
-    work(operator),
+    work(
+      operator,
+      graph.links.some(([source]) => source === item),
+    ),
     gaugeTable(scene, operator),
     linkList(scene, item),
   ];
@@ -158,8 +161,11 @@ function gaugeTable({ ended }, { gauges = [] }) {
   return rows.length > 0 && section("The engine's gauges", null, figures(heads, ...rows));
 }
 
-/** @param {OperatorFigures} operator */
-function work(operator) {
+/**
+ * @param {OperatorFigures} operator
+ * @param {boolean} sends Whether it has an output link.
+ */
+function work(operator, sends) {
   /** @type {(name: string, lengths: Lengths | null) => string[] | null} */
   const row = (name, lengths) =>
     lengths && [
@@ -180,7 +186,7 @@ function work(operator) {
         "Of that, on control",
         duration(operator.controlSeconds),
       ],
-      ["Time per record", duration(operator.secondsPerRecord)],
+      [`Time per record ${sends ? "sent" : "taken"}`, duration(operator.secondsPerRecord)],
       known(operator.cpuSeconds) && ["Processor time", duration(operator.cpuSeconds)],
     ),
     rows.some(Boolean) && figures(["", "Median", "99%", "Longest"], ...rows),
@@ -213,8 +219,8 @@ function comparison(scene, item) {
     null,
     changeChip(change),
     differences(
-      ["Per record", change.secondsPerRecord, duration],
-      ["Throughput", change.recordsPerSecond, rate],
+      ["Per record read", change.secondsPerRecord, duration],
+      ["Read per second", change.recordsPerSecond, rate],
       scene.ended && ["Self time", change.seconds, duration],
       scene.ended && ["Records out", change.recordsOut, compact],
     ),
