@@ -1,8 +1,13 @@
 //! The messages of `proto/flowgauge/v1`, with protobuf (prost) and proto3 JSON (serde) encodings.
 //!
-//! The code is generated and committed, so that building needs no `protoc`. This crate holds no
-//! logic. After a change to a `.proto` file, run
-//! `FLOWGAUGE_REGENERATE=1 cargo test -p flowgauge-proto`.
+//! The code is generated and committed, so that building needs no `protoc`. After a change to a
+//! `.proto` file, run `FLOWGAUGE_REGENERATE=1 cargo test -p flowgauge-proto`.
+//!
+//! This crate knows how messages are encoded, and nothing of what they mean. Those that come from
+//! outside are read through [`bounded`].
+
+pub mod bounded;
+mod topology;
 
 pub use generated::*;
 pub use prost::{DecodeError, Message};

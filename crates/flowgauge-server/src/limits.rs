@@ -20,8 +20,8 @@ pub struct Limits {
     pub ingest_messages_per_second: u32,
     /// Runs that are being collected.
     pub collected_runs: usize,
-    /// Scopes, operators, workers, links and channels of all those runs. Each counts once for every
-    /// process that has declared it, and once more in the merged run.
+    /// Scopes, operators, workers, links, channels, ports, gauges and lanes of all those runs. Each
+    /// counts once for every process that has it, and once more in the merged run.
     pub collected_items: usize,
     /// The size of an uploaded run file or report. Two uploads are read at a time.
     pub upload_bytes: usize,

@@ -4,6 +4,9 @@
 use flowgauge_status::Phase;
 use serde::{Deserialize, Serialize};
 
+/// The most phases that a file may have. The diagnosis keeps a quarter of this.
+const MOST_PHASES: usize = 256;
+
 /// The payload of a phases frame: keep the first `keep` of the list so far, and add these.
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -22,6 +25,20 @@ impl PhaseEdit {
             .count();
         let phases = new[keep..].to_vec();
         Self { keep, phases }
+    }
+
+    /// Checks an edit that was read, before it is applied to `list`.
+    pub(crate) fn check(&self, list: &[Phase]) -> Result<(), &'static str> {
+        if self.keep.min(list.len()) + self.phases.len() > MOST_PHASES {
+            return Err("there are more phases than the limit of 256");
+        }
+        let is_time =
+            |seconds: f64| seconds == 0.0 || (1e-9..=u64::MAX as f64 / 1e9).contains(&seconds);
+        let has_times = |phase: &Phase| is_time(phase.start_seconds) && is_time(phase.end_seconds);
+        if !self.phases.iter().all(has_times) {
+            return Err("a phase has a time that no run can have");
+        }
+        Ok(())
     }
 
     pub(crate) fn apply(self, list: &mut Vec<Phase>) {

@@ -143,11 +143,6 @@ impl Replay {
         }
     }
 
-    /// The report of a run that has ended, or the newest status of one that goes on.
-    pub fn latest(&mut self) -> Result<Arc<Snapshot>> {
-        self.at(Duration::MAX)
-    }
-
     /// The status over the whole run, or over all of it so far.
     pub fn report(&mut self) -> Result<Status> {
         if self.is_live() {
@@ -233,7 +228,10 @@ impl Replay {
 
     fn read_phases(&mut self) -> Result<()> {
         for frame in self.file.frames(Kind::PHASES, self.phases_end..u64::MAX) {
-            self.file.json::<PhaseEdit>(&frame)?.apply(&mut self.phases);
+            let edit: PhaseEdit = self.file.json(&frame)?;
+            let checked = edit.check(&self.phases);
+            checked.map_err(|cause| self.file.damaged(frame.offset, cause))?;
+            edit.apply(&mut self.phases);
             self.phases_end = frame.offset + frame.size();
         }
         Ok(())

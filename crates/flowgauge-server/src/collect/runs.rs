@@ -112,20 +112,18 @@ impl Runs {
             }
         };
         let limit = self.limits.collected_items;
-        let room = |_: &Topology| {
-            limit.saturating_sub(self.runs.values().map(|run| run.merge.size()).sum())
+        let refusal = |error| match error {
+            MergeError::Full => Refused::for_now(format!("{error}: its limit is {limit}")),
+            error => error.into(),
         };
-        let room = message.topology.as_ref().map_or(0, room);
+        let room = self.room_for(place, &message).map_err(refusal)?;
         let run = self.runs.get_mut(&place.run);
         let run = run.ok_or_else(|| {
             Refused::for_now("the run has ended without this process: connect again")
         })?;
         if let Some(topology) = message.topology {
             // Each item may take a place in the merged run too.
-            (run.merge.extend(place.member, topology, room / 2)).map_err(|error| match error {
-                MergeError::Full => Refused::for_now(format!("{error}: its limit is {limit}")),
-                error => error.into(),
-            })?;
+            (run.merge.extend(place.member, topology, room / 2)).map_err(refusal)?;
         }
         let mut is_last = false;
         if let Some(sample) = message.sample {
@@ -143,6 +141,19 @@ impl Runs {
             joined: message.hello.map(|hello| (listed(), hello.events)),
             is_last,
         })
+    }
+
+    /// The room that is left for a message's topology once its sample has taken its share.
+    fn room_for(&self, place: Place, message: &IngestMessage) -> Result<usize, MergeError> {
+        let sampled = self.runs.get(&place.run).zip(message.sample.as_ref());
+        let growth = sampled.map_or(0, |(run, sample)| run.merge.growth(place.member, sample));
+        if growth == 0 && message.topology.is_none() {
+            // Most messages end here, and are spared the pass over all runs.
+            return Ok(0);
+        }
+        let used = self.runs.values().map(|run| run.merge.size()).sum();
+        let room = self.limits.collected_items.saturating_sub(used);
+        room.checked_sub(growth).ok_or(MergeError::Full)
     }
 
     fn join(&mut self, hello: &Hello, now: Duration) -> Result<Place, Refused> {

@@ -9,6 +9,9 @@ use super::FoldError;
 /// Finding the scope that holds both ends of a link walks this far at most.
 const MAX_SCOPE_DEPTH: usize = 1024;
 
+/// The most items in each list of a run's topology: as many as one process can declare.
+const MOST_ITEMS: [usize; 5] = [100_000, 200_000, 1_000_000, 1_000_000, 2_000_000];
+
 #[derive(Debug, Default)]
 pub(crate) struct Declared {
     scope_ids: HashSet<Box<str>>,
@@ -26,6 +29,8 @@ impl Declared {
         if *topology == Topology::default() {
             return Ok(());
         }
+        let (known, added) = (self.lengths(), topology.lengths());
+        check_lengths(std::array::from_fn(|list| known[list] + added[list]))?;
         let scope_ids = || topology.scopes.iter().map(|scope| scope.id.as_str());
         let operator_ids = || {
             topology
@@ -56,6 +61,17 @@ impl Declared {
     /// How many operators, workers and channels there are.
     pub(crate) fn rows(&self) -> [usize; 3] {
         [self.operator_ids.len(), self.workers, self.channels]
+    }
+
+    fn lengths(&self) -> [usize; 5] {
+        let [operators, workers, channels] = self.rows();
+        [
+            self.scope_ids.len(),
+            operators,
+            workers,
+            self.links,
+            channels,
+        ]
     }
 
     fn depths(&self, topology: &Topology) -> Result<Vec<usize>, FoldError> {
@@ -107,6 +123,17 @@ impl Declared {
             )?;
         }
         Ok(())
+    }
+}
+
+/// Checks the lengths of a run's lists, in the order of [`Topology::LISTS`].
+pub(crate) fn check_lengths(lengths: [usize; 5]) -> Result<(), FoldError> {
+    match (0..5).find(|&list| lengths[list] > MOST_ITEMS[list]) {
+        Some(list) => Err(FoldError::TooMany {
+            items: Topology::LISTS[list],
+            limit: MOST_ITEMS[list],
+        }),
+        None => Ok(()),
     }
 }
 

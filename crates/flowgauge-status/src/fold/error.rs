@@ -52,6 +52,14 @@ pub enum FoldError {
         /// The id.
         id: String,
     },
+    /// One of the topology's lists is too long.
+    #[error("the run has more {items} than the limit of {limit}")]
+    TooMany {
+        /// What the list holds.
+        items: &'static str,
+        /// The most that it may hold.
+        limit: usize,
+    },
     /// Scopes nest too deeply.
     #[error("scope {id:?} is nested more than {limit} deep")]
     TooDeep {

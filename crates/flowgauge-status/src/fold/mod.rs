@@ -15,7 +15,7 @@ mod lines;
 mod links;
 pub(crate) mod operators;
 pub(crate) mod pressure;
-mod reading;
+pub(crate) mod reading;
 mod records;
 mod scopes;
 pub(crate) mod shape;

@@ -1,6 +1,6 @@
 //! All that is kept of the newest sample: enough for the live status and for the report.
 
-use std::sync::Arc;
+use std::{ops::RangeInclusive, sync::Arc};
 
 use flowgauge_proto::Sample;
 
@@ -17,9 +17,11 @@ use super::{
 };
 use crate::model::State;
 
-/// As many as a sample may carry.
-const MAX_WARNINGS: usize = 32;
-const MAX_HOLDS: usize = 32;
+/// As many warnings, and as many holds, as a sample may carry.
+pub(crate) const NOTES: usize = 32;
+
+/// From the smallest quota that a cgroup can have, to more than any cluster has.
+const CORES: RangeInclusive<f64> = 1e-3..=1e9;
 
 #[derive(Debug, Default)]
 pub(crate) struct Reading {
@@ -70,10 +72,10 @@ impl Reading {
                 state => state,
             },
             error: (!sample.error.is_empty()).then(|| sample.error.clone()),
-            warnings: sample.warnings.iter().take(MAX_WARNINGS).cloned().collect(),
-            holds: sample.holds.iter().take(MAX_HOLDS).cloned().collect(),
+            warnings: sample.warnings.iter().take(NOTES).cloned().collect(),
+            holds: sample.holds.iter().take(NOTES).cloned().collect(),
             missing: Missing::read(shape, sample, at),
-            cores: cpu.cores.filter(|cores| cores.is_finite() && *cores > 0.0),
+            cores: cpu.cores.filter(|cores| CORES.contains(cores)),
             counters: Arc::new(counters),
             operators,
             links,

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use flowgauge_proto::{Hello, RunInfo, Sample, Topology};
 
 use super::MergeError;
-use crate::Settings;
+use crate::{Settings, fold::reading::NOTES};
 
 const TEXT_BYTES: usize = 1024;
 const LABELS: usize = 64;
@@ -13,9 +13,9 @@ const PERIOD_NANOS: RangeInclusive<u64> = 10_000_000..=60_000_000_000;
 const DEFAULT_INTERVAL_NANOS: u64 = 250_000_000;
 /// Twenty years. A larger time is a date, and not the age of a run.
 const OLDEST_NANOS: u64 = 20 * 365 * 24 * 3600 * 1_000_000_000;
-/// As many warnings, and as many holds, as a sample may carry.
-pub(super) const NOTES: usize = 32;
 const VICTIMS: usize = 64;
+/// As many buckets as `Lengths` has.
+pub(super) const BUCKETS: usize = 128;
 
 fn refuse<T>(field: &'static str, problem: impl Into<String>) -> Result<T, MergeError> {
     let problem = problem.into();
@@ -76,14 +76,7 @@ pub(super) fn hello(hello: &Hello) -> Result<(RunInfo, Settings), MergeError> {
 }
 
 pub(super) fn topology(topology: &Topology) -> Result<(), MergeError> {
-    for scope in &topology.scopes {
-        texts("topology.scopes", [&scope.id, &scope.name])?;
-    }
-    for operator in &topology.operators {
-        let file = operator.location.iter().map(|location| &location.file);
-        let names = [&operator.id, &operator.name, &operator.kind];
-        texts("topology.operators", file.chain(names))?;
-    }
+    texts("topology", topology.texts())?;
     let mut channels = topology.channels.iter();
     if channels.any(|channel| channel.sender_remote && channel.receiver_remote) {
         let problem = "has one with both ends remote: a process reports only its own ends";
@@ -92,15 +85,26 @@ pub(super) fn topology(topology: &Topology) -> Result<(), MergeError> {
     Ok(())
 }
 
-/// Also cuts its texts and notes down to their limits.
+/// Also cuts it down to what is used of it, since it may wait for slower processes.
 pub(super) fn sample(sample: &mut Sample) -> Result<(), MergeError> {
     elapsed("sample.elapsed_nanos", sample.elapsed_nanos)?;
     let gauges = sample.operators.iter().flat_map(|row| &row.gauges);
     texts("sample.operators.gauges", gauges.map(|gauge| &gauge.name))?;
-    sample.warnings.truncate(NOTES);
-    sample.holds.truncate(NOTES);
+    sample.coverage = None;
+    cut(&mut sample.warnings, NOTES);
+    cut(&mut sample.holds, NOTES);
     for hold in &mut sample.holds {
-        hold.victims.truncate(VICTIMS);
+        cut(&mut hold.victims, VICTIMS);
+    }
+    for row in &mut sample.operators {
+        let series = [
+            &mut row.steps,
+            &mut row.blocked_waits,
+            &mut row.starved_waits,
+        ];
+        for lengths in series.into_iter().flatten() {
+            cut(&mut lengths.counts, BUCKETS);
+        }
     }
     let holds = sample.holds.iter_mut().map(|hold| &mut hold.text);
     for text in holds.chain(&mut sample.warnings).chain([&mut sample.error]) {
@@ -109,7 +113,13 @@ pub(super) fn sample(sample: &mut Sample) -> Result<(), MergeError> {
     Ok(())
 }
 
+fn cut<T>(list: &mut Vec<T>, most: usize) {
+    list.truncate(most);
+    list.shrink_to(most);
+}
+
 fn clipped(mut text: String) -> String {
     text.truncate(text.floor_char_boundary(TEXT_BYTES));
+    text.shrink_to(TEXT_BYTES);
     text
 }

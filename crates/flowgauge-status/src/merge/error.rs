@@ -38,7 +38,9 @@ pub enum MergeError {
     /// The run has too many processes.
     #[error("the run has had {0} processes, restarts included, and takes no more")]
     Processes(usize),
-    /// There is no room for more topology.
-    #[error("the collector has no room for more operators, workers, links and channels")]
+    /// There is no room for more items.
+    #[error(
+        "the collector has no room for more operators, workers, links, channels, ports and gauges"
+    )]
     Full,
 }

@@ -7,6 +7,7 @@ use flowgauge_proto::{Hello, RunInfo, Sample, Topology};
 use super::{
     MergeError, check,
     clock::{Clock, Time},
+    extras::Extras,
     places::Places,
     totals::{Part, Step, Totals},
 };
@@ -36,6 +37,7 @@ pub(super) struct Process {
     pub(super) newest: Option<Newest>,
     waiting: VecDeque<Sample>,
     pub(super) topology: Topology,
+    pub(super) extras: Extras,
     pub(super) places: Places,
     /// What has been counted of it, as a sample of its own.
     pub(super) counted: Sample,
@@ -78,6 +80,7 @@ impl Process {
             newest: None,
             waiting: VecDeque::new(),
             topology: Topology::default(),
+            extras: Extras::default(),
             places: Places::default(),
             counted: Sample::default(),
             silent: false,
@@ -135,9 +138,9 @@ impl Process {
         self.fate == Fate::Member && self.newest.is_some()
     }
 
-    /// The number of items in its topology.
+    /// The number of items in its topology and of its extras.
     pub(super) fn size(&self) -> usize {
-        sizes(&self.topology).iter().sum()
+        self.topology.lengths().iter().sum::<usize>() + self.extras.total()
     }
 
     /// Takes its connection's next topology. At most `room` of its items may be new.
@@ -153,7 +156,7 @@ impl Process {
         if !is_same {
             return Err(MergeError::OtherTopology);
         }
-        let (had, added) = (sizes(known), sizes(&more));
+        let (had, added) = (known.lengths(), more.lengths());
         let declared: [usize; 5] = std::array::from_fn(|list| self.declared[list] + added[list]);
         let new = (0..5).map(|list| declared[list].saturating_sub(had[list]));
         if new.sum::<usize>() > room {
@@ -206,6 +209,7 @@ impl Process {
             rows,
             state,
         });
+        self.extras.note(&sample);
         self.waiting.truncate(WAITING_SAMPLES - 1);
         self.waiting.push_back(sample);
         Ok(())
@@ -277,7 +281,7 @@ impl Process {
             ..Sample::default()
         };
         (self.topology, self.connection) = (Topology::default(), None);
-        self.fate = Fate::Forgotten;
+        (self.extras, self.fate) = (Extras::default(), Fate::Forgotten);
     }
 
     /// Whether it has declared the first worker of `other`, or without workers its first channel.
@@ -307,16 +311,6 @@ pub(super) fn instance(hello: &Hello) -> &str {
         (Some(run), "") => &run.id,
         (_, instance) => instance,
     }
-}
-
-fn sizes(topology: &Topology) -> [usize; 5] {
-    [
-        topology.scopes.len(),
-        topology.operators.len(),
-        topology.workers.len(),
-        topology.links.len(),
-        topology.channels.len(),
-    ]
 }
 
 fn repeats<T: PartialEq>(known: &[T], more: &[T]) -> bool {

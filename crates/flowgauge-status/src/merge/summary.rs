@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use flowgauge_proto::{Coverage, CpuSample, GaugeSample, Hold, Sample};
 
 use super::{
-    check::NOTES,
     clock::Time,
     process::{Fate, Process},
     totals::Totals,
 };
 use crate::{
+    fold::reading::NOTES,
     model::State,
     words::{counted, duration, list},
 };

@@ -11,13 +11,11 @@ use flowgauge_proto::{
 };
 
 use super::{
+    check::BUCKETS,
     ends::{Ends, Presence, SENDER},
     places::{Directory, Places, Role},
 };
 use crate::{fold::operators::within_run, model::State};
-
-/// As many buckets as `Lengths` has.
-const BUCKETS: usize = 128;
 
 #[derive(Debug, Default)]
 pub(super) struct Totals {
@@ -26,6 +24,8 @@ pub(super) struct Totals {
     pub(super) sample: Arc<Sample>,
     /// By channel.
     pub(super) ends: Vec<Ends>,
+    /// How many ports the sample's workers have.
+    ports: usize,
 }
 
 /// One process, as far as counting needs it.
@@ -91,6 +91,12 @@ impl Step {
 impl Totals {
     pub(super) fn sample_mut(&mut self) -> &mut Sample {
         Arc::make_mut(&mut self.sample)
+    }
+
+    /// The number of its items.
+    pub(super) fn size(&self) -> usize {
+        let rows: usize = crate::fold::reading::rows(&self.sample).iter().sum();
+        rows + self.sample.lanes.len() + self.ports + self.directory.scopes_and_links()
     }
 
     /// Counts towards each sample in turn. The last also tells all that is about one moment.
@@ -162,12 +168,14 @@ impl Totals {
     }
 
     fn count_workers(&mut self, part: &mut Part<'_>, next: &Sample, step: Step) {
-        let (sample, places) = (self.sample_mut(), &*part.places);
+        let (sample, places) = (Arc::make_mut(&mut self.sample), &*part.places);
         let declared = places.workers.iter().zip(&part.topology.workers);
         for ((&row, worker), counted, next) in
             rows(declared, &mut part.counted.workers, &next.workers)
         {
             let total = &mut sample.workers[row as usize];
+            self.ports += next.inputs.len().saturating_sub(total.inputs.len())
+                + next.outputs.len().saturating_sub(total.outputs.len());
             let mut moved = count_worker(total, counted, next, step);
             moved |= step.add_ports(&mut total.inputs, &mut counted.inputs, &next.inputs);
             moved |= step.add_ports(&mut total.outputs, &mut counted.outputs, &next.outputs);

@@ -1,16 +1,17 @@
 //! Reads a JSON report as people, editors and shells save one.
 
-use std::borrow::Cow;
-use std::collections::HashSet;
+mod check;
 
+use std::borrow::Cow;
+
+use flowgauge_proto::bounded;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::words::shorten;
-use crate::{SCHEMA_VERSION, Status};
+use crate::{SCHEMA_VERSION, Status, fold::declared::check_lengths};
 
-/// The most operators, links and scopes in a report. An empty one takes 3 bytes, and 600 in memory.
-const ROW_LIMIT: usize = 1_000_000;
+/// The most rows in a report, in all of its lists together.
+const ROW_LIMIT: usize = 2_000_000;
 
 /// Why some bytes are not a report.
 #[derive(Debug, thiserror::Error)]
@@ -25,6 +26,9 @@ pub enum ReadError {
     /// Its JSON is broken, or a value has the wrong type.
     #[error("{0}")]
     Json(#[from] serde_json::Error),
+    /// It has too many rows, or one of them cannot be read.
+    #[error(transparent)]
+    Rows(#[from] bounded::Error),
     /// It lacks what every report has.
     #[error("it has no `{0}`: `flowgauge report RUN --format json` writes a report")]
     Missing(&'static str),
@@ -63,7 +67,8 @@ struct Version {
 
 /// Reads a JSON report, or a saved answer of `/api/status`. Unknown fields are ignored.
 ///
-/// Each link of the result joins two of its operators, and no two operators have the same id.
+/// Each link of the result joins two of its operators, and no two operators have the same id. Its
+/// shares are from 0 to 1, and its times and rates are not negative.
 pub fn read(bytes: &[u8]) -> Result<Status, ReadError> {
     let text = decode_text(bytes)?;
     match text.trim_start().chars().next() {
@@ -71,8 +76,7 @@ pub fn read(bytes: &[u8]) -> Result<Status, ReadError> {
         Some(_) => return Err(ReadError::NotJson("it is not a JSON object")),
         None => return Err(ReadError::NotJson("it is empty")),
     }
-    // Old Windows tools end a text with Ctrl-Z.
-    let text = text.trim_end().trim_end_matches('\u{1a}');
+    let text = text.trim_end();
     match serde_json::from_str::<Version>(text)?.schema_version {
         None | Some(0) => return Err(ReadError::Missing("schemaVersion")),
         Some(version) if version > SCHEMA_VERSION.into() => return Err(ReadError::Newer(version)),
@@ -84,49 +88,17 @@ pub fn read(bytes: &[u8]) -> Result<Status, ReadError> {
     let operators = essentials
         .operators
         .ok_or(ReadError::Missing("operators"))?;
-    let others = [essentials.links, essentials.scopes].into_iter().flatten();
-    if operators.len() + others.map(|rows| rows.len()).sum::<usize>() > ROW_LIMIT {
-        let fault = "it has more operators, links and scopes than the limit of 1,000,000";
-        return Err(ReadError::Impossible(fault.to_owned()));
-    }
-    let status = serde_json::from_str(text)?;
-    check(&status).map_err(ReadError::Impossible)?;
+    let length = |rows: Option<Vec<_>>| rows.map_or(0, |rows| rows.len());
+    let (scopes, links) = (length(essentials.scopes), length(essentials.links));
+    check_lengths([scopes, operators.len(), 0, links, 0])
+        .map_err(|fault| ReadError::Impossible(fault.to_string()))?;
+    let status = bounded::decode_json(text.as_bytes(), ROW_LIMIT)?;
+    check::check(&status).map_err(ReadError::Impossible)?;
     Ok(status)
 }
 
-fn check(status: &Status) -> Result<(), String> {
-    if status.run.elapsed_seconds < 0.0 {
-        return Err("run.elapsedSeconds is negative".to_owned());
-    }
-    let mut ids = HashSet::new();
-    for operator in &status.operators {
-        let id = shorten(&operator.id, 80);
-        if !ids.insert(&operator.id) {
-            return Err(format!("two operators have the id `{id}`"));
-        }
-        if [operator.busy_seconds, operator.busy]
-            .iter()
-            .flatten()
-            .any(|&time| time < 0.0)
-        {
-            return Err(format!("operator `{id}` has a negative time"));
-        }
-    }
-    let mut ends = status
-        .links
-        .iter()
-        .flat_map(|link| [&link.source, &link.target]);
-    match ends.find(|end| !ids.contains(end)) {
-        Some(end) => Err(format!(
-            "a link names `{}`, which is no operator",
-            shorten(end, 80)
-        )),
-        None => Ok(()),
-    }
-}
-
-/// The text of a JSON file: UTF-8, or UTF-16 as a PowerShell redirect writes it, with a byte order
-/// mark or without.
+/// The text of a file that people edit: UTF-8, or UTF-16 as a PowerShell redirect writes it, with a
+/// byte order mark or without.
 pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>, ReadError> {
     let unit = match bytes {
         [0xff, 0xfe, ..] | [1..=127, 0, ..] => u16::from_le_bytes,
@@ -134,7 +106,7 @@ pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>, ReadError> {
         _ => {
             let text =
                 str::from_utf8(bytes).map_err(|cut| ReadError::Encoding(cut.valid_up_to()))?;
-            return Ok(text.trim_start_matches('\u{feff}').into());
+            return Ok(without_marks(text).into());
         }
     };
     let (pairs, odd) = bytes.as_chunks();
@@ -146,9 +118,14 @@ pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>, ReadError> {
     for character in char::decode_utf16(pairs.iter().copied().map(unit)) {
         let character = character.map_err(|_| ReadError::Encoding(offset))?;
         offset += 2 * character.len_utf16();
-        if !(text.is_empty() && character == '\u{feff}') {
-            text.push(character);
-        }
+        text.push(character);
     }
-    Ok(text.into())
+    Ok(without_marks(&text).to_owned().into())
+}
+
+/// Old Windows tools end a text with Ctrl-Z.
+fn without_marks(text: &str) -> &str {
+    let text = text.trim_start_matches('\u{feff}');
+    let before_mark = text.trim_end().strip_suffix('\u{1a}');
+    before_mark.unwrap_or(text)
 }

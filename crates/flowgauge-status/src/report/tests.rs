@@ -210,7 +210,26 @@ fn what_is_not_a_report_is_refused_with_the_cause() {
         ),
         (
             with(r#", "operators": [{"id": "a", "busySeconds": -1}]"#),
-            "negative time",
+            "in operator `a`, `busySeconds` is -1.0, which is negative",
+        ),
+        (
+            with(r#", "operators": [{"id": "a", "busiestWorker": 36}]"#),
+            "`busiestWorker` is 36.0, which is not a share from 0 to 1",
+        ),
+        (
+            with(r#", "operators": [{"id": "a", "rateIn": 1e-300}]"#),
+            "`rateIn` is 1e-300, which cannot have been measured",
+        ),
+        (
+            with(&format!(r#", "operators": [{}0]"#, "0,".repeat(200_000))),
+            "more operators than the limit of 200000",
+        ),
+        (
+            with(&format!(
+                r#", "operators": [], "hints": [{}[]]"#,
+                "[],".repeat(2_000_000)
+            )),
+            "limit of 2000000 rows",
         ),
         (
             with(r#", "operators": [], "links": [{"source": "x"}]"#),

@@ -15,6 +15,9 @@ pub(super) const PAYLOAD_LIMIT: u32 = 64 << 20;
 const UNCOMPRESSED: u8 = 0;
 const LZ4_BLOCK: u8 = 1;
 
+/// No byte of an LZ4 block stands for more bytes than this.
+const LZ4_BEST_RATIO: usize = 255;
+
 /// What a payload is. A reader skips kinds that it does not know.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Kind(u8);
@@ -119,7 +122,9 @@ impl Frame {
         let length = self.payload_bytes as usize;
         let payload = match self.compression {
             UNCOMPRESSED => Some(stored),
-            LZ4_BLOCK => lz4_flex::block::decompress(&stored, length).ok(),
+            LZ4_BLOCK if length / LZ4_BEST_RATIO <= stored.len() => {
+                lz4_flex::block::decompress(&stored, length).ok()
+            }
             _ => None,
         };
         payload
@@ -134,14 +139,21 @@ impl Frame {
 
     /// Whether this is the last sample of its run.
     pub(crate) fn ends_run(&self) -> bool {
-        matches!(
-            State::try_from(i32::from(self.state)),
-            Ok(State::Completed | State::Failed | State::Killed | State::Interrupted)
-        )
+        State::try_from(i32::from(self.state)).is_ok_and(is_end)
+    }
+
+    /// Whether the header, by which seeking goes, says the same as the sample, by which the fold does.
+    pub(super) fn describes(&self, sample: &Sample) -> bool {
+        (self.sequence, self.elapsed_nanos) == (sample.sequence, sample.elapsed_nanos)
+            && self.ends_run() == is_end(sample.state())
     }
 
     /// Whether no sample came between `earlier` and this one.
     pub(crate) fn follows(&self, earlier: &Self) -> bool {
         earlier.sequence.checked_add(1) == Some(self.sequence)
     }
+}
+
+fn is_end(state: State) -> bool {
+    flowgauge_status::State::from(state).has_ended()
 }

@@ -19,6 +19,9 @@ pub(crate) const MAGIC: [u8; 8] = *b"\x89FGRUN\r\n";
 /// The format that this release writes, and the newest that it reads.
 pub(crate) const VERSION: u32 = 1;
 
+/// The most rows in a frame of topology or in a sample.
+const ROW_LIMIT: usize = 4_000_000;
+
 /// The magic number and the version.
 const PREAMBLE_BYTES: usize = MAGIC.len() + size_of::<u32>();
 

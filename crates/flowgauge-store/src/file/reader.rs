@@ -5,16 +5,20 @@ use std::fs::{self, File};
 use std::io::{self, BufReader, Cursor, ErrorKind, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use flowgauge_proto::{Message, RunInfo, Sample, Topology};
+use flowgauge_proto::bounded::{self, Counted};
+use flowgauge_proto::{RunInfo, Sample, Topology};
 use serde::de::DeserializeOwned;
 
 use super::contents::Contents;
 use super::frame::{Frame, HEADER_BYTES, Kind};
-use super::{ID_RULE, MAGIC, PREAMBLE_BYTES, VERSION, is_valid_id};
+use super::{ID_RULE, MAGIC, PREAMBLE_BYTES, ROW_LIMIT, VERSION, is_valid_id};
 use crate::error::{Context, Error, Result};
 
-/// The most rows in one message. An empty row takes 2 bytes in a file and 200 in memory.
-const ROW_LIMIT: usize = 4_000_000;
+/// The most rows in a frame of settings or phases.
+const JSON_ROW_LIMIT: usize = 10_000;
+
+/// The most bytes of a text in a topology. A status repeats an id for each of its links.
+const TEXT_LIMIT: usize = 4096;
 
 /// Bounds a row of the list of runs.
 const RUN_INFO_LIMIT: u32 = 1 << 20;
@@ -76,8 +80,7 @@ impl RunFile {
             let cause = "the run's name and labels are larger than the limit of 1 MiB";
             return Err(file.damaged(first.offset, cause));
         }
-        let payload = file.payload(&first)?;
-        file.info = file.decode(&first, &payload)?;
+        file.info = file.decode(&first)?;
         if !is_valid_id(&file.info.id) {
             return Err(file.damaged(first.offset, ID_RULE));
         }
@@ -132,20 +135,25 @@ impl RunFile {
     }
 
     pub(crate) fn topology(&mut self, frame: &Frame) -> Result<Topology> {
-        let payload = self.payload(frame)?;
-        self.check_rows(frame, &payload, TopologyRows::count)?;
-        self.decode(frame, &payload)
+        let topology: Topology = self.decode(frame)?;
+        if topology.texts().any(|text| text.len() > TEXT_LIMIT) {
+            let cause = "an id, name, kind or path is longer than the limit of 4 KiB";
+            return Err(self.damaged(frame.offset, cause));
+        }
+        Ok(topology)
     }
 
     pub(crate) fn sample(&mut self, frame: &Frame) -> Result<Sample> {
-        let payload = self.payload(frame)?;
-        self.check_rows(frame, &payload, SampleRows::count)?;
-        self.decode(frame, &payload)
+        let sample = self.decode(frame)?;
+        if !frame.describes(&sample) {
+            return Err(self.damaged(frame.offset, "a sample differs from its header"));
+        }
+        Ok(sample)
     }
 
     pub(crate) fn json<T: DeserializeOwned>(&mut self, frame: &Frame) -> Result<T> {
-        let payload = self.payload(frame)?;
-        serde_json::from_slice(&payload).map_err(|cause| self.damaged(frame.offset, cause))
+        let decoded = bounded::decode_json(&self.payload(frame)?, JSON_ROW_LIMIT);
+        decoded.map_err(|cause| self.damaged(frame.offset, cause))
     }
 
     pub(crate) fn damaged(&self, offset: u64, cause: impl Display) -> Error {
@@ -194,8 +202,11 @@ impl RunFile {
             }
             let fault = |cause| damaged(path, offset, cause);
             let frame = Frame::parse(&header, offset).map_err(fault)?;
-            stored.resize(frame.stored_bytes as usize, 0);
-            if !fill(&mut reader, &mut stored).context("read", path)? {
+            // The buffer grows with what is there, and not with what the header claims.
+            stored.clear();
+            let mut payload = reader.by_ref().take(frame.stored_bytes.into());
+            payload.read_to_end(&mut stored).context("read", path)?;
+            if payload.limit() > 0 {
                 break;
             }
             frame.verify(&stored).map_err(fault)?;
@@ -215,21 +226,9 @@ impl RunFile {
         payload.map_err(|cause| self.damaged(frame.offset, cause))
     }
 
-    fn decode<M: Message + Default>(&self, frame: &Frame, payload: &[u8]) -> Result<M> {
-        M::decode(payload).map_err(|cause| self.damaged(frame.offset, cause))
-    }
-
-    fn check_rows<M: Message + Default>(
-        &self,
-        frame: &Frame,
-        payload: &[u8],
-        count: fn(&M) -> usize,
-    ) -> Result<()> {
-        if payload.len() > 2 * ROW_LIMIT && count(&self.decode(frame, payload)?) > ROW_LIMIT {
-            let cause = "a frame has more rows than the limit of 4,000,000";
-            return Err(self.damaged(frame.offset, cause));
-        }
-        Ok(())
+    fn decode<M: Counted>(&mut self, frame: &Frame) -> Result<M> {
+        let decoded = bounded::decode(&self.payload(frame)?, ROW_LIMIT);
+        decoded.map_err(|cause| self.damaged(frame.offset, cause))
     }
 }
 
@@ -252,45 +251,4 @@ fn fill(reader: &mut impl Read, buffer: &mut [u8]) -> io::Result<bool> {
 fn only_zeros(reader: &mut impl io::BufRead) -> io::Result<bool> {
     let other = reader.bytes().find(|byte| !matches!(byte, Ok(0)));
     Ok(other.transpose()?.is_none())
-}
-
-/// A `Topology` whose rows take no memory, so that they can be counted before they are decoded.
-#[derive(Message)]
-struct TopologyRows {
-    #[prost(message, repeated, tag = "1")]
-    scopes: Vec<()>,
-    #[prost(message, repeated, tag = "2")]
-    operators: Vec<()>,
-    #[prost(message, repeated, tag = "3")]
-    workers: Vec<()>,
-    #[prost(message, repeated, tag = "4")]
-    links: Vec<()>,
-    #[prost(message, repeated, tag = "5")]
-    channels: Vec<()>,
-}
-
-impl TopologyRows {
-    fn count(&self) -> usize {
-        let nodes = self.scopes.len() + self.operators.len() + self.workers.len();
-        nodes + self.links.len() + self.channels.len()
-    }
-}
-
-/// The same for a `Sample`.
-#[derive(Message)]
-struct SampleRows {
-    #[prost(message, repeated, tag = "5")]
-    operators: Vec<()>,
-    #[prost(message, repeated, tag = "6")]
-    workers: Vec<()>,
-    #[prost(message, repeated, tag = "7")]
-    channels: Vec<()>,
-    #[prost(message, repeated, tag = "8")]
-    lanes: Vec<()>,
-}
-
-impl SampleRows {
-    fn count(&self) -> usize {
-        self.operators.len() + self.workers.len() + self.channels.len() + self.lanes.len()
-    }
 }

@@ -4,11 +4,11 @@ use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 
-use flowgauge_proto::{Message, RunInfo, Sample};
+use flowgauge_proto::{Message, RunInfo, Sample, Topology, bounded};
 
 use super::contents::Contents;
 use super::frame::{Frame, Kind};
-use super::{preamble, thin};
+use super::{ROW_LIMIT, preamble, thin};
 use crate::disk;
 use crate::error::{Context, Error, Result};
 
@@ -58,11 +58,15 @@ impl FileWriter {
 
     /// Adds a frame. After an error the file is as before, and the call may be repeated.
     pub(crate) fn append(&mut self, kind: Kind, payload: &[u8]) -> Result<()> {
+        if kind == Kind::TOPOLOGY {
+            check_rows::<Topology>(payload)?;
+        }
         self.write(Frame::encode(kind, payload, None)?)
     }
 
     pub(crate) fn append_sample(&mut self, sample: &Sample) -> Result<()> {
         let payload = sample.encode_to_vec();
+        check_rows::<Sample>(&payload)?;
         self.write(Frame::encode(Kind::SAMPLE, &payload, Some(sample))?)
     }
 
@@ -137,4 +141,10 @@ impl FileWriter {
         // Without this, a power cut after the rename could lose the old file and the new one.
         destination.sync_data()
     }
+}
+
+/// One frame that a reader refuses would cost the whole file.
+fn check_rows<M: bounded::Counted>(payload: &[u8]) -> Result<()> {
+    bounded::check::<M>(payload, ROW_LIMIT)
+        .map_err(|cause| Error::Invalid(format!("one frame of the run is too large: {cause}")))
 }

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use flowgauge_proto::{Message, Sample, Topology};
 use flowgauge_status::State;
 use flowgauge_store::{Error, Replay};
 
@@ -152,6 +153,51 @@ fn frames_with_sound_checksums_are_still_checked() {
         (vec![parts[0], &frame(3, 1, b"\xff")], "is damaged at byte"),
     ] {
         let file = [start, &tail.concat()].concat();
+        assert_fails(open(&file).and_then(|mut replay| replay.report()), words);
+    }
+}
+
+#[test]
+fn frames_past_a_limit_or_at_odds_with_their_header_are_refused() {
+    let bytes = recorded();
+    let sound = |kind, payload: &[u8]| frame(kind, payload.len() as u32, payload);
+    let topology = |topology: Topology| sound(2, &topology.encode_to_vec());
+    let phases = |json: String| sound(5, format!(r#"{{"phases": [{json}]}}"#).as_bytes());
+    let mut long_id = Topology::default();
+    long_id.operators.push(Default::default());
+    long_id.operators[0].id = "x".repeat(4097);
+    let many_scopes = Topology {
+        scopes: vec![Default::default(); 100_001],
+        ..Topology::default()
+    };
+    // One operator's row, with empty gauges.
+    let mut gauges = Vec::new();
+    prost::encoding::bytes::encode(5, &[10 << 3 | 2, 0].repeat(4_000_000), &mut gauges);
+    let ending = Sample {
+        state: flowgauge_proto::State::Completed.into(),
+        ..Sample::default()
+    };
+    for (frame, words) in [
+        (topology(long_id), "longer than the limit of 4 KiB"),
+        (
+            topology(many_scopes),
+            "more scopes than the limit of 100000",
+        ),
+        (sound(3, &gauges), "limit of 4000000 rows"),
+        (sound(3, &ending.encode_to_vec()), "differs from its header"),
+        (phases(["{}"; 257].join(",")), "more phases than the limit"),
+        (phases(["{}"; 10_001].join(",")), "limit of 10000 rows"),
+        (
+            phases(r#"{"startSeconds": -1}"#.into()),
+            "a time that no run",
+        ),
+    ] {
+        let sample = if frame[0] == 3 {
+            Vec::new()
+        } else {
+            sound(3, b"")
+        };
+        let file = [&bytes[..PREAMBLE], frames(&bytes)[0], &frame, &sample].concat();
         assert_fails(open(&file).and_then(|mut replay| replay.report()), words);
     }
 }

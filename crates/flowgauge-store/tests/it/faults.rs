@@ -187,7 +187,7 @@ fn a_killed_process_leaves_an_interrupted_run_with_all_its_samples() {
     assert!(store.ids(&[("state", "running")]).is_empty());
     replay.refresh().unwrap();
     assert_eq!(
-        replay.latest().unwrap().status().run.state,
+        replay.at(Duration::MAX).unwrap().status().run.state,
         State::Interrupted
     );
     assert_eq!(store.bytes("a"), before);

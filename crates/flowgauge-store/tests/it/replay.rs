@@ -143,7 +143,7 @@ fn a_reader_follows_a_live_file_through_thinning_to_its_end() {
     let mut run = store.begin("a");
     run.flush();
     let mut replay = store.open("a").unwrap();
-    assert_fails(replay.latest(), "no stored status yet");
+    assert_fails(replay.at(Duration::MAX), "no stored status yet");
     let mut shrank = false;
     for _ in 0..40 {
         let before = store.bytes("a").len();
@@ -151,13 +151,13 @@ fn a_reader_follows_a_live_file_through_thinning_to_its_end() {
         shrank |= store.bytes("a").len() < before;
         replay.refresh().unwrap();
         assert!(replay.is_live());
-        assert_eq!(replay.latest().unwrap().status(), live.status());
+        assert_eq!(replay.at(Duration::MAX).unwrap().status(), live.status());
     }
     assert!(shrank);
     assert_eq!(replay.report().unwrap(), run.script.fold().report());
     let last = run.finish_after(0.0, State::Killed);
     replay.refresh().unwrap();
-    assert_eq!(replay.latest().unwrap().status(), last.status());
+    assert_eq!(replay.at(Duration::MAX).unwrap().status(), last.status());
 }
 
 #[test]
