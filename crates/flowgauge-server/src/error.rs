@@ -9,7 +9,7 @@ pub enum Error {
     /// The address to listen on cannot be read or resolved.
     #[error("cannot listen on {text:?}: {cause}. Write it as HOST:PORT, such as 127.0.0.1:7464")]
     Address {
-        /// The address as it was given.
+        /// The address as it was given, up to its query.
         text: String,
         /// What is wrong with it.
         cause: io::Error,
@@ -43,4 +43,12 @@ pub enum Error {
         /// The system's answer.
         cause: io::Error,
     },
+}
+
+/// A setting as an error may quote it. The printed address is easily pasted whole, token and all.
+pub(crate) fn without_query(text: &str) -> String {
+    match text.split_once('?') {
+        Some((start, _)) => format!("{start}?…"),
+        None => text.to_owned(),
+    }
 }

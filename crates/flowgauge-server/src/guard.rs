@@ -84,8 +84,7 @@ impl Guard {
             .await
             .unwrap_or_else(|_| {
                 tracing::warn!("a request to the status server ended in a panic");
-                let message = "the server failed on this request, which is a bug in flowgauge";
-                Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, message).into_response()
+                Refusal::panicked().into_response()
             });
         if let Some(cookie) = cookie {
             response.headers_mut().append(header::SET_COOKIE, cookie);

@@ -13,6 +13,7 @@ mod app;
 mod apply;
 mod collect;
 mod error;
+mod find;
 mod guard;
 mod hub;
 mod limits;

@@ -1,18 +1,13 @@
-//! A request's query string, and the run that it picks.
+//! A request's query string.
 
-use std::{convert::Infallible, str::FromStr, sync::Arc, time::Duration};
+use std::{convert::Infallible, str::FromStr, time::Duration};
 
 use axum::{
     extract::FromRequestParts,
-    http::{StatusCode, Uri, request::Parts},
+    http::{Uri, request::Parts},
 };
 
-use crate::{
-    App,
-    hub::{Follower, Published},
-    refusal::{Refusal, excerpt},
-    stored,
-};
+use crate::refusal::{Refusal, excerpt};
 
 /// The decoded parameters. Unknown ones are ignored. It may hold the token, so it has no `Debug`.
 pub(crate) struct Params(Vec<(String, String)>);
@@ -54,7 +49,7 @@ impl Params {
     }
 
     /// The moment that `?at=` names.
-    fn at(&self) -> Result<Option<Duration>, Refusal> {
+    pub(crate) fn at(&self) -> Result<Option<Duration>, Refusal> {
         const RULE: &str = "a number of seconds since the run began";
         let moment = |seconds: f64| {
             Duration::try_from_secs_f64(seconds)
@@ -66,47 +61,7 @@ impl Params {
 
 fn wrong_value(name: &str, text: &str, rule: &str) -> Refusal {
     let message = format!("`{name}` is {}, and must be {rule}", excerpt(text));
-    Refusal::new(StatusCode::BAD_REQUEST, message)
-}
-
-impl App {
-    /// The run that `?run=` names, or else the newest: as it is now, or as it was `?at=` a moment.
-    /// Every route finds its run here.
-    pub(crate) async fn find(&self, params: &Params) -> Result<Arc<Published>, Refusal> {
-        let (run, at) = (params.get("run"), params.at()?);
-        match self.held(run).filter(|_| at.is_none()) {
-            Some(published) => Ok(published),
-            None => stored::snapshot(self, run, at).await.map(Published::new),
-        }
-    }
-
-    /// The run with this id, or else the newest, if the hub holds it.
-    pub(crate) fn held(&self, run: Option<&str>) -> Option<Arc<Published>> {
-        /// By then a collected run is in the store, where an engine may have put a newer one.
-        const STORED_WITHIN: Duration = Duration::from_secs(5);
-        let is_stored = |newest: &Arc<Published>| {
-            self.stored.stands_alone()
-                && newest.snapshot.has_ended()
-                && newest.at.elapsed() > STORED_WITHIN
-        };
-        match run {
-            Some(id) => self.hub.latest(id),
-            None => self.hub.newest().filter(|newest| !is_stored(newest)),
-        }
-    }
-
-    /// Follows the run that `?run=` names, or else the newest, which may be yet to come.
-    pub(crate) async fn follow(&self, params: &Params) -> Result<Follower, Refusal> {
-        let run = params.get("run");
-        if params.at()?.is_some() {
-            return Ok(Follower::fixed(&self.hub, self.find(params).await?));
-        }
-        let is_here = run.is_some() && self.held(run).is_some() || !self.stored.stands_alone();
-        match Follower::new(&self.hub, run).filter(|_| is_here) {
-            Some(follower) => Ok(follower),
-            None => stored::follow(self, run).await,
-        }
-    }
+    Refusal::bad_request(message)
 }
 
 impl<S: Sync> FromRequestParts<S> for Params {

@@ -40,14 +40,19 @@ pub enum Subject {
 }
 
 impl Subject {
-    /// Its value for each column, and whether the status has it at all.
-    fn read(&self, status: &Status) -> (Vec<(&'static str, Option<f64>)>, bool) {
-        fn values<T>(
-            row: Option<&T>,
-            columns: &[Column<T>],
-        ) -> (Vec<(&'static str, Option<f64>)>, bool) {
+    /// Whether the status has it.
+    pub fn is_in(&self, status: &Status) -> bool {
+        match self {
+            Self::Operator(id) => status.operator(id).is_some(),
+            Self::Link(link) => status.link(&link.source, &link.target, link.port).is_some(),
+        }
+    }
+
+    /// Its value for each column.
+    fn read(&self, status: &Status) -> Vec<(&'static str, Option<f64>)> {
+        fn values<T>(row: Option<&T>, columns: &[Column<T>]) -> Vec<(&'static str, Option<f64>)> {
             let value = |(name, read): &Column<T>| (*name, row.and_then(read));
-            (columns.iter().map(value).collect(), row.is_some())
+            columns.iter().map(value).collect()
         }
         match self {
             Self::Operator(id) => values(status.operator(id), &OPERATOR_COLUMNS),
@@ -74,7 +79,7 @@ pub struct History {
 impl History {
     /// The subject's columns, without a point.
     pub fn empty(subject: &Subject) -> Self {
-        let (columns, _) = subject.read(&Status::default());
+        let columns = subject.read(&Status::default());
         Self {
             seconds: Vec::new(),
             columns: columns
@@ -98,10 +103,9 @@ impl Replay {
         let mut playhead = self.rewound();
         for frame in spread(self.file.samples(), points) {
             let snapshot = playhead.push(&mut self.file, &frame)?;
-            let (values, declared) = subject.read(snapshot.status());
-            if declared {
+            if subject.is_in(snapshot.status()) {
                 history.seconds.push(snapshot.status().run.elapsed_seconds);
-                for (name, value) in values {
+                for (name, value) in subject.read(snapshot.status()) {
                     history.columns.entry(name).or_default().push(value);
                 }
             }

@@ -35,7 +35,7 @@ pub use limit::{DEFAULT_LIMIT, SMALLEST_LIMIT};
 pub use list::{Page, Query};
 pub use record::{Plan, Recorder, Recording};
 pub use replay::Replay;
-pub use resolve::{REPORT_LIMIT, Resolved};
+pub use resolve::Resolved;
 pub use settings::{UPLOADED_BASELINE, WorkflowSettings};
 pub use store::Store;
 pub use summary::{Summary, VerdictSummary};

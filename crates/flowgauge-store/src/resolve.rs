@@ -11,7 +11,7 @@ use crate::file::{MAGIC, is_valid_id};
 use crate::{Replay, Store, disk};
 
 /// The most bytes of a JSON report, and of a run file that is read from a pipe or an upload.
-pub const REPORT_LIMIT: u64 = 256 << 20;
+pub(crate) const REPORT_LIMIT: u64 = 256 << 20;
 
 /// A run, from wherever the user had it.
 #[derive(Debug)]

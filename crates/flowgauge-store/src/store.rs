@@ -56,10 +56,7 @@ impl Store {
         if self.holds(id) {
             return Ok(self.run_path(id));
         }
-        Err(Error::NoSuchRun {
-            wanted: report::shorten(id, 80).into_owned(),
-            store: self.folder().to_owned(),
-        })
+        Err(self.no_such_run(id))
     }
 
     /// Opens the run with exactly this id.
@@ -123,6 +120,13 @@ impl Store {
         let charged = limit::Ledger::lock(self).and_then(|ledger| ledger.charge(bytes));
         claim.release(Some(&summary))?;
         charged.map(|()| summary)
+    }
+
+    pub(crate) fn no_such_run(&self, wanted: &str) -> Error {
+        Error::NoSuchRun {
+            wanted: report::shorten(wanted, 80).into_owned(),
+            store: self.folder().to_owned(),
+        }
     }
 
     pub(crate) fn holds(&self, id: &str) -> bool {

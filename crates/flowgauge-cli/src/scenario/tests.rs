@@ -37,7 +37,9 @@ fn the_way_a_file_was_saved_makes_no_difference() {
             .flat_map(unit)
             .collect()
     };
-    let forms: [Vec<u8>; 6] = [
+    let forms: [Vec<u8>; 8] = [
+        format!("{TWO}\u{1a}").into(),
+        TWO.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         format!("\u{feff}{TWO}").into(),
         TWO.replace('\n', "\r\n").into(),
         TWO.replace('\n', "\r").into(),

@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::anyhow;
+use flowgauge_status::report::{ReadError, decode_text};
 
 use super::Fault;
 use crate::output::one_line;
@@ -33,16 +34,9 @@ pub(super) struct Text {
 }
 
 impl Text {
-    /// Takes UTF-8, and UTF-16 with a byte order mark, with any kind of line ending.
+    /// Takes UTF-8 and UTF-16, with any kind of line ending.
     pub(super) fn decode(bytes: &[u8]) -> Result<Self, Fault> {
-        let content = match bytes {
-            [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
-            [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
-            [0xef, 0xbb, 0xbf, rest @ ..] | rest => match str::from_utf8(rest) {
-                Ok(content) => content.to_owned(),
-                Err(error) => return Err(bad_encoding(&rest[..error.valid_up_to()])),
-            },
-        };
+        let content = decode_text(bytes).map_err(|error| bad_encoding(bytes, &error))?;
         let content = content.replace("\r\n", "\n").replace('\r', "\n");
         let line_breaks = content
             .match_indices('\n')
@@ -70,16 +64,12 @@ impl Text {
     }
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Fault> {
-    let mut content = String::new();
-    for character in char::decode_utf16(bytes.as_chunks().0.iter().copied().map(unit)) {
-        content.push(character.map_err(|_| bad_encoding(content.as_bytes()))?);
-    }
-    Ok(content)
-}
-
-fn bad_encoding(before: &[u8]) -> Fault {
-    let line = before.iter().filter(|&&byte| byte == b'\n').count() as u32 + 1;
+fn bad_encoding(bytes: &[u8], error: &ReadError) -> Fault {
+    let before = match *error {
+        ReadError::Encoding(offset) => decode_text(&bytes[..offset]).unwrap_or_default(),
+        _ => "".into(),
+    };
+    let line = before.matches('\n').count() as u32 + 1;
     Fault::new(line, "this is not UTF-8 text: save the file as UTF-8")
 }
 

@@ -20,6 +20,7 @@ use self::{
 };
 use crate::{
     Error,
+    error::without_query,
     query::Params,
     refusal::{Refusal, excerpt},
 };
@@ -35,7 +36,8 @@ pub struct Access {
 impl Access {
     /// Requires `token` if there is one, and admits pages from `origins` beside the server's own.
     pub fn new(token: Option<&str>, origins: &[String]) -> Result<Self, Error> {
-        let parse = |text: &String| Origin::parse(text).ok_or_else(|| Error::Origin(text.clone()));
+        let parse =
+            |text: &String| Origin::parse(text).ok_or_else(|| Error::Origin(without_query(text)));
         Ok(Self {
             token: token.map(Token::new).transpose()?,
             origins: origins.iter().map(parse).collect::<Result<_, _>>()?,

@@ -7,7 +7,7 @@ use std::{
 
 use socket2::{Domain, Socket, Type};
 
-use crate::Error;
+use crate::{Error, error::without_query};
 
 /// Left to itself, the kernel would hold megabytes of old events for each client that is stuck.
 const SEND_BUFFER_BYTES: usize = 256 * 1024;
@@ -32,7 +32,7 @@ pub(super) fn resolve(text: &str) -> Result<SocketAddr, Error> {
                 .ok_or_else(|| io::Error::other("the name has no address"))
         })
         .map_err(|cause| Error::Address {
-            text: text.to_owned(),
+            text: without_query(text),
             cause,
         })
 }

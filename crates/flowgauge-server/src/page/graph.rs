@@ -19,6 +19,8 @@ use crate::lock;
 
 /// By this much a line stops short of its tip, to leave room for the arrowhead.
 const ARROW_LENGTH: i32 = 10;
+/// The most removed operators, and removed links, that a client can have laid out.
+const MOST_REMOVED: usize = 500;
 
 #[derive(Serialize)]
 struct Message<'a> {
@@ -153,7 +155,7 @@ fn shape<'a>(graph: &'a Graph, removed: &'a Removed) -> (Shape, Vec<(&'a str, &'
     let ids = graph.operators.iter().map(|operator| &*operator.id);
     let mut positions: HashMap<&str, usize> = ids.zip(0..).collect();
     let mut added = Vec::new();
-    for (id, name) in &removed.operators {
+    for (id, name) in removed.operators.iter().take(MOST_REMOVED) {
         positions.entry(id).or_insert_with(|| {
             added.push((id.as_str(), name.as_str()));
             shape.operators.push(None);
@@ -161,7 +163,7 @@ fn shape<'a>(graph: &'a Graph, removed: &'a Removed) -> (Shape, Vec<(&'a str, &'
         });
     }
     let position = |id: &str| positions.get(id).copied();
-    let links = removed.links.iter();
+    let links = removed.links.iter().take(MOST_REMOVED);
     (shape.links).extend(links.filter_map(|(from, to)| position(from).zip(position(to))));
     (shape, added)
 }

@@ -36,7 +36,10 @@ async fn apply(
     body: Result<Json<Suggestion>, JsonRejection>,
 ) -> Result<Json<Value>, Refusal> {
     let run = app.find(&params).await?;
-    let Json(suggestion) = body.map_err(|rejection| bad_request(&rejection.body_text()))?;
+    let Json(suggestion) = body.map_err(|rejection| match rejection.status() {
+        StatusCode::PAYLOAD_TOO_LARGE => Refusal::too_large(BODY_BYTES),
+        _ => bad_request(&rejection.body_text()),
+    })?;
     check(&suggestion).map_err(bad_request)?;
     let started = app.apply(&run.snapshot.run().id, suggestion).await?;
     if let Some(id) = &started {
@@ -67,8 +70,5 @@ fn check(suggestion: &Suggestion) -> Result<(), &'static str> {
 }
 
 fn bad_request(cause: &str) -> Refusal {
-    Refusal::new(
-        StatusCode::BAD_REQUEST,
-        format!("that is not a suggestion: {cause}"),
-    )
+    Refusal::bad_request(format!("that is not a suggestion: {cause}"))
 }

@@ -4,19 +4,18 @@ use std::sync::Arc;
 
 use axum::{
     extract::{State, ws::Message},
-    http::StatusCode,
     response::Response,
 };
-use bytes::Bytes;
 use flowgauge_proto::{self as proto, Message as _, request::Kind};
 use flowgauge_status::{Event, EventKind, Feed, LinkRef, Snapshot};
+use flowgauge_store::Subject;
 
 use crate::{
-    App,
+    App, find,
     hub::Follower,
     query::Params,
     refusal::{Refusal, excerpt},
-    socket::{Client, Gone, Upgrade},
+    socket::{Client, Encoding, Gone, Upgrade},
 };
 
 /// Detail is encoded for each client apart, so what one client can ask for is bounded.
@@ -36,7 +35,7 @@ pub(super) async fn handle(
                 "there is no format {}: use protobuf, json or status",
                 excerpt(other)
             );
-            return Err(Refusal::new(StatusCode::BAD_REQUEST, message));
+            return Err(Refusal::bad_request(message));
         }
     };
     let follower = app.follow(&params).await?;
@@ -61,32 +60,11 @@ enum Format {
     Status,
 }
 
-enum Subject {
-    Operator(String),
-    Link(LinkRef),
-}
-
-impl Subject {
-    fn detail(&self, snapshot: &Arc<Snapshot>) -> Option<Event> {
+impl Format {
+    fn encoding(self) -> Encoding {
         match self {
-            Self::Operator(id) => Event::workers(snapshot, id),
-            Self::Link(link) => Event::channels(snapshot, link),
-        }
-    }
-
-    fn check(&self, snapshot: &Snapshot) -> Result<(), String> {
-        let status = snapshot.status();
-        match self {
-            Self::Operator(id) if status.operator(id).is_none() => {
-                Err(format!("the run has no operator {}", excerpt(id)))
-            }
-            Self::Link(link) if status.link(&link.source, &link.target, link.port).is_none() => {
-                Err(format!(
-                    "the run has no link {}",
-                    excerpt(&link.to_string())
-                ))
-            }
-            _ => Ok(()),
+            Self::Protobuf => Encoding::Protobuf,
+            Self::Json | Self::Status => Encoding::Json,
         }
     }
 }
@@ -115,7 +93,7 @@ impl Session {
     async fn send_update(&mut self, snapshot: &Arc<Snapshot>) -> Result<(), Gone> {
         if let Format::Status = self.format {
             self.send_detail(snapshot).await?;
-            return self.send_json(snapshot.status_json()).await;
+            return self.client.send_json(snapshot.status_json()).await;
         }
         let mut events = self.feed.advance(snapshot);
         // The detail goes before the state, since an end is the last that is heard of a run.
@@ -132,7 +110,11 @@ impl Session {
 
     async fn send_detail(&mut self, snapshot: &Arc<Snapshot>) -> Result<(), Gone> {
         for position in 0..self.subjects.len() {
-            if let Some(event) = self.subjects[position].detail(snapshot) {
+            let detail = match &self.subjects[position] {
+                Subject::Operator(id) => Event::workers(snapshot, id),
+                Subject::Link(link) => Event::channels(snapshot, link),
+            };
+            if let Some(event) = detail {
                 self.send(event).await?;
             }
         }
@@ -140,16 +122,7 @@ impl Session {
     }
 
     async fn send(&mut self, event: Event) -> Result<(), Gone> {
-        match self.format {
-            Format::Protobuf => self.client.send(Message::Binary(event.protobuf())).await,
-            Format::Json | Format::Status => self.send_json(event.json()).await,
-        }
-    }
-
-    async fn send_json(&mut self, json: Bytes) -> Result<(), Gone> {
-        self.client
-            .send(Message::Text(json.try_into().map_err(|_| Gone)?))
-            .await
+        self.client.send_event(&event, self.format.encoding()).await
     }
 
     async fn answer(&mut self, message: Message) -> Result<(), Gone> {
@@ -212,29 +185,15 @@ impl Session {
         if let Some(last) = self.follower.last() {
             subjects
                 .iter()
-                .try_for_each(|subject| subject.check(&last.snapshot))?;
+                .try_for_each(|subject| find::require(subject, last.snapshot.status()))
+                .map_err(|refusal| refusal.message().to_owned())?;
         }
         self.subjects = subjects;
         Ok(())
     }
 
     async fn reply(&mut self, reply: proto::Reply) -> Result<(), Gone> {
-        let kind = Some(proto::event::Kind::Reply(reply));
-        let event = proto::Event {
-            kind,
-            ..Default::default()
-        };
-        match self.format {
-            Format::Protobuf => {
-                self.client
-                    .send(Message::binary(event.encode_to_vec()))
-                    .await
-            }
-            Format::Json | Format::Status => {
-                self.send_json(serde_json::to_vec(&event).map_err(|_| Gone)?.into())
-                    .await
-            }
-        }
+        self.client.send_reply(reply, self.format.encoding()).await
     }
 }
 

@@ -10,7 +10,7 @@ use axum::{
     http::StatusCode,
     response::Response,
 };
-use flowgauge_proto::{self as proto, Message as _};
+use flowgauge_proto as proto;
 use flowgauge_status::Feed;
 use tokio::time::{Instant, sleep_until};
 
@@ -19,7 +19,7 @@ use crate::{
     collect::{Inlet, Refused},
     hub::Follower,
     refusal::Refusal,
-    socket::{Client, Gone, Upgrade},
+    socket::{Client, Encoding, Gone, Upgrade},
 };
 
 /// The most that a close frame can say.
@@ -39,7 +39,7 @@ pub(super) async fn handle(State(app): State<App>, upgrade: Upgrade) -> Result<R
             hub: app.hub,
             client,
             inlet,
-            is_json: false,
+            encoding: Encoding::Protobuf,
             events: None,
             has_ended: false,
         };
@@ -52,7 +52,7 @@ struct Session {
     client: Client,
     inlet: Inlet,
     /// Answers are encoded as the first message was.
-    is_json: bool,
+    encoding: Encoding,
     events: Option<Events>,
     /// Whether the process's last sample has been taken.
     has_ended: bool,
@@ -97,8 +97,8 @@ impl Session {
     }
 
     async fn take(&mut self, message: Message) -> Result<(), Gone> {
-        if !self.inlet.has_joined() {
-            self.is_json = matches!(message, Message::Text(_));
+        if !self.inlet.has_joined() && matches!(message, Message::Text(_)) {
+            self.encoding = Encoding::Json;
         }
         let taken = match self.inlet.take(message).await {
             Ok(taken) => taken,
@@ -124,11 +124,7 @@ impl Session {
         events.follower = events.follower.take().or_else(find);
         for published in events.follower.iter_mut().flat_map(Follower::take_new) {
             for event in events.feed.advance(&published.snapshot) {
-                let message = match self.is_json {
-                    true => Message::Text(event.json().try_into().map_err(|_| Gone)?),
-                    false => Message::Binary(event.protobuf()),
-                };
-                self.client.send(message).await?;
+                self.client.send_event(&event, self.encoding).await?;
             }
             if published.snapshot.has_ended() {
                 return Ok(());
@@ -150,18 +146,7 @@ impl Session {
         error: Option<String>,
         runs: Vec<proto::ListedRun>,
     ) -> Result<(), Gone> {
-        let event = proto::Event {
-            kind: Some(proto::event::Kind::Reply(proto::Reply {
-                id: 0,
-                error,
-                runs,
-            })),
-            ..Default::default()
-        };
-        let message = match self.is_json {
-            true => Message::text(serde_json::to_string(&event).map_err(|_| Gone)?),
-            false => Message::binary(event.encode_to_vec()),
-        };
-        self.client.send(message).await
+        let reply = proto::Reply { id: 0, error, runs };
+        self.client.send_reply(reply, self.encoding).await
     }
 }

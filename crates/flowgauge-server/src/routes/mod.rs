@@ -83,14 +83,17 @@ pub(crate) fn mounted(app: App, access: Access) -> Router {
 
 fn guarded(mut router: Router<App>, app: App, access: Access) -> Router {
     for Route { path, handlers } in all() {
-        router = router.route(
-            path,
-            handlers.layer(from_fn_with_state(app.meters.route(path), time)),
-        );
+        let timer = from_fn_with_state(app.meters.route(path), time);
+        router = router.route(path, handlers.fallback(wrong_method).layer(timer));
     }
     router
         .layer(from_fn_with_state(Guard::new(&app, access), guard))
         .with_state(app)
+}
+
+async fn wrong_method() -> Refusal {
+    let message = "the route does not take this method: the header Allow lists those that it does";
+    Refusal::new(StatusCode::METHOD_NOT_ALLOWED, message)
 }
 
 /// Times a request up to its response's head. For a websocket that is the handshake.

@@ -4,6 +4,7 @@
 //! [`Client::next`]. There is no queue. A client that stops reading holds up its own loop and
 //! nothing else, and finds only the newest state when it goes on.
 
+mod encoding;
 mod grace;
 mod seats;
 mod wire;
@@ -31,7 +32,7 @@ use tokio_tungstenite::tungstenite::{
     protocol::frame::coding::{Control, Data, OpCode},
 };
 
-pub(crate) use self::seats::Sockets;
+pub(crate) use self::{encoding::Encoding, seats::Sockets};
 use self::{
     seats::{Call, Seat},
     wire::Wire,

@@ -8,7 +8,7 @@ use std::{io, ops::RangeInclusive};
 
 use axum::{
     body::Body,
-    http::{Request, StatusCode, request::Parts},
+    http::{Request, request::Parts},
     response::Response,
 };
 use bytes::{Buf, Bytes};
@@ -37,10 +37,7 @@ const READ_BUFFER_BYTES: RangeInclusive<usize> = 4096..=64 * 1024;
 /// Checks a handshake. Gives its answer, and the connection to come once that has been sent.
 pub(super) fn handshake(parts: &mut Parts) -> Result<(Response, OnUpgrade), Refusal> {
     let refuse = |cause: &dyn std::fmt::Display| {
-        Refusal::new(
-            StatusCode::BAD_REQUEST,
-            format!("this route is a websocket: {cause}"),
-        )
+        Refusal::bad_request(format!("this route is a websocket: {cause}"))
     };
     let answer = create_response_with_body(&Request::from_parts(parts.clone(), ()), Body::empty)
         .map_err(|cause| match cause {

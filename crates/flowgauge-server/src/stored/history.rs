@@ -1,12 +1,11 @@
 //! `/api/history`: one operator's or link's figures over the run, for charts.
 
-use axum::{Json, extract::State, http::StatusCode};
+use axum::{Json, extract::State};
 use flowgauge_status::LinkRef;
 use flowgauge_store::{History, Subject};
 
 use super::{blocking, lookup};
-use crate::refusal::{Refusal, excerpt};
-use crate::{App, query::Params};
+use crate::{App, find, query::Params, refusal::Refusal};
 
 const DEFAULT_POINTS: usize = 300;
 
@@ -19,18 +18,7 @@ pub(crate) async fn handle(
         .number("points", "a whole number")?
         .unwrap_or(DEFAULT_POINTS);
     let snapshot = lookup::snapshot(&app, params.get("run"), None).await?;
-    let status = snapshot.status();
-    let missing = match &subject {
-        Subject::Operator(id) if status.operator(id).is_none() => Some(("operator", id.clone())),
-        Subject::Link(link) if status.link(&link.source, &link.target, link.port).is_none() => {
-            Some(("link", link.to_string()))
-        }
-        _ => None,
-    };
-    if let Some((kind, name)) = missing {
-        let message = format!("the run has no {kind} {}", excerpt(&name));
-        return Err(Refusal::new(StatusCode::NOT_FOUND, message));
-    }
+    find::require(&subject, snapshot.status())?;
     blocking(&app, move |app| {
         let id = &snapshot.run().id;
         if app
@@ -59,7 +47,7 @@ fn subject(params: &Params) -> Result<Subject, Refusal> {
         }
         _ => {
             let message = "name either an `operator`, or a link by `source`, `target` and `port`";
-            Err(Refusal::new(StatusCode::BAD_REQUEST, message))
+            Err(Refusal::bad_request(message))
         }
     }
 }

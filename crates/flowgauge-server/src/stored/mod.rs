@@ -90,7 +90,7 @@ impl App {
 }
 
 /// Does work that waits for the disk, or takes long.
-async fn blocking<T: Send + 'static>(
+pub(crate) async fn blocking<T: Send + 'static>(
     app: &App,
     work: impl FnOnce(&App) -> Result<T, Refusal> + Send + 'static,
 ) -> Result<T, Refusal> {
@@ -100,10 +100,7 @@ async fn blocking<T: Send + 'static>(
         let _thread = thread;
         work(&app)
     });
-    done.await.unwrap_or_else(|_| {
-        let message = "the server failed while it worked on the store";
-        Err(Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, message))
-    })
+    done.await.unwrap_or_else(|_| Err(Refusal::panicked()))
 }
 
 impl From<Error> for Refusal {

@@ -1,6 +1,6 @@
 //! `/api/report`: a run's report, to download.
 
-use axum::{extract::State, http::StatusCode, response::Response};
+use axum::{extract::State, response::Response};
 use flowgauge_status::report::Format;
 
 use super::{blocking, lookup, transfer};
@@ -8,7 +8,7 @@ use crate::{App, query::Params, refusal::Refusal};
 
 pub(crate) async fn handle(State(app): State<App>, params: Params) -> Result<Response, Refusal> {
     let format: Format = (params.get("format").unwrap_or("json").parse())
-        .map_err(|message: String| Refusal::new(StatusCode::BAD_REQUEST, message))?;
+        .map_err(|message: String| Refusal::bad_request(message))?;
     blocking(&app, move |app| {
         let report = lookup::report(app, params.get("run"))?;
         let (name, body) = ([&*report.run.name, &*report.run.id], format.render(&report));

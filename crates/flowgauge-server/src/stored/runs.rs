@@ -48,7 +48,7 @@ impl<S: Send + Sync> FromRequestParts<S> for Id {
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Refusal> {
         let parameters = RawPathParams::from_request_parts(parts, state).await.ok();
         let id = parameters.and_then(|all| all.iter().last().map(|(_, id)| Self(id.to_owned())));
-        id.ok_or_else(|| Refusal::new(StatusCode::BAD_REQUEST, "the run's id is not UTF-8"))
+        id.ok_or_else(|| Refusal::bad_request("the run's id is not UTF-8"))
     }
 }
 
@@ -62,6 +62,11 @@ struct Listing {
 }
 
 async fn list(State(app): State<App>, params: Params) -> Result<Json<Listing>, Refusal> {
+    // It would read as "those that are not pinned", which is no filter that the store has.
+    if params.get("pinned").is_some_and(|value| value != "true") {
+        let message = "`pinned` can only be true: leave it out for all runs";
+        return Err(Refusal::bad_request(message));
+    }
     let mut query = Query::default();
     for (key, value) in params.all().filter(|(key, _)| FILTERS.contains(key)) {
         query.set(key, value)?;

@@ -6,16 +6,19 @@ use std::collections::VecDeque;
 use std::sync::Mutex;
 
 use axum::body::Body;
-use axum::http::StatusCode;
 use axum::routing::{MethodRouter, get, put};
 use axum::{Json, extract::State};
 use flowgauge_status::Status;
-use flowgauge_store::{UPLOADED_BASELINE, WorkflowSettings};
+use flowgauge_store::{Store, UPLOADED_BASELINE, WorkflowSettings};
 use serde_json::{Map, Value, json};
 
 use super::transfer::{self, Upload};
 use super::{blocking, lookup};
-use crate::{App, lock, query::Params, refusal::Refusal};
+use crate::{
+    App, lock,
+    query::Params,
+    refusal::{Refusal, excerpt},
+};
 
 const BODY_BYTES: usize = 256 << 10;
 const REMEMBERED_WORKFLOWS: usize = 256;
@@ -53,12 +56,36 @@ async fn change(
             cause.line(),
             cause.column()
         );
-        Refusal::new(StatusCode::BAD_REQUEST, message)
+        Refusal::bad_request(message)
     })?;
     answer_after(&app, params, move |app, workflow| {
+        if let Some(Value::String(baseline)) = changes.get("baseline") {
+            check_baseline(app, workflow, baseline)?;
+        }
         write(app, workflow, &changes)
     })
     .await
+}
+
+/// A new baseline must exist, under its whole id, by which the store's size limit spares it. One that
+/// has gone since it was chosen passes, so that a client can send back the settings that it was given.
+fn check_baseline(app: &App, workflow: &str, baseline: &str) -> Result<(), Refusal> {
+    if read(app, workflow).0.baseline.as_deref() == Some(baseline) {
+        return Ok(());
+    }
+    if baseline == UPLOADED_BASELINE {
+        let message = "no baseline has been uploaded for the workflow: PUT one to /api/baseline";
+        let uploaded = uploaded_baseline(app, workflow)?;
+        return uploaded.map(drop).ok_or(Refusal::bad_request(message));
+    }
+    let is_stored = |store: &Store| store.file(baseline).is_ok();
+    if app.held(Some(baseline)).is_some() || app.stored.store.get().is_some_and(is_stored) {
+        return Ok(());
+    }
+    Err(Refusal::bad_request(format!(
+        "`baseline` is {}, and there is no such run: give a whole id from /api/runs",
+        excerpt(baseline)
+    )))
 }
 
 async fn upload(

@@ -43,10 +43,7 @@ impl Upload {
 
 /// Reads a body of at most `limit` bytes, from a client that keeps sending.
 pub(super) async fn read(app: &App, body: Body, limit: usize) -> Result<Vec<u8>, Refusal> {
-    let too_large = || {
-        let message = format!("the request's body is larger than the limit of {limit} bytes");
-        Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, message)
-    };
+    let too_large = || Refusal::too_large(limit);
     let broken = |status| Refusal::new(status, "the request's body did not arrive in full");
     if body.size_hint().lower() > limit as u64 {
         return Err(too_large());

@@ -162,12 +162,17 @@ fn bad_settings_are_named() {
 }
 
 #[test]
-fn the_token_shows_in_no_debug_form_and_no_answer() {
+fn the_token_shows_in_no_debug_form_and_no_error() {
     let served = Served::with_token(&[]);
     let access = Access::new(Some(TOKEN), &[]).unwrap();
-    let mut shown = format!("{access:?} {:?}", served.server);
-    for path in ["/", "/missing", "/ws", "/api/status", "/metrics"] {
-        shown += &format!("{:?}", served.get(&format!("{path}?token={TOKEN}")));
-    }
-    assert!(shown.contains("flowgauge_server_request_seconds") && !shown.contains("s3cret"));
+    // The printed address, pasted where an origin or an address to listen on belongs.
+    let pasted = served.server.url();
+    let as_origin = Access::new(None, std::slice::from_ref(&pasted)).unwrap_err();
+    let as_address = start(&pasted, Access::default()).unwrap_err();
+    let shown = format!(
+        "{access:?} {:?} {as_origin:?} {as_address:?}",
+        served.server
+    );
+    assert!(!shown.contains("s3cret"), "{shown}");
+    assert!(as_origin.to_string().contains("/?…"), "{as_origin}");
 }

@@ -1,5 +1,7 @@
 //! Every route against every guard. The routes come from the server's own list.
 
+use std::net::SocketAddr;
+
 use flowgauge_server::{Access, route_paths};
 
 use crate::support::{Answer, BEARER, Run, Served, request};
@@ -11,16 +13,98 @@ pub(crate) const HANDSHAKE: [(&str, &str); 4] = [
     ("Sec-WebSocket-Key", "Zmxvd2dhdWdlLXRlc3RzIQ=="),
 ];
 
-/// Calls each route, and a path that is none, by each method and as a websocket.
+/// Every route, with the methods that it takes. Programs depend on these, so none may go.
+const ROUTES: [(&str, &str); 21] = [
+    ("/ws", "GET,HEAD"),
+    ("/wsapi/workflow-websocket", "GET,HEAD"),
+    ("/ingest", "GET,HEAD"),
+    ("/api/status", "GET,HEAD"),
+    ("/api/apply", "GET,HEAD,POST"),
+    ("/api/runs", "GET,HEAD,POST"),
+    ("/api/runs/{id}", "DELETE"),
+    ("/api/runs/{id}/pin", "PUT,DELETE"),
+    ("/api/runs/{id}/file", "GET,HEAD"),
+    ("/api/timeline", "GET,HEAD"),
+    ("/api/history", "GET,HEAD"),
+    ("/api/report", "GET,HEAD"),
+    ("/api/compare", "GET,HEAD,POST"),
+    ("/api/settings", "GET,HEAD,PUT"),
+    ("/api/baseline", "PUT"),
+    ("/metrics", "GET,HEAD"),
+    ("/", "GET,HEAD"),
+    ("/index.html", "GET,HEAD"),
+    // These three are the page's own.
+    ("/assets/{*path}", "GET,HEAD"),
+    ("/api/page", "GET,HEAD"),
+    ("/api/forecast", "GET,HEAD"),
+];
+
+const METHODS: [&str; 8] = [
+    "GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", "TRACE",
+];
+
+/// An address for each route of the server's own list.
+pub(crate) fn targets() -> impl Iterator<Item = String> {
+    (route_paths().into_iter()).map(|path| path.replace(['{', '}', '*'], ""))
+}
+
+/// Calls `target` by each method and as a websocket.
+pub(crate) fn call_each_way(
+    address: SocketAddr,
+    target: &str,
+    headers: &[(&str, &str)],
+    check: impl Fn(Answer),
+) {
+    for method in METHODS {
+        check(request(address, method, target, headers));
+    }
+    check(request(
+        address,
+        "GET",
+        target,
+        &[headers, &HANDSHAKE].concat(),
+    ));
+}
+
+/// Calls each route, and a path that is none, in each way.
 fn call_all(served: &Served, query: &str, headers: &[(&str, &str)], check: impl Fn(Answer)) {
-    let paths = route_paths();
-    assert!(paths.contains(&"/ws") && paths.contains(&"/metrics"));
-    for path in paths.into_iter().chain(["/no-such-route"]) {
-        let target = format!("{}{query}", path.replace(['{', '}', '*'], ""));
-        for method in ["GET", "POST", "PUT", "DELETE", "OPTIONS"] {
-            check(request(served.address, method, &target, headers));
-        }
-        check(served.get_with(&target, &[headers, &HANDSHAKE].concat()));
+    for path in targets().chain(["/no-such-route".into()]) {
+        call_each_way(served.address, &format!("{path}{query}"), headers, &check);
+    }
+}
+
+#[test]
+fn the_routes_and_their_methods_are_the_known_ones() {
+    assert_eq!(route_paths(), ROUTES.map(|(path, _)| path));
+    let served = Served::new();
+    for (target, (_, methods)) in targets().zip(ROUTES) {
+        let answer = request(served.address, "TRACE", &target, &[]);
+        answer.assert_refused(405, "does not take this method");
+        assert_eq!(answer.header("allow"), Some(methods), "{target}");
+    }
+}
+
+#[test]
+fn the_headers_of_a_preflight_open_no_route() {
+    let served = Served::with_token(&["https://ui.example"]);
+    let headers = [
+        ("Origin", "https://ui.example"),
+        ("Access-Control-Request-Method", "GET"),
+    ];
+    call_all(&served, "", &headers, |answer| match answer.status {
+        204 => assert!(answer.header("access-control-allow-methods").is_some()),
+        _ => answer.assert_refused(401, "token is missing or wrong"),
+    });
+}
+
+#[test]
+fn no_answer_of_any_route_holds_the_token() {
+    let served = Served::with_token(&[]);
+    served.hub.publish(Run::new("a").tick());
+    for query in ["?token=s3cret%2B%2F%3D", "?token=s3cret-mistyped"] {
+        call_all(&served, query, &[], |answer| {
+            assert!(!format!("{answer:?}").contains("s3cret"), "{answer:?}");
+        });
     }
 }
 

@@ -6,7 +6,8 @@ use flowgauge_store::Store;
 use serde_json::{Value, json};
 
 use crate::guards::HANDSHAKE;
-use crate::support::{PATIENCE, Served, Socket, eventually, kinds};
+use crate::paths::files_in;
+use crate::support::{PATIENCE, Served, Socket, TOKEN, eventually, kinds};
 
 fn collector(adjust: impl FnOnce(&mut Limits)) -> Served {
     let served = Served::with(Access::default(), adjust);
@@ -237,7 +238,7 @@ fn messages_have_a_limit_on_their_size_and_on_their_rows() {
         &mut served.socket("/ingest"),
         message,
         1008,
-        "at most 500000 rows",
+        "limit of 500000 rows",
     );
 
     let mut socket = served.socket("/ingest");
@@ -250,6 +251,55 @@ fn messages_have_a_limit_on_their_size_and_on_their_rows() {
         socket.closing(),
         (1009, "a message may have at most 2000000 bytes".into())
     );
+}
+
+#[test]
+fn rows_are_counted_in_json_too() {
+    let served = collector(|_| {});
+    let many = |entry: &str| vec![entry; 500_001].join(",");
+    for message in [
+        format!(r#"{{"topology": {{"links": [{}]}}}}"#, many("{}")),
+        format!(r#"{{"sample": {{"warnings": [{}]}}}}"#, many(r#""""#)),
+    ] {
+        let mut socket = served.socket("/ingest");
+        assert_refused(&mut socket, message, 1008, "limit of 500000 rows");
+    }
+}
+
+#[test]
+fn ports_and_gauges_take_room_in_the_collector_wherever_they_have_been() {
+    let served = collector(|limits| limits.collected_items = 200);
+    let (mut socket, _) = join(&served, first("a", true));
+    let gauges = json!({"gauges": vec![json!({}); 80]});
+    let sample = |sequence, rows| json!({"sample": {"sequence": sequence, "operators": rows}});
+    // Repeating them takes no more room, and moving them to another operator does.
+    for sequence in 1..4 {
+        socket.send(sample(sequence, json!([gauges, {}])).to_string());
+    }
+    socket.send(tungstenite::Message::Ping(Default::default()));
+    assert!(socket.frame().is_pong());
+    let moved = sample(4, json!([{}, gauges])).to_string();
+    assert_refused(&mut socket, moved, 1013, "its limit is 200");
+}
+
+#[test]
+fn a_token_reaches_no_file_of_the_store() {
+    let (served, folder) = (Served::with_token(&[]), tempfile::tempdir().unwrap());
+    let _ = served.app.clone().with_store(&Store::new(folder.path()));
+    served.app.collect().unwrap();
+    let mut socket = served.socket(&format!("/ingest?token={TOKEN}"));
+    let run = socket.ask(first("a", true).to_string()).runs.remove(0).id;
+    socket.send(sample(1, "STATE_COMPLETED", json!({})).to_string());
+    assert_eq!(socket.closing().0, 1000);
+    served.app.stop_collecting(PATIENCE);
+    // The file is compressed, so what it holds is looked at too.
+    let mut replay = Store::new(folder.path()).open(&run).unwrap();
+    let report = replay.report().unwrap();
+    let mut held = format!("{report:?} {replay:?}");
+    for (_, bytes) in files_in(folder.path()) {
+        held += &String::from_utf8_lossy(&bytes);
+    }
+    assert!(held.contains("etl") && !held.contains("s3cret"));
 }
 
 #[test]

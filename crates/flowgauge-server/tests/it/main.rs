@@ -9,6 +9,7 @@ mod limits;
 mod metrics;
 mod mounted;
 mod page;
+mod paths;
 mod requests;
 mod stored;
 mod stream;

@@ -9,6 +9,7 @@ use axum::{Extension, Router, extract::ConnectInfo, routing::get};
 use flowgauge_server::{Access, App, Hub, Limits};
 use tokio::{net::TcpListener, runtime::Builder, task::spawn_blocking};
 
+use crate::guards::{call_each_way, targets};
 use crate::support::{BEARER, PATIENCE, Run, Served, Socket, TOKEN, request};
 
 /// Serves `host` on a runtime of one thread, while `test` runs on another.
@@ -76,6 +77,37 @@ fn without_a_token_the_caller_must_be_known_to_be_local() {
         assert_eq!((call("/local").status, call("/login").status), (200, 200));
         call("/remote").assert_refused(403, "need a token");
         call("/unknown").assert_refused(403, "into_make_service_with_connect_info");
+    });
+}
+
+#[test]
+fn every_mounted_route_has_every_guard() {
+    let app = app_with_a_run();
+    // The peer is only said to have this address. Every connection is on loopback.
+    let afar = Extension(ConnectInfo(SocketAddr::from(([192, 0, 2, 7], 1))));
+    let host = Router::new()
+        .nest("/token", app.router(with_token()))
+        .nest_service("/remote", app.router(Access::default()).layer(afar))
+        .nest("/login", app.router(Access::default().host_authenticates()));
+    with_host(host, |address| {
+        for (prefix, headers, status, words) in [
+            ("/token", &[][..], 401, "token is missing"),
+            ("/remote", &[], 403, "need a token"),
+            ("/login", &[("Host", "rebound.example")], 403, "the host"),
+            (
+                "/login",
+                &[("Origin", "https://other.example")],
+                403,
+                "the origin",
+            ),
+        ] {
+            for path in targets() {
+                let target = format!("{prefix}{}", path.trim_end_matches('/'));
+                call_each_way(address, &target, headers, |answer| {
+                    answer.assert_refused(status, words);
+                });
+            }
+        }
     });
 }
 

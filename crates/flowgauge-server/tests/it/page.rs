@@ -209,7 +209,7 @@ fn a_forecast_needs_an_operator_and_a_count() {
         ("", "name the change"),
         ("operator=read&workers=0", "1 or more"),
         ("operator=read&workers=many", "1 or more"),
-        ("operator=read&workers=2&at=-1", "in seconds"),
+        ("operator=read&workers=2&at=-1", "number of seconds"),
     ] {
         served
             .get(&format!("/api/forecast?{query}"))

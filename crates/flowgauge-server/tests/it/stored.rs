@@ -12,26 +12,26 @@ use tempfile::TempDir;
 
 use crate::support::{Answer, Served, request_with_body};
 
-fn scratch() -> (Store, TempDir) {
+pub(crate) fn scratch() -> (Store, TempDir) {
     let folder = tempfile::tempdir().unwrap();
     (Store::new(folder.path()), folder)
 }
 
-fn alone(store: &Store) -> Served {
+pub(crate) fn alone(store: &Store) -> Served {
     let served = Served::with(Access::default(), |limits| limits.upload_bytes = 50_000);
     let _ = served.app.clone().with_store(store);
     served
 }
 
 /// Begins a run that started `hour` hours after the first, and moves `rate` records a second.
-fn begin(store: &Store, id: &str, hour: u64, rate: f64) -> Recorded {
+pub(crate) fn begin(store: &Store, id: &str, hour: u64, rate: f64) -> Recorded {
     let mut script = pipeline(id);
     script.info.started_unix_nanos += hour * 3_600_000_000_000;
     script.flow(0, rate);
     Recorded::new(store, script)
 }
 
-fn send(served: &Served, method: &str, target: &str, body: impl AsRef<[u8]>) -> Answer {
+pub(crate) fn send(served: &Served, method: &str, target: &str, body: impl AsRef<[u8]>) -> Answer {
     request_with_body(served.address, method, target, &[], body.as_ref())
 }
 
@@ -88,6 +88,7 @@ fn a_stored_run_is_served_as_it_ended_and_as_it_was_at_any_moment() {
         ("/api/history", 400, "either an `operator`"),
         ("/api/history?operator=nobody", 404, "no operator"),
         ("/api/report?format=pdf", 400, "not a format"),
+        ("/api/runs?pinned=false", 400, "can only be true"),
         ("/api/runs?state=done", 400, "one of running"),
     ] {
         served.get(target).assert_refused(status, words);
@@ -257,6 +258,27 @@ fn a_downloaded_report_is_a_baseline_and_settings_outlast_the_server() {
         change(restarted.get("/api/compare?run=slow")),
         by_id["run"]["change"]
     );
+}
+
+#[test]
+fn a_baseline_must_exist_when_it_is_chosen() {
+    let (store, _folder) = scratch();
+    let served = alone(&store);
+    begin(&store, "older", 0, 100.0).finish_after(1.0, State::Completed);
+    begin(&store, "newer", 1, 100.0).finish_after(1.0, State::Completed);
+    let choose = |baseline: &str| {
+        let change = json!({"baseline": baseline, "allLabels": true});
+        send(&served, "PUT", "/api/settings", change.to_string())
+    };
+    for missing in ["other", "old", "latest"] {
+        choose(missing).assert_refused(400, "there is no such run");
+    }
+    choose("upload").assert_refused(400, "no baseline has been uploaded");
+    assert_eq!(store.settings("etl").0, Default::default());
+
+    assert_eq!(choose("older").json()["settings"]["baseline"], "older");
+    store.delete("older").unwrap();
+    assert_eq!(choose("older").status, 200);
 }
 
 #[test]

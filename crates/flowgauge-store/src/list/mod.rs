@@ -3,6 +3,7 @@
 //! Each run has a place in the list: its start in nanoseconds, raised a little if another run has
 //! that place. A cursor is a place, so runs that come and go do not shift later pages.
 
+mod find;
 #[cfg(feature = "index")]
 mod index;
 mod query;
@@ -12,14 +13,13 @@ mod tables;
 
 use std::path::PathBuf;
 
-use flowgauge_status::report;
 use serde::Serialize;
 
 pub use query::Query;
 pub(crate) use scan::Scanned;
 
-use crate::error::{Error, Result};
-use crate::{Store, Summary, file, inbox};
+use crate::error::Result;
+use crate::{Store, Summary};
 
 /// How far a place may be raised: by this many runs that began in the same nanosecond.
 const PLACES_PER_START: i64 = 1_000_000;
@@ -127,57 +127,5 @@ impl Store {
         };
         page.warnings = warnings.0;
         Ok(page)
-    }
-
-    /// The id of the run that `text` names: an id, the start of just one id, or `latest`.
-    pub fn find(&self, text: &str) -> Result<String> {
-        if self.holds(text) {
-            return Ok(text.to_owned());
-        }
-        let store = self.folder().to_owned();
-        // The index may name a file that was removed by hand. It is told so, and asked again.
-        for _ in 0..100 {
-            let ids = self.candidates(text)?;
-            if let Some(gone) = ids.iter().find(|id| !self.holds(id)) {
-                inbox::announce(self, gone, None)?;
-                continue;
-            }
-            let mut ids = ids.into_iter();
-            match (ids.next(), ids.next()) {
-                (Some(id), None) => return Ok(id),
-                (Some(first), Some(second)) => {
-                    let prefix = text.to_owned();
-                    return Err(Error::Ambiguous {
-                        prefix,
-                        first,
-                        second,
-                    });
-                }
-                _ if text == "latest" => return Err(Error::NoRuns { store }),
-                _ => break,
-            }
-        }
-        let wanted = report::shorten(text, 80).into_owned();
-        Err(Error::NoSuchRun { wanted, store })
-    }
-
-    /// The ids that `text` may stand for. Two are enough to know that it is ambiguous.
-    fn candidates(&self, text: &str) -> Result<Vec<String>> {
-        if text == "latest" {
-            let newest = self.list(Query::default().set("limit", "1")?)?;
-            return Ok(newest.runs.into_iter().map(|run| run.id).collect());
-        }
-        if !file::is_valid_id(text) {
-            return Ok(Vec::new());
-        }
-        #[cfg(feature = "index")]
-        if let Some(ids) = index::read(self, &mut Warnings::default(), |tables| tables.ids(text))
-            && !ids.is_empty()
-        {
-            return Ok(ids);
-        }
-        // A damaged file has no row, and must still be found to be explained or deleted.
-        let ids = self.run_files()?.map(|(id, _)| id);
-        Ok(ids.filter(|id| id.starts_with(text)).take(2).collect())
     }
 }

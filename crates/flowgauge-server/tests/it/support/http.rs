@@ -12,6 +12,8 @@ pub(crate) struct Answer {
     pub(crate) status: u16,
     pub(crate) headers: Vec<(String, String)>,
     pub(crate) body: String,
+    /// It answers `HEAD`, and so has no body.
+    is_head: bool,
 }
 
 impl Answer {
@@ -29,10 +31,8 @@ impl Answer {
     #[track_caller]
     pub(crate) fn assert_refused(&self, status: u16, words: &str) {
         assert_eq!(self.status, status, "{self:?}");
-        assert!(
-            self.json()["error"].as_str().unwrap().contains(words),
-            "{self:?}"
-        );
+        let says = || self.json()["error"].as_str().unwrap().contains(words);
+        assert!(self.is_head || says(), "{self:?}");
     }
 }
 
@@ -92,9 +92,11 @@ pub(crate) fn request_with_body(
         status,
         headers,
         body: String::new(),
+        is_head: method == "HEAD",
     };
     let length = answer
         .header("content-length")
+        .filter(|_| !answer.is_head)
         .map_or(0, |length| length.parse().unwrap());
     let mut body = Vec::new();
     reader.take(length).read_to_end(&mut body).unwrap();

@@ -1,0 +1,66 @@
+//! The run that a request picks, and the operator or link in it.
+
+use std::{sync::Arc, time::Duration};
+
+use axum::http::StatusCode;
+use flowgauge_status::Status;
+use flowgauge_store::Subject;
+
+use crate::{
+    App,
+    hub::{Follower, Published},
+    query::Params,
+    refusal::{Refusal, excerpt},
+    stored,
+};
+
+impl App {
+    /// The run that `?run=` names, or else the newest: as it is now, or as it was `?at=` a moment.
+    /// Every route finds its run here.
+    pub(crate) async fn find(&self, params: &Params) -> Result<Arc<Published>, Refusal> {
+        let (run, at) = (params.get("run"), params.at()?);
+        match self.held(run).filter(|_| at.is_none()) {
+            Some(published) => Ok(published),
+            None => stored::snapshot(self, run, at).await.map(Published::new),
+        }
+    }
+
+    /// The run with this id, or else the newest, if the hub holds it.
+    pub(crate) fn held(&self, run: Option<&str>) -> Option<Arc<Published>> {
+        /// By then a collected run is in the store, where an engine may have put a newer one.
+        const STORED_WITHIN: Duration = Duration::from_secs(5);
+        let is_stored = |newest: &Arc<Published>| {
+            self.stored.stands_alone()
+                && newest.snapshot.has_ended()
+                && newest.at.elapsed() > STORED_WITHIN
+        };
+        match run {
+            Some(id) => self.hub.latest(id),
+            None => self.hub.newest().filter(|newest| !is_stored(newest)),
+        }
+    }
+
+    /// Follows the run that `?run=` names, or else the newest, which may be yet to come.
+    pub(crate) async fn follow(&self, params: &Params) -> Result<Follower, Refusal> {
+        let run = params.get("run");
+        if params.at()?.is_some() {
+            return Ok(Follower::fixed(&self.hub, self.find(params).await?));
+        }
+        let is_here = run.is_some() && self.held(run).is_some() || !self.stored.stands_alone();
+        match Follower::new(&self.hub, run).filter(|_| is_here) {
+            Some(follower) => Ok(follower),
+            None => stored::follow(self, run).await,
+        }
+    }
+}
+
+/// Refuses an operator or a link that the run does not have.
+pub(crate) fn require(subject: &Subject, status: &Status) -> Result<(), Refusal> {
+    let (kind, name) = match subject {
+        _ if subject.is_in(status) => return Ok(()),
+        Subject::Operator(id) => ("operator", id.clone()),
+        Subject::Link(link) => ("link", link.to_string()),
+    };
+    let message = format!("the run has no {kind} {}", excerpt(&name));
+    Err(Refusal::new(StatusCode::NOT_FOUND, message))
+}

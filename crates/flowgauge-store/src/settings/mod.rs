@@ -1,0 +1,105 @@
+//! What a user has chosen for a workflow, kept by the workflow's name.
+
+mod files;
+
+use flowgauge_status::report;
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use crate::error::{Error, Result};
+use crate::file::is_valid_id;
+
+/// The value of [`WorkflowSettings::baseline`] that stands for the workflow's uploaded report.
+pub const UPLOADED_BASELINE: &str = "upload";
+
+const VIEWS: [&str; 3] = ["runtime", "throughput", "imbalance"];
+const LAYERS: [&str; 5] = ["status", "heat", "flow", "workers", "suggestions"];
+const MOST_DISMISSED: usize = 1000;
+const LONGEST_DISMISSED: usize = 2000;
+
+/// How a workflow is shown. All of its runs share these.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct WorkflowSettings {
+    /// What the heat map shows: `runtime`, `throughput` or `imbalance`.
+    pub view: String,
+    /// The heat from which an operator is shown as hot, from 0 to 1.
+    pub hot_threshold: f64,
+    /// The layers that are on: of `status`, `heat`, `flow`, `workers` and `suggestions`.
+    pub layers: Vec<String>,
+    /// Whether every link is labelled, and not only those under pressure.
+    pub all_labels: bool,
+    /// What to compare with: a run's id, or [`UPLOADED_BASELINE`].
+    pub baseline: Option<String>,
+    /// The ids of the suggestions that were dismissed.
+    pub dismissed: Vec<String>,
+}
+
+impl Default for WorkflowSettings {
+    fn default() -> Self {
+        Self {
+            view: VIEWS[0].to_owned(),
+            hot_threshold: flowgauge_status::Settings::default().hot_threshold,
+            layers: LAYERS.map(str::to_owned).into(),
+            all_labels: false,
+            baseline: None,
+            dismissed: Vec::new(),
+        }
+    }
+}
+
+impl WorkflowSettings {
+    /// These settings with some values replaced. One wrong key or value refuses them all.
+    pub fn changed(&self, changes: &Map<String, Value>) -> Result<Self> {
+        let mut settings = self.clone();
+        for (key, value) in changes {
+            let refusal = match settings.set(key, value) {
+                Ok(true) => continue,
+                Ok(false) => format!(
+                    "`{}` is not a setting: use view, hotThreshold, layers, allLabels, baseline or \
+                     dismissed",
+                    report::shorten(key, 80)
+                ),
+                Err(rule) => format!("`{key}` must be {rule}"),
+            };
+            return Err(Error::Invalid(refusal));
+        }
+        Ok(settings)
+    }
+
+    /// Returns whether the key is known, or what its value would have to be.
+    fn set(&mut self, key: &str, value: &Value) -> Result<bool, &'static str> {
+        let texts = |most: usize, allowed: fn(&str) -> bool| -> Option<Vec<String>> {
+            let items = value.as_array().filter(|items| items.len() <= most)?;
+            let text = |item: &Value| item.as_str().filter(|text| allowed(text)).map(Into::into);
+            items.iter().map(text).collect()
+        };
+        match key {
+            "view" => {
+                let view = value.as_str().filter(|view| VIEWS.contains(view));
+                self.view = view.ok_or("runtime, throughput or imbalance")?.to_owned();
+            }
+            "hotThreshold" => {
+                let threshold = value.as_f64().filter(|heat| (0.0..=1.0).contains(heat));
+                self.hot_threshold = threshold.ok_or("a number from 0 to 1")?;
+            }
+            "layers" => {
+                self.layers = texts(LAYERS.len(), |layer| LAYERS.contains(&layer))
+                    .ok_or("a list of status, heat, flow, workers and suggestions")?;
+            }
+            "allLabels" => self.all_labels = value.as_bool().ok_or("true or false")?,
+            "baseline" if value.is_null() => self.baseline = None,
+            "baseline" => {
+                let id = value.as_str().filter(|id| is_valid_id(id));
+                self.baseline = Some(id.ok_or("a run's id, \"upload\" or null")?.to_owned());
+            }
+            "dismissed" => {
+                self.dismissed = texts(MOST_DISMISSED, |id| id.len() <= LONGEST_DISMISSED)
+                    .ok_or("a list of up to 1,000 texts of up to 2,000 bytes")?;
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+}
