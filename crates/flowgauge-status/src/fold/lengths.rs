@@ -1,84 +1,49 @@
 //! Percentiles of steps and waits.
 
 use flowgauge_proto::Lengths;
-use hdrhistogram::Histogram;
 
 use super::times::seconds;
 use crate::model::LengthSummary;
 
 const BUCKETS: u64 = 128;
 
-/// The last result for one series, kept so that percentiles are worked out only when counts move.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Percentiles {
-    /// The ended lengths, the open ones, and the sum of the open ones' buckets.
-    of: (u64, usize, u64),
-    buckets: [u8; 3],
-}
-
-/// Ranks lengths by their bucket's number. That keeps the histogram to a few hundred counters, so
-/// that one can serve every operator in turn, and adds no error to that of the buckets.
-#[derive(Debug)]
-pub(crate) struct Ranker(Histogram<u64>);
-
-impl Ranker {
-    pub(crate) fn new() -> Self {
-        Self(Histogram::new_with_max(BUCKETS, 2).expect("the bounds are constant and valid"))
+/// The percentiles of the lengths that have ended and of the `open` ones, in nanoseconds.
+///
+/// The buckets are a histogram already. Copying them into a library's took a fifth of a sample's time.
+pub(crate) fn summarize(ended: Option<&Lengths>, open: &[u64]) -> Option<LengthSummary> {
+    let (first, counts) = ended.map_or((0, &[][..]), |ended| {
+        (u64::from(ended.first_bucket), &ended.counts[..])
+    });
+    let count = counts
+        .iter()
+        .fold(open.len() as u64, |sum, &count| sum.saturating_add(count));
+    if count == 0 {
+        return None;
     }
-
-    pub(crate) fn summarize(
-        &mut self,
-        last: &mut Percentiles,
-        ended: Option<&Lengths>,
-        open: &[u64],
-    ) -> Option<LengthSummary> {
-        let counts = ended.map_or(&[][..], |ended| &ended.counts);
-        let ended_count = counts
-            .iter()
-            .fold(0, |sum: u64, &count| sum.saturating_add(count));
-        let count = ended_count.saturating_add(open.len() as u64);
-        if count == 0 {
-            return None;
-        }
-        let of = (
-            ended_count,
-            open.len(),
-            open.iter().map(|&nanos| bucket_of(nanos)).sum(),
-        );
-        if last.of != of {
-            let first = ended.map_or(0, |ended| u64::from(ended.first_bucket));
-            let buckets = (first..).zip(counts.iter().copied());
-            let ranked = self.rank(buckets.chain(open.iter().map(|&nanos| (bucket_of(nanos), 1))));
-            *last = Percentiles {
-                of,
-                buckets: ranked,
-            };
-        }
-        let longest = ended.map_or(0, |ended| ended.longest_nanos);
-        let longest = open.iter().copied().fold(longest, u64::max);
-        let [p50_seconds, p90_seconds, p99_seconds] = last
-            .buckets
-            .map(|bucket| seconds(middle_of(bucket.into()).min(longest) as f64));
-        let longest_seconds = seconds(longest as f64);
-        Some(LengthSummary {
-            count,
-            p50_seconds,
-            p90_seconds,
-            p99_seconds,
-            longest_seconds,
-        })
+    let mut buckets = [0_u64; BUCKETS as usize];
+    let open_buckets = open.iter().map(|&nanos| (bucket_of(nanos), 1));
+    for (bucket, count) in (first..).zip(counts.iter().copied()).chain(open_buckets) {
+        let sum = &mut buckets[bucket.min(BUCKETS - 1) as usize];
+        *sum = sum.saturating_add(count);
     }
-
-    fn rank(&mut self, counts: impl Iterator<Item = (u64, u64)>) -> [u8; 3] {
-        // No real count comes near this, and with it the histogram's own sums cannot overflow.
-        const MAX_TOTAL: u64 = 1 << 62;
-        self.0.reset();
-        for (bucket, count) in counts.filter(|&(_, count)| count > 0) {
-            self.0
-                .saturating_record_n(bucket.min(BUCKETS - 1), count.min(MAX_TOTAL - self.0.len()));
+    let longest = ended.map_or(0, |ended| ended.longest_nanos);
+    let longest = open.iter().copied().fold(longest, u64::max);
+    let (mut bucket, mut up_to_it) = (0, buckets[0]);
+    let [p50_seconds, p90_seconds, p99_seconds] = [50, 90, 99].map(|percent| {
+        let rank = (u128::from(count) * percent).div_ceil(100);
+        while u128::from(up_to_it) < rank {
+            bucket += 1;
+            up_to_it = up_to_it.saturating_add(buckets[bucket]);
         }
-        [0.5, 0.9, 0.99].map(|quantile| self.0.value_at_quantile(quantile) as u8)
-    }
+        seconds(middle_of(bucket as u64).min(longest) as f64)
+    });
+    Some(LengthSummary {
+        count,
+        p50_seconds,
+        p90_seconds,
+        p99_seconds,
+        longest_seconds: seconds(longest as f64),
+    })
 }
 
 pub(crate) fn bucket_of(nanos: u64) -> u64 {

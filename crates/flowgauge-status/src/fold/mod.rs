@@ -72,7 +72,7 @@ impl Fold {
             settings,
             declared: Declared::default(),
             shape: Shape::default(),
-            reader: WorkerReader::new(),
+            reader: WorkerReader::default(),
             reading: Reading {
                 state: State::Running,
                 ..Reading::default()

@@ -9,7 +9,7 @@ use flowgauge_proto::{
 use super::{
     detail::{Parts, WorkerRow},
     history::{Counters, OperatorCounters},
-    lengths::{Percentiles, Ranker},
+    lengths::summarize,
     records::Volume,
     shape::{OperatorShape, Shape},
     times::Times,
@@ -48,23 +48,13 @@ pub(crate) struct OperatorReading {
 }
 
 /// What reading workers keeps from one sample to the next, only to save work.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct WorkerReader {
-    ranker: Ranker,
-    /// Per operator: steps, blocked waits and starved waits, as in `open`.
-    percentiles: Vec<[Percentiles; 3]>,
+    /// One operator's open steps, blocked waits and starved waits.
     open: [Vec<u64>; 3],
 }
 
 impl WorkerReader {
-    pub(crate) fn new() -> Self {
-        Self {
-            ranker: Ranker::new(),
-            percentiles: Vec::new(),
-            open: Default::default(),
-        }
-    }
-
     pub(crate) fn read(
         &mut self,
         shape: &Shape,
@@ -81,8 +71,6 @@ impl WorkerReader {
         counters.operators.reserve_exact(shape.operators.len());
         parts.workers.reserve_exact(sample.workers.len());
         parts.worker_ends.reserve_exact(shape.operators.len());
-        self.percentiles
-            .resize_with(shape.operators.len(), Default::default);
         (0..shape.operators.len())
             .map(|position| self.operator(shape, sample, position, counters, parts))
             .collect()
@@ -140,14 +128,9 @@ impl WorkerReader {
             State::Unknown => state_of(&reading, &parts.workers[first..]),
             said => said,
         };
-        let mut summarize = |series: usize, ended: &Option<proto::Lengths>| {
-            let last = &mut self.percentiles[position][series];
-            self.ranker
-                .summarize(last, ended.as_ref(), &self.open[series])
-        };
-        reading.steps = summarize(0, &row.steps);
-        reading.blocked_waits = summarize(1, &row.blocked_waits);
-        reading.starved_waits = summarize(2, &row.starved_waits);
+        reading.steps = summarize(row.steps.as_ref(), &self.open[0]);
+        reading.blocked_waits = summarize(row.blocked_waits.as_ref(), &self.open[1]);
+        reading.starved_waits = summarize(row.starved_waits.as_ref(), &self.open[2]);
         reading
     }
 
