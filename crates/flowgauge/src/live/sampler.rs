@@ -66,12 +66,13 @@ struct Schedule {
 
 impl Schedule {
     /// The first sample comes soon even if the interval is long, so that there is something to see.
+    /// None comes earlier, so that a short run costs one sample.
     fn new(interval: Duration, now: Instant) -> Self {
         Self {
             interval,
             regular: now + interval.min(DEFAULT_INTERVAL),
             early: None,
-            early_is_spent: false,
+            early_is_spent: true,
         }
     }
 
@@ -209,6 +210,8 @@ mod tests {
     fn an_end_brings_one_early_sample_per_interval() {
         let start = Instant::now();
         let mut schedule = Schedule::new(ms(60_000), start);
+        schedule.want_early(start + ms(5));
+        assert_eq!(schedule.due(), start + ms(250));
         schedule.sampled(start + ms(250), start + ms(250));
         schedule.want_early(start + ms(1000));
         assert_eq!(schedule.due(), start + ms(1010));
