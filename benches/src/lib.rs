@@ -9,4 +9,4 @@ mod timing;
 
 pub use heap::{CountingAllocator, heap_bytes};
 pub use targets::Targets;
-pub use timing::{best_of, nanos_each};
+pub use timing::{best_of, median, nanos_each};

@@ -26,3 +26,13 @@ pub fn best_of<const N: usize>(
     }
     best
 }
+
+/// The middle value, or the mean of the two in the middle. Not a number if there is no value.
+pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
+    let mut values: Vec<_> = values.into_iter().collect();
+    values.sort_by(f64::total_cmp);
+    match values.len() {
+        0 => f64::NAN,
+        count => values[(count - 1) / 2].midpoint(values[count / 2]),
+    }
+}

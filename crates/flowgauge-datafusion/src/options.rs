@@ -106,7 +106,7 @@ impl Query<'_> {
     pub fn builder(&self, name: &str) -> RunBuilder {
         Run::builder(name)
             .label("engine", "datafusion")
-            .label("worker_noun", "partition")
+            .worker_noun("partition")
             .end_timeout(Duration::ZERO)
     }
 }

@@ -9,6 +9,8 @@ use crate::sync::{Site, Word};
 pub struct LaneCell {
     /// The time up to which its workers have reported, plus 1. 0 while they report as they go.
     known_until: Word,
+    /// The time for which it has waited for input, plus 1. 0 while that is not counted.
+    input_wait: Word,
     /// The processor time of its thread.
     pub cpu: CpuMeter,
 }
@@ -22,6 +24,18 @@ impl LaneCell {
             Site::CountStore,
             time.map_or(0, |time| time.saturating_add(1)),
         );
+    }
+
+    /// Counts a wait for input.
+    #[inline]
+    pub fn add_input_wait(&self, nanos: u64) {
+        let before = self.input_wait.own().max(1);
+        self.input_wait.set(before.saturating_add(nanos));
+    }
+
+    /// The waits for input so far, if they are counted.
+    pub fn input_wait(&self) -> Option<u64> {
+        self.input_wait.get().checked_sub(1)
     }
 
     /// The mark. Read it before the workers' cells.

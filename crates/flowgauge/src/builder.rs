@@ -29,6 +29,12 @@ impl RunBuilder {
         self
     }
 
+    /// The engine's own word for a worker, such as `partition`, which verdicts and advice then use. It
+    /// is kept as the label `worker_noun`.
+    pub fn worker_noun(self, noun: &str) -> Self {
+        self.label("worker_noun", noun)
+    }
+
     /// The time between samples, from 10 ms to 60 s. The default is `FLOWGAUGE_INTERVAL`, or 250 ms.
     pub fn interval(mut self, interval: Duration) -> Self {
         on!({ self.config.interval = Some(interval) });

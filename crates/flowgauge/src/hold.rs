@@ -34,8 +34,8 @@ impl Hold {
     /// No work is known to wait for it. It is added to the verdict of a run that is idle.
     pub fn idle(text: &str, age: Duration) -> Self {
         on!({
-            let (text, nanos) = (clip(text), crate::units::nanos(age));
-            Self { hold: flowgauge_proto::Hold { text, nanos, ..Default::default() }, run: None }
+            let (text, age_nanos) = (clip(text), crate::units::nanos(age));
+            Self { hold: flowgauge_proto::Hold { text, age_nanos, ..Default::default() }, run: None }
         } else {
             Self {}
         })

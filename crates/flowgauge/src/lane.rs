@@ -56,4 +56,14 @@ impl Lane {
     pub fn up_to_date(&self) {
         on!({ self.core.cell.set_known_until(None) });
     }
+
+    /// Counts a pause of the lane that was ended by input from outside. Only the lane's own thread
+    /// may call it, and once it has, even with zero, it must count every such pause.
+    ///
+    /// Threads that pause for each other, as at the barriers of a loop, otherwise look like ones that
+    /// wait for input.
+    #[inline]
+    pub fn add_input_wait(&self, length: std::time::Duration) {
+        on!({ self.core.cell.add_input_wait(crate::units::nanos(length)) });
+    }
 }

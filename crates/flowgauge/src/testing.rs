@@ -48,7 +48,8 @@ impl ManualRun {
         self.clock.advance(time);
     }
 
-    /// Steps the clock back, as a faulty one does.
+    /// Steps the clock back, as a faulty one does. It is for flowgauge's own tests.
+    #[doc(hidden)]
     pub fn step_back(&self, time: Duration) {
         self.clock.step_back(time);
     }

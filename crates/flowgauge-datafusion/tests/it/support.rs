@@ -104,7 +104,7 @@ pub(crate) struct Clocked {
 
 impl Clocked {
     pub(crate) fn new(partitions: usize) -> Self {
-        let settings = Run::builder("test").label("worker_noun", "partition");
+        let settings = Run::builder("test").worker_noun("partition");
         let run = Arc::new(ManualRun::start(settings).unwrap());
         let given = Run::clone(&run);
         let options = Options::new().start_run(move |_| Ok(Some(given.clone())));

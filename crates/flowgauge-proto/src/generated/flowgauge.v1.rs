@@ -605,7 +605,7 @@ pub struct Hold {
     pub text: ::prost::alloc::string::String,
     /// For how long it has been so.
     #[prost(uint64, tag = "2")]
-    pub nanos: u64,
+    pub age_nanos: u64,
     /// True if work waits for it. Otherwise it only says what an idle run is waiting for.
     #[prost(bool, tag = "3")]
     pub stuck: bool,
@@ -866,6 +866,10 @@ pub struct LaneSample {
     /// The processor time of its thread. Absent if it has none or the platform does not tell.
     #[prost(uint64, optional, tag = "1")]
     pub cpu_nanos: ::core::option::Option<u64>,
+    /// The pauses of its thread that were ended by input from outside. Its other pauses were waits for
+    /// other threads. Absent if the engine does not tell them apart.
+    #[prost(uint64, optional, tag = "2")]
+    pub input_wait_nanos: ::core::option::Option<u64>,
 }
 /// The processor, as one process sees it.
 #[derive(Clone, Copy, PartialEq, ::prost::Message)]

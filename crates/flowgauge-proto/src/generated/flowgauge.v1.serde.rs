@@ -3771,7 +3771,7 @@ impl serde::Serialize for Hold {
         if !self.text.is_empty() {
             len += 1;
         }
-        if self.nanos != 0 {
+        if self.age_nanos != 0 {
             len += 1;
         }
         if self.stuck {
@@ -3787,10 +3787,10 @@ impl serde::Serialize for Hold {
         if !self.text.is_empty() {
             struct_ser.serialize_field("text", &self.text)?;
         }
-        if self.nanos != 0 {
+        if self.age_nanos != 0 {
             #[allow(clippy::needless_borrow)]
             #[allow(clippy::needless_borrows_for_generic_args)]
-            struct_ser.serialize_field("nanos", ToString::to_string(&self.nanos).as_str())?;
+            struct_ser.serialize_field("ageNanos", ToString::to_string(&self.age_nanos).as_str())?;
         }
         if self.stuck {
             struct_ser.serialize_field("stuck", &self.stuck)?;
@@ -3812,7 +3812,8 @@ impl<'de> serde::Deserialize<'de> for Hold {
     {
         const FIELDS: &[&str] = &[
             "text",
-            "nanos",
+            "age_nanos",
+            "ageNanos",
             "stuck",
             "cause",
             "victims",
@@ -3821,7 +3822,7 @@ impl<'de> serde::Deserialize<'de> for Hold {
         #[allow(clippy::enum_variant_names)]
         enum GeneratedField {
             Text,
-            Nanos,
+            AgeNanos,
             Stuck,
             Cause,
             Victims,
@@ -3848,7 +3849,7 @@ impl<'de> serde::Deserialize<'de> for Hold {
                     {
                         match value {
                             "text" => Ok(GeneratedField::Text),
-                            "nanos" => Ok(GeneratedField::Nanos),
+                            "ageNanos" | "age_nanos" => Ok(GeneratedField::AgeNanos),
                             "stuck" => Ok(GeneratedField::Stuck),
                             "cause" => Ok(GeneratedField::Cause),
                             "victims" => Ok(GeneratedField::Victims),
@@ -3872,7 +3873,7 @@ impl<'de> serde::Deserialize<'de> for Hold {
                     V: serde::de::MapAccess<'de>,
             {
                 let mut text__ = None;
-                let mut nanos__ = None;
+                let mut age_nanos__ = None;
                 let mut stuck__ = None;
                 let mut cause__ = None;
                 let mut victims__ = None;
@@ -3884,11 +3885,11 @@ impl<'de> serde::Deserialize<'de> for Hold {
                             }
                             text__ = Some(map_.next_value()?);
                         }
-                        GeneratedField::Nanos => {
-                            if nanos__.is_some() {
-                                return Err(serde::de::Error::duplicate_field("nanos"));
+                        GeneratedField::AgeNanos => {
+                            if age_nanos__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("ageNanos"));
                             }
-                            nanos__ = 
+                            age_nanos__ = 
                                 Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
                             ;
                         }
@@ -3922,7 +3923,7 @@ impl<'de> serde::Deserialize<'de> for Hold {
                 }
                 Ok(Hold {
                     text: text__.unwrap_or_default(),
-                    nanos: nanos__.unwrap_or_default(),
+                    age_nanos: age_nanos__.unwrap_or_default(),
                     stuck: stuck__.unwrap_or_default(),
                     cause: cause__,
                     victims: victims__.unwrap_or_default(),
@@ -4072,11 +4073,19 @@ impl serde::Serialize for LaneSample {
         if self.cpu_nanos.is_some() {
             len += 1;
         }
+        if self.input_wait_nanos.is_some() {
+            len += 1;
+        }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.LaneSample", len)?;
         if let Some(v) = self.cpu_nanos.as_ref() {
             #[allow(clippy::needless_borrow)]
             #[allow(clippy::needless_borrows_for_generic_args)]
             struct_ser.serialize_field("cpuNanos", ToString::to_string(&v).as_str())?;
+        }
+        if let Some(v) = self.input_wait_nanos.as_ref() {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("inputWaitNanos", ToString::to_string(&v).as_str())?;
         }
         struct_ser.end()
     }
@@ -4090,11 +4099,14 @@ impl<'de> serde::Deserialize<'de> for LaneSample {
         const FIELDS: &[&str] = &[
             "cpu_nanos",
             "cpuNanos",
+            "input_wait_nanos",
+            "inputWaitNanos",
         ];
 
         #[allow(clippy::enum_variant_names)]
         enum GeneratedField {
             CpuNanos,
+            InputWaitNanos,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -4118,6 +4130,7 @@ impl<'de> serde::Deserialize<'de> for LaneSample {
                     {
                         match value {
                             "cpuNanos" | "cpu_nanos" => Ok(GeneratedField::CpuNanos),
+                            "inputWaitNanos" | "input_wait_nanos" => Ok(GeneratedField::InputWaitNanos),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -4138,6 +4151,7 @@ impl<'de> serde::Deserialize<'de> for LaneSample {
                     V: serde::de::MapAccess<'de>,
             {
                 let mut cpu_nanos__ = None;
+                let mut input_wait_nanos__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::CpuNanos => {
@@ -4148,6 +4162,14 @@ impl<'de> serde::Deserialize<'de> for LaneSample {
                                 map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
                             ;
                         }
+                        GeneratedField::InputWaitNanos => {
+                            if input_wait_nanos__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("inputWaitNanos"));
+                            }
+                            input_wait_nanos__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -4155,6 +4177,7 @@ impl<'de> serde::Deserialize<'de> for LaneSample {
                 }
                 Ok(LaneSample {
                     cpu_nanos: cpu_nanos__,
+                    input_wait_nanos: input_wait_nanos__,
                 })
             }
         }

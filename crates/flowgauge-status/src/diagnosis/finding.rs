@@ -71,6 +71,8 @@ pub(crate) struct Finding {
     /// In a report that goes by the run's longest phase, that phase's share of the run.
     pub(crate) phase_share: Option<f64>,
     pub(crate) said: Option<Said>,
+    /// Whether the operators' threads have time to spare only because they wait for each other.
+    pub(crate) takes_turns: bool,
 }
 
 impl Finding {
@@ -84,6 +86,7 @@ impl Finding {
             still_for: 0.0,
             phase_share: None,
             said: None,
+            takes_turns: false,
         }
     }
 

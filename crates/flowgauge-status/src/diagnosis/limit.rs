@@ -14,7 +14,7 @@ use crate::{
     fold::{
         history::{Span, row_of},
         pressure::OVERLOADED,
-        times::share,
+        times::{seconds, share},
         view::View,
     },
     model::Status,
@@ -60,6 +60,12 @@ const BUSIER_THAN_A_LINK: Bar = Bar {
 const NOTABLE: Bar = Bar {
     strict: 0.25,
     loose: 0.2,
+};
+
+/// The share of time that all threads together may wait for input, and still have work at hand.
+const SPARE: Bar = Bar {
+    strict: 1.0 - SATURATED,
+    loose: 0.25,
 };
 
 /// Fewer hand-overs than this say nothing of how long they usually take.
@@ -138,7 +144,11 @@ impl Search<'_> {
             .part
             .iter()
             .any(|&operator| loads[operator].throttled && is_sink(operator));
-        let waiting = self.waiting_sources();
+        let takes_turns = self.threads_wait_for_each_other();
+        let waiting = match takes_turns {
+            true => Vec::new(),
+            false => self.waiting_sources(),
+        };
         if !waiting.is_empty() && !is_throttled {
             return Finding::new(Cause::Input, waiting);
         }
@@ -160,7 +170,7 @@ impl Search<'_> {
         }
         // When the limit moves, the window holds both the old and the new. Its later half is right first.
         let lately = self.operators(|operator| loads[operator].lately >= FULL_UNPRESSED.strict);
-        let is_held_back = is_throttled || is_crowded;
+        let is_held_back = is_throttled || is_crowded || takes_turns;
         let notable = || {
             self.operators(|operator| {
                 let bar = if is_held_back {
@@ -175,7 +185,10 @@ impl Search<'_> {
             .or_else(|| {
                 self.name_the_highest(&notable(), ROUGH_TIE, |operator| loads[operator].level)
             })
-            .unwrap_or(Finding::nothing(Cause::Unclear))
+            .map_or(Finding::nothing(Cause::Unclear), |finding| Finding {
+                takes_turns,
+                ..finding
+            })
     }
 
     fn operators(&self, keep: impl Fn(usize) -> bool) -> Vec<usize> {
@@ -297,6 +310,27 @@ impl Search<'_> {
         } else {
             Finding::new(Cause::Skew, skewed)
         })
+    }
+
+    /// Whether its threads have time to spare only because each waits for the others. Whenever all are
+    /// idle one of them waits for input, so that happens no longer than their waits for it add up to.
+    fn threads_wait_for_each_other(&self) -> bool {
+        let (case, span) = (self.case, self.case.view.span);
+        let level = |operator: &usize| case.loads[*operator].level;
+        let busiest = (self.part.iter().copied()).max_by(|a, b| level(a).total_cmp(&level(b)));
+        let (Some(waited), Some(busiest)) = (span.to.input_wait, busiest) else {
+            return false;
+        };
+        // Another part of the graph may be what keeps the threads going.
+        let fills_them = (case.demands.group_of(&case.status.operators[busiest]))
+            .is_some_and(|(_, group)| group.load > 0.0 && level(&busiest) >= group.load / 2.0);
+        // A wait is counted when it ends.
+        let quiet = |&operator: &usize| case.status.operators[operator].quiet_seconds;
+        let open = self.part.iter().filter_map(quiet).reduce(f64::min);
+        let ended = seconds(waited.saturating_sub(span.from.input_wait.unwrap_or(0)) as f64);
+        fills_them
+            && ended + open.unwrap_or(0.0)
+                <= self.held.limiting(busiest, SPARE) * seconds(span.nanos())
     }
 
     /// The operators that wait for the outside world, unless others hold them up for longer.

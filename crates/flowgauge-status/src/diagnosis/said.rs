@@ -28,9 +28,10 @@ pub(super) fn add(
     }
     let mut stuck = holds().filter(|hold| hold.stuck && !is_at_work(case, hold));
     let first_stuck = stuck.clone().next();
-    if let Some(hold) = stuck.find(|hold| stall_after.is_some_and(|limit| hold.nanos >= limit)) {
+    if let Some(hold) = stuck.find(|hold| stall_after.is_some_and(|limit| hold.age_nanos >= limit))
+    {
         return Finding {
-            still_for: seconds(hold.nanos as f64),
+            still_for: seconds(hold.age_nanos as f64),
             said: Some(said(case, hold, part)),
             ..Finding::new(Cause::Held, cause_of(case, hold).into_iter().collect())
         };
@@ -80,7 +81,7 @@ fn said(case: &Case<'_>, hold: &Hold, part: usize) -> Said {
     let victims = hold.victims.iter().map(|&victim| victim as usize);
     Said {
         text: hold.text.clone(),
-        seconds: seconds(hold.nanos as f64),
+        seconds: seconds(hold.age_nanos as f64),
         victims: victims
             .filter(|&victim| victim < case.status.operators.len())
             .collect(),

@@ -185,8 +185,15 @@ impl Teller<'_> {
                 self.waiters().replacen(" while", ", while", 1),
             )
         } else if let Some((_, group)) = self.case.demands.group_of(operator) {
+            let rest = match self.finding.takes_turns {
+                true => self.say(
+                    ", and that otherwise wait for each other",
+                    ", and that otherwise waited for each other",
+                ),
+                false => "",
+            };
             format!(
-                "{it} {} {peak} of the time on threads that {} shared with other operators and busy {} of the time",
+                "{it} {} {peak} of the time on threads that {} shared with other operators and busy {} of the time{rest}",
                 self.say("takes", "took"),
                 self.say("are", "were"),
                 percent(group.load),

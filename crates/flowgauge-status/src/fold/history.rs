@@ -29,6 +29,8 @@ pub(crate) struct Counters {
     pub(crate) process_cpu: Option<u64>,
     /// The idle time of the process's cores, and the time that it covers.
     pub(crate) idle_cpu: (u64, u64),
+    /// The sum of the lanes' waits for input, if any lane counts them.
+    pub(crate) input_wait: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -57,6 +57,9 @@ impl Reading {
             process_cpu: cpu.process_nanos,
             idle_cpu: (cpu.idle_nanos, cpu.idle_watched_nanos),
             unheard: (sample.coverage.as_ref()).map_or(0, |coverage| coverage.unheard_nanos),
+            input_wait: (sample.lanes.iter())
+                .filter_map(|lane| lane.input_wait_nanos)
+                .reduce(u64::saturating_add),
             ..Counters::default()
         };
         let mut parts = Parts::default();

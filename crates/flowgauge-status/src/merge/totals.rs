@@ -124,8 +124,13 @@ impl Totals {
         self.count_workers(part, next, step);
         let (sample, counted) = (self.sample_mut(), &mut *part.counted);
         for (&row, counted, next) in rows(&part.places.lanes, &mut counted.lanes, &next.lanes) {
-            let total = &mut sample.lanes[row as usize].cpu_nanos;
-            step.add_if_known(total, &mut counted.cpu_nanos, next.cpu_nanos);
+            let total = &mut sample.lanes[row as usize];
+            step.add_if_known(&mut total.cpu_nanos, &mut counted.cpu_nanos, next.cpu_nanos);
+            step.add_if_known(
+                &mut total.input_wait_nanos,
+                &mut counted.input_wait_nanos,
+                next.input_wait_nanos,
+            );
         }
         let (cpu, next_cpu) = (
             counted.cpu.get_or_insert_default(),

@@ -253,32 +253,54 @@ fn in_a_fused_chain_the_slow_node_is_named_and_no_link() {
     }
 }
 
+/// Nine operators on two threads with these loads. The sixth takes twice the time of any other.
+fn on_two_threads(lanes: [f64; 2]) -> Script {
+    let mut script = Script::new("timely");
+    let stages: Vec<_> = (0..9)
+        .map(|position| script.stage_of(&format!("op{position}"), 2))
+        .collect();
+    for pair in stages.windows(2) {
+        let channel = script.connect(pair[0], pair[1], 0);
+        script.flow(channel, 100.0);
+    }
+    for (position, stage) in stages.iter().enumerate() {
+        for (index, load) in lanes.into_iter().enumerate() {
+            let busy = load * if position == 5 { 0.2 } else { 0.1 };
+            script.spend(
+                stage.only(index),
+                &[(StarvedOnAny, 1.0 - busy), (Busy, busy)],
+            );
+        }
+    }
+    share_lanes(&mut script);
+    script
+}
+
 #[test]
 fn on_shared_threads_the_largest_part_is_named_only_if_a_thread_is_full() {
-    let verdict = |lanes: [f64; 2]| {
-        let mut script = Script::new("timely");
-        let stages: Vec<_> = (0..9)
-            .map(|position| script.stage_of(&format!("op{position}"), 2))
-            .collect();
-        for pair in stages.windows(2) {
-            let channel = script.connect(pair[0], pair[1], 0);
-            script.flow(channel, 100.0);
-        }
-        for (position, stage) in stages.iter().enumerate() {
-            for (index, load) in lanes.into_iter().enumerate() {
-                let busy = load * if position == 5 { 0.2 } else { 0.1 };
-                script.spend(
-                    stage.only(index),
-                    &[(StarvedOnAny, 1.0 - busy), (Busy, busy)],
-                );
-            }
-        }
-        share_lanes(&mut script);
-        blame(&after(&mut script, 2.0))
-    };
+    let verdict = |lanes| blame(&after(&mut on_two_threads(lanes), 2.0));
     assert_eq!(verdict([0.95, 0.9]), "bottleneck op5");
     assert_eq!(verdict([0.95, 0.1]), "skew op5");
     assert_eq!(verdict([0.3, 0.3]), "input-bound op0");
+}
+
+#[test]
+fn half_idle_threads_are_input_bound_only_if_they_pause_for_input() {
+    let status = |for_input: f64| {
+        let mut script = on_two_threads([0.5, 0.5]);
+        script.sample.lanes.resize(2, Default::default());
+        let mut tick = |quarters: u32| {
+            let nanos = for_input * f64::from(quarters) * 0.25e9;
+            script.sample.lanes[0].input_wait_nanos = Some(nanos as u64);
+            script.tick(0.25).status().clone()
+        };
+        (1..=8).map(&mut tick).reduce(|_, last| last).unwrap()
+    };
+    assert_eq!(blame(&status(0.5)), "input-bound op0");
+    let taking_turns = status(0.02);
+    assert_eq!(blame(&taking_turns), "bottleneck op5");
+    let text = &taking_turns.verdict.text;
+    assert!(text.contains("otherwise wait for each other"), "{text}");
 }
 
 #[test]

@@ -6,6 +6,7 @@
 use std::collections::hash_map::Entry;
 
 use flowgauge::{Credit, Link, ReceiveProbe, SendProbe, Size, Unit};
+use timely::logging::MessagesEvent;
 
 use crate::computation::{Place, Shared};
 use crate::lock;
@@ -27,6 +28,25 @@ enum Sender {
     },
 }
 
+/// What has gone through a worker's queue to itself, and waits to be reported.
+#[derive(Default)]
+pub(super) struct Unreported {
+    /// Those taken, and those sent.
+    messages: [u32; 2],
+    records: [u64; 2],
+}
+
+impl Unreported {
+    /// Returns whether it is the first.
+    #[inline]
+    pub(super) fn add(&mut self, message: &MessagesEvent) -> bool {
+        let (is_first, end) = (self.messages == [0; 2], usize::from(message.is_send));
+        self.messages[end] += 1;
+        self.records[end] += message.record_count.max(0).unsigned_abs();
+        is_first
+    }
+}
+
 pub(super) struct Channel {
     own: (SendProbe, ReceiveProbe),
     arranged: bool,
@@ -46,6 +66,12 @@ fn messages(count: u64, arranged: bool, mut each: impl FnMut(Size)) {
     } else {
         each(Size::records(count));
     }
+}
+
+/// Counts several messages, of which only the sum of the records is known.
+#[inline]
+fn several(messages: u64, mut records: u64, mut each: impl FnMut(Size)) {
+    (0..messages).for_each(|_| each(Size::records(std::mem::take(&mut records))));
 }
 
 fn describe(
@@ -119,6 +145,19 @@ impl Channel {
         messages(count, self.arranged, |size| probe.taken(size));
     }
 
+    /// Returns the records that were taken.
+    #[inline]
+    pub(super) fn report(&mut self, counts: Unreported) -> u64 {
+        let [taken, sent] = [0, 1].map(|end| match self.arranged {
+            true => (counts.records[end], 0),
+            false => (counts.messages[end].into(), counts.records[end]),
+        });
+        // A sample between the two must not find a queue that never was, and none is below 0.
+        several(taken.0, taken.1, |size| self.own.1.taken(size));
+        several(sent.0, sent.1, |size| self.own.0.sent(size));
+        taken.1
+    }
+
     #[cold]
     fn sent_first(&mut self, count: u64, to: usize, outline: &Outline, side: Side<'_>) -> bool {
         self.senders.resize_with(side.shared.peers(), || None);
@@ -167,11 +206,7 @@ impl Channel {
 
     /// Counts what was deferred for `to`. Returns false if that worker's place is still unknown.
     fn open_sender(&mut self, to: usize, outline: &Outline, side: Side<'_>) -> bool {
-        let Some(Sender::Deferred {
-            messages,
-            mut records,
-        }) = self.senders[to]
-        else {
+        let Some(Sender::Deferred { messages, records }) = self.senders[to] else {
             return true;
         };
         if side.shared.place(to).is_none() {
@@ -184,7 +219,7 @@ impl Channel {
             |ends| &mut ends.0,
             Link::send_probe,
         );
-        (0..messages).for_each(|_| probe.sent(Size::records(std::mem::take(&mut records))));
+        several(messages, records, |size| probe.sent(size));
         self.senders[to] = Some(Sender::Open(probe));
         true
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use flowgauge::{Activity, Lane, Size, Worker};
 use timely::logging::MessagesEvent;
 
-use super::channels::{Channel, Side};
+use super::channels::{Channel, Side, Unreported};
 use crate::computation::Shared;
 use crate::outline::Outline;
 
@@ -33,8 +33,8 @@ enum Item {
     /// `None` once it has shut down.
     Leaf(Option<Instance>),
     /// With the identifier of each child that is a leaf, by its index in the scope.
-    Scope(Option<Instance>, Vec<Option<usize>>),
-    Channel(Box<Channel>),
+    Scope(Option<Instance>, Box<[Option<usize>]>),
+    Channel(Unreported, Box<Channel>),
 }
 
 pub(super) struct Dataflow {
@@ -60,6 +60,7 @@ impl Dataflow {
             items: Vec::new(),
             outline: Arc::clone(&outline),
         };
+        let mut leaves = vec![Vec::new(); plan.nodes.len()];
         for (node, operator) in plan.nodes.iter().zip(&outline.operators) {
             let mut instance = Instance {
                 worker: operator.worker_at(index as u32),
@@ -68,15 +69,19 @@ impl Dataflow {
             instance.worker.join(lane);
             instance.worker.set(instance.idle());
             if node.is_scope {
-                dataflow.put(node.identifier, Item::Scope(Some(instance), Vec::new()));
+                dataflow.put(node.identifier, Item::Scope(Some(instance), Box::default()));
                 continue;
             }
             dataflow.put(node.identifier, Item::Leaf(Some(instance)));
-            if let Some((parent, &child)) = node.parent.zip(node.address.last())
-                && let Some(Item::Scope(_, leaves)) = dataflow.item(plan.nodes[parent].identifier)
-            {
+            if let Some((parent, &child)) = node.parent.zip(node.address.last()) {
+                let leaves = &mut leaves[parent];
                 leaves.resize(leaves.len().max(child + 1), None);
                 leaves[child] = Some(node.identifier);
+            }
+        }
+        for (node, leaves) in plan.nodes.iter().zip(leaves) {
+            if let Some(Item::Scope(_, own)) = dataflow.item(node.identifier) {
+                *own = leaves.into();
             }
         }
         // An operator that counted only some of its inputs would show too few records.
@@ -96,7 +101,8 @@ impl Dataflow {
                     worker: index,
                 },
             );
-            dataflow.put(identifier, Item::Channel(Box::new(channel)));
+            let channel = Item::Channel(Unreported::default(), Box::new(channel));
+            dataflow.put(identifier, channel);
         }
         dataflow
     }
@@ -130,7 +136,7 @@ impl Dataflow {
     /// Returns whether its channel has begun to defer sends.
     #[inline]
     pub(super) fn count(&mut self, message: &MessagesEvent, side: Side<'_>) -> bool {
-        let Some(Item::Channel(channel)) =
+        let Some(Item::Channel(_, channel)) =
             self.items.get_mut(message.channel.wrapping_sub(self.root))
         else {
             return false;
@@ -141,18 +147,32 @@ impl Dataflow {
             return channel.sent(count, message.target, &self.outline, side);
         }
         channel.taken(count, message.source, &self.outline, side);
-        if let Some((target, port)) = channel.input
+        let input = channel.input;
+        self.count_input(input, count);
+        false
+    }
+
+    #[inline]
+    fn count_input(&mut self, input: Option<(usize, u32)>, records: u64) {
+        if let Some((target, port)) = input
             && let Some(Some(instance)) = self.seat(target)
         {
-            instance.worker.input(port, Size::records(count));
+            instance.worker.input(port, Size::records(records));
         }
-        false
+    }
+
+    fn report_counts(&mut self, identifier: usize) {
+        if let Some(Item::Channel(unreported, channel)) = self.item(identifier) {
+            let (records, input) = (channel.report(std::mem::take(unreported)), channel.input);
+            self.count_input(input, records);
+            self.outline.note_message();
+        }
     }
 
     /// Returns whether the channel still defers sends.
     pub(super) fn open_deferred(&mut self, channel: usize, side: Side<'_>) -> bool {
         match self.items.get_mut(channel.wrapping_sub(self.root)) {
-            Some(Item::Channel(channel)) => channel.open_deferred(&self.outline, side),
+            Some(Item::Channel(_, channel)) => channel.open_deferred(&self.outline, side),
             _ => false,
         }
     }
@@ -166,6 +186,10 @@ pub(crate) struct Dataflows {
     recent: usize,
     /// Whether a dataflow was built in the middle of another, so that their identifiers interleave.
     interleaved: bool,
+    /// The channels with counts that wait.
+    unreported: Vec<usize>,
+    /// How many identifiers they span.
+    items: usize,
 }
 
 impl Dataflows {
@@ -173,7 +197,12 @@ impl Dataflows {
         self.list.is_empty()
     }
 
+    pub(super) fn items(&self) -> usize {
+        self.items
+    }
+
     pub(super) fn add(&mut self, dataflow: Dataflow) {
+        self.items += dataflow.items.len();
         let position = self
             .list
             .partition_point(|other| other.root < dataflow.root);
@@ -208,6 +237,39 @@ impl Dataflows {
     #[inline]
     pub(super) fn instance(&mut self, identifier: usize) -> Option<&mut Instance> {
         self.holding(identifier)?.seat(identifier)?.as_mut()
+    }
+
+    #[inline]
+    pub(super) fn is_source(&mut self, identifier: usize) -> bool {
+        self.instance(identifier)
+            .is_some_and(|instance| instance.is_source)
+    }
+
+    /// Keeps a message for [`report_counts`](Self::report_counts), and says whether it has. One
+    /// between two workers never waits: its ends would be reported at different times.
+    #[inline]
+    pub(super) fn count_later(&mut self, message: &MessagesEvent) -> bool {
+        if message.source != message.target {
+            return false;
+        }
+        let dataflow = self.holding(message.channel);
+        if let Some(Item::Channel(unreported, _)) =
+            dataflow.and_then(|dataflow| dataflow.item(message.channel))
+            && unreported.add(message)
+        {
+            self.unreported.push(message.channel);
+        }
+        true
+    }
+
+    pub(super) fn report_counts(&mut self) {
+        let mut channels = std::mem::take(&mut self.unreported);
+        for channel in channels.drain(..) {
+            if let Some(dataflow) = self.holding(channel) {
+                dataflow.report_counts(channel);
+            }
+        }
+        self.unreported = channels;
     }
 
     /// The identifiers of a scope's leaves, by their indexes in it.
@@ -245,6 +307,7 @@ impl Dataflows {
             return;
         };
         let dataflow = self.list.remove(position);
+        self.items -= dataflow.items.len();
         for (identifier, item) in (dataflow.root..).zip(dataflow.items) {
             if let (Item::Leaf(Some(instance)) | Item::Scope(Some(instance), _), Some(culprit)) =
                 (item, culprit)

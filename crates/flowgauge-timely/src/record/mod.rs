@@ -3,7 +3,11 @@
 mod channels;
 mod clock;
 mod dataflows;
+mod gaps;
+mod journal;
 mod steps;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -16,6 +20,8 @@ use self::channels::Side;
 use self::clock::LogClock;
 use self::dataflows::Dataflow;
 pub(crate) use self::dataflows::Dataflows;
+use self::gaps::Gaps;
+use self::journal::Journal;
 use self::steps::Steps;
 use crate::computation::{Computation, Place};
 use crate::lines::Lines;
@@ -34,6 +40,9 @@ const SAW_NOTHING: &str = "A timely worker's log ended before any dataflow was b
 pub(crate) struct Recorder {
     pub(crate) dataflows: Dataflows,
     steps: Steps,
+    journal: Journal,
+    /// `None` for the only worker, which has nobody else to wait for.
+    gaps: Option<Gaps>,
     clock: LogClock,
     /// The log's time up to which everything has been reported.
     marked: Duration,
@@ -60,9 +69,15 @@ impl Recorder {
         first_dataflow: usize,
     ) -> Self {
         let lane = computation.shared().run.thread_lane();
+        let gaps = (computation.shared().peers() > 1).then(|| {
+            lane.add_input_wait(Duration::ZERO);
+            Gaps::default()
+        });
         Self {
             dataflows: Dataflows::default(),
             steps: Steps::default(),
+            journal: Journal::default(),
+            gaps,
             clock: LogClock::new(&lane, beacon.timer.elapsed()),
             marked: Duration::ZERO,
             parked: false,
@@ -89,27 +104,66 @@ impl Recorder {
         for (at, event) in events.unwrap_or_default() {
             match event {
                 TimelyEvent::Schedule(call) => match call.start_stop {
-                    StartStop::Start => self.steps.start(call.id, *at),
-                    StartStop::Stop => {
-                        self.steps
-                            .stop(call.id, *at, &mut self.dataflows, self.clock)
-                    }
+                    StartStop::Start => self.start(call.id, *at),
+                    StartStop::Stop => self.stop(call.id, *at),
                 },
                 TimelyEvent::Messages(message) => self.count(message),
                 TimelyEvent::PushProgress(_) => {}
                 seldom => built |= self.hear_seldom(seldom, *at),
             }
         }
-        if events.is_none() || time >= self.marked + LAG_IN_A_STEP {
-            self.mark(time, events.is_none());
+        let is_flush = events.is_none();
+        if is_flush
+            && self.steps.innermost().is_none()
+            && let Some(wait) = self.gaps.as_mut().and_then(Gaps::end_step)
+        {
+            self.lane.add_input_wait(wait);
         }
-        built || (self.parked && events.is_none())
+        let may_wait = self.journal.is_open() && !self.parked && !self.dataflows.is_empty();
+        let is_due = match may_wait {
+            true => self.journal.is_due(time),
+            false => is_flush || time >= self.marked + LAG_IN_A_STEP,
+        };
+        if is_due {
+            self.mark(time, is_flush);
+        }
+        built || (self.parked && is_flush)
+    }
+
+    #[inline]
+    fn start(&mut self, identifier: usize, at: Duration) {
+        if let Some(gaps) = &mut self.gaps {
+            gaps.enter(at);
+            if self.dataflows.is_source(identifier) {
+                gaps.note_input();
+            }
+        }
+        self.steps.start(identifier, at);
+    }
+
+    #[inline]
+    fn stop(&mut self, identifier: usize, at: Duration) {
+        let (journal, dataflows) = (&mut self.journal, &mut self.dataflows);
+        self.steps
+            .stop(identifier, at, journal, dataflows, self.clock);
+        if let Some(gaps) = &mut self.gaps
+            && self.steps.innermost().is_none()
+        {
+            gaps.leave(at);
+        }
     }
 
     #[inline(never)]
     fn hear_seldom(&mut self, event: &TimelyEvent, at: Duration) -> bool {
         match event {
-            TimelyEvent::Park(park) => self.parked = matches!(park, ParkEvent::Park(_)),
+            TimelyEvent::Park(park) => {
+                self.parked = matches!(park, ParkEvent::Park(_));
+                if !self.parked && self.journal.is_open() {
+                    // The next mark may be some steps away, and they must not pass for a rest.
+                    self.lane.known_until(self.clock.moment(at));
+                    self.beacon.heard(at);
+                }
+            }
             TimelyEvent::Channels(channel) => {
                 if let Some(draft) = self.draft(&channel.scope_addr) {
                     draft.channels.push(channel.clone());
@@ -158,6 +212,14 @@ impl Recorder {
 
     #[inline]
     fn count(&mut self, message: &MessagesEvent) {
+        if let Some(gaps) = &mut self.gaps
+            && self.steps.innermost().is_none()
+        {
+            gaps.note_input();
+        }
+        if self.journal.is_open() && self.dataflows.count_later(message) {
+            return;
+        }
         let Some(dataflow) = self.dataflows.holding(message.channel) else {
             return;
         };
@@ -171,6 +233,7 @@ impl Recorder {
     }
 
     fn shut_down(&mut self, identifier: usize, at: Duration) {
+        self.journal.report(&mut self.dataflows, self.clock);
         if !self.dataflows.is_root(identifier) {
             // In a panic the root comes first and takes all with it, so this one had done its work.
             self.dataflows.end_operator(identifier);
@@ -187,6 +250,10 @@ impl Recorder {
     /// Says that everything up to `time` has been reported.
     #[inline]
     fn mark(&mut self, time: Duration, is_flush: bool) {
+        self.journal.report(&mut self.dataflows, self.clock);
+        if self.journal.is_due(time) {
+            self.journal.turn(time, self.dataflows.items());
+        }
         if self.steps.innermost().is_some() {
             self.steps
                 .report_open(time, &mut self.dataflows, self.clock);
@@ -232,6 +299,7 @@ impl Recorder {
         if !self.has_seen_a_dataflow && self.first_dataflow == 0 && !std::thread::panicking() {
             self.computation.shared().warn(SAW_NOTHING);
         }
+        self.journal.report(&mut self.dataflows, self.clock);
         self.open_deferred(true);
         self.dataflows = Dataflows::default();
         self.rest();

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::Dataflows;
 use super::clock::LogClock;
+use super::journal::Journal;
 
 /// Deeper than any dataflow nests. Only calls that never stopped could fill the stack.
 const DEEPEST: usize = 4096;
@@ -63,13 +64,22 @@ impl Steps {
         &mut self,
         identifier: usize,
         at: Duration,
+        journal: &mut Journal,
         dataflows: &mut Dataflows,
         clock: LogClock,
     ) {
         self.charge(at);
-        if let Some(call) = self.calls.pop_if(|call| call.identifier == identifier)
-            && let Some(instance) = dataflows.instance(identifier)
-        {
+        let Some(call) = self.calls.pop_if(|call| call.identifier == identifier) else {
+            return;
+        };
+        // What was reported of an open call came after all of its operator's that had waited.
+        if !call.is_reported {
+            if journal.note(identifier, call.worked, at) {
+                return;
+            }
+            journal.report(dataflows, clock);
+        }
+        if let Some(instance) = dataflows.instance(identifier) {
             let until = clock.moment(at);
             instance.worker.worked(call.worked, until);
             if call.is_reported {
@@ -78,7 +88,7 @@ impl Steps {
         }
     }
 
-    /// Reports what the open calls have done up to `time`.
+    /// Reports what the open calls have done up to `time`. Report the journal first.
     pub(super) fn report_open(
         &mut self,
         time: Duration,

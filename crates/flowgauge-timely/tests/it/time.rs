@@ -158,3 +158,32 @@ fn self_times_add_up_to_the_time_that_timely_spent_in_their_scope() {
         );
     }
 }
+
+#[test]
+fn workers_that_wait_for_each_other_are_not_waiting_for_input() {
+    // Each round's records go to another worker, which the rest then wait for.
+    let program = Program::start(3, |worker, computation, stage| {
+        let _status = computation.attach(worker);
+        let (mut input, probe) = (InputHandleVec::new(), ProbeHandle::new());
+        worker.dataflow::<u64, _, _>(|root| {
+            let numbers = input.to_stream(root).exchange(|&round| round);
+            pass(numbers, "Slow", || sleep(Duration::from_millis(10))).probe_with(&probe);
+        });
+        while stage.is(1) {
+            if worker.index() == 0 && !stage.is(0) {
+                sleep(Duration::from_millis(60));
+            }
+            input.send(*input.time());
+            input.advance_to(input.time() + 1);
+            worker.step_or_park_while(None, || probe.less_than(input.time()));
+        }
+    });
+    let status = program.until_verdict("bottleneck", "wait for each other");
+    assert_eq!(
+        list(&status["verdict"], "operators"),
+        [operator(&status, "Slow")["id"].clone()]
+    );
+    program.go_to(1);
+    program.until_verdict("input-bound", "");
+    program.report();
+}

@@ -36,11 +36,15 @@ impl SaidScanner {
             // An operator may have been declared after this scan read the topology.
             let operators = sample.operators.len();
             let known = |position: &u32| (*position as usize) < operators;
-            sample.holds.extend(holds.iter().map(|hold| Hold {
-                nanos: hold.nanos.saturating_add(scan.now.saturating_sub(*said_at)),
-                cause: hold.cause.filter(known),
-                victims: hold.victims.iter().copied().filter(known).collect(),
-                ..hold.clone()
+            sample.holds.extend(holds.iter().map(|hold| {
+                Hold {
+                    age_nanos: hold
+                        .age_nanos
+                        .saturating_add(scan.now.saturating_sub(*said_at)),
+                    cause: hold.cause.filter(known),
+                    victims: hold.victims.iter().copied().filter(known).collect(),
+                    ..hold.clone()
+                }
             }));
         }
     }

@@ -42,6 +42,9 @@ impl WorkerScanner {
         self.known_until.clear();
         self.known_until
             .extend(run.lanes.iter().map(|lane| lane.known_until()));
+        for (row, lane) in sample.lanes.iter_mut().zip(run.lanes.iter()) {
+            row.input_wait_nanos = lane.input_wait();
+        }
         // A length is counted just after the change that ended it, so it can come one scan late.
         let changed_before = std::mem::replace(&mut self.changed, vec![false; self.workers.len()]);
         for ((row, &operator), cell) in sample
