@@ -1,7 +1,10 @@
 //! Real timely computations, observed as a user's would be.
+//!
+//! The allocator wrapper is on: `docs` compiles the lines that install it.
 
 mod arrangements;
 mod cluster;
+mod docs;
 mod lifecycle;
 mod lines;
 mod links;
@@ -9,6 +12,3 @@ mod loggers;
 mod program;
 mod stuck;
 mod time;
-
-#[global_allocator]
-static ALLOCATOR: flowgauge_timely::SourceLines = flowgauge_timely::SourceLines::system();

@@ -9,6 +9,13 @@ mod channels;
 #[cfg(all(feature = "record", feature = "serve", feature = "testing"))]
 mod collector;
 mod credit_channel;
+#[cfg(all(
+    feature = "crossbeam",
+    feature = "serve",
+    feature = "testing",
+    feature = "tracing"
+))]
+mod docs;
 #[cfg(feature = "testing")]
 mod flow_control;
 #[cfg(feature = "testing")]
