@@ -210,7 +210,7 @@ fn held(stuck: bool, seconds: f64, parse_busy: f64) -> Chain {
     let mut chain = Chain::new(&[("read", 0.01), ("parse", parse_busy), ("write", 0.01)]);
     chain.script.sample.holds = vec![flowgauge_proto::Hold {
         text: "parse keeps the watermark at 12:00".into(),
-        nanos: (seconds * 1e9) as u64,
+        age_nanos: (seconds * 1e9) as u64,
         stuck,
         cause: Some(1),
         victims: vec![2, 99],
