@@ -18,7 +18,7 @@ use common::{BATCH, PLANTED, add_function, add_numbers, operator, report, tpch};
 use datafusion::execution::SessionStateBuilder;
 use datafusion::prelude::{SessionConfig, SessionContext};
 use flowgauge::Run;
-use flowgauge_benches::Targets;
+use flowgauge_benches::{Targets, median};
 use flowgauge_datafusion::{Options, WithFlowgauge};
 
 const PARTITIONS: usize = 2;
@@ -63,50 +63,55 @@ async fn time(session: &SessionContext, sql: &str) -> f64 {
     began.elapsed().as_secs_f64()
 }
 
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    (values[(values.len() - 1) / 2] + values[values.len() / 2]) / 2.0
+/// The last sample of a run is taken and stored while the next query runs. So a variant's turn begins
+/// with an execution that is not timed, and each of the others bears the cost of the end of one.
+async fn turn(session: &SessionContext, sql: &str) -> f64 {
+    time(session, sql).await;
+    (time(session, sql).await + time(session, sql).await) / 2.0
 }
 
-/// The last sample of a run is taken and stored while the next query runs. So each variant is timed
-/// on the second of two executions in a row, which bears the cost of the first one's end.
-async fn time_second(session: &SessionContext, sql: &str) -> f64 {
-    time(session, sql).await;
-    time(session, sql).await
+/// The standard error of the median of `values`, from their spread about it.
+fn error_of_median(values: &[f64]) -> f64 {
+    let middle = median(values.iter().copied());
+    let spread = 1.4826 * median(values.iter().map(|value| (value - middle).abs()));
+    1.2533 * spread / (values.len() as f64).sqrt()
 }
 
 async fn overhead(store: &Path, targets: &mut Targets) {
-    let (scale, rounds) = (
-        setting("TPCH_SCALE", 1.0),
-        setting("TPCH_ROUNDS", 10.0) as usize,
-    );
+    let (scale, seconds_each) = (setting("TPCH_SCALE", 1.0), setting("TPCH_SECONDS", 20.0));
     let bare = SessionContext::new_with_state(builder(SessionConfig::new()).build());
     let (watched, _) = observed(SessionConfig::new(), store);
     for (name, table) in tpch::tables(scale, PARTITIONS) {
         bare.register_table(name, Arc::clone(&table) as _).unwrap();
         watched.register_table(name, table).unwrap();
     }
-    println!(
-        "TPC-H at scale {scale}, in memory, medians of {rounds} rounds\nquery   bare ms   ratio"
-    );
-    let mut logarithms = 0.0;
+    println!("TPC-H at scale {scale}, in memory\nquery  rounds   bare ms   ratio");
+    let (mut sum, mut variance) = (0.0, 0.0);
     for number in 1..=22 {
-        let (sql, mut times, mut ratios) = (tpch::query(number), Vec::new(), Vec::new());
-        for round in 0..rounds {
-            let mut seconds = [0.0; 2];
-            for variant in [round % 2, 1 - round % 2] {
-                seconds[variant] = time_second([&bare, &watched][variant], &sql).await;
+        let (sql, mut times, mut logarithms) = (tpch::query(number), Vec::new(), Vec::new());
+        let began = Instant::now();
+        // An even number, so that each variant goes first as often as the other.
+        while times.len() % 2 == 1 || began.elapsed().as_secs_f64() < seconds_each {
+            let (mut seconds, first) = ([0.0; 2], times.len() % 2);
+            for variant in [first, 1 - first] {
+                seconds[variant] = turn([&bare, &watched][variant], &sql).await;
             }
             times.push(seconds[0]);
-            ratios.push(seconds[1] / seconds[0]);
+            logarithms.push((seconds[1] / seconds[0]).ln());
         }
-        let ratio = median(ratios);
-        println!("Q{number:<4} {:>9.1} {ratio:>7.3}", median(times) * 1e3);
-        logarithms += ratio.ln();
+        variance += error_of_median(&logarithms).powi(2);
+        let (rounds, logarithm) = (times.len(), median(logarithms));
+        let (millis, ratio) = (median(times) * 1e3, logarithm.exp());
+        println!("Q{number:<4} {rounds:>7} {millis:>9.1} {ratio:>7.3}");
+        sum += logarithm;
     }
+    println!(
+        "The mean's standard error is {:.3}.",
+        variance.sqrt() / 22.0
+    );
     targets.at_most(
         "TPC-H over the uninstrumented time, geometric mean",
-        (logarithms / 22.0).exp(),
+        (sum / 22.0).exp(),
         1.02,
     );
 }

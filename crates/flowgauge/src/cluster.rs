@@ -50,8 +50,8 @@ impl RunBuilder {
 
     /// With `true`, the process's own server is a collector from now on, as `flowgauge serve` is.
     /// Every client that is let in can then add runs to it, and to its store.
-    pub fn collect(mut self, collect: bool) -> Self {
-        serving!({ self.config.serve.collects = collect });
+    pub fn allow_ingest(mut self, allow: bool) -> Self {
+        serving!({ self.config.serve.collects = allow });
         self
     }
 }

@@ -51,9 +51,10 @@ impl Mount {
         self
     }
 
-    /// As [`RunBuilder::collect`](crate::RunBuilder::collect): other processes may send their runs.
-    pub fn collect(mut self) -> Self {
-        on!({ self.options.collects = true });
+    /// As [`RunBuilder::allow_ingest`](crate::RunBuilder::allow_ingest): other processes may send
+    /// their runs.
+    pub fn allow_ingest(mut self, allow: bool) -> Self {
+        on!({ self.options.collects = allow });
         self
     }
 

@@ -28,7 +28,7 @@ const REASON_BYTES: usize = 123;
 pub(super) async fn handle(State(app): State<App>, upgrade: Upgrade) -> Result<Response, Refusal> {
     let Some(Ok(collector)) = app.collector.get() else {
         let message = "this server is inside an engine, and collects nothing: send to `flowgauge \
-                       serve`, or have the engine call collect(true)";
+                       serve`, or have the engine call allow_ingest(true)";
         return Err(Refusal::new(StatusCode::NOT_FOUND, message));
     };
     let (inlet, limits) = (Inlet::new(collector.clone()), &app.limits);

@@ -218,7 +218,7 @@ fn an_address_that_cannot_be_used_is_an_error() {
 #[test]
 fn an_engine_can_let_its_own_server_collect() {
     in_own_process(&[], || {
-        let host = builder().listen("0").collect(true).start().unwrap();
+        let host = builder().listen("0").allow_ingest(true).start().unwrap();
         let address = host.server().unwrap().address();
         let part = Run::builder("part")
             .serve(false)
