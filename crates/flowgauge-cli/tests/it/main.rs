@@ -5,6 +5,7 @@ mod cluster;
 mod demo;
 mod forecast;
 mod h2_windows;
+mod long_chain;
 mod simulate;
 mod stored;
 mod support;
