@@ -25,6 +25,9 @@ pub struct Limits {
     pub collected_items: usize,
     /// The size of an uploaded run file or report. Two uploads are read at a time.
     pub upload_bytes: usize,
+    /// The rows of a run that is uploaded as a baseline inside an engine. A small file can hold a run
+    /// that takes gigabytes to read, and there the memory is the host's.
+    pub engine_upload_rows: usize,
     /// The size of a request's line and headers. Values under 8 KiB are read as 8 KiB.
     pub head_bytes: usize,
     /// How long a connection may take to send a request's head, or idle before it.
@@ -48,6 +51,7 @@ impl Default for Limits {
             collected_runs: 1000,
             collected_items: 4_000_000,
             upload_bytes: 64 << 20,
+            engine_upload_rows: 100_000,
             head_bytes: 32 * 1024,
             handshake: Duration::from_secs(10),
             stuck: Duration::from_secs(300),

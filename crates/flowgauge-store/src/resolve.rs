@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use flowgauge_proto::bounded;
 use flowgauge_status::{Status, report};
 
 use crate::error::{Context, Error, Result};
@@ -47,14 +48,29 @@ impl Resolved {
         if is_run_file(&bytes) {
             return Self::from_replay(Replay::from_bytes(name, bytes)?);
         }
-        let report = report::read(&bytes).map_err(|cause| Error::NotAReport {
-            name: name.to_owned(),
-            cause: cause.to_string(),
-        })?;
+        let report = report::read(&bytes).map_err(|cause| not_a_report(name, cause))?;
         Ok(Self {
             report,
             replay: None,
         })
+    }
+
+    /// Like [`Self::from_bytes`], but `None` for a run of more than `rows` rows. The memory that it
+    /// takes follows that number.
+    pub fn from_bytes_within(name: &str, bytes: Vec<u8>, rows: usize) -> Result<Option<Self>> {
+        if is_run_file(&bytes) {
+            let mut replay = Replay::from_bytes(name, bytes)?;
+            let fits = replay.file.is_within(rows)?;
+            return fits.then(|| Self::from_replay(replay)).transpose();
+        }
+        if let Ok(text) = report::decode_text(&bytes) {
+            match bounded::check_json(text.as_bytes(), rows) {
+                Ok(()) => {}
+                Err(bounded::Error::TooManyRows(_)) => return Ok(None),
+                Err(cause) => return Err(not_a_report(name, cause)),
+            }
+        }
+        Self::from_bytes(name, bytes).map(Some)
     }
 
     fn from_file(path: &Path) -> Result<Self> {
@@ -75,6 +91,13 @@ impl Resolved {
             report,
             replay: Some(replay),
         })
+    }
+}
+
+fn not_a_report(name: &str, cause: impl std::fmt::Display) -> Error {
+    Error::NotAReport {
+        name: name.to_owned(),
+        cause: cause.to_string(),
     }
 }
 

@@ -34,7 +34,7 @@ async fn with_upload(
     let mut upload = Upload::receive(&app, body).await?;
     blocking(&app, move |app| {
         let current = lookup::report(app, params.get("run"))?;
-        Ok(Json(compare(&upload.report()?, &current)).into_response())
+        Ok(Json(compare(&upload.report(app)?, &current)).into_response())
     })
     .await
 }

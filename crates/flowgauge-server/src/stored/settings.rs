@@ -95,7 +95,7 @@ async fn upload(
 ) -> Result<Json<Value>, Refusal> {
     let mut upload = Upload::receive(&app, body).await?;
     answer_after(&app, params, move |app, workflow| {
-        let report = upload.report()?;
+        let report = upload.report(app)?;
         if let Some(store) = app.stored.store.get() {
             return Ok(store.upload_baseline(workflow, &report)?);
         }

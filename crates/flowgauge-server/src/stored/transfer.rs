@@ -36,8 +36,22 @@ impl Upload {
     }
 
     /// The report that it is, or that of the run file that it is.
-    pub(super) fn report(&mut self) -> Result<Status, Refusal> {
-        Ok(Resolved::from_bytes(UPLOAD, std::mem::take(&mut self.bytes))?.report)
+    pub(super) fn report(&mut self, app: &App) -> Result<Status, Refusal> {
+        let (bytes, limit) = (
+            std::mem::take(&mut self.bytes),
+            app.limits.engine_upload_rows,
+        );
+        if app.stored.stands_alone() {
+            return Ok(Resolved::from_bytes(UPLOAD, bytes)?.report);
+        }
+        let resolved = Resolved::from_bytes_within(UPLOAD, bytes, limit)?.ok_or_else(|| {
+            let message = format!(
+                "the upload is past the limit of {limit} rows that a server inside an engine reads: \
+                 use `flowgauge diff`, or `flowgauge serve`"
+            );
+            Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, message)
+        })?;
+        Ok(resolved.report)
     }
 }
 

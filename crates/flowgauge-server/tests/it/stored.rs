@@ -261,6 +261,27 @@ fn a_downloaded_report_is_a_baseline_and_settings_outlast_the_server() {
 }
 
 #[test]
+fn inside_an_engine_an_upload_has_a_limit_on_its_rows() {
+    let (store, _folder) = scratch();
+    let end = begin(&store, "a", 0, 100.0).finish_after(1.0, State::Completed);
+    let file = std::fs::read(store.file("a").unwrap()).unwrap();
+    for upload in [file, Format::Json.render(end.status()).into()] {
+        // Its topology has six rows.
+        for (rows, stands_alone, status) in [(5, false, 413), (100, false, 200), (5, true, 200)] {
+            let served = Served::with(Access::default(), |limits| limits.engine_upload_rows = rows);
+            if stands_alone {
+                let _ = served.app.clone().with_store(&store);
+            }
+            served.hub.publish(end.clone());
+            for (method, route) in [("POST", "/api/compare"), ("PUT", "/api/baseline")] {
+                let answer = send(&served, method, route, &upload);
+                assert_eq!(answer.status, status, "{rows} {route} {answer:?}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_baseline_must_exist_when_it_is_chosen() {
     let (store, _folder) = scratch();
     let served = alone(&store);

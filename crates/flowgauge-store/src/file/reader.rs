@@ -151,6 +151,35 @@ impl RunFile {
         Ok(sample)
     }
 
+    /// Whether its whole topology, and each of its samples, has at most `limit` rows, and no more
+    /// bytes than that many rows need.
+    pub(crate) fn is_within(&mut self, limit: usize) -> Result<bool> {
+        const BYTES_PER_ROW: usize = 160;
+        let is_large = |bytes: usize| bytes > limit.saturating_mul(BYTES_PER_ROW);
+        let (mut rows, mut bytes) = (0, 0);
+        for frame in self.frames(Kind::TOPOLOGY, 0..u64::MAX) {
+            bytes += frame.payload_bytes as usize;
+            if is_large(bytes) || self.exceeds::<Topology>(&frame, limit - rows)? {
+                return Ok(false);
+            }
+            rows += self.topology(&frame)?.lengths().iter().sum::<usize>();
+        }
+        for frame in self.samples().to_vec() {
+            if is_large(frame.payload_bytes as usize) || self.exceeds::<Sample>(&frame, limit)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn exceeds<M: Counted>(&mut self, frame: &Frame, limit: usize) -> Result<bool> {
+        match bounded::check::<M>(&self.payload(frame)?, limit) {
+            Ok(()) => Ok(false),
+            Err(bounded::Error::TooManyRows(_)) => Ok(true),
+            Err(cause) => Err(self.damaged(frame.offset, cause)),
+        }
+    }
+
     pub(crate) fn json<T: DeserializeOwned>(&mut self, frame: &Frame) -> Result<T> {
         let decoded = bounded::decode_json(&self.payload(frame)?, JSON_ROW_LIMIT);
         decoded.map_err(|cause| self.damaged(frame.offset, cause))
