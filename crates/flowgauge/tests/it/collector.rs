@@ -169,13 +169,48 @@ fn a_collector_that_never_answers_holds_up_no_sample_and_only_one_end() {
             assert_eq!(run.sample()["links"][0]["records"], count);
         }
         run.finish();
-        // If this end waited, it would outlast its connection, which is still open here.
-        ManualRun::start(builder()).unwrap().finish();
-        let (mut second, _) = mute.accept().unwrap();
-        second
-            .set_read_timeout(Some(Duration::from_millis(200)))
-            .unwrap();
-        assert!(std::io::copy(&mut second, &mut std::io::sink()).is_err());
+        assert_the_next_end_does_not_wait_for(&mute);
+    });
+}
+
+/// If it waited, it would outlast its connection, which is still open afterwards.
+fn assert_the_next_end_does_not_wait_for(mute: &TcpListener) {
+    let builder = sending_to(mute.local_addr().unwrap());
+    ManualRun::start(builder).unwrap().finish();
+    let (mut connection, _) = mute.accept().unwrap();
+    connection
+        .set_read_timeout(Some(Duration::from_millis(200)))
+        .unwrap();
+    assert!(std::io::copy(&mut connection, &mut std::io::sink()).is_err());
+}
+
+#[test]
+fn a_collector_that_falls_silent_holds_up_only_one_end_while_another_run_goes_on() {
+    use flowgauge_proto::{Event, IngestMessage, Message, Reply, event::Kind};
+    in_own_process(&[], || {
+        let mute = TcpListener::bind("127.0.0.1:0").unwrap();
+        let builder = || sending_to(mute.local_addr().unwrap());
+        let long = ManualRun::start(builder().end_timeout(Duration::from_millis(1))).unwrap();
+        let mut socket = tungstenite::accept(mute.accept().unwrap().0).unwrap();
+        let welcome = Event {
+            kind: Some(Kind::Reply(Reply::default())),
+            ..Event::default()
+        };
+        socket.send(welcome.encode_to_vec().into()).unwrap();
+        // The run's thread looks for an answer between two samples.
+        let mut pass_two_samples = || {
+            for _ in 0..2 {
+                long.tick();
+                let mut next = || IngestMessage::decode(socket.read().unwrap().into_data());
+                while next().unwrap().sample.is_none() {}
+            }
+        };
+        pass_two_samples();
+        let short = ManualRun::start(builder().end_timeout(Duration::from_millis(300))).unwrap();
+        let _connection = mute.accept().unwrap();
+        short.finish();
+        pass_two_samples();
+        assert_the_next_end_does_not_wait_for(&mute);
     });
 }
 

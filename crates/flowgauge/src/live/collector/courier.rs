@@ -195,11 +195,13 @@ impl Courier {
                 self.sample.take_if(|_| !is_last);
                 connection.send(bytes)?;
             }
+            let was_welcome = connection.is_welcome;
             match is_last {
                 true => connection.finish()?,
                 false => connection.listen()?,
             }
-            if connection.is_welcome {
+            // Only an answer shows that the collector is there. A socket takes writes without it.
+            if is_last || connection.is_welcome && !was_welcome {
                 (self.pause, self.complaint) = (FIRST_PAUSE, None);
                 STUCK.store(false, Ordering::Relaxed);
             }
