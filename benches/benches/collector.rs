@@ -207,7 +207,7 @@ fn main() -> ExitCode {
         delay =
             delay.max(now.as_secs_f64() - run.started_unix_seconds.unwrap() - run.elapsed_seconds);
         heap = heap.max(heap_bytes());
-        incomplete += u32::from(run.throughput.is_none());
+        incomplete += u32::from(run.records_per_second.is_none());
     }
     let cores = cpu.elapsed().as_secs_f64() / began.elapsed().as_secs_f64();
     let updates = (newest().sequence() - first) as f64 * INTERVAL.div_duration_f64(began.elapsed());

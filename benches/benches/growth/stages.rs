@@ -224,7 +224,7 @@ fn ask(case: &Case, question: impl FnOnce(&Status) -> Result<Forecast, ForecastE
     let mut status = report_of(case).clone();
     if case.shape == Shape::Ring {
         (status.verdict, status.verdicts) = Default::default();
-        status.run.throughput = Some(100.0);
+        status.run.records_per_second = Some(100.0);
         for operator in &mut status.operators {
             (operator.busy, operator.blocked) = (Some(1.0), Some(0.0));
         }
@@ -240,7 +240,10 @@ fn forecast(case: &Case) -> Cost {
 
 fn fewest_workers(case: &Case) -> Cost {
     ask(case, |status| {
-        let present = status.run.throughput.expect("records were delivered");
+        let present = status
+            .run
+            .records_per_second
+            .expect("records were delivered");
         flowgauge_status::fewest_workers(status, 2.0 * present)
     })
 }

@@ -12,11 +12,17 @@ pub(crate) struct Listen {
     pub(crate) address: Option<String>,
 }
 
-#[derive(Clone, Debug, clap::Args)]
+#[derive(Clone, clap::Args)]
 pub(crate) struct Token {
     /// The secret that clients must present. Other users can read a flag, so prefer the variable
     #[arg(long = "token", env = "FLOWGAUGE_TOKEN", value_name = "TOKEN")]
     pub(crate) secret: Option<String>,
+}
+
+impl std::fmt::Debug for Token {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Token").finish_non_exhaustive()
+    }
 }
 
 #[derive(Clone, Debug, clap::Args)]
@@ -81,7 +87,7 @@ impl FromStr for WorkerCount {
 }
 
 /// The longest duration that is accepted. Adding it to the present time cannot overflow.
-const LONGEST_DURATION: Duration = Duration::from_secs(100 * 365 * 24 * 60 * 60);
+const LONGEST_DURATION: Duration = Duration::from_secs(36_525 * 24 * 60 * 60);
 
 /// Reads a duration such as `250ms`, `2 ms`, `1.5s` or `1m 30s`.
 pub(crate) fn parse_duration(text: &str) -> Result<Duration, String> {

@@ -20,7 +20,7 @@ pub(crate) fn line(status: &Status) -> String {
     let line = format!(
         "{:5.1} s{state}  {:>5} records/s  {}",
         run.elapsed_seconds,
-        compact(run.throughput),
+        compact(run.records_per_second),
         verdict(status)
     );
     one_line(&line).into_owned()
@@ -47,7 +47,7 @@ pub(crate) fn closing(report: &Status) -> String {
         run.name,
         duration(Some(run.elapsed_seconds)),
         count(run.records),
-        compact(run.throughput)
+        compact(run.records_per_second)
     )];
     lines.extend(run.error.iter().map(|error| format!("Cause: {error}")));
     lines.extend([verdict(report), String::new()]);

@@ -199,24 +199,27 @@ pub(crate) fn presence(operator: &OperatorStatus) -> f64 {
 
 /// What a link carries per second: records, or else messages.
 pub(crate) fn flow_of(link: &LinkStatus) -> f64 {
-    link.rate
-        .or(link.message_rate)
+    link.records_per_second
+        .or(link.messages_per_second)
         .map_or(0.0, |rate| rate.max(0.0))
 }
 
 /// The share of what was sent in the window that stayed in the queue, or 0 if the queue only wanders.
 pub(crate) fn kept_share(status: &Status, link: &LinkStatus) -> f64 {
-    let Some(growth) = link.backlog_growth.filter(|&growth| growth > 0.0) else {
+    let Some(growth) = link
+        .backlog_growth_per_second
+        .filter(|&growth| growth > 0.0)
+    else {
         return 0.0;
     };
     let sent = match link.unit {
-        Some(Unit::Bytes) => link.byte_rate,
-        Some(Unit::Records) => link.rate,
-        _ => link.message_rate,
+        Some(Unit::Bytes) => link.bytes_per_second,
+        Some(Unit::Records) => link.records_per_second,
+        _ => link.messages_per_second,
     };
     let kept = unit(sent.filter(|&sent| sent > 0.0).map(|sent| growth / sent));
     let messages = kept
-        * link.message_rate.unwrap_or_default()
+        * link.messages_per_second.unwrap_or_default()
         * status.run.window_seconds.unwrap_or_default();
     if kept >= KEPT_SHARE && messages >= KEPT_MESSAGES {
         kept

@@ -20,14 +20,18 @@ const OPERATOR_COLUMNS: [Column<OperatorStatus>; 8] = [
     ("awaiting", |operator| operator.awaiting),
     ("runnable", |operator| operator.runnable),
     ("paused", |operator| operator.paused),
-    ("recordsInPerSecond", |operator| operator.rate_in),
-    ("recordsOutPerSecond", |operator| operator.rate_out),
+    ("recordsInPerSecond", |operator| {
+        operator.records_in_per_second
+    }),
+    ("recordsOutPerSecond", |operator| {
+        operator.records_out_per_second
+    }),
 ];
 
 const LINK_COLUMNS: [Column<LinkStatus>; 3] = [
     ("blocked", |link| link.blocked),
     ("utilization", |link| link.utilization),
-    ("recordsPerSecond", |link| link.rate),
+    ("recordsPerSecond", |link| link.records_per_second),
 ];
 
 /// What a history is of.

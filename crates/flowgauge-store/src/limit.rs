@@ -68,7 +68,7 @@ impl Store {
         match String::from_utf8_lossy(&text).trim().parse() {
             Ok(limit @ SMALLEST_LIMIT..) => Ok(Some(limit)),
             _ => Err(Error::Invalid(format!(
-                "{} is damaged, so no run is dropped: set it with `flowgauge runs limit SIZE`",
+                "{} is damaged, so no run is dropped: set it with `flowgauge runs size-limit SIZE`",
                 path.display()
             ))),
         }

@@ -91,7 +91,11 @@ pub(crate) fn uses(status: &Status, other: &Status, input: &[u8]) {
     let forecasts = changes.map(|change| forecast(status, &change));
     for answer in forecasts.chain([fewest_workers(status, 100.0)]) {
         let text = answer.map(|answer| {
-            for figure in answer.throughput.into_iter().chain([answer.speedup]) {
+            for figure in answer
+                .records_per_second
+                .into_iter()
+                .chain([answer.speedup])
+            {
                 assert!(figure.is_finite() && figure >= 0.0, "{answer:?}");
             }
             answer.text

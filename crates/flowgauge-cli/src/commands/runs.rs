@@ -68,7 +68,7 @@ enum Action {
     /// Print where the files of runs are, to send them to someone
     File(Named),
     /// Print the store's size limit, or set it and drop the oldest runs that no longer fit
-    Limit {
+    SizeLimit {
         /// Such as 500MB or 5GiB
         size: Option<ByteSize>,
     },
@@ -157,7 +157,7 @@ fn act(store: &Store, action: Action) -> anyhow::Result<()> {
             let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
             output::print(store.import(&name, file)?.id)
         }),
-        Action::Limit { size } => {
+        Action::SizeLimit { size } => {
             size.map_or(Ok(()), |size| store.set_limit(size.as_u64()))?;
             output::print(ByteSize(store.limit()).display().si())
         }

@@ -49,8 +49,14 @@ pub(super) fn operator(status: &Status, operator: &OperatorStatus) -> Vec<Line<'
     }
     let sends = status.links.iter().any(|link| link.source == operator.id);
     lines.extend([
-        field("records in", flow(operator.records_in, operator.rate_in)),
-        field("records out", flow(operator.records_out, operator.rate_out)),
+        field(
+            "records in",
+            flow(operator.records_in, operator.records_in_per_second),
+        ),
+        field(
+            "records out",
+            flow(operator.records_out, operator.records_out_per_second),
+        ),
         field(
             "busy time",
             format!(
@@ -82,7 +88,7 @@ pub(super) fn link(status: &Status, link: &LinkStatus) -> Vec<Line<'static>> {
     let amount = |value| credit(value, link.unit);
     let waits = format!(
         "{}, the longest {}",
-        count(link.blocked_waits),
+        count(link.blocked_wait_count),
         duration(link.longest_blocked_seconds)
     );
     let mut lines = vec![
@@ -111,7 +117,7 @@ pub(super) fn link(status: &Status, link: &LinkStatus) -> Vec<Line<'static>> {
         }
     }
     lines.extend([
-        field("records", flow(link.records, link.rate)),
+        field("records", flow(link.records, link.records_per_second)),
         field("waits", waits),
     ]);
     let name = Some(link.to_ref());

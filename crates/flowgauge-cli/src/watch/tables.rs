@@ -63,8 +63,8 @@ impl Listed for OperatorStatus {
         Column::Share("starved", STARVED, |operator| operator.starved),
         Column::Share("blocked", BLOCKED, |operator| operator.blocked),
         Column::Number("workers", |operator| Some(operator.workers.into())),
-        Column::Number("in/s", |operator| operator.rate_in),
-        Column::Number("out/s", |operator| operator.rate_out),
+        Column::Number("in/s", |operator| operator.records_in_per_second),
+        Column::Number("out/s", |operator| operator.records_out_per_second),
     ];
 
     fn key(&self) -> Name {
@@ -86,7 +86,7 @@ impl Listed for LinkStatus {
         Column::Share("fullest", Color::Blue, |link| link.peak_utilization),
         Column::Number("channels", |link| Some(link.channels.into())),
         Column::Number("overload", |link| Some(link.channels_overloaded.into())),
-        Column::Number("rec/s", |link| link.rate),
+        Column::Number("rec/s", |link| link.records_per_second),
     ];
 
     fn key(&self) -> LinkRef {

@@ -56,7 +56,7 @@ fn heading(state: &State) -> Vec<Line<'static>> {
         "  {}  {}  {} records/s  ",
         run.state,
         duration(Some(run.elapsed_seconds)),
-        compact(run.throughput)
+        compact(run.records_per_second)
     );
     let first = Line::from(vec![
         one_line(&run.name).into_owned().bold(),

@@ -76,13 +76,16 @@ fn a_process_that_is_killed_is_silent_until_it_is_started_again() {
     drop(doomed);
     let silent =
         collector.status_when(|status| operator(status, "write")["silentSeconds"].is_number());
-    assert!(operator(&silent, "write")["rateIn"].is_null() && silent["verdict"]["kind"] == "none");
+    assert!(
+        operator(&silent, "write")["recordsInPerSecond"].is_null()
+            && silent["verdict"]["kind"] == "none"
+    );
 
     let _again = simulate(&sandbox, &collector);
     let whole = collector.status_when(|status| {
         status["warnings"].to_string().contains("started again")
             && operator(status, "write")["liveWorkers"] == 2
-            && operator(status, "write")["rateIn"].is_number()
+            && operator(status, "write")["recordsInPerSecond"].is_number()
     });
     let taken = |status| operator(status, "write")["recordsIn"].as_u64().unwrap();
     assert!(whole["run"]["id"] == silent["run"]["id"] && taken(&whole) > taken(&silent));

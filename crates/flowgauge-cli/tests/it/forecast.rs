@@ -7,7 +7,7 @@ use crate::support::Sandbox;
 /// `score` is always busy, and `read` for a fifth of the time.
 const REPORT: &str = r#"{
     "schemaVersion": 1,
-    "run": {"id": "r", "name": "etl", "state": "completed", "elapsedSeconds": 4, "throughput": 100},
+    "run": {"id": "r", "name": "etl", "state": "completed", "elapsedSeconds": 4, "recordsPerSecond": 100},
     "operators": [
         {"id": "read", "workers": 1, "recordsIn": 0, "recordsOut": 400, "busy": 0.2, "blocked": 0.8},
         {"id": "score", "workers": 1, "recordsIn": 400, "recordsOut": 0, "busy": 1.0}

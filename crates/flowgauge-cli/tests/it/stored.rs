@@ -134,7 +134,10 @@ fn runs_are_listed_paged_pinned_mailed_and_deleted() {
         stdout(sandbox.run(&["runs", "delete", "fast"])),
         "deleted fast\n"
     );
-    assert_eq!(stdout(sandbox.run(&["runs", "limit", "5 GB"])), "5.0 GB\n");
+    assert_eq!(
+        stdout(sandbox.run(&["runs", "size-limit", "5 GB"])),
+        "5.0 GB\n"
+    );
     assert_eq!(
         json(sandbox.run(&["runs", "--json"]))["runs"]
             .as_array()

@@ -288,19 +288,19 @@ pub struct LinkFlow {
     pub bytes: ::core::option::Option<u64>,
     /// Messages sent per second.
     #[prost(double, optional, tag = "22")]
-    pub message_rate: ::core::option::Option<f64>,
+    pub messages_per_second: ::core::option::Option<f64>,
     /// Records sent per second.
     #[prost(double, optional, tag = "23")]
-    pub rate: ::core::option::Option<f64>,
+    pub records_per_second: ::core::option::Option<f64>,
     /// Bytes sent per second.
     #[prost(double, optional, tag = "24")]
-    pub byte_rate: ::core::option::Option<f64>,
+    pub bytes_per_second: ::core::option::Option<f64>,
     /// By how much credit per second the backlog grew. Negative if it shrank.
     #[prost(double, optional, tag = "25")]
-    pub backlog_growth: ::core::option::Option<f64>,
+    pub backlog_growth_per_second: ::core::option::Option<f64>,
     /// How many waits for credit or room there were, open ones included.
     #[prost(uint64, optional, tag = "26")]
-    pub blocked_waits: ::core::option::Option<u64>,
+    pub blocked_wait_count: ::core::option::Option<u64>,
     /// The longest of those waits, an open one included.
     #[prost(double, optional, tag = "27")]
     pub longest_blocked_seconds: ::core::option::Option<f64>,
@@ -1095,7 +1095,7 @@ pub struct OperatorStatisticsEvent {
     pub records: ::core::option::Option<u64>,
     /// Records delivered per second.
     #[prost(double, optional, tag = "5")]
-    pub throughput: ::core::option::Option<f64>,
+    pub records_per_second: ::core::option::Option<f64>,
     /// The processor.
     #[prost(message, optional, tag = "6")]
     pub cpu: ::core::option::Option<CpuStatistics>,
@@ -1157,10 +1157,10 @@ pub struct OperatorStatistics {
     pub bytes_out: ::core::option::Option<u64>,
     /// Records taken per second.
     #[prost(double, optional, tag = "10")]
-    pub rate_in: ::core::option::Option<f64>,
+    pub records_in_per_second: ::core::option::Option<f64>,
     /// Records sent per second.
     #[prost(double, optional, tag = "11")]
-    pub rate_out: ::core::option::Option<f64>,
+    pub records_out_per_second: ::core::option::Option<f64>,
     /// The share of its workers' time spent working. This and the next five sum to 1.
     #[prost(double, optional, tag = "12")]
     pub busy: ::core::option::Option<f64>,

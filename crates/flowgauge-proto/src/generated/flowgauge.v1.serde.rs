@@ -4952,19 +4952,19 @@ impl serde::Serialize for LinkFlow {
         if self.bytes.is_some() {
             len += 1;
         }
-        if self.message_rate.is_some() {
+        if self.messages_per_second.is_some() {
             len += 1;
         }
-        if self.rate.is_some() {
+        if self.records_per_second.is_some() {
             len += 1;
         }
-        if self.byte_rate.is_some() {
+        if self.bytes_per_second.is_some() {
             len += 1;
         }
-        if self.backlog_growth.is_some() {
+        if self.backlog_growth_per_second.is_some() {
             len += 1;
         }
-        if self.blocked_waits.is_some() {
+        if self.blocked_wait_count.is_some() {
             len += 1;
         }
         if self.longest_blocked_seconds.is_some() {
@@ -5057,22 +5057,22 @@ impl serde::Serialize for LinkFlow {
             #[allow(clippy::needless_borrows_for_generic_args)]
             struct_ser.serialize_field("bytes", ToString::to_string(&v).as_str())?;
         }
-        if let Some(v) = self.message_rate.as_ref() {
-            struct_ser.serialize_field("messageRate", v)?;
+        if let Some(v) = self.messages_per_second.as_ref() {
+            struct_ser.serialize_field("messagesPerSecond", v)?;
         }
-        if let Some(v) = self.rate.as_ref() {
-            struct_ser.serialize_field("rate", v)?;
+        if let Some(v) = self.records_per_second.as_ref() {
+            struct_ser.serialize_field("recordsPerSecond", v)?;
         }
-        if let Some(v) = self.byte_rate.as_ref() {
-            struct_ser.serialize_field("byteRate", v)?;
+        if let Some(v) = self.bytes_per_second.as_ref() {
+            struct_ser.serialize_field("bytesPerSecond", v)?;
         }
-        if let Some(v) = self.backlog_growth.as_ref() {
-            struct_ser.serialize_field("backlogGrowth", v)?;
+        if let Some(v) = self.backlog_growth_per_second.as_ref() {
+            struct_ser.serialize_field("backlogGrowthPerSecond", v)?;
         }
-        if let Some(v) = self.blocked_waits.as_ref() {
+        if let Some(v) = self.blocked_wait_count.as_ref() {
             #[allow(clippy::needless_borrow)]
             #[allow(clippy::needless_borrows_for_generic_args)]
-            struct_ser.serialize_field("blockedWaits", ToString::to_string(&v).as_str())?;
+            struct_ser.serialize_field("blockedWaitCount", ToString::to_string(&v).as_str())?;
         }
         if let Some(v) = self.longest_blocked_seconds.as_ref() {
             struct_ser.serialize_field("longestBlockedSeconds", v)?;
@@ -5114,15 +5114,16 @@ impl<'de> serde::Deserialize<'de> for LinkFlow {
             "messages",
             "records",
             "bytes",
-            "message_rate",
-            "messageRate",
-            "rate",
-            "byte_rate",
-            "byteRate",
-            "backlog_growth",
-            "backlogGrowth",
-            "blocked_waits",
-            "blockedWaits",
+            "messages_per_second",
+            "messagesPerSecond",
+            "records_per_second",
+            "recordsPerSecond",
+            "bytes_per_second",
+            "bytesPerSecond",
+            "backlog_growth_per_second",
+            "backlogGrowthPerSecond",
+            "blocked_wait_count",
+            "blockedWaitCount",
             "longest_blocked_seconds",
             "longestBlockedSeconds",
             "unbounded",
@@ -5151,11 +5152,11 @@ impl<'de> serde::Deserialize<'de> for LinkFlow {
             Messages,
             Records,
             Bytes,
-            MessageRate,
-            Rate,
-            ByteRate,
-            BacklogGrowth,
-            BlockedWaits,
+            MessagesPerSecond,
+            RecordsPerSecond,
+            BytesPerSecond,
+            BacklogGrowthPerSecond,
+            BlockedWaitCount,
             LongestBlockedSeconds,
             Unbounded,
             __SkipField__,
@@ -5201,11 +5202,11 @@ impl<'de> serde::Deserialize<'de> for LinkFlow {
                             "messages" => Ok(GeneratedField::Messages),
                             "records" => Ok(GeneratedField::Records),
                             "bytes" => Ok(GeneratedField::Bytes),
-                            "messageRate" | "message_rate" => Ok(GeneratedField::MessageRate),
-                            "rate" => Ok(GeneratedField::Rate),
-                            "byteRate" | "byte_rate" => Ok(GeneratedField::ByteRate),
-                            "backlogGrowth" | "backlog_growth" => Ok(GeneratedField::BacklogGrowth),
-                            "blockedWaits" | "blocked_waits" => Ok(GeneratedField::BlockedWaits),
+                            "messagesPerSecond" | "messages_per_second" => Ok(GeneratedField::MessagesPerSecond),
+                            "recordsPerSecond" | "records_per_second" => Ok(GeneratedField::RecordsPerSecond),
+                            "bytesPerSecond" | "bytes_per_second" => Ok(GeneratedField::BytesPerSecond),
+                            "backlogGrowthPerSecond" | "backlog_growth_per_second" => Ok(GeneratedField::BacklogGrowthPerSecond),
+                            "blockedWaitCount" | "blocked_wait_count" => Ok(GeneratedField::BlockedWaitCount),
                             "longestBlockedSeconds" | "longest_blocked_seconds" => Ok(GeneratedField::LongestBlockedSeconds),
                             "unbounded" => Ok(GeneratedField::Unbounded),
                             _ => Ok(GeneratedField::__SkipField__),
@@ -5248,11 +5249,11 @@ impl<'de> serde::Deserialize<'de> for LinkFlow {
                 let mut messages__ = None;
                 let mut records__ = None;
                 let mut bytes__ = None;
-                let mut message_rate__ = None;
-                let mut rate__ = None;
-                let mut byte_rate__ = None;
-                let mut backlog_growth__ = None;
-                let mut blocked_waits__ = None;
+                let mut messages_per_second__ = None;
+                let mut records_per_second__ = None;
+                let mut bytes_per_second__ = None;
+                let mut backlog_growth_per_second__ = None;
+                let mut blocked_wait_count__ = None;
                 let mut longest_blocked_seconds__ = None;
                 let mut unbounded__ = None;
                 while let Some(k) = map_.next_key()? {
@@ -5417,43 +5418,43 @@ impl<'de> serde::Deserialize<'de> for LinkFlow {
                                 map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
                             ;
                         }
-                        GeneratedField::MessageRate => {
-                            if message_rate__.is_some() {
-                                return Err(serde::de::Error::duplicate_field("messageRate"));
+                        GeneratedField::MessagesPerSecond => {
+                            if messages_per_second__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("messagesPerSecond"));
                             }
-                            message_rate__ = 
+                            messages_per_second__ = 
                                 map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
                             ;
                         }
-                        GeneratedField::Rate => {
-                            if rate__.is_some() {
-                                return Err(serde::de::Error::duplicate_field("rate"));
+                        GeneratedField::RecordsPerSecond => {
+                            if records_per_second__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("recordsPerSecond"));
                             }
-                            rate__ = 
+                            records_per_second__ = 
                                 map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
                             ;
                         }
-                        GeneratedField::ByteRate => {
-                            if byte_rate__.is_some() {
-                                return Err(serde::de::Error::duplicate_field("byteRate"));
+                        GeneratedField::BytesPerSecond => {
+                            if bytes_per_second__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("bytesPerSecond"));
                             }
-                            byte_rate__ = 
+                            bytes_per_second__ = 
                                 map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
                             ;
                         }
-                        GeneratedField::BacklogGrowth => {
-                            if backlog_growth__.is_some() {
-                                return Err(serde::de::Error::duplicate_field("backlogGrowth"));
+                        GeneratedField::BacklogGrowthPerSecond => {
+                            if backlog_growth_per_second__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("backlogGrowthPerSecond"));
                             }
-                            backlog_growth__ = 
+                            backlog_growth_per_second__ = 
                                 map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
                             ;
                         }
-                        GeneratedField::BlockedWaits => {
-                            if blocked_waits__.is_some() {
-                                return Err(serde::de::Error::duplicate_field("blockedWaits"));
+                        GeneratedField::BlockedWaitCount => {
+                            if blocked_wait_count__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("blockedWaitCount"));
                             }
-                            blocked_waits__ = 
+                            blocked_wait_count__ = 
                                 map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
                             ;
                         }
@@ -5498,11 +5499,11 @@ impl<'de> serde::Deserialize<'de> for LinkFlow {
                     messages: messages__,
                     records: records__,
                     bytes: bytes__,
-                    message_rate: message_rate__,
-                    rate: rate__,
-                    byte_rate: byte_rate__,
-                    backlog_growth: backlog_growth__,
-                    blocked_waits: blocked_waits__,
+                    messages_per_second: messages_per_second__,
+                    records_per_second: records_per_second__,
+                    bytes_per_second: bytes_per_second__,
+                    backlog_growth_per_second: backlog_growth_per_second__,
+                    blocked_wait_count: blocked_wait_count__,
                     longest_blocked_seconds: longest_blocked_seconds__,
                     unbounded: unbounded__.unwrap_or_default(),
                 })
@@ -6547,10 +6548,10 @@ impl serde::Serialize for OperatorStatistics {
         if self.bytes_out.is_some() {
             len += 1;
         }
-        if self.rate_in.is_some() {
+        if self.records_in_per_second.is_some() {
             len += 1;
         }
-        if self.rate_out.is_some() {
+        if self.records_out_per_second.is_some() {
             len += 1;
         }
         if self.busy.is_some() {
@@ -6678,11 +6679,11 @@ impl serde::Serialize for OperatorStatistics {
             #[allow(clippy::needless_borrows_for_generic_args)]
             struct_ser.serialize_field("bytesOut", ToString::to_string(&v).as_str())?;
         }
-        if let Some(v) = self.rate_in.as_ref() {
-            struct_ser.serialize_field("rateIn", v)?;
+        if let Some(v) = self.records_in_per_second.as_ref() {
+            struct_ser.serialize_field("recordsInPerSecond", v)?;
         }
-        if let Some(v) = self.rate_out.as_ref() {
-            struct_ser.serialize_field("rateOut", v)?;
+        if let Some(v) = self.records_out_per_second.as_ref() {
+            struct_ser.serialize_field("recordsOutPerSecond", v)?;
         }
         if let Some(v) = self.busy.as_ref() {
             struct_ser.serialize_field("busy", v)?;
@@ -6798,10 +6799,10 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
             "bytesIn",
             "bytes_out",
             "bytesOut",
-            "rate_in",
-            "rateIn",
-            "rate_out",
-            "rateOut",
+            "records_in_per_second",
+            "recordsInPerSecond",
+            "records_out_per_second",
+            "recordsOutPerSecond",
             "busy",
             "starved",
             "blocked",
@@ -6860,8 +6861,8 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
             RecordsOut,
             BytesIn,
             BytesOut,
-            RateIn,
-            RateOut,
+            RecordsInPerSecond,
+            RecordsOutPerSecond,
             Busy,
             Starved,
             Blocked,
@@ -6922,8 +6923,8 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
                             "recordsOut" | "records_out" => Ok(GeneratedField::RecordsOut),
                             "bytesIn" | "bytes_in" => Ok(GeneratedField::BytesIn),
                             "bytesOut" | "bytes_out" => Ok(GeneratedField::BytesOut),
-                            "rateIn" | "rate_in" => Ok(GeneratedField::RateIn),
-                            "rateOut" | "rate_out" => Ok(GeneratedField::RateOut),
+                            "recordsInPerSecond" | "records_in_per_second" => Ok(GeneratedField::RecordsInPerSecond),
+                            "recordsOutPerSecond" | "records_out_per_second" => Ok(GeneratedField::RecordsOutPerSecond),
                             "busy" => Ok(GeneratedField::Busy),
                             "starved" => Ok(GeneratedField::Starved),
                             "blocked" => Ok(GeneratedField::Blocked),
@@ -6981,8 +6982,8 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
                 let mut records_out__ = None;
                 let mut bytes_in__ = None;
                 let mut bytes_out__ = None;
-                let mut rate_in__ = None;
-                let mut rate_out__ = None;
+                let mut records_in_per_second__ = None;
+                let mut records_out_per_second__ = None;
                 let mut busy__ = None;
                 let mut starved__ = None;
                 let mut blocked__ = None;
@@ -7082,19 +7083,19 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
                                 map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
                             ;
                         }
-                        GeneratedField::RateIn => {
-                            if rate_in__.is_some() {
-                                return Err(serde::de::Error::duplicate_field("rateIn"));
+                        GeneratedField::RecordsInPerSecond => {
+                            if records_in_per_second__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("recordsInPerSecond"));
                             }
-                            rate_in__ = 
+                            records_in_per_second__ = 
                                 map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
                             ;
                         }
-                        GeneratedField::RateOut => {
-                            if rate_out__.is_some() {
-                                return Err(serde::de::Error::duplicate_field("rateOut"));
+                        GeneratedField::RecordsOutPerSecond => {
+                            if records_out_per_second__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("recordsOutPerSecond"));
                             }
-                            rate_out__ = 
+                            records_out_per_second__ = 
                                 map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
                             ;
                         }
@@ -7332,8 +7333,8 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
                     records_out: records_out__,
                     bytes_in: bytes_in__,
                     bytes_out: bytes_out__,
-                    rate_in: rate_in__,
-                    rate_out: rate_out__,
+                    records_in_per_second: records_in_per_second__,
+                    records_out_per_second: records_out_per_second__,
                     busy: busy__,
                     starved: starved__,
                     blocked: blocked__,
@@ -7389,7 +7390,7 @@ impl serde::Serialize for OperatorStatisticsEvent {
         if self.records.is_some() {
             len += 1;
         }
-        if self.throughput.is_some() {
+        if self.records_per_second.is_some() {
             len += 1;
         }
         if self.cpu.is_some() {
@@ -7419,8 +7420,8 @@ impl serde::Serialize for OperatorStatisticsEvent {
             #[allow(clippy::needless_borrows_for_generic_args)]
             struct_ser.serialize_field("records", ToString::to_string(&v).as_str())?;
         }
-        if let Some(v) = self.throughput.as_ref() {
-            struct_ser.serialize_field("throughput", v)?;
+        if let Some(v) = self.records_per_second.as_ref() {
+            struct_ser.serialize_field("recordsPerSecond", v)?;
         }
         if let Some(v) = self.cpu.as_ref() {
             struct_ser.serialize_field("cpu", v)?;
@@ -7449,7 +7450,8 @@ impl<'de> serde::Deserialize<'de> for OperatorStatisticsEvent {
             "window_seconds",
             "windowSeconds",
             "records",
-            "throughput",
+            "records_per_second",
+            "recordsPerSecond",
             "cpu",
             "warnings",
             "hot_threshold",
@@ -7463,7 +7465,7 @@ impl<'de> serde::Deserialize<'de> for OperatorStatisticsEvent {
             Scopes,
             WindowSeconds,
             Records,
-            Throughput,
+            RecordsPerSecond,
             Cpu,
             Warnings,
             HotThreshold,
@@ -7494,7 +7496,7 @@ impl<'de> serde::Deserialize<'de> for OperatorStatisticsEvent {
                             "scopes" => Ok(GeneratedField::Scopes),
                             "windowSeconds" | "window_seconds" => Ok(GeneratedField::WindowSeconds),
                             "records" => Ok(GeneratedField::Records),
-                            "throughput" => Ok(GeneratedField::Throughput),
+                            "recordsPerSecond" | "records_per_second" => Ok(GeneratedField::RecordsPerSecond),
                             "cpu" => Ok(GeneratedField::Cpu),
                             "warnings" => Ok(GeneratedField::Warnings),
                             "hotThreshold" | "hot_threshold" => Ok(GeneratedField::HotThreshold),
@@ -7522,7 +7524,7 @@ impl<'de> serde::Deserialize<'de> for OperatorStatisticsEvent {
                 let mut scopes__ = None;
                 let mut window_seconds__ = None;
                 let mut records__ = None;
-                let mut throughput__ = None;
+                let mut records_per_second__ = None;
                 let mut cpu__ = None;
                 let mut warnings__ = None;
                 let mut hot_threshold__ = None;
@@ -7557,11 +7559,11 @@ impl<'de> serde::Deserialize<'de> for OperatorStatisticsEvent {
                                 map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
                             ;
                         }
-                        GeneratedField::Throughput => {
-                            if throughput__.is_some() {
-                                return Err(serde::de::Error::duplicate_field("throughput"));
+                        GeneratedField::RecordsPerSecond => {
+                            if records_per_second__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("recordsPerSecond"));
                             }
-                            throughput__ = 
+                            records_per_second__ = 
                                 map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
                             ;
                         }
@@ -7601,7 +7603,7 @@ impl<'de> serde::Deserialize<'de> for OperatorStatisticsEvent {
                     scopes: scopes__.unwrap_or_default(),
                     window_seconds: window_seconds__.unwrap_or_default(),
                     records: records__,
-                    throughput: throughput__,
+                    records_per_second: records_per_second__,
                     cpu: cpu__,
                     warnings: warnings__.unwrap_or_default(),
                     hot_threshold: hot_threshold__.unwrap_or_default(),

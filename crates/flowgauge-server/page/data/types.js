@@ -16,7 +16,7 @@
  * @property {Record<string, string>} labels
  * @property {string | null} error
  * @property {Figure} records
- * @property {Figure} throughput
+ * @property {Figure} recordsPerSecond
  */
 
 /**
@@ -74,8 +74,8 @@
  * @property {Figure} recordsOut
  * @property {Figure} bytesIn
  * @property {Figure} bytesOut
- * @property {Figure} rateIn
- * @property {Figure} rateOut
+ * @property {Figure} recordsInPerSecond
+ * @property {Figure} recordsOutPerSecond
  * @property {Figure} busySeconds
  * @property {Figure} controlSeconds
  * @property {Figure} cpuSeconds
@@ -116,9 +116,9 @@
  * @property {Figure} messages
  * @property {Figure} records
  * @property {Figure} bytes
- * @property {Figure} rate
- * @property {Figure} backlogGrowth
- * @property {Figure} blockedWaits
+ * @property {Figure} recordsPerSecond
+ * @property {Figure} backlogGrowthPerSecond
+ * @property {Figure} blockedWaitCount
  * @property {Figure} longestBlockedSeconds
  */
 
@@ -142,10 +142,10 @@
  */
 
 /**
- * @typedef {ShareName | HeatView | "state" | "workers" | "busiestWorker" | "rateIn" | "rateOut"
+ * @typedef {ShareName | HeatView | "state" | "workers" | "busiestWorker" | "recordsInPerSecond" | "recordsOutPerSecond"
  *   | "recordsIn" | "recordsOut" | "selfSeconds" | "inclusiveSeconds"} ItemColumn
  */
-/** @typedef {"pressure" | "blocked" | "overloaded" | "utilization" | "rate"} LinkColumn */
+/** @typedef {"pressure" | "blocked" | "overloaded" | "utilization" | "recordsPerSecond"} LinkColumn */
 
 /**
  * One moment of a run. Its columns are by position in the graph, with NaN for unknown.
@@ -188,17 +188,17 @@
  * @property {Figure} change
  * @property {Difference} seconds
  * @property {Difference} recordsOut
- * @property {Difference} recordsPerSecond
- * @property {Difference} secondsPerRecord
+ * @property {Difference} recordsReadPerSecond
+ * @property {Difference} secondsPerRecordRead
  */
 
 /**
  * @typedef {object} Comparison
  * @property {{ id: string, name: string, startedAt: string | null }} baseline
- * @property {"time" | "timePerRecord"} basis
+ * @property {"time" | "time-per-record"} basis
  * @property {string} text
  * @property {string[]} notes
- * @property {{ seconds: Difference, records: Difference, recordsPerSecond: Difference }} run
+ * @property {{ seconds: Difference, recordsRead: Difference, recordsReadPerSecond: Difference }} run
  * @property {OperatorChange[]} operators
  * @property {(LinkRef & { presence: string, blocked: Difference, utilization: Difference })[]} links
  */

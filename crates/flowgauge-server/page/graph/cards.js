@@ -124,7 +124,9 @@ export function card(scene, box, layers, { named, selected, lit }, tabStop) {
 function operatorLines({ frame: { items } }, item) {
   const wait = SHARES.slice(1).reduce((a, b) => (items[b.id][item] > items[a.id][item] ? b : a)).id;
   const flow =
-    known(items.rateIn[item]) && items.recordsIn[item] > 0 ? items.rateIn : items.rateOut;
+    known(items.recordsInPerSecond[item]) && items.recordsIn[item] > 0
+      ? items.recordsInPerSecond
+      : items.recordsOutPerSecond;
   return {
     figure: percent(items.busy[item]),
     unit: "busy",

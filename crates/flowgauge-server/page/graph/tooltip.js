@@ -95,7 +95,7 @@ function ofLink({ graph, frame: { links }, ended, connected }, link) {
     facts(
       ["Senders blocked", percent(links.blocked[link])],
       ["Credit in use", percent(links.utilization[link])],
-      ["Records", rate(links.rate[link])],
+      ["Records", rate(links.recordsPerSecond[link])],
     ),
   ];
 }

@@ -90,7 +90,7 @@ export const flow = {
     return STROKES[Math.round(scene.frame.links.pressure[leadingLink(scene, route)] * 10)] ?? null;
   },
   label(scene, route) {
-    const { overloaded, blocked, pressure, rate: rates } = scene.frame.links;
+    const { overloaded, blocked, pressure, recordsPerSecond: rates } = scene.frame.links;
     const link = leadingLink(scene, route);
     if (!showsPressure(scene) || link >= overloaded.length) return null;
     if (overloaded[link]) {

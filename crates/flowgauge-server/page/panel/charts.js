@@ -61,8 +61,8 @@ export function operatorCharts(scene, operator) {
     { operator: operator.id },
     {
       ...Object.fromEntries(SHARES.map(({ id }) => [id, operator[id]])),
-      recordsInPerSecond: operator.rateIn,
-      recordsOutPerSecond: operator.rateOut,
+      recordsInPerSecond: operator.recordsInPerSecond,
+      recordsOutPerSecond: operator.recordsOutPerSecond,
     },
   );
   return overTime(scene, moments, () => [
@@ -78,8 +78,11 @@ export function operatorCharts(scene, operator) {
  * @param {Scene} scene
  * @param {LinkRef & LinkFigures} link
  */
-export function linkCharts(scene, { source, target, port, blocked, utilization, rate }) {
-  const values = { blocked, utilization, recordsPerSecond: rate };
+export function linkCharts(
+  scene,
+  { source, target, port, blocked, utilization, recordsPerSecond },
+) {
+  const values = { blocked, utilization, recordsPerSecond };
   const moments = readHistory(scene, { source, target, port }, values);
   const shares = [
     { column: "utilization", name: "Credit in use", color: "var(--link)" },

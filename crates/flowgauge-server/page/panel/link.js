@@ -61,7 +61,7 @@ export function linkPanel(scene, selected) {
       facts(
         ["Senders blocked", percent(link.blocked)],
         ["Receivers starved", percent(link.starved)],
-        ["Waits for room so far", exact(link.blockedWaits)],
+        ["Waits for room so far", exact(link.blockedWaitCount)],
         ["Longest so far", duration(link.longestBlockedSeconds)],
       ),
     ),
@@ -74,7 +74,7 @@ export function linkPanel(scene, selected) {
       facts(
         ["From", operatorButton(graph, link.source)],
         ["To", operatorButton(graph, link.target)],
-        ["Rate", rate(link.rate)],
+        ["Rate", rate(link.recordsPerSecond)],
         ["Records", exact(link.records)],
         ["Messages", exact(link.messages)],
         known(link.bytes) && ["Size", bytes(link.bytes)],
@@ -114,7 +114,7 @@ function credit(scene, link) {
       Boolean(link.discarded) && ["Discarded", amount(link.discarded)],
       link.unbounded && [
         "Backlog growth",
-        `${amount(link.backlogGrowth && Math.round(link.backlogGrowth))}/s`,
+        `${amount(link.backlogGrowthPerSecond && Math.round(link.backlogGrowthPerSecond))}/s`,
       ],
       !link.unbounded && [scene.ended ? "Mean use" : "In use", percent(link.utilization)],
     ),

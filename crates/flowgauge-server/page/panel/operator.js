@@ -79,14 +79,24 @@ export function operatorPanel(scene, item) {
       null,
       figures(
         ["", "Rate", "Total", "Size"],
-        ["In", rate(operator.rateIn), exact(operator.recordsIn), bytes(operator.bytesIn)],
+        [
+          "In",
+          rate(operator.recordsInPerSecond),
+          exact(operator.recordsIn),
+          bytes(operator.bytesIn),
+        ],
         ...(operator.inputs.length > 1 ? operator.inputs : []).map((input) => [
           `On port ${input.port}`,
           "",
           exact(input.records),
           bytes(input.bytes),
         ]),
-        ["Out", rate(operator.rateOut), exact(operator.recordsOut), bytes(operator.bytesOut)],
+        [
+          "Out",
+          rate(operator.recordsOutPerSecond),
+          exact(operator.recordsOut),
+          bytes(operator.bytesOut),
+        ],
       ),
     ),
     work(
@@ -219,8 +229,8 @@ function comparison(scene, item) {
     null,
     changeChip(change),
     differences(
-      ["Per record read", change.secondsPerRecord, duration],
-      ["Read per second", change.recordsPerSecond, rate],
+      ["Per record read", change.secondsPerRecordRead, duration],
+      ["Read per second", change.recordsReadPerSecond, rate],
       scene.ended && ["Self time", change.seconds, duration],
       scene.ended && ["Records out", change.recordsOut, compact],
     ),

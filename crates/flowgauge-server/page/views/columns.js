@@ -180,7 +180,7 @@ export function linkTable(scene) {
       },
       share("blocked", "Senders blocked", links.blocked),
       share("use", "Credit in use", links.utilization),
-      figure("rate", "Records", links.rate, rate),
+      figure("rate", "Records", links.recordsPerSecond, rate),
     ],
     rows: (order) => order(graph.links.map((_, link) => link)),
     selected:

@@ -47,7 +47,7 @@ export function drawVerdict(scene) {
     h(
       "p",
       { class: "throughput" },
-      h("b", {}, compact(run.throughput)),
+      h("b", {}, compact(run.recordsPerSecond)),
       h("span", {}, `records/s delivered, ${period(scene)}`),
     ),
   );

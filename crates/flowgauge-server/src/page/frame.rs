@@ -52,8 +52,8 @@ const ITEM_COLUMNS: &[(&str, Figure<OperatorStatus>, Figure<ScopeStatus>)] = &[
     ("runnable", |row| row.runnable, |_| None),
     ("paused", |row| row.paused, |_| None),
     ("busiestWorker", |row| row.busiest_worker, |row| row.busiest_worker),
-    ("rateIn", |row| row.rate_in, |_| None),
-    ("rateOut", |row| row.rate_out, |_| None),
+    ("recordsInPerSecond", |row| row.records_in_per_second, |_| None),
+    ("recordsOutPerSecond", |row| row.records_out_per_second, |_| None),
     ("recordsIn", |row| count(row.records_in), |row| count(row.records_in)),
     ("recordsOut", |row| count(row.records_out), |row| count(row.records_out)),
     ("selfSeconds", |row| row.busy_seconds, |row| row.self_seconds),
@@ -68,7 +68,7 @@ const LINK_COLUMNS: &[(&str, Figure<LinkStatus>)] = &[
     ("blocked", |row| row.blocked),
     ("overloaded", |row| Some(row.overloaded.into())),
     ("utilization", |row| row.utilization),
-    ("rate", |row| row.rate),
+    ("recordsPerSecond", |row| row.records_per_second),
 ];
 
 fn state(state: State) -> Option<f64> {

@@ -145,13 +145,7 @@ fn places(status: &Status) -> Vec<(String, Vec<usize>)> {
 
 /// The graph with the removed operators and links after its own, and those operators' ids and names.
 fn shape<'a>(graph: &'a Graph, removed: &'a Removed) -> (Shape, Vec<(&'a str, &'a str)>) {
-    let mut shape = Shape {
-        scopes: graph.scopes.iter().map(|scope| scope.parent).collect(),
-        operators: graph.operators.iter().map(|item| item.scope).collect(),
-        links: (graph.links.iter())
-            .map(|link| (link.source, link.target))
-            .collect(),
-    };
+    let mut shape = Shape::from(graph);
     let ids = graph.operators.iter().map(|operator| &*operator.id);
     let mut positions: HashMap<&str, usize> = ids.zip(0..).collect();
     let mut added = Vec::new();

@@ -184,9 +184,9 @@ pub fn compare(baseline: &Status, current: &Status) -> Comparison {
             trend,
             change,
             seconds: work.delta(|work| work.seconds),
-            records: Delta::of_counts(before.records, after.records),
-            records_per_second: throughput(&sides, work),
-            seconds_per_record: work.delta(Work::seconds_per_record),
+            records_read: Delta::of_counts(before.records, after.records),
+            records_read_per_second: throughput(&sides, work),
+            seconds_per_record_read: work.delta(Work::seconds_per_record),
             work,
         },
         operators: operators
@@ -270,8 +270,8 @@ fn compare_operator(
         seconds: work.delta(|work| work.seconds),
         records_in: counts(|row| row.records_in),
         records_out: counts(|row| row.records_out),
-        records_per_second: throughput(sides, work),
-        seconds_per_record: work.delta(Work::seconds_per_record),
+        records_read_per_second: throughput(sides, work),
+        seconds_per_record_read: work.delta(Work::seconds_per_record),
         work,
     }
 }

@@ -47,7 +47,7 @@ pub struct RunName {
 
 /// What the trends of a comparison rest on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(rename_all = "kebab-case")]
 pub enum Basis {
     /// The runs are of one size, or of an unknown one.
     Time,
@@ -147,11 +147,11 @@ pub struct RunChange {
     /// The time from start to end.
     pub seconds: Delta,
     /// The records that the sources made: the run's size.
-    pub records: Delta<u64>,
+    pub records_read: Delta<u64>,
     /// Those records per second.
-    pub records_per_second: Delta,
+    pub records_read_per_second: Delta,
     /// The time per one of them.
-    pub seconds_per_record: Delta,
+    pub seconds_per_record_read: Delta,
     #[serde(skip)]
     pub(super) work: Pair,
 }
@@ -179,9 +179,9 @@ pub struct OperatorChange {
     /// Records sent.
     pub records_out: Delta<u64>,
     /// Records taken, or at a source made, per second of the run.
-    pub records_per_second: Delta,
+    pub records_read_per_second: Delta,
     /// Its self time per one of them.
-    pub seconds_per_record: Delta,
+    pub seconds_per_record_read: Delta,
     #[serde(skip)]
     pub(super) work: Pair,
 }

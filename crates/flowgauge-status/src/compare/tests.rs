@@ -54,7 +54,7 @@ fn operators_and_links_are_matched_new_or_removed() {
             ])
     );
     assert_eq!(
-        comparison.operators[1].records_per_second.change,
+        comparison.operators[1].records_read_per_second.change,
         Some(-0.5)
     );
     assert_eq!(

@@ -10,7 +10,7 @@ pub(super) fn summary(comparison: &Comparison) -> String {
     let run = &comparison.run;
     let (figure, unit) = match comparison.basis {
         Basis::Time => (run.seconds, "time"),
-        Basis::TimePerRecord => (run.seconds_per_record, "time per record"),
+        Basis::TimePerRecord => (run.seconds_per_record_read, "time per record"),
     };
     let (before, after) = (duration(figure.before), duration(figure.after));
     let mut text = match run.trend {
@@ -51,7 +51,7 @@ fn more_or_less(change: Option<f64>) -> String {
 
 pub(super) fn notes(comparison: &Comparison, [baseline, current]: [&RunStatus; 2]) -> Vec<String> {
     let mut notes = Vec::new();
-    let records = comparison.run.records;
+    let records = comparison.run.records_read;
     if comparison.basis == Basis::TimePerRecord {
         notes.push(format!(
             "The runs differ in size ({} records read, against {} in the baseline), so time per \
@@ -114,11 +114,15 @@ impl Comparison {
         let mut table = Table::new(["Figure", ">Baseline", ">Current", ">Change"]);
         table.push(["Id", &self.baseline.id, &self.current.id].map(str::to_owned));
         table.push(row("Time", self.run.seconds, duration));
-        table.push(row("Records read", self.run.records, count));
-        table.push(row("Read per second", self.run.records_per_second, rate));
+        table.push(row("Records read", self.run.records_read, count));
+        table.push(row(
+            "Read per second",
+            self.run.records_read_per_second,
+            rate,
+        ));
         table.push(row(
             "Time per record",
-            self.run.seconds_per_record,
+            self.run.seconds_per_record_read,
             duration,
         ));
         table
@@ -151,10 +155,10 @@ impl Comparison {
                 outcome(presence, trend),
                 signed(operator.change),
                 both(operator.seconds, presence, duration),
-                both(operator.seconds_per_record, presence, duration),
+                both(operator.seconds_per_record_read, presence, duration),
                 both(operator.records_in, presence, count),
                 both(operator.records_out, presence, count),
-                both(operator.records_per_second, presence, rate),
+                both(operator.records_read_per_second, presence, rate),
             ]);
         }
         table

@@ -120,7 +120,7 @@ impl File<'_> {
             demand::kept_share(self.case.status, &links[link])
         }) {
             let (growth, unit) = (
-                links[link].backlog_growth.unwrap_or_default(),
+                links[link].backlog_growth_per_second.unwrap_or_default(),
                 links[link].unit.unwrap_or_default(),
             );
             let text = format!(
@@ -128,7 +128,7 @@ impl File<'_> {
                 self.label(operator),
                 amount(growth)
             );
-            self.of_link(link, "backlogGrowth", growth, text);
+            self.of_link(link, "backlogGrowthPerSecond", growth, text);
         }
         if let Some(link) = most(&network.outputs[operator], &|link| {
             unit(links[link].starved)

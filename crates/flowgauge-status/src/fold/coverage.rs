@@ -114,7 +114,10 @@ impl View<'_> {
     ) {
         for &position in &self.reading.missing.silent_operators {
             let operator = &mut operators[position];
-            (operator.rate_in, operator.rate_out) = (None, None);
+            (
+                operator.records_in_per_second,
+                operator.records_out_per_second,
+            ) = (None, None);
             (operator.cpu_cores, operator.mean_workers) = (None, None);
             operator.quiet_seconds = None;
             operator
@@ -124,7 +127,11 @@ impl View<'_> {
         }
         for &position in &self.reading.missing.silent_links {
             let link = &mut links[position];
-            (link.rate, link.message_rate, link.byte_rate) = (None, None, None);
+            (
+                link.records_per_second,
+                link.messages_per_second,
+                link.bytes_per_second,
+            ) = (None, None, None);
             (link.maximum, link.in_flight, link.stashed) = (None, None, None);
             link.pressure = link.pressure.filter(|_| link.blocked.is_some());
         }

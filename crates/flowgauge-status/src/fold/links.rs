@@ -95,17 +95,17 @@ impl View<'_> {
             messages: sees_senders.then_some(now.messages),
             records: sent.records,
             bytes: sent.bytes,
-            message_rate: span
+            messages_per_second: span
                 .rate(now.messages, before.messages)
                 .filter(|_| sees_senders),
-            rate: sent
+            records_per_second: sent
                 .records
                 .and_then(|records| span.rate(records, before.records)),
-            byte_rate: sent.bytes.and_then(|bytes| span.rate(bytes, before.bytes)),
-            backlog_growth: backlog(now.queued)
+            bytes_per_second: sent.bytes.and_then(|bytes| span.rate(bytes, before.bytes)),
+            backlog_growth_per_second: backlog(now.queued)
                 .filter(|_| span.nanos() > 0.0)
                 .map(|queued| (queued as f64 - before.queued as f64) / seconds(span.nanos())),
-            blocked_waits: sees_senders.then(|| {
+            blocked_wait_count: sees_senders.then(|| {
                 reading
                     .blocked_waits
                     .saturating_add(reading.blocked_senders.into())

@@ -117,11 +117,11 @@ impl View<'_> {
             records_out: reading.sent.records,
             bytes_in: reading.taken.bytes,
             bytes_out: reading.sent.bytes,
-            rate_in: reading
+            records_in_per_second: reading
                 .taken
                 .records
                 .and_then(|records| span.rate(records, before.records_in)),
-            rate_out: reading
+            records_out_per_second: reading
                 .sent
                 .records
                 .and_then(|records| span.rate(records, before.records_out)),

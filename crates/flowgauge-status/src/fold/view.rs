@@ -91,8 +91,10 @@ impl<'a> View<'a> {
                         Some(sum.saturating_add(sink.records_in?))
                     })
                     .filter(|_| has_sinks),
-                throughput: sinks()
-                    .try_fold(0.0, |sum, (sink, _)| Some(sum + sink.rate_in?))
+                records_per_second: sinks()
+                    .try_fold(0.0, |sum, (sink, _)| {
+                        Some(sum + sink.records_in_per_second?)
+                    })
                     .filter(|_| has_sinks),
                 hot_threshold: Some(settings.hot_threshold),
             },

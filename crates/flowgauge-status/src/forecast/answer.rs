@@ -8,7 +8,10 @@ use crate::{
 };
 
 pub(super) fn throughput(status: &Status) -> Option<f64> {
-    status.run.throughput.filter(|throughput| *throughput > 0.0)
+    status
+        .run
+        .records_per_second
+        .filter(|throughput| *throughput > 0.0)
 }
 
 pub(super) fn answer(status: &Status, change: Change, speedup: f64, limit: &Bound) -> Forecast {
@@ -59,7 +62,7 @@ pub(super) fn answer(status: &Status, change: Change, speedup: f64, limit: &Boun
     Forecast {
         schema_version: SCHEMA_VERSION,
         speedup,
-        throughput,
+        records_per_second: throughput,
         change,
         limit,
         text,

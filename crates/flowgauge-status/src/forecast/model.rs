@@ -263,7 +263,7 @@ impl<'a> Model<'a> {
                 .filter(|&&operator| self.network.is_root(operator));
             // A source that delivers nothing, such as one of rare commands, has no pace to keep.
             let levels = roots
-                .filter(|&&root| self.status.operators[root].rate_out != Some(0.0))
+                .filter(|&&root| self.status.operators[root].records_out_per_second != Some(0.0))
                 .map(|&root| self.filling.level(root));
             let (low, high) = levels.fold((f64::INFINITY, 0.0_f64), |(low, high), level| {
                 (low.min(level), high.max(level))
@@ -343,7 +343,7 @@ impl<'a> Model<'a> {
         let operator = &self.status.operators[position];
         let overall = || Some(operator.records_in? as f64 / self.status.run.elapsed_seconds);
         let rate = operator
-            .rate_in
+            .records_in_per_second
             .or_else(overall)
             .filter(|rate| rate.is_finite() && *rate > 0.0);
         rate.filter(|_| self.network.outputs[position].is_empty())

@@ -41,7 +41,7 @@ pub struct Forecast {
     /// The forecast throughput over the present one.
     pub speedup: f64,
     /// The forecast throughput, in records delivered per second.
-    pub throughput: Option<f64>,
+    pub records_per_second: Option<f64>,
     /// The change that was forecast.
     pub change: Change,
     /// What limits the flow after the change.

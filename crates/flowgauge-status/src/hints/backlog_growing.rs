@@ -36,7 +36,7 @@ pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
             context.network.links[position],
         );
         let (growth, queued, unit) = (
-            link.backlog_growth.unwrap_or_default(),
+            link.backlog_growth_per_second.unwrap_or_default(),
             link.queued.unwrap_or_default(),
             link.unit.unwrap_or_default(),
         );

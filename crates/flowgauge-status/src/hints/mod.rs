@@ -150,7 +150,8 @@ impl Context<'_> {
     fn selectivity(&self, position: usize) -> Option<f64> {
         let operator = &self.status.operators[position];
         let (taken, sent) = (operator.records_in?, operator.records_out?);
-        let is_emptying = operator.rate_in == Some(0.0) && operator.rate_out > Some(0.0);
+        let is_emptying = operator.records_in_per_second == Some(0.0)
+            && operator.records_out_per_second > Some(0.0);
         let is_settled = operator.state == State::Completed || sent > 0 && !is_emptying;
         let has_outputs = !self.network.outputs[position].is_empty() || sent > 0;
         let is_enough = taken > 0 && taken.max(sent) >= self.settings.hint_records;

@@ -57,15 +57,15 @@ pub struct LinkStatus {
     /// Bytes sent.
     pub bytes: Option<u64>,
     /// Messages sent per second.
-    pub message_rate: Option<f64>,
+    pub messages_per_second: Option<f64>,
     /// Records sent per second.
-    pub rate: Option<f64>,
+    pub records_per_second: Option<f64>,
     /// Bytes sent per second.
-    pub byte_rate: Option<f64>,
+    pub bytes_per_second: Option<f64>,
     /// By how much credit per second the backlog grew. Negative if it shrank.
-    pub backlog_growth: Option<f64>,
+    pub backlog_growth_per_second: Option<f64>,
     /// How many waits for credit or room there were, open ones included.
-    pub blocked_waits: Option<u64>,
+    pub blocked_wait_count: Option<u64>,
     /// The longest of those waits, an open one included.
     pub longest_blocked_seconds: Option<f64>,
 }

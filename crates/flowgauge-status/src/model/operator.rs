@@ -50,9 +50,9 @@ pub struct OperatorStatus {
     /// Bytes sent.
     pub bytes_out: Option<u64>,
     /// Records taken per second.
-    pub rate_in: Option<f64>,
+    pub records_in_per_second: Option<f64>,
     /// Records sent per second.
-    pub rate_out: Option<f64>,
+    pub records_out_per_second: Option<f64>,
     /// The share of its workers' time spent working. This and the next five sum to 1.
     pub busy: Option<f64>,
     /// The share spent waiting for input.
@@ -94,7 +94,6 @@ pub struct OperatorStatus {
     /// The longest for which one of its workers has not reported, if that is half a second or more.
     pub silent_seconds: Option<f64>,
     /// The figures that the engine defines for it.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub gauges: Vec<GaugeStatus>,
     /// Its input ports.
     pub inputs: Vec<PortStatus>,

@@ -33,7 +33,7 @@ pub struct RunStatus {
     /// Records delivered: taken by the operators that have no output link.
     pub records: Option<u64>,
     /// Records delivered per second.
-    pub throughput: Option<f64>,
+    pub records_per_second: Option<f64>,
     /// The heat from which an operator counts as hot.
     pub hot_threshold: Option<f64>,
 }

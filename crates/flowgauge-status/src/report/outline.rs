@@ -87,8 +87,8 @@ fn describe_run(status: &Status) -> String {
     if run.records.is_some() {
         text += &format!(", {} records delivered", count(run.records));
     }
-    if run.throughput.is_some() {
-        text += &format!(" at {}", rate(run.throughput));
+    if run.records_per_second.is_some() {
+        text += &format!(" at {}", rate(run.records_per_second));
     }
     text.push('.');
     if let Some(started) = run.started_unix_seconds.and_then(timestamp) {

@@ -217,8 +217,8 @@ fn what_is_not_a_report_is_refused_with_the_cause() {
             "`busiestWorker` is 36.0, which is not a share from 0 to 1",
         ),
         (
-            with(r#", "operators": [{"id": "a", "rateIn": 1e-300}]"#),
-            "`rateIn` is 1e-300, which cannot have been measured",
+            with(r#", "operators": [{"id": "a", "recordsInPerSecond": 1e-300}]"#),
+            "`recordsInPerSecond` is 1e-300, which cannot have been measured",
         ),
         (
             with(&format!(r#", "operators": [{}0]"#, "0,".repeat(200_000))),

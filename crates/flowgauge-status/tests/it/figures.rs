@@ -229,7 +229,7 @@ fn what_is_not_observed_is_unknown() {
         (None, None, None)
     );
     assert_eq!(
-        (first.queued, first.backlog_growth, first.rate),
+        (first.queued, first.backlog_growth_per_second, first.rate),
         (Some(40), Some(20.0), Some(30.0))
     );
     assert_eq!(
@@ -245,7 +245,7 @@ fn what_is_not_observed_is_unknown() {
         (
             status.operators[0].busy,
             status.operators[2].records_in,
-            status.run.throughput
+            status.run.records_per_second
         ),
         (None, None, None)
     );

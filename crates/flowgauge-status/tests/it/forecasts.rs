@@ -207,11 +207,11 @@ fn the_fewest_workers_reach_the_target_and_one_less_does_not() {
         plan.change.workers,
         [("read".into(), 2), ("score".into(), 7)].into()
     );
-    assert!(plan.throughput.unwrap() >= 650.0);
+    assert!(plan.records_per_second.unwrap() >= 650.0);
     assert!(
         forecast(&status, &plan.change.workers("score", 6))
             .unwrap()
-            .throughput
+            .records_per_second
             .unwrap()
             < 650.0
     );

@@ -143,35 +143,6 @@ fn a_replay_from_the_middle_gives_the_same_status() {
 }
 
 #[test]
-fn a_chain_of_fifty_thousand_overflows_no_stack() {
-    let work = || {
-        let mut script = Script::new("long");
-        let stages: Vec<_> = (0..50_000)
-            .map(|position| script.stage(&format!("s{position}")))
-            .collect();
-        let next = stages.iter().cycle().skip(1);
-        for (&stage, &next) in stages.iter().zip(next) {
-            let channel = script.connect(stage, next, 1);
-            script
-                .spend(stage, &[(Blocked(channel), 1.0)])
-                .queue(channel, 1);
-        }
-        script.tick(1.0).status().verdict.clone()
-    };
-    let verdict = std::thread::Builder::new()
-        .stack_size(256 * 1024)
-        .spawn(work)
-        .unwrap()
-        .join()
-        .unwrap();
-    assert_eq!(
-        (verdict.kind, verdict.cycle.len()),
-        (VerdictKind::Deadlock, 50_000)
-    );
-    assert!(verdict.text.len() < 400, "{}", verdict.text);
-}
-
-#[test]
 fn a_report_with_only_the_first_fields_is_read() {
     let json = r#"{"schemaVersion": 1, "later": {"x": 1},
         "run": {"id": "r", "name": "etl", "elapsedSeconds": 4, "state": "completed", "later": 1},

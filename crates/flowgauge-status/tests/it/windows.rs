@@ -219,7 +219,7 @@ fn a_report_has_whole_run_means_and_exact_totals() {
     assert_eq!(
         (
             report.run.records,
-            report.run.throughput,
+            report.run.records_per_second,
             report.cpu.used_cores
         ),
         (Some(400), Some(100.0), Some(0.5))

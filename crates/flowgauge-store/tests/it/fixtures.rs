@@ -45,7 +45,10 @@ fn a_version_1_run_file_replays() {
     assert!(replay.replayable().len() > 1);
     let late = replay.at(Duration::from_secs(40)).unwrap();
     assert_eq!(
-        (late.status().run.state, late.status().run.throughput),
+        (
+            late.status().run.state,
+            late.status().run.records_per_second
+        ),
         (State::Running, Some(20.0))
     );
 }

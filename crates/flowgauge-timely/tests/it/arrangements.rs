@@ -62,7 +62,7 @@ fn records_shares_and_pending_follow_the_arrangement() {
         batches["records"].is_null() && batches["messages"].as_u64() > Some(0),
         "{batches}"
     );
-    assert!(operator(&status, "AsCollection")["gauges"].is_null());
+    assert!(list(operator(&status, "AsCollection"), "gauges").is_empty());
 
     program.go_to(1);
     let status = program.until(|status| {

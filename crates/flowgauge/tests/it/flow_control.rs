@@ -74,7 +74,7 @@ fn open_wait_shows_in_every_window() {
     worker.set(Activity::DATA);
     let status = second(&run);
     check!(status["operators"][0], { "blocked": 0, "busy": 1 });
-    check!(status["links"], [{ "blocked": 0, "overloaded": false, "blockedWaits": 1 }]);
+    check!(status["links"], [{ "blocked": 0, "overloaded": false, "blockedWaitCount": 1 }]);
 }
 
 #[test]

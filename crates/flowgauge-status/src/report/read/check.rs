@@ -64,7 +64,7 @@ pub(super) fn check(status: &Status) -> Result<(), String> {
 }
 
 fn run(status: &Status) -> Result<(), String> {
-    figures!(status.run, shares: [], amounts: [elapsed_seconds, window_seconds, throughput]);
+    figures!(status.run, shares: [], amounts: [elapsed_seconds, window_seconds, records_per_second]);
     figures!(status.cpu, shares: [], amounts: [cores, used_cores, idle_cores, seconds]);
     for phase in &status.phases {
         figures!(phase, shares: [], amounts: [start_seconds, end_seconds]);
@@ -82,7 +82,7 @@ fn operator(row: &OperatorStatus) -> Result<(), String> {
             load, thread_load
         ],
         amounts: [
-            mean_workers, rate_in, rate_out, busy_seconds, data_seconds, control_seconds,
+            mean_workers, records_in_per_second, records_out_per_second, busy_seconds, data_seconds, control_seconds,
             idle_seconds, seconds_per_record, cpu_seconds, cpu_cores, quiet_seconds, silent_seconds
         ]
     );
@@ -95,9 +95,13 @@ fn operator(row: &OperatorStatus) -> Result<(), String> {
 fn link(row: &LinkStatus) -> Result<(), String> {
     figures!(row,
         shares: [blocked, starved, pressure, utilization, peak_utilization],
-        amounts: [message_rate, rate, byte_rate, longest_blocked_seconds]
+        amounts: [messages_per_second, records_per_second, bytes_per_second, longest_blocked_seconds]
     );
-    figure("backlog_growth", row.backlog_growth.map(f64::abs), false)
+    figure(
+        "backlog_growth_per_second",
+        row.backlog_growth_per_second.map(f64::abs),
+        false,
+    )
 }
 
 fn scope(row: &ScopeStatus) -> Result<(), String> {

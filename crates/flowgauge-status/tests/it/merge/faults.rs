@@ -14,9 +14,12 @@ use super::{
 fn assert_never_wrong(statuses: &[Status], rate: f64) {
     assert!(!statuses.is_empty());
     for status in statuses {
-        for known in [status.links[0].rate, status.operators[1].rate_in]
-            .into_iter()
-            .flatten()
+        for known in [
+            status.links[0].records_per_second,
+            status.operators[1].records_in_per_second,
+        ]
+        .into_iter()
+        .flatten()
         {
             assert_near(Some(known), rate, 0.03);
         }
@@ -47,7 +50,11 @@ fn the_figures_of_a_process_that_has_not_joined_are_unknown() {
     // Its 5,000 records arrive at once, and are no rate.
     cluster.connect(1);
     assert_never_wrong(&cluster.run_for(3.0), 1000.0);
-    assert_near(cluster.status().operators[1].rate_in, 1000.0, 0.01);
+    assert_near(
+        cluster.status().operators[1].records_in_per_second,
+        1000.0,
+        0.01,
+    );
     let report = cluster.finish();
     assert_eq!((report.run.records, report.warnings.len()), (Some(8000), 0));
 }
@@ -77,8 +84,14 @@ fn a_process_that_dies_is_silent_and_not_idle() {
     let status = cluster.status();
     let (read, link) = (&status.operators[0], &status.links[0]);
     assert_eq!((read.records_out, link.records), (Some(2000), Some(2000)));
-    assert_eq!([read.busy, read.rate_out, read.quiet_seconds], [None; 3]);
-    assert_eq!([link.rate, link.blocked, link.pressure], [None; 3]);
+    assert_eq!(
+        [read.busy, read.records_out_per_second, read.quiet_seconds],
+        [None; 3]
+    );
+    assert_eq!(
+        [link.records_per_second, link.blocked, link.pressure],
+        [None; 3]
+    );
     assert_eq!([link.queued, link.in_flight], [None; 2]);
     assert_near(read.silent_seconds, 6.0, 0.05);
     assert_near(status.operators[1].busy, 0.5, 0.01);
@@ -131,7 +144,11 @@ fn a_gap_in_one_process_s_reports_loses_no_count() {
         }
         statuses.extend(cluster.run_for(3.0));
         assert_never_wrong(&statuses, 1000.0);
-        assert_near(cluster.status().operators[1].rate_in, 1000.0, 0.01);
+        assert_near(
+            cluster.status().operators[1].records_in_per_second,
+            1000.0,
+            0.01,
+        );
         let report = cluster.finish();
         assert_eq!(report.run.records, Some(5000 + (seconds * 1000.0) as u64));
         assert_eq!(
@@ -150,7 +167,11 @@ fn a_process_whose_clock_stood_still_comes_back() {
     cluster.processes[1].lives = true;
     statuses.extend(cluster.run_for(3.0));
     assert_never_wrong(&statuses, 1000.0);
-    assert_near(cluster.status().operators[1].rate_in, 1000.0, 0.01);
+    assert_near(
+        cluster.status().operators[1].records_in_per_second,
+        1000.0,
+        0.01,
+    );
 }
 
 #[test]
@@ -166,7 +187,7 @@ fn a_process_that_starts_again_counts_on_from_its_last_report() {
         statuses.extend(cluster.run_for(3.0));
         assert_never_wrong(&statuses, 1000.0);
         let status = cluster.status();
-        assert_near(status.links[0].rate, 1000.0, 0.01);
+        assert_near(status.links[0].records_per_second, 1000.0, 0.01);
         assert_eq!(status.operators[0].silent_seconds, None);
 
         let report = cluster.finish();
@@ -195,7 +216,7 @@ fn a_process_that_was_taken_for_dead_gets_a_place_of_its_own() {
     cluster.run_for(1.0);
     cluster.connect(0);
     cluster.run_for(2.0);
-    assert_near(cluster.status().links[0].rate, 2000.0, 0.01);
+    assert_near(cluster.status().links[0].records_per_second, 2000.0, 0.01);
     let report = cluster.finish();
     assert_eq!(
         (report.operators[0].workers, report.links[0].records),
@@ -258,7 +279,9 @@ fn whatever_happens_no_total_falls_and_none_is_counted_twice() {
         }
         for status in cluster.shown.iter().map(|snapshot| snapshot.status()) {
             assert!(
-                status.links[0].rate.is_none_or(|rate| rate < 1030.0),
+                status.links[0]
+                    .records_per_second
+                    .is_none_or(|rate| rate < 1030.0),
                 "seed {seed}"
             );
             assert_eq!(

@@ -82,8 +82,8 @@ fn rates_do_not_depend_on_when_each_process_samples() {
     let statuses = cluster.run_for(10.0);
     assert!((38..=41).contains(&statuses.len()), "{}", statuses.len());
     for status in &statuses[1..] {
-        assert_near(status.links[0].rate, 1000.0, 0.01);
-        assert_near(status.operators[1].rate_in, 1000.0, 0.01);
+        assert_near(status.links[0].records_per_second, 1000.0, 0.01);
+        assert_near(status.operators[1].records_in_per_second, 1000.0, 0.01);
         assert_near(status.operators[1].busy, 0.5, 0.01);
         // Setting the newest samples against each other would give 120 or 130.
         assert_eq!(status.links[0].queued, None);
@@ -98,7 +98,7 @@ fn a_backlog_shows_once_it_is_larger_than_the_doubt() {
     for status in cluster.run_for(2.0) {
         let queued = status.links[0].queued.map(|queued| queued as f64);
         assert_near(queued, 600.0 * status.run.elapsed_seconds, 0.01);
-        assert_near(status.links[0].backlog_growth, 600.0, 0.02);
+        assert_near(status.links[0].backlog_growth_per_second, 600.0, 0.02);
     }
 }
 
@@ -122,7 +122,11 @@ fn clocks_need_not_agree() {
         // By now the clocks are 150 ms apart, which must not show as 150 records.
         let row = cluster.samples.last().unwrap().channels[0];
         assert!(row.sent_records.abs_diff(row.taken_records) <= 3, "{row:?}");
-        assert_near(cluster.status().operators[1].rate_in, 1000.0, 0.01);
+        assert_near(
+            cluster.status().operators[1].records_in_per_second,
+            1000.0,
+            0.01,
+        );
         assert_eq!(cluster.status().warnings, [""; 0]);
     }
 }

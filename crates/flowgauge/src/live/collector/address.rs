@@ -2,9 +2,7 @@
 
 use std::fmt;
 
-use tungstenite::client::IntoClientRequest;
-use tungstenite::handshake::client::Request;
-use tungstenite::http::{HeaderValue, Uri, header};
+use tungstenite::http::{HeaderValue, Uri};
 
 const EXPECTED: &str = "that is not a collector's address: write HOST:PORT, such as 127.0.0.1:7464, or its http:// address";
 
@@ -74,18 +72,17 @@ impl Address {
         socket(self) == socket(other)
     }
 
-    pub(super) fn request(&self) -> tungstenite::Result<Request> {
-        let address = format!(
-            "ws://{}{}/ingest{}",
-            self.authority, self.prefix, self.query
-        );
-        let mut request = address.into_client_request()?;
-        if let Some(value) = &self.authorization {
-            request
-                .headers_mut()
-                .insert(header::AUTHORIZATION, value.clone());
-        }
-        Ok(request)
+    /// It has no token.
+    pub(super) fn websocket(&self) -> String {
+        format!("ws://{}{}/ingest", self.authority, self.prefix)
+    }
+
+    /// The handshake's first line, and the header with the token.
+    pub(super) fn opening(&self) -> Vec<u8> {
+        let line = format!("GET {}/ingest{} HTTP/1.1\r\n", self.prefix, self.query);
+        let header = (self.authorization.as_ref())
+            .map(|value| [b"Authorization: ", value.as_bytes(), b"\r\n"].concat());
+        [line.into_bytes(), header.unwrap_or_default()].concat()
     }
 }
 
@@ -100,11 +97,7 @@ mod tests {
     use super::*;
 
     fn socket(text: &str) -> Result<String, &'static str> {
-        Ok(Address::parse(text, None)?
-            .request()
-            .unwrap()
-            .uri()
-            .to_string())
+        Ok(Address::parse(text, None)?.websocket())
     }
 
     #[test]
@@ -152,9 +145,11 @@ mod tests {
     #[test]
     fn the_token_is_sent_and_never_shown() {
         let address = Address::parse("http://localhost:1/?run=a&token=a%26b", Some("c")).unwrap();
-        let request = address.request().unwrap();
-        assert_eq!(request.uri().query(), Some("token=a%26b"));
-        assert_eq!(request.headers()["authorization"], "Bearer c");
+        assert_eq!(
+            address.opening(),
+            b"GET /ingest?token=a%26b HTTP/1.1\r\nAuthorization: Bearer c\r\n"
+        );
+        assert_eq!(address.websocket(), "ws://localhost:1/ingest");
         assert_eq!(address.to_string(), "http://localhost:1/");
     }
 }

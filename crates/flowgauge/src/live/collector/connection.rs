@@ -9,6 +9,7 @@ use tungstenite::protocol::{WebSocketConfig, frame::coding::CloseCode};
 use tungstenite::{Error, HandshakeError, Message, WebSocket};
 
 use super::address::Address;
+use super::wire::Wire;
 use crate::live::clip;
 
 /// How long connecting to one address may take, and how long a read or a write may make no progress.
@@ -59,7 +60,7 @@ impl From<Error> for Trouble {
 }
 
 pub(super) struct Connection {
-    socket: WebSocket<TcpStream>,
+    socket: WebSocket<Wire>,
     /// The error of the collector's last reply, of which its close frame has only the start.
     said: Option<String>,
     /// Whether the collector has taken the hello.
@@ -80,7 +81,8 @@ impl Connection {
             .read_buffer_size(4096)
             .max_frame_size(Some(REPLY_BYTES))
             .max_message_size(Some(REPLY_BYTES));
-        match tungstenite::client::client_with_config(address.request()?, stream, Some(config)) {
+        let wire = Wire::new(stream, address.opening());
+        match tungstenite::client::client_with_config(address.websocket(), wire, Some(config)) {
             Ok((socket, _)) => Ok(Self {
                 socket,
                 said: None,
@@ -113,9 +115,9 @@ impl Connection {
 
     /// Takes what has arrived, without waiting for more.
     pub(super) fn listen(&mut self) -> Result<(), Trouble> {
-        self.socket.get_ref().set_nonblocking(true)?;
+        self.socket.get_ref().stream.set_nonblocking(true)?;
         let closed = self.read_to_close();
-        self.socket.get_ref().set_nonblocking(false)?;
+        self.socket.get_ref().stream.set_nonblocking(false)?;
         match closed {
             Err(Error::Io(error)) if error.kind() == ErrorKind::WouldBlock => Ok(()),
             Err(error) => Err(error.into()),

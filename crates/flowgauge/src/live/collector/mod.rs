@@ -6,6 +6,7 @@
 mod address;
 mod connection;
 mod courier;
+mod wire;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};

@@ -22,7 +22,7 @@ fn a_channel_with_no_worker_reports_depth_and_rates() {
         let status = pipe.after(500);
         let link = &status["links"][0];
         assert_eq!((&link["queued"], &link["records"]), (&4.into(), &6.into()));
-        check!(link["rate"], 12.0);
+        check!(link["recordsPerSecond"], 12.0);
         assert_eq!(link["utilization"].as_f64(), capacity.map(|_| 0.5));
         assert!(
             link["bytes"].is_null() && link["blocked"].is_null(),
@@ -73,7 +73,7 @@ fn a_cancelled_send_does_not_count() {
         }
     });
     assert_eq!(
-        pipe.counts(["messages", "queued", "blockedWaits"]),
+        pipe.counts(["messages", "queued", "blockedWaitCount"]),
         [4, 4, 10]
     );
 }
@@ -284,7 +284,7 @@ fn a_rendezvous_has_no_depth_and_counts_both_ends() {
             // A failure drops it, which frees the sender.
             let mut receiver = receiver;
             scope.spawn(|| assert!(sender.put(1)));
-            pipe.until("/links/0/blockedWaits", 1);
+            pipe.until("/links/0/blockedWaitCount", 1);
             let link = &pipe.after(1000)["links"][0];
             assert!(link["utilization"].is_null(), "{link}");
             check!(link["longestBlockedSeconds"], 1.0);

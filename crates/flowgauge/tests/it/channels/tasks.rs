@@ -194,7 +194,7 @@ fn a_task_that_is_no_worker_still_reports_its_wait() {
     check!(pipe.after(1000)["links"][0]["longestBlockedSeconds"], 2.0);
     drop(send);
     let link = &pipe.after(1000)["links"][0];
-    assert_eq!(link["blockedWaits"], 1);
+    assert_eq!(link["blockedWaitCount"], 1);
     check!(link["longestBlockedSeconds"], 2.0);
 }
 

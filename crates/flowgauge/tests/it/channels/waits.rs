@@ -109,7 +109,7 @@ fn many_short_waits_are_told_from_one_long_one() {
                 let link = &pipe.run.sample()["links"][0];
                 check!(link["blocked"], 1.0);
                 check!(link["longestBlockedSeconds"], millis as f64 / 1000.0);
-                assert_eq!(link["blockedWaits"], waits);
+                assert_eq!(link["blockedWaitCount"], waits);
             });
         }
     }
