@@ -21,7 +21,6 @@ pub(crate) const SHORTEST: Duration = SHORTEST_CYCLE.saturating_mul(2);
 /// The end of each cycle, in which the host is measured.
 const REST: Duration = Duration::from_millis(1500);
 pub(crate) const CALM: &str = "no fault";
-pub(crate) const SLOW_DISK: &str = "a slow disk";
 
 /// What the host holds while nothing comes or goes.
 #[derive(Clone, Copy)]
@@ -72,7 +71,7 @@ impl Trial<'_> {
             trial.outcome.files.open_all(&trial.stores.long);
         };
         pass(self, CALM, Disk::Healthy);
-        pass(self, SLOW_DISK, Disk::Slow);
+        pass(self, "a slow disk", Disk::Slow);
         pass(self, "a full disk", Disk::Full);
         self.outcome.collector_freezes += usize::from(self.collector.freeze());
         pass(self, "a frozen collector", Disk::Healthy);

@@ -10,7 +10,7 @@ use crate::INTERVAL;
 use crate::clients::{READING, RECONNECTING, STUCK};
 use crate::disk::SLOW_WRITE;
 use crate::pipeline::{JOBS, Pipeline, RECORDS};
-use crate::trial::{Holdings, Outcome, SLOW_DISK};
+use crate::trial::{Holdings, Outcome};
 
 /// The 2 s for which an end may wait, and time to be scheduled.
 const LONGEST_END: Duration = Duration::from_millis(2250);
@@ -231,12 +231,9 @@ fn endings(outcome: &Outcome, targets: &mut Targets) {
         let (median, most) = median_and_most(counts);
         println!("with {period}: {median} ms at the median and {most} ms at most");
         longest = longest.max(most);
-        // A disk that is slow and still takes writes is waited for by every run.
-        if period != SLOW_DISK {
-            usual = usual.max(median);
-        }
+        usual = usual.max(median);
     }
-    targets.at_most("ms at the median, unless the disk is slow", usual, 50.0);
+    targets.at_most("ms at the median, under the worst fault", usual, 50.0);
     targets.at_most("ms at most", longest, millis(LONGEST_END));
     let exit = outcome.exit.map_or(f64::INFINITY, millis);
     targets.at_most("ms until the process had exited", exit, millis(LONGEST_END));

@@ -104,6 +104,7 @@ fn a_wake_is_never_forgotten_before_its_poll_shows() {
     fn model() -> Seen {
         let (mut writer, cell) = worker();
         writer.set(Doing::plain(Activity::Awaiting), 0);
+        writer.expect_wakes();
         cell.wake(|| 0);
         let times = race(
             move || writer.begin_poll(0),

@@ -60,6 +60,8 @@ pub struct WorkerCell {
     ports: [Ports; 2],
     /// When the task was woken since its last poll began, plus 1. Any thread may write it.
     woken: Word,
+    /// Not 0 if it is a task. Otherwise `woken` can only be from the task that had the cell before.
+    is_task: Word,
     /// The position of its lane, plus 1.
     lane: Word,
     /// The busy time of its steps.
@@ -130,7 +132,7 @@ impl WorkerCell {
             });
         }
         let now = now.max(since);
-        if woken != 0 && doing.is_wait() {
+        if woken != 0 && doing.is_wait() && self.is_task.get() != 0 {
             let woken = (woken - 1).clamp(since, now);
             times[doing.activity() as usize] += woken - since;
             (doing, since) = (Doing::plain(Activity::Runnable), woken);
@@ -243,12 +245,18 @@ impl WorkerWriter {
     /// Begins a life, as runnable.
     pub fn start(&mut self, now: u64) {
         self.cell.woken.set(0);
+        self.cell.is_task.set(0);
         self.join_lane(None);
         self.change(Doing::plain(Activity::Runnable), now, |state| {
             state.life.set(Life::Running as u64);
             state.starts.add(1);
             state.step_began.set(NO_STEP);
         });
+    }
+
+    /// Says that it is a task, whose wakes count from now on.
+    pub fn expect_wakes(&mut self) {
+        self.cell.is_task.set(1);
     }
 
     /// Ends the life. Who sees that it has ended also sees all of its counts.
@@ -432,5 +440,29 @@ fn time_ports(cell: &WorkerCell, ended: Doing, begun: Doing, now: u64) {
     }
     if let Target::Port(port) = begun.target() {
         inputs.port(port).starved.begin_alone(now);
+    }
+}
+
+#[cfg(all(test, not(flowgauge_loom)))]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::Slab;
+
+    #[test]
+    fn a_late_wake_of_the_task_before_does_not_end_a_threads_wait() {
+        let mut writer = WorkerWriter::new(Arc::<Slab<_>>::default().slot(Some(0)));
+        let mut woken_while_blocked = |is_task: bool| {
+            writer.start(0);
+            if is_task {
+                writer.expect_wakes();
+            }
+            writer.set(Doing::plain(Activity::Blocked), 0);
+            writer.cell().wake(|| 5);
+            writer.cell().read(10, &Times::default()).unwrap().doing
+        };
+        assert_eq!(woken_while_blocked(true), RUNNABLE);
+        assert_eq!(woken_while_blocked(false), Doing::plain(Activity::Blocked));
     }
 }

@@ -28,7 +28,7 @@ pub struct Recorded {
     pub script: Script,
     /// What the recorder has warned of.
     pub warnings: Arc<Mutex<Vec<String>>>,
-    recording: Recording,
+    pub recording: Recording,
     sent: Topology,
 }
 

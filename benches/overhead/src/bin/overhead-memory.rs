@@ -2,10 +2,16 @@
 //!
 //! It is a program of its own because counting allocations would slow the timed variants.
 
+// By path, since `cargo package --workspace` fails on a dependency that is not published.
+#[allow(unreachable_pub)]
+#[path = "../../../src/heap.rs"]
+mod heap;
+
 use std::time::Duration;
 
 use flowgauge::{FutureExt, Run};
-use flowgauge_benches::{CountingAllocator, heap_bytes};
+
+use self::heap::{CountingAllocator, heap_bytes};
 
 #[global_allocator]
 static ALLOCATOR: CountingAllocator = CountingAllocator;

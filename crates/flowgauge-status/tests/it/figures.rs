@@ -229,7 +229,11 @@ fn what_is_not_observed_is_unknown() {
         (None, None, None)
     );
     assert_eq!(
-        (first.queued, first.backlog_growth_per_second, first.rate),
+        (
+            first.queued,
+            first.backlog_growth_per_second,
+            first.records_per_second
+        ),
         (Some(40), Some(20.0), Some(30.0))
     );
     assert_eq!(

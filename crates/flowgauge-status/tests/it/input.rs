@@ -2,7 +2,6 @@
 
 use fastrand::Rng;
 use flowgauge_proto::{self as proto, RunInfo, Sample, Topology, worker_sample::WaitsOn};
-use flowgauge_status::testing::{Doing::*, Script};
 use flowgauge_status::{
     Change, Feed, Fold, FoldError, Settings, State, Status, VerdictKind, fewest_workers, forecast,
 };

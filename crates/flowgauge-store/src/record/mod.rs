@@ -83,6 +83,8 @@ struct Queue {
     writing: Option<(u64, Instant)>,
     /// The stores that have had their warning, and have not taken a whole run since.
     warned: HashSet<PathBuf>,
+    /// Whether a run has waited in vain, and the thread has not run out of work since.
+    is_behind: bool,
     closed: bool,
 }
 
@@ -205,6 +207,17 @@ impl Recording {
             .wait_timeout_while(queue, left, |queue| !queue.is_written(self.key))
             .unwrap_or_else(PoisonError::into_inner);
         queue.is_written(self.key)
+    }
+
+    /// As [`wait`](Self::wait), but once a second's patience has been too little, no run waits until
+    /// the disk has caught up with all of them.
+    pub fn wait_unless_behind(&self, patience: Duration) -> bool {
+        let is_behind = self.shared.lock().is_behind;
+        self.wait(if is_behind { Duration::ZERO } else { patience });
+        let mut queue = self.shared.lock();
+        let is_written = queue.is_written(self.key);
+        queue.is_behind |= !is_written && patience >= Duration::from_secs(1);
+        is_written
     }
 
     fn hand_over(&self, edit: impl FnOnce(&mut Waiting)) {

@@ -62,6 +62,7 @@ fn next_job(shared: &Shared, writers: &HashMap<u64, RunWriter>) -> Option<Job> {
             if queue.closed && queue.runs.is_empty() {
                 return None;
             }
+            queue.is_behind = false;
             shared.progress.notify_all();
             queue = (shared.work.wait(queue)).unwrap_or_else(PoisonError::into_inner);
             continue;

@@ -30,7 +30,8 @@ fn a_hung_disk_holds_up_nothing_and_loses_neither_topology_nor_totals() {
         seen.push(run.tick(0.5));
     }
     seen.push(run.end(State::Completed));
-    assert!(!run.wait(Duration::from_millis(1)));
+    assert!(!run.recording.wait_unless_behind(Duration::from_secs(1)));
+    assert!(!run.recording.wait_unless_behind(Duration::MAX));
     assert_fails(store.file("a"), "no run `a`");
 
     drop(disk);

@@ -13,7 +13,7 @@ use crate::turns::Turn;
 
 pub(crate) struct Workload {
     pub(crate) name: &'static str,
-    /// Enough for about 20 ms, in which a cache that another turn has emptied counts for little.
+    /// Enough for 20 to 200 ms, in which a cache that another turn has emptied counts for little.
     pub(crate) steps_in_a_turn: u64,
     pub(crate) run: fn(&mut Worker, &mut Turn),
 }
@@ -31,7 +31,7 @@ pub(crate) const WORKLOADS: [Workload; 3] = [
     },
     Workload {
         name: "2,000 operators",
-        steps_in_a_turn: 8,
+        steps_in_a_turn: 32,
         run: |worker, turn| chain(worker, turn, 2000, 700),
     },
 ];

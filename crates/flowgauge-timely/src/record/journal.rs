@@ -33,14 +33,15 @@ pub(super) struct Journal {
     /// The log's time at which the present period began, and how many calls have ended in it.
     began: Duration,
     ended: u32,
-    is_open: bool,
+    /// For how many periods reports wait, the present one included, unless one is busy throughout.
+    periods_left: u8,
 }
 
 impl Journal {
     /// Whether reports wait in this period.
     #[inline]
     pub(super) fn is_open(&self) -> bool {
-        self.is_open
+        self.periods_left > 0
     }
 
     /// Whether the period is over at `time`.
@@ -54,7 +55,7 @@ impl Journal {
     pub(super) fn note(&mut self, identifier: usize, length: Duration, until: Duration) -> bool {
         self.ended = self.ended.saturating_add(1);
         let small = |time: Duration| u32::try_from(time.as_nanos()).ok();
-        if self.is_open
+        if self.is_open()
             && let Ok(identifier) = u32::try_from(identifier)
             && let Some(length) = small(length)
             && let Some(until) = until.checked_sub(self.began).and_then(small)
@@ -72,7 +73,7 @@ impl Journal {
     /// Reports all that waits, the counts of channels included.
     #[inline]
     pub(super) fn report(&mut self, dataflows: &mut Dataflows, clock: LogClock) {
-        if self.is_open {
+        if self.is_open() {
             self.report_calls(dataflows, clock);
             dataflows.report_counts();
         }
@@ -98,7 +99,12 @@ impl Journal {
     /// a program that works in short bursts has nothing waiting when it goes silent between them.
     pub(super) fn turn(&mut self, time: Duration, items: usize) {
         let is_unbroken = time < self.began + 2 * LONGEST_WAIT;
-        self.is_open = is_unbroken && self.ended >= BUSY && items >= LARGE;
+        self.periods_left = match is_unbroken {
+            true if self.ended >= BUSY && items >= LARGE => 2,
+            true => 0,
+            // One break is forgiven, since any thread can lose its core for a while.
+            false => self.periods_left.saturating_sub(1),
+        };
         (self.began, self.ended) = (time, 0);
     }
 }

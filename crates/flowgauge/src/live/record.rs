@@ -82,6 +82,6 @@ impl Sink for Recording {
     }
 
     fn flush(&self, deadline: Instant) {
-        self.wait(deadline.saturating_duration_since(Instant::now()));
+        self.wait_unless_behind(deadline.saturating_duration_since(Instant::now()));
     }
 }

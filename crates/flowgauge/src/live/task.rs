@@ -120,6 +120,7 @@ impl TaskProbe {
     #[cold]
     fn relay_to(&mut self, task: &Waker) {
         self.relay = self.worker.with(|core| {
+            core.seat.writer.expect_wakes();
             let relay = Arc::new(Relay {
                 task: task.clone(),
                 cell: core.seat.writer.cell().clone(),
