@@ -1,10 +1,12 @@
 //! The sizes of differential's arrangements, from one worker's `"differential/arrange"` log.
 
 use std::cell::RefCell;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
+use std::time::Duration;
 
 use differential_dataflow::logging::{DifferentialEvent, DifferentialEventBuilder};
 use flowgauge::{Combine, Gauge};
+use timely::logging_core::Logger;
 use timely::worker::Worker;
 
 use crate::logs::{self, Tees};
@@ -44,12 +46,34 @@ struct Arrangements {
     sweep_at: usize,
 }
 
+/// The way for the program's own readers onto the log.
+pub(crate) struct Readers {
+    tees: Tees<DifferentialEvent>,
+    flush: Weak<EarlyFlush>,
+}
+
+/// The logger, while the program has no reader on it. An early flush happens inside the `"timely"`
+/// logger, where a reader that sends to a dataflow would panic. Nor may the reader be kept alive.
+type EarlyFlush = RefCell<Option<Logger<DifferentialEventBuilder>>>;
+
+impl Readers {
+    pub(crate) fn push(
+        &self,
+        tee: impl FnMut(&Duration, &mut Option<Vec<(Duration, DifferentialEvent)>>) + 'static,
+    ) {
+        drop(self.flush.upgrade().map(|flush| flush.take()));
+        self.tees.push(tee);
+    }
+}
+
 /// Listens to the log. Call the closure when a dataflow has been built, so that its arrangements
 /// find their operators even if these end in their first step, and before the worker parks.
 pub(crate) fn follow(
     worker: &Worker,
     recorder: &Rc<RefCell<Recorder>>,
-) -> (Tees<DifferentialEvent>, impl Fn() + use<>) {
+) -> (Readers, impl Fn() + use<>) {
+    let logger = || worker.logger_for::<DifferentialEventBuilder>(LOG);
+    let is_ours_alone = logger().is_none();
     let (recorder, mut arrangements) = (Rc::clone(recorder), Arrangements::default());
     let (tees, _) = logs::listen(worker, LOG.into(), move |_, events| match events {
         Some(events) => events
@@ -63,9 +87,10 @@ pub(crate) fn follow(
             }
         }
     });
-    let logger = worker.logger_for::<DifferentialEventBuilder>(LOG);
-    (tees, move || {
-        logger.iter().for_each(|logger| logger.flush())
+    let early = Rc::new(EarlyFlush::new(logger().filter(|_| is_ours_alone)));
+    let flush = Rc::downgrade(&early);
+    (Readers { tees, flush }, move || {
+        early.borrow().iter().for_each(Logger::flush)
     })
 }
 

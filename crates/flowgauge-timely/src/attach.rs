@@ -75,7 +75,7 @@ struct Live {
     followed: Vec<(&'static str, logs::Undo)>,
     tees: Tees<TimelyEvent>,
     #[cfg(feature = "differential")]
-    differential_tees: Tees<differential_dataflow::logging::DifferentialEvent>,
+    differential_tees: crate::arrangements::Readers,
     #[cfg(feature = "allocator")]
     _tracer: crate::lines::allocator::Armed,
 }

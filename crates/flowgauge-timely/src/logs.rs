@@ -1,7 +1,7 @@
 //! Listening to one of a worker's logs without taking it from the program.
 
 use std::cell::RefCell;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 use std::time::Duration;
 
 use timely::container::CapacityContainerBuilder;
@@ -14,23 +14,26 @@ type Tee<E> = Box<dyn FnMut(&Duration, &mut Option<Batch<E>>)>;
 /// Puts a log back as it was.
 pub(crate) type Undo = Box<dyn FnOnce(&Worker)>;
 
-/// The program's own readers of a log.
-pub(crate) struct Tees<E>(Rc<RefCell<Vec<Tee<E>>>>);
+/// The program's own readers of a log. Only the logger owns them: a reader learns that its log has
+/// ended by being dropped, and the program may wait for that.
+pub(crate) struct Tees<E>(Weak<RefCell<Vec<Tee<E>>>>);
 
-impl<E: Clone> Tees<E> {
+impl<E> Tees<E> {
     pub(crate) fn push(&self, tee: impl FnMut(&Duration, &mut Option<Batch<E>>) + 'static) {
-        self.0.borrow_mut().push(Box::new(tee));
-    }
-
-    /// A reader may take the batch, so all but the last get a copy.
-    #[inline]
-    fn pass_on(&self, time: &Duration, batch: &mut Option<Batch<E>>) {
-        if let Some((last, others)) = self.0.borrow_mut().split_last_mut() {
-            others
-                .iter_mut()
-                .for_each(|tee| tee(time, &mut batch.clone()));
-            last(time, batch);
+        if let Some(tees) = self.0.upgrade() {
+            tees.borrow_mut().push(Box::new(tee));
         }
+    }
+}
+
+/// A reader may take the batch, so all but the last get a copy.
+#[inline]
+fn pass_on<E: Clone>(tees: &mut [Tee<E>], time: &Duration, batch: &mut Option<Batch<E>>) {
+    if let Some((last, others)) = tees.split_last_mut() {
+        others
+            .iter_mut()
+            .for_each(|tee| tee(time, &mut batch.clone()));
+        last(time, batch);
     }
 }
 
@@ -41,25 +44,29 @@ pub(crate) fn listen<E: Clone + 'static>(
     name: String,
     mut hear: impl FnMut(Duration, Option<&[(Duration, E)]>) + 'static,
 ) -> (Tees<E>, Undo) {
-    let tees = Tees(Rc::default());
-    let earlier = worker.logger_for::<Builder<E>>(&name);
-    if let Some(earlier) = earlier.clone() {
+    let readers = Rc::<RefCell<Vec<Tee<E>>>>::default();
+    let (tees, ours) = (Tees(Rc::downgrade(&readers)), Rc::downgrade(&readers));
+    let earlier = worker.logger_for::<Builder<E>>(&name).map(Rc::new);
+    let to_put_back = earlier.as_ref().map(Rc::downgrade);
+    if let Some(earlier) = earlier {
         tees.push(move |_, batch: &mut Option<Batch<E>>| match batch {
             Some(batch) => earlier.log_many(batch.drain(..).map(|(_, event)| event)),
             None => earlier.flush(),
         });
     }
-    let own_tees = Tees(Rc::clone(&tees.0));
     // What is replaced may flush as it is dropped, so the registry is let go of first.
     let _replaced = worker.log_register().map(|mut registry| {
         registry.insert::<Builder<E>, _>(&name, move |time, batch| {
             hear(*time, batch.as_deref());
-            own_tees.pass_on(time, batch);
+            pass_on(&mut readers.borrow_mut(), time, batch);
         })
     });
     let undo = move |worker: &Worker| {
-        let _replaced = worker.log_register().map(|mut registry| match earlier {
-            Some(earlier) => registry.insert_logger(&name, earlier),
+        // Otherwise the program has put a logger of its own in the place of ours.
+        let registry = worker.log_register().filter(|_| ours.strong_count() > 0);
+        let earlier = to_put_back.and_then(|earlier| earlier.upgrade());
+        let _replaced = registry.map(|mut registry| match earlier {
+            Some(earlier) => registry.insert_logger(&name, (*earlier).clone()),
             None => registry.remove(&name),
         });
     };

@@ -12,6 +12,8 @@ use crate::plan::Plan;
 
 pub(crate) struct Outline {
     pub(crate) plan: Plan,
+    /// The number that its ids have.
+    pub(crate) number: usize,
     /// By node. That of a scope stands for the scope's own work.
     pub(crate) operators: Vec<Operator>,
     /// Nodes by identifier.
@@ -67,6 +69,7 @@ impl Outline {
                 .map(|(position, node)| (node.identifier, position))
                 .collect(),
             plan,
+            number,
             operators,
             ends: Mutex::default(),
             moved: AtomicBool::new(true),

@@ -1,30 +1,15 @@
 //! One worker's operators and channels, by timely's identifiers.
 
+use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
-use flowgauge::{Activity, Lane, Size, Worker};
+use flowgauge::{Lane, Size};
 use timely::logging::MessagesEvent;
 
 use super::channels::{Channel, Side, Unreported};
+use super::instance::{Instance, Seats};
 use crate::computation::Shared;
 use crate::outline::Outline;
-
-/// This worker's instance of an operator or a scope.
-pub(crate) struct Instance {
-    pub(super) worker: Worker,
-    is_source: bool,
-}
-
-impl Instance {
-    /// What it does between calls.
-    pub(super) fn idle(&self) -> Activity<'static> {
-        if self.is_source {
-            Activity::OUTSIDE
-        } else {
-            Activity::STARVED
-        }
-    }
-}
 
 /// What an identifier stands for.
 enum Item {
@@ -42,6 +27,7 @@ pub(super) struct Dataflow {
     root: usize,
     items: Vec<Item>,
     outline: Arc<Outline>,
+    seats: Seats,
 }
 
 impl Dataflow {
@@ -52,6 +38,7 @@ impl Dataflow {
         shared: &Shared,
         index: usize,
         lane: &Lane,
+        seats: Seats,
     ) -> Self {
         let plan = &outline.plan;
         let root = plan.nodes.first().map_or(0, |root| root.identifier);
@@ -59,15 +46,15 @@ impl Dataflow {
             root,
             items: Vec::new(),
             outline: Arc::clone(&outline),
+            seats: Rc::clone(&seats),
         };
+        let mut seats = seats.borrow_mut();
+        seats.resize_with(plan.nodes.len(), Weak::new);
         let mut leaves = vec![Vec::new(); plan.nodes.len()];
-        for (node, operator) in plan.nodes.iter().zip(&outline.operators) {
-            let mut instance = Instance {
-                worker: operator.worker_at(index as u32),
-                is_source: !node.is_scope && !node.has_inputs,
-            };
-            instance.worker.join(lane);
-            instance.worker.set(instance.idle());
+        for ((node, operator), taken) in plan.nodes.iter().zip(&outline.operators).zip(&mut *seats)
+        {
+            let is_source = !node.is_scope && !node.has_inputs;
+            let instance = Instance::new(operator, is_source, (index, lane), taken);
             if node.is_scope {
                 dataflow.put(node.identifier, Item::Scope(Some(instance), Box::default()));
                 continue;
@@ -157,7 +144,7 @@ impl Dataflow {
         if let Some((target, port)) = input
             && let Some(Some(instance)) = self.seat(target)
         {
-            instance.worker.input(port, Size::records(records));
+            instance.worker().input(port, Size::records(records));
         }
     }
 
@@ -199,6 +186,12 @@ impl Dataflows {
 
     pub(super) fn items(&self) -> usize {
         self.items
+    }
+
+    /// The seats of the live dataflows whose ids have this number.
+    pub(super) fn seats(&self, number: usize) -> Seats {
+        let namesake = self.list.iter().find(|live| live.outline.number == number);
+        namesake.map_or_else(Seats::default, |live| Rc::clone(&live.seats))
     }
 
     pub(super) fn add(&mut self, dataflow: Dataflow) {
@@ -311,9 +304,8 @@ impl Dataflows {
         for (identifier, item) in (dataflow.root..).zip(dataflow.items) {
             if let (Item::Leaf(Some(instance)) | Item::Scope(Some(instance), _), Some(culprit)) =
                 (item, culprit)
-                && identifier != culprit
             {
-                instance.worker.kill();
+                instance.unwind(identifier == culprit);
             }
         }
     }

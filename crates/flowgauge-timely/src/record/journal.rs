@@ -86,9 +86,10 @@ impl Journal {
         self.calls.sort_by_key(|call| call.identifier);
         for calls in self.calls.chunk_by(|a, b| a.identifier == b.identifier) {
             if let Some(instance) = dataflows.instance(calls[0].identifier as usize) {
+                let mut worker = instance.worker();
                 for call in calls {
                     let until = began + nanos(call.until.into());
-                    instance.worker.worked(nanos(call.length.into()), until);
+                    worker.worked(nanos(call.length.into()), until);
                 }
             }
         }

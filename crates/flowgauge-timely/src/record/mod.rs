@@ -4,6 +4,7 @@ mod channels;
 mod clock;
 mod dataflows;
 mod gaps;
+mod instance;
 mod journal;
 mod steps;
 #[cfg(test)]
@@ -205,6 +206,7 @@ impl Recorder {
             shared,
             self.beacon.worker,
             &self.lane,
+            self.dataflows.seats(number),
         ));
         self.has_seen_a_dataflow = true;
         true

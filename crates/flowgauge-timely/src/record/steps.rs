@@ -81,9 +81,9 @@ impl Steps {
         }
         if let Some(instance) = dataflows.instance(identifier) {
             let until = clock.moment(at);
-            instance.worker.worked(call.worked, until);
+            instance.worker().worked(call.worked, until);
             if call.is_reported {
-                instance.worker.end_step_at(instance.idle(), until);
+                instance.worker().end_step_at(instance.idle(), until);
             }
         }
     }
@@ -102,11 +102,11 @@ impl Steps {
             };
             if !std::mem::replace(&mut call.is_reported, true) {
                 let began = clock.moment(time.saturating_sub(call.worked));
-                instance.worker.begin_step_at(began);
-                instance.worker.set_at(instance.idle(), began);
+                instance.worker().begin_step_at(began);
+                instance.worker().set_at(instance.idle(), began);
             }
             instance
-                .worker
+                .worker()
                 .worked(std::mem::take(&mut call.worked), clock.moment(time));
         }
     }

@@ -2,8 +2,10 @@
 
 use std::process::Command;
 
+use serde_json::json;
 use timely::dataflow::InputHandleVec;
 use timely::dataflow::operators::Probe;
+use timely::worker::Worker;
 
 use crate::program::{Program, list, operator, pass, report_of};
 
@@ -75,6 +77,62 @@ fn endless_dataflows_of_one_shape_share_rows_and_lose_no_count() {
             .sum::<u64>(),
         120
     );
+}
+
+/// Uses up the operators that get ids of their own.
+fn use_up_ids(worker: &mut Worker) {
+    for _ in 0..100 {
+        worker.dataflow::<u64, _, _>(|scope| {
+            let numbers = InputHandleVec::new().to_stream(scope);
+            (0..98).fold(numbers, |numbers, _| pass(numbers, "Pass", || {}));
+        });
+        while worker.step() {}
+    }
+}
+
+fn standing(worker: &mut Worker, work: fn()) -> InputHandleVec<u64, u64> {
+    let mut input = InputHandleVec::new();
+    worker.dataflow(|scope| drop(pass(input.to_stream(scope), "Standing", work)));
+    input.send(1);
+    input
+}
+
+#[test]
+fn live_dataflows_that_share_rows_are_one_worker_on_each_thread() {
+    let program = Program::start(2, |worker, computation, stage| {
+        drop(computation.attach(worker));
+        use_up_ids(worker);
+        let mut inputs = [(); 5].map(|()| standing(worker, || {}));
+        inputs.iter_mut().for_each(|input| input.advance_to(1));
+        stage.idle_through(0, worker);
+        let [.., mut last] = inputs;
+        (0..4).for_each(|older| worker.drop_dataflow(100 + older));
+        last.send(2);
+        last.advance_to(2);
+        stage.idle_through(1, worker);
+    });
+    for (stage, records) in [(0, 10), (1, 12)] {
+        program.go_to(stage);
+        let status = program.until(|status| operator(status, "Standing")["recordsIn"] == records);
+        let row = operator(&status, "Standing");
+        assert_eq!(json!([row["state"], row["workers"]]), json!(["running", 2]));
+    }
+    assert_eq!(
+        operator(&program.report(), "Standing")["state"],
+        "completed"
+    );
+}
+
+#[test]
+fn a_panic_fails_a_row_that_other_dataflows_share() {
+    let program = Program::start(1, |worker, computation, _| {
+        drop(computation.attach(worker));
+        use_up_ids(worker);
+        let mut inputs = [|| {}, || panic!("planted"), || {}].map(|work| standing(worker, work));
+        inputs.iter_mut().for_each(|input| input.advance_to(1));
+        worker.step();
+    });
+    assert_eq!(operator(&program.report(), "Standing")["state"], "failed");
 }
 
 #[test]

@@ -1,8 +1,13 @@
 //! The program's own loggers, and mistakes in the set-up.
 
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
+use std::time::Duration;
 
+use differential_dataflow::input::Input;
+use differential_dataflow::logging::DifferentialEventBuilder;
 use serde_json::Value;
 use timely::dataflow::InputHandleVec;
 use timely::logging::{TimelyEvent, TimelyEventBuilder, TimelyProgressEventBuilder};
@@ -121,6 +126,73 @@ fn forgetting_timestamps_takes_their_loggers_away() {
             progress.len() == 2 && progress.contains(&"timely/progress/u8"),
             "{progress:?}"
         );
+    });
+    assert_eq!(program.report()["run"]["state"], "completed");
+}
+
+#[test]
+fn a_differential_logger_may_feed_a_dataflow() {
+    for is_tee in [false, true] {
+        let program = Program::start(1, move |worker, computation, _| {
+            let events = Rc::new(RefCell::new(Some(InputHandleVec::<u64, u64>::new())));
+            let fed = Rc::clone(&events);
+            let feed = move |_: &_, batch: &mut Option<Vec<_>>| {
+                if let (Some(batch), Some(input)) = (batch, &mut *fed.borrow_mut()) {
+                    input.send_batch(&mut vec![0; batch.len()]);
+                }
+            };
+            let _status = if is_tee {
+                computation.attach(worker).tee_differential(feed)
+            } else {
+                let mut registry = worker.log_register().unwrap();
+                registry.insert::<DifferentialEventBuilder, _>("differential/arrange", feed);
+                drop(registry);
+                computation.attach(worker)
+            };
+            worker.dataflow(|scope| {
+                let stream = events.borrow_mut().as_mut().unwrap().to_stream(scope);
+                pass(stream, "Events", || {});
+            });
+            let mut numbers = worker.dataflow::<u64, _, _>(|scope| {
+                let (input, numbers) = scope.new_collection::<u64, isize>();
+                numbers.arrange_by_self();
+                input
+            });
+            numbers.insert(1);
+            numbers.advance_to(1);
+            numbers.flush();
+            (0..3).for_each(|_| _ = worker.step());
+            events.take();
+        });
+        let report = program.report();
+        assert_eq!(report["run"]["state"], "completed");
+        assert!(operator(&report, "Events")["recordsIn"].as_u64() > Some(0));
+        assert_ne!(list(operator(&report, "ArrangeBySelf"), "gauges").len(), 0);
+    }
+}
+
+/// That is how the reader of a log learns that it has ended.
+#[test]
+fn removing_a_log_drops_the_programs_logger() {
+    fn holding<E>(token: &Rc<()>) -> impl FnMut(&Duration, &mut Option<Vec<E>>) + use<E> {
+        let token = Rc::clone(token);
+        move |_, _| _ = &token
+    }
+    let program = Program::start(1, |worker, computation, _| {
+        let token = Rc::new(());
+        let progress = "timely/progress/u64";
+        let mut registry = worker.log_register().unwrap();
+        registry.insert::<TimelyProgressEventBuilder<u64>, _>(progress, holding(&token));
+        drop(registry);
+        let status = computation.attach(worker).tee(holding(&token));
+        let _status = status.tee_differential(holding(&token));
+        send_ten(worker, "Seen");
+        while worker.step() {}
+        for log in ["timely", "differential/arrange", progress] {
+            let before = Rc::strong_count(&token);
+            worker.log_register().unwrap().remove(log);
+            assert_eq!(Rc::strong_count(&token), before - 1, "{log}");
+        }
     });
     assert_eq!(program.report()["run"]["state"], "completed");
 }

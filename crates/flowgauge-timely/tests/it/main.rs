@@ -5,6 +5,7 @@
 mod arrangements;
 mod cluster;
 mod docs;
+mod example;
 mod lifecycle;
 mod lines;
 mod links;

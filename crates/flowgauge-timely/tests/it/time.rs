@@ -5,7 +5,9 @@ use std::sync::{Arc, Mutex};
 use std::thread::sleep;
 use std::time::Duration;
 
+use flowgauge_status::{Change, forecast};
 use flowgauge_timely::here;
+use serde_json::Value;
 use timely::dataflow::operators::{Enter, Exchange, Leave, Probe};
 use timely::dataflow::{InputHandleVec, ProbeHandle};
 use timely::logging::{StartStop, TimelyEvent};
@@ -75,6 +77,23 @@ fn a_slow_operator_in_nested_scopes_is_named_with_its_line() {
         "{}",
         report["hints"]
     );
+}
+
+#[test]
+fn a_forecast_is_for_the_whole_computation() {
+    let speedup = |status: &Value, name| {
+        let change = Change::default().workers(operator(status, name)["id"].as_str()?, 4);
+        let status = serde_json::from_value(status.clone()).ok()?;
+        Some(forecast(&status, &change).ok()?.speedup)
+    };
+    let program = nested(2, |&number| number);
+    let status = program.until(|status| {
+        status["suggestions"][0]["kind"] == "BUMP_WORKERS"
+            && speedup(status, "Slow").is_some_and(|speedup| (1.8..2.2).contains(&speedup))
+    });
+    // timely has no workers for one operator alone, so it does not matter which one is named.
+    assert_eq!(speedup(&status, "Before"), speedup(&status, "Slow"));
+    program.report();
 }
 
 #[test]
