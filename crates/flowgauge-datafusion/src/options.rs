@@ -1,6 +1,7 @@
 //! What the user can choose.
 
 use std::fmt;
+use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -103,8 +104,12 @@ impl Query<'_> {
 
     /// The settings for a run called `name`, whose advice speaks of partitions and whose end does
     /// not block the async thread on which the query ends.
+    ///
+    /// It has a random [`run_key`](RunBuilder::run_key), so that a collector keeps it apart from the
+    /// same query in other processes. Give the parts of a distributed query a key in common.
     pub fn builder(&self, name: &str) -> RunBuilder {
         Run::builder(name)
+            .run_key(&format!("{:016x}", RandomState::new().hash_one(name)))
             .label("engine", "datafusion")
             .worker_noun("partition")
             .end_timeout(Duration::ZERO)

@@ -22,6 +22,9 @@ pub trait WithFlowgauge: Sized + sealed::Sealed {
     /// Makes each execution of a query a run. Call it after adding physical optimizer rules of your
     /// own, so that it sees the plan that runs.
     ///
+    /// The first query takes DataFusion's one `JoinSetTracer`, after which setting another fails. If you
+    /// have your own, give it to [`set_join_set_tracer`](crate::set_join_set_tracer) before that.
+    ///
     /// Without flowgauge's `enabled` feature it does nothing.
     #[must_use]
     fn with_flowgauge(self) -> Self {

@@ -1,6 +1,8 @@
 //! Ids, names, and the literals that stay out of them.
 
 use flowgauge_datafusion::Options;
+use flowgauge_status::Status;
+use flowgauge_status::compare::{Presence, compare};
 use serde_json::Value;
 
 use crate::common::{BATCH, operator};
@@ -44,6 +46,17 @@ async fn ids_and_name_depend_on_the_query_and_not_on_its_literals() {
     assert_eq!(
         (ids(&first), &first["run"]["name"]),
         (ids(&second), &second["run"]["name"])
+    );
+    let [before, after] =
+        [&first, &second].map(|report| serde_json::from_value::<Status>(report.clone()).unwrap());
+    let diff = compare(&before, &after);
+    let operators = diff.operators.iter().map(|row| row.presence);
+    let rows: Vec<_> = operators
+        .chain(diff.links.iter().map(|row| row.presence))
+        .collect();
+    assert_eq!(
+        rows,
+        vec![Presence::Matched; after.operators.len() + after.links.len()]
     );
     assert_ne!(
         first["run"]["name"],

@@ -26,7 +26,7 @@ pub(crate) fn builder(partitions: usize, batch: usize) -> SessionStateBuilder {
         .with_default_features()
 }
 
-fn with_numbers(builder: SessionStateBuilder, partitions: usize) -> SessionContext {
+pub(crate) fn with_numbers(builder: SessionStateBuilder, partitions: usize) -> SessionContext {
     let session = SessionContext::new_with_state(builder.build());
     add_numbers(&session, "few", 20, partitions);
     add_numbers(&session, "many", 60, partitions);
