@@ -46,7 +46,7 @@ const operators = (...gauges) =>
   topology.operators.map(({ id }) => ({ gauges: id === "join" ? gauges : [] }));
 
 test("victims are marked apart from the cause, until the hold ends", async (t) => {
-  const hold = { text: "window keeps the watermark", nanos: 9e9, stuck: true };
+  const hold = { text: "window keeps the watermark", ageNanos: 9e9, stuck: true };
   const holds = [{ ...hold, cause: 1, victims: [2, 3] }];
   const { page, say } = await openRun(t, { operators: operators(), holds });
   await sees(page.locator(".verdict-text"), /watermark for 9 s.*waiting for it: join and write/s);

@@ -8,8 +8,13 @@ use std::path::Path;
 
 use clap::CommandFactory;
 use flowgauge_status::compare::compare;
-use flowgauge_status::{Forecast, Settings, Status};
+use flowgauge_status::{
+    Forecast, Rule, Settings, State, Status, SuggestionKind, Unit, VerdictKind,
+};
+use flowgauge_store::{Page, Summary};
 use serde_json::{Value, json, to_value};
+
+use crate::commands::diff::Judged;
 
 fn read(path: &str) -> String {
     fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap()
@@ -23,6 +28,13 @@ fn add_command(path: &str, command: &clap::Command, names: &mut BTreeSet<String>
         let variable = argument.get_env().map(|name| name.display().to_string());
         let all = [long, short, variable].into_iter().flatten();
         names.extend(all.map(|name| format!("{path} {name}")));
+        if let Some(long) = argument
+            .get_long()
+            .filter(|_| argument.get_action().takes_values())
+        {
+            let values = argument.get_possible_values().into_iter();
+            names.extend(values.map(|value| format!("{path} --{long} {}", value.get_name())));
+        }
     }
     for inner in command.get_subcommands() {
         add_command(&format!("{path} {}", inner.get_name()), inner, names);
@@ -40,6 +52,20 @@ fn add_fields(path: &str, value: &Value, names: &mut BTreeSet<String>) {
     }
 }
 
+/// `diff --json`, of a run that has become slower.
+fn diff(status: &Status) -> serde_json::Result<Value> {
+    let [before, after] = [1.0, 2.0].map(|seconds| {
+        let mut status = status.clone();
+        status.run.elapsed_seconds = seconds;
+        status
+    });
+    let comparison = &compare(&before, &after);
+    to_value(Judged {
+        comparison,
+        regressions: &comparison.regressions(0.1),
+    })
+}
+
 fn interface() -> BTreeSet<String> {
     // One of everything, whose fields reading then fills in.
     let status: Status = serde_json::from_value(json!({
@@ -50,9 +76,21 @@ fn interface() -> BTreeSet<String> {
     .unwrap();
     let mut names = BTreeSet::new();
     add_command("flowgauge", &crate::Cli::command(), &mut names);
+    for (set, values) in [
+        ("state", State::SPELLINGS),
+        ("verdict", VerdictKind::SPELLINGS),
+        ("rule", Rule::SPELLINGS),
+        ("suggestion", SuggestionKind::SPELLINGS),
+        ("unit", Unit::SPELLINGS),
+    ] {
+        names.extend(values.iter().map(|value| format!("{set} {value}")));
+    }
+    let mut page = Page::default();
+    page.runs.push(Summary::default());
     for (shape, value) in [
         ("status", to_value(&status)),
-        ("diff", to_value(compare(&status, &status))),
+        ("runs", to_value(page)),
+        ("diff", diff(&status)),
         ("forecast", to_value(Forecast::default())),
         ("thresholds", to_value(Settings::default())),
     ] {

@@ -78,7 +78,7 @@ impl OperatorSpec {
         self
     }
 
-    /// Free text. The hints know `scan`, `filter`, `join`, `aggregate` and `sink`.
+    /// Free text. The hints know `scan`, `filter`, `join`, `aggregate`, `limit`, `exchange`, `cte` and `subquery`.
     pub fn kind(mut self, kind: &str) -> Self {
         on!({ self.operator.kind = live::clip(kind) });
         self

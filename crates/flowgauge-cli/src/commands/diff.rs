@@ -38,10 +38,10 @@ enum Format {
 }
 
 #[derive(Serialize)]
-struct Judged<'a> {
+pub(crate) struct Judged<'a> {
     #[serde(flatten)]
-    comparison: &'a Comparison,
-    regressions: &'a [Regression],
+    pub(crate) comparison: &'a Comparison,
+    pub(crate) regressions: &'a [Regression],
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {

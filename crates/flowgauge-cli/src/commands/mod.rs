@@ -4,7 +4,7 @@
 
 mod completions;
 mod demo;
-mod diff;
+pub(crate) mod diff;
 mod forecast;
 mod report;
 mod runs;

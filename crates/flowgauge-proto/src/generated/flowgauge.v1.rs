@@ -65,7 +65,7 @@ pub struct Operator {
     /// What to show. Empty means the id.
     #[prost(string, tag = "2")]
     pub name: ::prost::alloc::string::String,
-    /// Free text. The hints know `scan`, `filter`, `join`, `aggregate` and `sink`.
+    /// Free text. The hints know `scan`, `filter`, `join`, `aggregate`, `limit`, `exchange`, `cte` and `subquery`.
     #[prost(string, tag = "3")]
     pub kind: ::prost::alloc::string::String,
     /// True if the engine cannot give it more workers.

@@ -17,6 +17,10 @@ macro_rules! spelled {
         }
 
         impl $name {
+            /// The spellings of all its values.
+            #[doc(hidden)]
+            pub const SPELLINGS: &[&str] = &[$($spelling,)+];
+
             /// Its spelling in JSON.
             pub fn as_str(self) -> &'static str {
                 match self {

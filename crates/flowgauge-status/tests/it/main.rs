@@ -10,4 +10,5 @@ mod random_graphs;
 mod shapes;
 mod stuck;
 mod verdicts;
+mod wild;
 mod windows;

@@ -162,12 +162,23 @@ pub(crate) fn blame(status: &Status) -> String {
         .fold(verdict.kind.to_string(), |all, name| all + &name)
 }
 
+/// The hints of one rule. Clients depend on their parameters, so each is held to the manual's table.
 pub(crate) fn hints(status: &Status, rule: Rule) -> Vec<&Hint> {
-    status
-        .hints
-        .iter()
-        .filter(|hint| hint.rule == rule)
-        .collect()
+    let of_rule = status.hints.iter().filter(|hint| hint.rule == rule);
+    let hints: Vec<_> = of_rule.collect();
+    let manual = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/hints.md");
+    let manual = std::fs::read_to_string(manual).unwrap();
+    let row = manual
+        .lines()
+        .find(|row| row.starts_with(&format!("| `{rule}`")));
+    let listed = row.unwrap().split('|').nth(3).unwrap();
+    for name in hints.iter().flat_map(|hint| hint.parameters.keys()) {
+        assert!(
+            listed.contains(&format!("`{name}`")),
+            "{rule} has no {name}"
+        );
+    }
+    hints
 }
 
 pub(crate) fn hinted(status: &Status, rule: Rule) -> Vec<&str> {

@@ -43,7 +43,11 @@ fn a_version_1_run_file_replays() {
         );
     }
     assert!(replay.replayable().len() > 1);
+    // The file's own thresholds hold, by which hints wait for 39 s.
+    let early = replay.at(Duration::from_secs(20)).unwrap();
+    assert_eq!(early.status().hints, []);
     let late = replay.at(Duration::from_secs(40)).unwrap();
+    assert_ne!(late.status().hints, []);
     assert_eq!(
         (
             late.status().run.state,

@@ -106,6 +106,24 @@ fn the_variables_are_all_that_a_process_needs() {
 }
 
 #[test]
+fn the_variables_give_the_key_and_name_the_process() {
+    let variables = [("FLOWGAUGE_RUN_KEY", "7"), ("FLOWGAUGE_PROCESS", "first")];
+    in_own_process(&variables, || {
+        let collector = Collector::start("0", None);
+        let builder = || sending_to(collector.address());
+        let by_variables = builder().start().unwrap();
+        by_variables.operator("read");
+        collector.status_when(|status| status["operators"][0]["id"] == "read");
+        let partner = builder().run_key("7").process("second").start().unwrap();
+        partner.operator("write");
+        collector.status_when(|status| status["operators"][1]["id"] == "write");
+        // A process is in a run only once, so this one begins another.
+        let _again = builder().run_key("7").process("first").start().unwrap();
+        eventually(|| (collector.app.hub().snapshots().len() == 2).then_some(()));
+    });
+}
+
+#[test]
 fn two_runs_join_the_halves_of_their_channel() {
     in_own_process(&[], || {
         let collector = Collector::start("0", None);

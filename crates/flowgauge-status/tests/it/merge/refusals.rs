@@ -10,7 +10,7 @@ use flowgauge_status::{
 };
 
 use super::cluster::{Cluster, half};
-use crate::input::{wild, wild_sample, wild_topology};
+use crate::wild::{wild, wild_sample, wild_topology};
 
 fn hello(id: &str) -> Hello {
     half(id, true, 0, 0.0).0.hello

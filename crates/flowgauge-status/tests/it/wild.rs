@@ -1,0 +1,170 @@
+//! Topologies and samples of the right shape, with numbers that make no sense.
+
+use fastrand::Rng;
+use flowgauge_proto::{self as proto, Sample, Topology, worker_sample::WaitsOn};
+
+pub(crate) fn wild(random: &mut Rng) -> u64 {
+    match random.u8(..6) {
+        0 | 1 => 0,
+        2 => random.u64(..10),
+        3 => random.u64(..5_000_000_000),
+        4 => random.u64(..),
+        _ => u64::MAX,
+    }
+}
+
+pub(crate) fn wild_topology(random: &mut Rng) -> Topology {
+    let operators = random.u32(1..6);
+    let maybe = |random: &mut Rng, bound: u32| random.bool().then(|| random.u32(..bound));
+    let mut topology = Topology::default();
+    topology
+        .scopes
+        .extend([None, Some(0)].map(|parent| proto::Scope {
+            id: format!("{parent:?}"),
+            parent,
+            ..Default::default()
+        }));
+    for id in 0..operators {
+        let kind = ["scan", "join", "filter", ""][random.usize(..4)].into();
+        let (scope, scope_self) = (maybe(random, 2), random.u8(..8) == 0);
+        topology.operators.push(proto::Operator {
+            id: id.to_string(),
+            kind,
+            scope,
+            scope_self,
+            ..Default::default()
+        });
+    }
+    for _ in 0..random.u32(..10) {
+        topology.workers.push(proto::Worker {
+            operator: random.u32(..operators),
+            index: random.u32(..3),
+        });
+    }
+    for link in 0..random.u32(..8) {
+        topology.links.push(proto::Link {
+            source: random.u32(..operators),
+            target: random.u32(..operators),
+            port: wild(random) as u32,
+            source_port: maybe(random, 2),
+            unit: random.i32(-1..5),
+            unbounded: random.u8(..4) == 0,
+            acknowledged: random.bool(),
+            control: random.u8(..8) == 0,
+        });
+        for _ in 0..random.u32(..3) {
+            let (source_worker, target_worker) = (maybe(random, 4), maybe(random, 4));
+            let (sender_remote, receiver_remote) = (random.u8(..8) == 0, random.u8(..8) == 0);
+            topology.channels.push(proto::Channel {
+                link,
+                source_worker,
+                target_worker,
+                sender_remote,
+                receiver_remote,
+            });
+        }
+    }
+    topology
+}
+
+fn wild_worker(random: &mut Rng) -> proto::WorkerSample {
+    let mut times = proto::Times::default();
+    for nanos in [
+        &mut times.data_nanos,
+        &mut times.control_nanos,
+        &mut times.starved_named_nanos,
+        &mut times.starved_any_nanos,
+        &mut times.starved_outside_nanos,
+        &mut times.blocked_nanos,
+        &mut times.awaiting_nanos,
+        &mut times.runnable_nanos,
+    ] {
+        *nanos = wild(random);
+    }
+    let mut port = || proto::PortSample {
+        records: wild(random),
+        bytes: wild(random),
+        starved_nanos: wild(random),
+    };
+    proto::WorkerSample {
+        inputs: vec![port()],
+        outputs: vec![port(), port()],
+        state: [2, 2, 2, 4, 99][random.usize(..5)],
+        starts: wild(random),
+        times: Some(times),
+        activity: random.i32(0..9),
+        activity_nanos: wild(random),
+        waits_on: [
+            None,
+            Some(WaitsOn::Channel(random.u32(..12))),
+            Some(WaitsOn::Port(0)),
+        ][random.usize(..3)],
+        step_nanos: Some(wild(random)),
+        cpu_nanos: Some(wild(random)),
+        lane: random.bool().then(|| wild(random) as u32),
+        ..Default::default()
+    }
+}
+
+fn wild_channel(random: &mut Rng) -> proto::ChannelSample {
+    let mut row = proto::ChannelSample {
+        blocked_senders: wild(random) as u32,
+        overloaded: random.bool(),
+        ..Default::default()
+    };
+    for count in [
+        &mut row.sent_messages,
+        &mut row.sent_records,
+        &mut row.sent_bytes,
+        &mut row.taken_messages,
+        &mut row.taken_records,
+        &mut row.maximum,
+        &mut row.in_flight,
+        &mut row.queued,
+        &mut row.blocked_nanos,
+        &mut row.starved_nanos,
+        &mut row.blocked_waits,
+        &mut row.observed_nanos,
+        &mut row.filled_nanos,
+        &mut row.overloaded_nanos,
+    ] {
+        *count = wild(random);
+    }
+    row
+}
+
+pub(crate) fn wild_sample(random: &mut Rng, topology: &Topology) -> Sample {
+    let operator = |random: &mut Rng| proto::OperatorSample {
+        moved_at_nanos: wild(random),
+        steps: Some(proto::Lengths {
+            first_bucket: wild(random) as u32,
+            counts: vec![wild(random), wild(random)],
+            longest_nanos: wild(random),
+        }),
+        ..Default::default()
+    };
+    Sample {
+        operators: topology
+            .operators
+            .iter()
+            .map(|_| operator(random))
+            .collect(),
+        workers: topology
+            .workers
+            .iter()
+            .map(|_| wild_worker(random))
+            .collect(),
+        channels: topology
+            .channels
+            .iter()
+            .map(|_| wild_channel(random))
+            .collect(),
+        cpu: Some(proto::CpuSample {
+            process_nanos: Some(wild(random)),
+            idle_nanos: wild(random),
+            idle_watched_nanos: wild(random),
+            cores: Some([2.0, 0.0, f64::NAN, 1e300][random.usize(..4)]),
+        }),
+        ..Default::default()
+    }
+}
