@@ -107,7 +107,9 @@ fn own_load(
         ..Load::default()
     };
 
-    if operator.workers > 1 && !demand.has_reserves && !view.has_short_tasks(position) {
+    // No key decides which worker does a scope's own work.
+    let can_be_spread = operator.workers > 1 && !operator.scope_self;
+    if can_be_spread && !demand.has_reserves && !view.has_short_tasks(position) {
         // A worker that has just started is judged by its own time. In a report, one that was done
         // early had less to do, and is judged by the run's.
         let of_worker = |row: u32| match (view.span.worker(row as usize), view.whole_run) {

@@ -59,8 +59,11 @@ impl<'a> Advice<'a> {
             case.status.run.elapsed_seconds >= case.settings.hints_after.as_secs_f64();
         let mut forecasts = 0;
         for (part, finding) in findings.iter().enumerate() {
-            let applies =
-                finding.cause == Cause::Work && has_enough_data && forecasts < MOST_OF_A_KIND;
+            // More threads may well wait for each other for longer, so none are advised.
+            let applies = !finding.takes_turns
+                && finding.cause == Cause::Work
+                && has_enough_data
+                && forecasts < MOST_OF_A_KIND;
             forecasts += usize::from(applies);
             let remedy = if applies {
                 advice.more_workers(part, &finding.operators)

@@ -2,7 +2,7 @@
 //!
 //! Both come from the same model, so that what the model leaves out cancels.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{
     LimitKind,
@@ -45,6 +45,24 @@ impl Named {
             links.iter().for_each(|&link| self.links[link] = true);
         }
     }
+
+    /// Work on threads that are neither full nor ever blocked is named only if they wait for each other.
+    fn pausing_groups(&self, status: &Status, demands: &Demands) -> HashSet<usize> {
+        let (mut named, mut blocked) = (HashSet::new(), HashSet::new());
+        for (operator, kind) in status.operators.iter().zip(&self.operators) {
+            let group = demands.group_of(operator);
+            let Some((number, _)) = group.filter(|(_, group)| group.load < SATURATED) else {
+                continue;
+            };
+            if matches!(kind, VerdictKind::Bottleneck | VerdictKind::Skew) {
+                named.insert(number);
+            }
+            if demand::unit(operator.blocked) > 0.0 {
+                blocked.insert(number);
+            }
+        }
+        &named - &blocked
+    }
 }
 
 pub(crate) struct Outcome {
@@ -60,6 +78,8 @@ pub(crate) struct Model<'a> {
     pub(super) needs: Vec<Need>,
     pub(super) processor: Option<Processor>,
     pub(super) shares_threads: bool,
+    /// The groups whose threads have time to spare only because they wait for each other.
+    pub(super) pausing: HashSet<usize>,
     /// Per operator, under the plan that is in force.
     pub(super) workers: Vec<f64>,
     pub(super) speeds: Vec<f64>,
@@ -102,6 +122,7 @@ impl<'a> Model<'a> {
             status,
             network,
             demands,
+            pausing: named.pausing_groups(status, demands),
             named,
             processor: Processor::new(status, demands, &needs),
             shares_threads: status

@@ -109,7 +109,9 @@ impl Model<'_> {
         let waits_for_its_turn = self
             .demands
             .group_of(operator)
-            .is_some_and(|(_, group)| group.load >= SATURATED);
+            .is_some_and(|(number, group)| {
+                group.load >= SATURATED || self.pausing.contains(&number)
+            });
         let has_left = operator.state.has_ended() && !self.status.run.state.has_ended();
         if is_named || !(waits_for_its_turn || has_left) {
             let load = if is_named {
@@ -153,7 +155,8 @@ impl Model<'_> {
         }
     }
 
-    /// Operators that take turns add up. Those of other parts keep the share that they have.
+    /// Operators that take turns add up. Those of other parts keep the share that they have. The time
+    /// for which threads wait for each other grows with the flow, and no plan shortens it.
     fn add_groups(&self, part: &[usize], resources: &mut Resources) {
         let mut members: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
         for &operator in part {
@@ -161,7 +164,7 @@ impl Model<'_> {
                 members.entry(number).or_default().push(operator);
             }
         }
-        for operators in members.values() {
+        for (number, operators) in &members {
             let group = self.demands.group_of(&self.status.operators[operators[0]]);
             let Some((_, group)) = group.filter(|(_, group)| group.total > 0.0) else {
                 continue;
@@ -173,12 +176,21 @@ impl Model<'_> {
                 .sum();
             let growth = self.workers[operators[0]] / self.needs[operators[0]].workers;
             let fixed = ((group.total - here) * scale / growth).clamp(0.0, 0.999);
+            let pauses = match self.pausing.contains(number) && here > 0.0 {
+                true => (1.0 - group.load) / here,
+                false => 0.0,
+            };
+            let weight = |operator: usize| {
+                let paused =
+                    pauses * self.demands.operators[operator].peak * self.offered(operator);
+                self.load(operator) * scale + paused
+            };
             resources.add(
                 LimitKind::Threads,
                 fixed,
                 operators
                     .iter()
-                    .map(|&operator| (operator, self.load(operator) * scale)),
+                    .map(|&operator| (operator, weight(operator))),
             );
         }
     }

@@ -1,7 +1,7 @@
 //! What is named as the limit of a workflow that flows.
 
 use flowgauge_status::testing::{Doing::*, Script};
-use flowgauge_status::{Rule, State, VerdictKind};
+use flowgauge_status::{Change, Rule, State, VerdictKind, forecast};
 
 use crate::shapes::*;
 
@@ -300,7 +300,26 @@ fn half_idle_threads_are_input_bound_only_if_they_pause_for_input() {
     let taking_turns = status(0.02);
     assert_eq!(blame(&taking_turns), "bottleneck op5");
     let text = &taking_turns.verdict.text;
-    assert!(text.contains("otherwise wait for each other"), "{text}");
+    assert!(text.ends_with("otherwise wait for each other."), "{text}");
+    assert_eq!(more_workers(&taking_turns), []);
+
+    // Input is no limit then, and the half of the time that is spent waiting stays as it is.
+    let speedup = |change| forecast(&taking_turns, &change).unwrap().speedup;
+    assert_near(speedup(Change::default().faster("op5", 2.0)), 1.0 / 0.95);
+    assert_near(speedup(Change::default().workers("op5", 4)), 1.0 / 0.75);
+}
+
+#[test]
+fn a_scopes_own_work_is_not_skew_since_no_key_spreads_it() {
+    let mut script = on_two_threads([0.95, 0.1]);
+    script.topology.scopes.push(Default::default());
+    let own = &mut script.topology.operators[5];
+    (own.scope, own.scope_self) = (Some(0), true);
+    let status = after(&mut script, 2.0);
+    assert_eq!(
+        (blame(&status), hinted(&status, Rule::WorkerSkew)),
+        ("bottleneck op5".into(), vec![])
+    );
 }
 
 #[test]
