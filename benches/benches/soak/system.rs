@@ -39,15 +39,16 @@ pub(crate) fn freeze(child: u32) -> bool {
     libc::WIFSTOPPED(status)
 }
 
-/// How often this thread has gone to sleep, on a lock, a disk or anything else. Being preempted does
-/// not count.
-pub(crate) fn voluntary_switches() -> u64 {
+/// How often this thread has gone to sleep, on a lock, a disk or anything else, and how often it has
+/// had a page fault. Being preempted does not count.
+pub(crate) fn sleeps_and_faults() -> [u64; 2] {
     // SAFETY: `rusage` holds only integers, and is valid for the write.
-    unsafe {
+    let usage = unsafe {
         let mut usage: libc::rusage = std::mem::zeroed();
         assert_eq!(libc::getrusage(libc::RUSAGE_THREAD, &mut usage), 0);
-        usage.ru_nvcsw as u64
-    }
+        usage
+    };
+    [usage.ru_nvcsw, usage.ru_minflt + usage.ru_majflt].map(|count| count as u64)
 }
 
 /// For how long this thread has been ready, and had no core. Zero on a kernel that does not tell.

@@ -153,7 +153,16 @@ fn waits(outcome: &Outcome, targets: &mut Targets) {
             waits.sleeps, waits.stretches, waits.watched, waits.longest
         );
     }
-    targets.at_most("sleeps in hooks", account.in_hooks.sleeps as f64, 0.0);
+    let hooks = account.in_hooks;
+    let unexplained = hooks.sleeps - hooks.sleeps_in_faults;
+    targets.at_most(
+        "sleeps in hooks, page faults apart",
+        unexplained as f64,
+        0.0,
+    );
+    // If faults were common, a wait could hide behind one.
+    let faulted = hooks.faulted as f64 / hooks.stretches as f64;
+    targets.at_most("share of those stretches with a page fault", faulted, 0.01);
     // These allocate, start threads and take short locks, so they may sleep, though never on a fault.
     let longest = account.in_declarations.longest.max(account.in_runs.longest);
     let limit = millis(SLOW_WRITE) / 4.0;
