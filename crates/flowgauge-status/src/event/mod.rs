@@ -161,5 +161,7 @@ impl Event {
 
 /// Only a map with keys that are not text, or an enum out of range, fails to encode. We make neither.
 pub(crate) fn to_json(value: &impl serde::Serialize) -> Bytes {
-    serde_json::to_vec(value).unwrap_or_default().into()
+    // A client that does not read may hold it for minutes, so its spare room is given back.
+    let json = serde_json::to_vec(value).unwrap_or_default();
+    json.into_boxed_slice().into()
 }
