@@ -5,6 +5,7 @@
 //! ```
 //!
 //! Every run is served on loopback and stored in a temporary folder, as a user's would be.
+//! `STORE_RUNS=0` stores none.
 
 #[path = "../tests/common/mod.rs"]
 mod common;
@@ -40,12 +41,13 @@ fn builder(config: SessionConfig) -> SessionStateBuilder {
 
 fn observed(config: SessionConfig, store: &Path) -> (SessionContext, Latest) {
     let (latest, store) = (Latest::default(), store.to_owned());
-    let kept = Arc::clone(&latest);
+    let (kept, stores) = (Arc::clone(&latest), setting("STORE_RUNS", 1.0) != 0.0);
     let options = Options::new().start_run(move |query| {
         let run = query
             .builder(query.name())
             .listen("127.0.0.1:0")
             .store(&store)
+            .record(stores)
             .start()?;
         *kept.lock().unwrap() = Some(run.clone());
         Ok(Some(run))
