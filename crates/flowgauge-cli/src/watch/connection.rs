@@ -1,7 +1,7 @@
 //! A websocket that mends itself, on a thread of its own.
 
 use std::io::ErrorKind;
-use std::net::{TcpStream, ToSocketAddrs};
+use std::net::TcpStream;
 use std::thread;
 use std::time::Duration;
 
@@ -58,7 +58,8 @@ impl Connection {
 }
 
 fn connect(address: &Address) -> Result<WebSocket<TcpStream>, Update> {
-    let stream = dial(&address.authority).map_err(|error| Update::Lost(error.to_string()))?;
+    let stream = address.remote.connect(PATIENCE);
+    let stream = stream.map_err(|error| Update::Lost(error.to_string()))?;
     let config = WebSocketConfig::default()
         .max_message_size(Some(MAX_STATUS_BYTES))
         .max_frame_size(Some(MAX_STATUS_BYTES));
@@ -90,17 +91,6 @@ fn connect(address: &Address) -> Result<WebSocket<TcpStream>, Update> {
 
 fn refused(message: String) -> Update {
     Update::Refused(anyhow::Error::msg(message))
-}
-
-fn dial(authority: &str) -> std::io::Result<TcpStream> {
-    let mut outcome = Err(std::io::Error::other("the name has no address"));
-    for address in authority.to_socket_addrs()? {
-        outcome = outcome.or_else(|_| TcpStream::connect_timeout(&address, PATIENCE));
-    }
-    let stream = outcome?;
-    stream.set_read_timeout(Some(PATIENCE))?;
-    stream.set_write_timeout(Some(PATIENCE))?;
-    Ok(stream)
 }
 
 /// Passes statuses on for as long as the connection lasts, and says how it ended.

@@ -1,7 +1,6 @@
 //! One websocket to a collector. Everything here may wait for the network.
 
 use std::io::{self, ErrorKind};
-use std::net::{TcpStream, ToSocketAddrs};
 use std::time::Duration;
 
 use flowgauge_proto::{Event, IngestMessage, Message as _, Sample, event::Kind};
@@ -69,14 +68,8 @@ pub(super) struct Connection {
 
 impl Connection {
     pub(super) fn open(address: &Address) -> Result<Self, Trouble> {
-        let mut stream = Err(io::Error::other("the name has no address"));
-        for address in address.authority.to_socket_addrs()? {
-            stream = stream.or_else(|_| TcpStream::connect_timeout(&address, PATIENCE));
-        }
-        let stream = stream?;
+        let stream = address.remote.connect(PATIENCE)?;
         stream.set_nodelay(true)?;
-        stream.set_read_timeout(Some(PATIENCE))?;
-        stream.set_write_timeout(Some(PATIENCE))?;
         let config = WebSocketConfig::default()
             .read_buffer_size(4096)
             .max_frame_size(Some(REPLY_BYTES))

@@ -163,7 +163,7 @@ impl Courier {
                     (format!("refused the run: {cause}"), PAUSE_AFTER_REFUSAL)
                 }
             };
-            self.complain(format!("The collector at {} {cause}", self.address));
+            self.complain(format!("The collector at {} {cause}", self.address.remote));
             if is_last_try {
                 return;
             }

@@ -14,6 +14,7 @@ use std::time::{Instant, SystemTime};
 
 use crossbeam_channel::Receiver;
 use flowgauge_proto::Hello;
+use flowgauge_server::Remote;
 
 use self::address::Address;
 use self::courier::Mailbox;
@@ -77,7 +78,7 @@ impl Plan {
 
     /// Where a user can look at the run.
     pub(super) fn page(&self) -> String {
-        self.address.to_string()
+        self.address.remote.to_string()
     }
 
     /// `config`, with no listener and no store but those that were asked for. Otherwise processes on
@@ -85,7 +86,7 @@ impl Plan {
     pub(super) fn leave_to_it(&self, config: &Config) -> Result<Config, Error> {
         let mut own = config.clone();
         let is_elsewhere = |listen: &String| {
-            !Address::parse(listen, None).is_ok_and(|own| own.is_at(&self.address))
+            !Remote::parse(listen).is_ok_and(|own| own.is_at(&self.address.remote))
         };
         let listen = config
             .serve
