@@ -69,8 +69,14 @@ impl Replay {
     }
 
     fn new(mut file: RunFile, live: bool) -> Result<Self> {
-        let settings: Settings = match file.frames(Kind::SETTINGS, 0..u64::MAX).first() {
-            Some(frame) => file.json(frame)?,
+        let settings = match file.frames(Kind::SETTINGS, 0..u64::MAX).first() {
+            Some(frame) => {
+                let settings: Settings = file.json(frame)?;
+                if let Some(problem) = settings.problem() {
+                    return Err(file.damaged(frame.offset, problem));
+                }
+                settings
+            }
             None => Settings::default(),
         };
         let mut replay = Self {

@@ -4,6 +4,7 @@ use std::fs;
 
 use flowgauge_proto::{Message, Sample, Topology};
 use flowgauge_status::State;
+use flowgauge_store::testing::{Recorded, pipeline};
 use flowgauge_store::{Error, Replay};
 
 use crate::support::{Scratch, assert_fails};
@@ -200,4 +201,17 @@ fn frames_past_a_limit_or_at_odds_with_their_header_are_refused() {
         let file = [&bytes[..PREAMBLE], frames(&bytes)[0], &frame, &sample].concat();
         assert_fails(open(&file).and_then(|mut replay| replay.report()), words);
     }
+}
+
+#[test]
+fn a_file_with_a_threshold_out_of_range_is_refused() {
+    let store = Scratch::new();
+    let mut script = pipeline("odd");
+    // By this, an operator with one worker would be skewed.
+    script.settings.skew_ratio = 0.5;
+    Recorded::new(&store, script).finish_after(1.0, State::Completed);
+    assert_fails(
+        Replay::from_bytes("odd", store.bytes("odd")).map(drop),
+        "the skew ratio is 0.5, and must be a number above 1",
+    );
 }
