@@ -111,8 +111,11 @@ pub(crate) fn longest(status: &Status) -> Option<Finding> {
     let links = links
         .iter()
         .map(|named| status.links.iter().position(|link| link.to_ref() == *named));
+    let has_several = |&operator: &usize| status.operators[operator].workers > 1;
     let finding = match kind {
         VerdictKind::LinkBound => Finding::of_links(links.collect::<Option<_>>()?),
+        // Phases may come from a file, which can be at odds with its own operators.
+        VerdictKind::Skew if !operators.iter().all(has_several) => return None,
         VerdictKind::Skew => Finding::new(Cause::Skew, operators),
         VerdictKind::Bottleneck => Finding::new(Cause::Work, operators),
         _ => Finding::new(Cause::Input, operators),

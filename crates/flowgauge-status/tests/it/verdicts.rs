@@ -1,7 +1,7 @@
 //! What is named as the limit of a workflow that flows.
 
 use flowgauge_status::testing::{Doing::*, Script};
-use flowgauge_status::{Change, Rule, State, VerdictKind, forecast};
+use flowgauge_status::{Change, Phase, Rule, State, VerdictKind, forecast};
 
 use crate::shapes::*;
 
@@ -405,6 +405,31 @@ fn a_finished_run_lists_its_phases_and_goes_by_the_longest() {
         "{}",
         report.verdict.text
     );
+}
+
+#[test]
+fn a_stored_phase_of_skew_needs_workers_to_be_uneven() {
+    for (workers, is_believed) in [(0, false), (1, false), (2, true)] {
+        let mut script = Script::new("stored");
+        let score = script.stage_of("score", workers);
+        script.spend(score, &[(Busy, 0.3), (Awaiting, 0.7)]);
+        script.run_for(2.0);
+        script.finish(State::Completed);
+        let mut phase = Phase::default();
+        (phase.end_seconds, phase.kind) = (2.0, VerdictKind::Skew);
+        phase.operators.push("score".into());
+        script.fold().restore_phases(vec![phase]);
+        let report = script.fold().report();
+        assert_eq!(
+            (
+                report.verdict.kind == VerdictKind::Skew,
+                hinted(&report, Rule::WorkerSkew).len()
+            ),
+            (is_believed, usize::from(is_believed)),
+            "{:?}",
+            report.hints
+        );
+    }
 }
 
 #[test]
