@@ -57,7 +57,9 @@ pub(crate) fn folded(status: &Status) {
 /// JSON has no NaN and no infinity, and reading checks the range of every figure.
 pub(crate) fn survives_json(status: &Status) {
     let json = serde_json::to_vec(status).unwrap();
-    assert_eq!(&report::read(&json).unwrap(), status);
+    let read = report::read(&json)
+        .unwrap_or_else(|error| panic!("{error}: {}", String::from_utf8_lossy(&json)));
+    assert_eq!(&read, status);
 }
 
 /// Renders, compares and forecasts. `input` is what both statuses were read from.
