@@ -73,7 +73,7 @@ fn row(number: u64, size: u64) -> Summary {
     );
     let started = FIRST_START + number * SPAN / size;
     row.started_unix_nanos = started * 1_000_000_000;
-    row.started_at = flowgauge_status::report::timestamp(started as f64).unwrap_or_default();
+    row.started_at = flowgauge_status::numbers::timestamp(started as f64).unwrap_or_default();
     (row.elapsed_seconds, row.records, row.records_per_second) = (61.25, Some(6125), Some(100.0));
     (row.verdict.kind, row.verdict.operators) = (VerdictKind::Bottleneck, vec!["score".into()]);
     row.verdict.text = "score holds the flow back: it is busy 100% of the time while 2 operators \

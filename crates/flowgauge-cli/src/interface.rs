@@ -7,7 +7,7 @@ use std::fs;
 use std::path::Path;
 
 use clap::CommandFactory;
-use flowgauge_status::compare::compare;
+use flowgauge_report::compare::compare;
 use flowgauge_status::{
     Forecast, Rule, Settings, State, Status, SuggestionKind, Unit, VerdictKind,
 };

@@ -1,6 +1,8 @@
 //! A status in plain text: one line while the run goes on, and a page when it has ended.
 
-use flowgauge_status::report::{Table, compact, count, duration, percent, shorten};
+use flowgauge_report::report::Table;
+use flowgauge_status::numbers::{compact, count, duration, percent};
+use flowgauge_status::words::shorten;
 use flowgauge_status::{State, Status, VerdictKind};
 
 use crate::output::one_line;

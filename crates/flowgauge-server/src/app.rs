@@ -6,7 +6,7 @@ use std::{
 };
 
 use axum::Router;
-use flowgauge_status::layout::Layouter;
+use flowgauge_report::layout::Layouter;
 
 use crate::{
     Access, Hub, Limits, apply::SharedHandlers, collect::Collector, meters::Meters, routes,

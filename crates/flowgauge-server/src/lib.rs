@@ -35,6 +35,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub use access::Access;
 pub use app::App;
 pub use apply::ApplyHandler;
+pub use collect::merge;
 pub use error::Error;
 pub use hub::Hub;
 pub use limits::Limits;

@@ -9,7 +9,6 @@
 //! - No input causes a panic, and nothing recurses over the graph.
 //! - What cannot be measured is `None`, never 0.
 
-pub mod compare;
 mod cores;
 mod demand;
 mod diagnosis;
@@ -19,17 +18,15 @@ mod forecast;
 mod graph;
 mod heat;
 mod hints;
-pub mod layout;
-pub mod merge;
+pub mod input;
 mod model;
 mod network;
-mod numbers;
-pub mod report;
+pub mod numbers;
 mod settings;
 mod snapshot;
 #[doc(hidden)]
 pub mod testing;
-mod words;
+pub mod words;
 
 pub use event::{Event, EventKind, Feed};
 pub use fold::{Fold, FoldError};

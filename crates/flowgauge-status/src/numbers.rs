@@ -8,7 +8,7 @@ use std::time::{Duration, UNIX_EPOCH};
 use crate::Unit;
 
 /// What stands for a value that cannot be measured.
-pub(crate) const UNKNOWN: &str = "–";
+pub const UNKNOWN: &str = "–";
 
 fn known<T>(value: Option<T>, write: impl FnOnce(T) -> String) -> String {
     value.map_or_else(|| UNKNOWN.to_owned(), write)

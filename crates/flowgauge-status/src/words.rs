@@ -2,6 +2,7 @@
 //!
 //! They are rounded by the rules of [`crate::numbers`], and have no zeros at their end.
 
+use std::borrow::Cow;
 use std::fmt::{self, Write};
 
 use crate::model::{Name, OperatorStatus, Status};
@@ -14,10 +15,11 @@ const NAMES_LISTED: usize = 4;
 /// An operator as a sentence calls it. A name need not be unique, so it comes with its place in the
 /// program if that is known: `Reduce at bfs.rs:16`.
 #[derive(Clone, Copy)]
-pub(crate) struct Called<'a>(&'a OperatorStatus);
+pub struct Called<'a>(&'a OperatorStatus);
 
 impl OperatorStatus {
-    pub(crate) fn called(&self) -> Called<'_> {
+    /// The operator as a sentence names it.
+    pub fn called(&self) -> Called<'_> {
         Called(self)
     }
 }
@@ -61,7 +63,7 @@ pub(crate) fn amount(value: f64) -> String {
 
 /// For how long something has been so, as `40 ms`, `3.2 s` or `10 min`. It is still counting up, so
 /// hundredths of a second would only flicker. A time that a table also has is written as it is there.
-pub(crate) fn duration(seconds: f64) -> String {
+pub fn duration(seconds: f64) -> String {
     let tenths = (seconds * 10.0).round() / 10.0;
     let text = numbers::duration(Some(if seconds < 1.0 { seconds } else { tenths }));
     match text.split(' ').collect::<Vec<_>>()[..] {
@@ -78,7 +80,7 @@ fn without_zeros(number: &str) -> &str {
 }
 
 /// A count with its noun, as `1 worker` or `4 workers`.
-pub(crate) fn counted(count: u64, noun: &str) -> String {
+pub fn counted(count: u64, noun: &str) -> String {
     format!(
         "{} {noun}{}",
         grouped(count),
@@ -87,7 +89,7 @@ pub(crate) fn counted(count: u64, noun: &str) -> String {
 }
 
 /// `a`, `a and b`, `a, b and c`, or `a, b, c and 5 more`.
-pub(crate) fn list(items: impl ExactSizeIterator<Item = impl fmt::Display>) -> String {
+pub fn list(items: impl ExactSizeIterator<Item = impl fmt::Display>) -> String {
     let count = items.len();
     let listed = if count > NAMES_LISTED {
         NAMES_LISTED - 1
@@ -107,6 +109,24 @@ pub(crate) fn list(items: impl ExactSizeIterator<Item = impl fmt::Display>) -> S
         let _ = write!(text, " and {} more", grouped((count - listed) as u64));
     }
     text
+}
+
+/// The text, cut to at most `characters` with an ellipsis if it is longer.
+pub fn shorten(text: &str, characters: usize) -> Cow<'_, str> {
+    if text.chars().nth(characters).is_none() {
+        return text.into();
+    }
+    let start = text.chars().take(characters.saturating_sub(1));
+    start.chain(['…']).collect()
+}
+
+/// The start of a name, with `_` for all but ASCII letters, digits and `-`: safe as a file's name.
+pub fn file_stem(name: &str) -> String {
+    let safe = |character: char| match character {
+        'a'..='z' | 'A'..='Z' | '0'..='9' | '-' => character,
+        _ => '_',
+    };
+    name.chars().take(40).map(safe).collect()
 }
 
 /// The labels of the operators at these positions, as a list.

@@ -3,7 +3,7 @@
 //! - [`Recorder`] writes runs on a thread of its own.
 //! - [`Store`] lists, pins, deletes and imports runs, and keeps settings per workflow.
 //! - [`Replay`] feeds a run file to the same fold that made the live status.
-//! - [`Resolved`] is what a user means by RUN: a stored run, a run file or a JSON report.
+//! - `Resolved` (feature `reports`) is what a user means by RUN: a stored run, a run file or a JSON report.
 //!
 //! Invariants:
 //! - Run files, pins and settings are the truth. The index can always be rebuilt from them.
@@ -22,6 +22,7 @@ mod list;
 mod phases;
 mod record;
 mod replay;
+#[cfg(feature = "reports")]
 mod resolve;
 mod settings;
 mod store;
@@ -35,6 +36,7 @@ pub use limit::{DEFAULT_LIMIT, SMALLEST_LIMIT};
 pub use list::{Page, Query};
 pub use record::{Plan, Recorder, Recording};
 pub use replay::Replay;
+#[cfg(feature = "reports")]
 pub use resolve::Resolved;
 pub use settings::{UPLOADED_BASELINE, WorkflowSettings};
 pub use store::Store;

@@ -5,7 +5,8 @@ use std::io::Read;
 use std::path::Path;
 
 use flowgauge_proto::bounded;
-use flowgauge_status::{Status, report};
+use flowgauge_report::report;
+use flowgauge_status::Status;
 
 use crate::error::{Context, Error, Result};
 use crate::file::{MAGIC, is_valid_id};

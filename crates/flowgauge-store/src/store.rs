@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use etcetera::BaseStrategy;
-use flowgauge_status::report;
+use flowgauge_status::words;
 
 use crate::error::{Context, Error, Result};
 use crate::file::is_valid_id;
@@ -124,7 +124,7 @@ impl Store {
 
     pub(crate) fn no_such_run(&self, wanted: &str) -> Error {
         Error::NoSuchRun {
-            wanted: report::shorten(wanted, 80).into_owned(),
+            wanted: words::shorten(wanted, 80).into_owned(),
             store: self.folder().to_owned(),
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use flowgauge_proto::RunInfo;
-use flowgauge_status::{Name, State, Status, VerdictKind, report};
+use flowgauge_status::{Name, State, Status, VerdictKind, numbers, words};
 use serde::{Deserialize, Serialize};
 
 /// A tie can name thousands of operators, and a row has no room for them.
@@ -63,7 +63,7 @@ impl Summary {
             name: info.name.clone(),
             labels: info.labels.clone().into_iter().collect(),
             state: run.state,
-            started_at: report::timestamp((info.started_unix_nanos / 1_000_000_000) as f64)
+            started_at: numbers::timestamp((info.started_unix_nanos / 1_000_000_000) as f64)
                 .unwrap_or_default(),
             started_unix_nanos: info.started_unix_nanos,
             elapsed_seconds: run.elapsed_seconds,
@@ -75,7 +75,7 @@ impl Summary {
             verdict: VerdictSummary {
                 kind: verdict.kind,
                 operators: (verdict.operators.iter().take(NAMED_OPERATORS).cloned()).collect(),
-                text: report::shorten(&verdict.text, VERDICT_CHARACTERS).into_owned(),
+                text: words::shorten(&verdict.text, VERDICT_CHARACTERS).into_owned(),
             },
             pinned: false,
             file_bytes: None,

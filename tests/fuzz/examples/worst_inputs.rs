@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use flowgauge_fuzz::frames::{self, Frame};
 use flowgauge_proto::*;
-use flowgauge_status::{Fold, merge::Merge};
+use flowgauge_server::merge::Merge;
+use flowgauge_status::Fold;
 use flowgauge_store::Resolved;
 
 const MIB: usize = 1 << 20;

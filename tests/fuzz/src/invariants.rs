@@ -2,10 +2,10 @@
 
 use std::{collections::HashSet, sync::Arc};
 
-use flowgauge_status::{
-    Change, Feed, Snapshot, Status, compare::compare, fewest_workers, forecast, report,
-    report::Format,
-};
+use flowgauge_report::compare::compare;
+use flowgauge_report::report;
+use flowgauge_report::report::Format;
+use flowgauge_status::{Change, Feed, Snapshot, Status, fewest_workers, forecast};
 
 /// Checks the figures that a fold has given, and the events and the detail that go with them.
 pub(crate) fn snapshot(snapshot: &Arc<Snapshot>) {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use flowgauge_status::compare::{Comparison, Regression, compare};
+use flowgauge_report::compare::{Comparison, Regression, compare};
 use serde::Serialize;
 
 use crate::resolve::{RUN_HELP, resolve};

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, bail};
-use flowgauge_status::report::Format;
+use flowgauge_report::report::Format;
 
 use crate::options::{self, parse_duration};
 use crate::output;

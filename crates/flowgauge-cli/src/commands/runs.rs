@@ -6,7 +6,9 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use bytesize::ByteSize;
-use flowgauge_status::report::{Table, duration, rate, shorten};
+use flowgauge_report::report::Table;
+use flowgauge_status::numbers::{duration, rate};
+use flowgauge_status::words::shorten;
 use flowgauge_store::{Page, Query, Store, Summary};
 
 use crate::{options, output};

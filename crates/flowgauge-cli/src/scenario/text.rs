@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::anyhow;
-use flowgauge_status::report::{ReadError, decode_text};
+use flowgauge_report::report::{ReadError, decode_text};
 
 use super::Fault;
 use crate::output::one_line;

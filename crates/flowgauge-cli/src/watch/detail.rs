@@ -1,6 +1,6 @@
 //! All that the status says about one operator or one link.
 
-use flowgauge_status::report::{compact, count, credit, duration, percent};
+use flowgauge_status::numbers::{compact, count, credit, duration, percent};
 use flowgauge_status::{LengthSummary, LinkStatus, OperatorStatus, Status};
 use ratatui::style::{Color, Stylize};
 use ratatui::text::{Line, Span};

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::collections::HashSet;
 use std::hash::Hash;
 
-use flowgauge_status::report::{compact, percent};
+use flowgauge_status::numbers::{compact, percent};
 use flowgauge_status::{LinkRef, LinkStatus, Name, OperatorStatus, State, Status};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Rect};

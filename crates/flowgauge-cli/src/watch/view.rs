@@ -1,6 +1,6 @@
 //! The layout of the full-screen view.
 
-use flowgauge_status::report::{compact, duration};
+use flowgauge_status::numbers::{compact, duration};
 use flowgauge_status::{Status, VerdictKind};
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};

@@ -9,9 +9,9 @@ use std::time::Duration;
 
 use flowgauge::testing::ManualRun;
 use flowgauge::{Activity, Credit, ReceiveProbe, Run, RunBuilder, SendProbe, Size, Worker};
-use flowgauge_status::compare::compare;
-use flowgauge_status::layout::Layouter;
-use flowgauge_status::report::Format;
+use flowgauge_report::compare::compare;
+use flowgauge_report::layout::Layouter;
+use flowgauge_report::report::Format;
 use flowgauge_status::{Change, VerdictKind, forecast};
 use flowgauge_store::Store;
 

@@ -1,8 +1,8 @@
 //! Ids, names, and the literals that stay out of them.
 
 use flowgauge_datafusion::Options;
+use flowgauge_report::compare::{Presence, compare};
 use flowgauge_status::Status;
-use flowgauge_status::compare::{Presence, compare};
 use serde_json::Value;
 
 use crate::common::{BATCH, operator};

@@ -4,6 +4,7 @@
 //! connection has one message with that thread at a time, which bounds the queue.
 
 mod decode;
+pub mod merge;
 mod runs;
 
 use std::{
@@ -14,9 +15,9 @@ use std::{
 };
 
 use axum::extract::ws::{Message, close_code};
-use flowgauge_status::merge::{Member, MergeError};
 use tokio::sync::oneshot;
 
+use self::merge::{Member, MergeError};
 use self::runs::Runs;
 use crate::App;
 

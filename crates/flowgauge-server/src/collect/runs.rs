@@ -10,12 +10,10 @@ use std::{
 
 use axum::extract::ws::Message;
 use flowgauge_proto::{Hello, IngestMessage, ListedRun, RunInfo, Topology};
-use flowgauge_status::{
-    Fold, FoldError, State,
-    merge::{Merge, MergeError, Merged},
-};
+use flowgauge_status::{Fold, FoldError, State};
 use flowgauge_store::{Plan, Recorder, Recording};
 
+use super::merge::{Merge, MergeError, Merged};
 use super::{Place, Refused, Taken, decode::decode};
 use crate::{App, Hub, Limits, stored::Stored};
 

@@ -5,10 +5,8 @@ use std::{
     sync::Mutex,
 };
 
-use flowgauge_status::{
-    Graph, Snapshot, Status,
-    layout::{Item, Layout, Layouter, Rect, Route, Shape},
-};
+use flowgauge_report::layout::{Item, Layout, Layouter, Rect, Route, Shape};
+use flowgauge_status::{Graph, Snapshot, Status};
 use serde::Serialize;
 
 use super::{

@@ -5,8 +5,8 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get};
 use axum::{Json, extract::State};
+use flowgauge_report::compare::compare;
 use flowgauge_status::Status;
-use flowgauge_status::compare::compare;
 use flowgauge_store::UPLOADED_BASELINE;
 
 use super::transfer::Upload;

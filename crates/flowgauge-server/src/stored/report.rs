@@ -1,7 +1,7 @@
 //! `/api/report`: a run's report, to download.
 
 use axum::{extract::State, response::Response};
-use flowgauge_status::report::Format;
+use flowgauge_report::report::Format;
 
 use super::{blocking, lookup, transfer};
 use crate::{App, query::Params, refusal::Refusal};

@@ -3,7 +3,7 @@
 use axum::body::{Body, HttpBody};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use flowgauge_status::{Status, report};
+use flowgauge_status::{Status, words};
 use flowgauge_store::Resolved;
 use futures_util::StreamExt;
 use tokio::sync::OwnedSemaphorePermit;
@@ -78,7 +78,7 @@ pub(super) async fn read(app: &App, body: Body, limit: usize) -> Result<Vec<u8>,
 
 /// A response that a browser saves, under a name made of `parts`.
 pub(super) fn download(parts: &[&str], extension: &str, media_type: &str, body: Body) -> Response {
-    let stem: Vec<String> = parts.iter().map(|part| report::file_stem(part)).collect();
+    let stem: Vec<String> = parts.iter().map(|part| words::file_stem(part)).collect();
     let disposition = format!("attachment; filename=\"{}.{extension}\"", stem.join("-"));
     let headers = [
         (header::CONTENT_TYPE, media_type),

@@ -6,6 +6,7 @@ mod guards;
 mod hub;
 mod ingest;
 mod limits;
+mod merge;
 mod metrics;
 mod mounted;
 mod page;

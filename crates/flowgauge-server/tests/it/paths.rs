@@ -6,8 +6,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use flowgauge_report::report::Format;
 use flowgauge_server::route_paths;
-use flowgauge_status::{State, report::Format};
+use flowgauge_status::State;
 use flowgauge_store::{
     Store,
     testing::{Recorded, pipeline},

@@ -2,9 +2,9 @@
 
 use std::io::{Read, Write};
 
+use flowgauge_report::report::Format;
 use flowgauge_server::Access;
 use flowgauge_status::State;
-use flowgauge_status::report::Format;
 use flowgauge_store::Store;
 use flowgauge_store::testing::{Recorded, pipeline};
 use serde_json::{Value, json};

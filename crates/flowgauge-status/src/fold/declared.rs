@@ -12,8 +12,9 @@ const MAX_SCOPE_DEPTH: usize = 1024;
 /// The most items in each list of a run's topology: as many as one process can declare.
 const MOST_ITEMS: [usize; 5] = [100_000, 200_000, 1_000_000, 1_000_000, 2_000_000];
 
+/// A topology as it grows, checked part by part.
 #[derive(Debug, Default)]
-pub(crate) struct Declared {
+pub struct Declared {
     scope_ids: HashSet<Box<str>>,
     scope_depths: Vec<usize>,
     operator_ids: HashSet<Box<str>>,
@@ -25,7 +26,7 @@ pub(crate) struct Declared {
 
 impl Declared {
     /// Takes all of `topology`, or none of it.
-    pub(crate) fn admit(&mut self, topology: &Topology) -> Result<(), FoldError> {
+    pub fn admit(&mut self, topology: &Topology) -> Result<(), FoldError> {
         if *topology == Topology::default() {
             return Ok(());
         }
@@ -54,12 +55,12 @@ impl Declared {
     }
 
     /// What was admitted since the last call.
-    pub(crate) fn take_new(&mut self) -> Vec<Topology> {
+    pub fn take_new(&mut self) -> Vec<Topology> {
         std::mem::take(&mut self.new)
     }
 
     /// How many operators, workers and channels there are.
-    pub(crate) fn rows(&self) -> [usize; 3] {
+    pub fn rows(&self) -> [usize; 3] {
         [self.operator_ids.len(), self.workers, self.channels]
     }
 
@@ -127,7 +128,7 @@ impl Declared {
 }
 
 /// Checks the lengths of a run's lists, in the order of [`Topology::LISTS`].
-pub(crate) fn check_lengths(lengths: [usize; 5]) -> Result<(), FoldError> {
+pub fn check_lengths(lengths: [usize; 5]) -> Result<(), FoldError> {
     match (0..5).find(|&list| lengths[list] > MOST_ITEMS[list]) {
         Some(list) => Err(FoldError::TooMany {
             items: Topology::LISTS[list],

@@ -153,7 +153,7 @@ pub(crate) fn row_of<T: Copy + Default>(rows: &[T], position: usize) -> T {
 }
 
 /// The length of a run's recent window.
-pub(crate) fn window_nanos(info: &RunInfo) -> u64 {
+pub fn window_nanos(info: &RunInfo) -> u64 {
     let window = if info.window_nanos == 0 {
         DEFAULT_WINDOW_NANOS
     } else {

@@ -225,7 +225,7 @@ impl Fold {
 }
 
 /// The numbers of a sample's operator, worker and channel rows, if each is from `before` to `declared`.
-pub(crate) fn check_rows(
+pub fn check_rows(
     sample: &Sample,
     declared: [usize; 3],
     before: [usize; 3],

@@ -12,7 +12,7 @@ use crate::model::{Heat, OperatorStatus, State};
 const WORKER_BARS: usize = 16;
 
 /// The state of a part of a run, given that of the run: nothing goes on in a run that has ended.
-pub(crate) fn within_run(part: State, run: State) -> State {
+pub fn within_run(part: State, run: State) -> State {
     match (part, run) {
         (State::Running, State::Paused) => State::Paused,
         _ if part.has_ended() || !run.has_ended() => part,

@@ -18,7 +18,7 @@ use super::{
 use crate::model::State;
 
 /// As many warnings, and as many holds, as a sample may carry.
-pub(crate) const NOTES: usize = 32;
+pub const NOTES: usize = 32;
 
 /// From the smallest quota that a cgroup can have, to more than any cluster has.
 const CORES: RangeInclusive<f64> = 1e-3..=1e9;
@@ -88,7 +88,8 @@ impl Reading {
     }
 }
 
-pub(crate) fn rows(sample: &Sample) -> [usize; 3] {
+/// How many operator, worker and channel rows a sample has.
+pub fn rows(sample: &Sample) -> [usize; 3] {
     [
         sample.operators.len(),
         sample.workers.len(),

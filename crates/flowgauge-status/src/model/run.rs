@@ -40,7 +40,7 @@ pub struct RunStatus {
 
 impl RunStatus {
     /// Whether shares and rates are means over the whole run, as in a report.
-    pub(crate) fn covers_whole_run(&self) -> bool {
+    pub fn covers_whole_run(&self) -> bool {
         self.window_seconds
             .is_none_or(|window| window >= 0.999 * self.elapsed_seconds)
     }

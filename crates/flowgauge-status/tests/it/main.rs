@@ -5,7 +5,6 @@ mod figures;
 mod forecasts;
 mod hints;
 mod input;
-mod merge;
 mod random_graphs;
 mod shapes;
 mod stuck;

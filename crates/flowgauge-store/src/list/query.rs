@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use flowgauge_status::{State, report};
+use flowgauge_status::{State, words};
 
 use crate::Summary;
 use crate::error::{Error, Result};
@@ -56,7 +56,7 @@ impl Query {
         let wrong = |rule: &str| {
             Error::Invalid(format!(
                 "{key} `{}` is not {rule}",
-                report::shorten(text, 80)
+                words::shorten(text, 80)
             ))
         };
         let moment = || {
@@ -95,7 +95,7 @@ impl Query {
             }
             _ => {
                 let keys = "name, label, state, pinned, since, until, limit or cursor";
-                let key = report::shorten(key, 80);
+                let key = words::shorten(key, 80);
                 return Err(Error::Invalid(format!(
                     "`{key}` is not a filter: use {keys}"
                 )));

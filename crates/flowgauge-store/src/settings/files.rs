@@ -1,15 +1,14 @@
-//! A workflow's folder in the store: its settings and its uploaded baseline.
+//! A workflow's folder in the store: its settings file.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use flowgauge_status::{Status, report};
+use flowgauge_status::words;
 use serde_json::{Map, Value};
 
-use super::{UPLOADED_BASELINE, WorkflowSettings};
+use super::WorkflowSettings;
 use crate::error::{Context, Error, Result};
-use crate::resolve::REPORT_LIMIT;
-use crate::{Resolved, Store, disk};
+use crate::{Store, disk};
 
 const FILE_LIMIT: u64 = 4 << 20;
 const SETTINGS_FILE: &str = "settings.json";
@@ -30,8 +29,8 @@ impl Stored {
             let Some(bytes) = bytes else {
                 return Ok(Map::new());
             };
-            let text = report::decode_text(&bytes).map_err(|cause| cause.to_string());
-            text.and_then(|text| serde_json::from_str(&text).map_err(|cause| cause.to_string()))
+            let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+            serde_json::from_str(&text)
                 .map_err(|cause| Error::Invalid(format!("{} is damaged: {cause}", path.display())))
         });
         match values {
@@ -75,29 +74,6 @@ impl Store {
         disk::replace(&path, format!("{:#}\n", Value::Object(values)).as_bytes())
     }
 
-    /// Keeps a report for the workflow, in place of the one before, and makes it the baseline.
-    pub fn upload_baseline(&self, workflow: &str, baseline: &Status) -> Result<()> {
-        let path = self.baseline_path(workflow);
-        let json = report::Format::Json.render(baseline).into_bytes();
-        if json.len() as u64 > REPORT_LIMIT {
-            let (what, limit) = ("the baseline's report".to_owned(), REPORT_LIMIT);
-            return Err(Error::TooLarge { what, limit });
-        }
-        if disk::read(&path, REPORT_LIMIT).ok().flatten().as_ref() != Some(&json) {
-            disk::replace(&path, &json)?;
-        }
-        let choice = [("baseline".to_owned(), UPLOADED_BASELINE.into())];
-        self.change_settings(workflow, &choice.into_iter().collect())
-    }
-
-    /// The report that was last uploaded for the workflow.
-    pub fn uploaded_baseline(&self, workflow: &str) -> Result<Option<Status>> {
-        let path = self.baseline_path(workflow);
-        let read = |bytes| Resolved::from_bytes(&path.display().to_string(), bytes);
-        let resolved = disk::read(&path, REPORT_LIMIT)?.map(read).transpose()?;
-        Ok(resolved.map(|resolved| resolved.report))
-    }
-
     /// The runs that some workflow is compared with.
     pub(crate) fn baseline_runs(&self) -> Result<HashSet<String>> {
         let workflows = disk::entries(&self.folder().join("workflows"))?;
@@ -107,13 +83,9 @@ impl Store {
             .collect())
     }
 
-    fn baseline_path(&self, workflow: &str) -> PathBuf {
-        self.workflow_folder(workflow).join("baseline.json")
-    }
-
     /// A name is free text, so only its harmless characters are used, beside a hash of all of it.
-    fn workflow_folder(&self, workflow: &str) -> PathBuf {
-        let name = report::file_stem(workflow);
+    pub(super) fn workflow_folder(&self, workflow: &str) -> PathBuf {
+        let name = words::file_stem(workflow);
         let hash = disk::stable_hash([workflow]);
         (self.folder().join("workflows")).join(format!("{name}-{hash:016x}"))
     }

@@ -1,8 +1,10 @@
 //! What a user has chosen for a workflow, kept by the workflow's name.
 
+#[cfg(feature = "reports")]
+mod baseline;
 mod files;
 
-use flowgauge_status::report;
+use flowgauge_status::words;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -59,7 +61,7 @@ impl WorkflowSettings {
                 Ok(false) => format!(
                     "`{}` is not a setting: use view, hotThreshold, layers, allLabels, baseline or \
                      dismissed",
-                    report::shorten(key, 80)
+                    words::shorten(key, 80)
                 ),
                 Err(rule) => format!("`{key}` must be {rule}"),
             };

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::Path;
 
+use flowgauge_report::report::Format;
 use flowgauge_status::State;
-use flowgauge_status::report::Format;
 use flowgauge_store::testing::{Recorded, pipeline};
 use flowgauge_store::{Error, Query, Resolved};
 use serde_json::json;

@@ -2,10 +2,8 @@ use std::{sync::LazyLock, time::Duration};
 
 use fastrand::Rng;
 use flowgauge_proto::{Hello, IngestMessage, Message, RunInfo, Sample, Topology, bounded};
-use flowgauge_status::{
-    Fold, Status,
-    merge::{Member, Merge, Merged},
-};
+use flowgauge_server::merge::{Member, Merge, Merged};
+use flowgauge_status::{Fold, Status};
 
 use crate::{Target, frames, invariants, mutate, seeds};
 

@@ -1,6 +1,7 @@
 use std::sync::LazyLock;
 
-use flowgauge_status::{Status, report};
+use flowgauge_report::report;
+use flowgauge_status::Status;
 use flowgauge_store::Resolved;
 
 use crate::{Target, invariants, mutate, seeds};

@@ -1,7 +1,7 @@
 use std::{path::Path, sync::LazyLock};
 
 use fastrand::Rng;
-use flowgauge_status::report::decode_text;
+use flowgauge_report::report::decode_text;
 
 use crate::{Target, mutate, options::WorkerCount, scenario::Scenario, seeds};
 

@@ -1,0 +1,162 @@
+//! Which processes belong to a run, their connections, and who takes whose place.
+
+use std::time::Duration;
+
+use flowgauge_proto::{Hello, RunInfo, Sample, Topology};
+use flowgauge_status::State;
+
+use super::{
+    Merge, MergeError, check,
+    clock::Time,
+    process::{self, Fate, Process},
+    time,
+};
+
+/// The most processes of one run, restarts included.
+const PROCESSES: usize = 10_000;
+
+/// One connection of one process, from [`Merge::join`].
+#[derive(Clone, Copy, Debug)]
+pub struct Member {
+    position: usize,
+    connection: u64,
+}
+
+impl Merge {
+    /// The ids of the processes whose last sample has come.
+    pub fn finished(&self) -> impl Iterator<Item = &str> {
+        let has_ended = |position: usize| self.processes[position].end().is_some();
+        (self.positions.iter())
+            .filter_map(move |(id, &position)| has_ended(position).then_some(&**id))
+    }
+
+    /// Whether the process has joined before.
+    pub fn knows(&self, hello: &Hello) -> bool {
+        let knows =
+            |run: &RunInfo| run.name == self.info.name && self.positions.contains_key(&run.id);
+        hello.run_key == self.key && hello.run.as_ref().is_some_and(knows)
+    }
+
+    /// Whether a process that has not joined before belongs to this run.
+    pub fn admits(&self, hello: &Hello, now: Duration) -> bool {
+        let (now, mut processes) = (time(now), self.processes.iter());
+        let began = now - Time::from(hello.elapsed_nanos);
+        let is_namesake = hello.run_key == self.key
+            && (hello.run.as_ref()).is_some_and(|run| run.name == self.info.name);
+        let is_second_run = |other: &Process| {
+            other.instance == process::instance(hello) && other.name == hello.process
+        };
+        // Only a key can tell a run that is restarted as a whole from the next run.
+        let is_company = |other: &Process| {
+            let is_awaited = other.shows() && other.end() != Some(State::Completed);
+            other.is_reporting(now)
+                || began < other.heard_at()
+                || !self.key.is_empty() && is_awaited
+        };
+        is_namesake && !processes.clone().any(is_second_run) && processes.any(is_company)
+    }
+
+    /// Begins a connection of a process. It ends any that the process had before.
+    pub fn join(&mut self, hello: &Hello, now: Duration) -> Result<Member, MergeError> {
+        let (run, _) = check::hello(hello)?;
+        let position = match self.positions.get(&run.id) {
+            Some(&known) if self.processes[known].fate == Fate::Forgotten => {
+                return Err(MergeError::Replaced);
+            }
+            Some(&known) => known,
+            None if self.processes.len() == PROCESSES => {
+                return Err(MergeError::Processes(PROCESSES));
+            }
+            None => {
+                let namesake =
+                    |other: &Process| other.name == hello.process && other.fate == Fate::Member;
+                if !hello.process.is_empty()
+                    && let Some(earlier) = self.processes.iter().position(namesake)
+                {
+                    self.make_way(earlier).forget();
+                }
+                self.processes.push(Process::new(hello, &run, time(now)));
+                self.positions.insert(run.id, self.processes.len() - 1);
+                self.processes.len() - 1
+            }
+        };
+        self.connections += 1;
+        self.processes[position].connect(self.connections);
+        Ok(Member {
+            position,
+            connection: self.connections,
+        })
+    }
+
+    /// Takes a connection's next topology, unless it has more than `room` items that are new.
+    pub fn extend(
+        &mut self,
+        member: Member,
+        topology: Topology,
+        room: usize,
+    ) -> Result<(), MergeError> {
+        self.process(member)?.extend(topology, room)
+    }
+
+    /// By how much pushing `sample` may raise its [`size`](Self::size): in the process, and in the run.
+    pub fn growth(&self, member: Member, sample: &Sample) -> usize {
+        let process = self.processes.get(member.position);
+        process.map_or(0, |process| 2 * process.extras.growth(sample))
+    }
+
+    /// Takes a sample that has arrived at `now`.
+    pub fn push(
+        &mut self,
+        member: Member,
+        sample: Sample,
+        now: Duration,
+    ) -> Result<(), MergeError> {
+        let process = self.process(member)?;
+        let had_rows = process.has_rows();
+        process.push(sample, time(now))?;
+        let is_back = process.fate == Fate::Succeeded && !process.is_caught_up();
+        if is_back {
+            (process.fate, self.has_jumped) = (Fate::Member, true);
+        }
+        let process = &self.processes[member.position];
+        if process.name.is_empty() && process.has_rows() && !had_rows {
+            let could_be_it = |other: &Process| {
+                other.name.is_empty()
+                    && other.shows()
+                    && other.left_at.is_some()
+                    && other.end() != Some(State::Completed)
+                    && other.through() <= process.clock.began()
+                    && other.resembles(process)
+            };
+            if let Some(earlier) = self.processes.iter().position(could_be_it) {
+                self.make_way(earlier);
+            }
+        }
+        Ok(())
+    }
+
+    /// A connection has closed.
+    pub fn leave(&mut self, member: Member, now: Duration) {
+        if let Ok(process) = self.process(member) {
+            process.disconnect(time(now));
+        }
+    }
+
+    fn process(&mut self, member: Member) -> Result<&mut Process, MergeError> {
+        match self.processes.get_mut(member.position) {
+            Some(process) if process.fate == Fate::Forgotten => Err(MergeError::Replaced),
+            Some(process) if process.is_on(member.connection) => Ok(process),
+            _ => Err(MergeError::Superseded),
+        }
+    }
+
+    fn make_way(&mut self, position: usize) -> &mut Process {
+        let (process, elapsed) = (
+            &mut self.processes[position],
+            self.totals.sample.elapsed_nanos,
+        );
+        process.make_way(elapsed, &mut self.totals);
+        self.has_jumped = true;
+        process
+    }
+}

@@ -1,0 +1,324 @@
+//! One life of one process: who it is, what it has sent, and how much of that has been counted.
+
+use std::collections::VecDeque;
+
+use flowgauge_proto::{Hello, RunInfo, Sample, Topology};
+use flowgauge_status::{FoldError, State, input::Declared};
+
+use super::{
+    MergeError, check,
+    clock::{Clock, Time},
+    extras::Extras,
+    places::Places,
+    totals::{Part, Step, Totals},
+};
+
+/// Samples that wait for slower processes. Past this, the newest replaces the one before it.
+const WAITING_SAMPLES: usize = 8;
+/// A process that has not reported for three of its intervals, and for this long, is silent.
+const LEAST_PATIENCE: Time = 2_000_000_000;
+
+#[derive(Debug)]
+pub(super) struct Process {
+    /// Empty if it gave none.
+    pub(super) name: String,
+    pub(super) instance: String,
+    pub(super) host: String,
+    pub(super) clock: Clock,
+    patience: Time,
+    /// The number of its connection, and the check of what has been declared on it.
+    connection: Option<(u64, Declared)>,
+    /// How many items of each list of the topology that connection has declared.
+    declared: [usize; 5],
+    /// When it first said hello.
+    pub(super) joined_at: Time,
+    /// When its last connection closed.
+    pub(super) left_at: Option<Time>,
+    pub(super) newest: Option<Newest>,
+    waiting: VecDeque<Sample>,
+    pub(super) topology: Topology,
+    pub(super) extras: Extras,
+    pub(super) places: Places,
+    /// What has been counted of it, as a sample of its own.
+    pub(super) counted: Sample,
+    /// Whether the merged sample shows it as silent, and whether as ended.
+    pub(super) silent: bool,
+    retired: bool,
+    pub(super) fate: Fate,
+}
+
+/// What must be remembered of a process's newest sample.
+#[derive(Debug)]
+pub(super) struct Newest {
+    sequence: u64,
+    elapsed: u64,
+    rows: [usize; 3],
+    pub(super) state: State,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Fate {
+    Member,
+    /// Another has taken its place on a guess. If it comes back, it gets a place of its own.
+    Succeeded,
+    /// Another has taken its place, and what it would need to come back is gone.
+    Forgotten,
+}
+
+impl Process {
+    pub(super) fn new(hello: &Hello, run: &RunInfo, now: Time) -> Self {
+        Self {
+            name: hello.process.clone(),
+            instance: instance(hello).to_owned(),
+            host: hello.host.clone(),
+            clock: Clock::new(hello.elapsed_nanos, now),
+            patience: LEAST_PATIENCE.max(3 * Time::from(run.interval_nanos)),
+            connection: None,
+            declared: [0; 5],
+            joined_at: now,
+            left_at: None,
+            newest: None,
+            waiting: VecDeque::new(),
+            topology: Topology::default(),
+            extras: Extras::default(),
+            places: Places::default(),
+            counted: Sample::default(),
+            silent: false,
+            retired: false,
+            fate: Fate::Member,
+        }
+    }
+
+    /// What a sentence calls it.
+    pub(super) fn label(&self) -> String {
+        match (self.name.as_str(), self.host.as_str()) {
+            ("", "") => self.instance.clone(),
+            ("", host) => format!("{} on {host}", self.instance),
+            (name, _) => name.to_owned(),
+        }
+    }
+
+    pub(super) fn connect(&mut self, connection: u64) {
+        self.connection = Some((connection, Declared::default()));
+        (self.declared, self.left_at) = ([0; 5], None);
+    }
+
+    pub(super) fn is_on(&self, connection: u64) -> bool {
+        matches!(self.connection, Some((own, _)) if own == connection)
+    }
+
+    pub(super) fn disconnect(&mut self, now: Time) {
+        self.connection = None;
+        self.left_at.get_or_insert(now);
+    }
+
+    /// How it has ended, if its last sample has come.
+    pub(super) fn end(&self) -> Option<State> {
+        let state = self.newest.as_ref()?.state;
+        state.has_ended().then_some(state)
+    }
+
+    /// The time up to which its samples reach.
+    pub(super) fn through(&self) -> Time {
+        (self.clock).at(self.newest.as_ref().map_or(0, |newest| newest.elapsed))
+    }
+
+    /// When it was last known to live.
+    pub(super) fn heard_at(&self) -> Time {
+        self.through().max(self.joined_at)
+    }
+
+    /// Whether another sample is to be expected soon.
+    pub(super) fn is_reporting(&self, now: Time) -> bool {
+        self.connection.is_some() && self.end().is_none() && now - self.heard_at() <= self.patience
+    }
+
+    /// Whether it has a part in the merged sample, beyond what it has added to the totals.
+    pub(super) fn shows(&self) -> bool {
+        self.fate == Fate::Member && self.newest.is_some()
+    }
+
+    /// The number of items in its topology and of its extras.
+    pub(super) fn size(&self) -> usize {
+        self.topology.lengths().iter().sum::<usize>() + self.extras.total()
+    }
+
+    /// Takes its connection's next topology. At most `room` of its items may be new.
+    pub(super) fn extend(&mut self, more: Topology, room: usize) -> Result<(), MergeError> {
+        check::topology(&more)?;
+        let (known, [scopes, operators, workers, links, channels]) =
+            (&self.topology, self.declared);
+        let is_same = repeats(&known.scopes[scopes..], &more.scopes)
+            && repeats(&known.operators[operators..], &more.operators)
+            && repeats(&known.workers[workers..], &more.workers)
+            && repeats(&known.links[links..], &more.links)
+            && repeats(&known.channels[channels..], &more.channels);
+        if !is_same {
+            return Err(MergeError::OtherTopology);
+        }
+        let (had, added) = (known.lengths(), more.lengths());
+        let declared: [usize; 5] = std::array::from_fn(|list| self.declared[list] + added[list]);
+        let new = (0..5).map(|list| declared[list].saturating_sub(had[list]));
+        if new.sum::<usize>() > room {
+            return Err(MergeError::Full);
+        }
+        let (_, check) = self.connection.as_mut().ok_or(MergeError::Superseded)?;
+        check.admit(&more)?;
+        check.take_new();
+
+        let known = &mut self.topology;
+        append(&mut known.scopes, scopes, more.scopes);
+        append(&mut known.operators, operators, more.operators);
+        append(&mut known.workers, workers, more.workers);
+        append(&mut known.links, links, more.links);
+        append(&mut known.channels, channels, more.channels);
+        self.declared = declared;
+        Ok(())
+    }
+
+    /// Takes a sample that has arrived at `now`. One that was taken before is ignored.
+    pub(super) fn push(&mut self, mut sample: Sample, now: Time) -> Result<(), MergeError> {
+        check::sample(&mut sample)?;
+        let mut before = [0; 3];
+        if let Some(newest) = &self.newest {
+            let went_back = match sample.sequence {
+                0 => sample.elapsed_nanos < newest.elapsed,
+                sequence if sequence == newest.sequence => return Ok(()),
+                sequence => sequence < newest.sequence,
+            };
+            if newest.state.has_ended() {
+                return Err(FoldError::Ended(newest.state).into());
+            } else if went_back {
+                return Err(MergeError::WentBack);
+            }
+            sample.elapsed_nanos = sample.elapsed_nanos.max(newest.elapsed);
+            before = newest.rows;
+        }
+        let [_, operators, workers, _, channels] = self.declared;
+        let rows =
+            flowgauge_status::input::check_rows(&sample, [operators, workers, channels], before)?;
+
+        let (elapsed, state) = (sample.elapsed_nanos, State::from(sample.state()));
+        if now - self.clock.at(elapsed) > self.patience && !state.has_ended() {
+            // Its clock has stood still, or this was long on its way, as the next samples will show.
+            self.clock = Clock::new(elapsed, now);
+        }
+        self.clock.correct(elapsed, now);
+        self.newest = Some(Newest {
+            sequence: sample.sequence,
+            elapsed,
+            rows,
+            state,
+        });
+        self.extras.note(&sample);
+        self.waiting.truncate(WAITING_SAMPLES - 1);
+        self.waiting.push_back(sample);
+        Ok(())
+    }
+
+    /// Counts what it did up to `time`, which is `elapsed` into the run. Between two samples, its
+    /// totals are taken to have grown evenly. Returns how much of its own time that has added.
+    pub(super) fn count_until(&mut self, time: Time, elapsed: u64, totals: &mut Totals) -> u64 {
+        if !self.retired && self.counted_end() {
+            // Not sooner, so that a run's last sample has its workers as they were at the end.
+            self.retire(totals);
+        }
+        let (own, from) = (self.clock.elapsed(time), self.counted.elapsed_nanos);
+        let step = |part: Option<f64>, ahead: u64| Step {
+            part,
+            ahead,
+            own,
+            elapsed,
+        };
+        let mut passed = None;
+        while self
+            .waiting
+            .front()
+            .is_some_and(|next| next.elapsed_nanos <= own)
+        {
+            passed = self.waiting.pop_front();
+        }
+        let reached = passed.as_ref().map_or(from, |passed| passed.elapsed_nanos);
+        let towards = self.waiting.front().filter(|_| own > reached).map(|next| {
+            let share = (own - reached) as f64 / (next.elapsed_nanos - reached) as f64;
+            (next, step(Some(share), next.elapsed_nanos - own))
+        });
+        let whole = passed.as_ref().map(|passed| (passed, step(None, 0)));
+        let mut part = Part {
+            topology: &self.topology,
+            places: &mut self.places,
+            counted: &mut self.counted,
+        };
+        totals.count(&mut part, &Vec::from_iter(whole.into_iter().chain(towards)));
+        self.counted.elapsed_nanos - from
+    }
+
+    /// Whether its last sample has been counted.
+    pub(super) fn counted_end(&self) -> bool {
+        self.end().is_some() && self.is_caught_up()
+    }
+
+    pub(super) fn is_caught_up(&self) -> bool {
+        self.waiting.is_empty()
+    }
+
+    /// Ends its workers and closes its channels.
+    pub(super) fn retire(&mut self, totals: &mut Totals) {
+        totals.retire(&self.places, self.end().unwrap_or(State::Interrupted));
+        self.retired = true;
+    }
+
+    /// Counts all that it has sent, and leaves its rows to a successor.
+    pub(super) fn make_way(&mut self, elapsed: u64, totals: &mut Totals) {
+        self.count_until(self.through(), elapsed, totals);
+        self.retire(totals);
+        totals.vacate(&self.topology, std::mem::take(&mut self.places));
+        (self.fate, self.silent, self.retired) = (Fate::Succeeded, false, false);
+    }
+
+    pub(super) fn forget(&mut self) {
+        self.counted = Sample {
+            cpu: self.counted.cpu,
+            ..Sample::default()
+        };
+        (self.topology, self.connection) = (Topology::default(), None);
+        (self.extras, self.fate) = (Extras::default(), Fate::Forgotten);
+    }
+
+    /// Whether it has declared the first worker of `other`, or without workers its first channel.
+    pub(super) fn resembles(&self, other: &Self) -> bool {
+        fn workers(topology: &Topology) -> impl Iterator<Item = (&str, u32)> {
+            let id = |operator: u32| topology.operators[operator as usize].id.as_str();
+            (topology.workers.iter()).map(move |worker| (id(worker.operator), worker.index))
+        }
+        let (own, other) = (&self.topology, &other.topology);
+        match workers(other).next() {
+            Some(first) => workers(own).any(|worker| worker == first),
+            None => {
+                own.operators.first() == other.operators.first()
+                    && own.channels.first() == other.channels.first()
+            }
+        }
+    }
+
+    /// Whether a sample of it has had a worker or a channel.
+    pub(super) fn has_rows(&self) -> bool {
+        (self.newest.as_ref()).is_some_and(|newest| newest.rows[1] + newest.rows[2] > 0)
+    }
+}
+
+pub(super) fn instance(hello: &Hello) -> &str {
+    match (&hello.run, hello.instance.as_str()) {
+        (Some(run), "") => &run.id,
+        (_, instance) => instance,
+    }
+}
+
+fn repeats<T: PartialEq>(known: &[T], more: &[T]) -> bool {
+    known.iter().zip(more).all(|(known, more)| known == more)
+}
+
+/// Adds those of `more`, which begins at the position `first`, that are not in `known` yet.
+fn append<T>(known: &mut Vec<T>, first: usize, more: Vec<T>) {
+    known.extend(more.into_iter().skip(known.len() - first));
+}
