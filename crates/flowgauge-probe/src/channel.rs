@@ -2,20 +2,12 @@
 
 use std::sync::OnceLock;
 
+use crate::counts::Counts;
 use crate::seqlock::Seqlock;
 use crate::slab::Slot;
+use crate::striped::StripedCounts;
 use crate::sync::{Ordering, Site, Word};
-use crate::tally::Tally;
 use crate::wait_clock::WaitClock;
-
-/// What a channel's credit is counted in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
-pub enum Unit {
-    Messages,
-    Records,
-    Bytes,
-}
 
 /// One end of a channel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,26 +16,6 @@ pub enum Side {
     Sender,
     /// The end that takes, and is starved when it waits.
     Receiver,
-}
-
-/// What has passed one end of a channel.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub struct Counts {
-    pub messages: u64,
-    pub records: u64,
-    pub bytes: u64,
-}
-
-impl Counts {
-    #[inline(always)]
-    fn credit(self, unit: Unit) -> u64 {
-        match unit {
-            Unit::Messages => self.messages,
-            Unit::Records => self.records,
-            Unit::Bytes => self.bytes,
-        }
-    }
 }
 
 /// What both ends have.
@@ -113,7 +85,7 @@ struct SendHalf {
     blocked_waits: Word,
     longest_blocked: Word,
     /// The open waits of senders that are no workers. One that ends takes its time out again.
-    bare_waits: WaitClock,
+    anonymous_waits: WaitClock,
 }
 
 #[derive(Debug, Default)]
@@ -122,7 +94,7 @@ struct ReceiveHalf {
     end: End,
     /// What [`Counter`](crate::Counter)s have counted, by [`Side`], on top of the two ends' own counts.
     /// It is in this half for the room, on a cache line that a reading loads anyway.
-    tallies: OnceLock<Box<[Tally; 2]>>,
+    striped: OnceLock<Box<[StripedCounts; 2]>>,
 }
 
 #[cfg(not(flowgauge_loom))]
@@ -154,18 +126,23 @@ pub struct ChannelReading {
 impl ChannelCell {
     /// Opens a channel in a cell that has no writer. It counts on from the cell's totals, and what
     /// the channel before it left untaken stays discarded.
-    pub fn open(cell: Slot<Self>, unit: Unit, maximum: u64) -> (SendWriter, ReceiveWriter) {
+    ///
+    /// `credit` picks the count that the channel's credit is in, here and in [`read`](Self::read).
+    pub fn open(
+        cell: Slot<Self>,
+        credit: impl Fn(Counts) -> u64,
+        maximum: u64,
+    ) -> (SendWriter, ReceiveWriter) {
         let (send, receive) = (&cell.send, &cell.receive.end);
         let (sent, taken) = (send.end.own_counts(), receive.own_counts());
-        let mut untaken = sent.credit(unit).saturating_sub(taken.credit(unit));
-        if let Some([sends, takes]) = cell.receive.tallies.get().map(Box::as_ref) {
-            untaken =
-                (sends.add_to(sent).credit(unit)).saturating_sub(takes.add_to(taken).credit(unit));
+        let mut untaken = credit(sent).saturating_sub(credit(taken));
+        if let Some([sends, takes]) = cell.receive.striped.get().map(Box::as_ref) {
+            untaken = credit(sends.add_to(sent)).saturating_sub(credit(takes.add_to(taken)));
             sends.forget_reservations();
         }
         send.lock.write(|| {
             send.discarded.set(untaken);
-            send.acknowledged.set(sent.credit(unit));
+            send.acknowledged.set(credit(sent));
             send.maximum.set(maximum);
             for word in [
                 &send.reported_queued,
@@ -186,19 +163,27 @@ impl ChannelCell {
     /// of two halves, which are not one snapshot: it is at most what was really queued at some
     /// moment of the reading, provided that a take is counted before its room is given back.
     #[inline]
-    pub fn read(&self, unit: Unit, acknowledged: bool) -> Option<ChannelReading> {
-        match self.receive.tallies.get() {
-            None => self.read_with(unit, acknowledged, |_, counts| counts),
-            Some(tallies) => self.read_tallied(unit, tallies),
+    pub fn read(
+        &self,
+        credit: impl Fn(Counts) -> u64,
+        acknowledged: bool,
+    ) -> Option<ChannelReading> {
+        match self.receive.striped.get() {
+            None => self.read_with(credit, acknowledged, |_, counts| counts),
+            Some(striped) => self.read_striped(credit, striped),
         }
     }
 
     /// Reserved room shows as in flight. It is read last, so that a permit which turns into a
     /// message meanwhile is not counted as both.
     #[inline(never)]
-    fn read_tallied(&self, unit: Unit, tallies: &[Tally; 2]) -> Option<ChannelReading> {
-        let add_tally = |side, counts| tallies[side as usize].add_to(counts);
-        let mut reading = self.read_with(unit, false, add_tally)?;
+    fn read_striped(
+        &self,
+        credit: impl Fn(Counts) -> u64,
+        striped: &[StripedCounts; 2],
+    ) -> Option<ChannelReading> {
+        let add_stripes = |side, counts| striped[side as usize].add_to(counts);
+        let mut reading = self.read_with(credit, false, add_stripes)?;
         // A send is counted once it has succeeded, by when the message may have been taken.
         let ChannelReading { sent, taken, .. } = &mut reading;
         sent.messages = sent.messages.max(taken.messages);
@@ -206,7 +191,7 @@ impl ChannelCell {
         sent.bytes = sent.bytes.max(taken.bytes);
         if !reading.receiver_closed && !reading.sender_closed {
             let room = reading.maximum.saturating_sub(reading.queued);
-            reading.in_flight = tallies[Side::Sender as usize].reserved().min(room);
+            reading.in_flight = striped[Side::Sender as usize].reserved().min(room);
         }
         Some(reading)
     }
@@ -215,7 +200,7 @@ impl ChannelCell {
     #[inline(always)]
     fn read_with(
         &self,
-        unit: Unit,
+        credit: impl Fn(Counts) -> u64,
         acknowledged: bool,
         total: impl Fn(Side, Counts) -> Counts,
     ) -> Option<ChannelReading> {
@@ -239,9 +224,9 @@ impl ChannelCell {
             };
             (reading, send.acknowledged.get())
         })?;
-        let sent = reading.sent.credit(unit);
+        let sent = credit(reading.sent);
         let untaken = sent
-            .saturating_sub(reading.taken.credit(unit))
+            .saturating_sub(credit(reading.taken))
             .saturating_sub(reading.discarded);
         if reading.receiver_closed {
             (reading.queued, reading.discarded) = (0, reading.discarded + untaken);
@@ -258,8 +243,8 @@ impl ChannelCell {
     }
 
     #[inline]
-    pub(crate) fn tally(&self, side: Side) -> &Tally {
-        &self.receive.tallies.get_or_init(Box::default)[side as usize]
+    pub(crate) fn striped(&self, side: Side) -> &StripedCounts {
+        &self.receive.striped.get_or_init(Box::default)[side as usize]
     }
 
     /// The waits of one side.
@@ -293,26 +278,26 @@ impl ChannelCell {
 
     /// [`begin_wait`](Self::begin_wait) for one that is no worker, and so has no cell to tell for how
     /// long it has waited.
-    pub fn begin_bare_wait(&self, side: Side, now: u64) {
+    pub fn begin_anonymous_wait(&self, side: Side, now: u64) {
         self.begin_wait(side, now);
         if side == Side::Sender {
-            self.send.bare_waits.begin(now);
+            self.send.anonymous_waits.begin(now);
         }
     }
 
-    /// Ends what [`begin_bare_wait`](Self::begin_bare_wait) began at `since`.
-    pub fn end_bare_wait(&self, side: Side, since: u64, now: u64) {
+    /// Ends what [`begin_anonymous_wait`](Self::begin_anonymous_wait) began at `since`.
+    pub fn end_anonymous_wait(&self, side: Side, since: u64, now: u64) {
         self.end_wait(side, since, now);
         if side == Side::Sender {
-            self.send.bare_waits.end(since);
+            self.send.anonymous_waits.end(since);
         }
     }
 
-    /// How many blocked waits have ended, and the longest of them and of the bare ones that are open
+    /// How many blocked waits have ended, and the longest of them and of the anonymous ones that are open
     /// at `now`. Several of those count with their mean.
     #[inline(always)]
     pub fn blocked_waits(&self, now: u64) -> (u64, u64) {
-        let open = self.send.bare_waits.read(now, 0);
+        let open = self.send.anonymous_waits.read(now, 0);
         let mean = open.nanos.checked_div(open.waiters.into()).unwrap_or(0);
         (
             self.send.blocked_waits.get(),

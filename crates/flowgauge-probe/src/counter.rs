@@ -8,8 +8,8 @@ use std::sync::{Arc, Weak};
 
 use crate::channel::{ChannelCell, Side};
 use crate::slab::Slot;
+use crate::striped::{Counters, Stripe, StripedCounts, this_thread};
 use crate::sync::{AtomicPtr, Ordering, Site, Word};
-use crate::tally::{Counters, Stripe, Tally, this_thread};
 
 /// A thread points a handle to its own stripe at one miss in this many. A handle that has moved
 /// soon follows, and threads that share one by reference seldom write to it.
@@ -19,18 +19,18 @@ const MISSES_PER_MOVE: u64 = 16;
 struct End<K> {
     cell: Slot<ChannelCell>,
     side: Side,
-    kept: K,
+    shared: K,
 }
 
 impl<K> End<K> {
-    fn tally(&self) -> &Tally {
-        self.cell.tally(self.side)
+    fn striped(&self) -> &StripedCounts {
+        self.cell.striped(self.side)
     }
 }
 
 /// What the cursor of a handle on no channel points to.
 #[cfg(not(flowgauge_loom))]
-static NOBODYS: Stripe = Stripe::nobodys();
+static UNOWNED: Stripe = Stripe::unowned();
 
 /// Counts one end of a channel, exactly, from any number of clones and threads.
 ///
@@ -43,14 +43,14 @@ pub struct Counter<K> {
     end: Option<Arc<End<K>>>,
 }
 
-/// The calling thread's count of plain messages, from [`Counter::at_hand`].
+/// The calling thread's count of plain messages, from [`Counter::local`].
 #[derive(Debug)]
-pub struct AtHand<'a> {
+pub struct LocalCounter<'a> {
     counters: &'a Counters,
     thread: PhantomData<*const ()>,
 }
 
-impl AtHand<'_> {
+impl LocalCounter<'_> {
     /// Counts messages of one record each.
     #[inline(always)]
     pub fn count(self, messages: u64) {
@@ -76,14 +76,14 @@ impl<'a> Writer<'a> {
 
     /// Of the calling thread's stripe if it has one, and otherwise of the common one.
     #[inline]
-    fn of(tally: &'a Tally, own: Option<&'a Stripe>) -> Self {
+    fn of(striped: &'a StripedCounts, own: Option<&'a Stripe>) -> Self {
         Self {
-            counters: &own.unwrap_or(&tally.common).counters,
+            counters: &own.unwrap_or(&striped.common).counters,
             alone: own.is_some(),
         }
     }
 
-    /// Pairs with the loads in `Tally`: who sees a count sees those that this thread made before.
+    /// Pairs with the loads in `StripedCounts`: who sees a count sees those that this thread made before.
     #[inline(always)]
     fn add(self, word: impl Fn(&Counters) -> &Word, amount: u64) {
         let word = word(self.counters);
@@ -98,21 +98,21 @@ impl<'a> Writer<'a> {
 
 impl<K> Counter<K> {
     /// The first handle on one side of an open channel.
-    pub fn new(cell: Slot<ChannelCell>, side: Side, kept: K) -> Self {
-        Self::on(Arc::new(End { cell, side, kept }))
+    pub fn new(cell: Slot<ChannelCell>, side: Side, shared: K) -> Self {
+        Self::on(Arc::new(End { cell, side, shared }))
     }
 
     /// A handle on no channel, which counts nothing.
     #[cfg(not(flowgauge_loom))]
     pub const fn none() -> Self {
         Self {
-            cursor: AtomicPtr::new(ptr::from_ref(&NOBODYS).cast_mut()),
+            cursor: AtomicPtr::new(ptr::from_ref(&UNOWNED).cast_mut()),
             end: None,
         }
     }
 
     fn on(end: Arc<End<K>>) -> Self {
-        let common = ptr::from_ref(&end.tally().common).cast_mut();
+        let common = ptr::from_ref(&end.striped().common).cast_mut();
         Self {
             cursor: AtomicPtr::new(common),
             end: Some(end),
@@ -121,16 +121,16 @@ impl<K> Counter<K> {
 
     /// What the clones share. `None` on no channel.
     #[inline(always)]
-    pub fn kept(&self) -> Option<&K> {
-        self.end.as_ref().map(|end| &end.kept)
+    pub fn shared(&self) -> Option<&K> {
+        self.end.as_ref().map(|end| &end.shared)
     }
 
     /// The calling thread's count, if the handle points to it. That takes earlier calls of
     /// [`count`](Self::count), so one test also tells that the end's messages are not weighed.
     #[inline(always)]
-    pub fn at_hand(&self) -> Option<AtHand<'_>> {
+    pub fn local(&self) -> Option<LocalCounter<'_>> {
         let stripe = self.stripe();
-        (stripe.owner == this_thread()).then_some(AtHand {
+        (stripe.owner == this_thread()).then_some(LocalCounter {
             counters: &stripe.counters,
             thread: PhantomData,
         })
@@ -139,7 +139,7 @@ impl<K> Counter<K> {
     /// Counts messages of one record each.
     #[inline(always)]
     pub fn count(&self, messages: u64) {
-        match self.at_hand() {
+        match self.local() {
             Some(own) => own.count(messages),
             None => self.count_after_miss(messages),
         }
@@ -149,8 +149,8 @@ impl<K> Counter<K> {
     #[inline(never)]
     fn count_after_miss(&self, messages: u64) {
         let Some(end) = &self.end else { return };
-        let tally = end.tally();
-        let own = tally.stripe_of(this_thread());
+        let striped = end.striped();
+        let own = striped.stripe_of(this_thread());
         if let Some(stripe) = own {
             let misses = &stripe.counters.misses;
             if misses.own().is_multiple_of(MISSES_PER_MOVE) {
@@ -159,7 +159,7 @@ impl<K> Counter<K> {
             }
             misses.add(1);
         }
-        Writer::of(tally, own).add(|counters| &counters.plain, messages);
+        Writer::of(striped, own).add(|counters| &counters.plain, messages);
     }
 
     /// Counts one message of so many records and bytes.
@@ -207,7 +207,7 @@ impl<K> Counter<K> {
 
     #[inline(always)]
     fn add(&self, word: impl Fn(&Counters) -> &Word, amount: u64) {
-        if let Some(own) = self.at_hand() {
+        if let Some(own) = self.local() {
             Writer::alone(own.counters).add(word, amount);
         } else if let Some(writer) = self.look_up() {
             writer.add(word, amount);
@@ -217,8 +217,8 @@ impl<K> Counter<K> {
     /// Finds the calling thread's counters without the cursor.
     #[inline(never)]
     fn look_up(&self) -> Option<Writer<'_>> {
-        let tally = self.end.as_ref()?.tally();
-        Some(Writer::of(tally, tally.stripe_of(this_thread())))
+        let striped = self.end.as_ref()?.striped();
+        Some(Writer::of(striped, striped.stripe_of(this_thread())))
     }
 }
 

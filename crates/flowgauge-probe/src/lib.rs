@@ -9,33 +9,35 @@
 //!
 //! This crate is a part of `flowgauge` and has no stable interface of its own.
 
+mod activity;
 mod channel;
 mod clock;
 mod counter;
+mod counts;
 mod cpu;
-mod doing;
+mod histogram;
 mod lane;
-mod lengths;
 #[cfg(all(test, flowgauge_loom))]
 mod models;
 mod ports;
 mod seqlock;
 mod slab;
-mod sync;
-mod tally;
+mod striped;
 #[cfg(all(test, flowgauge_loom))]
-mod tally_models;
+mod striped_models;
+mod sync;
 mod wait_clock;
 mod worker;
 
-pub use channel::{ChannelCell, ChannelReading, Counts, ReceiveWriter, SendWriter, Side, Unit};
+pub use activity::{ActivityKind, PackedActivity, Target};
+pub use channel::{ChannelCell, ChannelReading, ReceiveWriter, SendWriter, Side};
 pub use clock::{Clock, ManualClock};
-pub use counter::{AtHand, Counter, WeakCounter};
+pub use counter::{Counter, LocalCounter, WeakCounter};
+pub use counts::Counts;
 pub use cpu::{CpuMeter, process_cpu_nanos};
-pub use doing::{Activity, Doing, Target};
+pub use histogram::{BUCKETS, Histogram};
 pub use lane::LaneCell;
-pub use lengths::{BUCKETS, Lengths};
 pub use ports::{Direction, MAX_PORTS, PortCell};
 pub use slab::{Slab, Slot};
-pub use wait_clock::{WaitClock, Waited};
-pub use worker::{Life, Times, WorkerCell, WorkerReading, WorkerWriter};
+pub use wait_clock::{WaitClock, WaitReading};
+pub use worker::{Lifecycle, Times, WorkerCell, WorkerReading, WorkerWriter};

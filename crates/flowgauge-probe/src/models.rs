@@ -65,7 +65,7 @@ fn worker() -> (WorkerWriter, Slot<WorkerCell>) {
 
 fn channel(maximum: u64) -> (SendWriter, ReceiveWriter, Slot<ChannelCell>) {
     let cell = slot::<ChannelCell>();
-    let (sender, receiver) = ChannelCell::open(cell.clone(), Unit::Bytes, maximum);
+    let (sender, receiver) = ChannelCell::open(cell.clone(), |counts| counts.bytes, maximum);
     (sender, receiver, cell)
 }
 
@@ -75,26 +75,26 @@ const SEQLOCK: &[&[Site]] = &[
     &[Site::ReadBegin],
     &[Site::ReadEnd],
 ];
-const RUNNABLE: usize = Activity::Runnable as usize;
+const RUNNABLE: usize = ActivityKind::Runnable as usize;
 
 #[test]
 fn a_snapshot_is_never_torn() {
     fn model() -> Seen {
         let (mut writer, cell) = worker();
-        let write = move || writer.begin_step(Doing::plain(Activity::Data), 4);
+        let write = move || writer.begin_step(PackedActivity::plain(ActivityKind::Data), 4);
         let reading = race(write, || cell.read(10, &Times::default()))?;
         let seen = (
-            reading.doing.activity(),
-            reading.doing_nanos,
+            reading.activity.kind(),
+            reading.activity_nanos,
             reading.step_nanos,
             reading.times[RUNNABLE],
         );
         let whole = [
-            (Activity::Runnable, 10, None, 10),
-            (Activity::Data, 6, Some(6), 4),
+            (ActivityKind::Runnable, 10, None, 10),
+            (ActivityKind::Data, 6, Some(6), 4),
         ];
         assert!(whole.contains(&seen), "broken: {seen:?}");
-        Some(reading.doing_nanos)
+        Some(reading.activity_nanos)
     }
     prove(model, &[6, 10], SEQLOCK);
 }
@@ -103,7 +103,7 @@ fn a_snapshot_is_never_torn() {
 fn a_wake_is_never_forgotten_before_its_poll_shows() {
     fn model() -> Seen {
         let (mut writer, cell) = worker();
-        writer.set(Doing::plain(Activity::Awaiting), 0);
+        writer.set(PackedActivity::plain(ActivityKind::Awaiting), 0);
         writer.expect_wakes();
         cell.wake(|| 0);
         let times = race(
@@ -111,8 +111,12 @@ fn a_wake_is_never_forgotten_before_its_poll_shows() {
             || cell.read(10, &Times::default()),
         )?
         .times;
-        let seen = [Activity::Awaiting, Activity::Runnable, Activity::Data]
-            .map(|activity| times[activity as usize]);
+        let seen = [
+            ActivityKind::Awaiting,
+            ActivityKind::Runnable,
+            ActivityKind::Data,
+        ]
+        .map(|activity| times[activity as usize]);
         assert!([[0, 10, 0], [0, 0, 10]].contains(&seen), "broken: {seen:?}");
         Some(times[RUNNABLE])
     }
@@ -124,7 +128,7 @@ fn no_time_is_counted_twice() {
     fn model() -> Seen {
         let (mut writer, cell) = worker();
         // The change is stamped 4 and may be published after the reading at 10.
-        let write = move || writer.set(Doing::plain(Activity::Data), 4);
+        let write = move || writer.set(PackedActivity::plain(ActivityKind::Data), 4);
         let first = race(write, || cell.read(10, &Times::default()))?.times;
         let second = cell.read(20, &first).unwrap().times;
         let sums: (u64, u64) = (first.iter().sum(), second.iter().sum());
@@ -147,17 +151,17 @@ fn a_retired_worker_loses_no_count() {
         let (mut writer, cell) = worker();
         let write = move || {
             writer.count(Direction::Output, 0, 3, 30);
-            writer.end(Life::Completed, 4);
+            writer.end(Lifecycle::Completed, 4);
         };
-        let (life, counts) = race(write, || {
-            let life = cell.read(10, &Times::default())?.life;
-            Some((life, cell.ports(Direction::Output).next()?.counts()))
+        let (lifecycle, counts) = race(write, || {
+            let lifecycle = cell.read(10, &Times::default())?.lifecycle;
+            Some((lifecycle, cell.ports(Direction::Output).next()?.counts()))
         })?;
         assert!(
-            life == Life::Running || counts == (3, 30),
+            lifecycle == Lifecycle::Running || counts == (3, 30),
             "broken: ended with {counts:?}"
         );
-        Some((life == Life::Completed).into())
+        Some((lifecycle == Lifecycle::Completed).into())
     }
     // Either ordering of each pair is enough by itself.
     prove(
@@ -179,7 +183,7 @@ fn a_retired_channel_loses_no_count() {
             receiver.taken(1, 5);
             receiver.close();
         };
-        let reading = race(write, || cell.read(Unit::Bytes, false))?;
+        let reading = race(write, || cell.read(|counts| counts.bytes, false))?;
         assert!(
             reading.discarded == 0,
             "broken: what was taken shows as discarded: {reading:?}"
@@ -197,8 +201,12 @@ fn a_reopened_channel_discards_nothing_new() {
         sender.close();
         receiver.close();
         let again = cell.clone();
-        let write = move || ChannelCell::open(again, Unit::Bytes, 8).0.sent(1, 2);
-        let reading = race(write, || cell.read(Unit::Bytes, false))?;
+        let write = move || {
+            ChannelCell::open(again, |counts| counts.bytes, 8)
+                .0
+                .sent(1, 2)
+        };
+        let reading = race(write, || cell.read(|counts| counts.bytes, false))?;
         assert!(reading.discarded == 5, "broken: {reading:?}");
         Some(reading.queued)
     }
@@ -213,7 +221,7 @@ fn acknowledged_credit_is_conserved() {
         sender.sent(1, 5);
         let reading = race(
             move || sender.acknowledged(5, 5),
-            || cell.read(Unit::Bytes, true),
+            || cell.read(|counts| counts.bytes, true),
         )?;
         assert!(
             reading.in_flight + reading.queued == 5,
@@ -240,7 +248,7 @@ fn a_queue_never_shows_more_than_its_permits() {
                 sender.sent(1, 5);
             }
         };
-        let reading = race(write, || cell.read(Unit::Bytes, false));
+        let reading = race(write, || cell.read(|counts| counts.bytes, false));
         taker.join().unwrap();
         assert!(reading?.queued <= 5, "broken: {reading:?}");
         Some(reading?.sent.bytes)

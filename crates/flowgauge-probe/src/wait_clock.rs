@@ -15,7 +15,7 @@ pub struct WaitClock(Word);
 
 /// A reading of a [`WaitClock`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Waited {
+pub struct WaitReading {
     /// The summed length of all waits so far.
     pub nanos: u64,
     /// How many of them are open.
@@ -49,10 +49,10 @@ impl WaitClock {
 
     /// The total at `now`, given the total that was read before, below which it never falls.
     #[inline]
-    pub fn read(&self, now: u64, before_nanos: u64) -> Waited {
+    pub fn read(&self, now: u64, before_nanos: u64) -> WaitReading {
         let word = self.0.get();
         if word == 0 {
-            return Waited {
+            return WaitReading {
                 nanos: before_nanos,
                 waiters: 0,
             };
@@ -61,7 +61,7 @@ impl WaitClock {
         let micros = (word >> WAITER_BITS).wrapping_add(waiters.wrapping_mul(now / 1000));
         let growth =
             (micros.wrapping_sub(before_nanos / 1000) << WAITER_BITS) as i64 >> WAITER_BITS;
-        Waited {
+        WaitReading {
             nanos: before_nanos.saturating_add(growth.max(0) as u64 * 1000),
             waiters: waiters as u32,
         }
@@ -81,7 +81,7 @@ mod tests {
         clock.begin(4 * SECOND);
         assert_eq!(
             clock.read(5 * SECOND, 0),
-            Waited {
+            WaitReading {
                 nanos: 4 * SECOND,
                 waiters: 2
             }
@@ -89,7 +89,7 @@ mod tests {
         clock.end(7 * SECOND);
         assert_eq!(
             clock.read(10 * SECOND, 4 * SECOND),
-            Waited {
+            WaitReading {
                 nanos: 11 * SECOND,
                 waiters: 1
             }
@@ -104,7 +104,7 @@ mod tests {
         clock.end_alone(365 * day);
         assert_eq!(
             clock.read(400 * day, total),
-            Waited {
+            WaitReading {
                 nanos: 365 * day,
                 waiters: 0
             }

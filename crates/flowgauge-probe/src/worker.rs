@@ -1,33 +1,33 @@
 //! A worker's state and its time in each state.
 
+use crate::activity::{ActivityKind, PackedActivity, Target};
 use crate::cpu::CpuMeter;
-use crate::doing::{Activity, Doing, Target};
-use crate::lengths::Lengths;
+use crate::histogram::Histogram;
 use crate::ports::{Direction, PortCell, Ports};
 use crate::seqlock::Seqlock;
 use crate::slab::Slot;
 use crate::sync::Word;
 
 const NO_STEP: u64 = u64::MAX;
-const DATA: Doing = Doing::plain(Activity::Data);
-const RUNNABLE: Doing = Doing::plain(Activity::Runnable);
+const DATA: PackedActivity = PackedActivity::plain(ActivityKind::Data);
+const RUNNABLE: PackedActivity = PackedActivity::plain(ActivityKind::Runnable);
 
 /// Where a worker is in its life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
-pub enum Life {
-    Unborn,
+pub enum Lifecycle {
+    NotStarted,
     Running,
     Completed,
     Failed,
     Killed,
 }
 
-/// Nanoseconds by [`Activity`].
-pub type Times = [u64; Activity::TIMED];
+/// Nanoseconds by [`ActivityKind`].
+pub type Times = [u64; ActivityKind::TIMED];
 
 fn busy(times: &Times) -> u64 {
-    times[Activity::Data as usize] + times[Activity::Control as usize]
+    times[ActivityKind::Data as usize] + times[ActivityKind::Control as usize]
 }
 
 /// The words that change together.
@@ -35,20 +35,21 @@ fn busy(times: &Times) -> u64 {
 #[repr(C, align(128))]
 struct State {
     lock: Seqlock,
-    doing: Word,
+    activity: Word,
     since: Word,
     /// The worker's busy time when its open step began.
     step_began: Word,
     /// Time in activities that have ended.
-    times: [Word; Activity::TIMED],
-    life: Word,
+    times: [Word; ActivityKind::TIMED],
+    lifecycle: Word,
     starts: Word,
 }
 
 impl State {
     #[inline(always)]
     fn own_busy(&self) -> u64 {
-        self.times[Activity::Data as usize].own() + self.times[Activity::Control as usize].own()
+        self.times[ActivityKind::Data as usize].own()
+            + self.times[ActivityKind::Control as usize].own()
     }
 }
 
@@ -65,11 +66,11 @@ pub struct WorkerCell {
     /// The position of its lane, plus 1.
     lane: Word,
     /// The busy time of its steps.
-    pub steps: Lengths,
+    pub steps: Histogram,
     /// The lengths of its blocked waits.
-    pub blocked_waits: Lengths,
+    pub blocked_waits: Histogram,
     /// The lengths of its starved waits.
-    pub starved_waits: Lengths,
+    pub starved_waits: Histogram,
     /// The processor time of its own thread.
     pub cpu: CpuMeter,
 }
@@ -78,13 +79,13 @@ pub struct WorkerCell {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct WorkerReading {
     /// Where it is in its life.
-    pub life: Life,
+    pub lifecycle: Lifecycle,
     /// How many workers have held the cell.
     pub starts: u64,
     /// What it is doing.
-    pub doing: Doing,
+    pub activity: PackedActivity,
     /// For how long it has been doing that.
-    pub doing_nanos: u64,
+    pub activity_nanos: u64,
     /// The busy time of its open step.
     pub step_nanos: Option<u64>,
     /// Its time by activity, the open one included.
@@ -99,55 +100,58 @@ impl WorkerCell {
     #[inline]
     pub fn read(&self, now: u64, before: &Times) -> Option<WorkerReading> {
         let state = &self.state;
-        let (life, starts, mut doing, mut since, step_began, woken, mut times) =
+        let (lifecycle, starts, mut activity, mut since, step_began, woken, mut times) =
             state.lock.read(|| {
                 let times: Times = std::array::from_fn(|activity| state.times[activity].get());
-                let doing = Doing(state.doing.get());
+                let activity = PackedActivity(state.activity.get());
                 (
-                    state.life.get(),
+                    state.lifecycle.get(),
                     state.starts.get(),
-                    doing,
+                    activity,
                     state.since.get(),
                     state.step_began.get(),
                     self.woken.get(),
                     times,
                 )
             })?;
-        let life = match life {
-            0 => Life::Unborn,
-            1 => Life::Running,
-            2 => Life::Completed,
-            3 => Life::Failed,
-            _ => Life::Killed,
+        let lifecycle = match lifecycle {
+            0 => Lifecycle::NotStarted,
+            1 => Lifecycle::Running,
+            2 => Lifecycle::Completed,
+            3 => Lifecycle::Failed,
+            _ => Lifecycle::Killed,
         };
-        if life != Life::Running {
-            let (doing, times) = (Doing::plain(Activity::Absent), settle(before, &times));
+        if lifecycle != Lifecycle::Running {
+            let (activity, times) = (
+                PackedActivity::plain(ActivityKind::Absent),
+                advance_towards(before, &times),
+            );
             return Some(WorkerReading {
-                life,
+                lifecycle,
                 starts,
-                doing,
-                doing_nanos: 0,
+                activity,
+                activity_nanos: 0,
                 step_nanos: None,
                 times,
             });
         }
         let now = now.max(since);
-        if woken != 0 && doing.is_wait() && self.is_task.get() != 0 {
+        if woken != 0 && activity.is_wait() && self.is_task.get() != 0 {
             let woken = (woken - 1).clamp(since, now);
-            times[doing.activity() as usize] += woken - since;
-            (doing, since) = (Doing::plain(Activity::Runnable), woken);
+            times[activity.kind() as usize] += woken - since;
+            (activity, since) = (PackedActivity::plain(ActivityKind::Runnable), woken);
         }
-        if let Some(time) = times.get_mut(doing.activity() as usize) {
+        if let Some(time) = times.get_mut(activity.kind() as usize) {
             *time += now - since;
         }
         let step_nanos = (step_began != NO_STEP).then(|| busy(&times).saturating_sub(step_began));
         Some(WorkerReading {
-            life,
+            lifecycle,
             starts,
-            doing,
-            doing_nanos: now - since,
+            activity,
+            activity_nanos: now - since,
             step_nanos,
-            times: settle(before, &times),
+            times: advance_towards(before, &times),
         })
     }
 
@@ -157,7 +161,7 @@ impl WorkerCell {
     pub fn wake(&self, now: impl FnOnce() -> u64) {
         if self.woken.get() == 0 {
             // A wake during a poll ends the next wait as it begins, for which any earlier time does.
-            let polling = Doing(self.state.doing.get()).is_busy();
+            let polling = PackedActivity(self.state.activity.get()).is_busy();
             self.woken
                 .set(if polling { 1 } else { now().saturating_add(1) });
         }
@@ -170,13 +174,13 @@ impl WorkerCell {
 
     /// Where the length of `wait` is counted, if it is.
     #[inline(always)]
-    fn lengths_of(&self, wait: Doing) -> Option<&Lengths> {
+    fn histogram_of(&self, wait: PackedActivity) -> Option<&Histogram> {
         if !wait.is_wait() {
             return None;
         }
-        match wait.activity() {
-            Activity::Blocked => Some(&self.blocked_waits),
-            Activity::Awaiting => None,
+        match wait.kind() {
+            ActivityKind::Blocked => Some(&self.blocked_waits),
+            ActivityKind::Awaiting => None,
             _ => Some(&self.starved_waits),
         }
     }
@@ -193,7 +197,7 @@ impl WorkerCell {
 /// then charges the old activity for time that belongs to the new one. That excess is not taken back:
 /// the activity stands still until the truth has caught up with it.
 #[inline]
-fn settle(before: &Times, truth: &Times) -> Times {
+fn advance_towards(before: &Times, truth: &Times) -> Times {
     let mut passed = truth
         .iter()
         .sum::<u64>()
@@ -214,7 +218,9 @@ pub struct WorkerWriter {
 impl WorkerWriter {
     /// The writer of a new cell. No time is counted until [`start`](Self::start).
     pub fn new(cell: Slot<WorkerCell>) -> Self {
-        cell.state.doing.set(Doing::plain(Activity::Absent).0);
+        cell.state
+            .activity
+            .set(PackedActivity::plain(ActivityKind::Absent).0);
         Self { cell }
     }
 
@@ -226,8 +232,8 @@ impl WorkerWriter {
 
     /// What the worker is doing.
     #[inline(always)]
-    pub fn doing(&self) -> Doing {
-        Doing(self.cell.state.doing.own())
+    pub fn activity(&self) -> PackedActivity {
+        PackedActivity(self.cell.state.activity.own())
     }
 
     /// When it began doing that.
@@ -247,11 +253,15 @@ impl WorkerWriter {
         self.cell.woken.set(0);
         self.cell.is_task.set(0);
         self.join_lane(None);
-        self.change(Doing::plain(Activity::Runnable), now, |state| {
-            state.life.set(Life::Running as u64);
-            state.starts.add(1);
-            state.step_began.set(NO_STEP);
-        });
+        self.change(
+            PackedActivity::plain(ActivityKind::Runnable),
+            now,
+            |state| {
+                state.lifecycle.set(Lifecycle::Running as u64);
+                state.starts.add(1);
+                state.step_began.set(NO_STEP);
+            },
+        );
     }
 
     /// Says that it is a task, whose wakes count from now on.
@@ -260,32 +270,34 @@ impl WorkerWriter {
     }
 
     /// Ends the life. Who sees that it has ended also sees all of its counts.
-    pub fn end(&mut self, life: Life, now: u64) {
+    pub fn end(&mut self, lifecycle: Lifecycle, now: u64) {
         if self.in_step() {
-            self.end_step(self.doing(), now);
+            self.end_step(self.activity(), now);
         }
-        self.change(Doing::plain(Activity::Absent), now, |state| {
-            state.life.set(life as u64)
+        self.change(PackedActivity::plain(ActivityKind::Absent), now, |state| {
+            state.lifecycle.set(lifecycle as u64)
         });
     }
 
     /// Changes what the worker is doing.
     #[inline(always)]
-    pub fn set(&mut self, doing: Doing, now: u64) {
-        self.change(doing, now, |_| {});
+    pub fn set(&mut self, activity: PackedActivity, now: u64) {
+        self.change(activity, now, |_| {});
     }
 
     /// Changes what the worker is doing, and begins a step in place of any open one.
     #[inline(always)]
-    pub fn begin_step(&mut self, doing: Doing, now: u64) {
-        self.change(doing, now, |state| state.step_began.set(state.own_busy()));
+    pub fn begin_step(&mut self, activity: PackedActivity, now: u64) {
+        self.change(activity, now, |state| {
+            state.step_began.set(state.own_busy())
+        });
     }
 
     /// Begins the step of a task's poll, and makes room for the next wake. Since its last wake the
     /// task has been runnable. The present activity must name nothing, since no wait clock is stopped.
     #[inline(always)]
     pub fn begin_poll(&mut self, mut now: u64) {
-        let (cell, ended, since) = (&*self.cell, self.doing(), self.since());
+        let (cell, ended, since) = (&*self.cell, self.activity(), self.since());
         if now < since {
             std::hint::cold_path();
             now = since;
@@ -296,7 +308,7 @@ impl WorkerWriter {
                 .woken()
                 .filter(|_| ended.is_wait())
                 .map_or(now, |woken| woken.max(since).min(now));
-            if let Some(waits) = cell.lengths_of(ended) {
+            if let Some(waits) = cell.histogram_of(ended) {
                 waits.record(woken - since);
             }
         }
@@ -309,8 +321,8 @@ impl WorkerWriter {
             {
                 time.add(woken - since);
             }
-            state.times[Activity::Runnable as usize].add(now - woken);
-            state.doing.set(DATA.0);
+            state.times[ActivityKind::Runnable as usize].add(now - woken);
+            state.activity.set(DATA.0);
             state.since.set(now);
             state.step_began.set(state.own_busy());
             cell.woken.set(0);
@@ -319,25 +331,25 @@ impl WorkerWriter {
 
     /// Changes what the worker is doing, and counts the open step if there is one.
     #[inline(always)]
-    pub fn end_step(&mut self, doing: Doing, now: u64) {
+    pub fn end_step(&mut self, activity: PackedActivity, now: u64) {
         // Nearly every step ends in data work, and knowing that spares most of the branches.
-        match self.doing() {
-            DATA => self.end_step_in(DATA, doing, now),
-            _ => self.end_step_in_other(doing, now),
+        match self.activity() {
+            DATA => self.end_step_in(DATA, activity, now),
+            _ => self.end_step_in_other(activity, now),
         }
     }
 
     #[inline(never)]
-    fn end_step_in_other(&self, doing: Doing, now: u64) {
-        self.end_step_in(self.doing(), doing, now);
+    fn end_step_in_other(&self, activity: PackedActivity, now: u64) {
+        self.end_step_in(self.activity(), activity, now);
     }
 
     #[inline(always)]
-    fn end_step_in(&self, ended: Doing, doing: Doing, now: u64) {
+    fn end_step_in(&self, ended: PackedActivity, activity: PackedActivity, now: u64) {
         let state = &self.cell.state;
         let began = state.step_began.own();
         let earlier = state.own_busy().wrapping_sub(began);
-        let length = self.change_from(ended, doing, now, |state| state.step_began.set(NO_STEP));
+        let length = self.change_from(ended, activity, now, |state| state.step_began.set(NO_STEP));
         if began != NO_STEP {
             self.cell
                 .steps
@@ -352,19 +364,19 @@ impl WorkerWriter {
     /// activity must name nothing, since no wait clock is stopped.
     #[inline(always)]
     pub fn worked(&mut self, length: u64, until: u64) {
-        let (cell, doing, since) = (&*self.cell, self.doing(), self.since());
+        let (cell, activity, since) = (&*self.cell, self.activity(), self.since());
         let before = until.saturating_sub(since).saturating_sub(length);
         let state = &cell.state;
         state.lock.write(|| {
-            if let Some(time) = state.times.get(usize::from(doing.0 as u8)) {
+            if let Some(time) = state.times.get(usize::from(activity.0 as u8)) {
                 time.add(before);
             }
-            state.times[Activity::Data as usize].add(length);
+            state.times[ActivityKind::Data as usize].add(length);
             state.since.set((since + before).saturating_add(length));
         });
         if !self.in_step() {
             cell.steps.record(length);
-            if let Some(waits) = cell.lengths_of(doing) {
+            if let Some(waits) = cell.histogram_of(activity) {
                 waits.record(before);
             }
         }
@@ -391,19 +403,19 @@ impl WorkerWriter {
         self.cell.woken.get().checked_sub(1)
     }
 
-    /// Closes the present activity and opens `doing`, in one write, inside which `also` runs. Returns
+    /// Closes the present activity and opens `activity`, in one write, inside which `also` runs. Returns
     /// the length of the closed one.
     #[inline(always)]
-    fn change(&self, doing: Doing, now: u64, also: impl FnOnce(&State)) -> u64 {
-        self.change_from(self.doing(), doing, now, also)
+    fn change(&self, activity: PackedActivity, now: u64, also: impl FnOnce(&State)) -> u64 {
+        self.change_from(self.activity(), activity, now, also)
     }
 
     /// `ended` is the present activity.
     #[inline(always)]
     fn change_from(
         &self,
-        ended: Doing,
-        doing: Doing,
+        ended: PackedActivity,
+        activity: PackedActivity,
         mut now: u64,
         also: impl FnOnce(&State),
     ) -> u64 {
@@ -417,23 +429,23 @@ impl WorkerWriter {
             if let Some(time) = state.times.get(usize::from(ended.0 as u8)) {
                 time.add(length);
             }
-            state.doing.set(doing.0);
+            state.activity.set(activity.0);
             state.since.set(now);
             also(state);
         });
 
-        if let Some(waits) = cell.lengths_of(ended) {
+        if let Some(waits) = cell.histogram_of(ended) {
             waits.record(length);
         }
-        if ended.names_something() || doing.names_something() {
+        if ended.has_target() || activity.has_target() {
             std::hint::cold_path();
-            time_ports(cell, ended, doing, now);
+            time_ports(cell, ended, activity, now);
         }
         length
     }
 }
 
-fn time_ports(cell: &WorkerCell, ended: Doing, begun: Doing, now: u64) {
+fn time_ports(cell: &WorkerCell, ended: PackedActivity, begun: PackedActivity, now: u64) {
     let inputs = &cell.ports[Direction::Input as usize];
     if let Target::Port(port) = ended.target() {
         inputs.port(port).starved.end_alone(now);
@@ -458,11 +470,14 @@ mod tests {
             if is_task {
                 writer.expect_wakes();
             }
-            writer.set(Doing::plain(Activity::Blocked), 0);
+            writer.set(PackedActivity::plain(ActivityKind::Blocked), 0);
             writer.cell().wake(|| 5);
-            writer.cell().read(10, &Times::default()).unwrap().doing
+            writer.cell().read(10, &Times::default()).unwrap().activity
         };
         assert_eq!(woken_while_blocked(true), RUNNABLE);
-        assert_eq!(woken_while_blocked(false), Doing::plain(Activity::Blocked));
+        assert_eq!(
+            woken_while_blocked(false),
+            PackedActivity::plain(ActivityKind::Blocked)
+        );
     }
 }

@@ -24,7 +24,6 @@ mod prometheus;
 mod query;
 mod rate;
 mod refusal;
-mod remote;
 mod routes;
 mod socket;
 mod stored;
@@ -40,7 +39,6 @@ pub use error::Error;
 pub use hub::Hub;
 pub use limits::Limits;
 pub use listener::{DEFAULT_ADDRESS, Server};
-pub use remote::Remote;
 pub use routes::route_paths;
 
 /// Locks without passing a panic on, since the sampler and the host take these locks too.

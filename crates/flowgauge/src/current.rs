@@ -19,11 +19,11 @@
 //! ```
 
 #[cfg(feature = "enabled")]
-use crate::live::stack::{self, WorkerId};
+use crate::hooks::stack::{self, Undo};
 use crate::switch::ThisThread;
 use crate::{Activity, Size};
 #[cfg(feature = "enabled")]
-use flowgauge_probe::{Direction, Doing};
+use flowgauge_probe::Direction;
 
 /// The worker does this until the guard is dropped, and then goes back to what it was doing.
 ///
@@ -33,11 +33,7 @@ use flowgauge_probe::{Direction, Doing};
 pub fn during(activity: Activity<'_>) -> Guard {
     Guard {
         #[cfg(feature = "enabled")]
-        undo: stack::with_current(|core| Undo {
-            worker: WorkerId::of(core),
-            before: core.set(activity),
-            step: false,
-        }),
+        undo: Undo::during(activity),
         thread: ThisThread::default(),
     }
 }
@@ -48,19 +44,7 @@ pub fn during(activity: Activity<'_>) -> Guard {
 pub fn step() -> Guard {
     Guard {
         #[cfg(feature = "enabled")]
-        undo: stack::with_current(|core| {
-            let step = !core.in_step();
-            let before = if step {
-                core.begin_step(core.now())
-            } else {
-                core.set(Activity::DATA)
-            };
-            Undo {
-                worker: WorkerId::of(core),
-                before,
-                step,
-            }
-        }),
+        undo: Undo::step(),
         thread: ThisThread::default(),
     }
 }
@@ -71,10 +55,7 @@ pub fn step() -> Guard {
 /// names all of their channels. If none does, the task is awaiting.
 #[inline]
 pub fn pending(activity: Activity<'_>) {
-    on!({
-        // With no future to tie it to, the note stands until the poll ends.
-        std::mem::forget(crate::live::Note::new(activity));
-    });
+    on!({ crate::hooks::WaitReason::for_whole_poll(activity) });
 }
 
 /// [`Worker::input`](crate::Worker::input) for the current worker.
@@ -91,13 +72,6 @@ pub fn output(port: u32, size: Size) {
     on!({
         stack::with_current(|core| core.count(Direction::Output, port, size));
     });
-}
-
-#[cfg(feature = "enabled")]
-struct Undo {
-    worker: WorkerId,
-    before: Doing,
-    step: bool,
 }
 
 /// Ends what [`during`] or [`step`] began, when it is dropped.
@@ -121,19 +95,8 @@ impl Drop for Guard {
     #[inline]
     fn drop(&mut self) {
         on!({
-            if let Some(Undo {
-                worker,
-                before,
-                step,
-            }) = self.undo
-            {
-                stack::with_worker(worker, |core| {
-                    if step {
-                        core.end_step(before, core.now())
-                    } else {
-                        core.restore(before)
-                    }
-                });
+            if let Some(undo) = self.undo {
+                undo.apply();
             }
         });
     }

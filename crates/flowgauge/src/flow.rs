@@ -3,20 +3,14 @@
 #[cfg(feature = "enabled")]
 use std::sync::Arc;
 
-use crate::Size;
+use crate::{ChannelId, Size};
 #[cfg(feature = "enabled")]
-use crate::live::{ChannelCore, ChannelKey, RunCore};
+use crate::{
+    hooks::ChannelCore,
+    sampler::{ChannelKey, RunCore},
+};
 #[cfg(feature = "enabled")]
 use flowgauge_probe::{ChannelCell, ReceiveWriter, SendWriter};
-
-/// Names a channel in a wait. See [`Activity`](crate::Activity).
-#[derive(Clone, Copy, Debug)]
-pub struct ChannelId {
-    #[cfg(feature = "enabled")]
-    pub(crate) run: u32,
-    #[cfg(feature = "enabled")]
-    pub(crate) position: u32,
-}
 
 #[cfg(feature = "enabled")]
 pub(crate) fn open(
@@ -25,8 +19,11 @@ pub(crate) fn open(
     credit: crate::Credit,
 ) -> (SendProbe, ReceiveProbe) {
     let channel = ChannelCore::open(run, key, credit);
-    let (sender, receiver) =
-        ChannelCell::open(channel.cell(), channel.unit(), credit.maximum.unwrap_or(0));
+    let (sender, receiver) = ChannelCell::open(
+        channel.cell(),
+        |counts| credit.unit.amount(counts),
+        credit.maximum.unwrap_or(0),
+    );
     (
         SendProbe {
             writer: sender,
@@ -105,7 +102,7 @@ impl SendProbe {
 impl Drop for SendProbe {
     fn drop(&mut self) {
         on!({
-            if !self.channel.place.sender_remote {
+            if !self.channel.key.sender_remote {
                 self.writer.close();
             }
         });
@@ -140,7 +137,7 @@ impl ReceiveProbe {
 impl Drop for ReceiveProbe {
     fn drop(&mut self) {
         on!({
-            if !self.channel.place.receiver_remote {
+            if !self.channel.key.receiver_remote {
                 self.writer.close();
             }
         });

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::Operator;
 #[cfg(feature = "enabled")]
-use crate::live::GaugeCell;
+use crate::sampler::GaugeCell;
 
 /// How the workers' parts of a [`Gauge`] make the operator's figure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

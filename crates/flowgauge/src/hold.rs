@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 #[cfg(feature = "enabled")]
-use crate::live::{clip, limits};
+use crate::types::{clip, limits};
 use crate::{Operator, Run};
 
 /// Something that holds a run up, in the engine's own words: a watermark that stands still, a lock,
@@ -34,7 +34,7 @@ impl Hold {
     /// No work is known to wait for it. It is added to the verdict of a run that is idle.
     pub fn idle(text: &str, age: Duration) -> Self {
         on!({
-            let (text, age_nanos) = (clip(text), crate::units::nanos(age));
+            let (text, age_nanos) = (clip(text), crate::types::nanos(age));
             Self { hold: flowgauge_proto::Hold { text, age_nanos, ..Default::default() }, run: None }
         } else {
             Self {}

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::Moment;
 #[cfg(feature = "enabled")]
-use crate::live::LaneCore;
+use crate::hooks::LaneCore;
 
 /// A thread or task on which several workers take turns, from [`Run::lane`](crate::Run::lane) or
 /// [`Run::thread_lane`](crate::Run::thread_lane).
@@ -64,6 +64,6 @@ impl Lane {
     /// wait for input.
     #[inline]
     pub fn add_input_wait(&self, length: std::time::Duration) {
-        on!({ self.core.cell.add_input_wait(crate::units::nanos(length)) });
+        on!({ self.core.cell.add_input_wait(crate::types::nanos(length)) });
     }
 }

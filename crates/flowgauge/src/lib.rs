@@ -45,6 +45,24 @@
 //! - Only the end of a run waits for the sampler and its consumers, and for a bounded time.
 //! - Going past a limit leaves a warning in the status, and never fails the engine.
 
+// The map of the source. A layer imports only the layers above it in this table, and
+// `.ci/checks/layers` fails on any circle.
+//
+// | Layer               | Holds                                                                     |
+// |---------------------|---------------------------------------------------------------------------|
+// | `switch`            | The macros by which `enabled` turns a body on or off                      |
+// | `types/`            | Plain values: activities, sizes, credit, errors, settings and limits      |
+// | `sampler/`          | The registry of cells, the thread that reads them, and the `Sink` trait   |
+// | `hooks/`            | What the engine's threads run: workers, tasks, channel ends and spans.    |
+// |                     | They get their cells from the registry, and never call the scan           |
+// | `sinks/`            | The bus, the server, the recorder, the collector's client and the log     |
+// | `lifecycle`         | Starts a run with its sinks, and ends it                                  |
+// | `run`, `worker`, …  | The public handles, one to a file, and `builder/` with the settings       |
+// | `channel/`, `credit/` | The channels. They are built on the handles, as an engine's own would be, |
+// |                     | and report their waits through `wait`                                     |
+//
+// `sampler/`, `hooks/`, `sinks/` and `lifecycle` exist only while on.
+
 // While off, the bodies that would use a function's arguments and a guard's fields are left out.
 #![cfg_attr(
     not(feature = "enabled"),
@@ -54,45 +72,40 @@
 #[macro_use]
 mod switch;
 
-mod activity;
-mod apply;
 mod builder;
-mod bus;
 #[cfg(any(feature = "crossbeam", feature = "std-mpsc", feature = "tokio"))]
 pub mod channel;
-mod cluster;
 pub mod credit;
 pub mod current;
-mod error;
 mod flow;
 mod gauge;
 mod hold;
-mod lane;
-mod link;
 #[cfg(feature = "enabled")]
-mod live;
+mod hooks;
+mod lane;
+#[cfg(feature = "enabled")]
+mod lifecycle;
+mod link;
 #[cfg(feature = "serve")]
 mod mount;
 mod operator;
-mod record;
 mod run;
-mod serve;
+#[cfg(feature = "enabled")]
+mod sampler;
+mod server;
+#[cfg(feature = "enabled")]
+mod sinks;
 #[cfg(feature = "tracing")]
 mod spans;
 mod task;
 #[cfg(feature = "testing")]
 pub mod testing;
-mod threshold;
-mod units;
+mod types;
 mod wait;
 mod worker;
 
-pub use activity::Activity;
-pub use apply::{ApplyError, Suggestion};
 pub use builder::RunBuilder;
-pub use bus::{Bus, BusError, Event, EventKind};
-pub use error::Error;
-pub use flow::{ChannelId, ReceiveProbe, SendProbe};
+pub use flow::{ReceiveProbe, SendProbe};
 pub use gauge::{Combine, Gauge};
 pub use hold::Hold;
 pub use lane::Lane;
@@ -101,12 +114,18 @@ pub use link::Link;
 pub use mount::Mount;
 pub use operator::{Operator, OperatorSpec, Scope};
 pub use run::Run;
-pub use serve::{ServeError, Server};
+pub use server::Server;
+/// For flowgauge's own crates. It is no part of the stable interface.
+#[cfg(all(feature = "enabled", feature = "collector"))]
+#[doc(hidden)]
+pub use sinks::collector::Remote;
 #[cfg(feature = "tracing")]
 pub use spans::SpanSteps;
 pub use task::{FutureExt, InWorker, WaitsAs};
-pub use threshold::Threshold;
-pub use units::{Credit, Moment, Size, Unit};
+pub use types::{
+    Activity, ApplyError, Bus, BusError, ChannelId, Credit, Error, Event, EventKind, Moment,
+    ServeError, Size, Suggestion, Threshold, Unit,
+};
 pub use worker::{During, Entered, Step, Worker};
 
 /// Whether the `enabled` feature is on. An adapter can skip work of its own while it is not.

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 #[cfg(feature = "enabled")]
-use crate::live::{ChannelKey, RunCore};
+use crate::sampler::{ChannelKey, RunCore};
 use crate::{Credit, ReceiveProbe, SendProbe};
 
 /// The way from one operator to another, from [`Run::link`](crate::Run::link).

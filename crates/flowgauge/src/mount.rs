@@ -2,7 +2,7 @@
 
 use crate::Error;
 #[cfg(feature = "enabled")]
-use crate::live;
+use crate::{sinks::serve, types::config::ServeOptions};
 
 /// The settings of a router that shows the process's runs. It needs the `serve` feature.
 ///
@@ -21,7 +21,7 @@ use crate::live;
 #[must_use = "nothing is served without `router`"]
 pub struct Mount {
     #[cfg(feature = "enabled")]
-    options: live::serve::Options,
+    options: ServeOptions,
 }
 opaque_debug!(Mount);
 
@@ -60,6 +60,6 @@ impl Mount {
 
     /// Every route of the server, to run on the app's runtime. It has no routes while off.
     pub fn router(self) -> Result<axum::Router, Error> {
-        on!({ live::serve::mount(self.options) } else { Ok(axum::Router::new()) })
+        on!({ serve::mount(self.options) } else { Ok(axum::Router::new()) })
     }
 }

@@ -3,9 +3,13 @@
 #[cfg(feature = "enabled")]
 use std::sync::Arc;
 
-#[cfg(feature = "enabled")]
-use crate::live::{self, OperatorCore, RunCore, WorkerCore};
 use crate::{Entered, Worker};
+#[cfg(feature = "enabled")]
+use crate::{
+    hooks::WorkerCore,
+    sampler::{OperatorCore, RunCore},
+    types::clip,
+};
 #[cfg(feature = "enabled")]
 use flowgauge_proto::{self as proto, State};
 
@@ -37,7 +41,7 @@ impl Scope {
             operator.scope = self.position;
             let caller = std::panic::Location::caller();
             let location = operator.location.take().unwrap_or_else(|| proto::SourceLocation {
-                file: live::clip(caller.file()),
+                file: clip(caller.file()),
                 line: caller.line(),
                 column: caller.column(),
             });
@@ -69,18 +73,18 @@ impl OperatorSpec {
     /// An operator whose id is unique in its run. Runs are compared by id, so keep it the same from
     /// run to run.
     pub fn new(id: &str) -> Self {
-        on!({ Self { operator: proto::Operator { id: live::clip(id), ..Default::default() } } } else { Self {} })
+        on!({ Self { operator: proto::Operator { id: clip(id), ..Default::default() } } } else { Self {} })
     }
 
     /// What to show in place of the id.
     pub fn name(mut self, name: &str) -> Self {
-        on!({ self.operator.name = live::clip(name) });
+        on!({ self.operator.name = clip(name) });
         self
     }
 
     /// Free text. The hints know `scan`, `filter`, `join`, `aggregate`, `limit`, `exchange`, `cte` and `subquery`.
     pub fn kind(mut self, kind: &str) -> Self {
-        on!({ self.operator.kind = live::clip(kind) });
+        on!({ self.operator.kind = clip(kind) });
         self
     }
 
@@ -108,7 +112,7 @@ impl OperatorSpec {
     pub fn location(mut self, file: &str, line: u32, column: u32) -> Self {
         on!({
             self.operator.location = Some(proto::SourceLocation {
-                file: live::clip(file),
+                file: clip(file),
                 line,
                 column,
             })
@@ -181,7 +185,8 @@ impl Operator {
     /// Retires the operator as failed.
     pub fn fail(&self) {
         on!({
-            self.run.note_failure(|| format!("{} failed", self.core.id));
+            self.run
+                .record_failure(|| format!("{} failed", self.core.id));
             self.set(State::Failed);
         });
     }

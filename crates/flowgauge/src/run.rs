@@ -3,9 +3,9 @@
 #[cfg(feature = "enabled")]
 use std::sync::Arc;
 
+use crate::{Lane, Link, Operator, OperatorSpec, Scope};
 #[cfg(feature = "enabled")]
-use crate::live::{ChannelKey, Config, LaneCore, RunOwner};
-use crate::{Lane, Link, Operator, OperatorSpec, RunBuilder, Scope};
+use crate::{hooks::LaneCore, lifecycle::RunOwner, sampler::ChannelKey};
 #[cfg(feature = "enabled")]
 use flowgauge_proto::State;
 
@@ -23,11 +23,6 @@ pub struct Run {
 opaque_debug!(Run);
 
 impl Run {
-    /// The settings for a run of the workflow `name`.
-    pub fn builder(name: &str) -> RunBuilder {
-        on!({ RunBuilder { config: Config::new(name) } } else { RunBuilder {} })
-    }
-
     /// The id by which commands and routes know the run. It is empty while off.
     pub fn id(&self) -> &str {
         on!({ self.owner.core.info.id.as_str() } else { "" })
@@ -91,7 +86,7 @@ impl Run {
     /// otherwise as completed.
     ///
     /// Like every end, it waits for the final counts to be sent and stored, for at most the
-    /// [`end_timeout`](RunBuilder::end_timeout).
+    /// [`end_timeout`](crate::RunBuilder::end_timeout).
     pub fn finish(&self) {
         on!({ self.owner.finish() });
     }

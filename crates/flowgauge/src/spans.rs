@@ -5,7 +5,7 @@ use tracing_subscriber::Layer;
 use tracing_subscriber::registry::LookupSpan;
 
 #[cfg(feature = "enabled")]
-use crate::live::spans::StepLayer;
+use crate::hooks::spans::StepLayer;
 use crate::{Activity, Run};
 
 /// Turns each `tracing` span that has an `operator` field into steps of that operator: one step

@@ -4,7 +4,7 @@ use std::pin::Pin;
 use std::task::{Context, Poll};
 
 #[cfg(feature = "enabled")]
-use crate::live::TaskProbe;
+use crate::hooks::task::TaskProbe;
 use crate::wait::TaskWait;
 use crate::{Activity, Operator, Worker};
 
@@ -36,7 +36,7 @@ pub trait FutureExt: Future + Sized {
         InWorker {
             future: self,
             #[cfg(feature = "enabled")]
-            probe: TaskProbe::new(worker),
+            probe: TaskProbe::new({ worker }.core.take()),
         }
     }
 
@@ -98,7 +98,7 @@ impl<F: Future> Future for WaitsAs<'_, F> {
         let poll = unsafe { Pin::new_unchecked(&mut this.future) }.poll(context);
         match poll {
             Poll::Ready(_) => this.wait.end(),
-            Poll::Pending => this.wait.note(this.activity),
+            Poll::Pending => this.wait.report(this.activity),
         }
         poll
     }

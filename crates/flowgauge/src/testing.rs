@@ -19,7 +19,7 @@ use std::time::Duration;
 
 use flowgauge_probe::{Clock, ManualClock};
 
-use crate::{Error, Run, RunBuilder, live};
+use crate::{Error, Run, RunBuilder, lifecycle};
 
 /// A [`Run`] whose time passes, and whose samples are taken, only when the test says so.
 ///
@@ -36,7 +36,7 @@ impl ManualRun {
         let (clock, manual) = Clock::manual();
         // Room to step back in.
         manual.advance(Duration::from_secs(3600));
-        let owner = live::start_manual(builder.config, clock)?;
+        let owner = lifecycle::start_manual(builder.config, clock)?;
         Ok(Self {
             run: Run { owner },
             clock: manual,

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 #[cfg(feature = "enabled")]
-use crate::live::{BareWait, ChannelCore, Note};
+use crate::hooks::{AnonymousWait, ChannelCore, WaitReason};
 #[cfg(feature = "enabled")]
 use crate::{Activity, current};
 use crate::{ReceiveProbe, SendProbe};
@@ -23,7 +23,7 @@ pub(crate) struct Waitable {
 /// Lasts as long as a thread's wait.
 pub(crate) struct ThreadWait<'a> {
     #[cfg(feature = "enabled")]
-    _guards: (current::Guard, Option<BareWait<&'a ChannelCore>>),
+    _guards: (current::Guard, Option<AnonymousWait<&'a ChannelCore>>),
     borrow: std::marker::PhantomData<&'a Waitable>,
 }
 
@@ -36,8 +36,12 @@ pub(crate) struct TaskWait {
 
 #[cfg(feature = "enabled")]
 enum Open {
-    OfWorker { _note: Note },
-    OfOther { _wait: BareWait<Arc<ChannelCore>> },
+    OfWorker {
+        _reason: WaitReason,
+    },
+    OfOther {
+        _wait: AnonymousWait<Arc<ChannelCore>>,
+    },
 }
 
 impl TaskWait {
@@ -59,10 +63,10 @@ impl TaskWait {
     }
 
     /// The future is about to return `Pending` in `activity`, which only a worker can report.
-    pub(crate) fn note(&mut self, activity: crate::Activity<'_>) {
+    pub(crate) fn report(&mut self, activity: crate::Activity<'_>) {
         on!({
             self.open = None;
-            self.open = Note::new(activity).map(|_note| Open::OfWorker { _note });
+            self.open = WaitReason::new(activity).map(|_reason| Open::OfWorker { _reason });
         });
     }
 }
@@ -82,8 +86,9 @@ impl Waitable {
             #[cfg(feature = "enabled")]
             _guards: {
                 let guard = current::during(self.activity());
-                let bare = (!guard.has_worker()).then(|| BareWait::new(&*self.channel, self.side));
-                (guard, bare)
+                let anonymous =
+                    (!guard.has_worker()).then(|| AnonymousWait::new(&*self.channel, self.side));
+                (guard, anonymous)
             },
             borrow: std::marker::PhantomData,
         }
@@ -95,11 +100,11 @@ impl Waitable {
             // A wait that is no worker's goes on through a poll that finds nothing.
             let mut before = wait.open.take();
             before.take_if(|open| matches!(open, Open::OfWorker { .. }));
-            wait.open = Some(match (Note::new(self.activity()), before) {
-                (Some(_note), _) => Open::OfWorker { _note },
+            wait.open = Some(match (WaitReason::new(self.activity()), before) {
+                (Some(_reason), _) => Open::OfWorker { _reason },
                 (None, Some(open)) => open,
                 (None, None) => Open::OfOther {
-                    _wait: BareWait::new(Arc::clone(&self.channel), self.side),
+                    _wait: AnonymousWait::new(Arc::clone(&self.channel), self.side),
                 },
             });
         });

@@ -3,11 +3,11 @@
 use std::ops::{Deref, DerefMut};
 
 #[cfg(feature = "enabled")]
-use crate::live::{WorkerCore, stack};
+use crate::hooks::{WorkerCore, stack};
 use crate::switch::ThisThread;
 use crate::{Activity, Lane, Moment, Size};
 #[cfg(feature = "enabled")]
-use flowgauge_probe::{Direction, Doing, Life};
+use flowgauge_probe::{Direction, Lifecycle, PackedActivity};
 
 /// One instance of an operator: a thread, a task or a partition.
 ///
@@ -172,21 +172,21 @@ impl Worker {
     #[inline]
     pub fn worked(&mut self, length: std::time::Duration, until: Moment) {
         on!({
-            self.with(|core| core.worked(crate::units::nanos(length), until.nanos));
+            self.with(|core| core.worked(crate::types::nanos(length), until.nanos));
         });
     }
 
     /// Ends it as failed.
     pub fn fail(mut self) {
         on!({
-            self.with(|core| core.outcome = Life::Failed);
+            self.with(|core| core.outcome = Lifecycle::Failed);
         });
     }
 
     /// Ends it as killed or cancelled.
     pub fn kill(mut self) {
         on!({
-            self.with(|core| core.outcome = Life::Killed);
+            self.with(|core| core.outcome = Lifecycle::Killed);
         });
     }
 }
@@ -218,14 +218,14 @@ impl Entered {
     /// Ends the worker as failed.
     pub fn fail(self) {
         on!({
-            stack::with_worker(self.frame.worker, |core| core.outcome = Life::Failed);
+            stack::with_worker(self.frame.worker, |core| core.outcome = Lifecycle::Failed);
         });
     }
 
     /// Ends the worker as killed or cancelled.
     pub fn kill(self) {
         on!({
-            stack::with_worker(self.frame.worker, |core| core.outcome = Life::Killed);
+            stack::with_worker(self.frame.worker, |core| core.outcome = Lifecycle::Killed);
         });
     }
 }
@@ -261,7 +261,7 @@ impl Drop for Step<'_> {
 #[must_use = "the activity ends when this is dropped"]
 pub struct During<'a> {
     #[cfg(feature = "enabled")]
-    before: Option<Doing>,
+    before: Option<PackedActivity>,
     #[cfg(feature = "enabled")]
     worker: &'a mut Worker,
     /// While off all workers are alike, so the guard needs no pointer to one.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use flowgauge_server::Remote;
+use flowgauge::Remote;
 
 /// It displays without its query, which may hold the token.
 #[derive(Clone)]

@@ -80,7 +80,7 @@ impl<T> Meter<T> {
     /// `None` while off, and on no link.
     #[inline]
     pub(crate) fn waitable(&self) -> Option<&Waitable> {
-        on!({ self.counter.kept().map(|end| &end.waitable) } else { None })
+        on!({ self.counter.shared().map(|end| &end.waitable) } else { None })
     }
 
     #[inline(always)]
@@ -120,7 +120,7 @@ impl<T> Meter<T> {
     #[inline(always)]
     pub(crate) fn pass(&self, message: T) -> T {
         on!({
-            match self.counter.at_hand() {
+            match self.counter.local() {
                 Some(own) => {
                     own.count(1);
                     message
@@ -160,7 +160,7 @@ impl<T> Meter<T> {
         send: impl FnOnce(T) -> Result<(), E>,
     ) -> Result<(), E> {
         on!({
-            match self.counter.at_hand() {
+            match self.counter.local() {
                 Some(own) => send(message).map(|()| own.count(1)),
                 None => self.send_slowly(message, send),
             }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Mutex;
 use std::task::Waker;
 
-use super::waiting::{Line, Ticket};
+use super::waiting::{Ticket, WaitList};
 use super::{TryRecvError, TrySendError};
 use crate::switch::lock;
 use crate::wait::Waitable;
@@ -33,7 +33,7 @@ pub(super) struct End<P> {
     handles: usize,
     /// `None` once the last handle is gone.
     probe: Option<P>,
-    pub(super) line: Line,
+    pub(super) wait_list: WaitList,
 }
 
 impl<P> End<P> {
@@ -41,7 +41,7 @@ impl<P> End<P> {
         Self {
             handles: 1,
             probe: Some(probe),
-            line: Line::default(),
+            wait_list: WaitList::default(),
         }
     }
 
@@ -84,7 +84,7 @@ impl<T> Queue<T> {
         self.messages.is_empty() || cost <= self.budget.saturating_sub(self.used)
     }
 
-    /// Sends, unless another sender is ahead of `ticket` in the line.
+    /// Sends, unless another sender is ahead of `ticket` in the wait list.
     pub(super) fn push(
         &mut self,
         message: T,
@@ -94,7 +94,7 @@ impl<T> Queue<T> {
         if self.receiving.handles == 0 {
             return Err(TrySendError::Disconnected(message));
         }
-        if !self.sending.line.is_turn_of(ticket) || !self.fits(cost(size)) {
+        if !self.sending.wait_list.is_turn_of(ticket) || !self.fits(cost(size)) {
             return Err(TrySendError::Full(message));
         }
         self.used += cost(size);
@@ -129,20 +129,20 @@ impl<T> Queue<T> {
         std::mem::take(&mut self.messages)
     }
 
-    /// The first of each line, if it can go on. When it leaves the line, that wakes the next.
+    /// The first of each wait list, if it can go on. When it leaves the wait list, that wakes the next.
     fn next_to_wake(&mut self) -> [Option<Waker>; 2] {
         let has_room = self
             .sending
-            .line
+            .wait_list
             .first_cost()
             .is_some_and(|cost| self.fits(cost));
         let has_input = !self.messages.is_empty() || self.sending.handles == 0;
         [
             has_room
-                .then(|| self.sending.line.take_first_waker())
+                .then(|| self.sending.wait_list.take_first_waker())
                 .flatten(),
             has_input
-                .then(|| self.receiving.line.take_first_waker())
+                .then(|| self.receiving.wait_list.take_first_waker())
                 .flatten(),
         ]
     }

@@ -56,7 +56,7 @@ impl<T> Receiver<T> {
     }
 }
 
-/// A receive that holds a place in the line until it is done or dropped.
+/// A receive that holds a place in the wait list until it is done or dropped.
 struct Receiving<'a, T> {
     shared: &'a Shared<T>,
     ticket: Option<Ticket>,
@@ -67,11 +67,11 @@ impl<T> Receiving<'_, T> {
         let (poll, _old_waker) = self.shared.change(|queue| match queue.pop() {
             Err(TryRecvError::Empty) => (
                 Poll::Pending,
-                queue.receiving.line.wait(&mut self.ticket, waker, 0),
+                queue.receiving.wait_list.wait(&mut self.ticket, waker, 0),
             ),
             result => (
                 Poll::Ready(result.map_err(|_| RecvError)),
-                queue.receiving.line.leave(&mut self.ticket),
+                queue.receiving.wait_list.leave(&mut self.ticket),
             ),
         });
         poll
@@ -82,7 +82,7 @@ impl<T> Drop for Receiving<'_, T> {
     fn drop(&mut self) {
         if self.ticket.is_some() {
             self.shared
-                .change(|queue| queue.receiving.line.leave(&mut self.ticket));
+                .change(|queue| queue.receiving.wait_list.leave(&mut self.ticket));
         }
     }
 }

@@ -37,7 +37,7 @@ impl<T> Sender<T> {
     }
 }
 
-/// A send that holds a place in the line until it is done or dropped.
+/// A send that holds a place in the wait list until it is done or dropped.
 struct Sending<'a, T> {
     shared: &'a Shared<T>,
     message: Option<T>,
@@ -69,14 +69,14 @@ impl<'a, T> Sending<'a, T> {
                         Poll::Pending,
                         queue
                             .sending
-                            .line
+                            .wait_list
                             .wait(&mut self.ticket, waker, cost(self.size)),
                     );
                 }
             };
             (
                 Poll::Ready(result),
-                queue.sending.line.leave(&mut self.ticket),
+                queue.sending.wait_list.leave(&mut self.ticket),
             )
         });
         poll
@@ -87,7 +87,7 @@ impl<T> Drop for Sending<'_, T> {
     fn drop(&mut self) {
         if self.ticket.is_some() {
             self.shared
-                .change(|queue| queue.sending.line.leave(&mut self.ticket));
+                .change(|queue| queue.sending.wait_list.leave(&mut self.ticket));
         }
     }
 }

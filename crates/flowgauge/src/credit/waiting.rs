@@ -1,4 +1,4 @@
-//! The line in which threads and tasks wait for a credit channel.
+//! The list in which threads and tasks wait for a credit channel.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -18,13 +18,13 @@ struct Waiter {
 }
 
 #[derive(Default)]
-pub(super) struct Line {
+pub(super) struct WaitList {
     waiters: BTreeMap<Ticket, Waiter>,
     tickets: u64,
 }
 
-impl Line {
-    /// Joins the line, or keeps the place of `ticket`. Returns the waker that this replaces, for the
+impl WaitList {
+    /// Joins the wait list, or keeps the place of `ticket`. Returns the waker that this replaces, for the
     /// caller to drop outside of the lock.
     pub(super) fn wait(
         &mut self,

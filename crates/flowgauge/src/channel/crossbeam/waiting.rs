@@ -21,7 +21,7 @@ pub(super) fn wait_on<'a, R>(
     ends: impl Iterator<Item = &'a Waitable> + Clone,
     block: impl FnOnce() -> R,
 ) -> R {
-    use crate::live::BareWait;
+    use crate::hooks::AnonymousWait;
     use crate::{Activity, current};
     use flowgauge_probe::Side;
 
@@ -38,7 +38,7 @@ pub(super) fn wait_on<'a, R>(
     let _waits = (!guard.has_worker()).then(|| {
         Vec::from_iter(
             ends.iter()
-                .map(|end| BareWait::new(&*end.channel, end.side)),
+                .map(|end| AnonymousWait::new(&*end.channel, end.side)),
         )
     });
     block()

@@ -32,8 +32,6 @@ pub use self::permit::{OwnedPermit, Permit, PermitIterator};
 pub use self::receiver::{Receiver, UnboundedReceiver};
 pub use self::sender::{Sender, WeakSender};
 pub use self::unbounded::{UnboundedSender, WeakUnboundedSender};
-#[cfg(feature = "enabled")]
-pub(crate) use self::waiting::yields_for_budget;
 use super::Weighed;
 use crate::Link;
 

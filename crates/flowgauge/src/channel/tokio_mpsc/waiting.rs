@@ -7,16 +7,8 @@ use tokio::task::coop;
 
 use crate::Activity;
 use crate::channel::Meter;
+use crate::hooks::task::yields_for_budget;
 use crate::wait::{TaskWait, Waitable};
-
-/// Whether the task has used up its budget, so that tokio will poll it again by itself.
-///
-/// Asking tokio makes that certain. Where the budget has already stopped a future it changes
-/// nothing, and otherwise it costs the task one more poll, which then finds what it really waits on.
-#[inline]
-pub(crate) fn yields_for_budget(context: &mut Context<'_>) -> bool {
-    !coop::has_budget_remaining() && coop::poll_proceed(context).is_pending()
-}
 
 /// Gets room through `attempt` where the real future would be ready at its first poll, and at that
 /// future's price of one unit of the budget. It is never pending. With `None`, nothing has changed.
@@ -46,7 +38,7 @@ pub(super) fn pend(
     could_go_on: &dyn Fn() -> bool,
 ) {
     if !coop::has_budget_remaining() && could_go_on() && yields_for_budget(context) {
-        wait.note(Activity::RUNNABLE);
+        wait.report(Activity::RUNNABLE);
     } else if let Some(end) = end {
         end.pend(wait);
     }

@@ -1,0 +1,127 @@
+//! Histogram of steps or waits, counted in logarithmic buckets, four to each doubling.
+
+use std::sync::OnceLock;
+
+use crate::sync::{Site, Word};
+
+/// The number of buckets. `Lengths` in `sample.proto` gives their bounds.
+pub const BUCKETS: usize = 128;
+
+/// A length's number wraps. It only has to tell whether `counts` has that length already.
+const NUMBER_BITS: u32 = 16;
+/// 39 hours. Any longer length falls in the same bucket.
+const LONG: u64 = 1 << 47;
+
+/// The newest length waits in `newest`, and is added to `counts` when the next one comes.
+///
+/// The processor hides work behind a clock reading only if little of it depends on that reading.
+/// Finding the bucket at once made a step half as dear again.
+#[derive(Debug)]
+#[repr(C)]
+struct Buckets {
+    /// The newest length, over its number in the lowest [`NUMBER_BITS`]. 0 before the first.
+    newest: Word,
+    longest: Word,
+    counts: [Word; BUCKETS],
+}
+
+/// A histogram with one writer. Its kilobyte is allocated at the first length.
+#[derive(Debug, Default)]
+pub struct Histogram(OnceLock<Box<Buckets>>);
+
+#[inline(always)]
+fn bucket(nanos: u64) -> usize {
+    let units = nanos >> 4;
+    let doublings = (units | 4).ilog2() - 2;
+    ((doublings as usize) * 4 + (units >> doublings) as usize).min(BUCKETS - 1)
+}
+
+impl Histogram {
+    #[inline(always)]
+    pub(crate) fn record(&self, mut nanos: u64) {
+        // A loom model would have to explore every bucket as an atomic of its own.
+        if cfg!(flowgauge_loom) {
+            return;
+        }
+        let buckets = self.0.get_or_init(|| {
+            Box::new(Buckets {
+                newest: Word::default(),
+                longest: Word::default(),
+                counts: std::array::from_fn(|_| Word::default()),
+            })
+        });
+        if nanos > buckets.longest.own().min(LONG) {
+            std::hint::cold_path();
+            buckets.longest.set(nanos.max(buckets.longest.own()));
+            nanos = nanos.min(LONG);
+        }
+        let before = buckets.newest.own();
+        buckets.counts[bucket(before >> NUMBER_BITS)].add((before != 0).into());
+        let number = u64::from((before as u16).wrapping_add(1));
+        // The lowest bit, which no bucket depends on, keeps the word from being 0.
+        // Pairs with the load in `add_to`: who sees this length sees all before it in `counts`.
+        buckets
+            .newest
+            .release(Site::CountStore, (nanos | 1) << NUMBER_BITS | number);
+    }
+
+    /// Adds the counts to `sums`, and returns the longest length. `None` if there has been none.
+    pub fn add_to(&self, sums: &mut [u64; BUCKETS]) -> Option<u64> {
+        let buckets = self.0.get()?;
+        let newest = buckets.newest.acquire(Site::CountLoad);
+        let longest = buckets.longest.get();
+        let mut counted = 0;
+        for (sum, count) in sums
+            .iter_mut()
+            .zip(&buckets.counts)
+            .take(bucket(longest) + 1)
+        {
+            let count = count.get();
+            *sum += count;
+            counted += count;
+        }
+        if newest != 0 && (counted as u16).wrapping_add(1) == newest as u16 {
+            sums[bucket(newest >> NUMBER_BITS)] += 1;
+        }
+        Some(longest)
+    }
+}
+
+#[cfg(all(test, not(flowgauge_loom)))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn buckets_begin_where_the_protocol_says() {
+        for number in 1..BUCKETS {
+            let begin = if number < 4 {
+                16 * number as u64
+            } else {
+                (4 + number as u64 % 4) << (number / 4 + 3)
+            };
+            assert_eq!((bucket(begin - 1), bucket(begin)), (number - 1, number));
+        }
+        assert_eq!((bucket(0), bucket(u64::MAX)), (0, BUCKETS - 1));
+    }
+
+    #[test]
+    fn every_length_counts_once_and_at_once() {
+        let (histogram, mut expected) = (Histogram::default(), [0; BUCKETS]);
+        assert_eq!(histogram.add_to(&mut expected), None);
+        for (nanos, longest) in [
+            (0, 0),
+            (5000, 5000),
+            (70, 5000),
+            (70, 5000),
+            (u64::MAX, u64::MAX),
+        ] {
+            histogram.record(nanos);
+            expected[bucket(nanos)] += 1;
+            let mut sums = [0; BUCKETS];
+            assert_eq!(
+                (histogram.add_to(&mut sums), sums),
+                (Some(longest), expected)
+            );
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! A channel's place in its run, which it holds until both of its ends are gone.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use flowgauge_probe::{ChannelCell, Side, Slot};
+
+use crate::sampler::{ChannelKey, CompactKey, RunCore};
+use crate::switch::lock;
+use crate::types::{ChannelId, Credit};
+
+pub(crate) struct ChannelCore {
+    /// Past a limit its run is 0, which no run has.
+    pub(crate) id: ChannelId,
+    pub(crate) key: CompactKey,
+    run: Arc<RunCore>,
+}
+
+impl ChannelCore {
+    pub(crate) fn open(run: &Arc<RunCore>, key: ChannelKey, credit: Credit) -> Arc<Self> {
+        let key = key.with_credit(credit);
+        let (id, key) = match lock(&run.registry).add_channel(key, &run.channels) {
+            Some((position, key)) => {
+                let run = run.tag;
+                (ChannelId { run, position }, key)
+            }
+            None => {
+                let (run, position) = (0, 0);
+                (ChannelId { run, position }, key.compact(0))
+            }
+        };
+        Arc::new(Self {
+            id,
+            key,
+            run: Arc::clone(run),
+        })
+    }
+
+    fn position(&self) -> Option<u32> {
+        (self.id.run != 0).then_some(self.id.position)
+    }
+
+    pub(crate) fn cell(&self) -> Slot<ChannelCell> {
+        self.run.channels.slot(self.position())
+    }
+
+    #[cfg(any(feature = "crossbeam", feature = "std-mpsc", feature = "tokio"))]
+    pub(crate) fn warn(&self, warning: &str) {
+        self.run.warn(warning.to_owned());
+    }
+}
+
+impl Drop for ChannelCore {
+    fn drop(&mut self) {
+        if let Some(position) = self.position() {
+            lock(&self.run.registry).retire_channel(self.key, position);
+        }
+    }
+}
+
+/// A wait on a channel by a thread or task that is no worker, until this is dropped. A worker's
+/// waits go through its core.
+pub(crate) struct AnonymousWait<C: Deref<Target = ChannelCore>> {
+    channel: C,
+    side: Side,
+    since: u64,
+}
+
+impl<C: Deref<Target = ChannelCore>> AnonymousWait<C> {
+    pub(crate) fn new(channel: C, side: Side) -> Self {
+        let since = channel.run.clock.now();
+        let cell = channel.run.channels.cell(channel.position());
+        cell.begin_anonymous_wait(side, since);
+        Self {
+            channel,
+            side,
+            since,
+        }
+    }
+}
+
+impl<C: Deref<Target = ChannelCore>> Drop for AnonymousWait<C> {
+    fn drop(&mut self) {
+        let run = &self.channel.run;
+        let cell = run.channels.cell(self.channel.position());
+        cell.end_anonymous_wait(self.side, self.since, run.clock.now());
+    }
+}

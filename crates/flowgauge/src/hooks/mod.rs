@@ -1,0 +1,18 @@
+//! What the engine's threads run: the writers of the cells.
+//!
+//! A hook takes no lock and never waits. Only starting or ending a worker, channel or lane locks the
+//! registry, and the sampler never takes that lock.
+
+mod channel;
+mod lane;
+mod pending;
+#[cfg(feature = "tracing")]
+pub(crate) mod spans;
+pub(crate) mod stack;
+pub(crate) mod task;
+mod worker;
+
+pub(crate) use channel::{AnonymousWait, ChannelCore};
+pub(crate) use lane::LaneCore;
+pub(crate) use pending::WaitReason;
+pub(crate) use worker::WorkerCore;

@@ -1,0 +1,156 @@
+//! Sums up what the futures of one poll wait on, into the one thing that their task does next.
+
+use std::ops::Range;
+
+use flowgauge_probe::{ActivityKind, PackedActivity, Target};
+
+use super::WorkerCore;
+use super::stack::{self, WorkerId};
+use super::worker::unnamed;
+use crate::types::{Activity, limits::WAIT_REASONS};
+
+#[derive(Default)]
+pub(super) struct Pending {
+    /// Counts the beginnings and ends of polls, so it is odd during one.
+    poll: u32,
+    /// `None` where a reason has been withdrawn, though never in the last place.
+    reasons: Vec<Option<PackedActivity>>,
+    /// Spare room for [`WorkerCore::after_poll`].
+    channels: Vec<u32>,
+}
+
+/// The higher one says more about why the task does not go on.
+fn rank(packed: PackedActivity) -> u8 {
+    match packed.kind() {
+        ActivityKind::Runnable => 6,
+        ActivityKind::Paused => 5,
+        ActivityKind::Blocked => 4,
+        ActivityKind::StarvedAny => 3,
+        ActivityKind::StarvedNamed => 2,
+        ActivityKind::StarvedOutside => 1,
+        _ => 0,
+    }
+}
+
+impl Pending {
+    #[inline(always)]
+    pub(super) fn begin_poll(&mut self) {
+        self.poll = self.poll.wrapping_add(1);
+        self.reasons.clear();
+    }
+
+    #[inline(always)]
+    pub(super) fn end_poll(&mut self) {
+        self.poll = self.poll.wrapping_add(1);
+    }
+
+    /// Whether a channel has said that it waits, or that it only yields.
+    #[cfg(feature = "tokio")]
+    pub(super) fn explains_pending(&self) -> bool {
+        let mut reasons = self.reasons.iter().flatten();
+        reasons.any(|reason| reason.has_target() || reason.kind() == ActivityKind::Runnable)
+    }
+
+    fn report(&mut self, activity: Activity<'_>, run: u32) -> Range<u16> {
+        let (first, packed) = (self.reasons.len(), activity.packed);
+        let on = |position| Some(PackedActivity::on(packed.kind(), Target::Channel(position)));
+        match packed.target() {
+            Target::Several => {
+                let own = activity.several.iter().filter(|channel| channel.run == run);
+                self.reasons.extend(own.map(|channel| on(channel.position)));
+            }
+            Target::Channel(_) if activity.run != run => {}
+            _ => self.reasons.push(Some(packed)),
+        }
+        if self.reasons.len() == first {
+            self.reasons.push(Some(unnamed(packed)));
+        }
+        self.reasons.truncate(WAIT_REASONS);
+        first as u16..self.reasons.len() as u16
+    }
+
+    fn withdraw(&mut self, indexes: Range<u16>) {
+        let indexes = usize::from(indexes.start)..usize::from(indexes.end);
+        self.reasons.get_mut(indexes).unwrap_or_default().fill(None);
+        while self.reasons.pop_if(|reason| reason.is_none()).is_some() {}
+    }
+}
+
+/// What one future has said that it waits on. Dropping it within the same poll withdraws that, as
+/// when a `select!` drops the branches that lost and the task goes on to wait for something else.
+pub(crate) struct WaitReason {
+    worker: WorkerId,
+    poll: u32,
+    indexes: Range<u16>,
+}
+
+impl WaitReason {
+    /// As [`new`](Self::new), for a caller with no future to keep the value in: it stands until the poll ends.
+    #[inline]
+    pub(crate) fn for_whole_poll(activity: Activity<'_>) {
+        std::mem::forget(Self::new(activity));
+    }
+
+    /// Tells the innermost task that is being polled. `None` if there is none.
+    pub(crate) fn new(activity: Activity<'_>) -> Option<Self> {
+        stack::with_current(|mut core| {
+            while core.pending.poll.is_multiple_of(2) {
+                core = core.outer.as_deref_mut()?;
+            }
+            let run = core.run_tag();
+            Some(Self {
+                worker: WorkerId::of(core),
+                poll: core.pending.poll,
+                indexes: core.pending.report(activity, run),
+            })
+        })?
+    }
+}
+
+impl Drop for WaitReason {
+    fn drop(&mut self) {
+        stack::with_worker(self.worker, |core| {
+            if core.pending.poll == self.poll {
+                core.pending.withdraw(self.indexes.clone());
+            }
+        });
+    }
+}
+
+impl WorkerCore {
+    /// What the task does after a poll that ends at `at` as pending.
+    #[inline(always)]
+    pub(super) fn after_poll(&mut self, at: u64) -> PackedActivity {
+        match self.pending.reasons[..] {
+            [] => PackedActivity::plain(ActivityKind::Awaiting),
+            [Some(only)] => only,
+            _ => self.combine_reasons(at),
+        }
+    }
+
+    #[inline(never)]
+    fn combine_reasons(&mut self, at: u64) -> PackedActivity {
+        let reasons = self.pending.reasons.iter().flatten().copied();
+        let Some(top) = reasons.clone().max_by_key(|&reason| rank(reason)) else {
+            return PackedActivity::plain(ActivityKind::Awaiting);
+        };
+        let reasons = reasons.filter(|&reason| rank(reason) == rank(top));
+        if rank(top) == 0 || reasons.clone().all(|reason| reason == top) {
+            return top;
+        }
+        let mut channels = std::mem::take(&mut self.pending.channels);
+        channels.clear();
+        for reason in reasons {
+            match reason.target() {
+                Target::Channel(position) => channels.push(position),
+                // No one name covers a port and something else.
+                _ => return PackedActivity::plain(ActivityKind::StarvedAny),
+            }
+        }
+        channels.sort_unstable();
+        channels.dedup();
+        let packed = self.name_several(top, channels.iter().copied(), at);
+        self.pending.channels = channels;
+        packed
+    }
+}

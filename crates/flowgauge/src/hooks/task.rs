@@ -1,0 +1,206 @@
+//! Times the polls of a task, and the way from its wake to its next poll.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::task::{Context, Poll, Wake, Waker};
+
+use flowgauge_probe::{Clock, Lifecycle, Slot, WorkerCell};
+
+use super::WorkerCore;
+use super::stack::Frame;
+use super::worker::{OwnedWorker, RUNNABLE};
+
+/// Stamps a wake, and passes it on.
+struct RelayWaker {
+    task: Waker,
+    cell: Slot<WorkerCell>,
+    clock: Clock,
+    /// Cleared when the task ends, since its wakers can outlive it and its cell goes to another.
+    alive: AtomicBool,
+}
+
+impl Wake for RelayWaker {
+    fn wake(self: Arc<Self>) {
+        self.wake_by_ref();
+    }
+
+    fn wake_by_ref(self: &Arc<Self>) {
+        if self.alive.load(Ordering::Relaxed) {
+            self.cell.wake(|| self.clock.now());
+        }
+        self.task.wake_by_ref();
+    }
+}
+
+/// A relay, and the same relay as a waker.
+struct RelayHandle(Arc<RelayWaker>, Waker);
+
+impl RelayHandle {
+    /// Whether anything else holds it, and so could wake the task.
+    #[inline(always)]
+    fn is_shared(&self) -> bool {
+        Arc::strong_count(&self.0) > 2
+    }
+}
+
+impl Drop for RelayHandle {
+    fn drop(&mut self) {
+        self.0.alive.store(false, Ordering::Relaxed);
+    }
+}
+
+pub(crate) struct TaskProbe {
+    relay: Option<RelayHandle>,
+    /// Of the latest poll.
+    frame: Frame,
+    worker: OwnedWorker,
+}
+
+/// Ends the step of a poll that panics.
+struct Unwinding<'a>(&'a mut TaskProbe);
+
+impl Drop for Unwinding<'_> {
+    fn drop(&mut self) {
+        self.0.end_step();
+    }
+}
+
+impl TaskProbe {
+    pub(crate) fn new(mut core: Option<Box<WorkerCore>>) -> Self {
+        if let Some(core) = &mut core {
+            core.outcome = Lifecycle::Killed;
+        }
+        Self {
+            relay: None,
+            frame: Frame::NONE,
+            worker: OwnedWorker { core },
+        }
+    }
+
+    /// This is all that is compiled for each type of future.
+    #[inline]
+    pub(crate) fn poll<T>(
+        &mut self,
+        context: &mut Context<'_>,
+        poll: impl FnOnce(&mut Context<'_>) -> Poll<T>,
+    ) -> Poll<T> {
+        self.begin(context.waker());
+        let unwinding = Unwinding(self);
+        let waker = unwinding
+            .0
+            .relay
+            .as_ref()
+            .map_or(context.waker(), |relay| &relay.1);
+        let result = poll(&mut Context::from_waker(waker));
+        std::mem::forget(unwinding);
+        match result {
+            Poll::Ready(_) => self.complete(),
+            Poll::Pending => self.pend(),
+        }
+        result
+    }
+
+    fn begin(&mut self, task: &Waker) {
+        if !self
+            .relay
+            .as_ref()
+            .is_some_and(|relay| relay.0.task.will_wake(task))
+        {
+            self.relay_to(task);
+        }
+        self.frame = Frame::enter_with(&mut self.worker.core, |core, now| {
+            if core.activity().has_target() {
+                end_named_wait(core, now);
+            }
+            core.pending.begin_poll();
+            core.row.writer.begin_poll(now);
+        });
+    }
+
+    /// A task that has ended gets no relay.
+    #[cold]
+    fn relay_to(&mut self, task: &Waker) {
+        self.relay = self.worker.core.as_deref_mut().map(|core| {
+            core.row.writer.expect_wakes();
+            let relay = Arc::new(RelayWaker {
+                task: task.clone(),
+                cell: core.row.writer.cell().clone(),
+                clock: core.clock.clone(),
+                alive: AtomicBool::new(true),
+            });
+            RelayHandle(Arc::clone(&relay), relay.into())
+        });
+    }
+
+    fn pend(&mut self) {
+        #[cfg(feature = "tokio")]
+        if !tokio::task::coop::has_budget_remaining() {
+            self.report_yield();
+        }
+        let woken = self.end_step();
+        if !woken && self.relay.as_ref().is_some_and(|relay| !relay.is_shared()) {
+            // Nothing can wake it. Some executors drop such a task, but only once its last waker is gone.
+            self.drop_relay();
+        }
+    }
+
+    #[cold]
+    fn drop_relay(&mut self) {
+        self.relay = None;
+    }
+
+    fn complete(&mut self) {
+        self.end_step();
+        self.relay = None;
+        if let Some(mut core) = self.worker.core.take() {
+            core.outcome = Lifecycle::Completed;
+            core.end();
+        }
+    }
+
+    /// Says whether the task was woken during the poll.
+    #[inline(always)]
+    fn end_step(&mut self) -> bool {
+        let mut woken = false;
+        self.frame.leave(&mut self.worker.core, |core, now| {
+            core.pending.end_poll();
+            woken = core.row.writer.woken().is_some();
+            Some(if woken {
+                RUNNABLE
+            } else {
+                core.after_poll(now)
+            })
+        });
+        woken
+    }
+
+    /// Only a channel of ours knows whether it has yielded for tokio's cooperative budget. A socket
+    /// that is marked as the outside world does not, and `tokio::select!` then polls no branch at all.
+    #[cfg(feature = "tokio")]
+    #[cold]
+    fn report_yield(&self) {
+        let Some(relay) = &self.relay else { return };
+        let explained = super::stack::with_current(|core| core.pending.explains_pending());
+        if explained == Some(false) && yields_for_budget(&mut Context::from_waker(&relay.1)) {
+            super::WaitReason::for_whole_poll(crate::Activity::RUNNABLE);
+        }
+    }
+}
+
+/// Stops the clocks of the channels or the port, at the wake if there was one.
+#[inline(never)]
+fn end_named_wait(core: &mut WorkerCore, now: u64) {
+    let woken = core.row.writer.woken().map_or(now, |woken| woken.min(now));
+    core.change(RUNNABLE, woken);
+}
+
+/// Whether the task has used up its budget, so that tokio will poll it again by itself.
+///
+/// Asking tokio makes that certain. Where the budget has already stopped a future it changes
+/// nothing, and otherwise it costs the task one more poll, which then finds what it really waits on.
+#[cfg(feature = "tokio")]
+#[inline]
+pub(crate) fn yields_for_budget(context: &mut Context<'_>) -> bool {
+    use tokio::task::coop;
+    !coop::has_budget_remaining() && coop::poll_proceed(context).is_pending()
+}

@@ -1,0 +1,314 @@
+//! A live worker: its cell's writer, and the channels that its waits are charged to.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use flowgauge_probe::{ActivityKind, Clock, Direction, Lifecycle, PackedActivity, Side, Target};
+
+use super::LaneCore;
+use super::pending::Pending;
+use crate::sampler::{OperatorCore, RunCore, WorkerRow};
+use crate::{Activity, Size};
+
+pub(super) const DATA: PackedActivity = PackedActivity::plain(ActivityKind::Data);
+pub(super) const RUNNABLE: PackedActivity = PackedActivity::plain(ActivityKind::Runnable);
+
+pub(crate) struct WorkerCore {
+    pub(super) row: WorkerRow,
+    pub(super) clock: Clock,
+    /// The worker that was current before this one, while this one is on its thread's stack.
+    pub(super) outer: Option<Box<WorkerCore>>,
+    /// How it ends unless it panics.
+    pub(crate) outcome: Lifecycle,
+    pub(super) last_step_panicked: bool,
+    /// What the futures of the present poll wait on.
+    pub(super) pending: Pending,
+    /// The channels of its latest wait on several, by [`Side`].
+    several: [Vec<u32>; 2],
+    lane: Option<Arc<LaneCore>>,
+    operator: Arc<OperatorCore>,
+    run: Arc<RunCore>,
+}
+
+/// Ends its worker when it is dropped. It is empty while the worker is on the thread's stack.
+pub(super) struct OwnedWorker {
+    pub(super) core: Option<Box<WorkerCore>>,
+}
+
+impl Drop for OwnedWorker {
+    #[inline]
+    fn drop(&mut self) {
+        if let Some(core) = self.core.take() {
+            core.end();
+        }
+    }
+}
+
+pub(super) fn side_of(wait: PackedActivity) -> Side {
+    if wait.kind() == ActivityKind::Blocked {
+        Side::Sender
+    } else {
+        Side::Receiver
+    }
+}
+
+impl WorkerCore {
+    pub(crate) fn start(
+        run: &Arc<RunCore>,
+        operator: &Arc<OperatorCore>,
+        index: Option<u32>,
+    ) -> Box<Self> {
+        let mut row = operator.acquire_row(run, index);
+        row.writer.start(run.clock.now());
+        Box::new(Self {
+            row,
+            clock: run.clock.clone(),
+            outer: None,
+            outcome: Lifecycle::Completed,
+            last_step_panicked: false,
+            pending: Pending::default(),
+            several: Default::default(),
+            lane: None,
+            operator: Arc::clone(operator),
+            run: Arc::clone(run),
+        })
+    }
+
+    #[allow(
+        clippy::boxed_local,
+        reason = "keeps the move out of the box out of every caller"
+    )]
+    pub(crate) fn end(mut self: Box<Self>) {
+        // One that is killed while its thread unwinds is a victim of another's panic.
+        let unwinding = std::thread::panicking() && self.outcome != Lifecycle::Killed;
+        let panicked = self.last_step_panicked || unwinding;
+        let lifecycle = if panicked {
+            Lifecycle::Failed
+        } else {
+            self.outcome
+        };
+        if lifecycle == Lifecycle::Failed {
+            self.operator.failures.fetch_add(1, Ordering::Relaxed);
+            let how = if panicked { "panicked" } else { "failed" };
+            self.run.record_failure(|| {
+                format!("worker {} of {} {how}", self.row.index, self.operator.id)
+            });
+        }
+        let now = self.now();
+        self.charge_channels(PackedActivity::plain(ActivityKind::Absent), now);
+        self.row.writer.cell().cpu.release();
+        self.row.writer.end(lifecycle, now);
+        self.operator.release_row(self.row);
+        self.run.sample_soon();
+    }
+
+    #[inline(always)]
+    pub(crate) fn now(&self) -> u64 {
+        self.clock.now()
+    }
+
+    #[inline(always)]
+    pub(super) fn activity(&self) -> PackedActivity {
+        self.row.writer.activity()
+    }
+
+    #[inline(always)]
+    pub(crate) fn in_step(&self) -> bool {
+        self.row.writer.in_step()
+    }
+
+    #[inline(always)]
+    pub(crate) fn count(&mut self, direction: Direction, port: u32, size: Size) {
+        self.row
+            .writer
+            .count(direction, port, size.records, size.bytes);
+    }
+
+    pub(crate) fn bind_cpu(&mut self) {
+        self.row.writer.cell().cpu.bind();
+    }
+
+    pub(crate) fn join(&mut self, lane: &Arc<LaneCore>) {
+        let joined = self
+            .lane
+            .as_ref()
+            .is_some_and(|joined| Arc::ptr_eq(joined, lane));
+        if !joined && Arc::ptr_eq(&lane.run, &self.run) {
+            self.row.writer.join_lane(lane.position);
+            self.lane = Some(Arc::clone(lane));
+        }
+    }
+
+    #[cfg(feature = "tracing")]
+    pub(super) fn belongs_to(&self, operator: &Arc<OperatorCore>) -> bool {
+        Arc::ptr_eq(&self.operator, operator)
+    }
+
+    pub(super) fn run_tag(&self) -> u32 {
+        self.run.tag
+    }
+
+    /// Changes the activity now, and returns what it was.
+    #[inline]
+    pub(crate) fn set(&mut self, activity: Activity<'_>) -> PackedActivity {
+        let before = self.activity();
+        if !self.is_in(activity) {
+            self.set_at(activity, self.now());
+        }
+        before
+    }
+
+    #[inline]
+    pub(crate) fn set_at(&mut self, activity: Activity<'_>, at: u64) {
+        if !self.is_in(activity) {
+            let packed = self.resolve(activity, at);
+            self.change(packed, at);
+        }
+    }
+
+    /// Goes back to what [`set`](Self::set) returned.
+    #[inline]
+    pub(crate) fn restore(&mut self, before: PackedActivity) {
+        if before != self.activity() {
+            self.change(before, self.now());
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn change(&mut self, packed: PackedActivity, at: u64) {
+        self.charge_channels(packed, at);
+        self.row.writer.set(packed, at);
+    }
+
+    /// Begins a step, and returns what the worker was doing.
+    #[inline(always)]
+    pub(crate) fn begin_step(&mut self, at: u64) -> PackedActivity {
+        let before = self.activity();
+        self.charge_channels(DATA, at);
+        self.row.writer.begin_step(DATA, at);
+        before
+    }
+
+    #[inline(always)]
+    pub(crate) fn end_step(&mut self, next: PackedActivity, at: u64) {
+        self.charge_channels(next, at);
+        self.row.writer.end_step(next, at);
+    }
+
+    #[inline(always)]
+    pub(crate) fn worked(&mut self, length: u64, until: u64) {
+        // No run lasts this long, and the worker's totals must not overflow.
+        const LONGEST: u64 = 1 << 56;
+        if self.activity().has_target() {
+            self.worked_amid_named_wait(length.min(LONGEST), until);
+        } else {
+            self.row.writer.worked(length.min(LONGEST), until);
+        }
+    }
+
+    /// The wait's channels or port must not be charged for the work.
+    #[cold]
+    fn worked_amid_named_wait(&mut self, length: u64, until: u64) {
+        let wait = self.activity();
+        self.change(RUNNABLE, until.saturating_sub(length));
+        self.row.writer.worked(length, until);
+        self.change(wait, until);
+    }
+
+    #[inline(always)]
+    fn is_in(&self, activity: Activity<'_>) -> bool {
+        match activity.packed.target() {
+            Target::Several => {
+                let named = &self.several[side_of(activity.packed) as usize];
+                activity.packed == self.activity()
+                    && activity
+                        .several
+                        .iter()
+                        .map(|channel| &channel.position)
+                        .eq(named)
+            }
+            Target::Channel(_) if activity.run != self.run.tag => {
+                unnamed(activity.packed) == self.activity()
+            }
+            _ => activity.packed == self.activity(),
+        }
+    }
+
+    /// What `activity` is for this worker, which must change to it at `at`.
+    #[inline(always)]
+    pub(crate) fn resolve(&mut self, activity: Activity<'_>, at: u64) -> PackedActivity {
+        match activity.packed.target() {
+            Target::Several => {
+                let tag = self.run.tag;
+                let own = activity.several.iter().filter(|channel| channel.run == tag);
+                self.name_several(activity.packed, own.map(|channel| channel.position), at)
+            }
+            Target::Channel(_) if activity.run != self.run.tag => unnamed(activity.packed),
+            _ => activity.packed,
+        }
+    }
+
+    /// Makes `channels` what the coming `wait` is on.
+    pub(super) fn name_several(
+        &mut self,
+        wait: PackedActivity,
+        channels: impl Iterator<Item = u32>,
+        at: u64,
+    ) -> PackedActivity {
+        if self.activity().target() == Target::Several {
+            // The open wait must end on the channels that it began on.
+            self.change(RUNNABLE, at);
+        }
+        let named = &mut self.several[side_of(wait) as usize];
+        named.clear();
+        named.extend(channels);
+        match named[..] {
+            [] => unnamed(wait),
+            [only] => PackedActivity::on(wait.kind(), Target::Channel(only)),
+            _ => PackedActivity::on(wait.kind(), Target::Several),
+        }
+    }
+
+    /// Moves the channels' wait clocks from the present activity to `next`.
+    #[inline(always)]
+    fn charge_channels(&self, next: PackedActivity, at: u64) {
+        if self.activity().has_target() || next.has_target() {
+            std::hint::cold_path();
+            self.charge_named_channels(next, at);
+        }
+    }
+
+    fn charge_named_channels(&self, next: PackedActivity, at: u64) {
+        let since = self.row.writer.since();
+        let at = at.max(since);
+        self.each_channel(self.activity(), |cell, side| cell.end_wait(side, since, at));
+        self.each_channel(next, |cell, side| cell.begin_wait(side, at));
+    }
+
+    fn each_channel(
+        &self,
+        wait: PackedActivity,
+        visit: impl Fn(&flowgauge_probe::ChannelCell, Side),
+    ) {
+        let (side, target) = (side_of(wait), wait.target());
+        let positions = match &target {
+            Target::Channel(position) => std::slice::from_ref(position),
+            Target::Several => &self.several[side as usize],
+            Target::None | Target::Port(_) => return,
+        };
+        for cell in positions
+            .iter()
+            .filter_map(|&position| self.run.channels.get(position))
+        {
+            visit(cell, side);
+        }
+    }
+}
+
+/// A wait on channels that this run does not have, such as those of another run.
+pub(super) fn unnamed(wait: PackedActivity) -> PackedActivity {
+    PackedActivity::plain(match side_of(wait) {
+        Side::Sender => ActivityKind::Awaiting,
+        Side::Receiver => ActivityKind::StarvedOutside,
+    })
+}

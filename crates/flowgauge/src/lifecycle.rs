@@ -1,0 +1,141 @@
+//! Starting a run, and ending it.
+
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::Receiver;
+use flowgauge_probe::Clock;
+use flowgauge_proto::State;
+
+use crate::sampler::{self, Command, End, Observer, Registration, RunCore, Sink};
+use crate::sinks::{self, FinalFlush, VerdictLog};
+use crate::switch::lock;
+use crate::types::{Config, Error, clip, limits};
+
+/// The longest that an end waits, whatever the setting.
+const LONGEST_END: Duration = Duration::from_secs(60);
+
+/// What the clones of a `Run` share. Other handles share only the core, and do not keep it going.
+pub(crate) struct RunOwner {
+    pub(crate) core: Arc<RunCore>,
+    /// Taken by the end, so that an ended run holds no consumer.
+    sinks: Mutex<Vec<Arc<dyn Sink>>>,
+    end_timeout: Duration,
+    /// The server holds the handler weakly, so it goes with the last clone of the `Run`.
+    #[cfg(feature = "serve")]
+    _apply: Option<Arc<flowgauge_server::ApplyHandler>>,
+    /// The observer of a run that the sampler's thread does not have.
+    manual: Mutex<Option<Box<Observer>>>,
+}
+
+unwind_safe!(RunOwner);
+
+pub(crate) fn start(config: Config) -> Result<Arc<RunOwner>, Error> {
+    let info = config.describe()?;
+    let Some((sampler, permit)) = sampler::admit()? else {
+        let (core, _) = RunCore::new(info, Clock::real(), None);
+        let name = core.info.name.clone();
+        core.log.emit(move || {
+            tracing::warn!(target: "flowgauge", name, "a run is not observed, because {} others are live", limits::LIVE_RUNS);
+        });
+        return Ok(RunOwner::new(core, Vec::new(), &config));
+    };
+    let (core, registrations) = RunCore::new(info, Clock::real(), Some(sampler));
+    let sinks = sinks::open(&config, &core)?;
+    core.tell_sampler(Command::Start(
+        observer(&core, registrations, &config, &sinks),
+        permit,
+    ));
+    Ok(RunOwner::new(core, sinks, &config))
+}
+
+#[cfg(feature = "testing")]
+pub(crate) fn start_manual(mut config: Config, clock: Clock) -> Result<Arc<RunOwner>, Error> {
+    config.manual = true;
+    let (core, registrations) = RunCore::new(config.describe()?, clock, None);
+    let sinks = sinks::open(&config, &core)?;
+    let observer = observer(&core, registrations, &config, &sinks);
+    let owner = RunOwner::new(core, sinks, &config);
+    *lock(&owner.manual) = Some(observer);
+    Ok(owner)
+}
+
+/// The observer of a new run, which feeds the host's log and then `sinks`.
+fn observer(
+    run: &Arc<RunCore>,
+    registrations: Receiver<Registration>,
+    config: &Config,
+    sinks: &[Arc<dyn Sink>],
+) -> Box<Observer> {
+    let log: Arc<dyn Sink> = Arc::new(VerdictLog::new(run.log.clone()));
+    Observer::new(run, registrations, config, [&[log], sinks].concat())
+}
+
+impl RunOwner {
+    fn new(core: Arc<RunCore>, sinks: Vec<Arc<dyn Sink>>, config: &Config) -> Arc<Self> {
+        let end_timeout = config.end_timeout.min(LONGEST_END);
+        Arc::new(Self {
+            #[cfg(feature = "serve")]
+            _apply: config
+                .on_apply
+                .clone()
+                .map(|handler| sinks::apply::offer(&core.info.id, handler)),
+            core,
+            sinks: Mutex::new(sinks),
+            end_timeout,
+            manual: Mutex::new(None),
+        })
+    }
+
+    pub(crate) fn set(&self, state: State) {
+        self.core.state.set_unless_ended(state);
+        self.core.sample_soon();
+    }
+
+    pub(crate) fn finish(&self) {
+        match self.core.first_failure() {
+            Some(cause) => self.end(State::Failed, cause),
+            None if std::thread::panicking() => {
+                self.end(State::Failed, "the thread that ran it panicked")
+            }
+            None => self.end(State::Completed, ""),
+        }
+    }
+
+    pub(crate) fn end(&self, state: State, cause: &str) {
+        if self
+            .core
+            .end
+            .set(End {
+                state,
+                error: clip(cause),
+                at: self.core.clock.now(),
+            })
+            .is_err()
+        {
+            return;
+        }
+        let deadline = Instant::now() + self.end_timeout;
+        let (sampling, sampled) = crossbeam_channel::bounded(0);
+        self.core
+            .tell_sampler(Command::End(self.core.tag, sampling));
+        self.tick_manually();
+        let sinks = std::mem::take(&mut *lock(&self.sinks));
+        let flush = FinalFlush { sampled, sinks };
+        if self.end_timeout.is_zero() {
+            flush.wait_in_background();
+        } else {
+            flush.wait(deadline);
+        }
+    }
+
+    pub(crate) fn tick_manually(&self) {
+        lock(&self.manual).take_if(|observer| observer.tick().is_break());
+    }
+}
+
+impl Drop for RunOwner {
+    fn drop(&mut self) {
+        self.finish();
+    }
+}

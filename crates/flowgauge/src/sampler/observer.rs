@@ -1,0 +1,91 @@
+//! One run's way from cells to consumers.
+
+use std::ops::ControlFlow;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::Instant;
+
+use crossbeam_channel::Receiver;
+use flowgauge_status::{Fold, FoldError};
+
+use super::RunCore;
+use super::registry::Registration;
+use super::scan::Scanner;
+use super::sink::{Sink, Tick};
+use crate::types::Config;
+
+pub(crate) struct Observer {
+    pub(crate) run: Arc<RunCore>,
+    scanner: Scanner,
+    fold: Fold,
+    sinks: Vec<Arc<dyn Sink>>,
+}
+
+impl Observer {
+    pub(crate) fn new(
+        run: &Arc<RunCore>,
+        registrations: Receiver<Registration>,
+        config: &Config,
+        sinks: Vec<Arc<dyn Sink>>,
+    ) -> Box<Self> {
+        Box::new(Self {
+            run: Arc::clone(run),
+            scanner: Scanner::new(registrations, !config.manual),
+            fold: Fold::new(run.info.clone(), config.settings.clone()),
+            sinks,
+        })
+    }
+
+    /// Takes one sample and passes it on. It breaks after the run's last, and on a fault of
+    /// flowgauge's own, which ends this run's view and nothing else.
+    pub(crate) fn tick(&mut self) -> ControlFlow<()> {
+        let cause = match catch_unwind(AssertUnwindSafe(|| self.sample())) {
+            Ok(Ok(flow)) => return flow,
+            Ok(Err(error)) => error.to_string(),
+            Err(_) => "the sampler panicked".to_owned(),
+        };
+        let run = self.run.info.id.clone();
+        self.run.log.emit(
+            move || tracing::error!(target: "flowgauge", run, cause, "a run is no longer observed"),
+        );
+        // Viewers must not take the last status for a live one.
+        let _ = catch_unwind(AssertUnwindSafe(|| {
+            let snapshot = self.fold.interrupt();
+            self.publish(&Tick {
+                topology: None,
+                sample: self.scanner.sample(),
+                snapshot: &snapshot,
+                cost: Default::default(),
+            });
+        }));
+        ControlFlow::Break(())
+    }
+
+    fn sample(&mut self) -> Result<ControlFlow<()>, FoldError> {
+        let began = Instant::now();
+        let topology = self.scanner.scan(&self.run);
+        if let Some(topology) = &topology {
+            self.fold.extend(topology)?;
+        }
+        let sample = self.scanner.sample();
+        let snapshot = self.fold.push(sample)?;
+        self.publish(&Tick {
+            topology: topology.as_ref(),
+            sample,
+            snapshot: &snapshot,
+            cost: began.elapsed(),
+        });
+        Ok(if snapshot.has_ended() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        })
+    }
+
+    fn publish(&self, tick: &Tick<'_>) {
+        self.run.latest.store(Some(Arc::clone(tick.snapshot)));
+        for sink in &self.sinks {
+            sink.accept(tick);
+        }
+    }
+}

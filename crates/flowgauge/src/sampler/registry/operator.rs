@@ -1,0 +1,97 @@
+//! What the handles of one operator share: its state, and the rows of its workers.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use flowgauge_probe::{Slab, WorkerWriter};
+use flowgauge_proto as proto;
+
+use super::RunCore;
+use super::state::SharedState;
+use crate::switch::lock;
+
+/// A worker's row in the sample. It outlives the worker, and the next one counts on from it.
+pub(crate) struct WorkerRow {
+    pub(crate) index: u32,
+    /// `None` past a limit.
+    position: Option<u32>,
+    pub(crate) writer: WorkerWriter,
+}
+
+#[derive(Default)]
+struct WorkerRows {
+    /// By index and position, since an engine may start two live workers with one index.
+    free: BTreeMap<(u32, u32), WorkerRow>,
+    indexes: HashSet<u32>,
+    /// No index below this one is missing from `indexes`.
+    lowest_unused: u32,
+}
+
+pub(crate) struct OperatorCore {
+    pub(crate) id: String,
+    /// `None` past the limit.
+    pub(crate) position: Option<u32>,
+    pub(crate) state: SharedState,
+    pub(crate) failures: AtomicU64,
+    pub(crate) helper_nanos: AtomicU64,
+    /// Only the engine's threads lock it.
+    rows: Mutex<WorkerRows>,
+}
+
+impl OperatorCore {
+    pub(crate) fn new(id: String, position: Option<u32>) -> Self {
+        Self {
+            id,
+            position,
+            state: SharedState::default(),
+            failures: AtomicU64::new(0),
+            helper_nanos: AtomicU64::new(0),
+            rows: Mutex::default(),
+        }
+    }
+
+    pub(crate) fn add_helper_time(&self, time: Duration) {
+        let add = |total: u64| Some(total.saturating_add(crate::types::nanos(time)));
+        // It cannot fail, since `add` always gives a value.
+        let _ = self
+            .helper_nanos
+            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, add);
+    }
+
+    /// A free or new row with this index, or else the lowest free row or unused index.
+    pub(crate) fn acquire_row(&self, run: &RunCore, index: Option<u32>) -> WorkerRow {
+        let mut rows = lock(&self.rows);
+        while rows.indexes.contains(&rows.lowest_unused) {
+            rows.lowest_unused += 1;
+        }
+        let fitting = (index.unwrap_or(0), 0)..=(index.unwrap_or(rows.lowest_unused), u32::MAX);
+        let free = rows.free.range(fitting).next().map(|(&key, _)| key);
+        if let Some(row) = free.and_then(|key| rows.free.remove(&key)) {
+            return row;
+        }
+        let index = index.unwrap_or(rows.lowest_unused);
+        let position = self.position.and_then(|operator| {
+            lock(&run.registry).add_worker(proto::Worker { operator, index }, &run.workers)
+        });
+        let cell = if position.is_some() {
+            rows.indexes.insert(index);
+            run.workers.slot(position)
+        } else {
+            // A writer keeps its state in its cell, so it cannot share the run's spare one.
+            Arc::<Slab<_>>::default().slot(None)
+        };
+        WorkerRow {
+            index,
+            position,
+            writer: WorkerWriter::new(cell),
+        }
+    }
+
+    pub(crate) fn release_row(&self, row: WorkerRow) {
+        if let Some(position) = row.position {
+            lock(&self.rows).free.insert((row.index, position), row);
+        }
+    }
+}

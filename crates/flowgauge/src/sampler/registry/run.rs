@@ -1,0 +1,117 @@
+//! What all handles of one run share.
+
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use arc_swap::ArcSwapOption;
+use crossbeam_channel::{Receiver, Sender};
+use flowgauge_probe::{ChannelCell, Clock, LaneCell, Slab, WorkerCell};
+use flowgauge_proto::{RunInfo, State};
+use flowgauge_status::Snapshot;
+
+use super::state::SharedState;
+use super::warnings::Warnings;
+use super::{Registration, Registry};
+use crate::sampler::{Command, Log};
+use crate::types::{Endpoint, ServeError};
+
+/// How and when a run ended.
+pub(crate) struct End {
+    pub(crate) state: State,
+    pub(crate) error: String,
+    pub(crate) at: u64,
+}
+
+pub(crate) struct RunCore {
+    pub(crate) info: RunInfo,
+    /// Tells this run from the others of the process. It is never 0.
+    pub(crate) tag: u32,
+    pub(crate) clock: Clock,
+    pub(crate) began_at: u64,
+    pub(crate) workers: Arc<Slab<WorkerCell>>,
+    pub(crate) channels: Arc<Slab<ChannelCell>>,
+    pub(crate) lanes: Arc<Slab<LaneCell>>,
+    /// Only the engine's threads lock it, so they never wait for the sampler.
+    pub(crate) registry: Mutex<Registry>,
+    warnings: Arc<Warnings>,
+    /// Running or paused. `end` comes before it.
+    pub(crate) state: SharedState,
+    pub(crate) end: OnceLock<End>,
+    first_failure: OnceLock<String>,
+    /// Set while the sampler has been asked for an early sample and has not taken it.
+    pub(crate) sample_wanted: AtomicBool,
+    sampler: Option<Sender<Command>>,
+    /// When the engine last said what holds the run up, and what it said.
+    pub(crate) holds: ArcSwapOption<(u64, Vec<flowgauge_proto::Hold>)>,
+    pub(crate) log: Log,
+    pub(crate) latest: ArcSwapOption<Snapshot>,
+    pub(crate) server: OnceLock<Result<Endpoint, ServeError>>,
+}
+
+unwind_safe!(RunCore);
+
+impl RunCore {
+    /// A run that begins now, and the queue on which its topology reaches its reader. The limits on
+    /// the topology bound that queue.
+    pub(crate) fn new(
+        info: RunInfo,
+        clock: Clock,
+        sampler: Option<Sender<Command>>,
+    ) -> (Arc<Self>, Receiver<Registration>) {
+        static RUNS: AtomicU32 = AtomicU32::new(0);
+        let (announce, registrations) = crossbeam_channel::unbounded();
+        let warnings = Arc::new(Warnings::new(announce.clone()));
+        let run = Self {
+            info,
+            tag: RUNS.fetch_add(1, Ordering::Relaxed) % u32::MAX + 1,
+            began_at: clock.now(),
+            clock,
+            workers: Arc::default(),
+            channels: Arc::default(),
+            lanes: Arc::default(),
+            registry: Mutex::new(Registry::new(announce, Arc::clone(&warnings))),
+            warnings,
+            state: SharedState::default(),
+            end: OnceLock::new(),
+            first_failure: OnceLock::new(),
+            sample_wanted: AtomicBool::new(false),
+            sampler,
+            holds: ArcSwapOption::empty(),
+            log: Log::here(),
+            latest: ArcSwapOption::empty(),
+            server: OnceLock::new(),
+        };
+        run.state.set_unless_ended(State::Running);
+        (Arc::new(run), registrations)
+    }
+
+    /// Puts `warning` in the status and the host's log, once.
+    pub(crate) fn warn(&self, warning: String) {
+        self.warnings.add(warning);
+    }
+
+    /// Asks for a sample ahead of the next regular one, because something has ended or paused.
+    pub(crate) fn sample_soon(&self) {
+        if !self.sample_wanted.load(Ordering::Relaxed)
+            && !self.sample_wanted.swap(true, Ordering::Relaxed)
+        {
+            self.tell_sampler(Command::SampleSoon(self.tag));
+        }
+    }
+
+    pub(crate) fn tell_sampler(&self, command: Command) {
+        if let Some(sampler) = &self.sampler {
+            // The sampler's thread never ends, so this cannot fail.
+            let _ = sampler.send(command);
+        }
+    }
+
+    /// Keeps the first failure, as the cause of a run that ends without being told how.
+    pub(crate) fn record_failure(&self, cause: impl FnOnce() -> String) {
+        self.first_failure.get_or_init(cause);
+    }
+
+    pub(crate) fn first_failure(&self) -> Option<&str> {
+        self.first_failure.get().map(String::as_str)
+    }
+}

@@ -1,0 +1,35 @@
+//! What a run says is missing from its picture.
+
+use std::sync::Mutex;
+
+use crossbeam_channel::Sender;
+
+use super::Registration;
+use crate::switch::lock;
+use crate::types::limits;
+
+/// It has a lock of its own because the recorder's and the collector's threads warn too, and a
+/// declaration must not wait for them.
+pub(crate) struct Warnings {
+    given: Mutex<Vec<String>>,
+    announce: Sender<Registration>,
+}
+
+impl Warnings {
+    pub(crate) fn new(announce: Sender<Registration>) -> Self {
+        Self {
+            given: Mutex::default(),
+            announce,
+        }
+    }
+
+    /// Passes `warning` to the sampler, unless it has been given or too many have.
+    pub(crate) fn add(&self, warning: String) {
+        let mut given = lock(&self.given);
+        if given.len() < limits::WARNINGS && !given.contains(&warning) {
+            given.push(warning.clone());
+            // It fails once the run has ended, when nothing more is read.
+            let _ = self.announce.send(Registration::Warning(warning));
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! Reads a run's cells into a sample.
+//!
+//! The sample is also the scanner's memory: each row is updated in place from the one before.
+
+mod channels;
+mod cpu;
+mod custom;
+mod workers;
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use crossbeam_channel::Receiver;
+use flowgauge_proto::{Sample, Topology};
+
+use self::channels::ChannelScanner;
+use self::cpu::CpuScanner;
+use self::custom::CustomScanner;
+use self::workers::WorkerScanner;
+use super::registry::Registration;
+use super::{OperatorCore, RunCore};
+
+/// The moment of one scan.
+#[derive(Clone, Copy)]
+struct Scan {
+    /// On the run's clock.
+    now: u64,
+    since_last: u64,
+    is_last: bool,
+}
+
+impl Scan {
+    /// Reads a cell. A miss is worth a few more tries only in the last scan, which none will correct.
+    #[inline]
+    fn read_with_retries<T>(self, read: impl Fn() -> Option<T>) -> Option<T> {
+        const TRIES: usize = 100;
+        read().or_else(|| {
+            (0..if self.is_last { TRIES } else { 0 }).find_map(|_| {
+                std::thread::yield_now();
+                read()
+            })
+        })
+    }
+}
+
+pub(super) struct Scanner {
+    registrations: Receiver<Registration>,
+    sample: Arc<Sample>,
+    operators: Vec<Arc<OperatorCore>>,
+    /// By operator: whether it has moved in this scan.
+    moved: Vec<bool>,
+    workers: WorkerScanner,
+    channels: ChannelScanner,
+    custom: CustomScanner,
+    /// `None` on a manual clock, with which real processor time would make no sense.
+    cpu: Option<CpuScanner>,
+}
+
+impl Scanner {
+    pub(super) fn new(registrations: Receiver<Registration>, read_cpu: bool) -> Self {
+        Self {
+            registrations,
+            sample: Arc::default(),
+            operators: Vec::new(),
+            moved: Vec::new(),
+            workers: WorkerScanner::default(),
+            channels: ChannelScanner::default(),
+            custom: CustomScanner::default(),
+            cpu: read_cpu.then(CpuScanner::new),
+        }
+    }
+
+    pub(super) fn sample(&self) -> &Arc<Sample> {
+        &self.sample
+    }
+
+    /// Takes the next sample, and returns what has been added to the topology since the last.
+    pub(super) fn scan(&mut self, run: &RunCore) -> Option<Topology> {
+        // The end is read first, so that everything which came before it is in this sample.
+        let end = run.end.get();
+        let topology = self.register(run);
+        let sample = Arc::make_mut(&mut self.sample);
+        let now = end.map_or_else(|| run.clock.now(), |end| end.at);
+        let elapsed = now.saturating_sub(run.began_at).max(sample.elapsed_nanos);
+        let scan = Scan {
+            now,
+            since_last: elapsed - sample.elapsed_nanos,
+            is_last: end.is_some(),
+        };
+        sample.sequence += 1;
+        sample.elapsed_nanos = elapsed;
+        sample.set_state(end.map_or_else(|| run.state.get(), |end| end.state));
+        sample.error = end.map(|end| end.error.clone()).unwrap_or_default();
+
+        for (row, operator) in sample.operators.iter_mut().zip(&self.operators) {
+            row.set_state(operator.state.get());
+        }
+        self.moved.clear();
+        self.moved.resize(self.operators.len(), false);
+        self.workers.scan(run, scan, sample, &mut self.moved);
+        self.channels
+            .scan(run, scan, &mut sample.channels, &mut self.moved);
+        for ((row, operator), &moved) in sample
+            .operators
+            .iter_mut()
+            .zip(&self.operators)
+            .zip(&self.moved)
+        {
+            row.failures = operator.failures.load(Ordering::Relaxed);
+            row.helper_nanos = operator.helper_nanos.load(Ordering::Relaxed);
+            if moved {
+                row.moved_at_nanos = elapsed;
+            }
+        }
+        self.custom.scan(run, scan, sample);
+        if let Some(cpu) = &mut self.cpu {
+            cpu.scan(run, sample);
+        }
+        topology
+    }
+
+    /// Gives each new item a row.
+    fn register(&mut self, run: &RunCore) -> Option<Topology> {
+        let sample = Arc::make_mut(&mut self.sample);
+        let mut new = Topology::default();
+        // Not to the queue's end, which a busy engine could keep moving.
+        for registration in self.registrations.try_iter().take(self.registrations.len()) {
+            match registration {
+                Registration::Scope(scope) => new.scopes.push(*scope),
+                Registration::Operator(operator, core) => {
+                    new.operators.push(*operator);
+                    self.operators.push(core);
+                }
+                Registration::Worker(worker) => new.workers.push(worker),
+                Registration::Link(link) => new.links.push(link),
+                Registration::Channel(channel) => new.channels.push(channel),
+                Registration::Lane => sample.lanes.push(Default::default()),
+                Registration::Gauge(operator, row, cell) => self.custom.add(operator, *row, cell),
+                Registration::Warning(warning) => {
+                    sample.warnings.push(warning.clone());
+                    let id = run.info.id.clone();
+                    run.log
+                        .emit(move || tracing::warn!(target: "flowgauge", run = id, "{warning}"));
+                }
+            }
+        }
+        grow(&mut sample.operators, new.operators.len());
+        grow(&mut sample.workers, new.workers.len());
+        grow(&mut sample.channels, new.channels.len());
+        self.workers.extend(&new);
+        self.channels.extend(&new);
+        (new != Topology::default()).then_some(new)
+    }
+}
+
+/// Adds empty rows, and no spare room: growing happens once per sample at most.
+fn grow<T: Default>(rows: &mut Vec<T>, more: usize) {
+    rows.reserve_exact(more);
+    rows.resize_with(rows.len() + more, T::default);
+}

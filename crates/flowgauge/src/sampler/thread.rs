@@ -1,0 +1,221 @@
+//! The process's one sampler thread, which decides when each run is sampled.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::{Receiver, Sender};
+
+use super::observer::Observer;
+use crate::Error;
+use crate::switch::lock;
+use crate::types::{config::DEFAULT_INTERVAL, limits};
+
+/// How long an early sample waits, so that things which end together are seen together.
+const DEBOUNCE: Duration = Duration::from_millis(10);
+
+/// Runs are named by their tags. Each live run has at most three commands in the queue.
+pub(crate) enum Command {
+    Start(Box<Observer>, Permit),
+    SampleSoon(u32),
+    /// The sender is dropped once the last sample has been passed on.
+    End(u32, Sender<()>),
+}
+
+static LIVE_RUNS: AtomicUsize = AtomicUsize::new(0);
+
+/// One of the limited places for live runs.
+pub(crate) struct Permit(());
+
+impl Drop for Permit {
+    fn drop(&mut self) {
+        LIVE_RUNS.fetch_sub(1, Ordering::Relaxed);
+    }
+}
+
+/// The way to the sampler for one more run, unless too many are live.
+pub(crate) fn admit() -> Result<Option<(Sender<Command>, Permit)>, Error> {
+    static SAMPLER: Mutex<Option<Sender<Command>>> = Mutex::new(None);
+    let (others, permit) = (LIVE_RUNS.fetch_add(1, Ordering::Relaxed), Permit(()));
+    if others >= limits::LIVE_RUNS {
+        return Ok(None);
+    }
+    let mut sampler = lock(&SAMPLER);
+    if sampler.is_none() {
+        let (sender, commands) = crossbeam_channel::unbounded();
+        let thread = std::thread::Builder::new().name("flowgauge".into());
+        thread
+            .spawn(move || Sampler::default().serve(&commands))
+            .map_err(Error::Thread)?;
+        *sampler = Some(sender);
+    }
+    Ok(sampler.clone().map(|sampler| (sampler, permit)))
+}
+
+/// When one run's next sample is due.
+#[derive(Clone, Copy)]
+struct Schedule {
+    interval: Duration,
+    regular: Instant,
+    early: Option<Instant>,
+    /// There is one early sample to each regular one at most, however many workers end.
+    early_is_used: bool,
+}
+
+impl Schedule {
+    /// The first sample comes soon even if the interval is long, so that there is something to see.
+    /// None comes earlier, so that a short run costs one sample.
+    fn new(interval: Duration, now: Instant) -> Self {
+        Self {
+            interval,
+            regular: now + interval.min(DEFAULT_INTERVAL),
+            early: None,
+            early_is_used: true,
+        }
+    }
+
+    fn due(&self) -> Instant {
+        self.early.unwrap_or(self.regular)
+    }
+
+    fn want_early(&mut self, now: Instant) {
+        if !self.early_is_used && now + 2 * DEBOUNCE < self.regular {
+            (self.early, self.early_is_used) = (Some(now + DEBOUNCE), true);
+        }
+    }
+
+    /// A sample that began at `began` has been taken by `now`.
+    fn sampled(&mut self, began: Instant, now: Instant) {
+        if self.early.take().is_some() && began < self.regular {
+            return;
+        }
+        self.early_is_used = false;
+        // Missed samples are not made up for, and the thread rests for as long as it has worked.
+        let next = self.regular + self.interval;
+        self.regular = if next > now {
+            next
+        } else {
+            now + self.interval
+        }
+        .max(now + (now - began));
+    }
+}
+
+struct ScheduledRun {
+    observer: Box<Observer>,
+    schedule: Schedule,
+    _permit: Permit,
+}
+
+#[derive(Default)]
+struct Sampler {
+    runs: HashMap<u32, ScheduledRun>,
+    due: BTreeSet<(Instant, u32)>,
+}
+
+impl Sampler {
+    fn serve(mut self, commands: &Receiver<Command>) {
+        loop {
+            let command = match self.due.first() {
+                Some(&(due, _)) => commands.recv_deadline(due).ok(),
+                None => commands.recv().ok(),
+            };
+            if let Some(command) = command {
+                self.handle(command);
+            }
+            // One sample for each command, so that neither can hold up the other.
+            if let Some(&(_, tag)) = self.due.first().filter(|(due, _)| *due <= Instant::now()) {
+                self.sample(tag);
+            }
+        }
+    }
+
+    fn handle(&mut self, command: Command) {
+        match command {
+            Command::Start(observer, permit) => {
+                let interval = Duration::from_nanos(observer.run.info.interval_nanos);
+                self.enqueue(ScheduledRun {
+                    observer,
+                    schedule: Schedule::new(interval, Instant::now()),
+                    _permit: permit,
+                });
+            }
+            Command::SampleSoon(tag) => {
+                if let Some(mut run) = self.take(tag) {
+                    run.schedule.want_early(Instant::now());
+                    self.enqueue(run);
+                }
+            }
+            Command::End(tag, _sampling) => self.sample(tag),
+        }
+    }
+
+    fn sample(&mut self, tag: u32) {
+        let Some(mut run) = self.take(tag) else {
+            return;
+        };
+        let began = Instant::now();
+        run.observer
+            .run
+            .sample_wanted
+            .store(false, Ordering::Relaxed);
+        if run.observer.tick().is_continue() {
+            run.schedule.sampled(began, Instant::now());
+            self.enqueue(run);
+        }
+    }
+
+    fn enqueue(&mut self, run: ScheduledRun) {
+        let tag = run.observer.run.tag;
+        self.due.insert((run.schedule.due(), tag));
+        self.runs.insert(tag, run);
+    }
+
+    fn take(&mut self, tag: u32) -> Option<ScheduledRun> {
+        let run = self.runs.remove(&tag)?;
+        self.due.remove(&(run.schedule.due(), tag));
+        Some(run)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ms(millis: u64) -> Duration {
+        Duration::from_millis(millis)
+    }
+
+    #[test]
+    fn samples_keep_their_beat_and_skip_what_was_missed() {
+        let start = Instant::now();
+        let mut schedule = Schedule::new(ms(250), start);
+        schedule.sampled(start + ms(252), start + ms(255));
+        assert_eq!(schedule.due(), start + ms(500));
+        schedule.sampled(start + ms(2000), start + ms(2001));
+        assert_eq!(schedule.due(), start + ms(2251));
+    }
+
+    #[test]
+    fn a_sample_that_outlasts_the_interval_leaves_half_of_the_core() {
+        let start = Instant::now();
+        let mut schedule = Schedule::new(ms(10), start);
+        schedule.sampled(start + ms(10), start + ms(60));
+        assert_eq!(schedule.due(), start + ms(110));
+    }
+
+    #[test]
+    fn an_end_brings_one_early_sample_per_interval() {
+        let start = Instant::now();
+        let mut schedule = Schedule::new(ms(60_000), start);
+        schedule.want_early(start + ms(5));
+        assert_eq!(schedule.due(), start + ms(250));
+        schedule.sampled(start + ms(250), start + ms(250));
+        schedule.want_early(start + ms(1000));
+        assert_eq!(schedule.due(), start + ms(1010));
+        schedule.sampled(start + ms(1010), start + ms(1011));
+        schedule.want_early(start + ms(2000));
+        assert_eq!(schedule.due(), start + ms(60_250));
+    }
+}

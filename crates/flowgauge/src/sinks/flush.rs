@@ -1,0 +1,110 @@
+//! The wait for a run's final counts to be sent and stored.
+//!
+//! A host that cannot wait, such as async code, leaves it to a thread. The process then waits for
+//! that thread as it exits, so that its last run is not stored as interrupted.
+
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::{Receiver, Sender};
+
+use crate::sampler::{Sink, log};
+use crate::types::limits;
+
+/// How long a wait in the background lasts at most, and with it the wait at exit.
+const BACKGROUND_TIMEOUT: Duration = Duration::from_secs(2);
+
+/// A run that has been told to end.
+pub(crate) struct FinalFlush {
+    /// It disconnects once the last sample has been passed on.
+    pub(crate) sampled: Receiver<()>,
+    pub(crate) sinks: Vec<Arc<dyn Sink>>,
+}
+
+type Wait = Box<dyn FnOnce() + Send>;
+
+struct Background {
+    waits: Sender<Wait>,
+    /// A forked child inherits the exit handler, and not the thread.
+    process: u32,
+}
+
+/// `None` if the thread could not start.
+static BACKGROUND: OnceLock<Option<Background>> = OnceLock::new();
+
+impl FinalFlush {
+    pub(crate) fn wait(self, deadline: Instant) {
+        // Consumers are not to blame, and are not waited for, if the sample itself did not come.
+        if self
+            .sampled
+            .recv_deadline(deadline)
+            .is_err_and(|error| error.is_timeout())
+        {
+            return;
+        }
+        for sink in self.sinks {
+            sink.flush(deadline);
+        }
+        log::flush(deadline);
+    }
+
+    pub(crate) fn wait_in_background(self) {
+        if !self.sinks.is_empty()
+            && let Some(background) = BACKGROUND.get_or_init(Background::start)
+        {
+            let deadline = Instant::now() + BACKGROUND_TIMEOUT;
+            // With a full queue the counts still go out, unless the process exits first.
+            let _ = background
+                .waits
+                .try_send(Box::new(move || self.wait(deadline)));
+        }
+    }
+}
+
+impl Background {
+    fn start() -> Option<Self> {
+        let (waits, queue) = crossbeam_channel::bounded::<Wait>(limits::LIVE_RUNS);
+        let thread = std::thread::Builder::new().name("flowgauge-end".into());
+        thread
+            .spawn(move || queue.iter().for_each(|wait| wait()))
+            .ok()?;
+        #[cfg(any(unix, windows))]
+        exit::call_at_exit();
+        Some(Self {
+            waits,
+            process: std::process::id(),
+        })
+    }
+}
+
+#[cfg(any(unix, windows))]
+#[allow(unsafe_code)]
+mod exit {
+    use super::{BACKGROUND, BACKGROUND_TIMEOUT, Instant};
+
+    // SAFETY: this is the signature that the C standard gives it, and any such function may be passed.
+    unsafe extern "C" {
+        safe fn atexit(handler: extern "C" fn()) -> std::ffi::c_int;
+    }
+
+    pub(crate) fn call_at_exit() {
+        atexit(wait_for_background);
+    }
+
+    extern "C" fn wait_for_background() {
+        // A panic here would abort a process that was about to exit well.
+        let _ = std::panic::catch_unwind(|| {
+            let background = BACKGROUND.get().and_then(Option::as_ref);
+            let Some(background) = background.filter(|own| own.process == std::process::id())
+            else {
+                return;
+            };
+            let deadline = Instant::now() + BACKGROUND_TIMEOUT;
+            let (reached, done) = crossbeam_channel::bounded::<()>(0);
+            let _ = background
+                .waits
+                .send_deadline(Box::new(move || drop(reached)), deadline);
+            let _ = done.recv_deadline(deadline);
+        });
+    }
+}

@@ -1,0 +1,67 @@
+//! The consumers of a run's samples.
+//!
+//! The sampler's thread hands each of them the newest tick. Each does its slow work on another thread.
+
+#[cfg(feature = "serve")]
+pub(crate) mod apply;
+mod bus;
+#[cfg(feature = "collector")]
+pub(crate) mod collector;
+mod flush;
+mod log;
+#[cfg(feature = "record")]
+mod record;
+#[cfg(feature = "serve")]
+pub(crate) mod serve;
+
+use std::sync::Arc;
+
+pub(crate) use self::flush::FinalFlush;
+pub(crate) use self::log::VerdictLog;
+use crate::sampler::{RunCore, Sink};
+use crate::types::{Config, Error};
+
+/// The consumers that `config` asks for.
+pub(crate) fn open(config: &Config, run: &Arc<RunCore>) -> Result<Vec<Arc<dyn Sink>>, Error> {
+    let mut sinks: Vec<Arc<dyn Sink>> = Vec::new();
+    #[cfg(feature = "collector")]
+    let collector = collector::Destination::of(config)?;
+    #[cfg(feature = "collector")]
+    let config = &match &collector {
+        Some(destination) => std::borrow::Cow::Owned(destination.local_config(config)?),
+        None => std::borrow::Cow::Borrowed(config),
+    };
+    #[cfg(not(feature = "collector"))]
+    if config
+        .env("FLOWGAUGE_COLLECTOR")?
+        .is_some_and(|text| text != "off")
+    {
+        run.warn(
+            "FLOWGAUGE_COLLECTOR has no effect without flowgauge's feature `collector`.".into(),
+        );
+    }
+    #[cfg(feature = "serve")]
+    sinks.extend(serve::open(
+        config,
+        run,
+        collector.as_ref().map(|destination| destination.page()),
+    )?);
+    #[cfg(all(feature = "collector", not(feature = "serve")))]
+    if let Some(destination) = &collector {
+        run.server
+            .get_or_init(|| Err(crate::ServeError::Collected(destination.page())));
+    }
+    // First in line, so that a slow client cannot use up the time in which a run must be stored.
+    #[cfg(feature = "record")]
+    sinks.splice(..0, record::open(config, run, !sinks.is_empty())?);
+    sinks.extend(
+        config
+            .buses
+            .iter()
+            .filter_map(|bus| bus::subscribe(bus, run)),
+    );
+    // Last, since a network is the likeliest to use up the time that the end of a run may take.
+    #[cfg(feature = "collector")]
+    sinks.extend(collector.and_then(|destination| destination.open(run)));
+    Ok(sinks)
+}

@@ -1,0 +1,217 @@
+//! The process's one server, and the sink that feeds it.
+
+use std::net::SocketAddr;
+use std::sync::{Arc, LazyLock, Mutex};
+use std::time::Instant;
+
+use flowgauge_server::{self as server, Access, App, DEFAULT_ADDRESS, Hub};
+
+use crate::sampler::{RunCore, Sink, Tick};
+use crate::switch::lock;
+use crate::types::config::ServeOptions;
+use crate::types::{Config, Endpoint, Error, ServeError};
+
+/// What the listener and all mounted routers show.
+pub(crate) static APP: LazyLock<App> = LazyLock::new(|| App::new(Hub::new()));
+
+/// Only threads that start a run or mount a router lock it.
+static SERVING: Mutex<Serving> = Mutex::new(Serving {
+    listener: None,
+    token: None,
+    mounted: false,
+    last_warning: None,
+});
+
+/// Its error is trouble that the host can live with, as against a wrong setting.
+type Outcome = Result<Endpoint, ServeError>;
+
+struct Serving {
+    /// With the settings from which it was started.
+    listener: Option<(server::Server, ServeOptions)>,
+    /// The token that a run has asked for. It holds for a listener that only a later run can start,
+    /// since that one shows the earlier run too.
+    token: Option<String>,
+    mounted: bool,
+    /// An engine that starts a run per query must not log the same trouble for each.
+    last_warning: Option<String>,
+}
+
+impl ServeOptions {
+    /// Fills in what was not set from the environment, as `config` sees it.
+    fn or_environment(mut self, config: &Config) -> Result<Self, Error> {
+        if self.listen.is_none() {
+            self.listen = config.env("FLOWGAUGE_LISTEN")?;
+        }
+        if self.token.is_none() {
+            self.token = config.env("FLOWGAUGE_TOKEN")?;
+        }
+        if self.origins.is_empty() {
+            let list = config.env("FLOWGAUGE_ALLOWED_ORIGINS")?.unwrap_or_default();
+            let origins = list
+                .split([',', ' ', '\n'])
+                .filter(|origin| !origin.is_empty());
+            self.origins = origins.map(str::to_owned).collect();
+        }
+        self.token = self.token.map(|token| token.trim().to_owned());
+        Ok(self)
+    }
+
+    fn access(&self) -> Result<Access, Error> {
+        let access = Access::new(self.token.as_deref(), &self.origins).map_err(wrong_setting)?;
+        Ok(if self.behind_own_login {
+            access.host_authenticates()
+        } else {
+            access
+        })
+    }
+}
+
+fn wrong_setting(error: server::Error) -> Error {
+    let name = match error {
+        server::Error::Token => "token",
+        server::Error::Origin(_) => "allowed origins",
+        _ => "listen",
+    };
+    Error::Setting {
+        name,
+        problem: error.to_string(),
+    }
+}
+
+pub(crate) fn mount(options: ServeOptions) -> Result<axum::Router, Error> {
+    let collects = options.collects;
+    let access = options.or_environment(&Config::new(""))?.access()?;
+    if collects {
+        APP.collect().map_err(Error::Thread)?;
+    }
+    lock(&SERVING).mounted = true;
+    Ok(APP.router(access))
+}
+
+pub(crate) fn stop(address: SocketAddr) {
+    // The lock is held until the port is free, so that a run which starts meanwhile can have it.
+    let mut serving = lock(&SERVING);
+    drop(
+        serving
+            .listener
+            .take_if(|(listener, _)| listener.address() == address),
+    );
+}
+
+/// Starts the listener if this run is the first to want one, and tells the run how that went.
+/// `collector` is the page of the collector that the run is sent to.
+pub(super) fn open(
+    config: &Config,
+    run: &RunCore,
+    collector: Option<String>,
+) -> Result<Option<Arc<dyn Sink>>, Error> {
+    let by_default = !config.manual || config.serve.listen.is_some();
+    if !config.serve.wanted.unwrap_or(by_default) {
+        return Ok(None);
+    }
+    let options = config.serve.clone().or_environment(config)?;
+    let outcome = lock(&SERVING).join(options, run)?;
+    // Without a listener, a mounted router or a later listener can still show the run.
+    let shown = !matches!(outcome, Err(ServeError::OtherToken));
+    if shown && config.serve.collects {
+        APP.collect().map_err(Error::Thread)?;
+    }
+    run.server.get_or_init(|| match (outcome, collector) {
+        (Err(ServeError::Off), Some(page)) => Err(ServeError::Collected(page)),
+        (outcome, _) => outcome,
+    });
+    Ok(shown.then(|| Arc::new(ServerSink) as Arc<dyn Sink>))
+}
+
+impl Serving {
+    fn join(&mut self, mut options: ServeOptions, run: &RunCore) -> Result<Outcome, Error> {
+        options.access()?;
+        let token_is_settled = self.listener.is_some() || self.token.is_some();
+        if token_is_settled && options.token.is_some() && options.token != self.token {
+            return Ok(self.fail(ServeError::OtherToken, run));
+        }
+        options.token = options.token.or_else(|| self.token.clone());
+        let token = options.token.clone();
+        let outcome = self.listen(options, run)?;
+        self.token = token;
+        Ok(outcome)
+    }
+
+    fn listen(&mut self, options: ServeOptions, run: &RunCore) -> Result<Outcome, Error> {
+        let is_off = options
+            .listen
+            .as_ref()
+            .map(|text| text.trim().eq_ignore_ascii_case("off"));
+        if let Some((listener, first)) = &self.listener {
+            let server = describe(listener);
+            let moved = is_off == Some(false) && options.listen != first.listen;
+            if moved
+                || !options
+                    .origins
+                    .iter()
+                    .all(|origin| first.origins.contains(origin))
+            {
+                let address = server.address;
+                let warning = format!(
+                    "the server already listens on {address}, and keeps the address and the \
+                     allowed origins that the first run gave it"
+                );
+                self.warn(warning, run);
+            }
+            return Ok(Ok(server));
+        }
+        if is_off.unwrap_or(self.mounted) {
+            return Ok(Err(ServeError::Off));
+        }
+        let address = options.listen.as_deref().unwrap_or(DEFAULT_ADDRESS);
+        match server::Server::start(address, APP.clone(), options.access()?) {
+            Ok(listener) => {
+                let address = listener.address();
+                run.log.emit(move || {
+                    tracing::info!(target: "flowgauge", %address, "serving the workflow status");
+                });
+                Ok(Ok(describe(&self.listener.insert((listener, options)).0)))
+            }
+            Err(server::Error::PortTaken(taken)) => {
+                Ok(self.fail(ServeError::PortTaken(taken), run))
+            }
+            Err(error @ server::Error::Start { .. }) => {
+                Ok(self.fail(ServeError::System(error.to_string()), run))
+            }
+            Err(error) => Err(wrong_setting(error)),
+        }
+    }
+
+    fn fail(&mut self, error: ServeError, run: &RunCore) -> Outcome {
+        self.warn(format!("the workflow status is not served: {error}"), run);
+        Err(error)
+    }
+
+    fn warn(&mut self, warning: String, run: &RunCore) {
+        if self.last_warning.as_ref() != Some(&warning) {
+            self.last_warning = Some(warning.clone());
+            run.log
+                .emit(move || tracing::warn!(target: "flowgauge", "{warning}"));
+        }
+    }
+}
+
+fn describe(listener: &server::Server) -> Endpoint {
+    Endpoint {
+        address: listener.address(),
+        url: listener.url(),
+    }
+}
+
+struct ServerSink;
+
+impl Sink for ServerSink {
+    fn accept(&self, tick: &Tick<'_>) {
+        APP.observe_sampler_tick(tick.cost);
+        APP.hub().publish(Arc::clone(tick.snapshot));
+    }
+
+    fn flush(&self, deadline: Instant) {
+        APP.flush(deadline.saturating_duration_since(Instant::now()));
+    }
+}

@@ -1,0 +1,164 @@
+//! A run's settings, from its builder and the environment.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use flowgauge_proto::RunInfo;
+use flowgauge_status::Settings;
+
+use super::{Bus, Error, Handler, clip, limits, nanos};
+
+const PERIODS: RangeInclusive<Duration> = Duration::from_millis(10)..=Duration::from_secs(60);
+pub(crate) const DEFAULT_INTERVAL: Duration = Duration::from_millis(250);
+
+#[derive(Clone)]
+pub(crate) struct Config {
+    name: String,
+    pub(crate) labels: BTreeMap<String, String>,
+    pub(crate) interval: Option<Duration>,
+    pub(crate) window: Option<Duration>,
+    pub(crate) buses: Vec<Arc<dyn Bus>>,
+    pub(crate) end_timeout: Duration,
+    pub(crate) settings: Settings,
+    pub(crate) record: RecordOptions,
+    pub(crate) serve: ServeOptions,
+    pub(crate) collector: CollectorOptions,
+    pub(crate) on_apply: Option<Handler>,
+    /// A test's run: it reads no environment, and has only the consumers that it is given.
+    pub(crate) manual: bool,
+}
+
+unwind_safe!(Config);
+
+/// What the builder was told about the store. `None` leaves a setting to its default.
+#[derive(Clone, Default)]
+pub(crate) struct RecordOptions {
+    pub(crate) wanted: Option<bool>,
+    pub(crate) folder: Option<PathBuf>,
+    pub(crate) limit: Option<u64>,
+    pub(crate) allow_changes: Option<bool>,
+}
+
+/// What the builder or a mount was told about the server.
+#[derive(Clone, Default)]
+pub(crate) struct ServeOptions {
+    pub(crate) wanted: Option<bool>,
+    pub(crate) listen: Option<String>,
+    /// The collector is shown the same token.
+    pub(crate) token: Option<String>,
+    pub(crate) origins: Vec<String>,
+    #[cfg(feature = "serve")]
+    pub(crate) behind_own_login: bool,
+    pub(crate) collects: bool,
+}
+
+/// What the builder was told about the collector.
+#[derive(Clone, Default)]
+pub(crate) struct CollectorOptions {
+    pub(crate) address: Option<String>,
+    pub(crate) key: Option<String>,
+    pub(crate) process: Option<String>,
+}
+
+impl Config {
+    pub(crate) fn new(name: &str) -> Self {
+        Self {
+            name: clip(name),
+            labels: BTreeMap::new(),
+            interval: None,
+            window: None,
+            buses: Vec::new(),
+            end_timeout: Duration::from_secs(2),
+            settings: Settings::default(),
+            record: RecordOptions::default(),
+            serve: ServeOptions::default(),
+            collector: CollectorOptions::default(),
+            on_apply: None,
+            manual: false,
+        }
+    }
+
+    /// The value of an environment variable. An empty one is unset.
+    pub(crate) fn env(&self, name: &'static str) -> Result<Option<String>, Error> {
+        let Some(value) = std::env::var_os(name).filter(|_| !self.manual) else {
+            return Ok(None);
+        };
+        let value = value.into_string().map_err(|_| Error::Setting {
+            name,
+            problem: "it is not UTF-8".into(),
+        })?;
+        Ok(Some(value.trim().to_owned()).filter(|value| !value.is_empty()))
+    }
+
+    fn interval(&self) -> Result<Duration, Error> {
+        const NAME: &str = "FLOWGAUGE_INTERVAL";
+        if let Some(interval) = self.interval {
+            return period("interval", interval);
+        }
+        let Some(text) = self.env(NAME)? else {
+            return Ok(DEFAULT_INTERVAL);
+        };
+        let parsed = humantime::parse_duration(&text).map_err(|_| Error::Setting {
+            name: NAME,
+            problem: format!("{text:?} is not a duration such as 250ms or 2s"),
+        })?;
+        period(NAME, parsed)
+    }
+
+    /// The description of a new run with these settings.
+    pub(crate) fn describe(&self) -> Result<RunInfo, Error> {
+        if self.labels.len() > limits::LABELS {
+            let problem = format!(
+                "the run has {} labels, and may have {}",
+                self.labels.len(),
+                limits::LABELS
+            );
+            return Err(Error::Setting {
+                name: "label",
+                problem,
+            });
+        }
+        if let Some(problem) = self.settings.problem() {
+            return Err(Error::Setting {
+                name: "threshold",
+                problem,
+            });
+        }
+        let started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        Ok(RunInfo {
+            id: new_id(started),
+            name: self.name.clone(),
+            labels: self.labels.clone(),
+            started_unix_nanos: nanos(started),
+            interval_nanos: nanos(self.interval()?),
+            window_nanos: self
+                .window
+                .map(|window| period("window", window))
+                .transpose()?
+                .map_or(0, nanos),
+        })
+    }
+}
+
+fn period(name: &'static str, period: Duration) -> Result<Duration, Error> {
+    if PERIODS.contains(&period) {
+        return Ok(period);
+    }
+    Err(Error::Setting {
+        name,
+        problem: format!("{period:?} is out of range: it must be from 10ms to 60s"),
+    })
+}
+
+/// 64 random bits, so that a few characters tell runs apart. They come from std's hash keys, which
+/// leaves any generator that the host has seeded alone.
+pub(crate) fn new_id(started: Duration) -> String {
+    use std::hash::{BuildHasher, RandomState};
+    format!(
+        "{:016x}",
+        RandomState::new().hash_one((started, std::process::id()))
+    )
+}
