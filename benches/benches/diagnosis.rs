@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use flowgauge_benches::{Targets, best_of, nanos_each};
 use flowgauge_status::testing::{Doing, Script, Stage, fold_without_diagnosis};
-use flowgauge_status::{Fold, VerdictKind};
+use flowgauge_status::{Pipeline, VerdictKind};
 
 const ROUNDS: u32 = 20;
 
@@ -65,9 +65,9 @@ fn measure(build: fn(&mut Script, usize), operators: usize, expected: VerdictKin
     let info = &scripts[0].info;
     let mut folds = [
         fold_without_diagnosis(info.clone()),
-        Fold::new(info.clone(), Default::default()),
+        Pipeline::new(info.clone(), Default::default()),
     ];
-    let push = |script: &mut Script, fold: &mut Fold| {
+    let push = |script: &mut Script, fold: &mut Pipeline| {
         let sample = script.advance(0.25);
         nanos_each(1, || drop(fold.push(sample).expect("the sample fits")))
     };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use flowgauge_proto::{RunInfo, Sample, Scope, Topology};
 use flowgauge_status::testing::{Doing, Script};
-use flowgauge_status::{Fold, Settings, Snapshot, State, VerdictKind};
+use flowgauge_status::{Pipeline, Settings, Snapshot, State, VerdictKind};
 
 const OPERATORS_PER_SCOPE: usize = 10;
 const SCOPE_DEPTH: usize = 50;
@@ -134,7 +134,7 @@ impl Case {
 
     /// The live snapshot anew, since one keeps each encoding that it has made.
     pub(crate) fn fold(&self) -> Arc<Snapshot> {
-        let mut fold = Fold::new(self.info.clone(), Settings::default());
+        let mut fold = Pipeline::new(self.info.clone(), Settings::default());
         fold.extend(&self.topology).expect("the topology is valid");
         fold.push(&self.samples[0]).expect("the sample fits")
     }

@@ -1,6 +1,6 @@
 //! The pure core of flowgauge: from samples to status.
 //!
-//! A [`Fold`] takes a run's topology and samples and yields one immutable [`Snapshot`] per sample.
+//! A [`Pipeline`] takes a run's topology and samples and yields one immutable [`Snapshot`] per sample.
 //! A snapshot holds the [`Status`], and a [`Feed`] turns snapshots into the [`Event`]s that one
 //! reader still needs. A live run, a cluster and a replayed file all take this one path.
 //!
@@ -9,29 +9,25 @@
 //! - No input causes a panic, and nothing recurses over the graph.
 //! - What cannot be measured is `None`, never 0.
 
-mod cores;
-mod demand;
-mod diagnosis;
+mod analysis;
 mod event;
 mod fold;
-mod forecast;
-mod graph;
-mod heat;
-mod hints;
 pub mod input;
 mod model;
-mod network;
 pub mod numbers;
+mod pipeline;
 mod settings;
 mod snapshot;
 #[doc(hidden)]
 pub mod testing;
 pub mod words;
 
+pub use analysis::forecast::{
+    Change, Forecast, ForecastError, Limit, LimitKind, fewest_workers, forecast,
+};
 pub use event::{Event, EventKind, Feed};
-pub use fold::{Fold, FoldError};
-pub use forecast::{Change, Forecast, ForecastError, Limit, LimitKind, fewest_workers, forecast};
-pub use graph::{Graph, GraphLink, GraphOperator, GraphScope};
+pub use fold::FoldError;
 pub use model::*;
+pub use pipeline::Pipeline;
 pub use settings::Settings;
 pub use snapshot::Snapshot;

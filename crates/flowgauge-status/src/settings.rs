@@ -71,7 +71,7 @@ impl Settings {
             (
                 "the backlog share",
                 self.backlog_share,
-                crate::demand::KEPT_SHARE,
+                crate::analysis::demand::KEPT_SHARE,
             ),
         ];
         let ratios = [

@@ -8,7 +8,7 @@ use flowgauge_proto::RunInfo;
 use crate::{
     event::{self, Encodings},
     fold::detail::Detail,
-    graph::Graph,
+    model::Graph,
     model::{ChannelStatus, LinkRef, Status, WorkerStatus},
 };
 

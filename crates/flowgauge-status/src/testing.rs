@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use flowgauge_proto::{self as proto, Activity, RunInfo, Sample, Topology, worker_sample::WaitsOn};
 
-use crate::{Fold, Settings, Snapshot, State, fold::lengths::bucket_of};
+use crate::{Pipeline, Settings, Snapshot, State, fold::lengths::bucket_of};
 
 /// What a scripted worker does. Channels are named by their position.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,7 +65,7 @@ pub struct Script {
     pub topology: Topology,
     /// The sample so far.
     pub sample: Sample,
-    fold: Option<Fold>,
+    fold: Option<Pipeline>,
     /// How much of each of the topology's lists the fold has.
     sent: [usize; 5],
     habits: Vec<Vec<(Doing, f64)>>,
@@ -242,7 +242,7 @@ impl Script {
         ];
         let fold = self
             .fold
-            .get_or_insert_with(|| Fold::new(self.info.clone(), self.settings.clone()));
+            .get_or_insert_with(|| Pipeline::new(self.info.clone(), self.settings.clone()));
         fold.extend(&new).expect("the script's topology is valid");
         fold.push(&self.sample)
             .expect("the script's sample is valid")
@@ -264,7 +264,7 @@ impl Script {
     }
 
     /// The fold. It is made by the first tick.
-    pub fn fold(&mut self) -> &mut Fold {
+    pub fn fold(&mut self) -> &mut Pipeline {
         self.fold.as_mut().expect("the script has ticked")
     }
 
@@ -357,8 +357,8 @@ impl Script {
 }
 
 /// A fold that gives figures and no conclusions, to measure what those cost.
-pub fn fold_without_diagnosis(info: RunInfo) -> Fold {
-    let mut fold = Fold::new(info, Settings::default());
+pub fn fold_without_diagnosis(info: RunInfo) -> Pipeline {
+    let mut fold = Pipeline::new(info, Settings::default());
     fold.diagnoser = None;
     fold
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use flowgauge_proto::{RunInfo, Sample};
-use flowgauge_status::{Fold, Phase, Settings, Snapshot, Status};
+use flowgauge_status::{Phase, Pipeline, Settings, Snapshot, Status};
 
 use crate::error::{Error, Result};
 use crate::file::{self, Frame, Kind, RunFile};
@@ -32,7 +32,7 @@ pub struct Replay {
 /// A fold, and how far into the file it has got.
 #[derive(Debug)]
 pub(crate) struct Playhead {
-    pub(crate) fold: Fold,
+    pub(crate) fold: Pipeline,
     /// The offset after the last sample that was pushed.
     offset: u64,
 }
@@ -168,7 +168,7 @@ impl Replay {
 
     pub(crate) fn rewound(&self) -> Playhead {
         Playhead {
-            fold: Fold::new(self.info().clone(), self.settings.clone()),
+            fold: Pipeline::new(self.info().clone(), self.settings.clone()),
             offset: 0,
         }
     }
@@ -246,7 +246,7 @@ impl Replay {
 
 /// How far back the samples reach that a status of this run depends on.
 pub(crate) fn memory_nanos(info: &RunInfo, settings: &Settings) -> u64 {
-    let memory = Fold::new(info.clone(), settings.clone()).memory();
+    let memory = Pipeline::new(info.clone(), settings.clone()).memory();
     u64::try_from(memory.as_nanos()).unwrap_or(u64::MAX)
 }
 

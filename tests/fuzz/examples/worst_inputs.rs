@@ -5,7 +5,7 @@ use std::time::Duration;
 use flowgauge_fuzz::frames::{self, Frame};
 use flowgauge_proto::*;
 use flowgauge_server::merge::Merge;
-use flowgauge_status::Fold;
+use flowgauge_status::Pipeline;
 use flowgauge_store::Resolved;
 
 const MIB: usize = 1 << 20;
@@ -164,7 +164,7 @@ fn collect(message: IngestMessage) -> anyhow::Result<()> {
     let member = merge.join(&hello, now)?;
     merge.extend(member, message.topology.unwrap_or_default(), usize::MAX)?;
     merge.push(member, message.sample.unwrap_or_default(), now)?;
-    let mut fold = Fold::new(info(), Default::default());
+    let mut fold = Pipeline::new(info(), Default::default());
     if let Some(merged) = merge.close(now) {
         fold.extend(&merged.topology)?;
         fold.push(&merged.sample)?;

@@ -10,7 +10,7 @@ use std::{
 
 use axum::extract::ws::Message;
 use flowgauge_proto::{Hello, IngestMessage, ListedRun, RunInfo, Topology};
-use flowgauge_status::{Fold, FoldError, State};
+use flowgauge_status::{FoldError, Pipeline, State};
 use flowgauge_store::{Plan, Recorder, Recording};
 
 use super::merge::{Merge, MergeError, Merged};
@@ -40,7 +40,7 @@ struct Run {
     id: String,
     merge: Merge,
     /// From the first merged sample on.
-    view: Option<(Fold, Option<Recording>)>,
+    view: Option<(Pipeline, Option<Recording>)>,
 }
 
 impl Runs {
@@ -244,7 +244,7 @@ impl Runs {
                 ..first.clone()
             };
             let recording = self.record(&info, settings);
-            (Fold::new(info, settings.clone()), recording)
+            (Pipeline::new(info, settings.clone()), recording)
         });
         fold.extend(&topology)?;
         let snapshot = fold.push(&sample)?;

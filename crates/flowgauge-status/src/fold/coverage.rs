@@ -55,7 +55,7 @@ fn set(positions: impl Iterator<Item = usize>) -> Vec<usize> {
 impl Shape {
     /// Marks the ends that are not observed now. A merged topology cannot say so itself: it only
     /// grows, and an end may be reported long after its channel was declared.
-    pub(super) fn cover(&mut self, coverage: &Coverage) {
+    pub(crate) fn cover(&mut self, coverage: &Coverage) {
         for link in &mut self.links {
             (link.sees_senders, link.sees_receivers, link.sees_queue) = (true, true, true);
             for channel in &mut link.channels {

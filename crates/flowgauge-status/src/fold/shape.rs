@@ -4,10 +4,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use flowgauge_proto::{self as proto, Topology};
 
-use crate::{
-    graph::{Graph, GraphLink, GraphOperator, GraphScope},
-    model::{Location, Name, Unit},
-};
+use crate::model::{Graph, GraphLink, GraphOperator, GraphScope, Location, Name, Unit};
 
 #[derive(Debug, Default)]
 pub(crate) struct Shape {

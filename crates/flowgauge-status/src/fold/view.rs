@@ -3,13 +3,14 @@
 use flowgauge_proto::RunInfo;
 
 use super::{
+    heat,
     history::{Counters, Span},
     reading::Reading,
     records::Traffic,
     shape::Shape,
     times::{Times, seconds},
 };
-use crate::{heat, model::*, settings::Settings};
+use crate::{model::*, settings::Settings};
 
 /// One way to look at the newest reading: over the recent window, or over the whole run.
 #[derive(Clone, Copy)]

@@ -6,6 +6,7 @@
 
 mod detail;
 mod diagnosis;
+mod graph;
 mod link;
 mod operator;
 mod run;
@@ -15,7 +16,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::{detail::*, diagnosis::*, link::*, operator::*, run::*};
+pub use self::{detail::*, diagnosis::*, graph::*, link::*, operator::*, run::*};
 
 /// The version of the JSON shape that this crate writes.
 pub const SCHEMA_VERSION: u32 = 1;

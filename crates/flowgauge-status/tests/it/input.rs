@@ -3,7 +3,8 @@
 use fastrand::Rng;
 use flowgauge_proto::{self as proto, RunInfo, Sample, Topology};
 use flowgauge_status::{
-    Change, Feed, Fold, FoldError, Settings, State, Status, VerdictKind, fewest_workers, forecast,
+    Change, Feed, FoldError, Pipeline, Settings, State, Status, VerdictKind, fewest_workers,
+    forecast,
 };
 
 use crate::shapes::*;
@@ -40,7 +41,7 @@ fn a_bad_topology_is_refused_whole() {
             "scope 0 names scope 0",
         ),
     ];
-    let mut fold = Fold::new(good.info.clone(), Settings::default());
+    let mut fold = Pipeline::new(good.info.clone(), Settings::default());
     for (spoil, words) in spoil {
         let mut topology = good.topology.clone();
         spoil(&mut topology);
@@ -108,7 +109,7 @@ fn an_interrupted_run_has_a_report_whatever_was_declared_last() {
         (State::Interrupted, "bottleneck score".into())
     );
 
-    let empty = Fold::new(RunInfo::default(), Settings::default()).interrupt();
+    let empty = Pipeline::new(RunInfo::default(), Settings::default()).interrupt();
     assert_eq!(empty.status().verdict.kind, VerdictKind::None);
 }
 
@@ -128,7 +129,7 @@ fn a_replay_from_the_middle_gives_the_same_status() {
             .iter()
             .rposition(|(old, _)| old.elapsed_nanos + memory <= sample.elapsed_nanos)
             .unwrap();
-        let mut fold = Fold::new(chain.script.info.clone(), Settings::default());
+        let mut fold = Pipeline::new(chain.script.info.clone(), Settings::default());
         fold.extend(&chain.script.topology).unwrap();
         seen[first..=last]
             .iter()
@@ -185,7 +186,7 @@ fn senseless_samples_cause_no_panic_and_no_share_out_of_range() {
             window_nanos: wild(&mut random),
             ..Default::default()
         };
-        let (mut fold, mut feed) = (Fold::new(info, Settings::default()), Feed::new());
+        let (mut fold, mut feed) = (Pipeline::new(info, Settings::default()), Feed::new());
         fold.extend(&topology).unwrap();
         for tick in 1..=4 {
             let mut sample = wild_sample(&mut random, &topology);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use crossbeam_channel::Receiver;
-use flowgauge_status::{Fold, FoldError};
+use flowgauge_status::{FoldError, Pipeline};
 
 use super::RunCore;
 use super::registry::Registration;
@@ -17,7 +17,7 @@ use crate::types::Config;
 pub(crate) struct Observer {
     pub(crate) run: Arc<RunCore>,
     scanner: Scanner,
-    fold: Fold,
+    fold: Pipeline,
     sinks: Vec<Arc<dyn Sink>>,
 }
 
@@ -31,7 +31,7 @@ impl Observer {
         Box::new(Self {
             run: Arc::clone(run),
             scanner: Scanner::new(registrations, !config.manual),
-            fold: Fold::new(run.info.clone(), config.settings.clone()),
+            fold: Pipeline::new(run.info.clone(), config.settings.clone()),
             sinks,
         })
     }

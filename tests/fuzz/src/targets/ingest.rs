@@ -3,7 +3,7 @@ use std::{sync::LazyLock, time::Duration};
 use fastrand::Rng;
 use flowgauge_proto::{Hello, IngestMessage, Message, RunInfo, Sample, Topology, bounded};
 use flowgauge_server::merge::{Member, Merge, Merged};
-use flowgauge_status::{Fold, Status};
+use flowgauge_status::{Pipeline, Status};
 
 use crate::{Target, frames, invariants, mutate, seeds};
 
@@ -42,7 +42,7 @@ struct Step {
 #[derive(Default)]
 struct Collector {
     now: Duration,
-    run: Option<(Merge, Fold)>,
+    run: Option<(Merge, Pipeline)>,
     members: [Option<Member>; CONNECTIONS],
 }
 
@@ -75,7 +75,7 @@ impl Collector {
             None => {
                 let merge = Merge::new(hello, self.now).ok()?;
                 let (info, settings) = merge.description();
-                let fold = Fold::new(info.clone(), settings.clone());
+                let fold = Pipeline::new(info.clone(), settings.clone());
                 self.run = Some((merge, fold));
             }
         }

@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use flowgauge_proto::{Hello, RunInfo, Sample};
 use flowgauge_server::merge::{Member, Merge};
 use flowgauge_status::{
-    Fold, Snapshot, State, Status,
+    Pipeline, Snapshot, State, Status,
     testing::{Doing, Script, Stage},
 };
 
@@ -74,7 +74,7 @@ pub(super) fn half(id: &str, sends: bool, credit: u64, rate: f64) -> (Process, S
 pub(super) struct Cluster {
     pub(super) processes: Vec<Process>,
     pub(super) now: Duration,
-    collector: Option<(Merge, Fold)>,
+    collector: Option<(Merge, Pipeline)>,
     /// All that this collector has shown, and the samples behind it.
     pub(super) shown: Vec<Arc<Snapshot>>,
     pub(super) samples: Vec<Sample>,
@@ -106,7 +106,7 @@ impl Cluster {
         let (merge, _) = self.collector.get_or_insert_with(|| {
             let merge = Merge::new(&process.hello, now).unwrap();
             let (info, settings) = merge.description();
-            let fold = Fold::new(info.clone(), settings.clone());
+            let fold = Pipeline::new(info.clone(), settings.clone());
             (merge, fold)
         });
         assert!(is_first || merge.knows(&process.hello) || merge.admits(&process.hello, now));

@@ -1,7 +1,7 @@
 //! Processes that come late, go quiet, die and start again, and a collector that does.
 
 use fastrand::Rng;
-use flowgauge_status::{Fold, Settings, State, Status, VerdictKind, testing::Doing::*};
+use flowgauge_status::{Pipeline, Settings, State, Status, VerdictKind, testing::Doing::*};
 
 use super::{
     assert_near,
@@ -305,7 +305,7 @@ fn a_replay_knows_what_was_missing() {
     topology
         .workers
         .extend(&cluster.processes[1].script.topology.workers);
-    let mut replay = Fold::new(cluster.shown[0].run().clone(), Settings::default());
+    let mut replay = Pipeline::new(cluster.shown[0].run().clone(), Settings::default());
     replay.extend(&topology).unwrap();
     for (number, (sample, live)) in cluster
         .samples

@@ -5,7 +5,7 @@ use std::time::Duration;
 use fastrand::Rng;
 use flowgauge_proto::{Hello, Sample};
 use flowgauge_server::merge::{Merge, MergeError};
-use flowgauge_status::{Fold, Settings, State};
+use flowgauge_status::{Pipeline, Settings, State};
 
 use super::cluster::{Cluster, half};
 use super::wild::{wild, wild_sample, wild_topology};
@@ -176,7 +176,7 @@ fn senseless_processes_cause_no_panic_and_nothing_that_the_fold_refuses() {
     for seed in 0..150 {
         let (mut random, mut now) = (Rng::with_seed(seed), Duration::ZERO);
         let mut merge = Merge::new(&hello("0"), now).unwrap();
-        let mut fold = Fold::new(merge.description().0.clone(), Settings::default());
+        let mut fold = Pipeline::new(merge.description().0.clone(), Settings::default());
         let mut members = Vec::new();
         for sequence in 1..30 {
             now += Duration::from_millis([0, 100, 300, 3000][random.usize(..4)]);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use flowgauge_proto::*;
-use flowgauge_status::{Fold, Settings, Snapshot};
+use flowgauge_status::{Pipeline, Settings, Snapshot};
 
 const SECOND: u64 = 1_000_000_000;
 
@@ -11,7 +11,7 @@ const SECOND: u64 = 1_000_000_000;
 /// 100 bytes and holds 600 of its 800 bytes of credit. The last operator is always busy, and all
 /// others are busy for a quarter of the time and blocked for the rest.
 pub(crate) struct Run {
-    fold: Fold,
+    fold: Pipeline,
     topology: Topology,
     seconds: u64,
 }
@@ -74,7 +74,7 @@ impl Run {
             interval_nanos: SECOND,
             ..Default::default()
         };
-        let mut fold = Fold::new(info, Settings::default());
+        let mut fold = Pipeline::new(info, Settings::default());
         fold.extend(&topology).unwrap();
         Self {
             fold,

@@ -8,7 +8,7 @@ use std::collections::{BinaryHeap, VecDeque};
 
 use fastrand::Rng;
 use flowgauge_proto::{self as proto, Activity, Sample, Topology, worker_sample::WaitsOn};
-use flowgauge_status::{Fold, Settings, Status};
+use flowgauge_status::{Pipeline, Settings, Status};
 
 const SECOND: f64 = 1e9;
 const INTERVAL: u64 = 250_000_000;
@@ -105,7 +105,7 @@ pub(super) fn run(workflow: &Workflow, seed: u64, is_observed: bool) -> Outcome 
         interval_nanos: INTERVAL,
         ..Default::default()
     };
-    let (mut fold, mut live) = (Fold::new(info, Settings::default()), Vec::new());
+    let (mut fold, mut live) = (Pipeline::new(info, Settings::default()), Vec::new());
     fold.extend(&topology).unwrap();
     let mut next_sample = INTERVAL;
     simulation.settle();

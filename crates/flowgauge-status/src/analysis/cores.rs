@@ -1,7 +1,7 @@
 //! How many cores a run can get.
 
 use crate::{
-    demand::{presence, unit},
+    analysis::demand::{presence, unit},
     model::{OperatorStatus, Status},
 };
 

@@ -1,6 +1,6 @@
 //! A verdict by position, before it is put into words.
 
-use crate::{graph::GraphLink, model::VerdictKind};
+use crate::model::{GraphLink, VerdictKind};
 
 /// Why a part of the graph flows as it does. Several causes share a kind and differ in their sentence.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,7 +2,7 @@
 
 use super::{Context, Placed, keep_best};
 use crate::{
-    demand::kept_share,
+    analysis::demand::kept_share,
     fold::history::row_of,
     model::Rule,
     words::{amount, grouped},

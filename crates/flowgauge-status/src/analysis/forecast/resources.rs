@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, ops::Range};
 
 use super::{LimitKind, model::Model};
 use crate::{
-    demand::{self, SATURATED, WAITS_OUTSIDE, unit},
+    analysis::demand::{self, SATURATED, WAITS_OUTSIDE, unit},
     model::VerdictKind,
 };
 

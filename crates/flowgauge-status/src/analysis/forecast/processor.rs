@@ -2,7 +2,7 @@
 
 use super::capacity::Need;
 use crate::{
-    demand::{self, Demands, unit},
+    analysis::demand::{self, Demands, unit},
     model::Status,
 };
 

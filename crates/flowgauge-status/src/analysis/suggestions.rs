@@ -5,9 +5,11 @@ use super::{
     finding::{Cause, Finding},
 };
 use crate::{
-    demand::is_overdue,
-    forecast::{LimitKind, Model, Named, Outcome, Plan, describe_limit},
-    hints::Placed,
+    analysis::{
+        demand::is_overdue,
+        forecast::{LimitKind, Model, Named, Outcome, Plan, describe_limit},
+        hints::Placed,
+    },
     model::{Parameter, Rule, Suggestion, SuggestionKind},
     words::{self, amount, counted, labels},
 };

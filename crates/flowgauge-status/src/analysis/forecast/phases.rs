@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::model::Model;
 use crate::{
-    demand,
+    analysis::demand,
     model::{Phase, VerdictKind},
 };
 

@@ -5,7 +5,7 @@ use super::{
     finding::{Cause, Finding},
 };
 use crate::{
-    demand::{self, unit},
+    analysis::demand::{self, unit},
     model::Evidence,
     words::{Called, amount, duration, percent},
 };

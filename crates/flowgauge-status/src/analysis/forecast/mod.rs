@@ -23,10 +23,8 @@ pub(crate) use self::{
     model::{Model, Named, Outcome},
 };
 use crate::{
-    demand::Demands,
-    graph::Graph,
-    model::{Name, Status, VerdictKind},
-    network::Network,
+    analysis::{demand::Demands, network::Network},
+    model::{Graph, Name, Status, VerdictKind},
     words::{self, labels},
 };
 

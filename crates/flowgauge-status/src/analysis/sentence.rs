@@ -6,7 +6,7 @@ use super::{
     suggestions::Remedy,
 };
 use crate::{
-    demand::{self, unit},
+    analysis::demand::{self, unit},
     model::{Verdict, Wait},
     words::{self, Called, counted, duration, labels, percent},
 };

@@ -3,12 +3,17 @@
 //! A part is first checked for being stuck ([`deadlock`], [`stall`]), and else for its [`limit`]. Then
 //! the engine has its word ([`said`]).
 
+mod cores;
 mod deadlock;
+pub(crate) mod demand;
 mod evidence;
 pub(crate) mod finding;
+pub(crate) mod forecast;
+mod hints;
 mod hold;
 mod limit;
 mod load;
+mod network;
 mod phases;
 mod said;
 mod sentence;
@@ -19,20 +24,18 @@ use flowgauge_proto::Sample;
 
 pub(crate) use self::hold::HOLD_NANOS;
 use self::{
+    demand::Demands,
     finding::{Cause, Finding},
     hold::{Held, Holds},
     limit::Search,
     load::Load,
+    network::Network,
     phases::Phases,
     suggestions::Advice,
 };
 use crate::{
-    demand::Demands,
     fold::{history::Counters, times::seconds, view::View},
-    graph::Graph,
-    hints,
     model::*,
-    network::Network,
     settings::Settings,
 };
 

@@ -13,9 +13,11 @@ use super::{
     resources::Resources,
 };
 use crate::{
-    demand::{self, Demands, SATURATED},
+    analysis::{
+        demand::{self, Demands, SATURATED},
+        network::Network,
+    },
     model::{Status, VerdictKind},
-    network::Network,
 };
 
 /// If one source could rise this much further than another with no change, something that the model

@@ -6,7 +6,7 @@ use super::{
     Case,
     finding::{Cause, Finding, Said},
 };
-use crate::{demand::unit, fold::times::seconds};
+use crate::{analysis::demand::unit, fold::times::seconds};
 
 /// A cause that moves, and works for this share of the time, is slow and not stuck.
 const AT_WORK: f64 = 0.2;

@@ -2,8 +2,7 @@
 
 use super::{Context, Placed, keep_best};
 use crate::{
-    demand::unit,
-    forecast::LimitKind,
+    analysis::{demand::unit, forecast::LimitKind},
     model::{Rule, VerdictKind},
     words::{self, percent},
 };

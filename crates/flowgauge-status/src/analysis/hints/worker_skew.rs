@@ -2,7 +2,7 @@
 
 use super::{Context, Placed, keep_best};
 use crate::{
-    demand,
+    analysis::demand,
     model::{Rule, VerdictKind},
     words::{self, counted, percent},
 };

@@ -17,7 +17,7 @@ mod worker_skew;
 use std::ops::Deref;
 
 use crate::{
-    diagnosis::{Case, finding::Finding, suggestions::Remedy},
+    analysis::{Case, finding::Finding, suggestions::Remedy},
     model::{Hint, Name, OperatorStatus, Parameter, Rule, State, VerdictKind},
     words::Called,
 };
@@ -207,7 +207,7 @@ fn keep_best<T>(
     }
     let place = |(gain, candidate): (f64, T)| {
         let mut placed = describe(candidate);
-        placed.hint.gain = (crate::demand::unit(Some(gain)) * 20.0).round() / 20.0;
+        placed.hint.gain = (crate::analysis::demand::unit(Some(gain)) * 20.0).round() / 20.0;
         placed
     };
     candidates.into_iter().map(place).collect()

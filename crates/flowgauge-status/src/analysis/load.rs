@@ -1,7 +1,10 @@
 //! Each operator's load as the verdict sees it: its demand, corrected by what only the fold knows.
 
 use crate::{
-    demand::{self, Demands, WAITS_OUTSIDE, unit},
+    analysis::{
+        demand::{self, Demands, WAITS_OUTSIDE, unit},
+        network::Network,
+    },
     fold::{
         history::{Counters, Span},
         pressure::OVERLOADED,
@@ -9,7 +12,6 @@ use crate::{
         view::View,
     },
     model::Status,
-    network::Network,
 };
 
 const FEW_RECORDS: u64 = 100;

@@ -4,10 +4,9 @@
 //! flow could rise. So the verdict and the forecast both start here, from a status alone.
 
 use crate::{
-    cores::Cores,
+    analysis::{cores::Cores, network::Network},
     fold::pressure::OVERLOADED,
     model::{LinkStatus, OperatorStatus, State, Status, Unit},
-    network::Network,
 };
 
 /// The load from which a worker or a thread has no time to spare. Waking and handing over take the rest.

@@ -10,7 +10,10 @@ use super::{
     hold::{Bar, Held},
 };
 use crate::{
-    demand::{self, Demands, SATURATED, WAITS_OUTSIDE, unit},
+    analysis::{
+        demand::{self, Demands, SATURATED, WAITS_OUTSIDE, unit},
+        network::Network,
+    },
     fold::{
         history::{Span, row_of},
         pressure::OVERLOADED,
@@ -18,7 +21,6 @@ use crate::{
         view::View,
     },
     model::Status,
-    network::Network,
 };
 
 /// The load at which an operator has no time to spare.

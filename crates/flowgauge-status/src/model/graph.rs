@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::model::{Name, Status};
+use super::{Name, Status};
 
 /// The operators, scopes and links of a run. Positions are those of the lists of its [`Status`].
 #[derive(Clone, Debug, Default, PartialEq)]

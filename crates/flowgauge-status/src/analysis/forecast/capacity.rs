@@ -1,9 +1,11 @@
 //! What one operator needs of its workers, and of the processor, under a plan.
 
 use crate::{
-    demand::{self, Demand, SATURATED, unit},
+    analysis::{
+        demand::{self, Demand, SATURATED, unit},
+        network::Network,
+    },
     model::{State, Status},
-    network::Network,
 };
 
 /// Below this ratio of the busiest worker to the others, the difference is chance and evens out.

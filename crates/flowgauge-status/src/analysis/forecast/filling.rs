@@ -8,7 +8,10 @@ use super::{
     LimitKind,
     resources::{Resource, Resources},
 };
-use crate::{demand, model::Status, network::Network};
+use crate::{
+    analysis::{demand, network::Network},
+    model::Status,
+};
 
 /// After this many stops, the sources that still rise stop too.
 const MOST_ROUNDS: usize = 8;

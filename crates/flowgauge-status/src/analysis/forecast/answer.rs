@@ -2,7 +2,7 @@
 
 use super::{Change, Forecast, Limit, LimitKind, filling::Bound};
 use crate::{
-    cores::Cores,
+    analysis::cores::Cores,
     model::{Name, SCHEMA_VERSION, Status},
     words::{self, amount, counted, labels},
 };

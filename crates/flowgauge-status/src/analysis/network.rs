@@ -2,7 +2,7 @@
 
 use petgraph::unionfind::UnionFind;
 
-use crate::graph::{Graph, GraphLink};
+use crate::model::{Graph, GraphLink};
 
 #[derive(Debug, Default)]
 pub(crate) struct Network {

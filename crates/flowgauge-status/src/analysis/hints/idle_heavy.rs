@@ -2,7 +2,7 @@
 
 use super::{Context, Placed, keep_best};
 use crate::{
-    demand::{self, unit},
+    analysis::demand::{self, unit},
     model::{LinkStatus, Rule, State},
     words::percent,
 };
