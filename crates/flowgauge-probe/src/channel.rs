@@ -62,7 +62,8 @@ impl End {
         self.closed.release(Site::CloseStore, 1);
     }
 
-    /// Whether it is closed, and then its counts.
+    /// Whether the end is closed, and its counts. The flag is read first, so a closed end's counts are
+    /// final.
     #[inline(always)]
     fn read(&self) -> (bool, Counts) {
         (self.closed.acquire(Site::CloseLoad) != 0, self.counts())
@@ -80,11 +81,11 @@ struct SendHalf {
     maximum: Word,
     stashed: Word,
     overloaded: Word,
-    /// What earlier channels in this cell lost.
+    /// The credit that earlier channels in this cell left untaken when they closed.
     discarded: Word,
     blocked_waits: Word,
     longest_blocked: Word,
-    /// The open waits of senders that are no workers. One that ends takes its time out again.
+    /// The open waits of senders that are not workers. A wait's time is taken out again when it ends.
     anonymous_waits: WaitClock,
 }
 
@@ -93,14 +94,16 @@ struct SendHalf {
 struct ReceiveHalf {
     end: End,
     /// What [`Counter`](crate::Counter)s have counted, by [`Side`], on top of the two ends' own counts.
-    /// It is in this half for the room, on a cache line that a reading loads anyway.
+    /// The field is in the receiving half because that has room to spare, on a cache line that the
+    /// sampler loads anyway.
     striped: OnceLock<Box<[StripedCounts; 2]>>,
 }
 
 #[cfg(not(flowgauge_loom))]
 const _: () = assert!(size_of::<ChannelCell>() == 256);
 
-/// Everything that is known of one channel, and of those that held its position before it.
+/// Everything that is known of one channel. A cell is reused, and its totals include its earlier
+/// channels.
 #[derive(Debug, Default)]
 pub struct ChannelCell {
     send: SendHalf,
@@ -159,9 +162,10 @@ impl ChannelCell {
 
     /// The channel now, or `None` if it could not be read.
     ///
-    /// If it is `acknowledged`, the account is the sender's. Otherwise the queue is the difference
-    /// of two halves, which are not one snapshot: it is at most what was really queued at some
-    /// moment of the reading, provided that a take is counted before its room is given back.
+    /// For an `acknowledged` channel, the sender's own account gives the queue. Otherwise the queue is
+    /// what was sent less what was taken. Those two counts are not read at one instant, but the sends
+    /// are read first, so the result is never more than was really queued. That needs each take to be
+    /// counted before its room is given back.
     #[inline]
     pub fn read(
         &self,
@@ -276,8 +280,8 @@ impl ChannelCell {
         }
     }
 
-    /// [`begin_wait`](Self::begin_wait) for one that is no worker, and so has no cell to tell for how
-    /// long it has waited.
+    /// [`begin_wait`](Self::begin_wait) for a thread or task that is not a worker. Such a waiter has no
+    /// cell that shows for how long it has waited, so the channel keeps that.
     pub fn begin_anonymous_wait(&self, side: Side, now: u64) {
         self.begin_wait(side, now);
         if side == Side::Sender {
@@ -293,8 +297,10 @@ impl ChannelCell {
         }
     }
 
-    /// How many blocked waits have ended, and the longest of them and of the anonymous ones that are open
-    /// at `now`. Several of those count with their mean.
+    /// The number of blocked waits that have ended, and the length of the longest blocked wait.
+    ///
+    /// Anonymous waits that are still open at `now` count towards the longest. Only their sum is known,
+    /// so several count with their mean.
     #[inline(always)]
     pub fn blocked_waits(&self, now: u64) -> (u64, u64) {
         let open = self.send.anonymous_waits.read(now, 0);
@@ -335,7 +341,7 @@ impl SendWriter {
         self.cell.send.maximum.set(credit);
     }
 
-    /// Sets what the sender holds back.
+    /// Sets the amount that the sender has stashed for lack of credit.
     #[inline(always)]
     pub fn set_stashed(&mut self, credit: u64) {
         self.cell.send.stashed.set(credit);

@@ -11,8 +11,9 @@ use crate::slab::Slot;
 use crate::striped::{Counters, Stripe, StripedCounts, this_thread};
 use crate::sync::{AtomicPtr, Ordering, Site, Word};
 
-/// A thread points a handle to its own stripe at one miss in this many. A handle that has moved
-/// soon follows, and threads that share one by reference seldom write to it.
+/// A miss is a count by a thread whose stripe is not under the handle's cursor. A thread moves the
+/// cursor to its own stripe once in this many misses. So the cursor soon follows a handle that has
+/// moved to another thread, and threads that share a handle by reference seldom write to it.
 const MISSES_PER_MOVE: u64 = 16;
 
 #[derive(Debug)]
@@ -37,8 +38,8 @@ static UNOWNED: Stripe = Stripe::unowned();
 /// The clones share a `K`, which is dropped with the last of them.
 #[derive(Debug)]
 pub struct Counter<K> {
-    /// The stripe of the thread that is likely to count next: one of `end`'s, or with no end a
-    /// static one. Only [`count`](Self::count) moves it, away from a stripe that no thread owns.
+    /// The stripe of the thread that is likely to count next. It starts at the common stripe of `end`,
+    /// or at a static stripe if there is no end. Only [`count`](Self::count) moves it.
     cursor: AtomicPtr<Stripe>,
     end: Option<Arc<End<K>>>,
 }
@@ -74,7 +75,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Of the calling thread's stripe if it has one, and otherwise of the common one.
+    /// The writer of the calling thread's stripe if it has one, and otherwise of the common stripe.
     #[inline]
     fn of(striped: &'a StripedCounts, own: Option<&'a Stripe>) -> Self {
         Self {
@@ -125,8 +126,10 @@ impl<K> Counter<K> {
         self.end.as_ref().map(|end| &end.shared)
     }
 
-    /// The calling thread's count, if the handle points to it. That takes earlier calls of
-    /// [`count`](Self::count), so one test also tells that the end's messages are not weighed.
+    /// The calling thread's counters, if the cursor points to its stripe.
+    ///
+    /// Only [`count`](Self::count) moves the cursor, and ends with a weigher never call that. So `Some`
+    /// also tells the caller that the message need not be weighed.
     #[inline(always)]
     pub fn local(&self) -> Option<LocalCounter<'_>> {
         let stripe = self.stripe();

@@ -13,7 +13,7 @@ pub struct CpuMeter {
     lock: Seqlock,
     state: Word,
     clock: Word,
-    /// The total, less the bound thread's clock. It wraps.
+    /// Added to the bound thread's clock, with wrapping, this gives the total.
     offset: Word,
 }
 

@@ -1,4 +1,4 @@
-//! Histogram of steps or waits, counted in logarithmic buckets, four to each doubling.
+//! A histogram of the durations of steps or waits, in logarithmic buckets, four to each doubling.
 
 use std::sync::OnceLock;
 
@@ -7,15 +7,16 @@ use crate::sync::{Site, Word};
 /// The number of buckets. `Lengths` in `sample.proto` gives their bounds.
 pub const BUCKETS: usize = 128;
 
-/// A length's number wraps. It only has to tell whether `counts` has that length already.
+/// The bits of `newest` that number the durations. The number wraps, which does no harm: it only tells
+/// a reader whether the newest duration has been added to `counts` yet.
 const NUMBER_BITS: u32 = 16;
 /// 39 hours. Any longer length falls in the same bucket.
 const LONG: u64 = 1 << 47;
 
 /// The newest length waits in `newest`, and is added to `counts` when the next one comes.
 ///
-/// The processor hides work behind a clock reading only if little of it depends on that reading.
-/// Finding the bucket at once made a step half as dear again.
+/// Finding the bucket at once would make the processor wait for the clock reading, and made a step 50%
+/// slower.
 #[derive(Debug)]
 #[repr(C)]
 struct Buckets {

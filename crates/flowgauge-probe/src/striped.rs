@@ -56,7 +56,7 @@ pub(crate) struct Stripe {
 }
 
 impl Stripe {
-    /// One that no thread owns and no `StripedCounts` holds.
+    /// A stripe that belongs to no thread and to no channel end.
     #[cfg(not(flowgauge_loom))]
     pub(crate) const fn unowned() -> Self {
         // SAFETY: it holds only integers and pointers, atomic or not, of which zeros are a value.

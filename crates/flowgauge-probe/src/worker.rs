@@ -12,7 +12,7 @@ const NO_STEP: u64 = u64::MAX;
 const DATA: PackedActivity = PackedActivity::plain(ActivityKind::Data);
 const RUNNABLE: PackedActivity = PackedActivity::plain(ActivityKind::Runnable);
 
-/// Where a worker is in its life.
+/// Whether a worker has started, and how it has ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
 pub enum Lifecycle {
@@ -53,7 +53,8 @@ impl State {
     }
 }
 
-/// Everything that is known of one worker, and of those that held its position before it.
+/// Everything that is known of one worker. A cell is reused, and its totals include its earlier
+/// workers.
 #[derive(Debug, Default)]
 #[repr(C)]
 pub struct WorkerCell {
@@ -61,7 +62,8 @@ pub struct WorkerCell {
     ports: [Ports; 2],
     /// When the task was woken since its last poll began, plus 1. Any thread may write it.
     woken: Word,
-    /// Not 0 if it is a task. Otherwise `woken` can only be from the task that had the cell before.
+    /// Not 0 if the worker is a task. For any other worker `woken` is ignored, since only a late wake
+    /// of the cell's previous task can have set it.
     is_task: Word,
     /// The position of its lane, plus 1.
     lane: Word,
@@ -78,9 +80,9 @@ pub struct WorkerCell {
 /// A worker at one moment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct WorkerReading {
-    /// Where it is in its life.
+    /// Whether it has started, and how it has ended.
     pub lifecycle: Lifecycle,
-    /// How many workers have held the cell.
+    /// How many workers have used the cell.
     pub starts: u64,
     /// What it is doing.
     pub activity: PackedActivity,
@@ -160,7 +162,8 @@ impl WorkerCell {
     #[inline]
     pub fn wake(&self, now: impl FnOnce() -> u64) {
         if self.woken.get() == 0 {
-            // A wake during a poll ends the next wait as it begins, for which any earlier time does.
+            // A wake during a poll means that the next wait lasts no time. Any past moment says so,
+            // which saves reading the clock.
             let polling = PackedActivity(self.state.activity.get()).is_busy();
             self.woken
                 .set(if polling { 1 } else { now().saturating_add(1) });
@@ -248,7 +251,7 @@ impl WorkerWriter {
         self.cell.state.step_began.own() != NO_STEP
     }
 
-    /// Begins a life, as runnable.
+    /// Starts a worker in this cell, as runnable.
     pub fn start(&mut self, now: u64) {
         self.cell.woken.set(0);
         self.cell.is_task.set(0);
@@ -269,7 +272,7 @@ impl WorkerWriter {
         self.cell.is_task.set(1);
     }
 
-    /// Ends the life. Who sees that it has ended also sees all of its counts.
+    /// Ends the worker. A reader that sees the end also sees all of the worker's counts.
     pub fn end(&mut self, lifecycle: Lifecycle, now: u64) {
         if self.in_step() {
             self.end_step(self.activity(), now);
@@ -332,7 +335,8 @@ impl WorkerWriter {
     /// Changes what the worker is doing, and counts the open step if there is one.
     #[inline(always)]
     pub fn end_step(&mut self, activity: PackedActivity, now: u64) {
-        // Nearly every step ends in data work, and knowing that spares most of the branches.
+        // Nearly every step ends in data work. Passing that as a constant lets the compiler drop most
+        // branches.
         match self.activity() {
             DATA => self.end_step_in(DATA, activity, now),
             _ => self.end_step_in_other(activity, now),

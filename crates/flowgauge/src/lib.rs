@@ -48,18 +48,16 @@
 // The map of the source. A layer imports only the layers above it in this table, and
 // `.ci/checks/layers` fails on any circle.
 //
-// | Layer               | Holds                                                                     |
-// |---------------------|---------------------------------------------------------------------------|
-// | `switch`            | The macros by which `enabled` turns a body on or off                      |
-// | `types/`            | Plain values: activities, sizes, credit, errors, settings and limits      |
-// | `sampler/`          | The registry of cells, the thread that reads them, and the `Sink` trait   |
-// | `hooks/`            | What the engine's threads run: workers, tasks, channel ends and spans.    |
-// |                     | They get their cells from the registry, and never call the scan           |
-// | `sinks/`            | The bus, the server, the recorder, the collector's client and the log     |
-// | `lifecycle`         | Starts a run with its sinks, and ends it                                  |
-// | `run`, `worker`, …  | The public handles, one to a file, and `builder/` with the settings       |
-// | `channel/`, `credit/` | The channels. They are built on the handles, as an engine's own would be, |
-// |                     | and report their waits through `wait`                                     |
+// | Layer                 | Job                                                                     |
+// |-----------------------|-------------------------------------------------------------------------|
+// | `switch`              | The macros by which `enabled` turns a body on or off                    |
+// | `types/`              | Plain values: activities, sizes, credit, errors, settings and limits    |
+// | `sampler/`            | The registry of cells, the thread that reads them, and the `Sink` trait |
+// | `hooks/`              | What the engine's threads run. They get their cells from the registry   |
+// | `sinks/`              | The bus, the server, the recorder, the collector's client and the log   |
+// | `lifecycle`           | Starts a run with its sinks, and ends it                                |
+// | `run`, `worker`, …    | The public handles, one to a file, and `builder/` with the settings     |
+// | `channel/`, `credit/` | The channels. Like an engine's own, they are built on the handles       |
 //
 // `sampler/`, `hooks/`, `sinks/` and `lifecycle` exist only while on.
 

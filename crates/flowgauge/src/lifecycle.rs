@@ -18,10 +18,11 @@ const LONGEST_END: Duration = Duration::from_secs(60);
 /// What the clones of a `Run` share. Other handles share only the core, and do not keep it going.
 pub(crate) struct RunOwner {
     pub(crate) core: Arc<RunCore>,
-    /// Taken by the end, so that an ended run holds no consumer.
+    /// Emptied when the run ends, so that an ended run keeps no sink alive.
     sinks: Mutex<Vec<Arc<dyn Sink>>>,
     end_timeout: Duration,
-    /// The server holds the handler weakly, so it goes with the last clone of the `Run`.
+    /// The server has only a weak reference, so the handler is dropped with the last clone of the
+    /// `Run`.
     #[cfg(feature = "serve")]
     _apply: Option<Arc<flowgauge_server::ApplyHandler>>,
     /// The observer of a run that the sampler's thread does not have.

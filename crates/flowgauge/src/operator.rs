@@ -176,7 +176,7 @@ impl Operator {
         on!({ self.set(State::Unspecified) });
     }
 
-    /// Retires the operator as completed. Its totals stay. The first end holds, until the operator is
+    /// Retires the operator as completed. Its totals stay. Only the first end counts, until the operator is
     /// declared again.
     pub fn complete(&self) {
         on!({ self.set(State::Completed) });

@@ -9,10 +9,10 @@ use crate::{hooks::LaneCore, lifecycle::RunOwner, sampler::ChannelKey};
 #[cfg(feature = "enabled")]
 use flowgauge_proto::State;
 
-/// One execution of a named workflow. A process can hold many at once.
+/// One execution of a named workflow. A process can have many at once.
 ///
 /// It ends when it is told to, or else when its last clone is dropped, as by
-/// [`finish`](Self::finish). The first end holds. Hooks can still be called after it, and change
+/// [`finish`](Self::finish). Only the first end counts. Hooks can still be called after it, and change
 /// nothing that is shown.
 #[derive(Clone)]
 #[must_use = "the run ends when this is dropped"]

@@ -28,7 +28,7 @@ impl Server {
         self.0.address
     }
 
-    /// The address to open in a browser on this machine. It holds the token, if there is one, so
+    /// The address to open in a browser on this machine. It contains the token, if there is one, so
     /// show it to the user and keep it out of logs.
     pub fn url(&self) -> &str {
         &self.0.url

@@ -53,7 +53,7 @@ impl SpanSteps {
         self
     }
 
-    /// Spans that are made from now on count for `run`, until it ends. It holds for all clones and
+    /// Spans that are made from now on count for `run`, until it ends. This applies to all clones and
     /// layers of this value.
     ///
     /// While several runs are attached, a span counts only if it, or a span around it, has the

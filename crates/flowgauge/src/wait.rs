@@ -27,7 +27,7 @@ pub(crate) struct ThreadWait<'a> {
     borrow: std::marker::PhantomData<&'a Waitable>,
 }
 
-/// Lives in a future, and holds its open wait. Dropping it ends that.
+/// A future's open wait, kept inside that future. Dropping this ends the wait.
 #[derive(Default)]
 pub(crate) struct TaskWait {
     #[cfg(feature = "enabled")]
@@ -36,10 +36,10 @@ pub(crate) struct TaskWait {
 
 #[cfg(feature = "enabled")]
 enum Open {
-    OfWorker {
+    Worker {
         _reason: WaitReason,
     },
-    OfOther {
+    Anonymous {
         _wait: AnonymousWait<Arc<ChannelCore>>,
     },
 }
@@ -66,7 +66,7 @@ impl TaskWait {
     pub(crate) fn report(&mut self, activity: crate::Activity<'_>) {
         on!({
             self.open = None;
-            self.open = WaitReason::new(activity).map(|_reason| Open::OfWorker { _reason });
+            self.open = WaitReason::new(activity).map(|_reason| Open::Worker { _reason });
         });
     }
 }
@@ -94,16 +94,17 @@ impl Waitable {
         }
     }
 
-    /// The future that holds `wait` is about to return `Pending` on this end.
+    /// The future that owns `wait` is about to return `Pending` on this end.
     pub(crate) fn pend(&self, wait: &mut TaskWait) {
         on!({
-            // A wait that is no worker's goes on through a poll that finds nothing.
+            // An anonymous wait goes on through a poll that finds nothing. A worker reports its wait
+            // again in each poll.
             let mut before = wait.open.take();
-            before.take_if(|open| matches!(open, Open::OfWorker { .. }));
+            before.take_if(|open| matches!(open, Open::Worker { .. }));
             wait.open = Some(match (WaitReason::new(self.activity()), before) {
-                (Some(_reason), _) => Open::OfWorker { _reason },
+                (Some(_reason), _) => Open::Worker { _reason },
                 (None, Some(open)) => open,
-                (None, None) => Open::OfOther {
+                (None, None) => Open::Anonymous {
                     _wait: AnonymousWait::new(Arc::clone(&self.channel), self.side),
                 },
             });

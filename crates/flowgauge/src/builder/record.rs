@@ -42,7 +42,7 @@ impl RunBuilder {
     }
 
     /// Whether clients of the process's server may delete and import runs. By default they may not.
-    /// It holds until another run says otherwise.
+    /// It applies until another run says otherwise.
     pub fn allow_store_changes(mut self, allow: bool) -> Self {
         on!({ self.config.record.allow_changes = Some(allow) });
         self

@@ -27,7 +27,8 @@ impl RunBuilder {
         self
     }
 
-    /// The secret that every client must show. The default is `FLOWGAUGE_TOKEN`, or none.
+    /// The secret that every client must show, and that the run shows to its
+    /// [`collector`](Self::collector). The default is `FLOWGAUGE_TOKEN`, or none.
     pub fn token(mut self, token: &str) -> Self {
         on!({ self.config.serve.token = Some(token.to_owned()) });
         self

@@ -56,7 +56,7 @@ impl<T> Receiver<T> {
     }
 }
 
-/// A receive that holds a place in the wait list until it is done or dropped.
+/// A receive that stays in the wait list until it is done or dropped.
 struct Receiving<'a, T> {
     shared: &'a Shared<T>,
     ticket: Option<Ticket>,

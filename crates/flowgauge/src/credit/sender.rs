@@ -37,7 +37,7 @@ impl<T> Sender<T> {
     }
 }
 
-/// A send that holds a place in the wait list until it is done or dropped.
+/// A send that stays in the wait list until it is done or dropped.
 struct Sending<'a, T> {
     shared: &'a Shared<T>,
     message: Option<T>,

@@ -1,4 +1,4 @@
-//! A channel's place in its run, which it holds until both of its ends are gone.
+//! An open channel. Its row in the run is free for reuse once both of its ends are gone.
 
 use std::ops::Deref;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use crate::switch::lock;
 use crate::types::{ChannelId, Credit};
 
 pub(crate) struct ChannelCore {
-    /// Past a limit its run is 0, which no run has.
+    /// For a channel past the limit, `id.run` is 0, which is the tag of no run.
     pub(crate) id: ChannelId,
     pub(crate) key: CompactKey,
     run: Arc<RunCore>,
@@ -58,8 +58,8 @@ impl Drop for ChannelCore {
     }
 }
 
-/// A wait on a channel by a thread or task that is no worker, until this is dropped. A worker's
-/// waits go through its core.
+/// A wait on a channel by a thread or task that is not a worker. It lasts until this value is dropped.
+/// A worker reports its waits through its `WorkerCore` instead.
 pub(crate) struct AnonymousWait<C: Deref<Target = ChannelCore>> {
     channel: C,
     side: Side,

@@ -1,4 +1,4 @@
-//! A lane's place in its run, which it holds until its last handle and worker are gone.
+//! An open lane. Its row in the run is free for reuse once its last handle and worker are gone.
 
 use std::sync::Arc;
 

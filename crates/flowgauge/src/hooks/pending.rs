@@ -1,4 +1,7 @@
-//! Sums up what the futures of one poll wait on, into the one thing that their task does next.
+//! What a task waits on after a poll that returns `Pending`.
+//!
+//! During the poll, each future that is pending may report a [`WaitReason`]. When the poll ends, the
+//! reasons are combined into the worker's next activity.
 
 use std::ops::Range;
 
@@ -13,13 +16,13 @@ use crate::types::{Activity, limits::WAIT_REASONS};
 pub(super) struct Pending {
     /// Counts the beginnings and ends of polls, so it is odd during one.
     poll: u32,
-    /// `None` where a reason has been withdrawn, though never in the last place.
+    /// `None` where a reason has been withdrawn. The last entry is never `None`.
     reasons: Vec<Option<PackedActivity>>,
-    /// Spare room for [`WorkerCore::after_poll`].
+    /// A buffer that [`WorkerCore::after_poll`] reuses.
     channels: Vec<u32>,
 }
 
-/// The higher one says more about why the task does not go on.
+/// Of several reasons, the one with the highest rank best explains why the task does not go on.
 fn rank(packed: PackedActivity) -> u8 {
     match packed.kind() {
         ActivityKind::Runnable => 6,
@@ -44,7 +47,8 @@ impl Pending {
         self.poll = self.poll.wrapping_add(1);
     }
 
-    /// Whether a channel has said that it waits, or that it only yields.
+    /// Whether one of flowgauge's channels has reported a wait, or a yield for tokio's budget, in this
+    /// poll.
     #[cfg(feature = "tokio")]
     pub(super) fn explains_pending(&self) -> bool {
         let mut reasons = self.reasons.iter().flatten();
@@ -76,7 +80,7 @@ impl Pending {
     }
 }
 
-/// What one future has said that it waits on. Dropping it within the same poll withdraws that, as
+/// One future's report of what it waits on. Dropping it within the same poll withdraws the report, as
 /// when a `select!` drops the branches that lost and the task goes on to wait for something else.
 pub(crate) struct WaitReason {
     worker: WorkerId,
@@ -91,7 +95,7 @@ impl WaitReason {
         std::mem::forget(Self::new(activity));
     }
 
-    /// Tells the innermost task that is being polled. `None` if there is none.
+    /// Reports `activity` to the innermost task that is being polled. `None` if no task is.
     pub(crate) fn new(activity: Activity<'_>) -> Option<Self> {
         stack::with_current(|mut core| {
             while core.pending.poll.is_multiple_of(2) {
@@ -143,7 +147,7 @@ impl WorkerCore {
         for reason in reasons {
             match reason.target() {
                 Target::Channel(position) => channels.push(position),
-                // No one name covers a port and something else.
+                // A wait on a port and on something else has no single target.
                 _ => return PackedActivity::plain(ActivityKind::StarvedAny),
             }
         }

@@ -39,7 +39,7 @@ impl WorkerId {
     }
 }
 
-/// The place on the stack that holds `worker`, or the empty one at its bottom.
+/// The link of the stack that points to `worker`, or the empty link at its bottom.
 #[inline(always)]
 fn find(mut place: &mut Stack, worker: WorkerId) -> &mut Stack {
     while place
@@ -118,12 +118,12 @@ impl Undo {
     }
 }
 
-/// One worker's stay on the stack.
+/// Records that a worker is on the stack, and what to restore when it leaves.
 pub(crate) struct Frame {
     pub(crate) worker: WorkerId,
-    /// What it was doing.
+    /// The worker's activity before it entered.
     pub(crate) before: PackedActivity,
-    /// The work of the outer worker that this one interrupted, or else runnable.
+    /// The busy activity of the outer worker that this worker interrupted. Runnable if there was none.
     interrupted: PackedActivity,
 }
 
@@ -150,7 +150,7 @@ impl Frame {
     /// Moves the worker from `home` onto the stack, once `begin` has made it busy.
     #[inline(always)]
     pub(super) fn enter_with(home: &mut Stack, begin: impl FnOnce(&mut WorkerCore, u64)) -> Self {
-        // It is forgotten while it is on its way, so that no call below needs code to drop it.
+        // `ManuallyDrop` saves the calls below from needing unwind code that drops the worker.
         let Some(mut core) = home.take().map(ManuallyDrop::new) else {
             return Self::NONE;
         };
@@ -165,7 +165,7 @@ impl Frame {
             interrupted = outer.activity();
             switch(outer, RUNNABLE, now);
         }
-        // Its place is empty, so forgetting the contents spares a call of drop glue.
+        // `outer` is empty here, so forgetting the old value saves a call of drop glue.
         std::mem::forget(std::mem::replace(&mut core.outer, stack.take()));
         TOP.with(|top| top.set(ManuallyDrop::new(Some(ManuallyDrop::into_inner(core)))));
         Self {
@@ -204,8 +204,8 @@ impl Frame {
     }
 }
 
-/// Takes `worker` from among others on the stack, and says when. The next outer one goes back to
-/// work that was `interrupted`.
+/// Removes `worker` from a stack that has other workers too, and returns it with the present time. The
+/// worker below it goes back to the work that was `interrupted`.
 #[inline(never)]
 fn leave_others(worker: WorkerId, interrupted: PackedActivity) -> Option<(Box<WorkerCore>, u64)> {
     with_stack(|stack| {

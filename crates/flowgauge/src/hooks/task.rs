@@ -10,7 +10,7 @@ use super::WorkerCore;
 use super::stack::Frame;
 use super::worker::{OwnedWorker, RUNNABLE};
 
-/// Stamps a wake, and passes it on.
+/// The waker that a task's futures get. It records the time of a wake, and then wakes the real task.
 struct RelayWaker {
     task: Waker,
     cell: Slot<WorkerCell>,
@@ -32,11 +32,11 @@ impl Wake for RelayWaker {
     }
 }
 
-/// A relay, and the same relay as a waker.
+/// The task's own two references to its relay: as the relay itself, and as a `Waker`.
 struct RelayHandle(Arc<RelayWaker>, Waker);
 
 impl RelayHandle {
-    /// Whether anything else holds it, and so could wake the task.
+    /// Whether anything else has a clone of the waker, and so could wake the task.
     #[inline(always)]
     fn is_shared(&self) -> bool {
         Arc::strong_count(&self.0) > 2
@@ -51,7 +51,7 @@ impl Drop for RelayHandle {
 
 pub(crate) struct TaskProbe {
     relay: Option<RelayHandle>,
-    /// Of the latest poll.
+    /// The frame of the latest poll.
     frame: Frame,
     worker: OwnedWorker,
 }
@@ -139,7 +139,8 @@ impl TaskProbe {
         }
         let woken = self.end_step();
         if !woken && self.relay.as_ref().is_some_and(|relay| !relay.is_shared()) {
-            // Nothing can wake it. Some executors drop such a task, but only once its last waker is gone.
+            // Nothing can wake the task any more. Some executors drop such a task once its last waker
+            // is gone, so the relay must not keep that waker alive.
             self.drop_relay();
         }
     }
@@ -174,8 +175,11 @@ impl TaskProbe {
         woken
     }
 
-    /// Only a channel of ours knows whether it has yielded for tokio's cooperative budget. A socket
-    /// that is marked as the outside world does not, and `tokio::select!` then polls no branch at all.
+    /// Reports the task as runnable if it has only yielded for tokio's cooperative budget.
+    ///
+    /// flowgauge's own channels report such a yield themselves. Other futures do not: a socket that is
+    /// marked as the outside world, or a `tokio::select!` that polls no branch because the budget is
+    /// spent.
     #[cfg(feature = "tokio")]
     #[cold]
     fn report_yield(&self) {
@@ -187,7 +191,8 @@ impl TaskProbe {
     }
 }
 
-/// Stops the clocks of the channels or the port, at the wake if there was one.
+/// Stops the wait clocks of the channels or the port that the task waited on. They stop at the wake if
+/// there was one, and otherwise at `now`.
 #[inline(never)]
 fn end_named_wait(core: &mut WorkerCore, now: u64) {
     let woken = core.row.writer.woken().map_or(now, |woken| woken.min(now));

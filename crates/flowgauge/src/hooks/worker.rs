@@ -18,7 +18,7 @@ pub(crate) struct WorkerCore {
     pub(super) clock: Clock,
     /// The worker that was current before this one, while this one is on its thread's stack.
     pub(super) outer: Option<Box<WorkerCore>>,
-    /// How it ends unless it panics.
+    /// How the worker ends, unless it panics.
     pub(crate) outcome: Lifecycle,
     pub(super) last_step_panicked: bool,
     /// What the futures of the present poll wait on.
@@ -79,7 +79,8 @@ impl WorkerCore {
         reason = "keeps the move out of the box out of every caller"
     )]
     pub(crate) fn end(mut self: Box<Self>) {
-        // One that is killed while its thread unwinds is a victim of another's panic.
+        // A worker that is killed while its thread unwinds did not panic itself: it is dropped by
+        // another's panic.
         let unwinding = std::thread::panicking() && self.outcome != Lifecycle::Killed;
         let panicked = self.last_step_panicked || unwinding;
         let lifecycle = if panicked {
@@ -234,7 +235,7 @@ impl WorkerCore {
         }
     }
 
-    /// What `activity` is for this worker, which must change to it at `at`.
+    /// Packs `activity` for this worker. The caller must change to the result at `at`.
     #[inline(always)]
     pub(crate) fn resolve(&mut self, activity: Activity<'_>, at: u64) -> PackedActivity {
         match activity.packed.target() {
@@ -248,7 +249,7 @@ impl WorkerCore {
         }
     }
 
-    /// Makes `channels` what the coming `wait` is on.
+    /// Stores `channels` as the target of the coming `wait`, and returns the wait with that target.
     pub(super) fn name_several(
         &mut self,
         wait: PackedActivity,
@@ -305,7 +306,8 @@ impl WorkerCore {
     }
 }
 
-/// A wait on channels that this run does not have, such as those of another run.
+/// The activity to report for a wait on channels that this run does not have, such as those of another
+/// run.
 pub(super) fn unnamed(wait: PackedActivity) -> PackedActivity {
     PackedActivity::plain(match side_of(wait) {
         Side::Sender => ActivityKind::Awaiting,

@@ -11,7 +11,8 @@ use flowgauge_status::Snapshot;
 pub(crate) struct Tick<'a> {
     /// What has been added since the tick before, if anything.
     pub(crate) topology: Option<&'a Topology>,
-    /// The sampler reuses it for the next tick, and must copy it if a sink still holds it then.
+    /// The sampler updates this sample in place at the next tick, and must copy it first if a sink has
+    /// kept a clone.
     pub(crate) sample: &'a Arc<Sample>,
     pub(crate) snapshot: &'a Arc<Snapshot>,
     /// How long reading and folding took.

@@ -25,7 +25,7 @@ pub(crate) enum Command {
 
 static LIVE_RUNS: AtomicUsize = AtomicUsize::new(0);
 
-/// One of the limited places for live runs.
+/// Counts one run towards the limit on live runs, until it is dropped.
 pub(crate) struct Permit(());
 
 impl Drop for Permit {
@@ -34,7 +34,7 @@ impl Drop for Permit {
     }
 }
 
-/// The way to the sampler for one more run, unless too many are live.
+/// Admits one more run, and returns the sampler's command queue. `None` if too many runs are live.
 pub(crate) fn admit() -> Result<Option<(Sender<Command>, Permit)>, Error> {
     static SAMPLER: Mutex<Option<Sender<Command>>> = Mutex::new(None);
     let (others, permit) = (LIVE_RUNS.fetch_add(1, Ordering::Relaxed), Permit(()));
@@ -124,7 +124,7 @@ impl Sampler {
             if let Some(command) = command {
                 self.handle(command);
             }
-            // One sample for each command, so that neither can hold up the other.
+            // At most one sample follows each command, so that neither kind of work starves the other.
             if let Some(&(_, tag)) = self.due.first().filter(|(due, _)| *due <= Instant::now()) {
                 self.sample(tag);
             }

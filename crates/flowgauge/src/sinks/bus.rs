@@ -19,7 +19,7 @@ use crate::{Bus, Event};
 
 const PANICS_IN_A_ROW: u32 = 3;
 
-/// It is never held while a bus is called.
+/// This lock is never taken while a bus is called.
 static THREADS: Mutex<Vec<Arc<BusThread>>> = Mutex::new(Vec::new());
 
 struct BusThread {
@@ -34,7 +34,7 @@ struct BusThread {
     overflows: AtomicBool,
 }
 
-/// One run's way to one bus.
+/// One run's subscription to one bus.
 struct Subscription {
     newest: ArcSwapOption<Snapshot>,
     /// Only the bus's thread locks it.

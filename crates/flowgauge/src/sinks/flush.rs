@@ -14,7 +14,7 @@ use crate::types::limits;
 /// How long a wait in the background lasts at most, and with it the wait at exit.
 const BACKGROUND_TIMEOUT: Duration = Duration::from_secs(2);
 
-/// A run that has been told to end.
+/// What remains to be waited for once a run has been told to end.
 pub(crate) struct FinalFlush {
     /// It disconnects once the last sample has been passed on.
     pub(crate) sampled: Receiver<()>,
@@ -34,7 +34,8 @@ static BACKGROUND: OnceLock<Option<Background>> = OnceLock::new();
 
 impl FinalFlush {
     pub(crate) fn wait(self, deadline: Instant) {
-        // Consumers are not to blame, and are not waited for, if the sample itself did not come.
+        // If the last sample has not come in time, the sinks have nothing to flush, and must not be
+        // marked as stuck.
         if self
             .sampled
             .recv_deadline(deadline)

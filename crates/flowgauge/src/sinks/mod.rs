@@ -51,7 +51,8 @@ pub(crate) fn open(config: &Config, run: &Arc<RunCore>) -> Result<Vec<Arc<dyn Si
         run.server
             .get_or_init(|| Err(crate::ServeError::Collected(destination.page())));
     }
-    // First in line, so that a slow client cannot use up the time in which a run must be stored.
+    // The recorder is flushed first, so that a slow client cannot use up the time in which a run must
+    // be stored.
     #[cfg(feature = "record")]
     sinks.splice(..0, record::open(config, run, !sinks.is_empty())?);
     sinks.extend(

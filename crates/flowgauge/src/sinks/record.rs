@@ -55,7 +55,7 @@ pub(super) fn open(
     }))))
 }
 
-/// The cause holds for every run of the process, so only the first is told.
+/// The cause applies to every run of the process, so only the first run gets the warning.
 fn warn_not_stored(run: &RunCore, cause: &dyn std::fmt::Display) -> Option<Arc<dyn Sink>> {
     static WARNED: Once = Once::new();
     WARNED.call_once(|| run.warn(format!("Runs are not stored: {cause}")));

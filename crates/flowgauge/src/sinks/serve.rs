@@ -22,14 +22,15 @@ static SERVING: Mutex<Serving> = Mutex::new(Serving {
     last_warning: None,
 });
 
-/// Its error is trouble that the host can live with, as against a wrong setting.
+/// A `ServeError` leaves the run going without a server. A wrong setting is an `Error` instead, and
+/// stops its start.
 type Outcome = Result<Endpoint, ServeError>;
 
 struct Serving {
     /// With the settings from which it was started.
     listener: Option<(server::Server, ServeOptions)>,
-    /// The token that a run has asked for. It holds for a listener that only a later run can start,
-    /// since that one shows the earlier run too.
+    /// The token that a run has asked for. If only a later run starts the listener, the token still
+    /// applies, because that listener shows the earlier run too.
     token: Option<String>,
     mounted: bool,
     /// An engine that starts a run per query must not log the same trouble for each.

@@ -1,4 +1,4 @@
-//! An answer of the system's that all runs share for a while, because asking reads files.
+//! Caches an answer of the system's for all runs, because asking reads files.
 
 use std::sync::Mutex;
 use std::time::{Duration, Instant};

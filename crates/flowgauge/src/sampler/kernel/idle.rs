@@ -47,7 +47,8 @@ impl IdleMeter {
     }
 
     fn add(&mut self, reading: Option<Reading>) -> (u64, u64) {
-        // Across a change of affinity, the difference would hold a processor's whole past.
+        // After a change of affinity, the difference would include all past idle time of a newly
+        // allowed processor.
         if let Some((now, last)) = reading.as_ref().zip(self.last.as_ref())
             && now.of == last.of
         {

@@ -152,7 +152,8 @@ impl Registry {
 }
 
 impl RunCore {
-    /// The scope's position. Past a limit it is the parent's, which then holds the scope's contents.
+    /// Declares a scope, and returns its position. Past a limit it returns `parent`, which then gets
+    /// the scope's contents.
     pub(crate) fn add_scope(&self, id: &str, name: &str, parent: Option<u32>) -> Option<u32> {
         let (id, mut registry) = (clip(id), lock(&self.registry));
         if let Some(&position) = registry.scopes.get(&id) {
@@ -178,7 +179,7 @@ impl RunCore {
         Some(position)
     }
 
-    /// A cell of which the caller is the writer. Past a limit nobody reads it.
+    /// Opens a gauge, with the caller as its cell's one writer. Past the limit, the cell is never read.
     pub(crate) fn add_gauge(
         &self,
         operator: &OperatorCore,

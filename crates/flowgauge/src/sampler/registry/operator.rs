@@ -12,7 +12,8 @@ use super::RunCore;
 use super::state::SharedState;
 use crate::switch::lock;
 
-/// A worker's row in the sample. It outlives the worker, and the next one counts on from it.
+/// A worker's row in the sample. The row outlives the worker, and the next worker in it adds to its
+/// totals.
 pub(crate) struct WorkerRow {
     pub(crate) index: u32,
     /// `None` past a limit.
@@ -60,7 +61,8 @@ impl OperatorCore {
             .fetch_update(Ordering::Relaxed, Ordering::Relaxed, add);
     }
 
-    /// A free or new row with this index, or else the lowest free row or unused index.
+    /// The row for a new worker. With an `index`, it is a free or new row of that index. Without, it is
+    /// the free row or the unused index that is lowest.
     pub(crate) fn acquire_row(&self, run: &RunCore, index: Option<u32>) -> WorkerRow {
         let mut rows = lock(&self.rows);
         while rows.indexes.contains(&rows.lowest_unused) {

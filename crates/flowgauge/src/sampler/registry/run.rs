@@ -34,14 +34,14 @@ pub(crate) struct RunCore {
     /// Only the engine's threads lock it, so they never wait for the sampler.
     pub(crate) registry: Mutex<Registry>,
     warnings: Arc<Warnings>,
-    /// Running or paused. `end` comes before it.
+    /// Running or paused. Once `end` is set, this no longer counts.
     pub(crate) state: SharedState,
     pub(crate) end: OnceLock<End>,
     first_failure: OnceLock<String>,
     /// Set while the sampler has been asked for an early sample and has not taken it.
     pub(crate) sample_wanted: AtomicBool,
     sampler: Option<Sender<Command>>,
-    /// When the engine last said what holds the run up, and what it said.
+    /// The engine's latest [`Hold`](crate::Hold)s, and when it set them.
     pub(crate) holds: ArcSwapOption<(u64, Vec<flowgauge_proto::Hold>)>,
     pub(crate) log: Log,
     pub(crate) latest: ArcSwapOption<Snapshot>,

@@ -8,8 +8,8 @@ use super::Registration;
 use crate::switch::lock;
 use crate::types::limits;
 
-/// It has a lock of its own because the recorder's and the collector's threads warn too, and a
-/// declaration must not wait for them.
+/// Warnings have a lock apart from the registry's, because the recorder's and the collector's threads
+/// warn too, and a declaration must not wait for those threads.
 pub(crate) struct Warnings {
     given: Mutex<Vec<String>>,
     announce: Sender<Registration>,

@@ -66,7 +66,8 @@ impl ChannelScanner {
                 moved[link.target as usize] |= reading.taken.messages != row.taken_messages;
             }
             if channel.receiver_remote {
-                // With no takes to set against the sends, only the sender's own account means anything.
+                // The takes are counted in another process, so only the sender's own account can give a
+                // queue.
                 reading.discarded = 0;
                 if !link.acknowledged || reading.sender_closed {
                     reading.queued = 0;
@@ -109,7 +110,8 @@ fn copy(row: &mut ChannelSample, reading: &ChannelReading) {
     (row.sender_closed, row.receiver_closed) = (reading.sender_closed, reading.receiver_closed);
 }
 
-/// Lets the gauges that were just read stand for `nanos`.
+/// Adds `nanos` to the channel's time totals, as if its fill and its flag had been as they are now for
+/// that long.
 #[inline]
 fn observe(row: &mut ChannelSample, link: Link, nanos: u64) {
     row.observed_nanos += nanos;

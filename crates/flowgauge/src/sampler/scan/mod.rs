@@ -30,7 +30,8 @@ struct Scan {
 }
 
 impl Scan {
-    /// Reads a cell. A miss is worth a few more tries only in the last scan, which none will correct.
+    /// Reads a cell. A read fails if it meets a write. The next scan corrects that, so only a run's
+    /// last scan tries again.
     #[inline]
     fn read_with_retries<T>(self, read: impl Fn() -> Option<T>) -> Option<T> {
         const TRIES: usize = 100;

@@ -17,7 +17,7 @@ pub(super) struct WorkerScanner {
     workers: Vec<Vec<u32>>,
     /// By operator: whether a step or a wait of it can have ended since the last scan.
     changed: Vec<bool>,
-    /// By lane: its mark, as it was before any worker was read.
+    /// By lane: its `known_until`, read before any worker.
     known_until: Vec<Option<u64>>,
 }
 
@@ -47,7 +47,8 @@ impl WorkerScanner {
         for (row, lane) in sample.lanes.iter_mut().zip(run.lanes.iter()) {
             row.input_wait_nanos = lane.input_wait();
         }
-        // A length is counted just after the change that ended it, so it can come one scan late.
+        // A duration enters its histogram just after the change that ended it, so it can show one scan
+        // late.
         let changed_before = std::mem::replace(&mut self.changed, vec![false; self.workers.len()]);
         for ((row, &operator), cell) in sample
             .workers

@@ -12,7 +12,7 @@ pub(super) struct Address {
 }
 
 impl Address {
-    /// The error quotes neither argument.
+    /// The error never quotes `text` or `token`, since both may be secret.
     pub(super) fn parse(text: &str, token: Option<&str>) -> Result<Self, &'static str> {
         let bearer = |token| HeaderValue::try_from(format!("Bearer {token}"));
         Ok(Self {
@@ -22,12 +22,13 @@ impl Address {
         })
     }
 
-    /// It has no token.
+    /// The websocket's address, without the token.
     pub(super) fn websocket(&self) -> String {
         self.remote.websocket(ROUTE)
     }
 
-    /// The handshake's first line, with the token of a pasted address, and the header with the other.
+    /// The handshake's request line, and its `Authorization` header if there is a token. A token that
+    /// was pasted as part of the address stays in the query.
     pub(super) fn request_head(&self) -> Vec<u8> {
         let mut pairs = self.remote.query().split('&');
         let query = (pairs.find(|pair| pair.starts_with("token=")))

@@ -1,4 +1,4 @@
-//! The thread that carries one run to its collector, and the mailbox that it takes the run from.
+//! The thread that sends one run to its collector, and the mailbox through which the sampler feeds it.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -66,7 +66,8 @@ impl Mailbox {
         self.changed.notify_one();
     }
 
-    /// Waits for at most `time`, until it is closed or `is_enough`, and takes what is there.
+    /// Waits for at most `time` until the mailbox is closed or `is_enough` is true, and takes its
+    /// contents.
     fn take(&self, time: Duration, is_enough: fn(&Mail) -> bool) -> Mail {
         let waits = |mail: &mut Mail| !mail.is_closed && !is_enough(mail);
         let woken = self
@@ -81,7 +82,7 @@ impl Mailbox {
     }
 }
 
-/// One of the limited places for clients.
+/// Counts one client towards `MAX_CLIENTS`, until it is dropped.
 struct Permit;
 
 impl Drop for Permit {
@@ -90,7 +91,7 @@ impl Drop for Permit {
     }
 }
 
-/// Starts the thread. What it returns disconnects when the thread is done.
+/// Starts the client's thread. The returned receiver disconnects when the thread is done.
 pub(super) fn start(
     address: Address,
     hello: Hello,
@@ -137,14 +138,14 @@ struct Client {
     run: Weak<RunCore>,
     log: Log,
     mailbox: Arc<Mailbox>,
-    /// All of it, and the part that this connection has not had.
+    /// The whole topology, and the part of it that has not been sent over this connection.
     topology: Topology,
     unsent: Topology,
     /// The newest, until it has been sent.
     sample: Option<Arc<Sample>>,
     is_closed: bool,
     backoff: Duration,
-    /// What was last said to be wrong, since the collector last took a hello.
+    /// The last error that was reported. It is cleared when the collector accepts a hello.
     error: Option<String>,
     /// The errors that are in the process's own status. They are of no use to the collector.
     shown: Vec<String>,
@@ -192,8 +193,8 @@ impl Client {
                 .is_some_and(|sample| State::from(sample.state()).has_ended());
             if message != IngestMessage::default() || self.sample.is_some() {
                 let bytes = Connection::encode(&message, self.sample.as_deref());
-                // The sampler would have to copy a sample that is still held. The last is kept until
-                // it is known to have arrived.
+                // A sample is dropped as soon as it is encoded, or the sampler would have to copy it.
+                // Only the run's last sample is kept until it is known to have arrived.
                 self.sample.take_if(|_| !is_last);
                 connection.send(bytes)?;
             }
@@ -234,7 +235,7 @@ impl Client {
         }
     }
 
-    /// The first few causes go into the run's status, for a host that has no log.
+    /// Logs `error`. The first few errors also go into the run's status, for a host that has no log.
     fn report_failure(&mut self, error: String) {
         const SHOWN: usize = 3;
         if self.error.replace(error.clone()).as_ref() == Some(&error) {

@@ -22,7 +22,7 @@ const SAMPLE_KEY: u8 = 3 << 3 | 2;
 pub(super) enum Failure {
     /// The next try may well succeed.
     Unreachable(String),
-    /// The collector has said no, and will again.
+    /// The collector has refused the run, and will do so again.
     Refused(String),
 }
 
@@ -60,7 +60,8 @@ impl From<Error> for Failure {
 
 pub(super) struct Connection {
     socket: WebSocket<TokenStream>,
-    /// The error of the collector's last reply, of which its close frame has only the start.
+    /// The error in the collector's last reply. Its close frame has room for only the start of that
+    /// text.
     last_error: Option<String>,
     /// Whether the collector has taken the hello.
     pub(super) is_accepted: bool,
@@ -106,7 +107,7 @@ impl Connection {
         sent.or_else(|error| self.poll_replies().and(Err(error.into())))
     }
 
-    /// Takes what has arrived, without waiting for more.
+    /// Reads the replies that have arrived, without waiting for more.
     pub(super) fn poll_replies(&mut self) -> Result<(), Failure> {
         self.socket.get_ref().stream.set_nonblocking(true)?;
         let closed = self.read_to_close();
@@ -118,7 +119,7 @@ impl Connection {
         }
     }
 
-    /// Waits for the collector's word that it has taken the last sample.
+    /// Waits until the collector confirms the last sample, by closing normally.
     pub(super) fn finish(&mut self) -> Result<(), Failure> {
         match self.read_to_close()? {
             (CloseCode::Normal, _) => Ok(()),

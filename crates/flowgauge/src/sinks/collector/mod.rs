@@ -31,7 +31,7 @@ static INSTANCE: LazyLock<String> = LazyLock::new(|| {
     format!("{}-{}", std::process::id(), &random[..6])
 });
 
-/// Settings that have been checked.
+/// A run's collector, and the hello to send to it, from settings that have been checked.
 pub(super) struct Destination {
     address: Address,
     hello: Hello,

@@ -1,4 +1,4 @@
-//! How much one process and one run may hold. `docs/limits.md` lists them for users.
+//! The limits on one process and one run. `docs/limits.md` lists them for users.
 //!
 //! Past a limit the hooks keep working, on cells that nobody reads, and the status says so.
 
@@ -20,16 +20,16 @@ pub(crate) const OPERATORS: usize = large(200_000, 70);
 /// Those that one thread's spans may name in one run.
 #[cfg(feature = "tracing")]
 pub(crate) const SPAN_OPERATORS: usize = large(4096, 10);
-/// Workers, channels and lanes count while they live. Their successors take their places.
+/// Only live workers, channels and lanes count, since the rows of those that have ended are reused.
 pub(crate) const WORKERS: usize = large(1_000_000, 40);
 pub(crate) const LINKS: usize = large(1_000_000, 50);
 pub(crate) const CHANNELS: usize = large(2_000_000, 5000);
 pub(crate) const LANES: usize = large(100_000, 60);
 pub(crate) const GAUGES: usize = large(200_000, 80);
-/// What one poll of a task says that it waits on, each note of one channel at most.
+/// The wait reasons of one poll of a task. Each names at most one channel.
 pub(crate) const WAIT_REASONS: usize = 4096;
 pub(crate) const HOLDS: usize = 32;
-/// In one hold.
+/// The victims of one `Hold`.
 pub(crate) const VICTIMS: usize = 64;
 pub(crate) const LABELS: usize = 64;
 pub(crate) const WARNINGS: usize = 32;
