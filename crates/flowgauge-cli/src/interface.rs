@@ -81,10 +81,10 @@ fn interface() -> BTreeSet<String> {
         ("verdict", VerdictKind::SPELLINGS),
         ("rule", Rule::SPELLINGS),
         ("suggestion", SuggestionKind::SPELLINGS),
-        ("unit", Unit::SPELLINGS),
     ] {
         names.extend(values.iter().map(|value| format!("{set} {value}")));
     }
+    names.extend(Unit::all().map(|unit| format!("unit {unit}")));
     let mut page = Page::default();
     page.runs.push(Summary::default());
     for (shape, value) in [

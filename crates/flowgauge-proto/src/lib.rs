@@ -8,6 +8,7 @@
 
 pub mod bounded;
 mod topology;
+mod unit;
 
 pub use generated::*;
 pub use prost::{DecodeError, Message};
@@ -16,4 +17,5 @@ pub use prost::{DecodeError, Message};
 mod generated {
     include!("generated/flowgauge.v1.rs");
     include!("generated/flowgauge.v1.serde.rs");
+    include!("generated/event_kind.rs");
 }

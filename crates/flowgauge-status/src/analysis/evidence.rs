@@ -121,7 +121,7 @@ impl File<'_> {
         }) {
             let (growth, unit) = (
                 links[link].backlog_growth_per_second.unwrap_or_default(),
-                links[link].unit.unwrap_or_default(),
+                links[link].unit.unwrap_or(crate::model::Unit::Messages),
             );
             let text = format!(
                 "the queue before {} grows by {} {unit} a second",

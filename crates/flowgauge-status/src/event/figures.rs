@@ -154,16 +154,10 @@ fn scope(from: &ScopeStatus) -> proto::ScopeStatistics {
 }
 
 fn link(from: &LinkStatus) -> proto::LinkFlow {
-    let unit = match from.unit {
-        Some(Unit::Messages) => proto::Unit::Messages,
-        Some(Unit::Records) => proto::Unit::Records,
-        Some(Unit::Bytes) => proto::Unit::Bytes,
-        Some(Unit::Other) | None => proto::Unit::Unspecified,
-    };
     proto::LinkFlow {
         source: from.source.to_string(),
         target: from.target.to_string(),
-        unit: unit.into(),
+        unit: from.unit.unwrap_or_default().into(),
         port: from.port,
         blocked: from.blocked,
         starved: from.starved,

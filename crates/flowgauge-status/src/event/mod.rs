@@ -12,29 +12,10 @@ use flowgauge_proto::{self as proto, Message, detail_event::Subject, event::Kind
 
 pub use self::feed::Feed;
 use crate::{model::LinkRef, snapshot::Snapshot};
+pub use flowgauge_proto::EventKind;
 
 /// How many kinds of event every snapshot has. They are the first of [`EventKind`].
 pub(crate) const REGULAR_KINDS: usize = 5;
-
-/// What an event says.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum EventKind {
-    /// The operators, scopes and links.
-    Topology,
-    /// What each operator has done.
-    OperatorStatistics,
-    /// The pressure on each link.
-    FlowControl,
-    /// What holds the flow back, and what would help.
-    Diagnosis,
-    /// The run's name and state.
-    RunState,
-    /// This reader has missed updates.
-    Gap,
-    /// The workers of one operator, or the channels of one link.
-    Detail,
-}
 
 /// The encodings of one event, each made when it is first asked for.
 #[derive(Debug, Default)]

@@ -211,9 +211,8 @@ impl Shape {
             port: link.port,
         };
         let unit = Some(match link.unit() {
-            proto::Unit::Unspecified | proto::Unit::Messages => Unit::Messages,
-            proto::Unit::Records => Unit::Records,
-            proto::Unit::Bytes => Unit::Bytes,
+            Unit::Unspecified => Unit::Messages,
+            unit => unit,
         });
         if let Some(&position) = self.link_positions.get(&key) {
             let folded = &mut self.links[position as usize];

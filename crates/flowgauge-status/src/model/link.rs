@@ -2,9 +2,10 @@
 
 use std::fmt;
 
+pub use flowgauge_proto::Unit;
 use serde::{Deserialize, Serialize};
 
-use super::{Name, spelled::spelled};
+use super::Name;
 
 /// All channels from one operator to one input port of another. Credit is counted in `unit`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -35,6 +36,7 @@ pub struct LinkStatus {
     /// Channels that were waited on for over 0.1 of the window, or that the engine flagged.
     pub channels_overloaded: u32,
     /// What credit is counted in. If its channels differ, this and the credit are `None`.
+    #[serde(with = "unit_spelling")]
     pub unit: Option<Unit>,
     /// Whether it has no maximum.
     pub unbounded: bool,
@@ -111,18 +113,21 @@ impl fmt::Display for LinkRef {
     }
 }
 
-spelled! {
-    /// What a link's credit is counted in.
-    pub enum Unit {
-        /// Messages, whatever each one holds.
-        #[default]
-        Messages = "messages",
-        /// Records, of which a message may hold many.
-        Records = "records",
-        /// Bytes.
-        Bytes = "bytes",
-        /// A unit of a later version.
-        #[serde(other)]
-        Other = "units",
+/// Writes and reads a link's unit by its spelling, such as `"bytes"`.
+mod unit_spelling {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::Unit;
+
+    pub(super) fn serialize<S: Serializer>(unit: &Option<Unit>, to: S) -> Result<S::Ok, S::Error> {
+        unit.map(Unit::as_str).serialize(to)
+    }
+
+    /// A spelling of a later version reads as `Unspecified`.
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(
+        from: D,
+    ) -> Result<Option<Unit>, D::Error> {
+        let find = |text: String| Unit::all().find(|unit| unit.as_str() == text);
+        Ok(Option::deserialize(from)?.map(|text| find(text).unwrap_or_default()))
     }
 }

@@ -49,6 +49,23 @@ pub enum EventKind {
     Gap,
 }
 
+#[cfg(feature = "enabled")]
+impl EventKind {
+    /// The match has no wildcard, so a kind that is added to `proto/` must be decided on here.
+    fn from_wire(kind: flowgauge_proto::EventKind) -> Option<Self> {
+        use flowgauge_proto::EventKind as Wire;
+        match kind {
+            Wire::Topology => Some(Self::Topology),
+            Wire::OperatorStatistics => Some(Self::OperatorStatistics),
+            Wire::FlowControl => Some(Self::FlowControl),
+            Wire::Diagnosis => Some(Self::Diagnosis),
+            Wire::RunState => Some(Self::RunState),
+            Wire::Gap => Some(Self::Gap),
+            Wire::Detail | Wire::Reply => None,
+        }
+    }
+}
+
 /// One `flowgauge.v1.Event`. Each encoding is made once, for all consumers.
 #[derive(Clone)]
 pub struct Event {
@@ -64,16 +81,7 @@ impl Event {
     /// `None` for the kinds that only answer a websocket client's request.
     #[cfg(feature = "enabled")]
     pub(crate) fn new(inner: flowgauge_status::Event) -> Option<Self> {
-        use flowgauge_status::EventKind as Inner;
-        let kind = match inner.kind() {
-            Inner::Topology => EventKind::Topology,
-            Inner::OperatorStatistics => EventKind::OperatorStatistics,
-            Inner::FlowControl => EventKind::FlowControl,
-            Inner::Diagnosis => EventKind::Diagnosis,
-            Inner::RunState => EventKind::RunState,
-            Inner::Gap => EventKind::Gap,
-            _ => return None,
-        };
+        let kind = EventKind::from_wire(inner.kind())?;
         Some(Self { inner, kind })
     }
 

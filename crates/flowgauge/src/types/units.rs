@@ -188,8 +188,7 @@ mod tests {
 
     #[test]
     fn every_unit_on_the_wire_is_the_public_unit_of_the_same_name() {
-        let on_wire =
-            Vec::from_iter((1..100).filter_map(|number| proto::Unit::try_from(number).ok()));
+        let on_wire = Vec::from_iter(proto::Unit::all().skip(1));
         assert_eq!(on_wire.len(), 3);
         for wire in on_wire {
             let unit = Unit::from_wire(wire);

@@ -38,7 +38,7 @@ pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
         let (growth, queued, unit) = (
             link.backlog_growth_per_second.unwrap_or_default(),
             link.queued.unwrap_or_default(),
-            link.unit.unwrap_or_default(),
+            link.unit.unwrap_or(crate::model::Unit::Messages),
         );
         let (source, target) = (context.label(ends.source), context.label(ends.target));
         let text = format!(
