@@ -6,6 +6,7 @@ use std::path::Path;
 use flowgauge_docs::examples;
 
 examples!("README.md");
+examples!("docs/guide.md");
 examples!("docs/embedding.md");
 examples!("docs/hints.md");
 examples!("docs/security.md", {
