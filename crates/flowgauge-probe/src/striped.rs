@@ -1,7 +1,10 @@
-//! Counts for a channel end that any number of threads use, with no shared write per message.
+//! Counts for a channel end that any number of threads use, usually with no shared write.
 //!
 //! Each thread that uses the end gets a stripe of counters that it alone writes, and the reader adds
 //! the stripes up. Stripes belong to the cell, so they outlive handles, threads and channels.
+//!
+//! A thread's first count allocates its stripe, and links it in with a compare-and-swap. A thread
+//! that finds its list of stripes full adds to one common stripe instead, with atomic additions.
 
 #![allow(unsafe_code)]
 

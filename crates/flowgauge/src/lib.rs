@@ -40,7 +40,10 @@
 //!
 //! # What the host can rely on
 //!
-//! - A hook stores into memory that it alone writes. It takes no lock and never waits.
+//! - A hook takes no lock and never waits. Counting a message is a store into memory that only the
+//!   calling thread writes, with two exceptions on the drop-in channels. A thread's first message at
+//!   a channel end allocates that memory. And once an end has no room for more threads (64 at most),
+//!   further threads share counters, with atomic additions.
 //! - Declaring and ending things takes a lock that only the engine's own threads use.
 //! - Only the end of a run waits for the sampler and its consumers, and for a bounded time.
 //! - Going past a limit leaves a warning in the status, and never fails the engine.

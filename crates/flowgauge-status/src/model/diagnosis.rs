@@ -34,7 +34,7 @@ spelled! {
         Deadlock = "deadlock",
         /// Nothing has moved for some time, with work outstanding.
         Stalled = "stalled",
-        /// A sender is blocked while the receiver is starved on that same channel.
+        /// A link's senders wait for credit, and its receivers for input, at once or by turns.
         LinkBound = "link-bound",
         /// Some workers of an operator limit the flow while its others wait.
         Skew = "skew",
