@@ -1,4 +1,4 @@
-//! What flowgauge adds to a message and to a poll, beside its peers. `docs/performance.md` has the method.
+//! What flowgauge adds to a message and to a poll, beside its peers. `docs/performance.md` has the figures.
 //!
 //! | Option | Effect |
 //! |---|---|
@@ -7,6 +7,21 @@
 //! | `--only TEXT` | Only the timed cases whose names hold `TEXT` |
 //! | `--quick` | Only the bare channel, the control and flowgauge on |
 //! | `--built` | Measure the programs as they are, without building them |
+//!
+//! # Method
+//!
+//! On and off are two binaries. Each variant is a process, and one driver gives the variants turns
+//! of 100,000 messages of 8 bytes, at a capacity of 1,024. Threads are pinned to the cores.
+//!
+//! In each of 15 rounds, every variant is a new process. A variant's time in a round is the best of
+//! five turns on one thread, the mean of five turns on two threads, and a single turn with four
+//! senders. hotpath has one turn, apart from the others, since it works off its queues long
+//! afterwards. A ratio is to the bare channel of the same binary in the same round, and the median
+//! over the rounds is reported.
+//!
+//! Every figure includes the processor time of the variant's own threads, measured over half a
+//! second of unbroken work on one thread. valgrind counts the instructions. The heap is compared
+//! between the first tenth of each load and its end.
 
 mod subject;
 mod timings;

@@ -5,6 +5,19 @@
 //!
 //! This process holds the clients, brings the faults about and judges. The host, the collector and the
 //! processes that are killed are its children, which run the same program.
+//!
+//! # Method
+//!
+//! The engine has one long run and about six short runs a second. Each job has new threads and
+//! channels, and its result is compared with that of bare channels. Every run has a bus that
+//! panics. Of the 500 clients, 350 read, 100 never do, and 50 reconnect in a loop.
+//!
+//! Each minute has a disk that takes 200 ms a write, a full disk, a frozen collector and a dead
+//! collector. The disk's faults are injected at `write`. Memory, descriptors and threads are then
+//! read while the engine rests.
+//!
+//! At the end the host exits with a hung disk. Then 200 recording processes get `kill -9` at seeded
+//! moments, with their writes split in two, and every file is opened after each kill.
 
 #[cfg(not(target_os = "linux"))]
 compile_error!("the soak measures through Linux's /proc");

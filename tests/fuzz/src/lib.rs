@@ -3,6 +3,18 @@
 //! A [`Target`] reads its input as the product does, goes on to all that the product would do with it,
 //! and panics if an invariant breaks. Its mutator keeps the input's structure, so that most inputs
 //! get past the parser.
+//!
+//! | Target | Input | Goes on through |
+//! |---|---|---|
+//! | `run_file` | A run file | Replay in both directions, fold, diagnosis, history, then as `report` |
+//! | `ingest` | The frames of up to four connections, in protobuf and JSON, with the times between them | Merge, fold, diagnosis, events, then as `report` |
+//! | `report` | A JSON report | Every report format, comparison and forecast |
+//! | `scenario` | A scenario file | Its checks, and other worker counts |
+//!
+//! An input fails if it causes a panic, a share outside 0 to 1, shares that do not sum to 1, a
+//! figure that is not finite, a control character in a text report, or a heap of over 2 MiB plus
+//! 2,000 times its size. Mutations keep an input's structure and its checksums, and start from
+//! recorded runs and the example scenarios, so the corpus may begin empty.
 
 pub mod frames;
 mod invariants;
