@@ -1,5 +1,8 @@
 //! Which column each box goes in.
 
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::DfsPostOrder;
+
 /// Ranks `count` boxes from 0, so that every edge leads to a higher rank unless it closes a cycle.
 ///
 /// The edge that closes a cycle is the one that returns to a box met earlier on the way from the
@@ -42,30 +45,33 @@ pub(super) fn ranks(count: usize, edges: &[(usize, usize)]) -> Vec<usize> {
     ranks
 }
 
-/// The vertices that `roots` reach, each after all that it reaches first.
+/// The vertices that `roots` reach, in depth-first postorder. Successors are visited as listed.
 pub(super) fn postorder(
     successors: &[Vec<usize>],
     roots: impl Iterator<Item = usize>,
 ) -> Vec<usize> {
-    let mut seen = vec![false; successors.len()];
+    let mut graph = DiGraph::<(), (), usize>::with_capacity(successors.len(), 0);
+    successors.iter().for_each(|_| _ = graph.add_node(()));
+    for (from, targets) in successors.iter().enumerate() {
+        graph.extend_with_edges(targets.iter().map(|&to| (from, to)));
+    }
+    let mut search = DfsPostOrder::empty(&graph);
     let mut finished = Vec::with_capacity(successors.len());
-    let mut path = Vec::new();
     for root in roots {
-        if !std::mem::replace(&mut seen[root], true) {
-            path.push((root, successors[root].iter()));
-        }
-        while let Some((vertex, remaining)) = path.last_mut() {
-            match remaining.find(|&&next| !seen[next]) {
-                Some(&next) => {
-                    seen[next] = true;
-                    path.push((next, successors[next].iter()));
-                }
-                None => {
-                    finished.push(*vertex);
-                    path.pop();
-                }
-            }
-        }
+        search.move_to(NodeIndex::new(root));
+        finished.extend(std::iter::from_fn(|| search.next(&graph)).map(NodeIndex::index));
     }
     finished
+}
+
+#[cfg(test)]
+mod tests {
+    use super::postorder;
+
+    /// The order decides which link of a loop points backwards, and so what a user sees.
+    #[test]
+    fn successors_are_visited_as_listed_and_each_vertex_once() {
+        let successors = [vec![1, 3, 2, 1], vec![2, 1], vec![0], vec![2], vec![3]];
+        assert_eq!(postorder(&successors, 0..5), [2, 1, 3, 0, 4]);
+    }
 }
