@@ -37,9 +37,7 @@ fn the_way_a_file_was_saved_makes_no_difference() {
             .flat_map(unit)
             .collect()
     };
-    let forms: [Vec<u8>; 8] = [
-        format!("{TWO}\u{1a}").into(),
-        TWO.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+    let forms: [Vec<u8>; 6] = [
         format!("\u{feff}{TWO}").into(),
         TWO.replace('\n', "\r\n").into(),
         TWO.replace('\n', "\r").into(),
@@ -49,6 +47,18 @@ fn the_way_a_file_was_saved_makes_no_difference() {
     ];
     for form in forms {
         assert_eq!(parse(form).unwrap(), parse(TWO).unwrap());
+    }
+}
+
+#[test]
+fn utf16_without_a_byte_order_mark_is_refused_with_the_remedy() {
+    for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+        let bytes: Vec<u8> = TWO.encode_utf16().flat_map(unit).collect();
+        let error = parse(bytes).unwrap_err().to_string();
+        assert!(
+            error.ends_with("byte order mark: save the file as UTF-8"),
+            "{error}"
+        );
     }
 }
 

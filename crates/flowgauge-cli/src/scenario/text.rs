@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::anyhow;
-use flowgauge_report::report::{ReadError, decode_text};
+use flowgauge_report::report::decode_text;
 
 use super::Fault;
 use crate::output::one_line;
@@ -34,9 +34,10 @@ pub(super) struct Text {
 }
 
 impl Text {
-    /// Takes UTF-8 and UTF-16, with any kind of line ending.
+    /// Takes UTF-8, or UTF-16 with a byte order mark, with any kind of line ending.
     pub(super) fn decode(bytes: &[u8]) -> Result<Self, Fault> {
-        let content = decode_text(bytes).map_err(|error| bad_encoding(bytes, &error))?;
+        let content =
+            decode_text(bytes).map_err(|error| Fault::new(error.line as u32, error.to_string()))?;
         let content = content.replace("\r\n", "\n").replace('\r', "\n");
         let line_breaks = content
             .match_indices('\n')
@@ -62,15 +63,6 @@ impl Text {
             .partition_point(|&line_break| line_break < offset) as u32
             + 1
     }
-}
-
-fn bad_encoding(bytes: &[u8], error: &ReadError) -> Fault {
-    let before = match *error {
-        ReadError::Encoding(offset) => decode_text(&bytes[..offset]).unwrap_or_default(),
-        _ => "".into(),
-    };
-    let line = before.matches('\n').count() as u32 + 1;
-    Fault::new(line, "this is not UTF-8 text: save the file as UTF-8")
 }
 
 /// The error that the user sees, with the line quoted where the text is at hand.

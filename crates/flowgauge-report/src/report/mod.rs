@@ -19,7 +19,7 @@ mod words;
 use std::str::FromStr;
 
 pub use document::{Document, Table};
-pub use read::{ReadError, decode_text, read};
+pub use read::{EncodingError, ReadError, decode_text, read};
 
 use flowgauge_status::Status;
 use flowgauge_status::words::shorten;

@@ -12,13 +12,21 @@ use serde::de::IgnoredAny;
 /// The most rows in a report, in all of its lists together.
 const ROW_LIMIT: usize = 2_000_000;
 
+/// A file is in an encoding that is not read, or is not text.
+#[derive(Debug, thiserror::Error)]
+#[error("this is not UTF-8 text, or UTF-16 with a byte order mark: save the file as UTF-8")]
+pub struct EncodingError {
+    /// The first line that cannot be read, counted from 1.
+    pub line: usize,
+}
+
 /// Why some bytes are not a report.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReadError {
     /// It is in another encoding, or is not text.
-    #[error("it is not text in UTF-8 or UTF-16 (at byte {0}): save it as UTF-8")]
-    Encoding(usize),
+    #[error("line {}: {}", .0.line, .0)]
+    Encoding(EncodingError),
     /// It does not begin as a JSON object does.
     #[error("{0}: `flowgauge report RUN --format json` writes a report")]
     NotJson(&'static str),
@@ -69,7 +77,7 @@ struct Version {
 /// Each link of the result joins two of its operators, and no two operators have the same id. Its
 /// shares are from 0 to 1, and its times and rates are not negative.
 pub fn read(bytes: &[u8]) -> Result<Status, ReadError> {
-    let text = decode_text(bytes)?;
+    let text = decode_text(bytes).map_err(ReadError::Encoding)?;
     match text.trim_start().chars().next() {
         Some('{') => {}
         Some(_) => return Err(ReadError::NotJson("it is not a JSON object")),
@@ -96,35 +104,16 @@ pub fn read(bytes: &[u8]) -> Result<Status, ReadError> {
     Ok(status)
 }
 
-/// The text of a file that people edit: UTF-8, or UTF-16 as a PowerShell redirect writes it, with a
-/// byte order mark or without.
-pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>, ReadError> {
-    let unit = match bytes {
-        [0xff, 0xfe, ..] | [1..=127, 0, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] | [0, 1..=127, ..] => u16::from_be_bytes,
-        _ => {
-            let text =
-                str::from_utf8(bytes).map_err(|cut| ReadError::Encoding(cut.valid_up_to()))?;
-            return Ok(without_marks(text).into());
-        }
-    };
-    let (pairs, odd) = bytes.as_chunks();
-    if !odd.is_empty() {
-        return Err(ReadError::Encoding(bytes.len() - 1));
+/// The text of a file that people edit: UTF-8, or UTF-16 with a byte order mark, as a PowerShell
+/// redirect writes it.
+pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>, EncodingError> {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    // Neither JSON nor TOML allows a NUL, and UTF-16 that is read as UTF-8 is full of them.
+    let bad = if is_malformed { '\u{fffd}' } else { '\0' };
+    match text.split_once(bad) {
+        Some((before, _)) => Err(EncodingError {
+            line: before.matches('\n').count() + 1,
+        }),
+        None => Ok(text),
     }
-    let mut text = String::with_capacity(pairs.len());
-    let mut offset = 0;
-    for character in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        let character = character.map_err(|_| ReadError::Encoding(offset))?;
-        offset += 2 * character.len_utf16();
-        text.push(character);
-    }
-    Ok(without_marks(&text).to_owned().into())
-}
-
-/// Old Windows tools end a text with Ctrl-Z.
-fn without_marks(text: &str) -> &str {
-    let text = text.trim_start_matches('\u{feff}');
-    let before_mark = text.trim_end().strip_suffix('\u{1a}');
-    before_mark.unwrap_or(text)
 }

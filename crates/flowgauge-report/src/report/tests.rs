@@ -168,18 +168,24 @@ fn a_report_is_read_back_however_it_was_saved() {
     let json = Format::Json.render(report.status());
     let windows = format!("\u{feff}{}", json.replace('\n', "\r\n"));
     let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect();
-    let saved: [Vec<u8>; 7] = [
+    let saved: [Vec<u8>; 5] = [
         json.clone().into(),
         windows.clone().into(),
         utf16(&windows, u16::to_le_bytes),
         utf16(&windows, u16::to_be_bytes),
-        utf16(&json, u16::to_le_bytes),
-        utf16(&json, u16::to_be_bytes),
         json.replace("\"workers\":", "\"later\": {\"a\": [1]}, \"workers\":")
             .into(),
     ];
     for bytes in saved {
         assert_eq!(&read(&bytes).unwrap(), report.status());
+    }
+    for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+        let unmarked: Vec<u8> = utf16(&json, unit);
+        let error = read(&unmarked).unwrap_err().to_string();
+        assert!(
+            error.contains("byte order mark: save the file as UTF-8"),
+            "{error}"
+        );
     }
 }
 

@@ -1,6 +1,7 @@
 //! A workflow's folder in the store: its settings file.
 
 use std::collections::HashSet;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use flowgauge_status::words;
@@ -29,9 +30,13 @@ impl Stored {
             let Some(bytes) = bytes else {
                 return Ok(Map::new());
             };
-            let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-            serde_json::from_str(&text)
-                .map_err(|cause| Error::Invalid(format!("{} is damaged: {cause}", path.display())))
+            let damaged = |cause: &dyn Display| {
+                Error::Invalid(format!("{} is damaged: {cause}", path.display()))
+            };
+            match encoding_rs::UTF_8.decode(&bytes) {
+                (_, _, true) => Err(damaged(&"it is not UTF-8 text")),
+                (text, _, false) => serde_json::from_str(&text).map_err(|cause| damaged(&cause)),
+            }
         });
         match values {
             Ok(values) => stored.values = values,

@@ -35,7 +35,7 @@ fn read(input: &[u8]) -> bool {
         }
     }
     let text = decode_text(input).unwrap().replace("\r\n", "\n");
-    let from_powershell = format!("\u{feff}{}\u{1a}", text.replace(['\r', '\n'], "\r\n"));
+    let from_powershell = format!("\u{feff}{}", text.replace(['\r', '\n'], "\r\n"));
     let units = from_powershell.encode_utf16().flat_map(u16::to_le_bytes);
     assert_eq!(parse(&units.collect::<Vec<_>>()).unwrap(), scenario);
     true
