@@ -88,8 +88,7 @@ fn prepare(size: u64) -> Store {
     let done = store.folder().join("prepared");
     if !done.exists() {
         std::fs::create_dir_all(store.folder().join("runs")).unwrap();
-        store
-            .replace_index((0..size).map(|number| row(number, size)))
+        flowgauge_store::testing::replace_index(&store, (0..size).map(|number| row(number, size)))
             .unwrap();
         std::fs::write(done, "").unwrap();
     }

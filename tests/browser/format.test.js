@@ -10,7 +10,7 @@ const { bytes, duration, gain, percent } = await pageModule("lib/format.js");
 const file = new URL("../../crates/flowgauge-status/tests/numbers.json", import.meta.url);
 
 test("shares, times and factors read as in the server's words", () => {
-  const writers = { percent, duration, factor: (speedup) => gain(speedup)[0].replace("×", "") };
+  const writers = { percent, duration, factor: (speedup) => gain({ speedup })[0].replace("×", "") };
   const cases = JSON.parse(readFileSync(file));
   for (const [kind, write] of Object.entries(writers)) {
     assert.deepEqual(

@@ -1,16 +1,23 @@
 //! The state that all routes share.
 
 use std::{
+    io,
     sync::{Arc, Mutex, OnceLock},
     time::Duration,
 };
 
-use axum::Router;
+use axum::{extract::FromRequestParts, http::request::Parts};
 use flowgauge_report::layout::Layouter;
+use flowgauge_store::Store;
 
 use crate::{
-    Access, Hub, Limits, apply::SharedHandlers, collect::Collector, meters::Meters, routes,
-    socket::Sockets, stored::Stored,
+    ApplyHandler, Hub, Limits,
+    apply::Handlers,
+    collect::Collector,
+    meters::Meters,
+    refusal::Refusal,
+    socket::{Sockets, Upgrade},
+    stored::Stored,
 };
 
 /// What a server serves. Clones share everything, so one `App` can stand behind both a listener
@@ -18,8 +25,8 @@ use crate::{
 #[derive(Clone)]
 pub struct App {
     pub(crate) hub: Hub,
-    pub(crate) collector: Arc<OnceLock<std::io::Result<Collector>>>,
-    pub(crate) handlers: SharedHandlers,
+    pub(crate) collector: Arc<OnceLock<io::Result<Collector>>>,
+    pub(crate) handlers: Arc<Handlers>,
     pub(crate) layouter: Arc<Mutex<Layouter>>,
     pub(crate) limits: Arc<Limits>,
     pub(crate) meters: Arc<Meters>,
@@ -42,7 +49,8 @@ impl App {
         }
     }
 
-    /// Replaces the limits.
+    /// Replaces the limits, so that a test can reach them.
+    #[cfg(feature = "testing")]
     #[must_use]
     pub fn with_limits(mut self, limits: Limits) -> Self {
         self.limits = Arc::new(limits);
@@ -54,9 +62,44 @@ impl App {
         &self.hub
     }
 
-    /// Every route behind every guard, to nest in another axum app. It runs on that app's runtime.
-    pub fn router(&self, access: Access) -> Router {
-        routes::mounted(self.clone(), access)
+    /// Serves an engine's store beside its live runs, unless another store is served already.
+    /// `allow_changes` says whether clients may delete and import runs. `None` leaves that as it
+    /// is, and at first they may not.
+    pub fn attach_store(&self, store: &Store, allow_changes: Option<bool>) {
+        self.stored.attach(store, allow_changes);
+    }
+
+    /// Serves a store with no engine: clients may change it, and its newest run is the default one.
+    #[must_use]
+    pub fn with_store(self, store: &Store) -> Self {
+        self.attach_store(store, Some(true));
+        self.stored.set_stands_alone();
+        self
+    }
+
+    /// Offers Apply for a run, for as long as the caller keeps `handler`.
+    pub fn offer_apply(&self, run: &str, handler: &Arc<ApplyHandler>) {
+        self.handlers.offer(run, handler);
+    }
+
+    /// From now on, other processes may send their runs to `/ingest`. Those are served, and recorded
+    /// if there is a store. It fails if the system will not start a thread.
+    pub fn collect(&self) -> io::Result<()> {
+        let start = || Collector::start(&self.hub, &self.stored, &self.limits);
+        let copy = |error: &io::Error| io::Error::new(error.kind(), error.to_string());
+        self.collector
+            .get_or_init(start)
+            .as_ref()
+            .map(drop)
+            .map_err(copy)
+    }
+
+    /// Ends the runs that are being collected, as interrupted unless all their processes have ended,
+    /// and waits for at most `patience` until they are stored. No more is collected after it.
+    pub fn stop_collecting(&self, patience: Duration) {
+        if let Some(Ok(collector)) = self.collector.get() {
+            collector.stop(patience);
+        }
     }
 
     /// Counts one tick of the sampler towards its cost in `/metrics`.
@@ -71,5 +114,13 @@ impl App {
     /// stuck for that long gets none. With no clients it returns at once.
     pub fn flush(&self, patience: Duration) -> bool {
         self.sockets.flush(patience)
+    }
+}
+
+impl FromRequestParts<App> for Upgrade {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Refusal> {
+        Self::new(parts, &app.sockets, &app.limits, &app.meters)
     }
 }

@@ -16,7 +16,7 @@ use axum::http::StatusCode;
 use flowgauge_status::Suggestion;
 use tokio::sync::{Semaphore, oneshot};
 
-use crate::{App, lock, refusal::Refusal};
+use crate::{lock, refusal::Refusal};
 
 /// How long a client waits for a handler. The handler itself is never interrupted.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -26,8 +26,12 @@ const SWEEP_FROM: usize = 64;
 /// Carries out a suggestion. It gives the id of the run that it started, if any, or why it refuses.
 pub type ApplyHandler = dyn Fn(&Suggestion) -> Result<Option<String>, String> + Send + Sync;
 
+/// The handler of each run that takes suggestions.
 #[derive(Default)]
-pub(crate) struct Handlers {
+pub(crate) struct Handlers(Mutex<Table>);
+
+#[derive(Default)]
+struct Table {
     by_run: HashMap<String, Entry>,
     /// How many entries the last sweep left. At twice that comes the next.
     swept_to: usize,
@@ -40,10 +44,9 @@ struct Entry {
     turn: Arc<Semaphore>,
 }
 
-impl App {
-    /// Offers Apply for a run, for as long as the caller keeps `handler`.
-    pub fn offer_apply(&self, run: &str, handler: &Arc<ApplyHandler>) {
-        let mut handlers = lock(&self.handlers);
+impl Handlers {
+    pub(crate) fn offer(&self, run: &str, handler: &Arc<ApplyHandler>) {
+        let mut handlers = lock(&self.0);
         if handlers.by_run.len() >= SWEEP_FROM.max(2 * handlers.swept_to) {
             handlers.by_run.retain(|_, entry| entry.is_alive());
             handlers.swept_to = handlers.by_run.len();
@@ -119,7 +122,7 @@ impl App {
     }
 
     fn handler(&self, run: &str) -> Option<Entry> {
-        lock(&self.handlers)
+        lock(&self.0)
             .by_run
             .get(run)
             .filter(|entry| entry.is_alive())
@@ -133,5 +136,3 @@ impl Entry {
         self.handler.strong_count() > 0
     }
 }
-
-pub(crate) type SharedHandlers = Arc<Mutex<Handlers>>;

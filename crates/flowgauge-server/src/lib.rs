@@ -6,7 +6,7 @@
 //! - Nothing that a client does can make the publisher wait. There is no queue per client.
 //! - Whatever goes to many clients is encoded once.
 //! - Every route is in one list, and [`Access`] and [`Limits`] apply to the whole list.
-//! - The server displays the status. It computes no score or rule of its own.
+//! - The server displays the status. It computes no score, verdict or hint of its own.
 
 mod access;
 mod app;
@@ -39,6 +39,7 @@ pub use error::Error;
 pub use hub::Hub;
 pub use limits::Limits;
 pub use listener::{DEFAULT_ADDRESS, Server};
+#[cfg(feature = "testing")]
 pub use routes::route_paths;
 
 /// Locks without passing a panic on, since the sampler and the host take these locks too.

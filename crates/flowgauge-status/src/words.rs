@@ -79,6 +79,11 @@ fn without_zeros(number: &str) -> &str {
     }
 }
 
+/// Whether a forecast is so near to the present pace that it is called no gain.
+pub fn is_no_gain(speedup: f64) -> bool {
+    (speedup - 1.0).abs() < 0.05
+}
+
 /// A count with its noun, as `1 worker` or `4 workers`.
 pub fn counted(count: u64, noun: &str) -> String {
     format!(

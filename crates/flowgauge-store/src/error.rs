@@ -20,11 +20,14 @@ pub enum Error {
     #[error("{name} is not a flowgauge run file")]
     NotARunFile { name: String },
     #[error(
-        "{name} has run file format {version}, and this release reads up to format {}: \
-         use a newer flowgauge",
-        crate::file::VERSION
+        "{name} has run file format {version}, and this release reads up to format {newest}: \
+         use a newer flowgauge"
     )]
-    Newer { name: String, version: u32 },
+    Newer {
+        name: String,
+        version: u32,
+        newest: u32,
+    },
     #[error("{name} ends before its first whole frame, so it holds no run: copy it again")]
     CutAtStart { name: String },
     #[error(

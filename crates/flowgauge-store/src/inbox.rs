@@ -17,18 +17,16 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::error::{Context, Error, Result};
-use crate::{Replay, Store, Summary, disk};
+use crate::{Store, Summary, disk};
 
 /// The id under which a note asks for the whole folder to be compared with the index.
 pub(crate) const EVERY_RUN: &str = "";
-
-const ROW_LIMIT: u64 = 8 << 20;
 
 fn folder(store: &Store) -> PathBuf {
     store.folder().join("inbox")
 }
 
-fn path(store: &Store, id: &str, extension: &str) -> PathBuf {
+pub(crate) fn path(store: &Store, id: &str, extension: &str) -> PathBuf {
     folder(store).join(format!("{id}.{extension}"))
 }
 
@@ -121,7 +119,7 @@ pub(crate) fn pending(store: &Store) -> Result<HashMap<String, Vec<PathBuf>>> {
 }
 
 /// Those of a run's files that say nothing new once the run has been looked at. Call it before
-/// [`row`], so that a writer which dies between the two calls is looked at again.
+/// reading the run's row, so that a writer which dies between the two calls is looked at again.
 pub(crate) fn spent(store: &Store, id: &str, files: &[PathBuf]) -> Vec<PathBuf> {
     // A writer makes its lock file, locks it, and only then makes the run file.
     let begun = store.holds(id);
@@ -130,47 +128,7 @@ pub(crate) fn spent(store: &Store, id: &str, files: &[PathBuf]) -> Vec<PathBuf> 
     files.iter().filter(is_spent).cloned().collect()
 }
 
-fn is_note(file: &Path) -> bool {
+pub(crate) fn is_note(file: &Path) -> bool {
     file.extension()
         .is_some_and(|extension| extension == "note")
-}
-
-/// A run's present row, or `None` if the run is gone. Its file is opened only if neither its
-/// `files` in the inbox nor the `known` row describe it, as after a crash.
-pub(crate) fn row(
-    store: &Store,
-    id: &str,
-    files: &[PathBuf],
-    known: Option<Summary>,
-) -> Result<Option<Summary>> {
-    let run_path = store.run_path(id);
-    let Ok(metadata) = fs::metadata(&run_path) else {
-        return Ok(None);
-    };
-    let read = |file: &PathBuf| {
-        let json = disk::read(file, ROW_LIMIT).ok()??;
-        serde_json::from_slice::<Summary>(&json).ok()
-    };
-    let notes = files.iter().filter(|file| is_note(file)).filter_map(read);
-    let told = known
-        .into_iter()
-        .chain(notes)
-        .find(|row| row.state.has_ended() && row.file_bytes == Some(metadata.len()))
-        .or_else(|| is_live(store, id).then(|| read(&path(store, id, "live")))?);
-    let mut row = match told {
-        Some(row) => row,
-        None => match Replay::open(&run_path).and_then(|mut replay| replay.summary()) {
-            Err(error) if error.is_not_found() => return Ok(None),
-            row => row?,
-        },
-    };
-    if row.id != id {
-        return Err(Error::Invalid(format!(
-            "{} holds run {}: move it out of the store, and import it",
-            run_path.display(),
-            row.id
-        )));
-    }
-    row.pinned = store.is_pinned(id);
-    Ok(Some(row))
 }

@@ -19,6 +19,7 @@ mod history;
 mod inbox;
 mod limit;
 mod list;
+mod manage;
 mod phases;
 mod record;
 mod replay;
@@ -27,7 +28,7 @@ mod resolve;
 mod settings;
 mod store;
 mod summary;
-#[doc(hidden)]
+#[cfg(feature = "testing")]
 pub mod testing;
 
 pub use error::{Error, Result};

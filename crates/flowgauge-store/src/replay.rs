@@ -50,6 +50,13 @@ impl Playhead {
     }
 }
 
+impl Store {
+    /// Opens the run with exactly this id.
+    pub fn open(&self, id: &str) -> Result<Replay> {
+        Replay::open(self.file(id)?)
+    }
+}
+
 impl Replay {
     /// Opens a run file, up to its last whole frame.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {

@@ -102,7 +102,7 @@ fn not_a_report(name: &str, cause: impl std::fmt::Display) -> Error {
     }
 }
 
-/// No text in UTF-8, and no JSON in UTF-16, begins with the first byte of the magic number.
+/// No text in UTF-8, and no byte order mark, begins with the first byte of the magic number.
 fn is_run_file(bytes: &[u8]) -> bool {
     bytes.first() == MAGIC.first()
 }

@@ -1,17 +1,16 @@
-//! The folder of stored runs, and what can be done to a run in it.
+//! The folder of stored runs, and where each of its files is.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::collections::HashMap;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use etcetera::BaseStrategy;
 use flowgauge_status::words;
 
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
 use crate::file::is_valid_id;
-use crate::inbox::{self, Claim};
-use crate::{Replay, Summary, disk, limit, list};
+use crate::{Summary, disk};
 
 const RUN_SUFFIX: &str = ".fgrun";
 
@@ -19,7 +18,9 @@ const RUN_SUFFIX: &str = ".fgrun";
 #[derive(Clone, Debug)]
 pub struct Store {
     folder: Arc<Path>,
-    pub(crate) scanned: Arc<list::Scanned>,
+    /// The rows that the last scan of the folder found, by run id, so that the next scan reads only
+    /// what has changed. The store's size limit bounds them.
+    pub(crate) scanned: Arc<Mutex<HashMap<String, Summary>>>,
 }
 
 impl Store {
@@ -59,69 +60,6 @@ impl Store {
         Err(self.no_such_run(id))
     }
 
-    /// Opens the run with exactly this id.
-    pub fn open(&self, id: &str) -> Result<Replay> {
-        Replay::open(self.file(id)?)
-    }
-
-    /// Pins a run, so that the size limit spares it, or unpins it.
-    pub fn set_pinned(&self, id: &str, pinned: bool) -> Result<()> {
-        self.file(id)?;
-        // Runs are dropped under this lock, so a run that is still there will keep its pin.
-        let _ledger = limit::Ledger::lock(self)?;
-        self.file(id)?;
-        if pinned {
-            disk::replace(&self.pin_path(id), b"")?;
-        } else {
-            disk::remove(&self.pin_path(id))?;
-        }
-        inbox::announce(self, id, None)
-    }
-
-    /// Deletes a run that has ended and is not pinned.
-    pub fn delete(&self, id: &str) -> Result<()> {
-        let path = self.file(id)?;
-        if inbox::is_live(self, id) {
-            return Err(Error::Live { id: id.to_owned() });
-        }
-        if self.is_pinned(id) {
-            return Err(Error::Pinned { id: id.to_owned() });
-        }
-        disk::remove(&path)?;
-        inbox::announce(self, id, None)
-    }
-
-    /// Copies a run file into the store, once it has been shown to open. Importing the same file
-    /// again changes nothing. `name` is what messages call it.
-    pub fn import(&self, name: &str, mut source: impl Read) -> Result<Summary> {
-        // Anything larger would be dropped at once, to make room for itself.
-        let most = limit::low_water(self.limit());
-        let runs = self.runs_folder();
-        let mut copy = disk::unfinished(&runs.join("import"))?;
-        let copied = io::copy(&mut source.by_ref().take(most + 1), copy.as_file_mut());
-        let bytes = copied.context("import", Path::new(name))?;
-        if bytes > most {
-            let what = format!("{name}, as a part of this store,");
-            return Err(Error::TooLarge { what, limit: most });
-        }
-        let mut summary = Replay::open_as(copy.path(), name)?.summary()?;
-
-        let id = summary.id.clone();
-        let path = self.run_path(&id);
-        if self.holds(&id) {
-            summary.pinned = self.is_pinned(&id);
-            let same = same_contents(&path, copy.path()).context("read", &path)?;
-            return same.then_some(summary).ok_or(Error::Exists { id });
-        }
-        let claim = Claim::new(self, &id)?;
-        if !disk::rename_if_free(copy, &path)? {
-            return Err(Error::Exists { id });
-        }
-        let charged = limit::Ledger::lock(self).and_then(|ledger| ledger.charge(bytes));
-        claim.release(Some(&summary))?;
-        charged.map(|()| summary)
-    }
-
     pub(crate) fn no_such_run(&self, wanted: &str) -> Error {
         Error::NoSuchRun {
             wanted: words::shorten(wanted, 80).into_owned(),
@@ -151,7 +89,7 @@ impl Store {
         self.runs_folder().join(format!("{id}{RUN_SUFFIX}"))
     }
 
-    fn pin_path(&self, id: &str) -> PathBuf {
+    pub(crate) fn pin_path(&self, id: &str) -> PathBuf {
         self.folder.join("pins").join(id)
     }
 
@@ -167,21 +105,4 @@ impl Store {
 pub(crate) fn id_of(file_name: &str) -> Option<&str> {
     let id = file_name.strip_suffix(RUN_SUFFIX)?;
     is_valid_id(id).then_some(id)
-}
-
-fn same_contents(first: &Path, second: &Path) -> io::Result<bool> {
-    let (mut first, mut second) = (File::open(first)?, File::open(second)?);
-    let next = |file: &mut File| {
-        let mut chunk = Vec::new();
-        file.take(1 << 20).read_to_end(&mut chunk).map(|_| chunk)
-    };
-    loop {
-        let chunk = next(&mut first)?;
-        if chunk != next(&mut second)? {
-            return Ok(false);
-        }
-        if chunk.is_empty() {
-            return Ok(true);
-        }
-    }
 }

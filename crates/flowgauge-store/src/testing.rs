@@ -21,6 +21,15 @@ pub fn pipeline(id: &str) -> Script {
     script
 }
 
+/// Makes the index list exactly these rows, so that a million runs need no million files.
+#[cfg(feature = "index")]
+pub fn replace_index(
+    store: &Store,
+    rows: impl Iterator<Item = crate::Summary>,
+) -> crate::Result<()> {
+    store.replace_index(rows)
+}
+
 /// A script whose every sample goes to a recorder.
 #[derive(Debug)]
 pub struct Recorded {
@@ -28,6 +37,7 @@ pub struct Recorded {
     pub script: Script,
     /// What the recorder has warned of.
     pub warnings: Arc<Mutex<Vec<String>>>,
+    /// The run's way into the store.
     pub recording: Recording,
     sent: Topology,
 }

@@ -4,11 +4,14 @@ import { setView } from "../data/address.js";
 import { saveSettings } from "../data/settings.js";
 import { scale } from "../lib/colors.js";
 import { h } from "../lib/dom.js";
-import { known, percent, rate } from "../lib/format.js";
+import { percent, rate } from "../lib/format.js";
 import { entry } from "./legend.js";
 
 /** @import { Route } from "../data/graph.js" */
 /** @import { Scene } from "../data/scene.js" */
+
+/** In the column `overloaded`: waiting senders explain it. See `Overload` in src/page/frame.rs. */
+const BLOCKED = 1;
 
 /** How a link is drawn at each tenth of pressure. None is left as the plain line that it is. */
 const STROKES = Array.from({ length: 11 }, (_, tenths) => {
@@ -90,14 +93,12 @@ export const flow = {
     return STROKES[Math.round(scene.frame.links.pressure[leadingLink(scene, route)] * 10)] ?? null;
   },
   label(scene, route) {
-    const { overloaded, blocked, pressure, recordsPerSecond: rates } = scene.frame.links;
+    const { overloaded, blocked, recordsPerSecond: rates } = scene.frame.links;
     const link = leadingLink(scene, route);
     if (!showsPressure(scene) || link >= overloaded.length) return null;
     if (overloaded[link]) {
-      // The engine may flag a link on which no sender is seen to wait.
-      const waited = known(blocked[link]) && blocked[link] >= pressure[link] / 2;
       const text = `${percent(blocked[link])} ${scene.ended ? "of run" : "blocked"}`;
-      return { text: waited ? text : "overloaded", strong: true };
+      return { text: overloaded[link] === BLOCKED ? text : "overloaded", strong: true };
     }
     return scene.settings.allLabels ? { text: rate(rates[link]), strong: false } : null;
   },

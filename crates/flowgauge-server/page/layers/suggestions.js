@@ -28,7 +28,7 @@ export function isJoint({ togetherWith = {} }) {
 /** @param {Suggestion} suggestion */
 function forecastOf(suggestion) {
   if (!known(suggestion.speedup)) return null;
-  const [figure, words] = gain(suggestion.speedup);
+  const [figure, words] = gain(suggestion);
   return h("span", {}, `${figure} ${words && isJoint(suggestion) ? "together" : words}`.trim());
 }
 

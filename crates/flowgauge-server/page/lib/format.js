@@ -86,11 +86,12 @@ export function clock(seconds) {
 }
 
 /**
- * A forecast, as a figure and the words after it.
- * @param {number} speedup
+ * A forecast, as a figure and the words after it. The server decides what counts as no gain.
+ * @param {{ speedup?: Figure, noGain?: boolean }} forecast
  */
-export function gain(speedup) {
-  if (Math.abs(speedup - 1) < 0.05) return ["No faster", ""];
+export function gain({ speedup, noGain }) {
+  if (!known(speedup)) return [UNKNOWN, ""];
+  if (noGain) return ["No faster", ""];
   const figure = speedup >= 9.95 ? exact(Math.round(speedup)) : fixed(speedup, speedup < 1 ? 2 : 1);
   return [`${figure}×`, "as fast"];
 }

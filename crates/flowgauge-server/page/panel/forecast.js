@@ -7,7 +7,7 @@ import { classes, h } from "../lib/dom.js";
 import { capitalized, plural } from "../lib/format.js";
 import { gainHeading, section } from "./parts.js";
 
-/** @type {Remote<{ speedup: number, text: string, change: { workers: Record<string, number> } }>} */
+/** @type {Remote<{ speedup: number, noGain: boolean, text: string, change: { workers: Record<string, number> } }>} */
 const forecasts = new Remote();
 let chosen = { subject: "", workers: 0 };
 
@@ -59,7 +59,7 @@ export function forecastSection(scene, { id, workers: present, parallelizable })
         h(
           "div",
           { class: "suggestion-head" },
-          gainHeading(value.speedup),
+          gainHeading(value),
           workers !== present &&
             applyButton(scene, { kind: "BUMP_WORKERS", operator: id, workers }),
         ),

@@ -110,7 +110,7 @@ export function suggestionCard(scene, suggestion) {
       "div",
       { class: "suggestion-head" },
       known(speedup)
-        ? gainHeading(speedup)
+        ? gainHeading(suggestion)
         : [h("b", { class: "gain none" }, suggestionTitle(suggestion)), h("span")],
       applyButton(scene, suggestion),
       dismissButton(suggestion),

@@ -122,8 +122,8 @@ export function linkButton(graph, link) {
   return h("button", { class: "text-button", onClick }, graph.nameOfLink(link));
 }
 
-/** @param {number} speedup */
-export function gainHeading(speedup) {
-  const [figure, words] = gain(speedup);
+/** @param {Parameters<typeof gain>[0]} forecast */
+export function gainHeading(forecast) {
+  const [figure, words] = gain(forecast);
   return [h("b", { class: words ? "gain" : "gain none" }, figure), h("span", {}, words)];
 }

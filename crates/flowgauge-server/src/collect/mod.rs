@@ -9,6 +9,7 @@ mod runs;
 
 use std::{
     io,
+    sync::Arc,
     sync::mpsc::{self, Receiver, RecvTimeoutError, Sender},
     thread,
     time::{Duration, Instant},
@@ -19,7 +20,7 @@ use tokio::sync::oneshot;
 
 use self::merge::{Member, MergeError};
 use self::runs::Runs;
-use crate::App;
+use crate::{Hub, Limits, stored::Stored};
 
 /// How often runs are asked for their next sample.
 const POLL: Duration = Duration::from_millis(10);
@@ -133,28 +134,22 @@ impl Drop for Inlet {
     }
 }
 
-impl App {
-    /// From now on, other processes may send their runs to `/ingest`. Those are served, and recorded
-    /// if there is a store. It fails if the system will not start a thread.
-    pub fn collect(&self) -> io::Result<()> {
-        let started = self.collector.get_or_init(|| {
-            let (runs, (sender, commands)) = (Runs::new(self), mpsc::channel());
-            let thread = thread::Builder::new().name("flowgauge-merge".into());
-            thread.spawn(move || serve(runs, &commands))?;
-            Ok(Collector(sender))
-        });
-        let copy = |error: &io::Error| io::Error::new(error.kind(), error.to_string());
-        started.as_ref().map(drop).map_err(copy)
+impl Collector {
+    pub(crate) fn start(hub: &Hub, stored: &Arc<Stored>, limits: &Arc<Limits>) -> io::Result<Self> {
+        let runs = Runs::new(hub.clone(), Arc::clone(stored), Arc::clone(limits));
+        let (sender, commands) = mpsc::channel();
+        let thread = thread::Builder::new().name("flowgauge-merge".into());
+        thread.spawn(move || serve(runs, &commands))?;
+        Ok(Self(sender))
     }
 
-    /// Ends the runs that are being collected, as interrupted unless all their processes have ended,
-    /// and waits for at most `patience` until they are stored. No more is collected after it.
-    pub fn stop_collecting(&self, patience: Duration) {
-        if let Some(Ok(Collector(commands))) = self.collector.get() {
-            let (storing, stored) = mpsc::channel();
-            let _ = commands.send(Command::Stop(Instant::now() + patience, storing));
-            let _ = stored.recv_timeout(patience);
-        }
+    /// Ends every run, and waits for at most `patience` until they are stored.
+    pub(crate) fn stop(&self, patience: Duration) {
+        let (storing, stored) = mpsc::channel();
+        let _ = self
+            .0
+            .send(Command::Stop(Instant::now() + patience, storing));
+        let _ = stored.recv_timeout(patience);
     }
 }
 

@@ -15,7 +15,7 @@ use flowgauge_store::{Plan, Recorder, Recording};
 
 use super::merge::{Merge, MergeError, Merged};
 use super::{Place, Refused, Taken, decode::decode};
-use crate::{App, Hub, Limits, stored::Stored};
+use crate::{Hub, Limits, stored::Stored};
 
 /// How many processes are remembered after their run, in case one sends its last sample again.
 const FINISHED: usize = 10_000;
@@ -44,11 +44,11 @@ struct Run {
 }
 
 impl Runs {
-    pub(super) fn new(app: &App) -> Self {
+    pub(super) fn new(hub: Hub, stored: Arc<Stored>, limits: Arc<Limits>) -> Self {
         Self {
-            hub: app.hub.clone(),
-            stored: Arc::clone(&app.stored),
-            limits: Arc::clone(&app.limits),
+            hub,
+            stored,
+            limits,
             recorder: None,
             epoch: Instant::now(),
             runs: BTreeMap::new(),

@@ -118,11 +118,11 @@ static TAG: LazyLock<String> = LazyLock::new(|| {
     format!("\"{:x}\"", hasher.finish())
 });
 
-pub(super) async fn index(request: HeaderMap) -> Response {
+pub(crate) async fn index(request: HeaderMap) -> Response {
     respond(&request, "text/html; charset=utf-8", &INDEX)
 }
 
-pub(super) async fn file(request: HeaderMap, Path(parts): Path<Vec<String>>) -> Response {
+pub(crate) async fn file(request: HeaderMap, Path(parts): Path<Vec<String>>) -> Response {
     // An app that mounts the router may have parameters of its own in front of ours.
     let wanted = parts.last().map_or("", String::as_str);
     let Some((path, text)) = FILES.iter().find(|(path, _)| *path == wanted) else {

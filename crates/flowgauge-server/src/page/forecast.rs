@@ -3,14 +3,12 @@
 use std::num::NonZeroU32;
 
 use axum::{Json, extract::State, http::StatusCode};
-use flowgauge_status::{Change, Forecast, forecast};
+use flowgauge_status::{Change, forecast, words::is_no_gain};
+use serde_json::{Value, json};
 
-use crate::{App, query::Params, refusal::Refusal, stored::blocking};
+use crate::{App, find::blocking, query::Params, refusal::Refusal};
 
-pub(super) async fn handle(
-    State(app): State<App>,
-    params: Params,
-) -> Result<Json<Forecast>, Refusal> {
+pub(crate) async fn handle(State(app): State<App>, params: Params) -> Result<Json<Value>, Refusal> {
     let workers = params.number::<NonZeroU32>("workers", "1 or more")?;
     let (Some(operator), Some(workers)) = (params.get("operator"), workers) else {
         let message = "name the change, as in ?operator=score&workers=4";
@@ -20,8 +18,14 @@ pub(super) async fn handle(
     let run = app.find(&params).await?;
     blocking(&app, move |_| {
         forecast(run.snapshot.status(), &change)
-            .map(Json)
+            .map(|forecast| Json(with_gain(json!(forecast), Some(forecast.speedup))))
             .map_err(|error| Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, error.to_string()))
     })
     .await
+}
+
+/// Adds `noGain` to a forecast or a suggestion, so that the page's heading agrees with its sentence.
+pub(super) fn with_gain(mut object: Value, speedup: Option<f64>) -> Value {
+    object["noGain"] = speedup.is_some_and(is_no_gain).into();
+    object
 }

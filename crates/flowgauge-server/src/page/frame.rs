@@ -18,7 +18,7 @@ use flowgauge_status::{
 };
 use serde_json::{Value, json};
 
-use super::view::Selection;
+use super::{forecast::with_gain, view::Selection};
 
 const BARS_PER_OPERATOR: usize = 16;
 const NO_BAR: u8 = 255;
@@ -66,10 +66,27 @@ const ITEM_COLUMNS: &[(&str, Figure<OperatorStatus>, Figure<ScopeStatus>)] = &[
 const LINK_COLUMNS: &[(&str, Figure<LinkStatus>)] = &[
     ("pressure", |row| row.pressure),
     ("blocked", |row| row.blocked),
-    ("overloaded", |row| Some(row.overloaded.into())),
+    ("overloaded", |row| Some((overload(row) as u8).into())),
     ("utilization", |row| row.utilization),
     ("recordsPerSecond", |row| row.records_per_second),
 ];
+
+/// How a link is labelled. page/layers/flow.js has the same numbers.
+enum Overload {
+    None = 0,
+    /// Waiting senders explain the pressure, so the label gives the share of time that they wait.
+    Blocked = 1,
+    /// The engine has flagged the link, and its senders are seen to wait little or not at all.
+    Flagged = 2,
+}
+
+fn overload(link: &LinkStatus) -> Overload {
+    match link.blocked.zip(link.pressure) {
+        _ if !link.overloaded => Overload::None,
+        Some((blocked, pressure)) if blocked >= pressure / 2.0 => Overload::Blocked,
+        _ => Overload::Flagged,
+    }
+}
 
 fn state(state: State) -> Option<f64> {
     let number = STATES.iter().position(|known| *known == state);
@@ -120,6 +137,8 @@ fn head(shown: &Snapshot, latest: &Status, selection: Option<&Selection>) -> Val
             "more": phase.operators.len().max(phase.links.len()) > MAX_NAMES_IN_PHASE,
         })
     });
+    let suggestions = (first(&status.suggestions, MAX_LISTED).iter())
+        .map(|suggestion| with_gain(json!(suggestion), suggestion.speedup));
     let others = status.verdicts.iter().skip(1).take(MAX_LISTED);
     json!({
         "run": status.run,
@@ -132,7 +151,7 @@ fn head(shown: &Snapshot, latest: &Status, selection: Option<&Selection>) -> Val
         "otherVerdicts": others.map(verdict).collect::<Value>(),
         "hints": first(&status.hints, MAX_LISTED),
         "hintCount": status.hints.len(),
-        "suggestions": first(&status.suggestions, MAX_LISTED),
+        "suggestions": suggestions.collect::<Value>(),
         "lines": first(&status.lines, MAX_LISTED),
         "warnings": status.warnings,
         "cpu": status.cpu,

@@ -22,24 +22,10 @@
 //! With `PAGE_FROM_DISK=1`, the tests and the pictures use the page's files as they are on disk,
 //! without a new build.
 
-mod assets;
-mod forecast;
+pub(crate) mod assets;
+pub(crate) mod forecast;
 mod frame;
 mod graph;
 mod scopes;
-mod socket;
+pub(crate) mod socket;
 mod view;
-
-use axum::routing::get;
-
-use crate::{routes::Route, stored::snapshot};
-
-pub(crate) fn routes() -> [Route; 5] {
-    [
-        Route::new("/", get(assets::index)),
-        Route::new("/index.html", get(assets::index)),
-        Route::new("/assets/{*path}", get(assets::file)),
-        Route::new("/api/page", get(socket::handle)),
-        Route::new("/api/forecast", get(forecast::handle)),
-    ]
-}

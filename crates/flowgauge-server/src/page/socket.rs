@@ -18,7 +18,8 @@ use flowgauge_status::{Graph, Snapshot};
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep_until, timeout};
 
-use super::{frame, graph, snapshot, view::View};
+use super::{frame, graph, view::View};
+use crate::find::lookup::snapshot;
 use crate::{
     App,
     refusal::Refusal,
@@ -32,7 +33,7 @@ const POLL: Duration = Duration::from_millis(500);
 /// A page cannot see pings, so it is sent a message this often.
 const HEARTBEAT: Duration = Duration::from_secs(5);
 
-pub(super) async fn handle(State(app): State<App>, upgrade: Upgrade) -> Response {
+pub(crate) async fn handle(State(app): State<App>, upgrade: Upgrade) -> Response {
     upgrade.accept(async move |client| {
         let mut session = Session {
             app,

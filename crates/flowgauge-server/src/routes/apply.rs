@@ -26,7 +26,7 @@ pub(super) fn handlers() -> MethodRouter<App> {
 async fn available(State(app): State<App>, params: Params) -> Result<Json<Value>, Refusal> {
     let run = app.find(&params).await?;
     Ok(Json(
-        json!({ "available": app.can_apply(&run.snapshot.run().id) }),
+        json!({ "available": app.handlers.can_apply(&run.snapshot.run().id) }),
     ))
 }
 
@@ -41,7 +41,10 @@ async fn apply(
         _ => bad_request(&rejection.body_text()),
     })?;
     check(&suggestion).map_err(bad_request)?;
-    let started = app.apply(&run.snapshot.run().id, suggestion).await?;
+    let started = app
+        .handlers
+        .apply(&run.snapshot.run().id, suggestion)
+        .await?;
     if let Some(id) = &started {
         let mut published = app.hub.subscribe();
         let sampled =

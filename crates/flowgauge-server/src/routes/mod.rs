@@ -2,11 +2,18 @@
 //! of it, so no route can be left unguarded or untimed.
 
 mod apply;
+mod compare;
 mod events;
+mod history;
 mod ingest;
 mod metrics;
+mod report;
+mod runs;
+mod settings;
 mod status;
 mod texera;
+mod timeline;
+mod transfer;
 
 use std::{sync::Arc, time::Instant};
 
@@ -23,46 +30,53 @@ use crate::{
     Access, App,
     guard::{Guard, guard},
     meters::Histogram,
+    page,
     refusal::Refusal,
-    stored,
 };
 
 fn all() -> Vec<Route> {
-    let mut routes = vec![
+    vec![
         Route::new("/ws", get(events::handle)),
         Route::new("/wsapi/workflow-websocket", get(texera::handle)),
         Route::new("/ingest", get(ingest::handle)),
         Route::new("/api/status", get(status::handle)),
         Route::new("/api/apply", apply::handlers()),
-        Route::new("/api/runs", stored::runs::collection()),
-        Route::new("/api/runs/{id}", stored::runs::run()),
-        Route::new("/api/runs/{id}/pin", stored::runs::pin()),
-        Route::new("/api/runs/{id}/file", stored::runs::file()),
-        Route::new("/api/timeline", get(stored::timeline::handle)),
-        Route::new("/api/history", get(stored::history::handle)),
-        Route::new("/api/report", get(stored::report::handle)),
-        Route::new("/api/compare", stored::compare::handlers()),
-        Route::new("/api/settings", stored::settings::handlers()),
-        Route::new("/api/baseline", stored::settings::baseline()),
+        Route::new("/api/runs", runs::collection()),
+        Route::new("/api/runs/{id}", runs::run()),
+        Route::new("/api/runs/{id}/pin", runs::pin()),
+        Route::new("/api/runs/{id}/file", runs::file()),
+        Route::new("/api/timeline", get(timeline::handle)),
+        Route::new("/api/history", get(history::handle)),
+        Route::new("/api/report", get(report::handle)),
+        Route::new("/api/compare", compare::handlers()),
+        Route::new("/api/settings", settings::handlers()),
+        Route::new("/api/baseline", settings::baseline()),
         Route::new("/metrics", get(metrics::handle)),
-    ];
-    routes.extend(crate::page::routes());
-    routes
+        Route::new("/", get(page::assets::index)),
+        Route::new("/index.html", get(page::assets::index)),
+        Route::new("/assets/{*path}", get(page::assets::file)),
+        Route::new("/api/page", get(page::socket::handle)),
+        Route::new("/api/forecast", get(page::forecast::handle)),
+    ]
 }
 
 /// A path, in axum's notation, and its handlers by method.
-pub(crate) struct Route {
+struct Route {
     path: &'static str,
     handlers: MethodRouter<App>,
 }
 
 impl Route {
-    pub(crate) fn new(path: &'static str, handlers: MethodRouter<App>) -> Self {
+    fn new(path: &'static str, handlers: MethodRouter<App>) -> Self {
         Self { path, handlers }
     }
 }
 
 /// The path of every route, with its parameters in braces.
+#[cfg_attr(
+    not(feature = "testing"),
+    expect(unreachable_pub, reason = "only tests import it")
+)]
 pub fn route_paths() -> Vec<&'static str> {
     all().into_iter().map(|route| route.path).collect()
 }
@@ -76,9 +90,12 @@ pub(crate) fn standalone(app: App, access: Access) -> Router {
     guarded(Router::new().fallback(unknown), app, access)
 }
 
-/// For another app, which keeps its own fallback.
-pub(crate) fn mounted(app: App, access: Access) -> Router {
-    guarded(Router::new(), app, access)
+impl App {
+    /// Every route behind every guard, to nest in another axum app. It runs on that app's runtime,
+    /// and leaves unknown paths to that app.
+    pub fn router(&self, access: Access) -> Router {
+        guarded(Router::new(), self.clone(), access)
+    }
 }
 
 fn guarded(mut router: Router<App>, app: App, access: Access) -> Router {

@@ -16,10 +16,7 @@ use std::{
 };
 
 use axum::{
-    extract::{
-        FromRequestParts,
-        ws::{Message, close_code},
-    },
+    extract::ws::{Message, close_code},
     http::{StatusCode, request::Parts},
     response::Response,
 };
@@ -38,7 +35,7 @@ use self::{
     wire::Wire,
 };
 use crate::{
-    App, Limits,
+    Limits,
     meters::{Meters, Reason},
     rate::Rate,
     refusal::Refusal,
@@ -58,14 +55,18 @@ pub(crate) struct Upgrade {
     meters: Arc<Meters>,
 }
 
-impl FromRequestParts<App> for Upgrade {
-    type Rejection = Refusal;
-
-    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Refusal> {
+impl Upgrade {
+    /// Checks a request's handshake, and counts the connection against the limit.
+    pub(crate) fn new(
+        parts: &mut Parts,
+        sockets: &Arc<Sockets>,
+        limits: &Arc<Limits>,
+        meters: &Arc<Meters>,
+    ) -> Result<Self, Refusal> {
         let (answer, connection) = wire::handshake(parts)?;
-        let limit = app.limits.connections;
-        let seat = app.sockets.take_seat(&app.limits).ok_or_else(|| {
-            app.meters.refused(Reason::Connections);
+        let limit = limits.connections;
+        let seat = sockets.take_seat(limits).ok_or_else(|| {
+            meters.refused(Reason::Connections);
             let message = format!("the server has its limit of {limit} connections open");
             Refusal::new(StatusCode::SERVICE_UNAVAILABLE, message)
         })?;
@@ -73,13 +74,11 @@ impl FromRequestParts<App> for Upgrade {
             answer,
             connection,
             seat,
-            limits: Arc::clone(&app.limits),
-            meters: Arc::clone(&app.meters),
+            limits: Arc::clone(limits),
+            meters: Arc::clone(meters),
         })
     }
-}
 
-impl Upgrade {
     /// Gives this socket its own limits on the size and the rate of messages.
     pub(crate) fn allowing(mut self, bytes: usize, per_second: u32) -> Self {
         let limits = Arc::make_mut(&mut self.limits);

@@ -1,40 +1,40 @@
-//! Stored runs: the routes that list, replay, compare and report them, and what those share.
-//!
-//! A run is looked for in the hub, and then in the store. The store waits for the disk, so it is
-//! only ever called on a blocking thread, and on few at a time.
+//! What the server keeps for stored runs: the store, its open files, and the bounds on disk work.
 
-pub(crate) mod compare;
-mod follow;
-pub(crate) mod history;
-mod lookup;
-pub(crate) mod report;
-pub(crate) mod runs;
-pub(crate) mod settings;
-pub(crate) mod timeline;
-mod transfer;
+mod replays;
 
+use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use axum::http::StatusCode;
-use flowgauge_store::{Error, Store};
+use flowgauge_status::Status;
+use flowgauge_store::{Error, Store, WorkflowSettings};
 use tokio::sync::Semaphore;
 
-pub(crate) use self::{follow::follow, lookup::snapshot};
-use crate::{App, refusal::Refusal};
+use self::replays::Replays;
+use crate::refusal::Refusal;
 
 /// A mounted router runs on the host's threads, and must leave it most of them.
 const BLOCKING_THREADS: usize = 4;
 const UPLOADS_AT_ONCE: usize = 2;
 
 pub(crate) struct Stored {
-    store: OnceLock<Store>,
+    pub(crate) store: OnceLock<Store>,
     can_change: AtomicBool,
     stands_alone: AtomicBool,
-    replays: lookup::Replays,
-    remembered: settings::Remembered,
-    threads: Arc<Semaphore>,
-    uploads: Arc<Semaphore>,
+    pub(crate) replays: Replays,
+    pub(crate) remembered: Remembered,
+    pub(crate) threads: Arc<Semaphore>,
+    pub(crate) uploads: Arc<Semaphore>,
+}
+
+/// The settings that a server without a store keeps in memory.
+#[derive(Default)]
+pub(crate) struct Remembered {
+    /// By workflow, the one that was changed last at the back.
+    pub(crate) settings: Mutex<VecDeque<(String, WorkflowSettings)>>,
+    /// The last upload only, with its workflow, since one can be large.
+    pub(crate) baseline: Mutex<Option<(String, Status)>>,
 }
 
 impl Default for Stored {
@@ -58,7 +58,18 @@ impl Stored {
         self.stands_alone.load(Ordering::Relaxed)
     }
 
-    fn can_change(&self) -> bool {
+    pub(crate) fn set_stands_alone(&self) {
+        self.stands_alone.store(true, Ordering::Relaxed);
+    }
+
+    pub(crate) fn attach(&self, store: &Store, allow_changes: Option<bool>) {
+        let served = self.store.get_or_init(|| store.clone());
+        if let Some(allow) = allow_changes.filter(|_| served.folder() == store.folder()) {
+            self.can_change.store(allow, Ordering::Relaxed);
+        }
+    }
+
+    pub(crate) fn can_change(&self) -> bool {
         self.can_change.load(Ordering::Relaxed)
     }
 
@@ -68,39 +79,6 @@ impl Stored {
             Refusal::new(StatusCode::NOT_FOUND, message)
         })
     }
-}
-
-impl App {
-    /// Serves an engine's store beside its live runs, unless another store is served already.
-    /// `allow_changes` says whether clients may delete and import runs. Until it is said, they may not.
-    pub fn attach_store(&self, store: &Store, allow_changes: Option<bool>) {
-        let served = self.stored.store.get_or_init(|| store.clone());
-        if let Some(allow) = allow_changes.filter(|_| served.folder() == store.folder()) {
-            self.stored.can_change.store(allow, Ordering::Relaxed);
-        }
-    }
-
-    /// Serves a store with no engine: clients may change it, and its newest run is the default one.
-    #[must_use]
-    pub fn with_store(self, store: &Store) -> Self {
-        self.attach_store(store, Some(true));
-        self.stored.stands_alone.store(true, Ordering::Relaxed);
-        self
-    }
-}
-
-/// Does work that waits for the disk, or takes long.
-pub(crate) async fn blocking<T: Send + 'static>(
-    app: &App,
-    work: impl FnOnce(&App) -> Result<T, Refusal> + Send + 'static,
-) -> Result<T, Refusal> {
-    let thread = app.stored.threads.clone().acquire_owned().await;
-    let app = app.clone();
-    let done = tokio::task::spawn_blocking(move || {
-        let _thread = thread;
-        work(&app)
-    });
-    done.await.unwrap_or_else(|_| Err(Refusal::panicked()))
 }
 
 impl From<Error> for Refusal {

@@ -23,6 +23,21 @@ impl Update {
         let rows = self.head["items"]["rows"].as_u64().unwrap() as usize;
         f32::from_le_bytes(self.columns.as_chunks().0[column * rows + row])
     }
+
+    fn link(&self, column: &str, row: usize) -> f32 {
+        let table = |name: &str| {
+            let table = &self.head[name];
+            (
+                table["names"].as_array().unwrap(),
+                table["rows"].as_u64().unwrap() as usize,
+            )
+        };
+        let ((item_names, items), (names, rows)) = (table("items"), table("links"));
+        let column = names.iter().position(|name| name == column).unwrap();
+        f32::from_le_bytes(
+            self.columns.as_chunks().0[item_names.len() * items + column * rows + row],
+        )
+    }
 }
 
 fn update(socket: &mut Socket) -> Update {
@@ -214,5 +229,35 @@ fn a_forecast_needs_an_operator_and_a_count() {
         served
             .get(&format!("/api/forecast?{query}"))
             .assert_refused(400, words);
+    }
+}
+
+#[test]
+fn the_server_decides_how_a_link_is_labelled_and_what_is_no_gain() {
+    let mut script = Script::new("labels");
+    let [read, score, write, log] = ["read", "score", "write", "log"].map(|id| script.stage(id));
+    let [waited, flagged, free] = [(read, score), (score, write), (write, log)]
+        .map(|(source, target)| script.connect(source, target, 8));
+    script.spend(read, &[(Doing::Busy, 0.1), (Doing::Blocked(waited), 0.9)]);
+    script.spend(write, &[(Doing::Busy, 0.1), (Doing::Starved(flagged), 0.9)]);
+    script.spend(log, &[(Doing::Busy, 0.1), (Doing::Starved(free), 0.9)]);
+    for channel in [waited, flagged, free] {
+        script.flow(channel, 100.0);
+    }
+    script.queue(waited, 8).run_for(2.0);
+    let row = &mut script.sample.channels[flagged];
+    (row.overloaded, row.overloaded_nanos) = (true, 1_000_000_000);
+    let served = Served::new();
+    served.hub.publish(script.tick(0.25));
+
+    let (_, first) = look(&served, json!({}));
+    assert_eq!(
+        [0, 1, 2].map(|link| first.link("overloaded", link)),
+        [1.0, 2.0, 0.0]
+    );
+    assert_eq!(first.head["suggestions"][0]["noGain"], false);
+    for (operator, no_gain) in [("score", false), ("log", true)] {
+        let forecast = served.get(&format!("/api/forecast?operator={operator}&workers=2"));
+        assert_eq!(forecast.json()["noGain"], no_gain, "{operator}");
     }
 }

@@ -211,7 +211,11 @@ impl RunFile {
         match version.try_into().map(u32::from_le_bytes) {
             Err(_) => Err(Error::CutAtStart { name }),
             Ok(0) => Err(Error::NotARunFile { name }),
-            Ok(version) if version > VERSION => Err(Error::Newer { name, version }),
+            Ok(version) if version > VERSION => Err(Error::Newer {
+                name,
+                version,
+                newest: VERSION,
+            }),
             Ok(_) => Ok(()),
         }
     }

@@ -151,7 +151,7 @@ fn rows_of_files<'a>(
     let pending = inbox::pending(store)?;
     Ok(store.run_files()?.filter_map(move |(id, _)| {
         let files = pending.get(&id).map_or(&[][..], Vec::as_slice);
-        warnings.row(inbox::row(store, &id, files, None))
+        warnings.row(super::row::current(store, &id, files, None))
     }))
 }
 
@@ -179,7 +179,7 @@ fn catch_up(
         spent.extend(inbox::spent(store, id, files));
         let old = tables.find(id)?;
         let known = old.as_ref().map(|(_, row)| row.clone());
-        let new = warnings.row(inbox::row(store, id, files, known));
+        let new = warnings.row(super::row::current(store, id, files, known));
         tables.replace(old, new)?;
     }
     transaction.commit()?;
@@ -201,9 +201,8 @@ impl Store {
         Ok(warnings.0)
     }
 
-    /// Makes the index hold exactly these rows. Benchmarks use it to do without a million files.
-    #[doc(hidden)]
-    pub fn replace_index(&self, rows: impl Iterator<Item = Summary>) -> Result<()> {
+    /// Makes the index hold exactly these rows.
+    pub(crate) fn replace_index(&self, rows: impl Iterator<Item = Summary>) -> Result<()> {
         let path = index_lock_path(self);
         let lock = disk::lock_file(&path)?;
         lock.lock().context("lock", &path)?;

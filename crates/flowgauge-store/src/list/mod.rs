@@ -7,6 +7,7 @@ mod find;
 #[cfg(feature = "index")]
 mod index;
 mod query;
+mod row;
 mod scan;
 #[cfg(feature = "index")]
 mod tables;
@@ -16,7 +17,6 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 pub use query::Query;
-pub(crate) use scan::Scanned;
 
 use crate::error::Result;
 use crate::{Store, Summary};
@@ -123,7 +123,7 @@ impl Store {
         let indexed = None;
         let mut page = match indexed {
             Some(page) => page,
-            None => Page::of(self.scanned.rows(self, &mut warnings)?, query),
+            None => Page::of(scan::rows(self, &mut warnings)?, query),
         };
         page.warnings = warnings.0;
         Ok(page)

@@ -127,7 +127,7 @@ proptest! {
             .collect();
         let store = Scratch::new();
         fs::create_dir_all(store.folder().join("runs")).unwrap();
-        store.replace_index(runs.iter().cloned()).unwrap();
+        flowgauge_store::testing::replace_index(&store, runs.iter().cloned()).unwrap();
         let mut found = 0;
         for (name, state, pinned, (bits, mask)) in queries {
             let mut query = Query::default();

@@ -43,7 +43,7 @@ pub(super) fn answer(status: &Status, change: Change, speedup: f64, limit: &Boun
         .map(|rate| format!(" ({} records a second)", amount(rate)))
         .unwrap_or_default();
     let why = describe_limit(status, limit);
-    let text = match (speedup - 1.0).abs() < 0.05 {
+    let text = match words::is_no_gain(speedup) {
         true => format!("With {with}, expect no gain{rate}: {why}."),
         false => format!(
             "With {with}, expect about {}× the throughput{rate}; then {why}.",

@@ -3,10 +3,10 @@
 use axum::{Json, extract::State};
 use serde_json::{Value, json};
 
-use super::{blocking, lookup};
+use crate::find::{blocking, lookup};
 use crate::{App, query::Params, refusal::Refusal};
 
-pub(crate) async fn handle(State(app): State<App>, params: Params) -> Result<Json<Value>, Refusal> {
+pub(super) async fn handle(State(app): State<App>, params: Params) -> Result<Json<Value>, Refusal> {
     let snapshot = lookup::snapshot(&app, params.get("run"), None).await?;
     blocking(&app, move |app| {
         let (id, status) = (&snapshot.run().id, snapshot.status());

@@ -1,4 +1,10 @@
 //! The run that a request picks, and the operator or link in it.
+//!
+//! A run is looked for in the hub, and then in the store. The store waits for the disk, so it is
+//! only called on a blocking thread, and on few at a time.
+
+mod follow;
+pub(crate) mod lookup;
 
 use std::{sync::Arc, time::Duration};
 
@@ -11,7 +17,6 @@ use crate::{
     hub::{Follower, Published},
     query::Params,
     refusal::{Refusal, excerpt},
-    stored,
 };
 
 impl App {
@@ -21,7 +26,7 @@ impl App {
         let (run, at) = (params.get("run"), params.at()?);
         match self.held(run).filter(|_| at.is_none()) {
             Some(published) => Ok(published),
-            None => stored::snapshot(self, run, at).await.map(Published::new),
+            None => lookup::snapshot(self, run, at).await.map(Published::new),
         }
     }
 
@@ -49,7 +54,7 @@ impl App {
         let is_here = run.is_some() && self.held(run).is_some() || !self.stored.stands_alone();
         match Follower::new(&self.hub, run).filter(|_| is_here) {
             Some(follower) => Ok(follower),
-            None => stored::follow(self, run).await,
+            None => follow::follow(self, run).await,
         }
     }
 }
@@ -63,4 +68,18 @@ pub(crate) fn require(subject: &Subject, status: &Status) -> Result<(), Refusal>
     };
     let message = format!("the run has no {kind} {}", excerpt(&name));
     Err(Refusal::new(StatusCode::NOT_FOUND, message))
+}
+
+/// Does work that waits for the disk, or takes long.
+pub(crate) async fn blocking<T: Send + 'static>(
+    app: &App,
+    work: impl FnOnce(&App) -> Result<T, Refusal> + Send + 'static,
+) -> Result<T, Refusal> {
+    let thread = app.stored.threads.clone().acquire_owned().await;
+    let app = app.clone();
+    let done = tokio::task::spawn_blocking(move || {
+        let _thread = thread;
+        work(&app)
+    });
+    done.await.unwrap_or_else(|_| Err(Refusal::panicked()))
 }

@@ -4,12 +4,12 @@ use axum::{Json, extract::State};
 use flowgauge_status::LinkRef;
 use flowgauge_store::{History, Subject};
 
-use super::{blocking, lookup};
+use crate::find::{blocking, lookup};
 use crate::{App, find, query::Params, refusal::Refusal};
 
 const DEFAULT_POINTS: usize = 300;
 
-pub(crate) async fn handle(
+pub(super) async fn handle(
     State(app): State<App>,
     params: Params,
 ) -> Result<Json<History>, Refusal> {

@@ -3,10 +3,11 @@
 use axum::{extract::State, response::Response};
 use flowgauge_report::report::Format;
 
-use super::{blocking, lookup, transfer};
+use super::transfer;
+use crate::find::{blocking, lookup};
 use crate::{App, query::Params, refusal::Refusal};
 
-pub(crate) async fn handle(State(app): State<App>, params: Params) -> Result<Response, Refusal> {
+pub(super) async fn handle(State(app): State<App>, params: Params) -> Result<Response, Refusal> {
     let format: Format = (params.get("format").unwrap_or("json").parse())
         .map_err(|message: String| Refusal::bad_request(message))?;
     blocking(&app, move |app| {

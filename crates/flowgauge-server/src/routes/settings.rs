@@ -3,7 +3,6 @@
 //! A workflow is named by one of its runs, so a client cannot make settings for names without end.
 
 use std::collections::VecDeque;
-use std::sync::Mutex;
 
 use axum::body::Body;
 use axum::routing::{MethodRouter, get, put};
@@ -13,7 +12,7 @@ use flowgauge_store::{Store, UPLOADED_BASELINE, WorkflowSettings};
 use serde_json::{Map, Value, json};
 
 use super::transfer::{self, Upload};
-use super::{blocking, lookup};
+use crate::find::{blocking, lookup};
 use crate::{
     App, lock,
     query::Params,
@@ -23,20 +22,11 @@ use crate::{
 const BODY_BYTES: usize = 256 << 10;
 const REMEMBERED_WORKFLOWS: usize = 256;
 
-/// What a server without a store keeps for as long as it runs.
-#[derive(Default)]
-pub(super) struct Remembered {
-    /// By workflow, the one that was changed last at the back.
-    settings: Mutex<VecDeque<(String, WorkflowSettings)>>,
-    /// The last upload only, with its workflow, since one can be large.
-    baseline: Mutex<Option<(String, Status)>>,
-}
-
-pub(crate) fn handlers() -> MethodRouter<App> {
+pub(super) fn handlers() -> MethodRouter<App> {
     get(show).put(change)
 }
 
-pub(crate) fn baseline() -> MethodRouter<App> {
+pub(super) fn baseline() -> MethodRouter<App> {
     put(upload)
 }
 

@@ -9,11 +9,12 @@ use flowgauge_report::compare::compare;
 use flowgauge_status::Status;
 use flowgauge_store::UPLOADED_BASELINE;
 
+use super::settings;
 use super::transfer::Upload;
-use super::{blocking, lookup, settings};
+use crate::find::{blocking, lookup};
 use crate::{App, query::Params, refusal::Refusal};
 
-pub(crate) fn handlers() -> MethodRouter<App> {
+pub(super) fn handlers() -> MethodRouter<App> {
     get(with_named).post(with_upload)
 }
 

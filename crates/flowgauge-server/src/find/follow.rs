@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use axum::http::StatusCode;
 
-use super::snapshot;
+use super::lookup::snapshot;
 use crate::hub::Follower;
 use crate::refusal::Refusal;
 use crate::{App, Hub};

@@ -1,66 +1,18 @@
-//! Finds a run in the hub or the store, and keeps the files that were last used open.
+//! Finds a run in the hub or the store.
 
-use std::collections::VecDeque;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::http::StatusCode;
 use flowgauge_status::{Snapshot, Status};
-use flowgauge_store::{Replay, Store};
+use flowgauge_store::Replay;
 
 use super::blocking;
 use crate::refusal::{Refusal, excerpt};
-use crate::{App, Hub, lock};
-
-/// Each holds a file descriptor, its table of frames and one fold.
-const OPEN_FILES: usize = 8;
-
-type Slot = Arc<Mutex<Option<Replay>>>;
-
-/// The open run files by id, the one that was used last at the back.
-#[derive(Default)]
-pub(super) struct Replays(Mutex<VecDeque<(String, Slot)>>);
-
-impl Replays {
-    /// Works on a run's file as it is now. Requests for one run take turns.
-    fn with<T>(
-        &self,
-        store: &Store,
-        id: &str,
-        work: impl FnOnce(&mut Replay) -> flowgauge_store::Result<T>,
-    ) -> flowgauge_store::Result<T> {
-        let slot = self.slot(id);
-        let mut slot = lock(&slot);
-        // It is out of its slot meanwhile, so that a panic leaves nothing half changed.
-        let mut replay = match slot.take() {
-            Some(mut replay) => replay.refresh().map(|()| replay)?,
-            None => store.open(id)?,
-        };
-        let result = work(&mut replay);
-        *slot = Some(replay);
-        result
-    }
-
-    fn slot(&self, id: &str) -> Slot {
-        let mut open = lock(&self.0);
-        let position = open.iter().position(|(held, _)| held == id);
-        let (id, slot) = (position.and_then(|position| open.remove(position)))
-            .unwrap_or_else(|| (id.to_owned(), Slot::default()));
-        open.push_back((id, slot.clone()));
-        if open.len() > OPEN_FILES {
-            open.pop_front();
-        }
-        slot
-    }
-
-    /// Closes a run's file, so that the disk gets its space back.
-    pub(super) fn close(&self, id: &str) {
-        lock(&self.0).retain(|(held, _)| held != id);
-    }
-}
+use crate::{App, Hub};
 
 /// Works on the file of the run that `run` names, or else of the newest. It waits for the disk.
-pub(super) fn with_replay<T>(
+pub(crate) fn with_replay<T>(
     app: &App,
     run: Option<&str>,
     work: impl FnOnce(&mut Replay) -> flowgauge_store::Result<T>,
@@ -112,7 +64,7 @@ pub(crate) async fn snapshot(
 
 /// A run's status over all of it so far. For a live run that is not stored, its present status.
 /// It waits for the disk.
-pub(super) fn report(app: &App, run: Option<&str>) -> Result<Status, Refusal> {
+pub(crate) fn report(app: &App, run: Option<&str>) -> Result<Status, Refusal> {
     let Some(held) = app.held(run) else {
         return with_replay(app, run, Replay::report);
     };

@@ -12,9 +12,9 @@ use axum::routing::{self, MethodRouter, get, put};
 use flowgauge_store::{Page, Query, Store, Summary};
 use serde::Serialize;
 
-use super::blocking;
 use super::transfer::{self, UPLOAD, Upload};
 use crate::App;
+use crate::find::blocking;
 use crate::query::Params;
 use crate::refusal::Refusal;
 
@@ -22,20 +22,20 @@ const FILTERS: [&str; 8] = [
     "name", "label", "state", "pinned", "since", "until", "limit", "cursor",
 ];
 
-pub(crate) fn collection() -> MethodRouter<App> {
+pub(super) fn collection() -> MethodRouter<App> {
     get(list).post(import)
 }
 
-pub(crate) fn run() -> MethodRouter<App> {
+pub(super) fn run() -> MethodRouter<App> {
     routing::delete(delete)
 }
 
-pub(crate) fn pin() -> MethodRouter<App> {
+pub(super) fn pin() -> MethodRouter<App> {
     put(async |app, id| set_pinned(app, id, true).await)
         .delete(async |app, id| set_pinned(app, id, false).await)
 }
 
-pub(crate) fn file() -> MethodRouter<App> {
+pub(super) fn file() -> MethodRouter<App> {
     get(download)
 }
 

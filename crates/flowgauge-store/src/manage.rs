@@ -1,0 +1,86 @@
+//! What a user can do to a stored run: pin it, delete it, or import it.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::error::{Context, Error, Result};
+use crate::inbox::{self, Claim};
+use crate::{Replay, Store, Summary, disk, limit};
+
+impl Store {
+    /// Pins a run, so that the size limit spares it, or unpins it.
+    pub fn set_pinned(&self, id: &str, pinned: bool) -> Result<()> {
+        self.file(id)?;
+        // Runs are dropped under this lock, so a run that is still there will keep its pin.
+        let _ledger = limit::Ledger::lock(self)?;
+        self.file(id)?;
+        if pinned {
+            disk::replace(&self.pin_path(id), b"")?;
+        } else {
+            disk::remove(&self.pin_path(id))?;
+        }
+        inbox::announce(self, id, None)
+    }
+
+    /// Deletes a run that has ended and is not pinned.
+    pub fn delete(&self, id: &str) -> Result<()> {
+        let path = self.file(id)?;
+        if inbox::is_live(self, id) {
+            return Err(Error::Live { id: id.to_owned() });
+        }
+        if self.is_pinned(id) {
+            return Err(Error::Pinned { id: id.to_owned() });
+        }
+        disk::remove(&path)?;
+        inbox::announce(self, id, None)
+    }
+
+    /// Copies a run file into the store, once it has been shown to open. Importing the same file
+    /// again changes nothing. `name` is what messages call it.
+    pub fn import(&self, name: &str, mut source: impl Read) -> Result<Summary> {
+        // Anything larger would be dropped at once, to make room for itself.
+        let most = limit::low_water(self.limit());
+        let runs = self.runs_folder();
+        let mut copy = disk::unfinished(&runs.join("import"))?;
+        let copied = io::copy(&mut source.by_ref().take(most + 1), copy.as_file_mut());
+        let bytes = copied.context("import", Path::new(name))?;
+        if bytes > most {
+            let what = format!("{name}, as a part of this store,");
+            return Err(Error::TooLarge { what, limit: most });
+        }
+        let mut summary = Replay::open_as(copy.path(), name)?.summary()?;
+
+        let id = summary.id.clone();
+        let path = self.run_path(&id);
+        if self.holds(&id) {
+            summary.pinned = self.is_pinned(&id);
+            let same = same_contents(&path, copy.path()).context("read", &path)?;
+            return same.then_some(summary).ok_or(Error::Exists { id });
+        }
+        let claim = Claim::new(self, &id)?;
+        if !disk::rename_if_free(copy, &path)? {
+            return Err(Error::Exists { id });
+        }
+        let charged = limit::Ledger::lock(self).and_then(|ledger| ledger.charge(bytes));
+        claim.release(Some(&summary))?;
+        charged.map(|()| summary)
+    }
+}
+
+fn same_contents(first: &Path, second: &Path) -> io::Result<bool> {
+    let (mut first, mut second) = (File::open(first)?, File::open(second)?);
+    let next = |file: &mut File| {
+        let mut chunk = Vec::new();
+        file.take(1 << 20).read_to_end(&mut chunk).map(|_| chunk)
+    };
+    loop {
+        let chunk = next(&mut first)?;
+        if chunk != next(&mut second)? {
+            return Ok(false);
+        }
+        if chunk.is_empty() {
+            return Ok(true);
+        }
+    }
+}
