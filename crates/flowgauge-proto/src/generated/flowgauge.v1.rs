@@ -83,6 +83,10 @@ pub struct Operator {
     /// True if it stands for its scope's own work, so that its time is the scope's self time.
     #[prost(bool, tag = "8")]
     pub scope_self: bool,
+    /// True if its sleeps and waits stand for work that each further worker does at the same speed.
+    /// Otherwise they may be for something that its workers share, such as a rate limit.
+    #[prost(bool, tag = "9")]
+    pub waits_scale: bool,
 }
 /// A place in the user's program, in any language.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
@@ -558,6 +562,13 @@ pub struct Sample {
     /// Why the picture is incomplete, such as a limit that was reached. At most 32.
     #[prost(string, repeated, tag = "10")]
     pub warnings: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// The sends that failed for lack of room. Only channels that have had any have a row, in the order
+    /// of their positions.
+    #[prost(message, repeated, tag = "11")]
+    pub refusals: ::prost::alloc::vec::Vec<Refusals>,
+    /// One row per pool of runtime threads, in the order in which they were first seen.
+    #[prost(message, repeated, tag = "12")]
+    pub pools: ::prost::alloc::vec::Vec<PoolSample>,
     /// What the engine says holds the run up now, the most important first. At most 32.
     #[prost(message, repeated, tag = "20")]
     pub holds: ::prost::alloc::vec::Vec<Hold>,
@@ -626,7 +637,8 @@ pub struct OperatorSample {
     #[prost(uint64, tag = "2")]
     pub failures: u64,
     /// The time of the last sample at which it had moved: a record counted on one of its ports, a
-    /// message sent or taken by it, a step ended, or a worker started or ended.
+    /// message sent or taken by it, or a worker started or ended. A step that ended counts only for an
+    /// operator that has no link and counts no record.
     #[prost(uint64, tag = "3")]
     pub moved_at_nanos: u64,
     /// The busy time of each step that has ended. Absent if there was none.
@@ -644,6 +656,78 @@ pub struct OperatorSample {
     /// The figures that the engine defines for it. Unlike counts, they can fall.
     #[prost(message, repeated, tag = "10")]
     pub gauges: ::prost::alloc::vec::Vec<GaugeSample>,
+    /// The part of its workers' awaiting time that is known to have been for a worker of an operator:
+    /// the worker that woke the task, or one that shares the lock on which the thread sleeps. Its own
+    /// position means that its workers contend. An open wait is charged, as a guess, to the operator
+    /// that ended the last ones. At most 8.
+    #[prost(message, repeated, tag = "11")]
+    pub waited_for: ::prost::alloc::vec::Vec<WaitedFor>,
+    /// The position of another operator, whose worker made this operator's latest task.
+    #[prost(uint32, optional, tag = "12")]
+    pub started_by: ::core::option::Option<u32>,
+    /// The position in `Sample.pools` of the runtime threads that poll its tasks. Absent if it has no tasks.
+    #[prost(uint32, optional, tag = "13")]
+    pub pool: ::core::option::Option<u32>,
+    /// What the kernel says of its workers' threads. Absent where the kernel does not tell.
+    #[prost(message, optional, tag = "14")]
+    pub thread_times: ::core::option::Option<ThreadTimes>,
+    /// The system's ids of its live threads. At most 64.
+    #[prost(uint32, repeated, tag = "15")]
+    pub thread_ids: ::prost::alloc::vec::Vec<u32>,
+}
+/// The time for which the workers of one operator awaited the workers of another, or each other.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct WaitedFor {
+    /// The position of the operator that was waited for.
+    #[prost(uint32, tag = "1")]
+    pub operator: u32,
+    /// The time, summed over the workers that waited, open waits included.
+    #[prost(uint64, tag = "2")]
+    pub nanos: u64,
+}
+/// What an operator's threads did according to the kernel, summed over them. The first five fields are
+/// parts of its workers' busy time. What they leave of the busy time is unknown.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ThreadTimes {
+    /// Busy, and on a core.
+    #[prost(uint64, tag = "1")]
+    pub computing_nanos: u64,
+    /// Busy, and ready to run, but waiting for a core.
+    #[prost(uint64, tag = "2")]
+    pub core_wait_nanos: u64,
+    /// Busy, and asleep on a timer.
+    #[prost(uint64, tag = "3")]
+    pub sleeping_nanos: u64,
+    /// Busy, and waiting for a file or a disk.
+    #[prost(uint64, tag = "4")]
+    pub disk_nanos: u64,
+    /// Busy, and waiting on a socket or a pipe.
+    #[prost(uint64, tag = "5")]
+    pub network_nanos: u64,
+    /// A part of the awaiting time, whether the user marked the wait or the kernel found it: asleep until
+    /// another thread wakes it. Time that is in `OperatorSample.waited_for` is not counted here.
+    #[prost(uint64, tag = "6")]
+    pub parked_nanos: u64,
+}
+/// The sends on one channel that failed because the channel was full.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Refusals {
+    /// The position of the channel.
+    #[prost(uint32, tag = "1")]
+    pub channel: u32,
+    /// Every such send: a `try_send` that failed, or a send that timed out. Each retry counts again.
+    #[prost(uint64, tag = "2")]
+    pub refused: u64,
+    /// The distinct messages that their sender gave up on. A message that a retry got through is not one.
+    #[prost(uint64, tag = "3")]
+    pub dropped: u64,
+}
+/// The threads of a runtime, on which the tasks of one or more operators take turns.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct PoolSample {
+    /// The runtime's own count of its threads, or else how many threads have lately polled its tasks.
+    #[prost(uint32, tag = "1")]
+    pub threads: u32,
 }
 /// One worker's part of a figure that the engine defines.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]

@@ -5898,6 +5898,9 @@ impl serde::Serialize for Operator {
         if self.scope_self {
             len += 1;
         }
+        if self.waits_scale {
+            len += 1;
+        }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.Operator", len)?;
         if !self.id.is_empty() {
             struct_ser.serialize_field("id", &self.id)?;
@@ -5923,6 +5926,9 @@ impl serde::Serialize for Operator {
         if self.scope_self {
             struct_ser.serialize_field("scopeSelf", &self.scope_self)?;
         }
+        if self.waits_scale {
+            struct_ser.serialize_field("waitsScale", &self.waits_scale)?;
+        }
         struct_ser.end()
     }
 }
@@ -5942,6 +5948,8 @@ impl<'de> serde::Deserialize<'de> for Operator {
             "filters",
             "scope_self",
             "scopeSelf",
+            "waits_scale",
+            "waitsScale",
         ];
 
         #[allow(clippy::enum_variant_names)]
@@ -5954,6 +5962,7 @@ impl<'de> serde::Deserialize<'de> for Operator {
             Location,
             Filters,
             ScopeSelf,
+            WaitsScale,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -5984,6 +5993,7 @@ impl<'de> serde::Deserialize<'de> for Operator {
                             "location" => Ok(GeneratedField::Location),
                             "filters" => Ok(GeneratedField::Filters),
                             "scopeSelf" | "scope_self" => Ok(GeneratedField::ScopeSelf),
+                            "waitsScale" | "waits_scale" => Ok(GeneratedField::WaitsScale),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -6011,6 +6021,7 @@ impl<'de> serde::Deserialize<'de> for Operator {
                 let mut location__ = None;
                 let mut filters__ = None;
                 let mut scope_self__ = None;
+                let mut waits_scale__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::Id => {
@@ -6063,6 +6074,12 @@ impl<'de> serde::Deserialize<'de> for Operator {
                             }
                             scope_self__ = Some(map_.next_value()?);
                         }
+                        GeneratedField::WaitsScale => {
+                            if waits_scale__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("waitsScale"));
+                            }
+                            waits_scale__ = Some(map_.next_value()?);
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -6077,6 +6094,7 @@ impl<'de> serde::Deserialize<'de> for Operator {
                     location: location__,
                     filters: filters__.unwrap_or_default(),
                     scope_self: scope_self__.unwrap_or_default(),
+                    waits_scale: waits_scale__.unwrap_or_default(),
                 })
             }
         }
@@ -6313,6 +6331,21 @@ impl serde::Serialize for OperatorSample {
         if !self.gauges.is_empty() {
             len += 1;
         }
+        if !self.waited_for.is_empty() {
+            len += 1;
+        }
+        if self.started_by.is_some() {
+            len += 1;
+        }
+        if self.pool.is_some() {
+            len += 1;
+        }
+        if self.thread_times.is_some() {
+            len += 1;
+        }
+        if !self.thread_ids.is_empty() {
+            len += 1;
+        }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.OperatorSample", len)?;
         if self.state != 0 {
             let v = State::try_from(self.state)
@@ -6346,6 +6379,21 @@ impl serde::Serialize for OperatorSample {
         if !self.gauges.is_empty() {
             struct_ser.serialize_field("gauges", &self.gauges)?;
         }
+        if !self.waited_for.is_empty() {
+            struct_ser.serialize_field("waitedFor", &self.waited_for)?;
+        }
+        if let Some(v) = self.started_by.as_ref() {
+            struct_ser.serialize_field("startedBy", v)?;
+        }
+        if let Some(v) = self.pool.as_ref() {
+            struct_ser.serialize_field("pool", v)?;
+        }
+        if let Some(v) = self.thread_times.as_ref() {
+            struct_ser.serialize_field("threadTimes", v)?;
+        }
+        if !self.thread_ids.is_empty() {
+            struct_ser.serialize_field("threadIds", &self.thread_ids)?;
+        }
         struct_ser.end()
     }
 }
@@ -6368,6 +6416,15 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
             "helper_nanos",
             "helperNanos",
             "gauges",
+            "waited_for",
+            "waitedFor",
+            "started_by",
+            "startedBy",
+            "pool",
+            "thread_times",
+            "threadTimes",
+            "thread_ids",
+            "threadIds",
         ];
 
         #[allow(clippy::enum_variant_names)]
@@ -6380,6 +6437,11 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
             StarvedWaits,
             HelperNanos,
             Gauges,
+            WaitedFor,
+            StartedBy,
+            Pool,
+            ThreadTimes,
+            ThreadIds,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -6410,6 +6472,11 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
                             "starvedWaits" | "starved_waits" => Ok(GeneratedField::StarvedWaits),
                             "helperNanos" | "helper_nanos" => Ok(GeneratedField::HelperNanos),
                             "gauges" => Ok(GeneratedField::Gauges),
+                            "waitedFor" | "waited_for" => Ok(GeneratedField::WaitedFor),
+                            "startedBy" | "started_by" => Ok(GeneratedField::StartedBy),
+                            "pool" => Ok(GeneratedField::Pool),
+                            "threadTimes" | "thread_times" => Ok(GeneratedField::ThreadTimes),
+                            "threadIds" | "thread_ids" => Ok(GeneratedField::ThreadIds),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -6437,6 +6504,11 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
                 let mut starved_waits__ = None;
                 let mut helper_nanos__ = None;
                 let mut gauges__ = None;
+                let mut waited_for__ = None;
+                let mut started_by__ = None;
+                let mut pool__ = None;
+                let mut thread_times__ = None;
+                let mut thread_ids__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::State => {
@@ -6493,6 +6565,43 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
                             }
                             gauges__ = Some(map_.next_value()?);
                         }
+                        GeneratedField::WaitedFor => {
+                            if waited_for__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("waitedFor"));
+                            }
+                            waited_for__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::StartedBy => {
+                            if started_by__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("startedBy"));
+                            }
+                            started_by__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Pool => {
+                            if pool__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("pool"));
+                            }
+                            pool__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::ThreadTimes => {
+                            if thread_times__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("threadTimes"));
+                            }
+                            thread_times__ = map_.next_value()?;
+                        }
+                        GeneratedField::ThreadIds => {
+                            if thread_ids__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("threadIds"));
+                            }
+                            thread_ids__ = 
+                                Some(map_.next_value::<Vec<::pbjson::private::NumberDeserialize<_>>>()?
+                                    .into_iter().map(|x| x.0).collect())
+                            ;
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -6507,6 +6616,11 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
                     starved_waits: starved_waits__,
                     helper_nanos: helper_nanos__.unwrap_or_default(),
                     gauges: gauges__.unwrap_or_default(),
+                    waited_for: waited_for__.unwrap_or_default(),
+                    started_by: started_by__,
+                    pool: pool__,
+                    thread_times: thread_times__,
+                    thread_ids: thread_ids__.unwrap_or_default(),
                 })
             }
         }
@@ -7894,6 +8008,103 @@ impl<'de> serde::Deserialize<'de> for Phase {
         deserializer.deserialize_struct("flowgauge.v1.Phase", FIELDS, GeneratedVisitor)
     }
 }
+impl serde::Serialize for PoolSample {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if self.threads != 0 {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.PoolSample", len)?;
+        if self.threads != 0 {
+            struct_ser.serialize_field("threads", &self.threads)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for PoolSample {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "threads",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Threads,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "threads" => Ok(GeneratedField::Threads),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = PoolSample;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.PoolSample")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<PoolSample, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut threads__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Threads => {
+                            if threads__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("threads"));
+                            }
+                            threads__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(PoolSample {
+                    threads: threads__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.PoolSample", FIELDS, GeneratedVisitor)
+    }
+}
 impl serde::Serialize for PortSample {
     #[allow(deprecated)]
     fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
@@ -8173,6 +8384,145 @@ impl<'de> serde::Deserialize<'de> for PortStatistics {
             }
         }
         deserializer.deserialize_struct("flowgauge.v1.PortStatistics", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for Refusals {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if self.channel != 0 {
+            len += 1;
+        }
+        if self.refused != 0 {
+            len += 1;
+        }
+        if self.dropped != 0 {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.Refusals", len)?;
+        if self.channel != 0 {
+            struct_ser.serialize_field("channel", &self.channel)?;
+        }
+        if self.refused != 0 {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("refused", ToString::to_string(&self.refused).as_str())?;
+        }
+        if self.dropped != 0 {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("dropped", ToString::to_string(&self.dropped).as_str())?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for Refusals {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "channel",
+            "refused",
+            "dropped",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Channel,
+            Refused,
+            Dropped,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "channel" => Ok(GeneratedField::Channel),
+                            "refused" => Ok(GeneratedField::Refused),
+                            "dropped" => Ok(GeneratedField::Dropped),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = Refusals;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.Refusals")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<Refusals, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut channel__ = None;
+                let mut refused__ = None;
+                let mut dropped__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Channel => {
+                            if channel__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("channel"));
+                            }
+                            channel__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::Refused => {
+                            if refused__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("refused"));
+                            }
+                            refused__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::Dropped => {
+                            if dropped__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("dropped"));
+                            }
+                            dropped__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(Refusals {
+                    channel: channel__.unwrap_or_default(),
+                    refused: refused__.unwrap_or_default(),
+                    dropped: dropped__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.Refusals", FIELDS, GeneratedVisitor)
     }
 }
 impl serde::Serialize for Reply {
@@ -8877,6 +9227,12 @@ impl serde::Serialize for Sample {
         if !self.warnings.is_empty() {
             len += 1;
         }
+        if !self.refusals.is_empty() {
+            len += 1;
+        }
+        if !self.pools.is_empty() {
+            len += 1;
+        }
         if !self.holds.is_empty() {
             len += 1;
         }
@@ -8920,6 +9276,12 @@ impl serde::Serialize for Sample {
         if !self.warnings.is_empty() {
             struct_ser.serialize_field("warnings", &self.warnings)?;
         }
+        if !self.refusals.is_empty() {
+            struct_ser.serialize_field("refusals", &self.refusals)?;
+        }
+        if !self.pools.is_empty() {
+            struct_ser.serialize_field("pools", &self.pools)?;
+        }
         if !self.holds.is_empty() {
             struct_ser.serialize_field("holds", &self.holds)?;
         }
@@ -8947,6 +9309,8 @@ impl<'de> serde::Deserialize<'de> for Sample {
             "lanes",
             "cpu",
             "warnings",
+            "refusals",
+            "pools",
             "holds",
             "coverage",
         ];
@@ -8963,6 +9327,8 @@ impl<'de> serde::Deserialize<'de> for Sample {
             Lanes,
             Cpu,
             Warnings,
+            Refusals,
+            Pools,
             Holds,
             Coverage,
             __SkipField__,
@@ -8997,6 +9363,8 @@ impl<'de> serde::Deserialize<'de> for Sample {
                             "lanes" => Ok(GeneratedField::Lanes),
                             "cpu" => Ok(GeneratedField::Cpu),
                             "warnings" => Ok(GeneratedField::Warnings),
+                            "refusals" => Ok(GeneratedField::Refusals),
+                            "pools" => Ok(GeneratedField::Pools),
                             "holds" => Ok(GeneratedField::Holds),
                             "coverage" => Ok(GeneratedField::Coverage),
                             _ => Ok(GeneratedField::__SkipField__),
@@ -9028,6 +9396,8 @@ impl<'de> serde::Deserialize<'de> for Sample {
                 let mut lanes__ = None;
                 let mut cpu__ = None;
                 let mut warnings__ = None;
+                let mut refusals__ = None;
+                let mut pools__ = None;
                 let mut holds__ = None;
                 let mut coverage__ = None;
                 while let Some(k) = map_.next_key()? {
@@ -9096,6 +9466,18 @@ impl<'de> serde::Deserialize<'de> for Sample {
                             }
                             warnings__ = Some(map_.next_value()?);
                         }
+                        GeneratedField::Refusals => {
+                            if refusals__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("refusals"));
+                            }
+                            refusals__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Pools => {
+                            if pools__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("pools"));
+                            }
+                            pools__ = Some(map_.next_value()?);
+                        }
                         GeneratedField::Holds => {
                             if holds__.is_some() {
                                 return Err(serde::de::Error::duplicate_field("holds"));
@@ -9124,6 +9506,8 @@ impl<'de> serde::Deserialize<'de> for Sample {
                     lanes: lanes__.unwrap_or_default(),
                     cpu: cpu__,
                     warnings: warnings__.unwrap_or_default(),
+                    refusals: refusals__.unwrap_or_default(),
+                    pools: pools__.unwrap_or_default(),
                     holds: holds__.unwrap_or_default(),
                     coverage: coverage__,
                 })
@@ -10088,6 +10472,216 @@ impl<'de> serde::Deserialize<'de> for Suggestion {
             }
         }
         deserializer.deserialize_struct("flowgauge.v1.Suggestion", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for ThreadTimes {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if self.computing_nanos != 0 {
+            len += 1;
+        }
+        if self.core_wait_nanos != 0 {
+            len += 1;
+        }
+        if self.sleeping_nanos != 0 {
+            len += 1;
+        }
+        if self.disk_nanos != 0 {
+            len += 1;
+        }
+        if self.network_nanos != 0 {
+            len += 1;
+        }
+        if self.parked_nanos != 0 {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.ThreadTimes", len)?;
+        if self.computing_nanos != 0 {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("computingNanos", ToString::to_string(&self.computing_nanos).as_str())?;
+        }
+        if self.core_wait_nanos != 0 {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("coreWaitNanos", ToString::to_string(&self.core_wait_nanos).as_str())?;
+        }
+        if self.sleeping_nanos != 0 {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("sleepingNanos", ToString::to_string(&self.sleeping_nanos).as_str())?;
+        }
+        if self.disk_nanos != 0 {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("diskNanos", ToString::to_string(&self.disk_nanos).as_str())?;
+        }
+        if self.network_nanos != 0 {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("networkNanos", ToString::to_string(&self.network_nanos).as_str())?;
+        }
+        if self.parked_nanos != 0 {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("parkedNanos", ToString::to_string(&self.parked_nanos).as_str())?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for ThreadTimes {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "computing_nanos",
+            "computingNanos",
+            "core_wait_nanos",
+            "coreWaitNanos",
+            "sleeping_nanos",
+            "sleepingNanos",
+            "disk_nanos",
+            "diskNanos",
+            "network_nanos",
+            "networkNanos",
+            "parked_nanos",
+            "parkedNanos",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            ComputingNanos,
+            CoreWaitNanos,
+            SleepingNanos,
+            DiskNanos,
+            NetworkNanos,
+            ParkedNanos,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "computingNanos" | "computing_nanos" => Ok(GeneratedField::ComputingNanos),
+                            "coreWaitNanos" | "core_wait_nanos" => Ok(GeneratedField::CoreWaitNanos),
+                            "sleepingNanos" | "sleeping_nanos" => Ok(GeneratedField::SleepingNanos),
+                            "diskNanos" | "disk_nanos" => Ok(GeneratedField::DiskNanos),
+                            "networkNanos" | "network_nanos" => Ok(GeneratedField::NetworkNanos),
+                            "parkedNanos" | "parked_nanos" => Ok(GeneratedField::ParkedNanos),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = ThreadTimes;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.ThreadTimes")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<ThreadTimes, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut computing_nanos__ = None;
+                let mut core_wait_nanos__ = None;
+                let mut sleeping_nanos__ = None;
+                let mut disk_nanos__ = None;
+                let mut network_nanos__ = None;
+                let mut parked_nanos__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::ComputingNanos => {
+                            if computing_nanos__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("computingNanos"));
+                            }
+                            computing_nanos__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::CoreWaitNanos => {
+                            if core_wait_nanos__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("coreWaitNanos"));
+                            }
+                            core_wait_nanos__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::SleepingNanos => {
+                            if sleeping_nanos__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("sleepingNanos"));
+                            }
+                            sleeping_nanos__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::DiskNanos => {
+                            if disk_nanos__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("diskNanos"));
+                            }
+                            disk_nanos__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::NetworkNanos => {
+                            if network_nanos__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("networkNanos"));
+                            }
+                            network_nanos__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::ParkedNanos => {
+                            if parked_nanos__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("parkedNanos"));
+                            }
+                            parked_nanos__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(ThreadTimes {
+                    computing_nanos: computing_nanos__.unwrap_or_default(),
+                    core_wait_nanos: core_wait_nanos__.unwrap_or_default(),
+                    sleeping_nanos: sleeping_nanos__.unwrap_or_default(),
+                    disk_nanos: disk_nanos__.unwrap_or_default(),
+                    network_nanos: network_nanos__.unwrap_or_default(),
+                    parked_nanos: parked_nanos__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.ThreadTimes", FIELDS, GeneratedVisitor)
     }
 }
 impl serde::Serialize for Times {
@@ -11098,6 +11692,124 @@ impl<'de> serde::Deserialize<'de> for Wait {
             }
         }
         deserializer.deserialize_struct("flowgauge.v1.Wait", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for WaitedFor {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if self.operator != 0 {
+            len += 1;
+        }
+        if self.nanos != 0 {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.WaitedFor", len)?;
+        if self.operator != 0 {
+            struct_ser.serialize_field("operator", &self.operator)?;
+        }
+        if self.nanos != 0 {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("nanos", ToString::to_string(&self.nanos).as_str())?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for WaitedFor {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "operator",
+            "nanos",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Operator,
+            Nanos,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "operator" => Ok(GeneratedField::Operator),
+                            "nanos" => Ok(GeneratedField::Nanos),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = WaitedFor;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.WaitedFor")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<WaitedFor, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut operator__ = None;
+                let mut nanos__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Operator => {
+                            if operator__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("operator"));
+                            }
+                            operator__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::Nanos => {
+                            if nanos__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("nanos"));
+                            }
+                            nanos__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(WaitedFor {
+                    operator: operator__.unwrap_or_default(),
+                    nanos: nanos__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.WaitedFor", FIELDS, GeneratedVisitor)
     }
 }
 impl serde::Serialize for Worker {
