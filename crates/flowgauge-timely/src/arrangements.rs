@@ -24,11 +24,13 @@ const FIGURES: [(&str, Combine); 3] = [
     ("pending records", Combine::Sum),
 ];
 
-/// It can outlive its operator, for as long as the program keeps a handle on its trace.
+/// The sizes of one arrangement. It outlives its operator for as long as the program keeps a handle on
+/// the trace.
 #[derive(Default)]
 struct Arrangement {
     identifier: usize,
-    /// `None` until the log has spoken of it: a reduce has no batcher, and not every batcher logs.
+    /// A figure is `None` until an event mentions it: a reduce has no batcher, and not every batcher
+    /// logs.
     figures: [Option<i64>; 3],
     gauges: [Option<Gauge>; 3],
     changed: bool,
@@ -46,14 +48,15 @@ struct Arrangements {
     sweep_at: usize,
 }
 
-/// The way for the program's own readers onto the log.
+/// Adds the program's own readers to the log.
 pub(crate) struct Readers {
     tees: Tees<DifferentialEvent>,
     flush: Weak<EarlyFlush>,
 }
 
-/// The logger, while the program has no reader on it. An early flush happens inside the `"timely"`
-/// logger, where a reader that sends to a dataflow would panic. Nor may the reader be kept alive.
+/// The logger, for flushing it ahead of timely. It is `None` once the program has a reader: the flush
+/// runs inside the `"timely"` logger, where a reader that sends to a dataflow would panic, and this
+/// handle would keep the reader alive.
 type EarlyFlush = RefCell<Option<Logger<DifferentialEventBuilder>>>;
 
 impl Readers {
@@ -66,8 +69,9 @@ impl Readers {
     }
 }
 
-/// Listens to the log. Call the closure when a dataflow has been built, so that its arrangements
-/// find their operators even if these end in their first step, and before the worker parks.
+/// Listens to the log. The returned closure flushes it. Call the closure before the worker parks, and
+/// when a dataflow has been built, so that arrangements find their operators even if those end in their
+/// first step.
 pub(crate) fn follow(
     worker: &Worker,
     recorder: &Rc<RefCell<Recorder>>,
@@ -79,7 +83,7 @@ pub(crate) fn follow(
         Some(events) => events
             .iter()
             .for_each(|(_, event)| arrangements.count(event)),
-        // Only at a flush, since a merge takes its inputs off before it adds its output.
+        // Publish only at a flush, since a merge subtracts its inputs before it adds its output.
         None if arrangements.changed.is_empty() => {}
         None => {
             if let Ok(mut recorder) = recorder.try_borrow_mut() {
@@ -155,7 +159,7 @@ impl Arrangements {
     }
 
     fn publish(&mut self, recorder: &mut Recorder) {
-        let worker = recorder.beacon.worker as u32;
+        let worker = recorder.heartbeat.worker as u32;
         while let Some(identifier) = self.changed.pop() {
             let arrangement = self.find(identifier);
             arrangement.changed = false;

@@ -28,24 +28,41 @@
 //!
 //! # How it works
 //!
-//! Each worker turns its own log into calls of flowgauge's hooks, on its own thread. One thread per
-//! computation looks four times a second for silent workers and for who holds the frontier. It shares
-//! no lock with the workers for longer than it takes to swap two lists.
+//! Each worker turns its own log into calls of flowgauge's hooks, on its own thread (`record`). One
+//! thread per computation, the watcher, checks four times a second for silent workers and for who holds
+//! the frontier (`watch`). It shares no lock with the workers for longer than it takes to swap two
+//! lists.
+//!
+//! A module imports only from the rows below its own.
+//!
+//! | Modules | Job |
+//! |---|---|
+//! | `computation`, then `attached` | The public handles |
+//! | `progress`, `arrangements` | Read the progress logs, and differential's log |
+//! | `record` | Reads the `"timely"` log |
+//! | `lines`, `watch` | Source lines, and the watcher |
+//! | `shared` | What the workers and the watcher share |
+//! | `frontier`, `heartbeat` | Who holds the frontier, and when each worker last reported |
+//! | `graph` | A dataflow's operators in the run |
+//! | `plan`, `logs` | A dataflow's shape, and listening to a log |
 
 #[cfg(feature = "differential")]
 mod arrangements;
-mod attach;
+mod attached;
 mod computation;
 mod frontier;
+mod graph;
+mod heartbeat;
 mod lines;
 mod logs;
-mod outline;
 mod plan;
+mod progress;
 mod record;
+mod shared;
 mod watch;
 
-pub use attach::{Attached, attach};
-pub use computation::Computation;
+pub use attached::Attached;
+pub use computation::{Computation, attach};
 #[cfg(feature = "allocator")]
 pub use lines::allocator::SourceLines;
 pub use lines::labels::{at, here};

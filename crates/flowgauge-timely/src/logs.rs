@@ -37,12 +37,12 @@ fn pass_on<E: Clone>(tees: &mut [Tee<E>], time: &Duration, batch: &mut Option<Ba
     }
 }
 
-/// Gives `hear` each batch of the log `name`, and `None` at each flush. A logger that was there
-/// already gets the events next, though timely then stamps them anew.
+/// Gives `on_batch` each batch of the log `name`, and `None` at each flush. If the log had a logger
+/// already, that logger gets the events next, though with new timestamps.
 pub(crate) fn listen<E: Clone + 'static>(
     worker: &Worker,
     name: String,
-    mut hear: impl FnMut(Duration, Option<&[(Duration, E)]>) + 'static,
+    mut on_batch: impl FnMut(Duration, Option<&[(Duration, E)]>) + 'static,
 ) -> (Tees<E>, Undo) {
     let readers = Rc::<RefCell<Vec<Tee<E>>>>::default();
     let (tees, ours) = (Tees(Rc::downgrade(&readers)), Rc::downgrade(&readers));
@@ -54,15 +54,15 @@ pub(crate) fn listen<E: Clone + 'static>(
             None => earlier.flush(),
         });
     }
-    // What is replaced may flush as it is dropped, so the registry is let go of first.
+    // The replaced logger may flush when it is dropped, so it is kept until the registry is released.
     let _replaced = worker.log_register().map(|mut registry| {
         registry.insert::<Builder<E>, _>(&name, move |time, batch| {
-            hear(*time, batch.as_deref());
+            on_batch(*time, batch.as_deref());
             pass_on(&mut readers.borrow_mut(), time, batch);
         })
     });
     let undo = move |worker: &Worker| {
-        // Otherwise the program has put a logger of its own in the place of ours.
+        // If our readers are gone, the program has replaced our logger with its own, which must stay.
         let registry = worker.log_register().filter(|_| ours.strong_count() > 0);
         let earlier = to_put_back.and_then(|earlier| earlier.upgrade());
         let _replaced = registry.map(|mut registry| match earlier {

@@ -4,20 +4,20 @@
 //! that enters or leaves a scope passes several channels. Only the last, into a leaf, is a queue.
 
 use std::collections::{HashMap, HashSet};
+use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
 
 use timely::logging::{ChannelsEvent, OperatesEvent};
 
-use crate::lines::Location;
-
 /// The operators that a run gets before dataflows begin to share ids.
 const OPERATORS_WITH_OWN_IDS: usize = 10_000;
-/// The shapes that are remembered for that.
-const SHAPES: usize = 20_000;
+/// The most dataflow shapes that are remembered for sharing ids.
+const MAX_SHAPES: usize = 20_000;
 
 /// What has been logged of one dataflow.
 #[derive(Default)]
-pub(crate) struct Draft {
+pub(crate) struct PlanBuilder {
     pub(crate) operators: Vec<OperatesEvent>,
     pub(crate) channels: Vec<ChannelsEvent>,
 }
@@ -43,6 +43,26 @@ pub(crate) struct Node {
     pub(crate) has_inputs: bool,
 }
 
+/// A place in the user's source. It displays as `bfs.rs:16`.
+#[derive(Clone, Debug, Hash, PartialEq, Eq)]
+pub(crate) struct Location {
+    pub(crate) file: Arc<str>,
+    /// 0 is unknown.
+    pub(crate) line: u32,
+    pub(crate) column: u32,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.file.rsplit(['/', '\\']).next().unwrap_or_default())?;
+        if self.line > 0 {
+            write!(f, ":{}", self.line)
+        } else {
+            Ok(())
+        }
+    }
+}
+
 /// A channel into a leaf, traced back to the leaf that feeds it.
 #[derive(Hash)]
 pub(crate) struct Edge {
@@ -54,7 +74,7 @@ pub(crate) struct Edge {
     pub(crate) arranged: bool,
 }
 
-impl Draft {
+impl PlanBuilder {
     /// The plan, and the identifier of each edge's channel. The root must have been logged.
     pub(crate) fn finish(mut self) -> (Plan, Vec<usize>) {
         self.operators
@@ -161,7 +181,7 @@ impl Node {
         format!("{}@{dataflow}{inner}", self.name)
     }
 
-    /// What the hints know it as.
+    /// The operator's kind, by which hint rules select it.
     pub(crate) fn kind(&self) -> &'static str {
         match self.name.as_str() {
             _ if self.is_scope => "scope",
@@ -176,8 +196,8 @@ impl Node {
         }
     }
 
-    /// How a sentence names it, such as `Reduce at bfs.rs:16`.
-    pub(crate) fn mention(&self) -> String {
+    /// The node's name in a sentence, such as `Reduce at bfs.rs:16`.
+    pub(crate) fn describe(&self) -> String {
         let name = if self.kind() == "input" {
             "the input"
         } else {
@@ -193,15 +213,16 @@ impl Node {
     }
 }
 
-/// Chooses the number that a dataflow's ids have.
+/// Chooses the dataflow number in operators' ids: the 0 of `Reduce@0.3.2`.
 ///
-/// That is its own index until the run has many operators. From then on a dataflow counts on in the
-/// rows of an earlier one of the same shape, so that dataflows can come and go without end. Every
-/// worker builds the same dataflows in the same order, so all choose alike without talking.
+/// At first the number is the dataflow's index. Once the run has many operators, a new dataflow reuses
+/// the ids of an earlier dataflow of the same shape, so that dataflows can come and go in bounded
+/// memory. Every worker builds the same dataflows in the same order, so all workers choose the same
+/// numbers.
 #[derive(Default)]
 pub(crate) struct Numbering {
     operators: usize,
-    /// By the hash of a shape: the numbers that it has, and how often they have been taken over.
+    /// By the hash of a shape: the numbers of dataflows with that shape, and how often one was reused.
     shapes: HashMap<u64, (Vec<usize>, usize)>,
 }
 
@@ -220,7 +241,7 @@ impl Numbering {
             return numbers[(*turns - 1) % numbers.len()];
         }
         self.operators += plan.nodes.len();
-        if self.shapes.len() < SHAPES {
+        if self.shapes.len() < MAX_SHAPES {
             self.shapes.entry(shape).or_default().0.push(index);
         }
         index

@@ -1,43 +1,43 @@
 //! Tells the holders that cause a frontier from those that only wait behind them.
 //!
-//! Holders are taken by their time in the dataflow's own scope, and at the same time in the order in
-//! which they were built, which is upstream first. One that no earlier holder reaches is a cause.
+//! Holders are sorted by their time in the dataflow's root scope, and then by the order in which they
+//! were built, which puts upstream first. A holder is a cause if no earlier holder is upstream of it.
 
 use std::any::Any;
 use std::cmp::Ordering;
 use std::collections::VecDeque;
 
 use super::time::Time;
-use super::{Holder, Holdings};
+use super::{Holder, Progress};
 use crate::plan::Plan;
 
 /// The most victims that a cause lists.
-const VICTIMS: usize = 64;
+const MAX_VICTIMS: usize = 64;
 
 #[derive(Debug, Default)]
 pub(crate) struct Cause {
     pub(crate) node: usize,
-    /// Those that hold it. Empty if unread messages do.
+    /// The workers with a capability at `time`. Empty if unread messages hold the frontier.
     pub(crate) workers: Vec<u32>,
     pub(crate) time: String,
     /// The operators downstream, the nearest first.
     pub(crate) victims: Vec<usize>,
-    /// The latest time of a source that it holds back: itself on another worker, or another source
-    /// that feeds one of its victims.
+    /// The latest time of a source that is ahead of this cause: the same operator on another worker, or
+    /// another source that feeds one of its victims.
     pub(crate) ahead: Option<String>,
     /// Whether a victim is known to have work at that time.
     pub(crate) has_waiting_work: bool,
-    /// A scope upstream of which nothing is known, so that it may be the victim of what is in there.
+    /// An upstream scope whose progress is unknown. The true cause may be inside that scope.
     pub(crate) behind: Option<usize>,
 }
 
 /// The causes, the earliest first, and the first scope whose holders are unknown.
-pub(crate) fn causes(plan: &Plan, holdings: Holdings) -> (Vec<Cause>, Option<usize>) {
-    let Holdings {
+pub(crate) fn causes(plan: &Plan, progress: Progress) -> (Vec<Cause>, Option<usize>) {
+    let Progress {
         mut holders,
         mut scopes,
-    } = holdings;
-    // A scope whose times cannot be taken to the dataflow's own is as good as unheard.
+    } = progress;
+    // A scope whose times cannot be converted to the root's timestamp type counts as unknown.
     let own_type = holders
         .iter()
         .min_by_key(|holder| plan.nodes[holder.node].address.len())
@@ -99,7 +99,7 @@ pub(crate) fn causes(plan: &Plan, holdings: Holdings) -> (Vec<Cause>, Option<usi
             None => {
                 reached[node] = Some(number);
                 let victims = &mut causes[number].0.victims;
-                if node != holder.node && victims.len() < VICTIMS {
+                if node != holder.node && victims.len() < MAX_VICTIMS {
                     victims.push(node);
                 }
                 true
@@ -107,7 +107,8 @@ pub(crate) fn causes(plan: &Plan, holdings: Holdings) -> (Vec<Cause>, Option<usi
         });
     }
 
-    // A scope keeps its first updates back until its inputs leave the least time.
+    // A scope sends no updates until its inputs leave the minimum time, so until then it is not
+    // unknown.
     let at_start =
         |node: usize| reached[node].is_some_and(|cause: usize| causes[cause].1.is_initial);
     let (mut behind, mut unknown) = (vec![None; plan.nodes.len()], None);
@@ -150,11 +151,13 @@ fn is_later(holder: &Holder, than: &Holder) -> bool {
     outermost(holder).compare(outermost(than)) == Some(Ordering::Greater)
 }
 
-/// Within one loop the round comes before the place, since a loop's end is upstream of its start.
+/// Sorts holders. Within a loop the round counts before the operator's position, since the end of one
+/// round is upstream of the start of the next.
 fn order(plan: &Plan, first: &Holder, second: &Holder) -> Ordering {
     // The operator or scope at the dataflow's top level that holds it.
     let top = |holder: &Holder| plan.nodes[holder.node].address.get(1);
-    // The time one level in, which those outside any loop lack. Its type only keeps the order total.
+    // The time in the outermost loop, if the holder is in a loop. Types are compared only to keep the
+    // order total.
     fn round(holder: &Holder) -> Option<&dyn Time> {
         holder.times.iter().rev().nth(1).map(|time| &**time)
     }
@@ -174,8 +177,8 @@ fn order(plan: &Plan, first: &Holder, second: &Holder) -> Ordering {
         .then_with(|| place(first).cmp(&place(second)))
 }
 
-/// Visits what is downstream of a node, or of one of its outputs, the nearest first. It goes on past
-/// a node if `visit` returns true, which it must do only once for each.
+/// Visits the nodes downstream of `start`, or of one of its outputs, breadth first. The search
+/// continues past a node if `visit` returns true, which it may do only once per node.
 fn walk(plan: &Plan, start: usize, port: Option<usize>, mut visit: impl FnMut(usize) -> bool) {
     let mut queue = VecDeque::from([(start, port)]);
     while let Some((node, port)) = queue.pop_front() {

@@ -4,15 +4,15 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, LazyLock, Mutex};
 
-use super::Location;
 use crate::lock;
+use crate::plan::Location;
 
 /// Enough to get out of the allocator, std and the engine's own layers in an unoptimised build.
-const FRAMES: usize = 64;
+const MAX_FRAMES: usize = 64;
 const ENGINE_CRATES: [&str; 2] = ["timely", "differential-dataflow"];
 
-/// One function of a frame, which holds several if they were inlined.
-enum Code {
+/// Whose code a function is. A frame has several functions if some were inlined.
+enum Origin {
     Engine,
     User(Location),
     /// The standard library, or code without debug information.
@@ -21,25 +21,26 @@ enum Code {
 
 /// The return addresses, the innermost first.
 pub(super) fn capture() -> Vec<usize> {
-    let mut addresses = Vec::with_capacity(FRAMES);
+    let mut addresses = Vec::with_capacity(MAX_FRAMES);
     backtrace::trace(|frame| {
         addresses.push(frame.ip().expose_provenance());
-        addresses.len() < FRAMES
+        addresses.len() < MAX_FRAMES
     });
     addresses.shrink_to_fit();
     addresses
 }
 
-/// The first line of the user's outside the engine. One inside it is the allocator's.
+/// The user's line that called into the engine. User code inside the engine's frames is skipped, since
+/// that is the user's allocator.
 pub(super) fn caller(addresses: &[usize]) -> Option<Location> {
-    /// It has at most one entry per call site of the program.
-    static KNOWN: LazyLock<Mutex<HashMap<usize, Vec<Code>>>> = LazyLock::new(Mutex::default);
+    /// Resolved addresses. There is at most one entry per call site of the program.
+    static KNOWN: LazyLock<Mutex<HashMap<usize, Vec<Origin>>>> = LazyLock::new(Mutex::default);
     let (mut known, mut has_passed_engine) = (lock(&KNOWN), false);
     for &address in addresses {
-        for code in known.entry(address).or_insert_with(|| resolve(address)) {
-            match code {
-                Code::Engine => has_passed_engine = true,
-                Code::User(location) if has_passed_engine => return Some(location.clone()),
+        for origin in known.entry(address).or_insert_with(|| resolve(address)) {
+            match origin {
+                Origin::Engine => has_passed_engine = true,
+                Origin::User(location) if has_passed_engine => return Some(location.clone()),
                 _ => {}
             }
         }
@@ -47,26 +48,26 @@ pub(super) fn caller(addresses: &[usize]) -> Option<Location> {
     None
 }
 
-fn resolve(address: usize) -> Vec<Code> {
-    let mut codes = Vec::new();
+fn resolve(address: usize) -> Vec<Origin> {
+    let mut origins = Vec::new();
     backtrace::resolve(std::ptr::with_exposed_provenance_mut(address), |symbol| {
         let name = symbol
             .name()
             .map(|name| format!("{name:#}"))
             .unwrap_or_default();
-        codes.push(match symbol.filename().zip(symbol.lineno()) {
-            Some((file, _)) if is_standard_library(file) => Code::Other,
-            Some((file, _)) if is_engine(file) => Code::Engine,
-            Some((file, line)) => Code::User(Location {
+        origins.push(match symbol.filename().zip(symbol.lineno()) {
+            Some((file, _)) if is_standard_library(file) => Origin::Other,
+            Some((file, _)) if is_engine(file) => Origin::Engine,
+            Some((file, line)) => Origin::User(Location {
                 file: shorten(file),
                 line,
                 column: symbol.colno().unwrap_or(0),
             }),
-            None if name.trim_start_matches('<').starts_with("timely::") => Code::Engine,
-            None => Code::Other,
+            None if name.trim_start_matches('<').starts_with("timely::") => Origin::Engine,
+            None => Origin::Other,
         });
     });
-    codes
+    origins
 }
 
 fn is_standard_library(file: &Path) -> bool {
@@ -94,7 +95,7 @@ fn is_engine(file: &Path) -> bool {
         .any(|rest| rest.is_empty() || is_version(rest))
 }
 
-/// Debug information has whole paths, where `file!()` and labels have them from the workspace.
+/// Makes a path relative to the current directory, so that it matches those of `file!()` and of labels.
 fn shorten(file: &Path) -> Arc<str> {
     let here = std::env::current_dir().unwrap_or_default();
     let inside = file

@@ -4,7 +4,8 @@ use timely::dataflow::Scope;
 use timely::progress::Timestamp;
 use timely::worker::Worker;
 
-use super::{Location, labels_of};
+use super::labels_of;
+use crate::plan::Location;
 
 /// Labels every operator that `build` makes with the line of this call. Calls may nest, and the
 /// innermost counts.

@@ -1,6 +1,6 @@
 //! Where in the user's program each operator was built.
 //!
-//! timely numbers operators as they are built, so a stretch of identifiers stands for a place.
+//! timely numbers operators as they are built, so a range of identifiers maps to a source line.
 
 #[cfg(feature = "allocator")]
 pub(crate) mod allocator;
@@ -9,52 +9,30 @@ mod frames;
 pub(crate) mod labels;
 
 use std::cell::RefCell;
-use std::fmt;
 use std::ops::Range;
 use std::rc::{Rc, Weak};
-use std::sync::Arc;
 
 use timely::worker::Worker;
 
-use crate::computation::Shared;
-use crate::plan::Node;
+use crate::plan::{Location, Node};
+use crate::shared::Shared;
 
-/// It displays as the file's name and the line.
-#[derive(Clone, Debug, Hash, PartialEq, Eq)]
-pub(crate) struct Location {
-    pub(crate) file: Arc<str>,
-    /// 0 is unknown.
-    pub(crate) line: u32,
-    pub(crate) column: u32,
-}
-
-impl fmt::Display for Location {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.file.rsplit(['/', '\\']).next().unwrap_or_default())?;
-        if self.line > 0 {
-            write!(f, ":{}", self.line)
-        } else {
-            Ok(())
-        }
-    }
-}
-
-/// Those of dataflows that are being built. An inner one comes before those around it.
+/// The labels of the dataflows that are being built. An inner label comes before the labels around it.
 type Labels = RefCell<Vec<(Range<usize>, Location)>>;
 
 thread_local! {
     /// The labels of this thread's attached workers, of which there is nearly always one.
-    static OPEN: RefCell<Vec<(usize, Weak<Labels>)>> = const { RefCell::new(Vec::new()) };
+    static ATTACHED: RefCell<Vec<(usize, Weak<Labels>)>> = const { RefCell::new(Vec::new()) };
 }
 
-/// Tells a worker from the others on its thread. Its clones have the same.
+/// Identifies a worker among those on its thread. Clones of a worker have the same key.
 fn key(worker: &Worker) -> usize {
     Rc::as_ptr(&worker.activations()).addr()
 }
 
 fn labels_of(worker: &Worker) -> Option<Rc<Labels>> {
     let key = key(worker);
-    OPEN.with_borrow(|open| {
+    ATTACHED.with_borrow(|open| {
         open.iter()
             .filter(|(other, _)| *other == key)
             .find_map(|(_, labels)| labels.upgrade())
@@ -67,12 +45,12 @@ pub(crate) struct Lines {
     labels: Rc<Labels>,
     #[cfg(feature = "allocator")]
     traces: Rc<allocator::Traces>,
-    /// Keeps the worker's key from being given to another.
+    /// Keeps the allocation whose address is the worker's key, so that no other worker gets that key.
     _key: Option<Weak<dyn std::any::Any>>,
 }
 
 impl Lines {
-    pub(crate) fn is_open(worker: &Worker) -> bool {
+    pub(crate) fn is_attached(worker: &Worker) -> bool {
         labels_of(worker).is_some()
     }
 
@@ -82,7 +60,7 @@ impl Lines {
             _key: Some(Rc::downgrade(&activations)),
             ..Self::default()
         };
-        OPEN.with_borrow_mut(|open| {
+        ATTACHED.with_borrow_mut(|open| {
             open.retain(|(_, labels)| labels.strong_count() > 0);
             open.push((key(worker), Rc::downgrade(&lines.labels)));
         });
@@ -90,17 +68,19 @@ impl Lines {
     }
 
     #[cfg(feature = "allocator")]
-    pub(crate) fn arm(&self, worker: &Worker) -> allocator::Armed {
-        allocator::Armed::new(worker, &self.traces)
+    pub(crate) fn start_tracing(&self, worker: &Worker) -> allocator::TracerGuard {
+        let worker = worker.clone();
+        allocator::TracerGuard::new(move || worker.peek_identifier(), &self.traces)
     }
 
-    /// Gives the nodes of a dataflow that has just been built their places. A label comes first.
+    /// Sets the source locations of a dataflow that has just been built. A label wins over a backtrace.
     #[cfg_attr(not(feature = "allocator"), allow(unused_variables))]
     pub(crate) fn locate(&self, nodes: &mut [Node], shared: &Shared) {
         let mut nodes: Vec<&mut Node> = nodes.iter_mut().collect();
         nodes.sort_unstable_by_key(|node| node.identifier);
         let root = nodes.first().map_or(0, |root| root.identifier);
-        // Earlier ones belong to a dataflow in the middle of which this one was built.
+        // Labels below `root` belong to another dataflow, which was still being built when this one
+        // began.
         for (identifiers, location) in self
             .labels
             .borrow_mut()
@@ -115,7 +95,7 @@ impl Lines {
     }
 }
 
-/// The part of `nodes`, which are in the order of their identifiers, that has these.
+/// The nodes with these identifiers. `nodes` must be sorted by identifier.
 fn within<'a, 'n>(
     nodes: &'a mut [&'n mut Node],
     identifiers: &Range<usize>,

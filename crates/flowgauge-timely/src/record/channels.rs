@@ -8,13 +8,13 @@ use std::collections::hash_map::Entry;
 use flowgauge::{Credit, Link, ReceiveProbe, SendProbe, Size, Unit};
 use timely::logging::MessagesEvent;
 
-use crate::computation::{Place, Shared};
+use crate::graph::{Ends, Graph};
 use crate::lock;
-use crate::outline::{Ends, Outline};
+use crate::shared::{Locality, Shared};
 
-/// The worker whose ends they are.
+/// The worker on whose thread this code runs.
 #[derive(Clone, Copy)]
-pub(super) struct Side<'a> {
+pub(super) struct LocalWorker<'a> {
     pub(super) shared: &'a Shared,
     pub(super) worker: usize,
 }
@@ -28,16 +28,16 @@ enum Sender {
     },
 }
 
-/// What has gone through a worker's queue to itself, and waits to be reported.
+/// Buffered counts of a worker's queue to itself.
 #[derive(Default)]
 pub(super) struct Unreported {
-    /// Those taken, and those sent.
+    /// Index 0 counts what was taken, and index 1 what was sent.
     messages: [u32; 2],
     records: [u64; 2],
 }
 
 impl Unreported {
-    /// Returns whether it is the first.
+    /// Returns whether the counts were empty before this message.
     #[inline]
     pub(super) fn add(&mut self, message: &MessagesEvent) -> bool {
         let (is_first, end) = (self.messages == [0; 2], usize::from(message.is_send));
@@ -50,7 +50,7 @@ impl Unreported {
 pub(super) struct Channel {
     own: (SendProbe, ReceiveProbe),
     arranged: bool,
-    /// The operator and the port on which what is taken also counts.
+    /// The receiving operator's identifier and port, if taken records also count as its input.
     pub(super) input: Option<(usize, u32)>,
     edge: usize,
     /// By the other worker's index. Empty unless the channel exchanges data.
@@ -70,21 +70,21 @@ fn messages(count: u64, arranged: bool, mut each: impl FnMut(Size)) {
 
 /// Counts several messages, of which only the sum of the records is known.
 #[inline]
-fn several(messages: u64, mut records: u64, mut each: impl FnMut(Size)) {
+fn count_several(messages: u64, mut records: u64, mut each: impl FnMut(Size)) {
     (0..messages).for_each(|_| each(Size::records(std::mem::take(&mut records))));
 }
 
 fn describe(
-    outline: &Outline,
+    graph: &Graph,
     edge: usize,
-    side: Side<'_>,
+    local: LocalWorker<'_>,
     (from, to): (usize, usize),
 ) -> (Link, Credit) {
-    let edge = &outline.plan.edges[edge];
-    let link = side.shared.run.link(
-        &outline.operators[edge.source],
-        &outline.operators[edge.target],
-    );
+    let edge = &graph.plan.edges[edge];
+    let link = local
+        .shared
+        .run
+        .link(&graph.operators[edge.source], &graph.operators[edge.target]);
     let link = link
         .source_port(edge.source_port as u32)
         .port(edge.port as u32)
@@ -101,15 +101,15 @@ fn describe(
 
 impl Channel {
     pub(super) fn open(
-        outline: &Outline,
+        graph: &Graph,
         edge: usize,
         input: Option<(usize, u32)>,
-        side: Side<'_>,
+        local: LocalWorker<'_>,
     ) -> Self {
-        let (link, credit) = describe(outline, edge, side, (side.worker, side.worker));
+        let (link, credit) = describe(graph, edge, local, (local.worker, local.worker));
         Self {
             own: link.probes(credit),
-            arranged: outline.plan.edges[edge].arranged,
+            arranged: graph.plan.edges[edge].arranged,
             input,
             edge,
             senders: Vec::new(),
@@ -123,24 +123,24 @@ impl Channel {
         &mut self,
         count: u64,
         to: usize,
-        outline: &Outline,
-        side: Side<'_>,
+        graph: &Graph,
+        local: LocalWorker<'_>,
     ) -> bool {
         let probe = match self.senders.get_mut(to) {
-            _ if to == side.worker => &mut self.own.0,
+            _ if to == local.worker => &mut self.own.0,
             Some(Some(Sender::Open(probe))) => probe,
-            _ => return self.sent_first(count, to, outline, side),
+            _ => return self.sent_first(count, to, graph, local),
         };
         messages(count, self.arranged, |size| probe.sent(size));
         false
     }
 
     #[inline]
-    pub(super) fn taken(&mut self, count: u64, from: usize, outline: &Outline, side: Side<'_>) {
+    pub(super) fn taken(&mut self, count: u64, from: usize, graph: &Graph, local: LocalWorker<'_>) {
         let probe = match self.receivers.get_mut(from) {
-            _ if from == side.worker => &mut self.own.1,
+            _ if from == local.worker => &mut self.own.1,
             Some(Some(probe)) => probe,
-            _ => return self.taken_first(count, from, outline, side),
+            _ => return self.taken_first(count, from, graph, local),
         };
         messages(count, self.arranged, |size| probe.taken(size));
     }
@@ -152,15 +152,16 @@ impl Channel {
             true => (counts.records[end], 0),
             false => (counts.messages[end].into(), counts.records[end]),
         });
-        // A sample between the two must not find a queue that never was, and none is below 0.
-        several(taken.0, taken.1, |size| self.own.1.taken(size));
-        several(sent.0, sent.1, |size| self.own.0.sent(size));
+        // Takes go first. A sample between the two then sees a negative backlog, which shows as 0, and
+        // not a backlog that never existed.
+        count_several(taken.0, taken.1, |size| self.own.1.taken(size));
+        count_several(sent.0, sent.1, |size| self.own.0.sent(size));
         taken.1
     }
 
     #[cold]
-    fn sent_first(&mut self, count: u64, to: usize, outline: &Outline, side: Side<'_>) -> bool {
-        self.senders.resize_with(side.shared.peers(), || None);
+    fn sent_first(&mut self, count: u64, to: usize, graph: &Graph, local: LocalWorker<'_>) -> bool {
+        self.senders.resize_with(local.shared.peers(), || None);
         let Some(sender) = self.senders.get_mut(to) else {
             return false;
         };
@@ -175,18 +176,18 @@ impl Channel {
             messages(count, self.arranged, |_| *sent += 1);
             *records += if self.arranged { 0 } else { count };
         }
-        !self.open_sender(to, outline, side) && is_new
+        !self.open_sender(to, graph, local) && is_new
     }
 
     #[cold]
-    fn taken_first(&mut self, count: u64, from: usize, outline: &Outline, side: Side<'_>) {
+    fn taken_first(&mut self, count: u64, from: usize, graph: &Graph, local: LocalWorker<'_>) {
         // A worker of this process would have attached before it sent anything.
-        side.shared.settle(from, Place::Elsewhere);
-        self.receivers.resize_with(side.shared.peers(), || None);
+        local.shared.set_locality(from, Locality::Remote);
+        self.receivers.resize_with(local.shared.peers(), || None);
         let mut probe = self.end(
-            outline,
-            side,
-            (from, side.worker),
+            graph,
+            local,
+            (from, local.worker),
             |ends| &mut ends.1,
             Link::receive_probe,
         );
@@ -197,52 +198,54 @@ impl Channel {
     }
 
     /// Returns whether sends are still deferred.
-    pub(super) fn open_deferred(&mut self, outline: &Outline, side: Side<'_>) -> bool {
+    pub(super) fn open_deferred(&mut self, graph: &Graph, local: LocalWorker<'_>) -> bool {
         (0..self.senders.len())
-            .filter(|&to| !self.open_sender(to, outline, side))
+            .filter(|&to| !self.open_sender(to, graph, local))
             .count()
             > 0
     }
 
-    /// Counts what was deferred for `to`. Returns false if that worker's place is still unknown.
-    fn open_sender(&mut self, to: usize, outline: &Outline, side: Side<'_>) -> bool {
+    /// Counts the sends that were deferred for `to`. Returns false if that worker's locality is still
+    /// unknown.
+    fn open_sender(&mut self, to: usize, graph: &Graph, local: LocalWorker<'_>) -> bool {
         let Some(Sender::Deferred { messages, records }) = self.senders[to] else {
             return true;
         };
-        if side.shared.place(to).is_none() {
+        if local.shared.locality(to).is_none() {
             return false;
         }
         let mut probe = self.end(
-            outline,
-            side,
-            (side.worker, to),
+            graph,
+            local,
+            (local.worker, to),
             |ends| &mut ends.0,
             Link::send_probe,
         );
-        several(messages, records, |size| probe.sent(size));
+        count_several(messages, records, |size| probe.sent(size));
         self.senders[to] = Some(Sender::Open(probe));
         true
     }
 
-    /// One end of the queue between two workers: of a pair if both are here, and otherwise `alone`.
+    /// One end of the queue between two workers. If both are local, `pick` takes it from a connected
+    /// pair. Otherwise `alone` makes an end whose other half is in another process.
     fn end<Probe>(
         &self,
-        outline: &Outline,
-        side: Side<'_>,
+        graph: &Graph,
+        local: LocalWorker<'_>,
         (from, to): (usize, usize),
         pick: fn(&mut Ends) -> &mut Option<Probe>,
         alone: fn(&Link, Credit) -> Probe,
     ) -> Probe {
-        let (link, credit) = describe(outline, self.edge, side, (from, to));
-        let is_here = |worker| side.shared.place(worker) == Some(Place::Here);
-        let of_pair = || match lock(&outline.ends).entry((self.edge, from, to)) {
+        let (link, credit) = describe(graph, self.edge, local, (from, to));
+        let is_local = |worker| local.shared.locality(worker) == Some(Locality::Local);
+        let of_pair = || match lock(&graph.ends).entry((self.edge, from, to)) {
             Entry::Occupied(left) => pick(&mut left.remove()).take(),
             Entry::Vacant(vacant) => {
                 let (sender, receiver) = link.probes(credit);
                 pick(vacant.insert((Some(sender), Some(receiver)))).take()
             }
         };
-        (is_here(from) && is_here(to))
+        (is_local(from) && is_local(to))
             .then(of_pair)
             .flatten()
             .unwrap_or_else(|| alone(&link, credit))

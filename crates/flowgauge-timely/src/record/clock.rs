@@ -7,7 +7,8 @@ use flowgauge::{Lane, Moment};
 /// The two clocks run at slightly different rates, so they are compared anew this often.
 const COMPARE_EVERY: Duration = Duration::from_millis(100);
 
-/// One instant on both clocks. Only where a step lies depends on it: its length is the log's.
+/// One instant, read on both clocks. It decides only when a step is shown; the step's length comes from
+/// the log.
 #[derive(Clone, Copy)]
 pub(super) struct LogClock {
     moment: Moment,
@@ -23,7 +24,7 @@ impl LogClock {
     }
 
     #[inline]
-    pub(super) fn follow(&mut self, lane: &Lane, time: Duration, timer: Instant) {
+    pub(super) fn synchronize(&mut self, lane: &Lane, time: Duration, timer: Instant) {
         if time >= self.time + COMPARE_EVERY {
             // A flush can come well after its time was read, if a tee was slow with the last batch.
             *self = Self::new(lane, timer.elapsed().max(time));

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use flowgauge::{Lane, Size};
 use timely::logging::MessagesEvent;
 
-use super::channels::{Channel, Side, Unreported};
-use super::instance::{Instance, Seats};
-use crate::computation::Shared;
-use crate::outline::Outline;
+use super::channels::{Channel, LocalWorker, Unreported};
+use super::instance::{Instance, SharedWorkers};
+use crate::graph::Graph;
+use crate::shared::Shared;
 
 /// What an identifier stands for.
 enum Item {
@@ -26,35 +26,39 @@ pub(super) struct Dataflow {
     /// The root's identifier. The others follow it.
     root: usize,
     items: Vec<Item>,
-    outline: Arc<Outline>,
-    seats: Seats,
+    graph: Arc<Graph>,
+    shared_workers: SharedWorkers,
 }
 
 impl Dataflow {
     /// `channels` has the identifier of each of the plan's edges.
     pub(super) fn new(
-        outline: Arc<Outline>,
+        graph: Arc<Graph>,
         channels: &[usize],
         shared: &Shared,
         index: usize,
         lane: &Lane,
-        seats: Seats,
+        shared_workers: SharedWorkers,
     ) -> Self {
-        let plan = &outline.plan;
+        let plan = &graph.plan;
         let root = plan.nodes.first().map_or(0, |root| root.identifier);
         let mut dataflow = Self {
             root,
             items: Vec::new(),
-            outline: Arc::clone(&outline),
-            seats: Rc::clone(&seats),
+            graph: Arc::clone(&graph),
+            shared_workers: Rc::clone(&shared_workers),
         };
-        let mut seats = seats.borrow_mut();
-        seats.resize_with(plan.nodes.len(), Weak::new);
+        let mut shared_workers = shared_workers.borrow_mut();
+        shared_workers.resize_with(plan.nodes.len(), Weak::new);
         let mut leaves = vec![Vec::new(); plan.nodes.len()];
-        for ((node, operator), taken) in plan.nodes.iter().zip(&outline.operators).zip(&mut *seats)
+        for ((node, operator), existing) in plan
+            .nodes
+            .iter()
+            .zip(&graph.operators)
+            .zip(&mut *shared_workers)
         {
             let is_source = !node.is_scope && !node.has_inputs;
-            let instance = Instance::new(operator, is_source, (index, lane), taken);
+            let instance = Instance::new(operator, is_source, (index, lane), existing);
             if node.is_scope {
                 dataflow.put(node.identifier, Item::Scope(Some(instance), Box::default()));
                 continue;
@@ -80,10 +84,10 @@ impl Dataflow {
             let input = (!takes_batches[edge.target])
                 .then(|| (plan.nodes[edge.target].identifier, edge.port as u32));
             let channel = Channel::open(
-                &outline,
+                &graph,
                 position,
                 input,
-                Side {
+                LocalWorker {
                     shared,
                     worker: index,
                 },
@@ -113,7 +117,7 @@ impl Dataflow {
     }
 
     #[inline]
-    fn seat(&mut self, identifier: usize) -> Option<&mut Option<Instance>> {
+    fn instance_slot(&mut self, identifier: usize) -> Option<&mut Option<Instance>> {
         match self.item(identifier)? {
             Item::Leaf(instance) | Item::Scope(instance, _) => Some(instance),
             _ => None,
@@ -122,7 +126,7 @@ impl Dataflow {
 
     /// Returns whether its channel has begun to defer sends.
     #[inline]
-    pub(super) fn count(&mut self, message: &MessagesEvent, side: Side<'_>) -> bool {
+    pub(super) fn count(&mut self, message: &MessagesEvent, local: LocalWorker<'_>) -> bool {
         let Some(Item::Channel(_, channel)) =
             self.items.get_mut(message.channel.wrapping_sub(self.root))
         else {
@@ -130,10 +134,10 @@ impl Dataflow {
         };
         let count = message.record_count.max(0).unsigned_abs();
         if message.is_send {
-            self.outline.note_message();
-            return channel.sent(count, message.target, &self.outline, side);
+            self.graph.note_message();
+            return channel.sent(count, message.target, &self.graph, local);
         }
-        channel.taken(count, message.source, &self.outline, side);
+        channel.taken(count, message.source, &self.graph, local);
         let input = channel.input;
         self.count_input(input, count);
         false
@@ -142,7 +146,7 @@ impl Dataflow {
     #[inline]
     fn count_input(&mut self, input: Option<(usize, u32)>, records: u64) {
         if let Some((target, port)) = input
-            && let Some(Some(instance)) = self.seat(target)
+            && let Some(Some(instance)) = self.instance_slot(target)
         {
             instance.worker().input(port, Size::records(records));
         }
@@ -152,14 +156,14 @@ impl Dataflow {
         if let Some(Item::Channel(unreported, channel)) = self.item(identifier) {
             let (records, input) = (channel.report(std::mem::take(unreported)), channel.input);
             self.count_input(input, records);
-            self.outline.note_message();
+            self.graph.note_message();
         }
     }
 
     /// Returns whether the channel still defers sends.
-    pub(super) fn open_deferred(&mut self, channel: usize, side: Side<'_>) -> bool {
+    pub(super) fn open_deferred(&mut self, channel: usize, local: LocalWorker<'_>) -> bool {
         match self.items.get_mut(channel.wrapping_sub(self.root)) {
-            Some(Item::Channel(_, channel)) => channel.open_deferred(&self.outline, side),
+            Some(Item::Channel(_, channel)) => channel.open_deferred(&self.graph, local),
             _ => false,
         }
     }
@@ -173,9 +177,9 @@ pub(crate) struct Dataflows {
     recent: usize,
     /// Whether a dataflow was built in the middle of another, so that their identifiers interleave.
     interleaved: bool,
-    /// The channels with counts that wait.
+    /// The channels with buffered counts.
     unreported: Vec<usize>,
-    /// How many identifiers they span.
+    /// How many identifiers the live dataflows span.
     items: usize,
 }
 
@@ -188,10 +192,12 @@ impl Dataflows {
         self.items
     }
 
-    /// The seats of the live dataflows whose ids have this number.
-    pub(super) fn seats(&self, number: usize) -> Seats {
-        let namesake = self.list.iter().find(|live| live.outline.number == number);
-        namesake.map_or_else(Seats::default, |live| Rc::clone(&live.seats))
+    /// The workers of the live dataflows whose ids have this number.
+    pub(super) fn shared_workers(&self, number: usize) -> SharedWorkers {
+        let same_ids = self.list.iter().find(|live| live.graph.number == number);
+        same_ids.map_or_else(SharedWorkers::default, |live| {
+            Rc::clone(&live.shared_workers)
+        })
     }
 
     pub(super) fn add(&mut self, dataflow: Dataflow) {
@@ -204,7 +210,7 @@ impl Dataflows {
     }
 
     #[inline]
-    pub(super) fn holding(&mut self, identifier: usize) -> Option<&mut Dataflow> {
+    pub(super) fn containing(&mut self, identifier: usize) -> Option<&mut Dataflow> {
         let is_recent = self
             .list
             .get(self.recent)
@@ -229,7 +235,9 @@ impl Dataflows {
 
     #[inline]
     pub(super) fn instance(&mut self, identifier: usize) -> Option<&mut Instance> {
-        self.holding(identifier)?.seat(identifier)?.as_mut()
+        self.containing(identifier)?
+            .instance_slot(identifier)?
+            .as_mut()
     }
 
     #[inline]
@@ -238,14 +246,15 @@ impl Dataflows {
             .is_some_and(|instance| instance.is_source)
     }
 
-    /// Keeps a message for [`report_counts`](Self::report_counts), and says whether it has. One
-    /// between two workers never waits: its ends would be reported at different times.
+    /// Buffers a message's counts for [`report_counts`](Self::report_counts), and returns whether it
+    /// did. A message between two workers is never buffered, since its two ends would be reported at
+    /// different times.
     #[inline]
     pub(super) fn count_later(&mut self, message: &MessagesEvent) -> bool {
         if message.source != message.target {
             return false;
         }
-        let dataflow = self.holding(message.channel);
+        let dataflow = self.containing(message.channel);
         if let Some(Item::Channel(unreported, _)) =
             dataflow.and_then(|dataflow| dataflow.item(message.channel))
             && unreported.add(message)
@@ -258,7 +267,7 @@ impl Dataflows {
     pub(super) fn report_counts(&mut self) {
         let mut channels = std::mem::take(&mut self.unreported);
         for channel in channels.drain(..) {
-            if let Some(dataflow) = self.holding(channel) {
+            if let Some(dataflow) = self.containing(channel) {
                 dataflow.report_counts(channel);
             }
         }
@@ -268,7 +277,7 @@ impl Dataflows {
     /// The identifiers of a scope's leaves, by their indexes in it.
     #[inline]
     pub(crate) fn leaves(&mut self, scope: usize) -> Option<&[Option<usize>]> {
-        match self.holding(scope)?.item(scope)? {
+        match self.containing(scope)?.item(scope)? {
             Item::Scope(_, leaves) => Some(leaves),
             _ => None,
         }
@@ -276,21 +285,21 @@ impl Dataflows {
 
     #[cfg(feature = "differential")]
     pub(crate) fn operator(&mut self, identifier: usize) -> Option<&flowgauge::Operator> {
-        let outline = &self.holding(identifier)?.outline;
-        outline.operators.get(outline.position(identifier)?)
+        let graph = &self.containing(identifier)?.graph;
+        graph.operators.get(graph.position(identifier)?)
     }
 
     pub(super) fn is_root(&mut self, identifier: usize) -> bool {
-        self.holding(identifier)
+        self.containing(identifier)
             .is_some_and(|dataflow| dataflow.root == identifier)
     }
 
     pub(super) fn end_operator(&mut self, identifier: usize) {
-        if let Some(seat) = self
-            .holding(identifier)
-            .and_then(|dataflow| dataflow.seat(identifier))
+        if let Some(instance_slot) = self
+            .containing(identifier)
+            .and_then(|dataflow| dataflow.instance_slot(identifier))
         {
-            *seat = None;
+            *instance_slot = None;
         }
     }
 

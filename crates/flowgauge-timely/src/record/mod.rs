@@ -1,12 +1,12 @@
 //! From one worker's `"timely"` log to flowgauge's hooks. All of it runs on that worker's thread.
 
+mod call_buffer;
+mod call_stack;
 mod channels;
 mod clock;
 mod dataflows;
-mod gaps;
+mod input_waits;
 mod instance;
-mod journal;
-mod steps;
 #[cfg(test)]
 mod tests;
 
@@ -17,86 +17,88 @@ use std::time::Duration;
 use flowgauge::Lane;
 use timely::logging::{MessagesEvent, OperatesEvent, ParkEvent, StartStop, TimelyEvent};
 
-use self::channels::Side;
+use self::call_buffer::CallBuffer;
+use self::call_stack::CallStack;
+use self::channels::LocalWorker;
 use self::clock::LogClock;
 use self::dataflows::Dataflow;
 pub(crate) use self::dataflows::Dataflows;
-use self::gaps::Gaps;
-use self::journal::Journal;
-use self::steps::Steps;
-use crate::computation::{Computation, Place};
+use self::input_waits::InputWaits;
+use crate::heartbeat::Heartbeat;
 use crate::lines::Lines;
-use crate::outline::Outline;
-use crate::plan::{Draft, Numbering};
-use crate::watch::Beacon;
+use crate::plan::{Numbering, PlanBuilder};
+use crate::shared::Locality;
+use crate::watch::Watched;
 
-/// How far the mark may lag inside a step. Moving it there means reporting every open call.
-const LAG_IN_A_STEP: Duration = Duration::from_millis(5);
-/// For how long sends wait to learn whether their receiver is in this process.
-const PATIENCE: Duration = Duration::from_secs(2);
+/// Inside a step, figures are published at most this often, since publishing reports every open call.
+const MAX_LAG_IN_A_STEP: Duration = Duration::from_millis(5);
+/// A worker that has not attached by this time in the log is taken to be in another process.
+const LOCALITY_TIMEOUT: Duration = Duration::from_secs(2);
 
-const SAW_NOTHING: &str = "A timely worker's log ended before any dataflow was built. If the program \
+const NO_DATAFLOW_SEEN: &str = "A timely worker's log ended before any dataflow was built. If the program \
     inserts a \"timely\" logger after `attach`, that replaces flowgauge's: give its closure to `tee` instead.";
 
 pub(crate) struct Recorder {
     pub(crate) dataflows: Dataflows,
-    steps: Steps,
-    journal: Journal,
-    /// `None` for the only worker, which has nobody else to wait for.
-    gaps: Option<Gaps>,
+    call_stack: CallStack,
+    call_buffer: CallBuffer,
+    /// `None` if the computation has one worker, which never waits for other workers.
+    input_waits: Option<InputWaits>,
     clock: LogClock,
     /// The log's time up to which everything has been reported.
-    marked: Duration,
+    published: Duration,
     parked: bool,
-    /// Channels with sends to a worker whose place is not known yet.
+    /// Channels with sends to a worker whose locality is not known yet.
     deferred: Vec<usize>,
-    /// By dataflow index. Those before `first_dataflow` were begun before the worker was attached.
-    drafts: HashMap<usize, Draft>,
+    /// The dataflows that are being built, by index. Indexes below `first_dataflow` are left out: those
+    /// dataflows were begun before the worker was attached.
+    builders: HashMap<usize, PlanBuilder>,
     first_dataflow: usize,
     has_seen_a_dataflow: bool,
     numbering: Numbering,
     lines: Lines,
     lane: Lane,
-    pub(crate) beacon: Arc<Beacon>,
-    /// Last, since the run may end with it.
-    pub(crate) computation: Computation,
+    pub(crate) heartbeat: Arc<Heartbeat>,
+    /// Dropped last, since dropping it may end the run.
+    pub(crate) computation: Arc<Watched>,
 }
 
 impl Recorder {
     pub(crate) fn new(
-        computation: &Computation,
-        beacon: Arc<Beacon>,
+        computation: &Arc<Watched>,
+        heartbeat: Arc<Heartbeat>,
         lines: Lines,
         first_dataflow: usize,
     ) -> Self {
         let lane = computation.shared().run.thread_lane();
-        let gaps = (computation.shared().peers() > 1).then(|| {
+        let input_waits = (computation.shared().peers() > 1).then(|| {
             lane.add_input_wait(Duration::ZERO);
-            Gaps::default()
+            InputWaits::default()
         });
         Self {
             dataflows: Dataflows::default(),
-            steps: Steps::default(),
-            journal: Journal::default(),
-            gaps,
-            clock: LogClock::new(&lane, beacon.timer.elapsed()),
-            marked: Duration::ZERO,
+            call_stack: CallStack::default(),
+            call_buffer: CallBuffer::default(),
+            input_waits,
+            clock: LogClock::new(&lane, heartbeat.timer.elapsed()),
+            published: Duration::ZERO,
             parked: false,
             deferred: Vec::new(),
-            drafts: HashMap::new(),
+            builders: HashMap::new(),
             first_dataflow,
             has_seen_a_dataflow: false,
             numbering: Numbering::default(),
             lines,
             lane,
-            beacon,
-            computation: computation.clone(),
+            heartbeat,
+            computation: Arc::clone(computation),
         }
     }
 
-    /// Takes a batch of events, or a flush, at the log's `time`. Returns whether a dataflow was built or
-    /// the worker is about to park, at which timely flushes this log alone.
-    pub(crate) fn hear(
+    /// Takes a batch of events, or `None` for a flush, at the log's `time`. Returns true if a dataflow
+    /// was built or the worker is about to park. timely then flushes only this log, so the caller
+    /// flushes differential's.
+    pub(crate) fn on_batch(
         &mut self,
         time: Duration,
         events: Option<&[(Duration, TimelyEvent)]>,
@@ -110,64 +112,66 @@ impl Recorder {
                 },
                 TimelyEvent::Messages(message) => self.count(message),
                 TimelyEvent::PushProgress(_) => {}
-                seldom => built |= self.hear_seldom(seldom, *at),
+                rare => built |= self.on_rare_event(rare, *at),
             }
         }
         let is_flush = events.is_none();
         if is_flush
-            && self.steps.innermost().is_none()
-            && let Some(wait) = self.gaps.as_mut().and_then(Gaps::end_step)
+            && self.call_stack.innermost().is_none()
+            && let Some(wait) = self.input_waits.as_mut().and_then(InputWaits::end_step)
         {
             self.lane.add_input_wait(wait);
         }
-        let may_wait = self.journal.is_open() && !self.parked && !self.dataflows.is_empty();
-        let is_due = match may_wait {
-            true => self.journal.is_due(time),
-            false => is_flush || time >= self.marked + LAG_IN_A_STEP,
+        let may_buffer =
+            self.call_buffer.is_buffering() && !self.parked && !self.dataflows.is_empty();
+        let is_due = match may_buffer {
+            true => self.call_buffer.is_due(time),
+            false => is_flush || time >= self.published + MAX_LAG_IN_A_STEP,
         };
         if is_due {
-            self.mark(time, is_flush);
+            self.publish(time, is_flush);
         }
         built || (self.parked && is_flush)
     }
 
     #[inline]
     fn start(&mut self, identifier: usize, at: Duration) {
-        if let Some(gaps) = &mut self.gaps {
-            gaps.enter(at);
+        if let Some(input_waits) = &mut self.input_waits {
+            input_waits.enter(at);
             if self.dataflows.is_source(identifier) {
-                gaps.note_input();
+                input_waits.note_input();
             }
         }
-        self.steps.start(identifier, at);
+        self.call_stack.start(identifier, at);
     }
 
     #[inline]
     fn stop(&mut self, identifier: usize, at: Duration) {
-        let (journal, dataflows) = (&mut self.journal, &mut self.dataflows);
-        self.steps
-            .stop(identifier, at, journal, dataflows, self.clock);
-        if let Some(gaps) = &mut self.gaps
-            && self.steps.innermost().is_none()
+        let (call_buffer, dataflows) = (&mut self.call_buffer, &mut self.dataflows);
+        self.call_stack
+            .stop(identifier, at, call_buffer, dataflows, self.clock);
+        if let Some(input_waits) = &mut self.input_waits
+            && self.call_stack.innermost().is_none()
         {
-            gaps.leave(at);
+            input_waits.leave(at);
         }
     }
 
     #[inline(never)]
-    fn hear_seldom(&mut self, event: &TimelyEvent, at: Duration) -> bool {
+    fn on_rare_event(&mut self, event: &TimelyEvent, at: Duration) -> bool {
         match event {
             TimelyEvent::Park(park) => {
                 self.parked = matches!(park, ParkEvent::Park(_));
-                if !self.parked && self.journal.is_open() {
-                    // The next mark may be some steps away, and they must not pass for a rest.
+                if !self.parked && self.call_buffer.is_buffering() {
+                    // The next publication may be some steps away, and those steps must not look like
+                    // idle time.
                     self.lane.known_until(self.clock.moment(at));
-                    self.beacon.heard(at);
+                    self.heartbeat.beat(at);
                 }
             }
             TimelyEvent::Channels(channel) => {
-                if let Some(draft) = self.draft(&channel.scope_addr) {
-                    draft.channels.push(channel.clone());
+                if let Some(builder) = self.builder(&channel.scope_addr) {
+                    builder.channels.push(channel.clone());
                 }
             }
             TimelyEvent::Operates(operator) => return self.add(operator),
@@ -177,36 +181,38 @@ impl Recorder {
         false
     }
 
-    fn draft(&mut self, address: &[usize]) -> Option<&mut Draft> {
+    fn builder(&mut self, address: &[usize]) -> Option<&mut PlanBuilder> {
         let index = *address
             .first()
             .filter(|&&index| index >= self.first_dataflow)?;
-        Some(self.drafts.entry(index).or_default())
+        Some(self.builders.entry(index).or_default())
     }
 
     /// Returns whether `operator` is the root, which completes its dataflow.
     fn add(&mut self, operator: &OperatesEvent) -> bool {
-        if let Some(draft) = self.draft(&operator.addr) {
-            draft.operators.push(operator.clone());
+        if let Some(builder) = self.builder(&operator.addr) {
+            builder.operators.push(operator.clone());
         }
         let &[index] = &operator.addr[..] else {
             return false;
         };
-        let Some(draft) = self.drafts.remove(&index) else {
+        let Some(builder) = self.builders.remove(&index) else {
             return false;
         };
         let shared = self.computation.shared();
-        let (mut plan, channels) = draft.finish();
+        let (mut plan, channels) = builder.finish();
         self.lines.locate(&mut plan.nodes, shared);
         let number = self.numbering.choose(&plan, index);
-        let outline = Outline::of(shared, plan, index, number);
+        let graph = shared
+            .graphs
+            .get_or_declare(&shared.run, plan, index, number);
         self.dataflows.add(Dataflow::new(
-            outline,
+            graph,
             &channels,
             shared,
-            self.beacon.worker,
+            self.heartbeat.worker,
             &self.lane,
-            self.dataflows.seats(number),
+            self.dataflows.shared_workers(number),
         ));
         self.has_seen_a_dataflow = true;
         true
@@ -214,96 +220,101 @@ impl Recorder {
 
     #[inline]
     fn count(&mut self, message: &MessagesEvent) {
-        if let Some(gaps) = &mut self.gaps
-            && self.steps.innermost().is_none()
+        if let Some(input_waits) = &mut self.input_waits
+            && self.call_stack.innermost().is_none()
         {
-            gaps.note_input();
+            input_waits.note_input();
         }
-        if self.journal.is_open() && self.dataflows.count_later(message) {
+        if self.call_buffer.is_buffering() && self.dataflows.count_later(message) {
             return;
         }
-        let Some(dataflow) = self.dataflows.holding(message.channel) else {
+        let Some(dataflow) = self.dataflows.containing(message.channel) else {
             return;
         };
-        let side = Side {
+        let local = LocalWorker {
             shared: self.computation.shared(),
-            worker: self.beacon.worker,
+            worker: self.heartbeat.worker,
         };
-        if dataflow.count(message, side) {
+        if dataflow.count(message, local) {
             self.deferred.push(message.channel);
         }
     }
 
     fn shut_down(&mut self, identifier: usize, at: Duration) {
-        self.journal.report(&mut self.dataflows, self.clock);
+        self.call_buffer.report(&mut self.dataflows, self.clock);
         if !self.dataflows.is_root(identifier) {
-            // In a panic the root comes first and takes all with it, so this one had done its work.
+            // In a panic the root shuts down first and removes its operators, so this operator ended
+            // normally.
             self.dataflows.end_operator(identifier);
             return;
         }
         self.open_deferred(true);
         let culprit = std::thread::panicking().then(|| {
-            self.steps.report_open(at, &mut self.dataflows, self.clock);
-            self.steps.innermost().unwrap_or(identifier)
+            self.call_stack
+                .report_open(at, &mut self.dataflows, self.clock);
+            self.call_stack.innermost().unwrap_or(identifier)
         });
         self.dataflows.remove(identifier, culprit);
     }
 
-    /// Says that everything up to `time` has been reported.
+    /// Reports all that is buffered, and tells flowgauge that the figures are complete up to `time`.
     #[inline]
-    fn mark(&mut self, time: Duration, is_flush: bool) {
-        self.journal.report(&mut self.dataflows, self.clock);
-        if self.journal.is_due(time) {
-            self.journal.turn(time, self.dataflows.items());
+    fn publish(&mut self, time: Duration, is_flush: bool) {
+        self.call_buffer.report(&mut self.dataflows, self.clock);
+        if self.call_buffer.is_due(time) {
+            self.call_buffer.next_period(time, self.dataflows.items());
         }
-        if self.steps.innermost().is_some() {
-            self.steps
+        if self.call_stack.innermost().is_some() {
+            self.call_stack
                 .report_open(time, &mut self.dataflows, self.clock);
         } else if is_flush {
-            self.clock.follow(&self.lane, time, self.beacon.timer);
+            self.clock
+                .synchronize(&self.lane, time, self.heartbeat.timer);
         }
         if !self.deferred.is_empty() {
-            self.open_deferred(time > PATIENCE);
+            self.open_deferred(time > LOCALITY_TIMEOUT);
         }
-        self.marked = time;
+        self.published = time;
         if self.parked || self.dataflows.is_empty() {
-            self.rest();
+            self.mark_idle();
         } else {
             self.lane.known_until(self.clock.moment(time));
-            self.beacon.heard(time);
+            self.heartbeat.beat(time);
         }
     }
 
     /// A worker that is parked, or has no dataflow, is idle for as long as it says nothing.
-    fn rest(&self) {
+    fn mark_idle(&self) {
         self.lane.up_to_date();
-        self.beacon.rest();
+        self.heartbeat.mark_idle();
     }
 
-    /// Counts the sends whose receivers have turned up. With `give_up` the others are elsewhere.
+    /// Counts the deferred sends whose receiver's locality is now known. With `give_up`, every worker
+    /// that has not attached is taken to be remote.
     #[cold]
     fn open_deferred(&mut self, give_up: bool) {
-        let side = Side {
+        let local = LocalWorker {
             shared: self.computation.shared(),
-            worker: self.beacon.worker,
+            worker: self.heartbeat.worker,
         };
         if give_up && !self.deferred.is_empty() {
-            (0..side.shared.peers()).for_each(|peer| side.shared.settle(peer, Place::Elsewhere));
+            (0..local.shared.peers())
+                .for_each(|peer| local.shared.set_locality(peer, Locality::Remote));
         }
         self.deferred.retain(|&channel| {
-            let dataflow = self.dataflows.holding(channel);
-            dataflow.is_some_and(|dataflow| dataflow.open_deferred(channel, side))
+            let dataflow = self.dataflows.containing(channel);
+            dataflow.is_some_and(|dataflow| dataflow.open_deferred(channel, local))
         });
     }
 
     /// The log has ended.
     pub(crate) fn close(&mut self) {
         if !self.has_seen_a_dataflow && self.first_dataflow == 0 && !std::thread::panicking() {
-            self.computation.shared().warn(SAW_NOTHING);
+            self.computation.shared().warn(NO_DATAFLOW_SEEN);
         }
-        self.journal.report(&mut self.dataflows, self.clock);
+        self.call_buffer.report(&mut self.dataflows, self.clock);
         self.open_deferred(true);
         self.dataflows = Dataflows::default();
-        self.rest();
+        self.mark_idle();
     }
 }

@@ -14,7 +14,7 @@ use timely::logging::{ParkEvent, TimelyEvent, TimelyEventBuilder};
 use timely::worker::Worker;
 
 use super::Recorder;
-use crate::{Computation, lines::Lines, watch::Beacon};
+use crate::{heartbeat::Heartbeat, lines::Lines, watch::Watched};
 
 const TICK: Duration = Duration::from_micros(1);
 const ROUNDS: u64 = 60;
@@ -49,12 +49,15 @@ impl Player {
         }
 
         let run = ManualRun::start(Run::builder("test").serve(false)).unwrap();
-        let computation = Computation::new(&run);
+        let computation = Watched::start(&run);
         // A timer that has yet to start leaves the log's own times as the only ones.
-        let beacon = Arc::new(Beacon::new(0, Instant::now() + Duration::from_secs(3600)));
-        computation.shared().join(&beacon, 1);
+        let heartbeat = Arc::new(Heartbeat::new(
+            0,
+            Instant::now() + Duration::from_secs(3600),
+        ));
+        computation.shared().join(&heartbeat, 1);
         let mut player = Self {
-            recorder: Recorder::new(&computation, beacon, Lines::open(&worker), 0),
+            recorder: Recorder::new(&computation, heartbeat, Lines::open(&worker), 0),
             run,
             time: Duration::ZERO,
         };
@@ -68,7 +71,7 @@ impl Player {
             self.time += TICK;
             *at = self.time;
         }
-        self.recorder.hear(self.time, batch.as_deref());
+        self.recorder.on_batch(self.time, batch.as_deref());
     }
 
     fn maps(&self) -> Vec<Value> {

@@ -1,41 +1,69 @@
-//! The thread that says why a computation is stuck. A stuck worker cannot say so itself.
+//! The watcher: a thread that says why a computation is stuck, since a stuck worker cannot.
 
-mod beacon;
-mod held;
-#[cfg(all(feature = "signal", target_os = "linux"))]
-mod signal;
-mod silent;
+mod frontiers;
+mod silent_workers;
 
 use std::io;
+use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Weak};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-pub(crate) use self::beacon::Beacon;
-use self::held::Held;
-use self::silent::Silent;
-use crate::computation::Shared;
-use crate::frontier::Outlines;
-use crate::lock;
+use flowgauge::Run;
 
-const LOOK_EVERY: Duration = Duration::from_millis(250);
-/// For how long something must stay as it is before it is worth a sentence.
-const WORTH_SAYING: Duration = Duration::from_millis(500);
+use self::frontiers::FrontierMonitor;
+use self::silent_workers::SilentWorkers;
+use crate::lock;
+use crate::shared::Shared;
+
+const CHECK_INTERVAL: Duration = Duration::from_millis(250);
+/// A silence or an unchanged frontier is reported once it has lasted this long.
+const MIN_REPORTED_AGE: Duration = Duration::from_millis(500);
+
+/// A computation's shared state, together with its watcher.
+///
+/// Only the program and its workers own this, never the watcher's thread. The last owner joins that
+/// thread before it drops the state, so the run never ends on the watcher's thread.
+pub(crate) struct Watched {
+    _watcher: Option<Watcher>,
+    shared: Arc<Shared>,
+}
+
+impl Watched {
+    pub(crate) fn start(run: &Run) -> Arc<Self> {
+        let shared = Shared::new(run);
+        let watcher = flowgauge::ENABLED.then(|| Watcher::start(&shared));
+        let watcher = watcher.transpose().unwrap_or_else(|error| {
+            run.warn(&format!(
+                "Who holds the frontier is unknown, because the system would not start a thread: {error}."
+            ));
+            None
+        });
+        Arc::new(Self {
+            _watcher: watcher,
+            shared,
+        })
+    }
+
+    pub(crate) fn shared(&self) -> &Shared {
+        &self.shared
+    }
+}
 
 /// Stops the thread when it is dropped, and waits for it.
-pub(crate) struct Watcher {
+struct Watcher {
     stop: mpsc::Sender<()>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl Watcher {
-    pub(crate) fn start(shared: &Arc<Shared>) -> io::Result<Self> {
+    fn start(shared: &Arc<Shared>) -> io::Result<Self> {
         let ((stop, stopped), shared) = (mpsc::channel(), Arc::clone(shared));
         let watch = move || {
-            let (mut held, mut silent) = (Held::default(), Silent::default());
-            while stopped.recv_timeout(LOOK_EVERY) == Err(RecvTimeoutError::Timeout) {
-                look(&shared, &mut held, &mut silent);
+            let (mut frontiers, mut silent) =
+                (FrontierMonitor::default(), SilentWorkers::default());
+            while stopped.recv_timeout(CHECK_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                check(&shared, &mut frontiers, &mut silent);
             }
             shared.run.set_holds([]);
         };
@@ -56,28 +84,24 @@ impl Drop for Watcher {
     }
 }
 
-fn look(shared: &Shared, held: &mut Held, silent: &mut Silent) {
-    held.fetch(shared);
-    let outlines = Outlines(
-        lock(&shared.outlines)
-            .values()
-            .filter_map(Weak::upgrade)
-            .collect(),
-    );
-    let beacons = lock(&shared.beacons).clone();
+fn check(shared: &Shared, frontiers: &mut FrontierMonitor, silent: &mut SilentWorkers) {
+    frontiers.fetch(shared);
+    let graphs = shared.graphs.live();
+    let heartbeats = lock(&shared.heartbeats).clone();
     let now = Instant::now();
-    // The first worker follows progress. While it is silent, it knows only what it holds itself.
-    let deaf = beacons.first().filter(|first| {
+    // Progress updates come through the first worker. While that worker is silent, updates from the
+    // others do not arrive, so only its own capabilities are reported.
+    let silent_follower = heartbeats.first().filter(|first| {
         first
             .silence(now)
-            .is_some_and(|(_, age)| age >= WORTH_SAYING)
+            .is_some_and(|(_, age)| age >= MIN_REPORTED_AGE)
     });
-    let frontiers = held.look(
-        &outlines,
+    let held = frontiers.check(
+        &graphs,
         shared.peers(),
-        deaf.map(|first| first.worker as u32),
+        silent_follower.map(|first| first.worker as u32),
         now,
     );
-    let silences = silent.look(shared, &beacons, &outlines, now);
-    shared.run.set_holds(silences.into_iter().chain(frontiers));
+    let silences = silent.check(shared, &heartbeats, &graphs, now);
+    shared.run.set_holds(silences.into_iter().chain(held));
 }

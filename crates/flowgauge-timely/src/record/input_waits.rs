@@ -1,12 +1,12 @@
 //! What a worker waits for between its steps: input, or the other workers.
 //!
-//! The log does not say. But a gap that was spent on input is followed by a step in which a source is
-//! called, or holds the sends of an input handle.
+//! The log does not say which. A gap between steps counts as a wait for input if the next step calls a
+//! source, or has messages that the program sent through an input handle.
 
 use std::time::Duration;
 
 #[derive(Default)]
-pub(super) struct Gaps {
+pub(super) struct InputWaits {
     /// When the worker last left its dataflows. `None` while it is in one, and before the first.
     left_at: Option<Duration>,
     /// The time outside of its dataflows that has led up to the present step.
@@ -14,7 +14,7 @@ pub(super) struct Gaps {
     has_input: bool,
 }
 
-impl Gaps {
+impl InputWaits {
     #[inline]
     pub(super) fn leave(&mut self, at: Duration) {
         self.left_at = Some(at);

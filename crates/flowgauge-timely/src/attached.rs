@@ -1,4 +1,4 @@
-//! The one line that a worker adds, and the options that can follow it.
+//! An attached worker: its options, and the loggers that observe it.
 
 use std::any::type_name;
 use std::cell::RefCell;
@@ -13,46 +13,24 @@ use timely::order::Product;
 use timely::progress::{Timestamp, timestamp::Refines};
 use timely::worker::Worker;
 
-use crate::computation::{Computation, tell};
-use crate::frontier::{self, ToOuter};
+use crate::frontier::ToOuter;
+use crate::heartbeat::Heartbeat;
 use crate::lines::Lines;
 use crate::logs::{self, Tees};
+use crate::progress;
 use crate::record::Recorder;
-use crate::watch::Beacon;
+use crate::watch::Watched;
 
 const TOO_LATE: &str = "A timely worker was attached after it had begun a dataflow, and timely tells \
     a later logger nothing about that one. Call `attach` before the first `worker.dataflow`.";
 const NO_LOG: &str =
     "A timely worker is not observed, because it was made without a timer and so has no log.";
-const TWICE: &str = "A timely worker was not attached, because its run has one with that index or with \
+const INDEX_TAKEN: &str = "A timely worker was not attached, because its run has one with that index or with \
     another number of peers. Attach each worker once, and give each computation a run of its own.";
-const ATTACHED_ALREADY: &str = "A timely worker was attached twice. The second call does nothing.";
+pub(crate) const ATTACHED_ALREADY: &str =
+    "A timely worker was attached twice. The second call does nothing.";
 const RESTAMPED: &str = "The program's own \"timely\" logger still gets every event, but stamped with \
     the time at which its batch was passed on. For the true times, give its closure to `tee` instead.";
-
-/// Observes every dataflow that `worker` builds from now on. Call it on each worker, first.
-///
-/// The process's first worker starts a run that is named after the program, and the run ends with the
-/// last. If the status is served, its address goes to stderr. See [`Computation`] for more control.
-pub fn attach(worker: &Worker) -> Attached {
-    if !flowgauge::ENABLED {
-        return Attached::unobserved(worker);
-    }
-    if Lines::is_open(worker) {
-        tell(format_args!("warning: {ATTACHED_ALREADY}"));
-        return Attached::unobserved(worker);
-    }
-    match Computation::of_process(worker) {
-        Ok(computation) => computation.attach(worker),
-        Err(error) => {
-            tell(format_args!(
-                "warning: worker {} is not observed: {error}",
-                worker.index()
-            ));
-            Attached::unobserved(worker)
-        }
-    }
-}
 
 /// The options of an attached worker. Set them alike on every worker, before it builds a dataflow.
 ///
@@ -61,36 +39,37 @@ pub fn attach(worker: &Worker) -> Attached {
 pub struct Attached {
     worker: Worker,
     /// `None` while flowgauge is off, and if the worker could not be attached.
-    live: Option<Live>,
+    observer: Option<Observer>,
 }
 
-struct Live {
-    computation: Computation,
+struct Observer {
+    computation: Arc<Watched>,
     recorder: Rc<RefCell<Recorder>>,
     #[cfg(feature = "signal")]
-    beacon: Arc<Beacon>,
-    /// Every worker hears all progress, so one in each process is enough to listen to it.
+    heartbeat: Arc<Heartbeat>,
+    /// Whether this worker listens to the progress logs. Every worker receives all progress updates, so
+    /// only the first worker of each process does.
     follows_progress: bool,
-    /// The progress logs that it listens to, and what puts each back as it was.
+    /// The timestamp types whose progress logs are listened to, each with the way to stop listening.
     followed: Vec<(&'static str, logs::Undo)>,
     tees: Tees<TimelyEvent>,
     #[cfg(feature = "differential")]
     differential_tees: crate::arrangements::Readers,
     #[cfg(feature = "allocator")]
-    _tracer: crate::lines::allocator::Armed,
+    _tracer: crate::lines::allocator::TracerGuard,
 }
 
 impl Attached {
-    pub(crate) fn new(computation: &Computation, worker: &Worker) -> Self {
+    pub(crate) fn new(computation: &Arc<Watched>, worker: &Worker) -> Self {
         if !flowgauge::ENABLED {
             return Self::unobserved(worker);
         }
-        let live = Live::new(computation, worker);
-        let live = live
+        let observer = Observer::new(computation, worker);
+        let observer = observer
             .map_err(|refusal| computation.shared().warn(refusal))
             .ok();
         Self {
-            live,
+            observer,
             worker: worker.clone(),
         }
         .timestamp::<u64>()
@@ -99,16 +78,16 @@ impl Attached {
         .timestamp::<i32>()
     }
 
-    fn unobserved(worker: &Worker) -> Self {
+    pub(crate) fn unobserved(worker: &Worker) -> Self {
         Self {
             worker: worker.clone(),
-            live: None,
+            observer: None,
         }
     }
 
     /// The run that the worker reports to, if it is observed.
     pub fn run(&self) -> Option<&Run> {
-        Some(&self.live.as_ref()?.computation.shared().run)
+        Some(&self.observer.as_ref()?.computation.shared().run)
     }
 
     /// Follows who holds the frontier in dataflows whose timestamp is `T`, and in their `iterate`
@@ -135,8 +114,9 @@ impl Attached {
     /// Stops following the timestamp types named so far, the common ones included. Each costs one
     /// worker in the process two clock readings a step, which shows if steps are very short.
     pub fn forget_timestamps(mut self) -> Self {
-        if let Some(live) = &mut self.live {
-            live.followed
+        if let Some(observer) = &mut self.observer {
+            observer
+                .followed
                 .drain(..)
                 .for_each(|(_, undo)| undo(&self.worker));
         }
@@ -150,8 +130,8 @@ impl Attached {
         self,
         logger: impl FnMut(&Duration, &mut Option<Vec<(Duration, TimelyEvent)>>) + 'static,
     ) -> Self {
-        match &self.live {
-            Some(live) => live.tees.push(logger),
+        match &self.observer {
+            Some(observer) => observer.tees.push(logger),
             None => logs::listen(&self.worker, "timely".into(), |_, _| {})
                 .0
                 .push(logger),
@@ -168,8 +148,8 @@ impl Attached {
             &mut Option<Vec<(Duration, differential_dataflow::logging::DifferentialEvent)>>,
         ) + 'static,
     ) -> Self {
-        match &self.live {
-            Some(live) => live.differential_tees.push(logger),
+        match &self.observer {
+            Some(observer) => observer.differential_tees.push(logger),
             None => logs::listen(&self.worker, crate::arrangements::LOG.into(), |_, _| {})
                 .0
                 .push(logger),
@@ -180,33 +160,39 @@ impl Attached {
     /// Never sends this worker's thread a signal, although the `signal` feature is on.
     #[cfg(feature = "signal")]
     pub fn without_signal(self) -> Self {
-        if let Some(live) = &self.live {
-            live.beacon.forbid_signal();
+        if let Some(observer) = &self.observer {
+            observer.heartbeat.forbid_signal();
         }
         self
     }
 
     fn follow<T: Timestamp>(mut self, to_outer: Option<ToOuter<T>>) -> Self {
         let name = type_name::<T>();
-        if let Some(live) = self.live.as_mut().filter(|live| live.follows_progress)
-            && live.followed.iter().all(|(followed, _)| *followed != name)
+        if let Some(observer) = self
+            .observer
+            .as_mut()
+            .filter(|observer| observer.follows_progress)
+            && observer
+                .followed
+                .iter()
+                .all(|(followed, _)| *followed != name)
         {
-            let undo = frontier::follow(&self.worker, &live.recorder, to_outer);
-            live.followed.push((name, undo));
+            let undo = progress::follow(&self.worker, &observer.recorder, to_outer);
+            observer.followed.push((name, undo));
         }
         self
     }
 }
 
-impl Live {
-    fn new(computation: &Computation, worker: &Worker) -> Result<Self, &'static str> {
+impl Observer {
+    fn new(computation: &Arc<Watched>, worker: &Worker) -> Result<Self, &'static str> {
         let shared = computation.shared();
         let timer = worker.timer().ok_or(NO_LOG)?;
-        if Lines::is_open(worker) {
+        if Lines::is_attached(worker) {
             return Err(ATTACHED_ALREADY);
         }
-        let beacon = Arc::new(Beacon::new(worker.index(), timer));
-        let follows_progress = shared.join(&beacon, worker.peers()).ok_or(TWICE)?;
+        let heartbeat = Arc::new(Heartbeat::new(worker.index(), timer));
+        let follows_progress = shared.join(&heartbeat, worker.peers()).ok_or(INDEX_TAKEN)?;
         if worker.next_dataflow_index() > 0 {
             shared.warn(TOO_LATE);
         }
@@ -215,10 +201,10 @@ impl Live {
         }
         let lines = Lines::open(worker);
         #[cfg(feature = "allocator")]
-        let tracer = lines.arm(worker);
+        let tracer = lines.start_tracing(worker);
         let recorder = Recorder::new(
             computation,
-            Arc::clone(&beacon),
+            Arc::clone(&heartbeat),
             lines,
             worker.next_dataflow_index(),
         );
@@ -230,15 +216,15 @@ impl Live {
         let flush_sizes = || {};
         let listener = Listener(Rc::clone(&recorder));
         let (tees, _) = logs::listen(worker, "timely".into(), move |time, events| {
-            if listener.hear(time, events) {
+            if listener.on_batch(time, events) {
                 flush_sizes();
             }
         });
         Ok(Self {
-            computation: computation.clone(),
+            computation: Arc::clone(computation),
             recorder,
             #[cfg(feature = "signal")]
-            beacon,
+            heartbeat,
             follows_progress,
             followed: Vec::new(),
             tees,
@@ -250,16 +236,17 @@ impl Live {
     }
 }
 
-/// The recorder's place in the `"timely"` logger. Other loggers may keep the recorder for longer.
+/// The `"timely"` logger's handle on the recorder. Dropping it closes the recorder, even if other
+/// loggers still have handles.
 struct Listener(Rc<RefCell<Recorder>>);
 
 impl Listener {
-    /// As [`Recorder::hear`].
+    /// As [`Recorder::on_batch`].
     #[inline]
-    fn hear(&self, time: Duration, events: Option<&[(Duration, TimelyEvent)]>) -> bool {
+    fn on_batch(&self, time: Duration, events: Option<&[(Duration, TimelyEvent)]>) -> bool {
         self.0
             .try_borrow_mut()
-            .is_ok_and(|mut recorder| recorder.hear(time, events))
+            .is_ok_and(|mut recorder| recorder.on_batch(time, events))
     }
 }
 

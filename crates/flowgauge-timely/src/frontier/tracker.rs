@@ -1,4 +1,5 @@
-//! The sums of progress updates: gathered by a worker, and kept by the watcher.
+//! Sums progress updates. A worker collects them in [`Updates`], and the watcher adds them to a
+//! [`Tracker`].
 
 use std::any::Any;
 use std::collections::{BTreeMap, HashSet};
@@ -7,31 +8,31 @@ use std::sync::{Arc, Mutex};
 use timely::progress::{ChangeBatch, Timestamp};
 
 use super::time::{Time, ToOuter};
+use crate::graph::{Graph, Graphs};
 use crate::lock;
-use crate::outline::Outline;
 
-/// How many of the newest updates a new one is set against. Most cancel one of these.
+/// How many recent updates are searched for one that a new update cancels. Most updates cancel quickly.
 const RECENT: usize = 16;
 
-/// Where a time is held.
+/// An operator's port at which a timestamp is held.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Point {
+pub(crate) struct PortLocation {
     /// The identifier of a leaf.
-    pub(super) operator: usize,
-    pub(super) port: u32,
+    pub(crate) operator: usize,
+    pub(crate) port: u32,
     /// The worker with a capability for that output. `None` for messages that wait at that input.
-    pub(super) worker: Option<u32>,
+    pub(crate) worker: Option<u32>,
 }
 
-/// The updates since the watcher last looked. Those that cancel are dropped, so its size follows
-/// what timely itself tracks, however long the watcher stays away.
-pub(super) struct Inbox<T> {
-    recent: Vec<((Point, T), i64)>,
-    older: ChangeBatch<(Point, T)>,
+/// The updates since the watcher's last check. Updates that cancel are dropped, so the size is bounded
+/// by what timely itself tracks, however long the watcher stays away.
+pub(crate) struct Updates<T> {
+    recent: Vec<((PortLocation, T), i64)>,
+    older: ChangeBatch<(PortLocation, T)>,
     scopes: Vec<usize>,
 }
 
-impl<T> Default for Inbox<T> {
+impl<T> Default for Updates<T> {
     fn default() -> Self {
         Self {
             recent: Vec::new(),
@@ -41,20 +42,20 @@ impl<T> Default for Inbox<T> {
     }
 }
 
-impl<T: Timestamp> Inbox<T> {
+impl<T: Timestamp> Updates<T> {
     #[inline]
-    pub(super) fn heard_from(&mut self, scope: usize) {
+    pub(crate) fn add_scope(&mut self, scope: usize) {
         if let Err(position) = self.scopes.binary_search(&scope) {
             self.scopes.insert(position, scope);
         }
     }
 
     #[inline]
-    pub(super) fn add(&mut self, point: Point, time: &T, change: i64) {
+    pub(crate) fn add(&mut self, location: PortLocation, time: &T, change: i64) {
         match self
             .recent
             .iter()
-            .rposition(|((known, at), _)| *known == point && at == time)
+            .rposition(|((known, at), _)| *known == location && at == time)
         {
             Some(position) => {
                 self.recent[position].1 += change;
@@ -66,71 +67,59 @@ impl<T: Timestamp> Inbox<T> {
                 if self.recent.len() == RECENT {
                     self.older.extend(self.recent.drain(..));
                 }
-                self.recent.push(((point, time.clone()), change));
+                self.recent.push(((location, time.clone()), change));
             }
         }
-    }
-}
-
-/// The live dataflows, in the order in which they were built.
-pub(crate) struct Outlines(pub(crate) Vec<Arc<Outline>>);
-
-impl Outlines {
-    /// The positions of the dataflow and of the node with this identifier.
-    pub(crate) fn find(&self, identifier: usize) -> Option<(usize, usize)> {
-        let after = self
-            .0
-            .partition_point(|outline| outline.plan.nodes[0].identifier <= identifier);
-        (0..after)
-            .rev()
-            .find_map(|dataflow| Some((dataflow, self.0[dataflow].position(identifier)?)))
     }
 }
 
 /// A capability, or messages that have not been read.
 pub(crate) struct Holder {
     pub(crate) node: usize,
-    /// As in [`Point`].
+    /// As in [`PortLocation`].
     pub(crate) port: u32,
     pub(crate) worker: Option<u32>,
     /// Its time in its own scope, and then in each scope around it that has another type.
     pub(crate) times: Vec<Box<dyn Time>>,
-    /// Whether that is the least time, at which a capability may be gone without a word.
+    /// Whether the time is the minimum. A capability at that time may be gone without an update having
+    /// arrived.
     pub(crate) is_initial: bool,
 }
 
 /// What is known of one dataflow's progress.
 #[derive(Default)]
-pub(crate) struct Holdings {
+pub(crate) struct Progress {
     pub(crate) holders: Vec<Holder>,
-    /// The positions of the scopes that have been heard from.
+    /// The positions of the scopes from which an update has arrived.
     pub(crate) scopes: HashSet<usize>,
 }
 
-/// The holders in all scopes of one timestamp type.
-pub(crate) trait Book: Send {
-    /// Takes the worker's updates. Do so before listing the dataflows that they may speak of.
+/// Tracks the holders in all scopes of one timestamp type. The trait hides that type.
+pub(crate) trait Tracker: Send {
+    /// Takes the worker's updates. Call it before listing the live dataflows, so that the list has
+    /// every dataflow that the updates mention.
     fn fetch(&mut self);
-    /// Adds its holders to those of each dataflow, with their own times only.
-    fn list(&mut self, outlines: &Outlines, peers: usize, holdings: &mut [Holdings]);
-    /// What `time` is in the scope around its own, if it is of this book's type and that is an inner one.
+    /// Adds the holders to each dataflow's progress, each with only the time in its own scope.
+    fn list(&mut self, graphs: &Graphs, peers: usize, progress: &mut [Progress]);
+    /// Converts `time` to the enclosing scope's timestamp. `None` if `time` is of another type, or if
+    /// this type is not an inner scope's.
     fn to_outer(&self, time: &dyn Time) -> Option<Box<dyn Time>>;
 }
 
-pub(super) struct Ledger<T> {
-    inbox: Arc<Mutex<Inbox<T>>>,
-    fetched: Inbox<T>,
-    counts: BTreeMap<(Point, T), i64>,
-    /// The identifiers of the live scopes that have been heard from.
+pub(crate) struct TypedTracker<T> {
+    updates: Arc<Mutex<Updates<T>>>,
+    fetched: Updates<T>,
+    counts: BTreeMap<(PortLocation, T), i64>,
+    /// The identifiers of the live scopes from which an update has arrived.
     scopes: HashSet<usize>,
     to_outer: Option<ToOuter<T>>,
 }
 
-impl<T: Timestamp> Ledger<T> {
-    pub(super) fn new(inbox: Arc<Mutex<Inbox<T>>>, to_outer: Option<ToOuter<T>>) -> Self {
+impl<T: Timestamp> TypedTracker<T> {
+    pub(crate) fn new(updates: Arc<Mutex<Updates<T>>>, to_outer: Option<ToOuter<T>>) -> Self {
         Self {
-            inbox,
-            fetched: Inbox::default(),
+            updates,
+            fetched: Updates::default(),
             counts: BTreeMap::new(),
             scopes: HashSet::new(),
             to_outer,
@@ -138,8 +127,8 @@ impl<T: Timestamp> Ledger<T> {
     }
 
     /// Adds the capabilities that a scope's leaves begin with, on the outputs that anything reads.
-    fn open_scope(&mut self, outline: &Outline, scope: usize, peers: usize) {
-        let (nodes, edges) = (&outline.plan.nodes, &outline.plan.edges);
+    fn open_scope(&mut self, graph: &Graph, scope: usize, peers: usize) {
+        let (nodes, edges) = (&graph.plan.nodes, &graph.plan.edges);
         let inside = nodes[scope + 1..]
             .iter()
             .take_while(|node| node.address.starts_with(&nodes[scope].address));
@@ -153,28 +142,28 @@ impl<T: Timestamp> Ledger<T> {
                 .into_iter()
                 .flat_map(|port| (0..peers as u32).map(move |worker| (port, worker)))
             {
-                let point = Point {
+                let location = PortLocation {
                     operator: node.identifier,
                     port,
                     worker: Some(worker),
                 };
-                *self.counts.entry((point, T::minimum())).or_default() += 1;
+                *self.counts.entry((location, T::minimum())).or_default() += 1;
             }
         }
     }
 }
 
-impl<T: Timestamp> Book for Ledger<T> {
+impl<T: Timestamp> Tracker for TypedTracker<T> {
     fn fetch(&mut self) {
-        std::mem::swap(&mut self.fetched, &mut lock(&self.inbox));
+        std::mem::swap(&mut self.fetched, &mut lock(&self.updates));
     }
 
-    fn list(&mut self, outlines: &Outlines, peers: usize, holdings: &mut [Holdings]) {
+    fn list(&mut self, graphs: &Graphs, peers: usize, progress: &mut [Progress]) {
         for scope in std::mem::take(&mut self.fetched.scopes) {
-            if let Some((dataflow, position)) = outlines.find(scope)
+            if let Some((dataflow, position)) = graphs.find(scope)
                 && self.scopes.insert(scope)
             {
-                self.open_scope(&outlines.0[dataflow], position, peers);
+                self.open_scope(&graphs.0[dataflow], position, peers);
             }
         }
         for (key, change) in self
@@ -186,29 +175,29 @@ impl<T: Timestamp> Book for Ledger<T> {
             *self.counts.entry(key).or_default() += change;
         }
         self.scopes.retain(|&scope| {
-            let found = outlines.find(scope);
+            let found = graphs.find(scope);
             found
-                .map(|(dataflow, position)| holdings[dataflow].scopes.insert(position))
+                .map(|(dataflow, position)| progress[dataflow].scopes.insert(position))
                 .is_some()
         });
-        self.counts.retain(|(point, time), &mut count| {
+        self.counts.retain(|(location, time), &mut count| {
             let Some((dataflow, node)) = (count != 0)
-                .then(|| outlines.find(point.operator))
+                .then(|| graphs.find(location.operator))
                 .flatten()
             else {
                 return false;
             };
-            let plan = &outlines.0[dataflow].plan;
-            let is_read = |&edge: &usize| plan.edges[edge].source_port == point.port as usize;
-            if point.worker.is_some() && !plan.nodes[node].outputs.iter().any(is_read) {
+            let plan = &graphs.0[dataflow].plan;
+            let is_read = |&edge: &usize| plan.edges[edge].source_port == location.port as usize;
+            if location.worker.is_some() && !plan.nodes[node].outputs.iter().any(is_read) {
                 return false;
             }
-            // Messages are below 0 while their receiver's update has come and their sender's has not.
+            // A count of messages is negative if the receiver's update arrives before the sender's.
             if count > 0 {
-                holdings[dataflow].holders.push(Holder {
+                progress[dataflow].holders.push(Holder {
                     node,
-                    port: point.port,
-                    worker: point.worker,
+                    port: location.port,
+                    worker: location.worker,
                     times: vec![time.boxed()],
                     is_initial: *time == T::minimum(),
                 });

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use super::Dataflows;
+use super::call_buffer::CallBuffer;
 use super::clock::LogClock;
-use super::journal::Journal;
 
 /// Deeper than any dataflow nests. Only calls that never stopped could fill the stack.
-const DEEPEST: usize = 4096;
+const MAX_DEPTH: usize = 4096;
 
 /// A call of an operator that has started and not stopped.
 struct Call {
@@ -19,14 +19,14 @@ struct Call {
 }
 
 #[derive(Default)]
-pub(super) struct Steps {
+pub(super) struct CallStack {
     /// The outermost first.
     calls: Vec<Call>,
     /// The time up to which the innermost call has been charged.
     charged: Duration,
 }
 
-impl Steps {
+impl CallStack {
     #[inline]
     pub(super) fn innermost(&self) -> Option<usize> {
         self.calls.last().map(|call| call.identifier)
@@ -47,7 +47,7 @@ impl Steps {
             .calls
             .first()
             .is_some_and(|call| call.identifier == identifier)
-            || self.calls.len() == DEEPEST
+            || self.calls.len() == MAX_DEPTH
         {
             self.calls.clear();
         }
@@ -64,7 +64,7 @@ impl Steps {
         &mut self,
         identifier: usize,
         at: Duration,
-        journal: &mut Journal,
+        call_buffer: &mut CallBuffer,
         dataflows: &mut Dataflows,
         clock: LogClock,
     ) {
@@ -72,12 +72,13 @@ impl Steps {
         let Some(call) = self.calls.pop_if(|call| call.identifier == identifier) else {
             return;
         };
-        // What was reported of an open call came after all of its operator's that had waited.
+        // Calls must be reported in order. If part of this call has been reported, the buffer was
+        // emptied first.
         if !call.is_reported {
-            if journal.note(identifier, call.worked, at) {
+            if call_buffer.push(identifier, call.worked, at) {
                 return;
             }
-            journal.report(dataflows, clock);
+            call_buffer.report(dataflows, clock);
         }
         if let Some(instance) = dataflows.instance(identifier) {
             let until = clock.moment(at);
@@ -88,7 +89,7 @@ impl Steps {
         }
     }
 
-    /// Reports what the open calls have done up to `time`. Report the journal first.
+    /// Reports what the open calls have done up to `time`. Report the call buffer first.
     pub(super) fn report_open(
         &mut self,
         time: Duration,

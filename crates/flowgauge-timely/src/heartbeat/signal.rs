@@ -1,7 +1,7 @@
 //! Asks a thread which operator it is in. timely keeps that where only the thread itself can read it.
 //!
-//! The signal is `SIGURG`, which a process ignores by default. One that comes after the host has
-//! reset the handler, or to a thread that has taken over the id of a worker's, therefore does no harm.
+//! The signal is `SIGURG`, which a process ignores by default. So a late signal does no harm, whether
+//! the host has reset the handler meanwhile or a new thread has been given the worker's thread id.
 
 #![allow(unsafe_code)]
 
@@ -10,23 +10,23 @@ use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 use std::{mem, ptr};
 
-use super::silent::Whereabouts;
-use crate::computation::Shared;
+use super::ThreadPosition;
 use crate::lock;
 
 /// How long an answer may take. A thread that blocks the signal, or is stopped, gives none.
-const PATIENCE: Duration = Duration::from_millis(100);
+const ANSWER_TIMEOUT: Duration = Duration::from_millis(100);
 const NO_ANSWER: u64 = 0;
 const OUTSIDE: u64 = 1;
 const FIRST_OPERATOR: u64 = 2;
 
-const TAKEN: &str = "Silent workers are not asked which operator they are in, because the program \
+const SIGNAL_IN_USE: &str = "Silent workers are not asked which operator they are in, because the program \
     handles or ignores SIGURG itself.";
 
 /// One thread is asked at a time, and only that one answers.
 static ASKING: Mutex<()> = Mutex::new(());
 static ASKED: AtomicI32 = AtomicI32::new(0);
-/// The low half is the answer. The high half is the thread, so that a late one is not mistaken.
+/// The low 32 bits are the answer. The high 32 bits are the id of the answering thread, so that a late
+/// answer is not taken for another thread's.
 static ANSWER: AtomicU64 = AtomicU64::new(NO_ANSWER);
 
 pub(crate) struct Thread {
@@ -39,7 +39,7 @@ fn thread_id() -> libc::pid_t {
     unsafe { libc::syscall(libc::SYS_gettid) as libc::pid_t }
 }
 
-/// It takes no lock and allocates nothing, as a signal handler must not.
+/// The signal handler. It must not take a lock or allocate.
 extern "C" fn answer(_: libc::c_int) {
     let thread = thread_id();
     if ASKED.load(Ordering::Relaxed) == thread {
@@ -75,7 +75,8 @@ fn install() -> bool {
 
 impl Thread {
     pub(super) fn current() -> Self {
-        // In a shared library a thread's first use of a thread-local may allocate. This is that use.
+        // In a shared library, a thread's first use of a thread-local may allocate. Make that first use
+        // here, so that it does not happen in the signal handler.
         std::hint::black_box(timely::scheduling::current::operator_id());
         Self {
             id: thread_id(),
@@ -87,13 +88,13 @@ impl Thread {
         self.forbidden.store(true, Ordering::Relaxed);
     }
 
-    pub(super) fn ask(&self, shared: &Shared) -> Option<Whereabouts> {
+    pub(super) fn ask(&self, warn: impl FnOnce(&'static str)) -> Option<ThreadPosition> {
         if self.forbidden.load(Ordering::Relaxed) {
             return None;
         }
         let _asking = lock(&ASKING);
         if !install() {
-            shared.warn(TAKEN);
+            warn(SIGNAL_IN_USE);
             return None;
         }
         ANSWER.store(NO_ANSWER, Ordering::Relaxed);
@@ -101,14 +102,14 @@ impl Thread {
         // SAFETY: It takes only numbers, and fails if this process has no such thread.
         let sent =
             unsafe { libc::syscall(libc::SYS_tgkill, libc::getpid(), self.id, libc::SIGURG) } == 0;
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + ANSWER_TIMEOUT;
         while sent && Instant::now() < deadline {
             std::thread::sleep(Duration::from_micros(200));
             let answer = ANSWER.load(Ordering::Relaxed);
             if answer >> 32 == self.id as u64 {
                 let operator = (answer & u64::from(u32::MAX)).checked_sub(FIRST_OPERATOR);
-                return Some(operator.map_or(Whereabouts::Outside, |identifier| {
-                    Whereabouts::In(identifier as usize)
+                return Some(operator.map_or(ThreadPosition::Outside, |identifier| {
+                    ThreadPosition::In(identifier as usize)
                 }));
             }
         }
