@@ -5,16 +5,19 @@ use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use datafusion::common::DataFusionError;
 use datafusion::execution::TaskContext;
-use flowgauge::{Lane, Link, Run};
+use flowgauge::{Credit, Lane, Link, Run, Unit};
 
-use crate::outline::{Node, Outline};
+use crate::graph::{Graph, Node};
 use crate::partition::{Outcome, Partition};
-use crate::{lock, strand, text};
+use crate::{lock, text};
+
+/// A batch goes straight from a node to its reader, so a link has no maximum and no utilization.
+pub(crate) const NO_QUEUE: Credit = Credit::unbounded(Unit::Messages);
 
 pub(crate) struct Execution {
     run: Run,
-    outline: Arc<Outline>,
-    /// In the outline's order.
+    graph: Arc<Graph>,
+    /// In the graph's order.
     nodes: Vec<NodeRun>,
     literals: bool,
     /// Set by a failure or a cancellation. Before that, a stream is dropped early only because its
@@ -25,7 +28,7 @@ pub(crate) struct Execution {
 
 struct NodeRun {
     partitions: Vec<Partition>,
-    /// To its parent.
+    /// The link to the node's parent.
     link: Option<Link>,
     /// The first of its children to fail.
     failed_child: OnceLock<usize>,
@@ -52,16 +55,16 @@ pub(crate) enum End<'a> {
 
 /// The session extension by which nodes find their execution. A plan may keep a context for as long
 /// as it lives, so this is weak.
-struct Carried(Weak<Execution>);
+struct ExecutionExtension(Weak<Execution>);
 
 impl Execution {
-    pub(crate) fn begin(run: Run, outline: Arc<Outline>, literals: bool) -> Arc<Self> {
-        let operators: Vec<_> = outline
+    pub(crate) fn begin(run: Run, graph: Arc<Graph>, literals: bool) -> Arc<Self> {
+        let operators: Vec<_> = graph
             .nodes
             .iter()
             .map(|node| run.operator(node.spec.clone()))
             .collect();
-        let nodes = outline
+        let nodes = graph
             .nodes
             .iter()
             .zip(&operators)
@@ -78,11 +81,11 @@ impl Execution {
         let nodes: Vec<_> = nodes.collect();
         // The whole graph shows from the start, also the parts that execute late or never.
         for link in nodes.iter().filter_map(|node| node.link.as_ref()) {
-            link.declare(crate::stream::NO_QUEUE);
+            link.declare(NO_QUEUE);
         }
         Arc::new(Self {
             run,
-            outline,
+            graph,
             nodes,
             literals,
             stopping: AtomicBool::new(false),
@@ -91,12 +94,12 @@ impl Execution {
     }
 
     /// A copy of `context` in which [`find`](Self::find) finds this execution.
-    pub(crate) fn carried_by(self: &Arc<Self>, context: &TaskContext) -> Arc<TaskContext> {
-        let carried = Arc::new(Carried(Arc::downgrade(self)));
+    pub(crate) fn add_to(self: &Arc<Self>, context: &TaskContext) -> Arc<TaskContext> {
+        let extension = Arc::new(ExecutionExtension(Arc::downgrade(self)));
         Arc::new(TaskContext::new(
             context.task_id(),
             context.session_id(),
-            context.session_config().clone().with_extension(carried),
+            context.session_config().clone().with_extension(extension),
             context.scalar_functions().clone(),
             context.higher_order_functions().clone(),
             context.aggregate_functions().clone(),
@@ -105,25 +108,32 @@ impl Execution {
         ))
     }
 
-    /// The execution of `outline` that a node is asked to take part in.
-    pub(crate) fn find(context: &TaskContext, outline: &Arc<Outline>) -> Option<Arc<Self>> {
-        let is_of_outline = |execution: &Arc<Self>| Arc::ptr_eq(&execution.outline, outline);
-        let carried = context.session_config().get_extension::<Carried>();
-        match carried.map(|carried| carried.0.upgrade()) {
+    /// The execution of `graph` that a node is asked to take part in. It is taken from `context`, or
+    /// else from `on_this_thread`, which gives the execution of the node that is running on this
+    /// thread.
+    pub(crate) fn find(
+        context: &TaskContext,
+        graph: &Arc<Graph>,
+        on_this_thread: impl FnOnce() -> Option<Arc<Self>>,
+    ) -> Option<Arc<Self>> {
+        let is_of_graph = |execution: &Arc<Self>| Arc::ptr_eq(&execution.graph, graph);
+        let extension = context
+            .session_config()
+            .get_extension::<ExecutionExtension>();
+        match extension.map(|extension| extension.0.upgrade()) {
             Some(None) => None,
-            Some(Some(execution)) if is_of_outline(&execution) => Some(execution),
+            Some(Some(execution)) if is_of_graph(&execution) => Some(execution),
             // A user's node may give its children a context of its own making.
-            _ => strand::current()
-                .map(|strand| Arc::clone(strand.execution()))
-                .filter(is_of_outline),
+            _ => on_this_thread().filter(is_of_graph),
         }
     }
 
     pub(crate) fn node(&self, node: usize) -> &Node {
-        &self.outline.nodes[node]
+        &self.graph.nodes[node]
     }
 
-    /// A later rule may have given the node more partitions than its outline has. They share workers.
+    /// A later optimizer rule may have given the node more partitions than the graph has. The extra
+    /// partitions share workers with the others.
     pub(crate) fn partition(&self, node: usize, partition: usize) -> &Partition {
         let partitions = &self.nodes[node].partitions;
         &partitions[partition % partitions.len()]
@@ -133,14 +143,15 @@ impl Execution {
         self.nodes[node].link.clone()
     }
 
-    /// The lane of the task whose topmost stream this is. The caller has one for each of its streams.
+    /// The lane of the task whose topmost stream is this partition's. The caller has a lane per result
+    /// stream.
     pub(crate) fn lane(&self, node: usize, partition: usize) -> &Lane {
-        let partition = self.partition(node.min(self.outline.root()), partition);
+        let partition = self.partition(node.min(self.graph.root()), partition);
         partition.lane.get_or_init(|| self.run.lane())
     }
 
-    /// Notes the end of one of `node`'s streams or tasks, and says what that makes of its worker.
-    pub(crate) fn judge(&self, node: usize, end: End<'_>) -> Outcome {
+    /// Records the end of one of `node`'s streams or tasks, and returns the outcome for its worker.
+    pub(crate) fn record_end(&self, node: usize, end: End<'_>) -> Outcome {
         let parent = self.node(node).parent;
         match end {
             End::Drained => Outcome::Completed,
@@ -173,7 +184,7 @@ impl Execution {
     }
 
     pub(crate) fn close_result(&self, end: End<'_>) {
-        self.settle(|results| {
+        self.update_results(|results| {
             results.open -= 1;
             results.cancelled |= matches!(end, End::Dropped);
             match end {
@@ -186,7 +197,7 @@ impl Execution {
 
     /// No more of the root's partitions will be executed.
     pub(crate) fn expect_no_more(&self) {
-        self.settle(|results| {
+        self.update_results(|results| {
             results.all_opened = true;
             None
         });
@@ -201,8 +212,9 @@ impl Execution {
         lock(&self.results).open == 0
     }
 
-    /// Applies `change`, which gives the cause if the query has failed, and ends the run if it is over.
-    fn settle(&self, change: impl FnOnce(&mut Results) -> Option<String>) {
+    /// Applies `change`, and ends the run if the query is over. `change` returns the cause if the query
+    /// has failed.
+    fn update_results(&self, change: impl FnOnce(&mut Results) -> Option<String>) {
         let mut results = lock(&self.results);
         let failure = change(&mut results);
         let cancelled = results.cancelled;
@@ -210,7 +222,7 @@ impl Execution {
         if !is_over || std::mem::replace(&mut results.ended, true) {
             return;
         }
-        // The user may have given the end a time to wait.
+        // Ending the run can block, if the user has set an `end_timeout`.
         drop(results);
         match failure {
             Some(cause) => self.run.fail(&cause),
@@ -220,7 +232,7 @@ impl Execution {
     }
 
     fn cause(&self, error: Option<&DataFusionError>) -> String {
-        let mut origin = self.outline.caller();
+        let mut origin = self.graph.caller();
         while let Some(&child) = self.nodes[origin].failed_child.get() {
             origin = child;
         }

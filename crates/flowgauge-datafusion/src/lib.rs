@@ -19,15 +19,16 @@
 //! - A query that cannot be observed runs unobserved. It never fails for that reason.
 //! - No literal of the query is shown or stored, unless [`Options::literals`] asks for them.
 
+mod dispatch;
+mod downcast;
 mod execution;
+mod graph;
 mod node;
 mod options;
-mod outline;
 mod partition;
+mod pollable;
 mod rule;
 mod size;
-mod starts;
-mod strand;
 mod stream;
 mod tasks;
 mod text;

@@ -1,4 +1,4 @@
-//! The wrapper around each node of a plan. It passes for the node in all but `execute`.
+//! The wrapper around each node of a plan. Every method but `execute` is passed on to the node.
 
 use std::any::Any;
 use std::fmt;
@@ -25,9 +25,10 @@ use datafusion::physical_plan::{
     PlanProperties, SortOrderPushdownResult, StatisticsArgs,
 };
 
+use crate::dispatch::Dispatcher;
 use crate::execution::Execution;
-use crate::outline::Outline;
-use crate::starts::Starts;
+use crate::graph::Graph;
+use crate::pollable;
 use crate::stream::observe;
 
 type Plan = Arc<dyn ExecutionPlan>;
@@ -35,24 +36,24 @@ type Plan = Arc<dyn ExecutionPlan>;
 pub(crate) struct ObservedExec {
     /// Its children are wrapped too, so the wrapper adds no level to the tree.
     inner: Plan,
-    outline: Arc<Outline>,
+    graph: Arc<Graph>,
     position: usize,
-    /// Only the root has it.
-    starts: Option<Arc<Starts>>,
+    /// `Some` only for the root.
+    dispatcher: Option<Arc<Dispatcher>>,
 }
 
 impl ObservedExec {
     pub(crate) fn new(
         inner: Plan,
-        outline: Arc<Outline>,
+        graph: Arc<Graph>,
         position: usize,
-        starts: Option<Starts>,
+        dispatcher: Option<Dispatcher>,
     ) -> Self {
         Self {
             inner,
-            outline,
+            graph,
             position,
-            starts: starts.map(Arc::new),
+            dispatcher: dispatcher.map(Arc::new),
         }
     }
 
@@ -60,13 +61,13 @@ impl ObservedExec {
         &self.inner
     }
 
-    /// A copy of the node stays the same operator. A recursive query makes one in each round.
+    /// Wraps a copy of the node as the same operator. A recursive query makes a copy in each round.
     fn around(&self, inner: Plan) -> Plan {
         Arc::new(Self {
             inner,
-            outline: Arc::clone(&self.outline),
+            graph: Arc::clone(&self.graph),
             position: self.position,
-            starts: self.starts.clone(),
+            dispatcher: self.dispatcher.clone(),
         })
     }
 }
@@ -99,16 +100,18 @@ impl ExecutionPlan for ObservedExec {
                 self.inner.execute(partition, context)
             })
         };
-        let Some(starts) = &self.starts else {
-            return match Execution::find(&context, &self.outline) {
+        let Some(dispatcher) = &self.dispatcher else {
+            let on_this_thread =
+                || pollable::current().map(|caller| Arc::clone(caller.execution()));
+            return match Execution::find(&context, &self.graph, on_this_thread) {
                 Some(execution) => run_in(&execution, context),
                 None => self.inner.execute(partition, context),
             };
         };
         let partitions = self.properties().partitioning.partition_count();
-        match starts.claim(&self.outline, partition, partitions, &context) {
+        match dispatcher.claim(&self.graph, partition, partitions, &context) {
             Some((execution, context)) => {
-                observe(&execution, self.outline.caller(), partition, || {
+                observe(&execution, self.graph.caller(), partition, || {
                     run_in(&execution, context)
                 })
             }

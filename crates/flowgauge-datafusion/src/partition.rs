@@ -1,36 +1,36 @@
 //! One partition of one node, as a worker.
 //!
-//! A partition's work is spread over strands: its stream, and the tasks that it spawns. They run on
-//! any threads and side by side, while a worker does one thing at a time. So the partition keeps a
-//! tally of what its strands do, and the worker does the most active of those things.
+//! A partition's work is spread over pollables: its stream, and the tasks that it spawns. These can run
+//! on several threads at once, but a flowgauge worker has one activity at a time. So the partition
+//! counts its pollables in each state, and the worker shows the most active of those states.
 
 use std::sync::{Mutex, OnceLock};
 
 use flowgauge::{Activity, ChannelId, Lane, Moment, Operator, Size, Worker};
 
+use crate::graph::Role;
 use crate::lock;
-use crate::outline::Role;
 
-/// What one strand is doing.
+/// What one pollable is doing.
 #[derive(Clone, Copy)]
-pub(crate) enum Doing {
+pub(crate) enum PollState {
     /// Being polled, in the node's own code.
     Working,
     /// Being polled, and inside the poll of the input on this channel.
-    Pulling(ChannelId),
+    PollingInput(ChannelId),
     /// Ready to be polled.
     Runnable,
     /// Pending because the input on this channel is.
     Starved(ChannelId),
     /// A stream whose reader, on this channel, has not asked for the next batch.
-    Unasked(ChannelId),
+    Blocked(ChannelId),
     /// A task that has taken a batch, and is pending before it asks for another.
-    Holding,
+    Sending,
     /// Pending for a reason that only the node's [`Role`] can tell.
     Waiting,
 }
 
-/// How a worker ends. The worst of its strands' outcomes holds.
+/// How a worker ends. The worst outcome among its pollables counts.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Outcome {
     #[default]
@@ -39,15 +39,15 @@ pub(crate) enum Outcome {
     Failed,
 }
 
-/// Tells a strand from the other live ones.
-pub(crate) type StrandId = usize;
+/// Identifies a pollable among the live ones.
+pub(crate) type PollableId = usize;
 
 pub(crate) struct Partition {
     operator: Operator,
     index: u32,
     role: Role,
-    /// The lane of the task that this partition is the topmost node of, if it is. It lasts as long as
-    /// the execution, so that no unrelated task takes over its number.
+    /// Set if this partition is the topmost stream of a task. The lane lasts as long as the execution,
+    /// so that no unrelated task is given its number.
     pub(crate) lane: OnceLock<Lane>,
     /// No code of the host runs while this is locked.
     state: Mutex<State>,
@@ -55,57 +55,63 @@ pub(crate) struct Partition {
 
 #[derive(Default)]
 struct State {
-    /// It lives while the partition has a strand.
+    /// `Some` while the partition has a pollable.
     worker: Option<Worker>,
     outcome: Outcome,
     has_lane: bool,
-    tally: Tally,
-    /// Since when more than one strand has been working.
-    crowded_since: Option<Moment>,
+    counts: StateCounts,
+    /// Since when several pollables have been working at once.
+    concurrent_since: Option<Moment>,
 }
 
 #[derive(Default)]
-struct Tally {
-    strands: usize,
+struct StateCounts {
+    pollables: usize,
     polled: usize,
     working: usize,
     runnable: usize,
-    holding: usize,
+    sending: usize,
     /// The longest wait comes first, and is the one that the worker names.
-    starved: Vec<(StrandId, ChannelId)>,
-    unasked: Vec<(StrandId, ChannelId)>,
+    starved: Vec<(PollableId, ChannelId)>,
+    blocked: Vec<(PollableId, ChannelId)>,
     /// The channel of the partition's stream, once that has ended.
     former_output: Option<ChannelId>,
 }
 
-impl Tally {
-    fn add(&mut self, strand: StrandId, doing: Doing) {
-        self.strands += 1;
-        self.polled += usize::from(matches!(doing, Doing::Working | Doing::Pulling(_)));
-        match doing {
-            Doing::Working => self.working += 1,
-            Doing::Runnable => self.runnable += 1,
-            Doing::Holding => self.holding += 1,
-            Doing::Pulling(channel) | Doing::Starved(channel) => {
-                self.starved.push((strand, channel))
+impl StateCounts {
+    fn add(&mut self, pollable: PollableId, poll_state: PollState) {
+        self.pollables += 1;
+        self.polled += usize::from(matches!(
+            poll_state,
+            PollState::Working | PollState::PollingInput(_)
+        ));
+        match poll_state {
+            PollState::Working => self.working += 1,
+            PollState::Runnable => self.runnable += 1,
+            PollState::Sending => self.sending += 1,
+            PollState::PollingInput(channel) | PollState::Starved(channel) => {
+                self.starved.push((pollable, channel))
             }
-            Doing::Unasked(channel) => self.unasked.push((strand, channel)),
-            Doing::Waiting => {}
+            PollState::Blocked(channel) => self.blocked.push((pollable, channel)),
+            PollState::Waiting => {}
         }
     }
 
-    fn remove(&mut self, strand: StrandId, doing: Doing) {
-        self.strands -= 1;
-        self.polled -= usize::from(matches!(doing, Doing::Working | Doing::Pulling(_)));
-        match doing {
-            Doing::Working => self.working -= 1,
-            Doing::Runnable => self.runnable -= 1,
-            Doing::Holding => self.holding -= 1,
-            Doing::Pulling(_) | Doing::Starved(_) => {
-                self.starved.retain(|&(other, _)| other != strand)
+    fn remove(&mut self, pollable: PollableId, poll_state: PollState) {
+        self.pollables -= 1;
+        self.polled -= usize::from(matches!(
+            poll_state,
+            PollState::Working | PollState::PollingInput(_)
+        ));
+        match poll_state {
+            PollState::Working => self.working -= 1,
+            PollState::Runnable => self.runnable -= 1,
+            PollState::Sending => self.sending -= 1,
+            PollState::PollingInput(_) | PollState::Starved(_) => {
+                self.starved.retain(|&(other, _)| other != pollable)
             }
-            Doing::Unasked(_) => self.unasked.retain(|&(other, _)| other != strand),
-            Doing::Waiting => {}
+            PollState::Blocked(_) => self.blocked.retain(|&(other, _)| other != pollable),
+            PollState::Waiting => {}
         }
     }
 
@@ -114,13 +120,14 @@ impl Tally {
             Activity::DATA
         } else if self.runnable > 0 {
             Activity::RUNNABLE
-        } else if let Some(&(_, channel)) = self.unasked.first() {
+        } else if let Some(&(_, channel)) = self.blocked.first() {
             Activity::blocked_on(channel)
         } else if let Some(&(_, channel)) = self.starved.first() {
             Activity::starved_on(channel)
-        } else if self.holding > 0 && role == Role::Repartition {
-            // Its gate closes only when every output has a batch. While this one still waits for a
-            // batch the gate is open, and the task has merely yielded its thread.
+        } else if self.sending > 0 && role == Role::Repartition {
+            // A repartition blocks its senders only when every output has a batch waiting. While this
+            // output still waits for a batch, the task is not blocked and has merely yielded its
+            // thread.
             self.former_output
                 .map_or(Activity::RUNNABLE, Activity::blocked_on)
         } else {
@@ -144,41 +151,46 @@ impl Partition {
         self.index
     }
 
-    /// A strand goes from one thing to another. It does nothing before its start and after its end.
-    pub(crate) fn change(&self, strand: StrandId, from: Option<Doing>, to: Option<Doing>) {
+    /// Moves a pollable from one state to another. `from` is `None` at its start, and `to` at its end.
+    pub(crate) fn change(
+        &self,
+        pollable: PollableId,
+        from: Option<PollState>,
+        to: Option<PollState>,
+    ) {
         let state = &mut *lock(&self.state);
         let worker = state
             .worker
             .get_or_insert_with(|| self.operator.worker_at(self.index));
-        let (tally, now) = (&mut state.tally, worker.now());
-        if let Some(since) = state.crowded_since {
-            // The worker is busy once, however many strands work. The others' time is still the node's.
+        let (counts, now) = (&mut state.counts, worker.now());
+        if let Some(since) = state.concurrent_since {
+            // The worker's busy time covers one pollable. The others' time is added to the operator.
             self.operator
-                .add_helper_time(now.since(since).saturating_mul(tally.working as u32 - 1));
+                .add_helper_time(now.since(since).saturating_mul(counts.working as u32 - 1));
         }
-        let was_polled = tally.polled > 0;
+        let was_polled = counts.polled > 0;
         if let Some(from) = from {
-            tally.remove(strand, from);
+            counts.remove(pollable, from);
         }
         if let Some(to) = to {
-            tally.add(strand, to);
+            counts.add(pollable, to);
         }
-        state.crowded_since = (tally.working > 1).then_some(now);
-        match (was_polled, tally.polled > 0) {
+        state.concurrent_since = (counts.working > 1).then_some(now);
+        match (was_polled, counts.polled > 0) {
             (false, true) => worker.begin_step_at(now),
-            (true, false) => worker.end_step_at(tally.activity(self.role), now),
-            _ => worker.set_at(tally.activity(self.role), now),
+            (true, false) => worker.end_step_at(counts.activity(self.role), now),
+            _ => worker.set_at(counts.activity(self.role), now),
         }
-        if tally.strands == 0 {
+        if counts.pollables == 0 {
             state.end_worker();
         }
     }
 
-    /// Says how a strand is about to end, and on which channel it sent if it is the stream.
+    /// Records how a pollable is about to end, and its output channel if it is the stream.
     pub(crate) fn note_end(&self, outcome: Outcome, output: Option<ChannelId>) {
         let mut state = lock(&self.state);
         state.outcome = state.outcome.max(outcome);
-        state.tally.former_output = output.or(state.tally.former_output);
+        state.counts.former_output = output.or(state.counts.former_output);
     }
 
     pub(crate) fn output(&self, size: Size) {
@@ -200,10 +212,10 @@ impl Partition {
 impl State {
     fn end_worker(&mut self) {
         if std::thread::panicking() {
-            // Left to be dropped it would have failed, though it may only be in the panic's way.
+            // A worker dropped during a panic is marked as failed, but the panic may be another node's.
             self.outcome = self.outcome.max(Outcome::Killed);
         }
-        (self.has_lane, self.tally.former_output) = (false, None);
+        (self.has_lane, self.counts.former_output) = (false, None);
         match (self.worker.take(), std::mem::take(&mut self.outcome)) {
             (Some(worker), Outcome::Failed) => worker.fail(),
             (Some(worker), Outcome::Killed) => worker.kill(),

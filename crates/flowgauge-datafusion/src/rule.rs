@@ -13,9 +13,9 @@ use datafusion::physical_plan::ExecutionPlan;
 use datafusion::physical_plan::empty::EmptyExec;
 
 use crate::Options;
+use crate::dispatch::{Dispatcher, Settings};
+use crate::graph::Graph;
 use crate::node::ObservedExec;
-use crate::outline::Outline;
-use crate::starts::{Settings, Starts};
 
 /// Adds flowgauge to a session.
 pub trait WithFlowgauge: Sized + sealed::Sealed {
@@ -74,12 +74,12 @@ impl Observe {
         }
         // A table provider that plans a query of its own hands back nodes that are wrapped already.
         let plan = unobserved(plan)?;
-        let outline = Arc::new(Outline::of(&plan, self.0.options.literals));
+        let graph = Arc::new(Graph::of(&plan, self.0.options.literals));
         let mut next = 0;
-        // This visits the nodes in the outline's order.
+        // This visits the nodes in the graph's order.
         plan.transform_up(|inner| {
-            let starts = (next == outline.root()).then(|| Starts::new(Arc::clone(&self.0)));
-            let wrapper = ObservedExec::new(inner, Arc::clone(&outline), next, starts);
+            let dispatcher = (next == graph.root()).then(|| Dispatcher::new(Arc::clone(&self.0)));
+            let wrapper = ObservedExec::new(inner, Arc::clone(&graph), next, dispatcher);
             next += 1;
             Ok(Transformed::yes(Arc::new(wrapper) as _))
         })
@@ -93,13 +93,14 @@ impl PhysicalOptimizerRule for Observe {
         plan: Arc<dyn ExecutionPlan>,
         _: &ConfigOptions,
     ) -> Result<Arc<dyn ExecutionPlan>> {
-        // Without this rule, a user's node might never be asked to take new children.
+        // Wrapping asks a user's node to take new children, which nothing else may ever have asked of
+        // it. So an error or a panic here must not fail the query.
         match catch_unwind(AssertUnwindSafe(|| self.wrap(Arc::clone(&plan)))) {
             Ok(Ok(wrapped)) => return Ok(wrapped),
-            Ok(Err(error)) => self.0.complain(&error),
+            Ok(Err(error)) => self.0.warn_once(&error),
             Err(_) => self
                 .0
-                .complain(&"a node panicked while its plan was being wrapped"),
+                .warn_once(&"a node panicked while its plan was being wrapped"),
         }
         Ok(plan)
     }

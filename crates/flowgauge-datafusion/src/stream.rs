@@ -8,17 +8,14 @@ use datafusion::arrow::array::RecordBatch;
 use datafusion::arrow::datatypes::SchemaRef;
 use datafusion::common::Result;
 use datafusion::execution::{RecordBatchStream, SendableRecordBatchStream};
-use flowgauge::{ChannelId, Credit, ReceiveProbe, SendProbe, Unit};
+use flowgauge::{ChannelId, ReceiveProbe, SendProbe};
 use futures_util::Stream;
 
-use crate::execution::{End, Execution};
-use crate::outline::Role;
-use crate::partition::Doing;
+use crate::execution::{End, Execution, NO_QUEUE};
+use crate::graph::Role;
+use crate::partition::PollState;
+use crate::pollable::{self, Call, InputPolls, Pollable, RelayWaker};
 use crate::size;
-use crate::strand::{self, Answers, Call, Relayed, Strand};
-
-/// A batch goes straight from a node to its reader, so a link has no maximum and no utilization.
-pub(crate) const NO_QUEUE: Credit = Credit::unbounded(Unit::Messages);
 
 /// Runs `execute`, which makes the stream of a node's partition, and observes that stream.
 pub(crate) fn observe(
@@ -33,7 +30,7 @@ pub(crate) fn observe(
             .probes(NO_QUEUE)
     });
     let mut probe = Probe {
-        strand: Strand::stream(execution, node, partition),
+        pollable: Pollable::stream(execution, node, partition),
         partition,
         channel,
         has_ended: false,
@@ -41,13 +38,13 @@ pub(crate) fn observe(
     let mut step = Step::begin(&mut probe);
     let made = execute();
     match &made {
-        Ok(_) => step.rest(),
+        Ok(_) => step.wait_for_reader(),
         Err(error) => step.end(End::Error(error)),
     }
     drop(step);
     Ok(Box::pin(ObservedStream {
         probe,
-        waker: Relayed::default(),
+        waker: RelayWaker::default(),
         inner: made?,
     }))
 }
@@ -61,18 +58,18 @@ fn reader_of(execution: &Arc<Execution>, node: usize, partition: usize) -> Optio
     ) {
         partition
     } else {
-        let is_parent = |caller: &Arc<Strand>| {
+        let is_parent = |caller: &Arc<Pollable>| {
             Arc::ptr_eq(caller.execution(), execution) && caller.node() == parent
         };
-        strand::current().filter(is_parent)?.partition_index()
+        pollable::current().filter(is_parent)?.partition_index()
     };
     Some(execution.partition(parent, reader).index())
 }
 
 struct Probe {
-    strand: Arc<Strand>,
+    pollable: Arc<Pollable>,
     partition: usize,
-    /// `None` for the caller, whose reads are the one stream that leads to no other operator.
+    /// `None` for the caller, which sends to no other operator.
     channel: Option<(SendProbe, ReceiveProbe)>,
     has_ended: bool,
 }
@@ -87,17 +84,17 @@ impl Probe {
             let size = size::of(batch);
             sender.sent(size);
             receiver.taken(size);
-            self.strand
+            self.pollable
                 .execution()
-                .partition(self.strand.node(), self.partition)
+                .partition(self.pollable.node(), self.partition)
                 .output(size);
         }
     }
 
     fn end(&mut self, end: End<'_>) {
         self.has_ended = true;
-        if self.strand.end(end, self.output()) && self.channel.take().is_none() {
-            self.strand.execution().close_result(end);
+        if self.pollable.end(end, self.output()) && self.channel.take().is_none() {
+            self.pollable.execution().close_result(end);
         }
     }
 }
@@ -108,7 +105,8 @@ impl Drop for Probe {
     }
 }
 
-/// One call of `execute` or `poll_next`. If it is dropped with nothing said, the call has panicked.
+/// One call of `execute` or `poll_next`. If it is dropped before `has_returned` is set, the call has
+/// panicked.
 struct Step<'a> {
     probe: &'a mut Probe,
     call: Call,
@@ -117,7 +115,7 @@ struct Step<'a> {
 
 impl<'a> Step<'a> {
     fn begin(probe: &'a mut Probe) -> Self {
-        let call = Call::begin(&probe.strand, probe.output());
+        let call = Call::begin(&probe.pollable, probe.output());
         Self {
             probe,
             call,
@@ -125,31 +123,35 @@ impl<'a> Step<'a> {
         }
     }
 
-    /// The next move is the reader's. What the caller does meanwhile has no probe.
-    fn rest(&mut self) {
+    /// The stream now waits to be polled again. The caller's own code is not observed, so the caller
+    /// just waits.
+    fn wait_for_reader(&mut self) {
         self.has_returned = true;
-        self.probe
-            .strand
-            .set(self.probe.output().map_or(Doing::Waiting, Doing::Unasked));
+        self.probe.pollable.set(
+            self.probe
+                .output()
+                .map_or(PollState::Waiting, PollState::Blocked),
+        );
     }
 
-    fn pend(&mut self) {
+    fn set_pending(&mut self) {
         self.has_returned = true;
-        let Answers {
+        let InputPolls {
             pending,
             yielded,
             ready,
-        } = self.call.answers();
-        // tokio holds back the wake of a task that has used up its turn, which would look like a wait.
-        let out_of_turn = pending.is_none() && !ready && !tokio::task::coop::has_budget_remaining();
-        let (yielded, output) = (yielded || out_of_turn, self.probe.output());
-        self.probe.strand.pend(match yielded {
-            true => Doing::Runnable,
-            false => pending.map_or(Doing::Waiting, Doing::Starved),
+        } = self.call.input_polls();
+        // tokio delays the wake of a task that has used up its budget. That is a yield, not a wait.
+        let out_of_budget =
+            pending.is_none() && !ready && !tokio::task::coop::has_budget_remaining();
+        let (yielded, output) = (yielded || out_of_budget, self.probe.output());
+        self.probe.pollable.set_pending(match yielded {
+            true => PollState::Runnable,
+            false => pending.map_or(PollState::Waiting, PollState::Starved),
         });
-        self.call.answer(|answers| {
-            answers.pending = output;
-            answers.yielded |= yielded;
+        self.call.tell_reader(|input_polls| {
+            input_polls.pending = output;
+            input_polls.yielded |= yielded;
         });
     }
 
@@ -168,9 +170,9 @@ impl Drop for Step<'_> {
 }
 
 struct ObservedStream {
-    /// It is dropped before `inner`, whose streams then know if the query was cancelled.
+    /// Dropped before `inner`, so that the streams inside `inner` know whether the query was cancelled.
     probe: Probe,
-    waker: Relayed,
+    waker: RelayWaker,
     inner: SendableRecordBatchStream,
 }
 
@@ -186,16 +188,17 @@ impl Stream for ObservedStream {
         if probe.has_ended {
             return inner.as_mut().poll_next(context);
         }
-        let mut context = waker.context(&probe.strand, context);
+        let mut context = waker.context(&probe.pollable, context);
         let mut step = Step::begin(probe);
-        step.call.polls(&step.probe.strand);
+        step.call.polls(&step.probe.pollable);
         let poll = inner.as_mut().poll_next(&mut context);
         match &poll {
-            Poll::Pending => step.pend(),
+            Poll::Pending => step.set_pending(),
             Poll::Ready(Some(Ok(batch))) => {
                 step.probe.count(batch);
-                step.call.answer(|answers| answers.ready = true);
-                step.rest();
+                step.call
+                    .tell_reader(|input_polls| input_polls.ready = true);
+                step.wait_for_reader();
             }
             Poll::Ready(Some(Err(error))) => step.end(End::Error(error)),
             Poll::Ready(None) => step.end(End::Drained),

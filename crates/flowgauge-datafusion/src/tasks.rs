@@ -9,8 +9,8 @@ use datafusion::common::runtime::{self, JoinSetTracer, JoinSetTracerError};
 use futures_util::future::BoxFuture;
 
 use crate::execution::End;
-use crate::partition::Doing;
-use crate::strand::{self, Answers, Call, Relayed, Strand};
+use crate::partition::PollState;
+use crate::pollable::{self, Call, InputPolls, Pollable, RelayWaker};
 
 type Output = Box<dyn Any + Send>;
 type Block = Box<dyn FnOnce() -> Output + Send>;
@@ -49,7 +49,8 @@ pub(crate) fn are_traced() -> bool {
     TRACED.load(Ordering::Relaxed)
 }
 
-/// It holds the host's tracer. DataFusion calls it on the spawning thread, inside the node's poll.
+/// flowgauge's tracer, around the host's if there is one. DataFusion calls it on the spawning thread,
+/// inside the node's poll.
 struct Tracer(Option<&'static dyn JoinSetTracer>);
 
 impl JoinSetTracer for Tracer {
@@ -74,30 +75,30 @@ impl JoinSetTracer for Tracer {
     }
 }
 
-/// A task's errors and panics count when they reach its node's stream.
-struct Task(Arc<Strand>);
+/// A spawned task. Its errors and panics are recorded later, when they reach its node's stream.
+struct Task(Arc<Pollable>);
 
 impl Task {
     fn spawned_here() -> Option<Self> {
-        Some(Self(strand::current()?.spawn()))
+        Some(Self(pollable::current()?.spawn()))
     }
 
     fn around_future(self, mut future: BoxFuture<'static, Output>) -> BoxFuture<'static, Output> {
-        let mut waker = Relayed::default();
+        let mut waker = RelayWaker::default();
         Box::pin(std::future::poll_fn(move |context| {
-            let strand = self.strand();
-            let call = Call::begin(strand, None);
-            let poll = future.as_mut().poll(&mut waker.context(strand, context));
+            let pollable = self.pollable();
+            let call = Call::begin(pollable, None);
+            let poll = future.as_mut().poll(&mut waker.context(pollable, context));
             match poll {
                 Poll::Ready(_) => self.finish(),
-                Poll::Pending => strand.pend(match call.answers() {
-                    Answers { yielded: true, .. } => Doing::Runnable,
-                    Answers {
+                Poll::Pending => pollable.set_pending(match call.input_polls() {
+                    InputPolls { yielded: true, .. } => PollState::Runnable,
+                    InputPolls {
                         pending: Some(input),
                         ..
-                    } => Doing::Starved(input),
-                    Answers { ready: true, .. } => Doing::Holding,
-                    _ => Doing::Waiting,
+                    } => PollState::Starved(input),
+                    InputPolls { ready: true, .. } => PollState::Sending,
+                    _ => PollState::Waiting,
                 }),
             }
             poll
@@ -106,14 +107,14 @@ impl Task {
 
     fn around_block(self, block: Block) -> Block {
         Box::new(move || {
-            let _call = Call::begin(self.strand(), None);
+            let _call = Call::begin(self.pollable(), None);
             let output = block();
             self.finish();
             output
         })
     }
 
-    fn strand(&self) -> &Arc<Strand> {
+    fn pollable(&self) -> &Arc<Pollable> {
         &self.0
     }
 

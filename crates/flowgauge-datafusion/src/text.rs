@@ -18,7 +18,7 @@ use datafusion::physical_plan::joins::HashJoinExec;
 use datafusion::physical_plan::projection::ProjectionExec;
 use datafusion::physical_plan::{ExecutionPlan, displayable};
 
-use crate::outline::{file_scan, is_partial_aggregate};
+use crate::downcast::{file_scan, is_partial_aggregate};
 
 /// Characters in the part of a name after the node's type. Names stand in sentences.
 const DETAIL: usize = 48;
@@ -126,10 +126,10 @@ pub(crate) fn detail(plan: &dyn ExecutionPlan) -> String {
         expressions.push(Arc::clone(expression));
         Ok(TreeNodeRecursion::Continue)
     });
-    // What has an id is a filter that the engine derives as it runs.
+    // An expression with an id is a dynamic filter, which the engine derives as it runs.
     expressions.retain(|expression| expression.expression_id().is_none());
     if plan.is::<ProjectionExec>() {
-        // What is computed says more than what is passed on.
+        // Computed expressions identify a node better than columns that it only passes on.
         expressions.sort_by_key(|expression| expression.children().is_empty());
     }
     list(

@@ -5,7 +5,6 @@ use std::hash::Hasher;
 use std::sync::Arc;
 
 use datafusion::datasource::memory::MemorySourceConfig;
-use datafusion::datasource::physical_plan::FileScanConfig;
 use datafusion::datasource::sink::DataSinkExec;
 use datafusion::datasource::source::DataSourceExec;
 use datafusion::physical_plan::aggregates::{AggregateExec, AggregateMode};
@@ -14,10 +13,11 @@ use datafusion::physical_plan::{ExecutionPlan, ExecutionPlanProperties};
 use flowgauge::{Activity, OperatorSpec};
 use fnv::FnvHasher;
 
+use crate::downcast::{file_scan, is_partial_aggregate};
 use crate::text;
 
 /// The nodes of a plan, each after its children. The root and then the caller come last.
-pub(crate) struct Outline {
+pub(crate) struct Graph {
     pub(crate) nodes: Vec<Node>,
     /// The same for all plans that differ only in their literals.
     pub(crate) name: String,
@@ -29,11 +29,12 @@ pub(crate) struct Node {
     pub(crate) role: Role,
     /// At least 1.
     pub(crate) partitions: usize,
-    /// The position of the node that reads it, and the port. Only the caller has none.
+    /// The position of the node that reads this node, and the input port there. `None` only for the
+    /// caller.
     pub(crate) parent: Option<(usize, u32)>,
 }
 
-/// What a node's waits mean, where its polls do not tell.
+/// The part that a node plays in the plan. It says what a wait means when the node's polls do not.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Role {
     /// It reads from outside the plan.
@@ -50,7 +51,7 @@ pub(crate) enum Role {
 }
 
 impl Role {
-    /// What a node does that is pending when none of its inputs is.
+    /// The activity of a node that is pending although none of its inputs is.
     pub(crate) fn own_wait(self) -> Activity<'static> {
         match self {
             Self::Source => Activity::OUTSIDE,
@@ -61,18 +62,18 @@ impl Role {
     }
 }
 
-impl Outline {
+impl Graph {
     pub(crate) fn of(plan: &Arc<dyn ExecutionPlan>, literals: bool) -> Self {
         let mut nodes: Vec<Node> = Vec::new();
         let mut checksum = FnvHasher::default();
-        let mut namesakes = HashMap::<String, usize>::new();
-        let mut orphans = Vec::new();
+        let mut counts_by_stem = HashMap::<String, usize>::new();
+        let mut without_parent = Vec::new();
         for plan in children_first(plan) {
             let (kind, role) = classify(plan.as_ref());
             let (stem, detail) = (stem(plan.as_ref()), text::detail(plan.as_ref()));
             checksum.write(format!("{stem}:{detail};").as_bytes());
             // Counting by name keeps an id when a node of another kind comes or goes.
-            let count = namesakes.entry(stem.clone()).or_default();
+            let count = counts_by_stem.entry(stem.clone()).or_default();
             *count += 1;
             let id = format!("{stem}.{count}");
             let name = match literals {
@@ -88,12 +89,12 @@ impl Outline {
                 );
 
             let position = nodes.len();
-            let children = orphans.drain(orphans.len() - plan.children().len()..);
+            let children = without_parent.drain(without_parent.len() - plan.children().len()..);
             for (port, child) in (0..).zip(children) {
                 let child: &mut Node = &mut nodes[child];
                 child.parent = Some((position, port));
             }
-            orphans.push(position);
+            without_parent.push(position);
             nodes.push(Node {
                 id,
                 spec,
@@ -109,7 +110,8 @@ impl Outline {
             id: "result".into(),
             spec: spec("result", "The reader of the result", "sink").parallelizable(false),
             role: Role::Other,
-            // It is one worker for all streams: while it waits for any, it holds none of them up.
+            // One worker stands for all result streams: a caller that waits for any of them delays
+            // none.
             partitions: 1,
             parent: None,
         });
@@ -153,18 +155,7 @@ fn stem(plan: &dyn ExecutionPlan) -> String {
     }
 }
 
-pub(crate) fn is_partial_aggregate(plan: &dyn ExecutionPlan) -> bool {
-    plan.downcast_ref::<AggregateExec>()
-        .is_some_and(|aggregate| *aggregate.mode() == AggregateMode::Partial)
-}
-
-pub(crate) fn file_scan(plan: &dyn ExecutionPlan) -> Option<&FileScanConfig> {
-    plan.downcast_ref::<DataSourceExec>()?
-        .data_source()
-        .downcast_ref()
-}
-
-/// The kind that the hints go by, and the role.
+/// The node's kind, by which hint rules select it, and its role.
 fn classify(plan: &dyn ExecutionPlan) -> (&'static str, Role) {
     let in_memory = |scan: &DataSourceExec| scan.data_source().is::<MemorySourceConfig>();
     let (kind, role) = match text::type_name(plan) {
@@ -202,7 +193,7 @@ fn classify(plan: &dyn ExecutionPlan) -> (&'static str, Role) {
     )
 }
 
-/// Whether other settings could give more partitions to a node that has one.
+/// For a node with one partition: whether other settings could give it more.
 fn could_split(plan: &dyn ExecutionPlan, kind: &str, role: Role) -> bool {
     if let Some(aggregate) = plan.downcast_ref::<AggregateExec>() {
         return *aggregate.mode() != AggregateMode::Final;

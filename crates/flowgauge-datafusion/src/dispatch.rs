@@ -1,7 +1,7 @@
 //! Decides which calls of the root's `execute` are one execution.
 //!
-//! DataFusion has no word for that. A caller executes each partition once, usually with one
-//! context, in any order and at any time, and may then do it all again.
+//! DataFusion does not mark where an execution begins or ends. A caller executes each partition once,
+//! usually with one context, in any order and at any time, and may then execute the whole plan again.
 
 use std::fmt::Display;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -10,30 +10,30 @@ use std::sync::{Arc, Mutex, Weak};
 use datafusion::execution::TaskContext;
 
 use crate::execution::Execution;
-use crate::outline::Outline;
+use crate::graph::Graph;
 use crate::{Options, Query, lock, tasks};
 
 /// How many executions of one plan may wait for the rest of their partitions.
-const WAITING: usize = 64;
+const MAX_PARTLY_STARTED: usize = 64;
 
 /// What the plans of one session share.
 #[derive(Debug)]
 pub(crate) struct Settings {
     pub(crate) options: Options,
-    has_complained: AtomicBool,
+    has_warned: AtomicBool,
 }
 
 impl Settings {
     pub(crate) fn new(options: Options) -> Self {
         Self {
             options,
-            has_complained: AtomicBool::new(false),
+            has_warned: AtomicBool::new(false),
         }
     }
 
     /// Logs why a query runs unobserved, unless the session has done so before.
-    pub(crate) fn complain(&self, cause: &dyn Display) {
-        if !self.has_complained.swap(true, Ordering::Relaxed) {
+    pub(crate) fn warn_once(&self, cause: &dyn Display) {
+        if !self.has_warned.swap(true, Ordering::Relaxed) {
             log::warn!(target: "flowgauge", "a query runs unobserved: {cause}");
         }
     }
@@ -43,7 +43,7 @@ impl Settings {
 type Observed = (Arc<Execution>, Arc<TaskContext>);
 
 /// An execution of which some partitions have not been executed.
-struct Waiting {
+struct PartlyStarted {
     /// `None` if it runs unobserved.
     observed: Option<Observed>,
     /// The context of its first call.
@@ -51,13 +51,14 @@ struct Waiting {
     claimed: Vec<bool>,
 }
 
-impl Waiting {
+impl PartlyStarted {
     fn began_with(&self, context: &Arc<TaskContext>) -> bool {
         std::ptr::eq(self.context.as_ptr(), Arc::as_ptr(context))
     }
 
-    /// Whether a call with `context` may come from the caller that began it: one who has only one
-    /// context, or one who makes a new context for each call.
+    /// Whether a call with `context` may come from the caller that began this execution. Either the
+    /// context is the same, or the first context is gone, as when a caller makes a new context for each
+    /// call.
     fn may_be_for(&self, context: &Arc<TaskContext>) -> bool {
         self.began_with(context) || self.context.strong_count() == 0
     }
@@ -77,7 +78,7 @@ impl Waiting {
     }
 }
 
-impl Drop for Waiting {
+impl Drop for PartlyStarted {
     fn drop(&mut self) {
         if let Some(execution) = self.execution() {
             execution.expect_no_more();
@@ -85,25 +86,25 @@ impl Drop for Waiting {
     }
 }
 
-/// The root's account of its executions.
-pub(crate) struct Starts {
+/// Assigns each call of the root's `execute` to an execution.
+pub(crate) struct Dispatcher {
     settings: Arc<Settings>,
     /// Oldest first.
-    waiting: Mutex<Vec<Waiting>>,
+    partly_started: Mutex<Vec<PartlyStarted>>,
 }
 
-impl Starts {
+impl Dispatcher {
     pub(crate) fn new(settings: Arc<Settings>) -> Self {
         Self {
             settings,
-            waiting: Mutex::default(),
+            partly_started: Mutex::default(),
         }
     }
 
-    /// The execution to which this call belongs, begun if need be, with one more open result.
+    /// Finds or begins the execution that this call belongs to, and counts one more open result stream.
     pub(crate) fn claim(
         &self,
-        outline: &Arc<Outline>,
+        graph: &Arc<Graph>,
         partition: usize,
         partitions: usize,
         context: &Arc<TaskContext>,
@@ -111,49 +112,51 @@ impl Starts {
         if partition >= partitions {
             return None;
         }
-        let mut waiting = lock(&self.waiting);
-        let fits =
-            |other: &Waiting| other.claimed.len() == partitions && other.takes(partition, context);
-        let index = waiting.iter().position(fits).unwrap_or_else(|| {
-            // A caller who begins again has left the rest of an idle execution for good.
-            waiting.retain(|other| {
+        let mut partly_started = lock(&self.partly_started);
+        let fits = |other: &PartlyStarted| {
+            other.claimed.len() == partitions && other.takes(partition, context)
+        };
+        let index = partly_started.iter().position(fits).unwrap_or_else(|| {
+            // A caller that begins again will not execute the remaining partitions of its idle
+            // executions.
+            partly_started.retain(|other| {
                 !(other.may_be_for(context) && other.execution().is_none_or(Execution::is_idle))
             });
-            if waiting.len() >= WAITING {
-                waiting.remove(0);
+            if partly_started.len() >= MAX_PARTLY_STARTED {
+                partly_started.remove(0);
             }
-            waiting.push(Waiting {
-                observed: self.begin(outline, context),
+            partly_started.push(PartlyStarted {
+                observed: self.begin(graph, context),
                 context: Arc::downgrade(context),
                 claimed: vec![false; partitions],
             });
-            waiting.len() - 1
+            partly_started.len() - 1
         });
 
-        let entry = &mut waiting[index];
+        let entry = &mut partly_started[index];
         entry.claimed[partition] = true;
         let observed = entry.observed.as_ref().map(|(execution, first_context)| {
             execution.open_result();
             let context = match entry.began_with(context) {
                 true => Arc::clone(first_context),
-                false => execution.carried_by(context),
+                false => execution.add_to(context),
             };
             (Arc::clone(execution), context)
         });
         if !entry.claimed.contains(&false) {
-            waiting.remove(index);
+            partly_started.remove(index);
         }
         observed
     }
 
-    fn begin(&self, outline: &Arc<Outline>, context: &TaskContext) -> Option<Observed> {
+    fn begin(&self, graph: &Arc<Graph>, context: &TaskContext) -> Option<Observed> {
         let options = &self.settings.options;
         let started = (options.start)(&Query {
-            name: &outline.name,
+            name: &graph.name,
             context,
         });
         let run = started
-            .inspect_err(|error| self.settings.complain(error))
+            .inspect_err(|error| self.settings.warn_once(error))
             .ok()??;
         if options.spawned_tasks {
             tasks::install();
@@ -165,8 +168,8 @@ impl Starts {
                  flowgauge_datafusion::set_join_set_tracer to have it counted.",
             );
         }
-        let execution = Execution::begin(run, Arc::clone(outline), options.literals);
-        let context = execution.carried_by(context);
+        let execution = Execution::begin(run, Arc::clone(graph), options.literals);
+        let context = execution.add_to(context);
         Some((execution, context))
     }
 }

@@ -1,8 +1,8 @@
-//! A stream or a spawned task of one node, and the timing of its polls.
+//! A pollable is one stream or one spawned task of a node. This module times its polls.
 //!
-//! Polls nest: a node pulls a batch by polling its input. Each thread keeps its innermost poll as a
-//! frame, so time goes to whichever strand really made the call. That matters for a join, any
-//! partition of which may poll the shared build side.
+//! Polls nest: a node pulls a batch by polling its input. Each thread remembers its innermost poll, so
+//! time is charged to the pollable that really made the call. That matters for a join, any partition of
+//! which may poll the shared build side.
 
 use std::cell::RefCell;
 use std::sync::{Arc, Mutex, OnceLock};
@@ -11,34 +11,34 @@ use std::task::{Context, Wake, Waker};
 use flowgauge::{ChannelId, Lane};
 
 use crate::execution::{End, Execution};
+use crate::graph::Role;
 use crate::lock;
-use crate::outline::Role;
-use crate::partition::{Doing, Partition};
+use crate::partition::{Partition, PollState};
 
-pub(crate) struct Strand {
+pub(crate) struct Pollable {
     execution: Arc<Execution>,
     node: usize,
     is_task: bool,
     /// The lane on which a stream is polled, or that of the first input that a task polled.
     lane: OnceLock<Lane>,
-    /// It is locked before a partition, and never together with another strand.
+    /// Lock order: this before a partition's state. Never lock two pollables at once.
     state: Mutex<State>,
 }
 
 struct State {
     partition: usize,
     /// `None` once it has ended.
-    doing: Option<Doing>,
-    /// Whether it was woken during the present poll.
+    poll_state: Option<PollState>,
+    /// Whether a wake has come during the present poll.
     woken: bool,
 }
 
-impl Strand {
+impl Pollable {
     pub(crate) fn stream(execution: &Arc<Execution>, node: usize, partition: usize) -> Arc<Self> {
         Self::start(execution, node, partition, false)
     }
 
-    /// A task that this strand spawns.
+    /// Starts a task that this pollable spawns.
     pub(crate) fn spawn(&self) -> Arc<Self> {
         Self::start(&self.execution, self.node, self.partition_index(), true)
     }
@@ -49,22 +49,22 @@ impl Strand {
         partition: usize,
         is_task: bool,
     ) -> Arc<Self> {
-        let doing = Some(Doing::Runnable);
-        let strand = Arc::new(Self {
+        let poll_state = Some(PollState::Runnable);
+        let pollable = Arc::new(Self {
             execution: Arc::clone(execution),
             node,
             is_task,
             lane: OnceLock::new(),
             state: Mutex::new(State {
                 partition,
-                doing,
+                poll_state,
                 woken: false,
             }),
         });
         execution
             .partition(node, partition)
-            .change(strand.id(), None, doing);
-        strand
+            .change(pollable.id(), None, poll_state);
+        pollable
     }
 
     pub(crate) fn execution(&self) -> &Arc<Execution> {
@@ -91,48 +91,53 @@ impl Strand {
         self.execution.partition(self.node, state.partition)
     }
 
-    fn change(&self, state: &mut State, to: Option<Doing>) {
-        if let Some(from) = state.doing {
-            state.doing = to;
+    fn change(&self, state: &mut State, to: Option<PollState>) {
+        if let Some(from) = state.poll_state {
+            state.poll_state = to;
             self.partition(state).change(self.id(), Some(from), to);
         }
     }
 
-    pub(crate) fn set(&self, doing: Doing) {
-        self.change(&mut lock(&self.state), Some(doing));
+    pub(crate) fn set(&self, poll_state: PollState) {
+        self.change(&mut lock(&self.state), Some(poll_state));
     }
 
     /// Begins a wait that a wake ends, unless the wake has come already.
-    pub(crate) fn pend(&self, wait: Doing) {
+    pub(crate) fn set_pending(&self, wait: PollState) {
         let state = &mut lock(&self.state);
-        let doing = if state.woken { Doing::Runnable } else { wait };
-        self.change(state, Some(doing));
+        let poll_state = if state.woken {
+            PollState::Runnable
+        } else {
+            wait
+        };
+        self.change(state, Some(poll_state));
     }
 
     fn wake(&self) {
         let state = &mut lock(&self.state);
-        match state.doing {
-            Some(Doing::Working | Doing::Pulling(_)) => state.woken = true,
-            Some(Doing::Starved(_) | Doing::Holding | Doing::Waiting) => {
-                self.change(state, Some(Doing::Runnable))
+        match state.poll_state {
+            Some(PollState::Working | PollState::PollingInput(_)) => state.woken = true,
+            Some(PollState::Starved(_) | PollState::Sending | PollState::Waiting) => {
+                self.change(state, Some(PollState::Runnable))
             }
-            Some(Doing::Runnable | Doing::Unasked(_)) | None => {}
+            Some(PollState::Runnable | PollState::Blocked(_)) | None => {}
         }
     }
 
-    /// Ends it, and says whether this was its first end. `output` is a stream's channel.
+    /// Ends the pollable. Returns false if it had ended already. `output` is a stream's channel.
     pub(crate) fn end(&self, end: End<'_>, output: Option<ChannelId>) -> bool {
         let state = &mut lock(&self.state);
-        if state.doing.is_none() {
+        if state.poll_state.is_none() {
             return false;
         }
         self.partition(state)
-            .note_end(self.execution.judge(self.node, end), output);
+            .note_end(self.execution.record_end(self.node, end), output);
         self.change(state, None);
         true
     }
 
-    /// Finds a stream's lane at its first poll. A stream that another polls is fused with it.
+    /// Finds a stream's lane at its first poll. A stream that is polled by another stream shares that
+    /// stream's lane.
     fn find_lane(&self, reader: Option<&Self>) {
         let index = self.partition_index();
         let partition = self.execution.partition(self.node, index);
@@ -153,26 +158,26 @@ impl Strand {
         }
     }
 
-    /// Whichever partition of a repartition is polled first spawns the tasks of all. This gives each
-    /// to the partition with the number of its input.
+    /// Moves a repartition's task to the partition with the index of the task's input. All such tasks
+    /// start out in whichever partition was polled first, since that one spawns them.
     fn move_to(&self, index: usize) -> &Partition {
         let state = &mut lock(&self.state);
         let (from, to) = (
             self.partition(state),
             self.execution.partition(self.node, index),
         );
-        if state.doing.is_some() && !std::ptr::eq(from, to) {
-            to.change(self.id(), None, state.doing);
-            from.change(self.id(), state.doing, None);
+        if state.poll_state.is_some() && !std::ptr::eq(from, to) {
+            to.change(self.id(), None, state.poll_state);
+            from.change(self.id(), state.poll_state, None);
             state.partition = index;
         }
         to
     }
 }
 
-/// What the inputs that were polled in one call answered.
+/// What the inputs returned that were polled during one call.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Answers {
+pub(crate) struct InputPolls {
     /// The last input that was pending.
     pub(crate) pending: Option<ChannelId>,
     /// Whether an input gave up its thread, though it could have gone on.
@@ -181,8 +186,8 @@ pub(crate) struct Answers {
 }
 
 struct Frame {
-    strand: Arc<Strand>,
-    answers: Answers,
+    pollable: Arc<Pollable>,
+    input_polls: InputPolls,
 }
 
 thread_local! {
@@ -196,12 +201,12 @@ fn with_innermost<T>(use_it: impl FnOnce(&mut Option<Frame>) -> Option<T>) -> Op
         .ok()?
 }
 
-/// The strand whose code runs on this thread.
-pub(crate) fn current() -> Option<Arc<Strand>> {
-    with_innermost(|frame| Some(Arc::clone(&frame.as_ref()?.strand)))
+/// The pollable whose code is running on this thread.
+pub(crate) fn current() -> Option<Arc<Pollable>> {
+    with_innermost(|frame| Some(Arc::clone(&frame.as_ref()?.pollable)))
 }
 
-/// One call into a strand's code. Before it is dropped, the strand must be told what it does next.
+/// One call into a pollable's code. Set the pollable's next state before dropping this.
 pub(crate) struct Call {
     outer: Option<Frame>,
     /// Whether the outer frame is of the same execution, and waits for this call.
@@ -209,44 +214,44 @@ pub(crate) struct Call {
 }
 
 impl Call {
-    /// `output` is the channel on which a stream answers.
-    pub(crate) fn begin(strand: &Arc<Strand>, output: Option<ChannelId>) -> Self {
+    /// `output` is a stream's channel to its reader.
+    pub(crate) fn begin(pollable: &Arc<Pollable>, output: Option<ChannelId>) -> Self {
         let inner = Frame {
-            strand: Arc::clone(strand),
-            answers: Answers::default(),
+            pollable: Arc::clone(pollable),
+            input_polls: InputPolls::default(),
         };
         let outer = with_innermost(|frame| frame.replace(inner));
         // A node that runs another query inside its poll is busy, as far as its own run can tell.
         let reader = outer
             .as_ref()
-            .filter(|outer| Arc::ptr_eq(&outer.strand.execution, &strand.execution));
+            .filter(|outer| Arc::ptr_eq(&outer.pollable.execution, &pollable.execution));
         let has_reader = reader
             .zip(output)
-            .inspect(|(reader, output)| reader.strand.set(Doing::Pulling(*output)))
+            .inspect(|(reader, output)| reader.pollable.set(PollState::PollingInput(*output)))
             .is_some();
-        let state = &mut lock(&strand.state);
+        let state = &mut lock(&pollable.state);
         state.woken = false;
-        strand.change(state, Some(Doing::Working));
+        pollable.change(state, Some(PollState::Working));
         Self { outer, has_reader }
     }
 
     /// Says that the call is a poll of `stream`.
-    pub(crate) fn polls(&self, stream: &Strand) {
+    pub(crate) fn polls(&self, stream: &Pollable) {
         if stream.lane.get().is_none() {
             let reader = self.outer.as_ref().filter(|_| self.has_reader);
-            stream.find_lane(reader.map(|reader| reader.strand.as_ref()));
+            stream.find_lane(reader.map(|reader| reader.pollable.as_ref()));
         }
     }
 
-    /// What the strand's inputs have answered in this call.
-    pub(crate) fn answers(&self) -> Answers {
-        with_innermost(|frame| Some(frame.as_ref()?.answers)).unwrap_or_default()
+    /// What the pollable's inputs have returned so far in this call.
+    pub(crate) fn input_polls(&self) -> InputPolls {
+        with_innermost(|frame| Some(frame.as_ref()?.input_polls)).unwrap_or_default()
     }
 
-    /// Adds this call's answer to those that its reader has had.
-    pub(crate) fn answer(&mut self, add: impl FnOnce(&mut Answers)) {
+    /// Adds this call's result to its reader's [`InputPolls`].
+    pub(crate) fn tell_reader(&mut self, add: impl FnOnce(&mut InputPolls)) {
         if let Some(reader) = self.outer.as_mut().filter(|_| self.has_reader) {
-            add(&mut reader.answers);
+            add(&mut reader.input_polls);
         }
     }
 }
@@ -254,15 +259,15 @@ impl Call {
 impl Drop for Call {
     fn drop(&mut self) {
         if let Some(reader) = self.outer.as_ref().filter(|_| self.has_reader) {
-            reader.strand.set(Doing::Working);
+            reader.pollable.set(PollState::Working);
         }
         with_innermost(|frame| std::mem::replace(frame, self.outer.take()));
     }
 }
 
-/// Tells a strand of its wake, and passes the wake on.
+/// A waker that marks a pollable as woken, and then wakes the real waker.
 struct Relay {
-    strand: Arc<Strand>,
+    pollable: Arc<Pollable>,
     next: Waker,
 }
 
@@ -272,22 +277,26 @@ impl Wake for Relay {
     }
 
     fn wake_by_ref(self: &Arc<Self>) {
-        self.strand.wake();
+        self.pollable.wake();
         self.next.wake_by_ref();
     }
 }
 
-/// A strand's waker. It stays the same for as long as the waker from outside does.
+/// A pollable's [`Relay`], which is reused for as long as the real waker stays the same.
 #[derive(Default)]
-pub(crate) struct Relayed(Option<(Arc<Relay>, Waker)>);
+pub(crate) struct RelayWaker(Option<(Arc<Relay>, Waker)>);
 
-impl Relayed {
-    pub(crate) fn context(&mut self, strand: &Arc<Strand>, outside: &Context<'_>) -> Context<'_> {
+impl RelayWaker {
+    pub(crate) fn context(
+        &mut self,
+        pollable: &Arc<Pollable>,
+        outside: &Context<'_>,
+    ) -> Context<'_> {
         self.0
             .take_if(|(relay, _)| !relay.next.will_wake(outside.waker()));
         let (_, waker) = self.0.get_or_insert_with(|| {
             let relay = Arc::new(Relay {
-                strand: Arc::clone(strand),
+                pollable: Arc::clone(pollable),
                 next: outside.waker().clone(),
             });
             (Arc::clone(&relay), relay.into())
