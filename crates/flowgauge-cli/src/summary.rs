@@ -123,7 +123,7 @@ fn links(report: &Status) -> Vec<String> {
     )
 }
 
-/// Of too many rows, those of most weight are kept.
+/// If there are too many rows, those with the highest weight are kept.
 fn table<T, const N: usize>(
     heading: [&str; N],
     items: &[T],

@@ -95,10 +95,10 @@ impl App {
     }
 
     /// Ends the runs that are being collected, as interrupted unless all their processes have ended,
-    /// and waits for at most `patience` until they are stored. No more is collected after it.
-    pub fn stop_collecting(&self, patience: Duration) {
+    /// and waits for at most `timeout` until they are stored. No more is collected after it.
+    pub fn stop_collecting(&self, timeout: Duration) {
         if let Some(Ok(collector)) = self.collector.get() {
-            collector.stop(patience);
+            collector.stop(timeout);
         }
     }
 
@@ -107,13 +107,13 @@ impl App {
         self.meters.sampler_ticks.observe(length);
     }
 
-    /// Waits until all that was published so far is written to every websocket client, for at most
-    /// `patience`, and tells whether it is.
+    /// Waits for at most `timeout` until everything published so far is written to every websocket
+    /// client. Returns whether it was.
     ///
-    /// A client that is slow to read gets only its [`Limits::flush_grace`], and one that has been
-    /// stuck for that long gets none. With no clients it returns at once.
-    pub fn flush(&self, patience: Duration) -> bool {
-        self.sockets.flush(patience)
+    /// A slow client is waited for only within [`Limits::flush_budget`], and a client that has
+    /// already been stuck for that long is not waited for. With no clients this returns at once.
+    pub fn flush(&self, timeout: Duration) -> bool {
+        self.sockets.flush(timeout)
     }
 }
 

@@ -19,7 +19,7 @@ use tokio::sync::{Semaphore, oneshot};
 use crate::{lock, refusal::Refusal};
 
 /// How long a client waits for a handler. The handler itself is never interrupted.
-const PATIENCE: Duration = Duration::from_secs(30);
+const HANDLER_TIMEOUT: Duration = Duration::from_secs(30);
 /// Below this many entries, those of dropped handlers are not worth a sweep.
 const SWEEP_FROM: usize = 64;
 
@@ -33,7 +33,7 @@ pub(crate) struct Handlers(Mutex<Table>);
 #[derive(Default)]
 struct Table {
     by_run: HashMap<String, Entry>,
-    /// How many entries the last sweep left. At twice that comes the next.
+    /// How many entries the last sweep left. The next sweep comes at twice as many.
     swept_to: usize,
 }
 
@@ -41,7 +41,7 @@ struct Table {
 struct Entry {
     handler: Weak<ApplyHandler>,
     /// One permit, which bounds the threads at one per run.
-    turn: Arc<Semaphore>,
+    permit: Arc<Semaphore>,
 }
 
 impl Handlers {
@@ -53,7 +53,7 @@ impl Handlers {
         }
         let entry = Entry {
             handler: Arc::downgrade(handler),
-            turn: Arc::new(Semaphore::new(1)),
+            permit: Arc::new(Semaphore::new(1)),
         };
         handlers.by_run.insert(run.to_owned(), entry);
     }
@@ -73,8 +73,8 @@ impl Handlers {
                 "the engine takes no suggestions for this run",
             )
         };
-        let Entry { handler, turn } = self.handler(run).ok_or_else(no_handler)?;
-        let turn = turn.try_acquire_owned().map_err(|_| {
+        let Entry { handler, permit } = self.handler(run).ok_or_else(no_handler)?;
+        let permit = permit.try_acquire_owned().map_err(|_| {
             Refusal::new(
                 StatusCode::CONFLICT,
                 "the engine is still applying an earlier suggestion",
@@ -85,8 +85,8 @@ impl Handlers {
             let outcome = catch_unwind(AssertUnwindSafe(|| {
                 handler.upgrade().map(|handler| handler(&suggestion))
             }));
-            // The turn ends first, so that a client which has its answer can ask again.
-            drop(turn);
+            // The permit is released before the reply, so that the client can ask again at once.
+            drop(permit);
             if let Ok(outcome) = outcome {
                 drop(reply.send(outcome));
             }
@@ -100,7 +100,7 @@ impl Handlers {
                     format!("the system would not start a thread: {cause}"),
                 )
             })?;
-        match tokio::time::timeout(PATIENCE, answer).await {
+        match tokio::time::timeout(HANDLER_TIMEOUT, answer).await {
             Ok(Ok(Some(outcome))) => {
                 outcome.map_err(|cause| Refusal::new(StatusCode::CONFLICT, cause))
             }
@@ -114,7 +114,7 @@ impl Handlers {
             }
             Err(_) => {
                 let message = format!(
-                    "the engine has not answered in {PATIENCE:?}, and may still be applying it"
+                    "the engine has not answered in {HANDLER_TIMEOUT:?}, and may still be applying it"
                 );
                 Err(Refusal::new(StatusCode::GATEWAY_TIMEOUT, message))
             }
@@ -131,7 +131,8 @@ impl Handlers {
 }
 
 impl Entry {
-    /// It does not upgrade, as it could then be the one to drop the handler.
+    /// Avoids `upgrade`: the server could then hold the last reference, and drop the host's
+    /// handler.
     fn is_alive(&self) -> bool {
         self.handler.strong_count() > 0
     }

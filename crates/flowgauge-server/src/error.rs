@@ -2,7 +2,7 @@
 
 use std::{io, net::SocketAddr};
 
-/// A setting that cannot be used, or a refusal by the operating system. None holds the token.
+/// A setting that cannot be used, or a refusal by the operating system. None contains the token.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

@@ -34,9 +34,9 @@ pub struct Limits {
     pub handshake: Duration,
     /// How long a client may leave a message or a response unread before it is dropped.
     pub stuck: Duration,
-    /// How long flushes wait for one client whose socket is full. What is used of it comes back at
-    /// 1% of the time that passes, so a slow client cannot set the pace of an engine's short runs.
-    pub flush_grace: Duration,
+    /// How long flushes may wait, in total, for one client whose socket is full. The budget refills
+    /// by 10 ms a second, so a slow client cannot set the pace of an engine's short runs.
+    pub flush_budget: Duration,
 }
 
 impl Default for Limits {
@@ -55,7 +55,7 @@ impl Default for Limits {
             head_bytes: 32 * 1024,
             handshake: Duration::from_secs(10),
             stuck: Duration::from_secs(300),
-            flush_grace: Duration::from_millis(500),
+            flush_budget: Duration::from_millis(500),
         }
     }
 }

@@ -9,7 +9,7 @@ use axum::{
 
 use crate::refusal::{Refusal, excerpt};
 
-/// The decoded parameters. Unknown ones are ignored. It may hold the token, so it has no `Debug`.
+/// The decoded parameters. Unknown ones are ignored. It may contain the token, so it has no `Debug`.
 pub(crate) struct Params(Vec<(String, String)>);
 
 impl Params {

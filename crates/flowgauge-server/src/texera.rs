@@ -123,7 +123,7 @@ impl Statistics {
                 State::Running => "Running",
                 State::Paused => "Paused",
                 State::Completed => "Completed",
-                // Texera has no state for an operator that was cut short. This one claims nothing.
+                // Texera has no state for an interrupted operator. This state is the most neutral.
                 _ => "Uninitialized",
             },
             aggregated_input_row_count: rows_in,

@@ -121,7 +121,7 @@ pub(crate) fn stable_hash<'a>(parts: impl IntoIterator<Item = &'a str>) -> u64 {
     let mut hasher = fnv::FnvHasher::default();
     for part in parts {
         hasher.write(part.as_bytes());
-        // No UTF-8 text holds this byte, so different parts cannot run together.
+        // No UTF-8 text contains this byte, so different parts cannot run together.
         hasher.write(&[0xff]);
     }
     hasher.finish()

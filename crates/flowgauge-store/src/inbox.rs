@@ -4,7 +4,7 @@
 //! |---|---|
 //! | `ID.lock` | Locked while the run is written. The system unlocks it when the writer dies |
 //! | `ID.live` | The run's row in the list, replaced as it goes on |
-//! | `ID.*.note` | The run has ended, or was pinned, imported or removed. It may hold the row |
+//! | `ID.*.note` | The run has ended, or was pinned, imported or removed. It may contain the row |
 //! | `.*.note` | Too much was removed to name it all: compare the index with the folder |
 //!
 //! These only say where to look. What is true of a run is read from its file's size, its pin and its
@@ -30,15 +30,16 @@ pub(crate) fn path(store: &Store, id: &str, extension: &str) -> PathBuf {
     folder(store).join(format!("{id}.{extension}"))
 }
 
-/// The right to write one run. One that is dropped and not released reads as a writer that died.
+/// The lock that a run's writer holds. If it is dropped without `release`, readers see a dead
+/// writer.
 #[derive(Debug)]
-pub(crate) struct Claim {
+pub(crate) struct WriteLock {
     store: Store,
     id: String,
     lock: File,
 }
 
-impl Claim {
+impl WriteLock {
     pub(crate) fn new(store: &Store, id: &str) -> Result<Self> {
         let path = path(store, id, "lock");
         let lock = disk::lock_file(&path)?;
@@ -61,9 +62,10 @@ impl Claim {
         disk::replace(&path, row.to_json().as_bytes())
     }
 
-    /// Ends the claim. If no note can be left, the unlocked file stays and serves as one.
+    /// Leaves a note and removes the lock file. If the note cannot be written, the unlocked lock
+    /// file stays, which also makes readers look at the run.
     pub(crate) fn release(self, row: Option<&Summary>) -> Result<()> {
-        if self.store.holds(&self.id) {
+        if self.store.contains(&self.id) {
             announce(&self.store, &self.id, row)?;
         }
         disk::remove(&path(&self.store, &self.id, "live"))?;
@@ -71,7 +73,7 @@ impl Claim {
     }
 }
 
-impl Drop for Claim {
+impl Drop for WriteLock {
     fn drop(&mut self) {
         // Closing is not enough while a child process that was just forked shares the descriptor.
         let _ = self.lock.unlock();
@@ -118,14 +120,15 @@ pub(crate) fn pending(store: &Store) -> Result<HashMap<String, Vec<PathBuf>>> {
     Ok(pending)
 }
 
-/// Those of a run's files that say nothing new once the run has been looked at. Call it before
-/// reading the run's row, so that a writer which dies between the two calls is looked at again.
-pub(crate) fn spent(store: &Store, id: &str, files: &[PathBuf]) -> Vec<PathBuf> {
+/// The inbox files of a run that can be removed once its row has been read. Call this before
+/// reading the row, so that a run whose writer dies in between is read again.
+pub(crate) fn obsolete(store: &Store, id: &str, files: &[PathBuf]) -> Vec<PathBuf> {
     // A writer makes its lock file, locks it, and only then makes the run file.
-    let begun = store.holds(id);
+    let begun = store.contains(id);
     let live = is_live(store, id);
-    let is_spent = |file: &&PathBuf| is_note(file) || !live && (begun || disk::is_abandoned(file));
-    files.iter().filter(is_spent).cloned().collect()
+    let is_obsolete =
+        |file: &&PathBuf| is_note(file) || !live && (begun || disk::is_abandoned(file));
+    files.iter().filter(is_obsolete).cloned().collect()
 }
 
 pub(crate) fn is_note(file: &Path) -> bool {

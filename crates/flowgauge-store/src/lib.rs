@@ -1,4 +1,4 @@
-//! Runs that last: run files, the folder that holds them, and its index.
+//! Runs that last: run files, the folder that contains them, and its index.
 //!
 //! - [`Recorder`] writes runs on a thread of its own.
 //! - [`Store`] lists, pins, deletes and imports runs, and keeps settings per workflow.

@@ -164,7 +164,7 @@ fn make_room(store: &Store) -> Result<u64> {
 }
 
 fn may_drop(store: &Store, id: &str) -> bool {
-    // A file of a newer release, or of another program, is not this release's to judge.
+    // Never drop a file of a newer release, or of another program.
     let expected = file::preamble();
     let mut found = vec![0; expected.len()];
     let read = File::open(store.run_path(id)).and_then(|mut file| file.read_exact(&mut found));
@@ -174,29 +174,29 @@ fn may_drop(store: &Store, id: &str) -> bool {
 /// Removes runs, and keeps the inbox bounded even if nobody ever lists the store.
 fn drop_runs(store: &Store, ids: &HashSet<&str>) -> Result<()> {
     let pending = inbox::pending(store)?;
-    let mut spent = Vec::new();
+    let mut obsolete = Vec::new();
     for id in ids {
         let files = pending.get(*id).map_or(&[][..], Vec::as_slice);
-        let files = inbox::spent(store, id, files);
+        let files = inbox::obsolete(store, id, files);
         // A run of another user may be beyond this process's rights. The others can still go.
         if disk::remove(&store.run_path(id)).is_ok() {
-            spent.extend(files);
+            obsolete.extend(files);
         }
     }
     if list::may_have_index(store) {
-        let is_gone = |id: &&String| !ids.contains(id.as_str()) && !store.holds(id);
+        let is_gone = |id: &&String| !ids.contains(id.as_str()) && !store.contains(id);
         let earlier: Vec<&String> = pending.keys().filter(is_gone).collect();
         if ids.len() + earlier.len() > NOTES_OF_REMOVAL {
             inbox::announce(store, inbox::EVERY_RUN, None)?;
-            spent.extend(
+            obsolete.extend(
                 earlier
                     .into_iter()
-                    .flat_map(|id| inbox::spent(store, id, &pending[id])),
+                    .flat_map(|id| inbox::obsolete(store, id, &pending[id])),
             );
         } else {
             ids.iter()
                 .try_for_each(|id| inbox::announce(store, id, None))?;
         }
     }
-    spent.iter().try_for_each(|file| disk::remove(file))
+    obsolete.iter().try_for_each(|file| disk::remove(file))
 }

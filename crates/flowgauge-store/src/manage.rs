@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use crate::error::{Context, Error, Result};
-use crate::inbox::{self, Claim};
+use crate::inbox::{self, WriteLock};
 use crate::{Replay, Store, Summary, disk, limit};
 
 impl Store {
@@ -53,17 +53,17 @@ impl Store {
 
         let id = summary.id.clone();
         let path = self.run_path(&id);
-        if self.holds(&id) {
+        if self.contains(&id) {
             summary.pinned = self.is_pinned(&id);
             let same = same_contents(&path, copy.path()).context("read", &path)?;
             return same.then_some(summary).ok_or(Error::Exists { id });
         }
-        let claim = Claim::new(self, &id)?;
+        let write_lock = WriteLock::new(self, &id)?;
         if !disk::rename_if_free(copy, &path)? {
             return Err(Error::Exists { id });
         }
         let charged = limit::Ledger::lock(self).and_then(|ledger| ledger.charge(bytes));
-        claim.release(Some(&summary))?;
+        write_lock.release(Some(&summary))?;
         charged.map(|()| summary)
     }
 }

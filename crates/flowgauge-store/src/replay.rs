@@ -66,7 +66,7 @@ impl Replay {
         Self::new(RunFile::open(path, path)?, live)
     }
 
-    /// Opens a run file that is held in memory. `name` is what messages call it.
+    /// Opens a run file that is in memory. `name` is what messages call it.
     pub fn from_bytes(name: &str, bytes: Vec<u8>) -> Result<Self> {
         Self::new(RunFile::from_bytes(name, bytes)?, false)
     }

@@ -54,7 +54,7 @@ impl Store {
 
     /// The file of the run with exactly this id.
     pub fn file(&self, id: &str) -> Result<PathBuf> {
-        if self.holds(id) {
+        if self.contains(id) {
             return Ok(self.run_path(id));
         }
         Err(self.no_such_run(id))
@@ -67,7 +67,7 @@ impl Store {
         }
     }
 
-    pub(crate) fn holds(&self, id: &str) -> bool {
+    pub(crate) fn contains(&self, id: &str) -> bool {
         is_valid_id(id) && self.run_path(id).is_file()
     }
 

@@ -106,8 +106,8 @@ impl Recorded {
     }
 
     /// As [`Recording::wait`].
-    pub fn wait(&self, patience: Duration) -> bool {
-        self.recording.wait(patience)
+    pub fn wait(&self, timeout: Duration) -> bool {
+        self.recording.wait(timeout)
     }
 
     /// Takes the last sample a millisecond on, without waiting for the disk.

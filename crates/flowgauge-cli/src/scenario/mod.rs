@@ -37,7 +37,7 @@ pub(crate) struct Operator {
     pub(crate) id: String,
     pub(crate) line: u32,
     pub(crate) kind: String,
-    /// The names of the scopes that hold it, the outermost first.
+    /// The names of the scopes that contain it, the outermost first.
     pub(crate) scope: Vec<String>,
     /// True if no link leads to it.
     pub(crate) is_source: bool,

@@ -57,7 +57,7 @@ impl Text {
             .unwrap_or_default()
     }
 
-    /// The line that holds a byte, counted from 1.
+    /// The line that contains a byte, counted from 1.
     pub(super) fn line_at(&self, offset: usize) -> u32 {
         self.line_breaks
             .partition_point(|&line_break| line_break < offset) as u32

@@ -8,7 +8,7 @@ use anyhow::bail;
 use crossbeam_channel::{Receiver, Sender};
 use flowgauge::{Run, Suggestion};
 
-use super::{Crew, Flags, Pipeline};
+use super::{Flags, Pipeline, Threads};
 use crate::options::WorkerCount;
 
 /// The closing report is what the command is run for, so it is worth a long wait on a busy machine.
@@ -20,7 +20,7 @@ pub(super) struct Execution<P> {
     /// Gives the first failure, and disconnects when all workers have ended.
     pub(super) failures: Receiver<String>,
     pub(super) requests: Receiver<Request>,
-    crew: Crew,
+    threads: Threads,
     /// When the sources are to stop or, once they have been told to, when the run is killed.
     deadline: Duration,
 }
@@ -62,29 +62,30 @@ impl<P: Pipeline> Execution<P> {
             builder = builder.store(folder);
         }
         let run = builder.start()?;
-        let mut crew = Crew::new();
+        let mut threads = Threads::new();
         pipeline
-            .start(&run, &mut crew)
+            .start(&run, &mut threads)
             .inspect_err(|error| run.fail(&format!("{error:#}")))?;
         let deadline = flags.limit.or(pipeline.duration()).unwrap_or(Duration::MAX);
         Ok(Self {
             pipeline,
             run,
-            failures: crew.seal(),
+            failures: threads.seal(),
             requests,
-            crew,
+            threads,
             deadline,
         })
     }
 
     pub(super) fn time_to_deadline(&self) -> Duration {
-        self.deadline.saturating_sub(self.crew.orders().elapsed())
+        self.deadline
+            .saturating_sub(self.threads.control().elapsed())
     }
 
     pub(super) fn stop_sources(&mut self) {
-        if !self.crew.orders().stopping() {
-            self.crew.stop_sources();
-            self.deadline = self.crew.orders().elapsed() + P::TIME_TO_DRAIN;
+        if !self.threads.control().stopping() {
+            self.threads.stop_sources();
+            self.deadline = self.threads.control().elapsed() + P::TIME_TO_DRAIN;
         }
     }
 
@@ -98,7 +99,7 @@ impl<P: Pipeline> Execution<P> {
 
     /// Ends the threads that a failed or killed run has left.
     pub(super) fn abort(&self) {
-        self.crew.abort();
+        self.threads.abort();
     }
 }
 

@@ -2,9 +2,9 @@
 //!
 //! A session is one run, and one more for each suggestion that the user applies.
 
-mod crew;
 mod execution;
 mod progress;
+mod threads;
 
 use std::process::ExitCode;
 use std::time::Duration;
@@ -14,9 +14,9 @@ use crossbeam_channel::select;
 use flowgauge::{Run, ServeError, Server};
 use flowgauge_status::State;
 
-pub(crate) use self::crew::{Aborted, Crew, Orders};
 use self::execution::{Execution, Request};
 use self::progress::Progress;
+pub(crate) use self::threads::{Aborted, Control, Threads};
 use crate::options::{self, WorkerCount, parse_duration};
 use crate::signals::{POLL, Signal, Signals};
 use crate::{output, summary, warnings};
@@ -37,7 +37,7 @@ pub(crate) trait Pipeline: Sized {
     fn with_workers(&self, counts: &[WorkerCount]) -> anyhow::Result<Self>;
 
     /// Declares its operators, and starts its threads.
-    fn start(&self, run: &Run, crew: &mut Crew) -> anyhow::Result<()>;
+    fn start(&self, run: &Run, threads: &mut Threads) -> anyhow::Result<()>;
 
     /// What its work came to, once the run has ended.
     fn result(&self) -> Option<String> {
@@ -123,7 +123,7 @@ struct Session<'a> {
 }
 
 impl Session<'_> {
-    /// Sees a run to its end, and gives the suggestion that it has made way for, if any.
+    /// Waits for a run's end. Returns the suggestion to apply, if the run was stopped for one.
     fn supervise<P: Pipeline>(&mut self, execution: &mut Execution<P>) -> Option<(P, Request)> {
         let mut progress = Progress::new();
         let (mut applied, mut interrupted) = (None, false);

@@ -3,7 +3,7 @@
 //! It reports through flowgauge's public hooks alone. Of what the scenario says about an operator's
 //! behaviour, only `kind` and `parallelizable` are passed on.
 
-mod effort;
+mod cost;
 mod inbox;
 mod network;
 mod schedule;
@@ -20,7 +20,7 @@ use flowgauge::{OperatorSpec, Run};
 use self::worker::{Identity, Worker};
 use crate::options::WorkerCount;
 use crate::scenario::{Operator, Scenario};
-use crate::session::{Crew, Pipeline};
+use crate::session::{Pipeline, Threads};
 
 pub(crate) struct Simulation(pub(crate) Arc<Scenario>);
 
@@ -39,7 +39,7 @@ impl Pipeline for Simulation {
         Ok(Self(Arc::new(self.0.with_workers(counts)?)))
     }
 
-    fn start(&self, run: &Run, crew: &mut Crew) -> anyhow::Result<()> {
+    fn start(&self, run: &Run, threads: &mut Threads) -> anyhow::Result<()> {
         let scenario = &self.0;
         let operators: Vec<_> = scenario
             .operators
@@ -47,7 +47,7 @@ impl Pipeline for Simulation {
             .map(|operator| declare(run, scenario, operator))
             .collect();
         let (wire, departures) = crossbeam_channel::unbounded();
-        let (network, stations) = wiring::lay_out(scenario, run, &operators, wire);
+        let (network, worker_ports) = wiring::lay_out(scenario, run, &operators, wire);
         let network = Arc::new(network);
         if scenario.links.iter().any(|link| !link.latency.is_zero()) {
             let network = Arc::downgrade(&network);
@@ -60,24 +60,24 @@ impl Pipeline for Simulation {
             (0..operator.workers as usize).map(move |index| (position, index))
         });
         let mut workers = Vec::new();
-        for (worker, ((operator, index), station)) in places.zip(stations).enumerate() {
+        for (worker, ((operator, index), endpoints)) in places.zip(worker_ports).enumerate() {
             workers.push((
                 Identity {
                     operator,
                     index,
                     worker,
                 },
-                station,
+                endpoints,
                 operators[operator].worker_at(index as u32),
             ));
         }
         // Sources go last, so that no record waits for a thread that is yet to start.
         workers.sort_by_key(|(identity, ..)| scenario.operators[identity.operator].is_source);
-        for (identity, station, hooks) in workers {
+        for (identity, endpoints, hooks) in workers {
             let name = &scenario.operators[identity.operator].id;
             let (scenario, network) = (Arc::clone(scenario), Arc::clone(&network));
-            crew.spawn(name, hooks, move |orders| {
-                Worker::new(&scenario, identity, &station, &network, orders).work()
+            threads.spawn(name, hooks, move |control| {
+                Worker::new(&scenario, identity, &endpoints, &network, control).work()
             })?;
         }
         Ok(())

@@ -27,8 +27,8 @@ pub(super) struct Address {
 /// are closed for them once nothing is outstanding.
 #[derive(Default)]
 pub(super) struct Cycle {
-    /// Its open channels from outside, and the records sent to its workers that they have not
-    /// finished. Only one of these can lead to another, so 0 is final.
+    /// The number of open channels into the cycle, plus the records that its workers have not
+    /// finished. Nothing else can produce a record in the cycle, so once this is 0 it stays 0.
     pub(super) outstanding: AtomicU64,
     pub(super) inner_channels: Vec<Address>,
 }
@@ -36,13 +36,13 @@ pub(super) struct Cycle {
 /// Something on its way along a channel with latency. Of two that are due together, a record's
 /// acknowledgement comes before its credit.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Traveller {
+pub(super) enum Packet {
     Record,
     Acknowledgement,
     Credit,
 }
 
-pub(super) type Journey = (Instant, Traveller, Address);
+pub(super) type Delivery = (Instant, Packet, Address);
 
 pub(super) struct Network {
     pub(super) inboxes: Vec<Mutex<Inbox>>,
@@ -50,7 +50,7 @@ pub(super) struct Network {
     /// By worker: a position in `cycles`.
     pub(super) cycle_of: Vec<Option<usize>>,
     /// To the thread that runs [`carry`]. Credit bounds what is on it.
-    pub(super) wire: Sender<Journey>,
+    pub(super) wire: Sender<Delivery>,
 }
 
 impl Network {
@@ -60,7 +60,7 @@ impl Network {
         if let Some(cycle) = self.cycle(to.worker) {
             cycle.outstanding.fetch_add(1, Ordering::AcqRel);
         }
-        if !self.delay(&inbox, Instant::now, Traveller::Record, to) {
+        if !self.delay(&inbox, Instant::now, Packet::Record, to) {
             wake(inbox.arrive(to.channel), inbox);
         }
         Some(())
@@ -76,7 +76,7 @@ impl Network {
         if !self.delay(
             &inbox,
             Instant::now,
-            Traveller::Credit,
+            Packet::Credit,
             Address { worker, channel },
         ) {
             wake(inbox.return_credit(channel), inbox);
@@ -125,32 +125,32 @@ impl Network {
         wake(inbox.close(at.channel), inbox);
     }
 
-    /// Puts a traveller on the wire, unless the channel has no latency. The inbox's lock keeps the
-    /// travellers of one channel in order.
+    /// Puts a packet on the wire, unless the channel has no latency. The inbox's lock keeps the
+    /// packets of one channel in order.
     fn delay(
         &self,
         inbox: &Inbox,
         from: impl FnOnce() -> Instant,
-        traveller: Traveller,
+        packet: Packet,
         at: Address,
     ) -> bool {
         let latency = inbox.latency(at.channel);
         if !latency.is_zero() {
             // The wire's thread outlives the network.
-            let _ = self.wire.send((from() + latency, traveller, at));
+            let _ = self.wire.send((from() + latency, packet, at));
         }
         !latency.is_zero()
     }
 
-    fn deliver(&self, (due, traveller, at): Journey) {
+    fn deliver(&self, (due, packet, at): Delivery) {
         let mut inbox = self.inbox(at.worker);
-        match traveller {
-            Traveller::Record => {
-                self.delay(&inbox, || due, Traveller::Acknowledgement, at);
+        match packet {
+            Packet::Record => {
+                self.delay(&inbox, || due, Packet::Acknowledgement, at);
                 wake(inbox.arrive(at.channel), inbox);
             }
-            Traveller::Acknowledgement => inbox.acknowledge(at.channel),
-            Traveller::Credit => wake(inbox.return_credit(at.channel), inbox),
+            Packet::Acknowledgement => inbox.acknowledge(at.channel),
+            Packet::Credit => wake(inbox.return_credit(at.channel), inbox),
         }
     }
 
@@ -165,35 +165,35 @@ impl Network {
     }
 }
 
-fn wake(thread: Option<Thread>, held: MutexGuard<'_, Inbox>) {
-    drop(held);
+fn wake(thread: Option<Thread>, guard: MutexGuard<'_, Inbox>) {
+    drop(guard);
     if let Some(thread) = thread {
         thread.unpark();
     }
 }
 
-/// Delivers each traveller when it is due, until the network is gone.
-pub(super) fn carry(network: &Weak<Network>, departures: &Receiver<Journey>) {
-    let mut under_way: BinaryHeap<Reverse<Journey>> = BinaryHeap::new();
+/// Delivers each packet when it is due, until the network is gone.
+pub(super) fn carry(network: &Weak<Network>, departures: &Receiver<Delivery>) {
+    let mut under_way: BinaryHeap<Reverse<Delivery>> = BinaryHeap::new();
     loop {
         let departure = match under_way.peek() {
             Some(Reverse((due, ..))) => departures.recv_deadline(*due),
             None => departures.recv().map_err(RecvTimeoutError::from),
         };
         match departure {
-            Ok(journey) => under_way.push(Reverse(journey)),
+            Ok(delivery) => under_way.push(Reverse(delivery)),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return,
         }
         let now = Instant::now();
-        while let Some(&Reverse(journey @ (due, ..))) = under_way.peek()
+        while let Some(&Reverse(delivery @ (due, ..))) = under_way.peek()
             && due <= now
         {
             under_way.pop();
             let Some(network) = network.upgrade() else {
                 return;
             };
-            network.deliver(journey);
+            network.deliver(delivery);
         }
     }
 }

@@ -8,12 +8,12 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
 use super::inbox::{Inbox, RECORD_BYTES};
-use super::network::{Address, Cycle, Journey, Network};
+use super::network::{Address, Cycle, Delivery, Network};
 use crate::scenario::{Link, Scenario};
 
-/// One worker's place in the network.
+/// One worker's inputs and outputs.
 #[derive(Clone, Default)]
-pub(super) struct Station {
+pub(super) struct Endpoints {
     /// For each group of its inputs, in the order of reading: what a wait for it is called.
     pub(super) inputs: Vec<Activity<'static>>,
     pub(super) outputs: Vec<Output>,
@@ -28,13 +28,13 @@ pub(super) struct Output {
     pub(super) channels: Vec<(Address, ChannelId)>,
 }
 
-/// Gives the network, and a station for each worker, operator by operator.
+/// Gives the network, and each worker's endpoints, operator by operator.
 pub(super) fn lay_out(
     scenario: &Scenario,
     run: &Run,
     operators: &[Operator],
-    wire: Sender<Journey>,
-) -> (Network, Vec<Station>) {
+    wire: Sender<Delivery>,
+) -> (Network, Vec<Endpoints>) {
     let (mut cycles, cycle_of_operator) = find_cycles(scenario);
     let (mut first_worker, mut cycle_of) = (Vec::new(), Vec::new());
     for (operator, &cycle) in scenario.operators.iter().zip(&cycle_of_operator) {
@@ -44,7 +44,7 @@ pub(super) fn lay_out(
     let ports = ports_in_order(scenario);
     let mut inboxes: Vec<_> = cycle_of.iter().map(|_| Inbox::default()).collect();
     let mut incoming: Vec<Vec<ChannelId>> = vec![Vec::new(); inboxes.len()];
-    let mut stations = vec![Station::default(); inboxes.len()];
+    let mut worker_ports = vec![Endpoints::default(); inboxes.len()];
 
     for (position, link) in scenario.links.iter().enumerate() {
         let declared = run
@@ -75,7 +75,7 @@ pub(super) fn lay_out(
                     None => {}
                 }
             }
-            stations[first_worker[link.from] + sender as usize]
+            worker_ports[first_worker[link.from] + sender as usize]
                 .outputs
                 .push(Output {
                     link: position,
@@ -85,7 +85,7 @@ pub(super) fn lay_out(
     }
     for (position, operator) in scenario.operators.iter().enumerate() {
         for worker in (first_worker[position]..).take(operator.workers as usize) {
-            stations[worker].inputs = match incoming[worker][..] {
+            worker_ports[worker].inputs = match incoming[worker][..] {
                 [] => Vec::new(),
                 [only] => vec![Activity::starved_on(only)],
                 _ if operator.in_order => ports[position]
@@ -104,7 +104,7 @@ pub(super) fn lay_out(
         wire,
     };
     network.close_unfed_cycles();
-    (network, stations)
+    (network, worker_ports)
 }
 
 /// With latency, a sender knows only what it has been told.

@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use flowgauge::{Activity, current};
 
-use super::effort::Effort;
+use super::cost::CostClock;
 use super::inbox::RECORD;
 use super::network::Network;
 use super::schedule::{Behaviour, Router, Yield};
-use super::wiring::Station;
+use super::wiring::Endpoints;
 use crate::scenario::{Operator, Scenario};
-use crate::session::{Aborted, Orders};
+use crate::session::{Aborted, Control};
 
 /// Which worker this is.
 #[derive(Clone, Copy)]
@@ -26,12 +26,12 @@ pub(super) struct Identity {
 pub(super) struct Worker<'a> {
     number: usize,
     operator: &'a Operator,
-    station: &'a Station,
+    endpoints: &'a Endpoints,
     network: &'a Network,
     waiter: Waiter<'a>,
     behaviour: Behaviour<'a>,
     output: Yield,
-    /// One for each of the station's outputs.
+    /// One for each of the worker's outputs.
     routers: Vec<Router<'a>>,
 }
 
@@ -39,12 +39,12 @@ impl<'a> Worker<'a> {
     pub(super) fn new(
         scenario: &'a Scenario,
         identity: Identity,
-        station: &'a Station,
+        endpoints: &'a Endpoints,
         network: &'a Network,
-        orders: &'a Orders,
+        control: &'a Control,
     ) -> Self {
         let operator = &scenario.operators[identity.operator];
-        let routers = station.outputs.iter().map(|output| {
+        let routers = endpoints.outputs.iter().map(|output| {
             Router::new(
                 identity.index,
                 output.channels.len(),
@@ -54,11 +54,11 @@ impl<'a> Worker<'a> {
         Self {
             number: identity.worker,
             operator,
-            station,
+            endpoints,
             network,
             waiter: Waiter {
-                orders,
-                effort: Effort::new(operator.cpu),
+                control,
+                cost_clock: CostClock::new(operator.cpu),
             },
             behaviour: Behaviour::new(operator),
             output: Yield::new(operator.selectivity),
@@ -74,7 +74,7 @@ impl<'a> Worker<'a> {
             self.take_records()?;
         }
         for (address, _) in self
-            .station
+            .endpoints
             .outputs
             .iter()
             .flat_map(|output| &output.channels)
@@ -85,13 +85,15 @@ impl<'a> Worker<'a> {
     }
 
     fn make_records(&mut self) -> Result<(), Aborted> {
-        let orders = self.waiter.orders;
+        let control = self.waiter.control;
         for _ in 0..self.operator.records.unwrap_or(u64::MAX) {
             let arrived = self.waiter.wait(Activity::OUTSIDE, || {
-                if orders.stopping() {
+                if control.stopping() {
                     Ok(false)
                 } else {
-                    self.behaviour.take_arrival(orders.elapsed()).map(|()| true)
+                    self.behaviour
+                        .take_arrival(control.elapsed())
+                        .map(|()| true)
                 }
             })?;
             if !arrived {
@@ -104,7 +106,7 @@ impl<'a> Worker<'a> {
 
     fn take_records(&mut self) -> Result<(), Aborted> {
         let (network, number) = (self.network, self.number);
-        for (group, &starved) in self.station.inputs.iter().enumerate() {
+        for (group, &starved) in self.endpoints.inputs.iter().enumerate() {
             while let Some(port) = self.waiter.wait(starved, || {
                 network.try_take(number, group).ok_or(WHEN_WOKEN)
             })? {
@@ -119,9 +121,9 @@ impl<'a> Worker<'a> {
     /// Works on the record in hand, and sends what it gives.
     fn step(&mut self) -> Result<(), Aborted> {
         let _step = current::step();
-        let orders = self.waiter.orders;
+        let control = self.waiter.control;
         self.waiter.wait(Activity::DATA, || {
-            self.behaviour.advance(orders.elapsed());
+            self.behaviour.advance(control.elapsed());
             if self.behaviour.panics {
                 // A real unwinding, without the panic hook's message about this file.
                 std::panic::resume_unwind(Box::new("the scenario says so"));
@@ -132,7 +134,7 @@ impl<'a> Worker<'a> {
                 Ok(())
             }
         })?;
-        self.waiter.effort.spend(self.behaviour.cost, orders)?;
+        self.waiter.cost_clock.spend(self.behaviour.cost, control)?;
         if !self.routers.is_empty() {
             for _ in 0..self.output.next() {
                 self.send()?;
@@ -143,7 +145,7 @@ impl<'a> Worker<'a> {
 
     fn send(&mut self) -> Result<(), Aborted> {
         for (link, (output, router)) in self
-            .station
+            .endpoints
             .outputs
             .iter()
             .zip(&mut self.routers)
@@ -165,8 +167,8 @@ impl<'a> Worker<'a> {
 const WHEN_WOKEN: Duration = Duration::MAX;
 
 struct Waiter<'a> {
-    orders: &'a Orders,
-    effort: Effort,
+    control: &'a Control,
+    cost_clock: CostClock,
 }
 
 impl Waiter<'_> {
@@ -177,18 +179,18 @@ impl Waiter<'_> {
         activity: Activity<'_>,
         mut attempt: impl FnMut() -> Result<T, Duration>,
     ) -> Result<T, Aborted> {
-        self.orders.check()?;
+        self.control.check()?;
         let mut again_at = match attempt() {
             Ok(value) => return Ok(value),
             Err(again_at) => again_at,
         };
         let _waiting = current::during(activity);
-        let began = self.orders.elapsed();
+        let began = self.control.elapsed();
         loop {
-            self.orders.park_until(again_at)?;
+            self.control.park_until(again_at)?;
             match attempt() {
                 Ok(value) => {
-                    self.effort.waited(self.orders.elapsed() - began);
+                    self.cost_clock.waited(self.control.elapsed() - began);
                     return Ok(value);
                 }
                 Err(later) => again_at = later,

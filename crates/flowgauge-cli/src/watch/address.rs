@@ -4,7 +4,7 @@ use std::fmt;
 
 use flowgauge::Remote;
 
-/// It displays without its query, which may hold the token.
+/// It displays without its query, which may contain the token.
 #[derive(Clone)]
 pub(crate) struct Address {
     pub(super) remote: Remote,

@@ -1,4 +1,4 @@
-//! A websocket that mends itself, on a thread of its own.
+//! A websocket that reconnects, on a thread of its own.
 
 use std::io::ErrorKind;
 use std::net::TcpStream;
@@ -15,7 +15,7 @@ use super::Address;
 
 const RETRY_AFTER: Duration = Duration::from_millis(500);
 /// After this much silence the server is pinged, and after as much again it counts as lost.
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIMEOUT: Duration = Duration::from_secs(5);
 const MAX_STATUS_BYTES: usize = 256 << 20;
 
 pub(super) enum Update {
@@ -58,7 +58,7 @@ impl Connection {
 }
 
 fn connect(address: &Address) -> Result<WebSocket<TcpStream>, Update> {
-    let stream = address.remote.connect(PATIENCE);
+    let stream = address.remote.connect(TIMEOUT);
     let stream = stream.map_err(|error| Update::Lost(error.to_string()))?;
     let config = WebSocketConfig::default()
         .max_message_size(Some(MAX_STATUS_BYTES))
@@ -71,10 +71,10 @@ fn connect(address: &Address) -> Result<WebSocket<TcpStream>, Update> {
             let body = serde_json::from_slice::<serde_json::Value>(
                 response.body().as_deref().unwrap_or_default(),
             );
-            let said = body
+            let reason = body
                 .ok()
                 .and_then(|body| body["error"].as_str().map(|error| format!(": {error}")));
-            let cause = format!("{code}{}", said.unwrap_or_default());
+            let cause = format!("{code}{}", reason.unwrap_or_default());
             Err(match code.as_u16() {
                 429 | 500.. => Update::Lost(cause),
                 401 => refused(format!(

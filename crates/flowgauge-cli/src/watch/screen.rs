@@ -39,7 +39,7 @@ impl Drop for FullScreen {
 pub(crate) fn show(connection: &Connection, deadline: Option<Instant>) -> anyhow::Result<()> {
     let mut state = State::new(connection.address.to_string());
     interact(connection, deadline, &mut state)?;
-    // The alternate screen takes the picture with it, so the last word stays behind.
+    // Leaving the alternate screen erases the view, so the last status is printed as a line.
     match &state.status {
         Some(status) => output::print(summary::line(status).trim_start()),
         None => Ok(()),

@@ -21,7 +21,7 @@ use self::source::Source;
 use self::stages::Totals;
 use crate::options::WorkerCount;
 use crate::output::one_line;
-use crate::session::{Crew, Pipeline};
+use crate::session::{Pipeline, Threads};
 
 const OPERATORS: [&str; 4] = ["read", "split", "count", "compress"];
 const DEFAULT_WORKERS: [u32; 4] = [1, 2, 2, 1];
@@ -78,7 +78,7 @@ impl Pipeline for WordCount {
         })
     }
 
-    fn start(&self, run: &Run, crew: &mut Crew) -> anyhow::Result<()> {
+    fn start(&self, run: &Run, threads: &mut Threads) -> anyhow::Result<()> {
         let read = run.operator("read");
         let split = run.operator("split");
         let count = run.operator(OperatorSpec::new("count").kind("aggregate"));
@@ -97,8 +97,8 @@ impl Pipeline for WordCount {
                 .credit_channel(CREDIT_BYTES);
             to_count.push(sender);
             let totals = Arc::clone(&self.totals);
-            crew.spawn("count", count.worker_at(index), move |orders| {
-                stages::count(words, &totals, orders)
+            threads.spawn("count", count.worker_at(index), move |control| {
+                stages::count(words, &totals, control)
             })?;
         }
         for index in 0..splitters {
@@ -107,14 +107,14 @@ impl Pipeline for WordCount {
                 to_count.clone(),
                 Arc::clone(&self.totals),
             );
-            crew.spawn("split", split.worker_at(index), move |orders| {
-                stages::split(chunks, &to_count, &totals, orders)
+            threads.spawn("split", split.worker_at(index), move |control| {
+                stages::split(chunks, &to_count, &totals, control)
             })?;
         }
         for index in 0..compressors {
             let (chunks, totals) = (chunks_to_compress.clone(), Arc::clone(&self.totals));
-            crew.spawn("compress", compress.worker_at(index), move |orders| {
-                stages::compress(chunks, &totals, orders)
+            threads.spawn("compress", compress.worker_at(index), move |control| {
+                stages::compress(chunks, &totals, control)
             })?;
         }
         for index in 0..readers {
@@ -122,8 +122,8 @@ impl Pipeline for WordCount {
                 Arc::clone(&self.source),
                 [to_split.clone(), to_compress.clone()],
             );
-            crew.spawn("read", read.worker_at(index), move |orders| {
-                source.read(&outputs, orders)
+            threads.spawn("read", read.worker_at(index), move |control| {
+                source.read(&outputs, control)
             })?;
         }
         Ok(())

@@ -13,7 +13,7 @@ use flowgauge::{Activity, current};
 use super::files::{self, Skipped, Walk};
 use super::text::{CHUNK_BYTES, Chunk, Chunker};
 use crate::output::{note, one_line};
-use crate::session::{Aborted, Orders};
+use crate::session::{Aborted, Control};
 
 /// The wait after a pass that found only empty files, or none.
 const REST: Duration = Duration::from_secs(1);
@@ -65,14 +65,14 @@ impl Source {
     pub(super) fn read(
         &self,
         outputs: &[Sender<Arc<Chunk>>],
-        orders: &Orders,
+        control: &Control,
     ) -> Result<(), Aborted> {
-        while !orders.stopping() {
-            match self.next(orders.elapsed()) {
-                Next::File(path, file) => self.read_file(path, file, outputs, orders)?,
+        while !control.stopping() {
+            match self.next(control.elapsed()) {
+                Next::File(path, file) => self.read_file(path, file, outputs, control)?,
                 Next::NotBefore(time) => {
                     let _waiting = current::during(Activity::OUTSIDE);
-                    orders.park_until(time)?;
+                    control.park_until(time)?;
                 }
                 Next::AskAgain => {}
                 Next::End => return Ok(()),
@@ -87,10 +87,10 @@ impl Source {
         path: PathBuf,
         file: Take<File>,
         outputs: &[Sender<Arc<Chunk>>],
-        orders: &Orders,
+        control: &Control,
     ) -> Result<(), Aborted> {
         let mut chunker = Chunker::new(file, CHUNK_BYTES);
-        while !orders.stopping() {
+        while !control.stopping() {
             let _step = current::step();
             let chunk = match chunker.next() {
                 Ok(Some(chunk)) => Arc::new(chunk),

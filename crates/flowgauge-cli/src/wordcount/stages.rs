@@ -8,7 +8,7 @@ use flowgauge::{Size, current};
 
 use super::text::{self, Chunk, Ranking, Words};
 use crate::output::one_line;
-use crate::session::{Aborted, Orders};
+use crate::session::{Aborted, Control};
 
 /// gzip's default.
 const COMPRESSION_LEVEL: u8 = 6;
@@ -58,10 +58,10 @@ pub(super) fn split(
     chunks: Receiver<Arc<Chunk>>,
     to_count: &[Sender<Words>],
     totals: &Totals,
-    orders: &Orders,
+    control: &Control,
 ) -> Result<(), Aborted> {
     for chunk in chunks {
-        orders.check()?;
+        control.check()?;
         let _step = current::step();
         current::input(0, chunk.content());
         add(&totals.lines, chunk.lines());
@@ -79,11 +79,11 @@ pub(super) fn split(
 pub(super) fn count(
     batches: Receiver<Words>,
     totals: &Totals,
-    orders: &Orders,
+    control: &Control,
 ) -> Result<(), Aborted> {
     let mut ranking = Ranking::default();
     for words in batches {
-        orders.check()?;
+        control.check()?;
         let _step = current::step();
         add(&totals.words, words.count);
         ranking.add(&words);
@@ -99,10 +99,10 @@ pub(super) fn count(
 pub(super) fn compress(
     chunks: Receiver<Arc<Chunk>>,
     totals: &Totals,
-    orders: &Orders,
+    control: &Control,
 ) -> Result<(), Aborted> {
     for chunk in chunks {
-        orders.check()?;
+        control.check()?;
         let _step = current::step();
         current::input(0, chunk.content());
         add(

@@ -54,8 +54,8 @@ impl Chunk {
 pub(super) struct Chunker<R> {
     reader: R,
     size: usize,
-    /// The beginning of a word, held back for the next chunk.
-    held: Vec<u8>,
+    /// The beginning of a word, carried over to the next chunk.
+    carried: Vec<u8>,
     inside_word: bool,
 }
 
@@ -64,13 +64,13 @@ impl<R: Read> Chunker<R> {
         Self {
             reader,
             size,
-            held: Vec::new(),
+            carried: Vec::new(),
             inside_word: false,
         }
     }
 
     pub(super) fn next(&mut self) -> io::Result<Option<Chunk>> {
-        let mut bytes = std::mem::take(&mut self.held);
+        let mut bytes = std::mem::take(&mut self.carried);
         let room = self.size - bytes.len();
         bytes.reserve_exact(room);
         self.reader
@@ -81,7 +81,7 @@ impl<R: Read> Chunker<R> {
         if let Some(last_space) = last_space
             && bytes.len() == self.size
         {
-            self.held = bytes.split_off(last_space + 1);
+            self.carried = bytes.split_off(last_space + 1);
         }
         bytes.shrink_to(SMALLEST_BUFFER);
         let continues_word = std::mem::replace(&mut self.inside_word, last_space.is_none());

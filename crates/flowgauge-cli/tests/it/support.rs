@@ -11,7 +11,7 @@ use crossbeam_channel::Receiver;
 use serde_json::Value;
 
 /// Only a test that has failed waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 /// A working folder with a store in it.
 pub(crate) struct Sandbox(tempfile::TempDir);
@@ -90,7 +90,7 @@ impl Lines {
     /// The next line that holds `words`.
     #[track_caller]
     pub(crate) fn wait_for(&mut self, words: &str) -> String {
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + TIMEOUT;
         while let Ok(line) = self.coming.recv_deadline(deadline) {
             self.seen += &format!("{line}\n");
             if line.contains(words) {
@@ -208,7 +208,7 @@ impl Server {
 
     pub(crate) fn request(&self, method: &str, target: &str, body: &str) -> (u16, Value) {
         let mut stream = TcpStream::connect(self.authority()).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_read_timeout(Some(TIMEOUT)).unwrap();
         let head = format!(
             "{method} {target} HTTP/1.1\r\nHost: {}\r\nConnection: close",
             self.authority()
@@ -254,7 +254,7 @@ fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
         if let Some(found) = look() {
             return found;
         }
-        assert!(began.elapsed() < PATIENCE, "it never happened that {what}");
+        assert!(began.elapsed() < TIMEOUT, "it never happened that {what}");
         std::thread::sleep(Duration::from_millis(10));
     }
 }

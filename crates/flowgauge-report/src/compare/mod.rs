@@ -17,10 +17,10 @@ pub use model::*;
 
 use flowgauge_status::{LinkStatus, OperatorStatus, SCHEMA_VERSION, Settings, Status, numbers};
 
-/// A smaller relative change of time, or absolute change of a link's blocked share, is none.
+/// The least change that counts: relative for a time, and absolute for a link's blocked share.
 const LEAST_CHANGE: f64 = 0.05;
 
-/// A smaller change of time is none, however large it is in proportion.
+/// The least change of a time that counts, however large it is in proportion.
 const LEAST_SECONDS: f64 = 0.001;
 
 /// Keeps a change of exactly 10% from being read as 10.000000000000009%, or as 9.99999%.
@@ -139,7 +139,8 @@ impl<'a> Side<'a> {
             .map(|records| records as f64 / elapsed)
     }
 
-    /// A link's share, unless it is that of a moment and not of the run.
+    /// A link's share over the whole run. `None` for a live status, which has only the recent
+    /// window.
     fn share(&self, share: Option<f64>) -> Option<f64> {
         share.filter(|_| self.status.run.covers_whole_run())
     }

@@ -72,9 +72,9 @@ impl From<&Graph> for Shape {
 pub enum Item {
     /// The operator at this position.
     Operator(usize),
-    /// The scope at this position, drawn as one box in place of all that it holds.
+    /// The scope at this position, drawn as one box in place of all that it contains.
     ClosedScope(usize),
-    /// The scope at this position, drawn as a frame around all that it holds.
+    /// The scope at this position, drawn as a frame around all that it contains.
     OpenScope(usize),
 }
 

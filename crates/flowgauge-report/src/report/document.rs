@@ -50,7 +50,7 @@ impl Document {
         }
     }
 
-    /// The document for a terminal. It holds no control character but line breaks.
+    /// The document for a terminal. It contains no control character but line breaks.
     pub fn to_text(&self) -> String {
         let line = |text: &str| printable(text).chain(['\n']).collect::<String>();
         let mut text = String::new();
@@ -104,7 +104,7 @@ impl Table {
         self.rows.push(row);
     }
 
-    /// The table for a terminal. It holds no control character but line breaks.
+    /// The table for a terminal. It contains no control character but line breaks.
     pub fn to_text(&self) -> String {
         let rows = self.padded(0, |cell| printable(cell).collect());
         rows.iter()

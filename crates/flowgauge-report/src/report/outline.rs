@@ -70,7 +70,7 @@ pub(super) fn body(status: &Status) -> Document {
     let mut suggestions: Vec<_> = suggestions
         .map(|suggestion| suggestion.text.clone())
         .collect();
-    // Operators that must grow together have one each, in the same words.
+    // Operators that must grow together each have a suggestion, with the same text.
     suggestions.dedup();
     suggestions.retain(|text| !text.is_empty());
     document.list(Some("Suggestions"), suggestions);
@@ -163,7 +163,7 @@ fn operators(status: &Status) -> Table {
 
 fn lines(status: &Status) -> Table {
     let mut table = Table::new(["Line", ">Operators", ">Self"]);
-    // An engine that declares all of its operators in one place says nothing by that.
+    // A table of one source line, which declares every operator, would tell nothing.
     for line in status.lines.iter().filter(|_| status.lines.len() > 1) {
         table.push([
             match line.line {

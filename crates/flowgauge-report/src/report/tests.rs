@@ -249,6 +249,6 @@ fn what_is_not_a_report_is_refused_with_the_cause() {
         read(b"{\"caf\xe9\": 1}")
             .unwrap_err()
             .to_string()
-            .contains("at byte 5")
+            .contains("line 1: this is not UTF-8")
     );
 }

@@ -9,7 +9,7 @@ pub(super) enum Node {
     Operator(usize),
 }
 
-/// Every node with its depth, each scope just before all that it holds. A scope stands where its
+/// Every node with its depth, each scope just before all that it contains. A scope stands where its
 /// first operator was declared, so that a pipeline reads from source to sink.
 pub(super) fn walk(graph: &Graph) -> Vec<(Node, usize)> {
     // The last list is the top level.

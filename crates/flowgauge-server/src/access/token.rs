@@ -70,7 +70,7 @@ impl Token {
     }
 }
 
-/// Another program's cookie may hold any bytes, and must not hide ours.
+/// Another program's cookie may contain any bytes, and must not hide ours.
 fn lossy(value: &HeaderValue) -> std::borrow::Cow<'_, str> {
     String::from_utf8_lossy(value.as_bytes())
 }

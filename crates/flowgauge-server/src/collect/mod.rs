@@ -33,19 +33,19 @@ pub(crate) struct Collector(Sender<Command>);
 
 enum Command {
     Take {
-        place: Option<Place>,
+        membership: Option<Membership>,
         message: Message,
         arrived: Instant,
-        answer: oneshot::Sender<Result<Taken, Refused>>,
+        answer: oneshot::Sender<Result<Accepted, Refused>>,
     },
-    Leave(Place, Instant),
+    Leave(Membership, Instant),
     /// The sender is dropped once the runs are stored, or at the deadline.
     Stop(Instant, Sender<()>),
 }
 
-/// Where a connection's messages go.
+/// The run and the process that a connection belongs to.
 #[derive(Clone, Copy)]
-struct Place {
+struct Membership {
     run: u64,
     member: Member,
     /// The number of channel rows in its last sample.
@@ -53,11 +53,11 @@ struct Place {
 }
 
 /// What came of a message.
-pub(crate) struct Taken {
-    place: Place,
+pub(crate) struct Accepted {
+    membership: Membership,
     /// For a hello: the run that the process has joined, and whether it wants that run's events.
     pub(crate) joined: Option<(flowgauge_proto::ListedRun, bool)>,
-    /// Whether it held the process's last sample.
+    /// Whether the message had the process's last sample.
     pub(crate) is_last: bool,
 }
 
@@ -68,15 +68,15 @@ pub(crate) struct Refused {
 }
 
 impl Refused {
-    /// Sending the same again is of no use.
-    pub(crate) fn for_good(cause: impl Into<String>) -> Self {
+    /// A refusal that a retry would not change.
+    pub(crate) fn permanent(cause: impl Into<String>) -> Self {
         Self {
             code: close_code::POLICY,
             cause: cause.into(),
         }
     }
 
-    fn for_now(cause: impl Into<String>) -> Self {
+    fn temporary(cause: impl Into<String>) -> Self {
         Self {
             code: close_code::AGAIN,
             cause: cause.into(),
@@ -84,52 +84,55 @@ impl Refused {
     }
 
     fn stopping() -> Self {
-        Self::for_now("the collector is stopping")
+        Self::temporary("the collector is stopping")
     }
 }
 
 impl From<MergeError> for Refused {
     fn from(error: MergeError) -> Self {
-        Self::for_good(error.to_string())
+        Self::permanent(error.to_string())
     }
 }
 
 /// One process's connection. Dropping it tells the collector that the process has left.
-pub(crate) struct Inlet {
+pub(crate) struct Connection {
     collector: Collector,
-    place: Option<Place>,
+    membership: Option<Membership>,
 }
 
-impl Inlet {
+impl Connection {
     pub(crate) fn new(collector: Collector) -> Self {
         Self {
             collector,
-            place: None,
+            membership: None,
         }
     }
 
-    pub(crate) async fn take(&mut self, message: Message) -> Result<Taken, Refused> {
+    pub(crate) async fn take(&mut self, message: Message) -> Result<Accepted, Refused> {
         let (answer, answered) = oneshot::channel();
         let _ = self.collector.0.send(Command::Take {
-            place: self.place,
+            membership: self.membership,
             message,
             arrived: Instant::now(),
             answer,
         });
-        let taken = answered.await.map_err(|_| Refused::stopping())??;
-        self.place = Some(taken.place);
-        Ok(taken)
+        let accepted = answered.await.map_err(|_| Refused::stopping())??;
+        self.membership = Some(accepted.membership);
+        Ok(accepted)
     }
 
     pub(crate) fn has_joined(&self) -> bool {
-        self.place.is_some()
+        self.membership.is_some()
     }
 }
 
-impl Drop for Inlet {
+impl Drop for Connection {
     fn drop(&mut self) {
-        if let Some(place) = self.place {
-            let _ = self.collector.0.send(Command::Leave(place, Instant::now()));
+        if let Some(membership) = self.membership {
+            let _ = self
+                .collector
+                .0
+                .send(Command::Leave(membership, Instant::now()));
         }
     }
 }
@@ -143,13 +146,13 @@ impl Collector {
         Ok(Self(sender))
     }
 
-    /// Ends every run, and waits for at most `patience` until they are stored.
-    pub(crate) fn stop(&self, patience: Duration) {
+    /// Ends every run, and waits for at most `timeout` until they are stored.
+    pub(crate) fn stop(&self, timeout: Duration) {
         let (storing, stored) = mpsc::channel();
         let _ = self
             .0
-            .send(Command::Stop(Instant::now() + patience, storing));
-        let _ = stored.recv_timeout(patience);
+            .send(Command::Stop(Instant::now() + timeout, storing));
+        let _ = stored.recv_timeout(timeout);
     }
 }
 
@@ -164,20 +167,23 @@ fn serve(mut runs: Runs, commands: &Receiver<Command>) {
             Err(RecvTimeoutError::Disconnected) => return runs.close(Instant::now()),
             received => received.ok(),
         };
-        // What has arrived comes first, so that no process is thought silent for this thread's delay.
+        // Messages are read before the runs are polled, so that this thread's delay makes no
+        // process look silent.
         for command in first.into_iter().chain(commands.try_iter()).take(BATCH) {
             match command {
                 Command::Take {
-                    place,
+                    membership,
                     message,
                     arrived,
                     answer,
                 } => {
-                    if let Err(Ok(unheard)) = answer.send(runs.take(place, message, arrived)) {
-                        runs.leave(unheard.place, arrived);
+                    if let Err(Ok(unanswered)) =
+                        answer.send(runs.take(membership, message, arrived))
+                    {
+                        runs.leave(unanswered.membership, arrived);
                     }
                 }
-                Command::Leave(place, at) => runs.leave(place, at),
+                Command::Leave(membership, at) => runs.leave(membership, at),
                 Command::Stop(deadline, _storing) => return runs.close(deadline),
             }
         }

@@ -14,7 +14,7 @@ use flowgauge_status::{FoldError, Pipeline, State};
 use flowgauge_store::{Plan, Recorder, Recording};
 
 use super::merge::{Merge, MergeError, Merged};
-use super::{Place, Refused, Taken, decode::decode};
+use super::{Accepted, Membership, Refused, decode::decode};
 use crate::{Hub, Limits, stored::Stored};
 
 /// How many processes are remembered after their run, in case one sends its last sample again.
@@ -62,89 +62,95 @@ impl Runs {
         self.runs.is_empty()
     }
 
-    /// Takes one message of the connection that is at `place`, or of a new one.
+    /// Takes one message. `membership` is `None` for a connection's first.
     pub(super) fn take(
         &mut self,
-        mut place: Option<Place>,
+        mut membership: Option<Membership>,
         message: Message,
         arrived: Instant,
-    ) -> Result<Taken, Refused> {
+    ) -> Result<Accepted, Refused> {
         let now = arrived.saturating_duration_since(self.epoch);
-        let channels = place.map_or(0, |place| place.channels);
+        let channels = membership.map_or(0, |membership| membership.channels);
         let read = || {
             self.read(
-                &mut place,
-                decode(message, channels).map_err(Refused::for_good)?,
+                &mut membership,
+                decode(message, channels).map_err(Refused::permanent)?,
                 now,
             )
         };
-        let taken = catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| {
-            Err(Refused::for_good(
+        let accepted = catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| {
+            Err(Refused::permanent(
                 "the collector failed on this message, which is a bug in flowgauge",
             ))
         });
-        if let (Err(_), Some(place)) = (&taken, place) {
-            self.leave(place, arrived);
+        if let (Err(_), Some(membership)) = (&accepted, membership) {
+            self.leave(membership, arrived);
         }
-        taken
+        accepted
     }
 
     fn read(
         &mut self,
-        place: &mut Option<Place>,
+        membership: &mut Option<Membership>,
         message: IngestMessage,
         now: Duration,
-    ) -> Result<Taken, Refused> {
-        let mut place = match (*place, &message.hello) {
-            (None, Some(hello)) => *place.insert(self.join(hello, now)?),
-            (Some(place), None) => place,
+    ) -> Result<Accepted, Refused> {
+        let mut membership = match (*membership, &message.hello) {
+            (None, Some(hello)) => *membership.insert(self.join(hello, now)?),
+            (Some(membership), None) => membership,
             (None, None) => {
-                return Err(Refused::for_good(
+                return Err(Refused::permanent(
                     "a connection's first message needs a hello",
                 ));
             }
             (Some(_), Some(_)) => {
-                return Err(Refused::for_good(
+                return Err(Refused::permanent(
                     "only a connection's first message may have a hello",
                 ));
             }
         };
         let limit = self.limits.collected_items;
         let refusal = |error| match error {
-            MergeError::Full => Refused::for_now(format!("{error}: its limit is {limit}")),
+            MergeError::Full => Refused::temporary(format!("{error}: its limit is {limit}")),
             error => error.into(),
         };
-        let room = self.room_for(place, &message).map_err(refusal)?;
-        let run = self.runs.get_mut(&place.run);
+        let room = self.room_for(membership, &message).map_err(refusal)?;
+        let run = self.runs.get_mut(&membership.run);
         let run = run.ok_or_else(|| {
-            Refused::for_now("the run has ended without this process: connect again")
+            Refused::temporary("the run has ended without this process: connect again")
         })?;
         if let Some(topology) = message.topology {
-            // Each item may take a place in the merged run too.
-            (run.merge.extend(place.member, topology, room / 2)).map_err(refusal)?;
+            // Each item counts twice: in its process, and in the merged run.
+            (run.merge.extend(membership.member, topology, room / 2)).map_err(refusal)?;
         }
         let mut is_last = false;
         if let Some(sample) = message.sample {
             is_last = State::from(sample.state()).has_ended();
-            place.channels = sample.channels.len();
-            run.merge.push(place.member, sample, now)?;
+            membership.channels = sample.channels.len();
+            run.merge.push(membership.member, sample, now)?;
         }
         let listed = || ListedRun {
             id: run.id.clone(),
             name: run.merge.description().0.name.clone(),
             ..ListedRun::default()
         };
-        Ok(Taken {
-            place,
+        Ok(Accepted {
+            membership,
             joined: message.hello.map(|hello| (listed(), hello.events)),
             is_last,
         })
     }
 
     /// The room that is left for a message's topology once its sample has taken its share.
-    fn room_for(&self, place: Place, message: &IngestMessage) -> Result<usize, MergeError> {
-        let sampled = self.runs.get(&place.run).zip(message.sample.as_ref());
-        let growth = sampled.map_or(0, |(run, sample)| run.merge.growth(place.member, sample));
+    fn room_for(
+        &self,
+        membership: Membership,
+        message: &IngestMessage,
+    ) -> Result<usize, MergeError> {
+        let sampled = self.runs.get(&membership.run).zip(message.sample.as_ref());
+        let growth = sampled.map_or(0, |(run, sample)| {
+            run.merge.growth(membership.member, sample)
+        });
         if growth == 0 && message.topology.is_none() {
             // Most messages end here, and are spared the pass over all runs.
             return Ok(0);
@@ -154,7 +160,7 @@ impl Runs {
         room.checked_sub(growth).ok_or(MergeError::Full)
     }
 
-    fn join(&mut self, hello: &Hello, now: Duration) -> Result<Place, Refused> {
+    fn join(&mut self, hello: &Hello, now: Duration) -> Result<Membership, Refused> {
         let runs = || self.runs.iter();
         let found = (runs().find(|(_, run)| run.merge.knows(hello)))
             .or_else(|| runs().find(|(_, run)| run.merge.admits(hello, now)))
@@ -164,13 +170,13 @@ impl Runs {
             hello.run.as_ref().is_some_and(|run| run.id == *id) && now < *ended + age
         };
         if self.finished.iter().any(is_over) {
-            return Err(Refused::for_good(
+            return Err(Refused::permanent(
                 "the last sample under this run.id has been taken already",
             ));
         }
         let limit = self.limits.collected_runs;
         if found.is_none() && self.runs.len() >= limit {
-            return Err(Refused::for_now(format!(
+            return Err(Refused::temporary(format!(
                 "the collector has its limit of {limit} live runs"
             )));
         }
@@ -189,17 +195,17 @@ impl Runs {
             }
         };
         let member = merge.join(hello, now)?;
-        Ok(Place {
+        Ok(Membership {
             run,
             member,
             channels: 0,
         })
     }
 
-    pub(super) fn leave(&mut self, place: Place, at: Instant) {
-        if let Some(run) = self.runs.get_mut(&place.run) {
+    pub(super) fn leave(&mut self, membership: Membership, at: Instant) {
+        if let Some(run) = self.runs.get_mut(&membership.run) {
             run.merge
-                .leave(place.member, at.saturating_duration_since(self.epoch));
+                .leave(membership.member, at.saturating_duration_since(self.epoch));
         }
     }
 

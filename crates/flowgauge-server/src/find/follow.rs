@@ -15,7 +15,8 @@ const POLL_FILE: Duration = Duration::from_millis(200);
 /// How often the store is asked whether a newer run has begun.
 const POLL_LIST: Duration = Duration::from_secs(1);
 
-/// Follows the run that `run` names or, without one, the newest after the newest.
+/// Follows the run that `run` names. Without a name, follows the newest run and then each newer
+/// one.
 pub(crate) async fn follow(app: &App, run: Option<&str>) -> Result<Follower, Refusal> {
     // A hub of the client's own, so that a stored run is followed exactly as a live one is.
     let hub = Hub::new();
@@ -52,7 +53,7 @@ async fn poll(app: App, hub: Hub, moves_on: bool) {
         // A run that is being collected is in the server's own hub, and need not be waited for.
         tokio::select! {
             () = tokio::time::sleep(pause) => {}
-            _ = collected.changed(), if run.is_none() || app.held(run).is_some() => {}
+            _ = collected.changed(), if run.is_none() || app.in_hub(run).is_some() => {}
         }
         // A failure is left to the next round: the client keeps the last status meanwhile.
         let Ok(next) = snapshot(&app, run, None).await else {

@@ -17,9 +17,9 @@ pub(crate) fn with_replay<T>(
     run: Option<&str>,
     work: impl FnOnce(&mut Replay) -> flowgauge_store::Result<T>,
 ) -> Result<T, Refusal> {
-    let held = app.held(run);
-    let wanted = match (&held, run) {
-        (Some(held), _) => &held.snapshot.run().id,
+    let in_hub = app.in_hub(run);
+    let wanted = match (&in_hub, run) {
+        (Some(in_hub), _) => &in_hub.snapshot.run().id,
         (None, Some(run)) if app.stored.store.get().is_none() => return Err(unknown_run(run)),
         (None, Some(run)) => run,
         (None, None) if app.stored.stands_alone() => "latest",
@@ -29,7 +29,7 @@ pub(crate) fn with_replay<T>(
         }
     };
     let store = app.stored.require()?;
-    if held.is_some() {
+    if in_hub.is_some() {
         // The run may not be stored, and its id must not be taken for the start of another's.
         store.file(wanted)?;
     }
@@ -51,8 +51,8 @@ pub(crate) async fn snapshot(
     run: Option<&str>,
     at: Option<Duration>,
 ) -> Result<Arc<Snapshot>, Refusal> {
-    if let Some(held) = app.held(run).filter(|_| at.is_none()) {
-        return Ok(held.snapshot.clone());
+    if let Some(in_hub) = app.in_hub(run).filter(|_| at.is_none()) {
+        return Ok(in_hub.snapshot.clone());
     }
     let run = run.map(str::to_owned);
     let moment = at.unwrap_or(Duration::MAX);
@@ -65,11 +65,11 @@ pub(crate) async fn snapshot(
 /// A run's status over all of it so far. For a live run that is not stored, its present status.
 /// It waits for the disk.
 pub(crate) fn report(app: &App, run: Option<&str>) -> Result<Status, Refusal> {
-    let Some(held) = app.held(run) else {
+    let Some(in_hub) = app.in_hub(run) else {
         return with_replay(app, run, Replay::report);
     };
-    let (id, live) = (&held.snapshot.run().id, held.snapshot.status());
-    if held.snapshot.has_ended() {
+    let (id, live) = (&in_hub.snapshot.run().id, in_hub.snapshot.status());
+    if in_hub.snapshot.has_ended() {
         return Ok(live.clone());
     }
     // The file may not have caught up with the run's first samples, or the disk may be failing.

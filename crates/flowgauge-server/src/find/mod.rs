@@ -24,15 +24,16 @@ impl App {
     /// Every route finds its run here.
     pub(crate) async fn find(&self, params: &Params) -> Result<Arc<Published>, Refusal> {
         let (run, at) = (params.get("run"), params.at()?);
-        match self.held(run).filter(|_| at.is_none()) {
+        match self.in_hub(run).filter(|_| at.is_none()) {
             Some(published) => Ok(published),
             None => lookup::snapshot(self, run, at).await.map(Published::new),
         }
     }
 
-    /// The run with this id, or else the newest, if the hub holds it.
-    pub(crate) fn held(&self, run: Option<&str>) -> Option<Arc<Published>> {
-        /// By then a collected run is in the store, where an engine may have put a newer one.
+    /// The run with this id, or else the newest, if it is in the hub.
+    pub(crate) fn in_hub(&self, run: Option<&str>) -> Option<Arc<Published>> {
+        /// This long after its end a collected run is in the store, and the store may have a newer
+        /// run.
         const STORED_WITHIN: Duration = Duration::from_secs(5);
         let is_stored = |newest: &Arc<Published>| {
             self.stored.stands_alone()
@@ -51,7 +52,7 @@ impl App {
         if params.at()?.is_some() {
             return Ok(Follower::fixed(&self.hub, self.find(params).await?));
         }
-        let is_here = run.is_some() && self.held(run).is_some() || !self.stored.stands_alone();
+        let is_here = run.is_some() && self.in_hub(run).is_some() || !self.stored.stands_alone();
         match Follower::new(&self.hub, run).filter(|_| is_here) {
             Some(follower) => Ok(follower),
             None => follow::follow(self, run).await,

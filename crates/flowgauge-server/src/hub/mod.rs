@@ -88,7 +88,7 @@ impl Hub {
         }
     }
 
-    /// The newest snapshot of each run that is held, the newest run first.
+    /// The newest snapshot of each run in the hub, the newest run first.
     pub fn snapshots(&self) -> Vec<Arc<Snapshot>> {
         let runs = lock(&self.0.runs);
         runs.by_number
@@ -138,8 +138,8 @@ impl Runs {
     fn store(&mut self, published: Arc<Published>) -> Outcome {
         let snapshot = Arc::clone(&published.snapshot);
         let (number, replaced) = if let Some((number, slot)) = self.find(&snapshot.run().id) {
-            let held = Arc::clone(&slot.borrow().snapshot);
-            if held.has_ended() || snapshot.sequence() < held.sequence() {
+            let current = Arc::clone(&slot.borrow().snapshot);
+            if current.has_ended() || snapshot.sequence() < current.sequence() {
                 return Outcome::Ignored;
             }
             (number, Some(slot.send_replace(published)))

@@ -108,8 +108,8 @@ async fn serve(stream: Counted, peer: SocketAddr, router: Router, limits: Arc<Li
         .max_buf_size(limits.head_bytes.max(SMALLEST_HEAD_BYTES))
         .serve_connection(TokioIo::new(stream), service)
         .with_upgrades();
-    // A body that trickles in, or a response that is never read, must not hold a place for good.
-    // So an old connection ends after its current request, which gets as long again to finish.
+    // A body that trickles in, or a response that is never read, must not use up a connection for
+    // ever. So an old connection is closed after its current request, which has a time limit too.
     let mut connection = pin!(connection);
     if timeout(limits.stuck, connection.as_mut()).await.is_err() {
         connection.as_mut().graceful_shutdown();
@@ -129,7 +129,7 @@ async fn refuse(mut stream: Counted, limit: usize) -> io::Result<u64> {
     tokio::io::copy(&mut stream, &mut tokio::io::sink()).await
 }
 
-/// A socket that holds its place under the limit while it is open, as a websocket too.
+/// A socket that counts against the connection limit until it closes, also after an upgrade.
 struct Counted {
     stream: TcpStream,
     _place: OwnedSemaphorePermit,

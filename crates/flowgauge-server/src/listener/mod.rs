@@ -22,7 +22,7 @@ use crate::{Access, App, Error};
 pub const DEFAULT_ADDRESS: &str = "127.0.0.1:7464";
 
 /// How long a server that is dropped waits for its websocket clients to be told.
-const FAREWELL: Duration = Duration::from_millis(500);
+const CLOSE_TIMEOUT: Duration = Duration::from_millis(500);
 
 /// A running server. Dropping it says goodbye to its clients and frees the port.
 pub struct Server {
@@ -63,7 +63,7 @@ impl Server {
                         () = acceptor.accept_all(listener) => {}
                         _ = stopped => {}
                     }
-                    drop(tokio::time::timeout(FAREWELL, app.sockets.close_all()).await);
+                    drop(tokio::time::timeout(CLOSE_TIMEOUT, app.sockets.close_all()).await);
                 });
                 runtime.shutdown_background();
             }
@@ -88,7 +88,7 @@ impl Server {
         self.address
     }
 
-    /// The address to open in a browser on this machine. It holds the token, if there is one, so
+    /// The address to open in a browser on this machine. It contains the token, if there is one, so
     /// show it to the user and keep it out of logs.
     pub fn url(&self) -> String {
         let mut address = self.address;

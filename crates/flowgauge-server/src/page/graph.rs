@@ -25,7 +25,7 @@ struct Message<'a> {
     graph: Drawing<'a>,
 }
 
-/// The lists of ids, names, kinds and parents hold the operators, then the scopes, and then the
+/// The lists of ids, names, kinds and parents contain the operators, then the scopes, and then the
 /// operators that only the baseline has.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]

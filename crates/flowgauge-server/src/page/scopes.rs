@@ -42,7 +42,7 @@ fn readable_levels(scope_levels: &[usize], operator_levels: impl Iterator<Item =
     let mut boxes = scopes[0] + operators[0];
     for level in 0..deepest {
         let opened = boxes - scopes[level] + scopes[level + 1] + operators[level + 1];
-        // A lone box says nothing, however much it holds.
+        // A picture of one box is of no use, so that scope opens however large it is.
         if opened > READABLE_BOXES && boxes > 1 {
             return level;
         }

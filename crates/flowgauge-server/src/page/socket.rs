@@ -42,8 +42,8 @@ pub(crate) async fn handle(State(app): State<App>, upgrade: Upgrade) -> Response
             view_is_new: false,
             ready: true,
             shown: None,
-            said: Value::Null,
-            said_at: Instant::now(),
+            last_notice: Value::Null,
+            last_notice_at: Instant::now(),
         };
         session.run().await
     })
@@ -57,9 +57,9 @@ struct Session {
     /// Whether the page has drawn the last frame.
     ready: bool,
     shown: Option<Shown>,
-    /// The last news of the newest run and of why there is nothing to show.
-    said: Value,
-    said_at: Instant,
+    /// The last text message: which run is the newest, and why there is nothing to show.
+    last_notice: Value,
+    last_notice_at: Instant,
 }
 
 /// What the page was last sent.
@@ -123,9 +123,9 @@ impl Session {
             news["absence"] = json!({ "waiting": waiting, "text": refusal.message() });
         }
         self.view_is_new = false;
-        if news != self.said || self.said_at.elapsed() >= HEARTBEAT {
+        if news != self.last_notice || self.last_notice_at.elapsed() >= HEARTBEAT {
             self.client.send(Message::text(news.to_string())).await?;
-            (self.said, self.said_at) = (news, Instant::now());
+            (self.last_notice, self.last_notice_at) = (news, Instant::now());
         }
         Ok(())
     }
@@ -141,7 +141,8 @@ impl Session {
         let same_run = self.shown.as_ref().filter(|shown| shown.run == run);
         let due = match same_run {
             Some(shown) if shown.progress == progress => false,
-            // The end waits for no one, since the process may be about to exit.
+            // A run's last frame is sent without waiting for the page, as the process may be about
+            // to exit.
             Some(_) if latest.has_ended() => true,
             _ => (self.shown.as_ref())
                 .is_none_or(|shown| self.ready && shown.sent_at.elapsed() >= FRAME_GAP),
@@ -186,8 +187,8 @@ impl Session {
     }
 }
 
-/// Within one run a graph only grows, so its size tells whether it has changed. A replay makes the
-/// same graph anew, which neither its address nor its version would tell.
+/// Within one run a graph only grows, so its size tells whether it has changed. Pointers and
+/// versions would not do: a replay builds an equal graph anew.
 fn same_graph(a: &Graph, b: &Graph) -> bool {
     let size = |graph: &Graph| (graph.operators.len(), graph.scopes.len(), graph.links.len());
     size(a) == size(b)

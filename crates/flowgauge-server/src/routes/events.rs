@@ -96,7 +96,7 @@ impl Session {
             return self.client.send_json(snapshot.status_json()).await;
         }
         let mut events = self.feed.advance(snapshot);
-        // The detail goes before the state, since an end is the last that is heard of a run.
+        // The detail goes before the state, since the event that ends a run must be its last.
         let state = events.pop_if(|event| event.kind() == EventKind::RunState);
         for event in events {
             self.send(event).await?;

@@ -16,7 +16,7 @@ use tokio::time::{Instant, sleep_until};
 
 use crate::{
     App, Hub,
-    collect::{Inlet, Refused},
+    collect::{Connection, Refused},
     hub::Follower,
     refusal::Refusal,
     socket::{Client, Encoding, Gone, Upgrade},
@@ -31,14 +31,14 @@ pub(super) async fn handle(State(app): State<App>, upgrade: Upgrade) -> Result<R
                        serve`, or have the engine call allow_ingest(true)";
         return Err(Refusal::new(StatusCode::NOT_FOUND, message));
     };
-    let (inlet, limits) = (Inlet::new(collector.clone()), &app.limits);
+    let (connection, limits) = (Connection::new(collector.clone()), &app.limits);
     let hello_by = Instant::now() + limits.handshake;
     let upgrade = upgrade.allowing(limits.ingest_bytes, limits.ingest_messages_per_second);
     Ok(upgrade.accept(move |client| {
         let session = Session {
             hub: app.hub,
             client,
-            inlet,
+            connection,
             encoding: Encoding::Protobuf,
             events: None,
             has_ended: false,
@@ -50,7 +50,7 @@ pub(super) async fn handle(State(app): State<App>, upgrade: Upgrade) -> Result<R
 struct Session {
     hub: Hub,
     client: Client,
-    inlet: Inlet,
+    connection: Connection,
     /// Answers are encoded as the first message was.
     encoding: Encoding,
     events: Option<Events>,
@@ -75,10 +75,10 @@ impl Session {
                 let reason = "the last sample has been taken";
                 return Err(self.client.close(close_code::NORMAL, reason).await);
             }
-            let has_joined = self.inlet.has_joined();
+            let has_joined = self.connection.has_joined();
             if !has_joined && Instant::now() >= hello_by {
                 return Err(self
-                    .refuse(Refused::for_good("no hello has come in time"))
+                    .refuse(Refused::permanent("no hello has come in time"))
                     .await);
             }
             let follower = self.events.as_mut().map(|events| events.follower.as_mut());
@@ -97,15 +97,15 @@ impl Session {
     }
 
     async fn take(&mut self, message: Message) -> Result<(), Gone> {
-        if !self.inlet.has_joined() && matches!(message, Message::Text(_)) {
+        if !self.connection.has_joined() && matches!(message, Message::Text(_)) {
             self.encoding = Encoding::Json;
         }
-        let taken = match self.inlet.take(message).await {
-            Ok(taken) => taken,
+        let accepted = match self.connection.take(message).await {
+            Ok(accepted) => accepted,
             Err(refused) => return Err(self.refuse(refused).await),
         };
-        self.has_ended |= taken.is_last;
-        let Some((run, wants_events)) = taken.joined else {
+        self.has_ended |= accepted.is_last;
+        let Some((run, wants_events)) = accepted.joined else {
             return Ok(());
         };
         self.events = wants_events.then(|| Events {

@@ -76,8 +76,8 @@ async fn list(State(app): State<App>, params: Params) -> Result<Json<Listing>, R
         let page = match store {
             Some(store) => store.list(&query)?,
             None => {
-                let held = app.hub.snapshots().into_iter();
-                let rows = held.map(|snapshot| Summary::of(snapshot.run(), snapshot.status()));
+                let in_hub = app.hub.snapshots().into_iter();
+                let rows = in_hub.map(|snapshot| Summary::of(snapshot.run(), snapshot.status()));
                 Page::of(rows.collect(), &query)
             }
         };
@@ -107,7 +107,7 @@ async fn import(
     let store = changeable(&app)?;
     let upload = Upload::receive(&app, body).await?;
     let import = move |_: &App| {
-        // Named as a whole, so that its place is held until the work is done.
+        // Captures the whole upload, so that its permit is kept until the work is done.
         let upload = upload;
         Ok(store.import(UPLOAD, upload.bytes.as_slice())?)
     };

@@ -57,8 +57,9 @@ async fn change(
     .await
 }
 
-/// A new baseline must exist, under its whole id, by which the store's size limit spares it. One that
-/// has gone since it was chosen passes, so that a client can send back the settings that it was given.
+/// A new baseline must exist and be named by its whole id, since the store's size limit spares it
+/// by that id. The current baseline passes even if its run is gone, so that a client can send back
+/// the settings that it was given.
 fn check_baseline(app: &App, workflow: &str, baseline: &str) -> Result<(), Refusal> {
     if read(app, workflow).0.baseline.as_deref() == Some(baseline) {
         return Ok(());
@@ -69,7 +70,7 @@ fn check_baseline(app: &App, workflow: &str, baseline: &str) -> Result<(), Refus
         return uploaded.map(drop).ok_or(Refusal::bad_request(message));
     }
     let is_stored = |store: &Store| store.file(baseline).is_ok();
-    if app.held(Some(baseline)).is_some() || app.stored.store.get().is_some_and(is_stored) {
+    if app.in_hub(Some(baseline)).is_some() || app.stored.store.get().is_some_and(is_stored) {
         return Ok(());
     }
     Err(Refusal::bad_request(format!(
@@ -104,8 +105,8 @@ async fn answer_after(
 ) -> Result<Json<Value>, Refusal> {
     blocking(app, move |app| {
         let run = params.get("run");
-        let workflow = match app.held(run) {
-            Some(held) => held.snapshot.run().name.clone(),
+        let workflow = match app.in_hub(run) {
+            Some(in_hub) => in_hub.snapshot.run().name.clone(),
             None => lookup::with_replay(app, run, |replay| Ok(replay.info().name.clone()))?,
         };
         work(app, &workflow)?;

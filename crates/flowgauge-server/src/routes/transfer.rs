@@ -14,7 +14,7 @@ use crate::refusal::Refusal;
 /// What messages call an uploaded file.
 pub(super) const UPLOAD: &str = "the upload";
 
-/// A request's body. While it is held it counts against the uploads that may be in memory.
+/// A request's body. While it lives it counts against the uploads that may be in memory.
 pub(super) struct Upload {
     pub(super) bytes: Vec<u8>,
     _place: OwnedSemaphorePermit,
@@ -65,8 +65,8 @@ pub(super) async fn read(app: &App, body: Body, limit: usize) -> Result<Vec<u8>,
     let (mut chunks, mut bytes) = (body.into_data_stream(), Vec::new());
     let began = tokio::time::Instant::now();
     loop {
-        let patience = (app.limits.handshake).min(app.limits.stuck.saturating_sub(began.elapsed()));
-        match tokio::time::timeout(patience, chunks.next()).await {
+        let timeout = (app.limits.handshake).min(app.limits.stuck.saturating_sub(began.elapsed()));
+        match tokio::time::timeout(timeout, chunks.next()).await {
             Ok(None) => return Ok(bytes),
             Ok(Some(Ok(chunk))) if bytes.len() + chunk.len() > limit => return Err(too_large()),
             Ok(Some(Ok(chunk))) => bytes.extend_from_slice(&chunk),

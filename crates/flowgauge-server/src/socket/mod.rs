@@ -4,9 +4,9 @@
 //! [`Client::next`]. There is no queue. A client that stops reading holds up its own loop and
 //! nothing else, and finds only the newest state when it goes on.
 
+mod budget;
 mod encoding;
-mod grace;
-mod seats;
+mod registry;
 mod wire;
 
 use std::{
@@ -29,9 +29,9 @@ use tokio_tungstenite::tungstenite::{
     protocol::frame::coding::{Control, Data, OpCode},
 };
 
-pub(crate) use self::{encoding::Encoding, seats::Sockets};
+pub(crate) use self::{encoding::Encoding, registry::Sockets};
 use self::{
-    seats::{Call, Seat},
+    registry::{Registration, Signal},
     wire::Wire,
 };
 use crate::{
@@ -46,11 +46,11 @@ const PING_AFTER: Duration = Duration::from_secs(30);
 /// How long a client gets to answer a close frame.
 const CLOSE_LINGER: Duration = Duration::from_millis(250);
 
-/// A websocket request that has a place under the connection limit.
+/// A websocket request that has been counted against the connection limit.
 pub(crate) struct Upgrade {
     answer: Response,
     connection: OnUpgrade,
-    seat: Seat,
+    registration: Registration,
     limits: Arc<Limits>,
     meters: Arc<Meters>,
 }
@@ -65,7 +65,7 @@ impl Upgrade {
     ) -> Result<Self, Refusal> {
         let (answer, connection) = wire::handshake(parts)?;
         let limit = limits.connections;
-        let seat = sockets.take_seat(limits).ok_or_else(|| {
+        let registration = sockets.register(limits).ok_or_else(|| {
             meters.refused(Reason::Connections);
             let message = format!("the server has its limit of {limit} connections open");
             Refusal::new(StatusCode::SERVICE_UNAVAILABLE, message)
@@ -73,7 +73,7 @@ impl Upgrade {
         Ok(Self {
             answer,
             connection,
-            seat,
+            registration,
             limits: Arc::clone(limits),
             meters: Arc::clone(meters),
         })
@@ -97,7 +97,7 @@ impl Upgrade {
         let Self {
             answer,
             connection,
-            seat,
+            registration,
             limits,
             meters,
         } = self;
@@ -105,11 +105,11 @@ impl Upgrade {
             let connection = connection.await.map_err(|_| Gone)?;
             let wire = Wire::new(connection, limits.message_bytes).await;
             let rate = Rate::new(limits.messages_per_second, Instant::now());
-            let heard = *seat.calls.borrow();
+            let last_signal = *registration.signals.borrow();
             session(Client {
                 wire,
-                seat,
-                heard,
+                registration,
+                last_signal,
                 rate,
                 limits,
                 meters,
@@ -127,9 +127,9 @@ pub(crate) struct Gone;
 /// One open websocket.
 pub(crate) struct Client {
     wire: Wire,
-    seat: Seat,
-    /// The call that stood when the session last woke, before it looked for news.
-    heard: Call,
+    registration: Registration,
+    /// The signal as it was when the session last woke, before the session looked for updates.
+    last_signal: Signal,
     rate: Rate,
     limits: Arc<Limits>,
     meters: Arc<Meters>,
@@ -153,32 +153,33 @@ impl Client {
         if let Some(written) = writing.as_mut().now_or_never() {
             return written.map_err(|_| Gone);
         }
-        self.seat.set_blocked(true);
+        self.registration.set_blocked(true);
         let Ok(written) = timeout(self.limits.stuck, writing).await else {
             self.meters.refused(Reason::Stuck);
             return Err(Gone);
         };
-        self.seat.set_blocked(false);
+        self.registration.set_blocked(false);
         written.map_err(|_| Gone)
     }
 
     /// Waits for `news` or for a text or binary message, and gives the message if that came first.
     /// It may also wake for neither.
     ///
-    /// Calling it declares that all that was new at its last return has been sent, which is what a
-    /// flush waits for. It must not be cancelled; pass whatever else can wake the session as `news`.
+    /// Call it only after sending everything that was new when it last returned: a flush takes the
+    /// call as proof of that. It must not be cancelled; pass whatever else can wake the session as
+    /// `news`.
     pub(crate) async fn next(&mut self, news: impl Future) -> Result<Option<Message>, Gone> {
-        self.seat.finish_round(self.heard.round);
-        if self.heard.closing {
+        self.registration.finish_round(self.last_signal.round);
+        if self.last_signal.closing {
             return Err(self.close(close_code::AWAY, "the server is stopping").await);
         }
         let woken_by = tokio::select! {
             received = self.wire.receive() => Wake::Client(received),
             _ = news => Wake::Server,
-            _ = self.seat.calls.changed() => Wake::Server,
+            _ = self.registration.signals.changed() => Wake::Server,
             () = sleep(PING_AFTER) => Wake::Silence,
         };
-        self.heard = *self.seat.calls.borrow_and_update();
+        self.last_signal = *self.registration.signals.borrow_and_update();
         match woken_by {
             Wake::Server => Ok(None),
             Wake::Silence => {

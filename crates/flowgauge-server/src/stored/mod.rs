@@ -52,8 +52,9 @@ impl Default for Stored {
 }
 
 impl Stored {
-    /// Whether the newest run may be a stored one. Inside an engine it is one of the engine's, so
-    /// that last week's run is never taken for the one that is starting.
+    /// Whether the server runs without an engine, so that "the newest run" may be a stored one. An
+    /// engine's server never falls back on the store: last week's run would be shown as the new
+    /// one.
     pub(crate) fn stands_alone(&self) -> bool {
         self.stands_alone.load(Ordering::Relaxed)
     }

@@ -26,7 +26,8 @@ impl Replays {
     ) -> flowgauge_store::Result<T> {
         let slot = self.slot(id);
         let mut slot = lock(&slot);
-        // It is out of its slot meanwhile, so that a panic leaves nothing half changed.
+        // The replay is taken out of its slot, so that a panic drops it and leaves nothing half
+        // changed.
         let mut replay = match slot.take() {
             Some(mut replay) => replay.refresh().map(|()| replay)?,
             None => store.open(id)?,

@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use flowgauge_proto::event::Kind;
 use flowgauge_server::{Access, Hub, Limits, Server};
 
-use crate::support::{PATIENCE, Run, Served, Socket, eventually, kinds};
+use crate::support::{Run, Served, Socket, TIMEOUT, eventually, kinds};
 
 /// Publishes more than the buffers of a client that does not read can hold, and checks that
 /// `reader` gets every update. Gives the number of those snapshots that are still in memory.
@@ -44,8 +44,8 @@ fn bulky_run() -> Run {
 fn a_stuck_client_delays_nobody_holds_one_snapshot_and_resumes_with_a_gap_notice() {
     let (served, mut run) = (Served::new(), bulky_run());
     let (mut stuck, mut reader) = (served.socket("/ws"), served.socket("/ws"));
-    let held = jam(&served, &mut run, &mut reader);
-    assert!(held <= 3, "{held} snapshots are alive");
+    let alive = jam(&served, &mut run, &mut reader);
+    assert!(alive <= 3, "{alive} snapshots are alive");
     let last = run.complete();
     served.hub.publish(Arc::clone(&last));
     reader.until("completed");
@@ -100,7 +100,7 @@ fn a_flush_ends_once_the_last_events_are_written() {
         socket.until("running");
     }
     served.hub.publish(run.complete());
-    assert!(served.app.flush(PATIENCE));
+    assert!(served.app.flush(TIMEOUT));
     for socket in &mut sockets {
         socket.take_only_what_has_arrived();
         socket.until("completed");
@@ -110,26 +110,26 @@ fn a_flush_ends_once_the_last_events_are_written() {
 #[test]
 fn a_flush_gives_up_on_a_stuck_client_at_its_own_deadline_or_at_the_clients() {
     let short = Duration::from_millis(20);
-    for (patience, grace) in [(short, Duration::MAX), (Duration::MAX, short)] {
-        let served = Served::with(Access::default(), |limits| limits.flush_grace = grace);
+    for (timeout, budget) in [(short, Duration::MAX), (Duration::MAX, short)] {
+        let served = Served::with(Access::default(), |limits| limits.flush_budget = budget);
         let (stuck, mut reader) = (served.socket("/ws"), served.socket("/ws"));
         jam(&served, &mut bulky_run(), &mut reader);
-        assert!(!served.app.flush(patience));
+        assert!(!served.app.flush(timeout));
         drop(stuck);
-        eventually("the flush succeeded", || served.app.flush(patience));
+        eventually("the flush succeeded", || served.app.flush(timeout));
     }
 }
 
 #[test]
 fn a_client_that_stays_stuck_is_dropped() {
-    // Only the websocket's listener is impatient. The two share their meters.
+    // Only the websocket's listener is strict. The two share their meters.
     let (served, mut run, mut limits) = (Served::new(), bulky_run(), Limits::default());
     limits.stuck = Duration::from_millis(200);
     let app = served.app.clone().with_limits(limits);
-    let impatient = Server::start("0", app, Access::default()).unwrap();
+    let strict = Server::start("0", app, Access::default()).unwrap();
     let mut stuck = None;
     eventually("a handshake was quick enough", || {
-        stuck = Socket::try_connect(impatient.address(), "/ws?format=json");
+        stuck = Socket::try_connect(strict.address(), "/ws?format=json");
         stuck.is_some()
     });
     eventually("the stuck client was dropped", || {
@@ -139,7 +139,7 @@ fn a_client_that_stays_stuck_is_dropped() {
             .body
             .contains("refusals_total{reason=\"stuck\"} 1")
     });
-    assert!(served.app.flush(PATIENCE));
+    assert!(served.app.flush(TIMEOUT));
 }
 
 #[test]

@@ -44,11 +44,11 @@ fn short_runs_with_no_viewer_leave_memory_flat() {
     let growth = allocation_counter::measure(|| publish(100..100_000)).bytes_current;
     assert!(growth < 4096, "the hub grew by {growth} bytes");
 
-    let held = hub.snapshots();
-    assert_eq!(held.len(), Hub::ENDED_RUNS_KEPT + 1);
-    assert_eq!(held.first().unwrap().run().id, "run-099999");
+    let kept = hub.snapshots();
+    assert_eq!(kept.len(), Hub::ENDED_RUNS_KEPT + 1);
+    assert_eq!(kept.first().unwrap().run().id, "run-099999");
     assert_eq!(
-        held.last().unwrap().run().id,
+        kept.last().unwrap().run().id,
         "long",
         "a live run is never let go"
     );

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::guards::HANDSHAKE;
 use crate::paths::files_in;
-use crate::support::{PATIENCE, Served, Socket, TOKEN, eventually, kinds};
+use crate::support::{Served, Socket, TIMEOUT, TOKEN, eventually, kinds};
 
 fn collector(adjust: impl FnOnce(&mut Limits)) -> Served {
     let served = Served::with(Access::default(), adjust);
@@ -90,14 +90,14 @@ fn processes_that_speak_json_and_protobuf_make_one_run_which_is_served_and_store
 
     // A process that has missed the close may send its last sample again.
     let mut again = first("a", true);
-    again["hello"]["elapsedNanos"] = json!(PATIENCE.as_nanos() as u64);
+    again["hello"]["elapsedNanos"] = json!(TIMEOUT.as_nanos() as u64);
     assert_refused(
         &mut served.socket("/ingest"),
         again.to_string(),
         1008,
         "taken already",
     );
-    served.app.stop_collecting(PATIENCE);
+    served.app.stop_collecting(TIMEOUT);
     let stored = store.open(&run).unwrap().report().unwrap();
     assert_eq!(serde_json::to_value(stored).unwrap(), report);
 }
@@ -133,7 +133,7 @@ fn a_process_that_leaves_is_silent_and_stopping_interrupts_its_run() {
     eventually("it is silent", || {
         status()["warnings"].to_string().contains("Process a ")
     });
-    served.app.stop_collecting(PATIENCE);
+    served.app.stop_collecting(TIMEOUT);
     assert_eq!(status()["run"]["state"], "interrupted");
     assert_eq!(status()["links"][0]["messages"], 3);
     assert_refused(
@@ -291,15 +291,15 @@ fn a_token_reaches_no_file_of_the_store() {
     let run = socket.ask(first("a", true).to_string()).runs.remove(0).id;
     socket.send(sample(1, "STATE_COMPLETED", json!({})).to_string());
     assert_eq!(socket.closing().0, 1000);
-    served.app.stop_collecting(PATIENCE);
+    served.app.stop_collecting(TIMEOUT);
     // The file is compressed, so what it holds is looked at too.
     let mut replay = Store::new(folder.path()).open(&run).unwrap();
     let report = replay.report().unwrap();
-    let mut held = format!("{report:?} {replay:?}");
+    let mut written = format!("{report:?} {replay:?}");
     for (_, bytes) in files_in(folder.path()) {
-        held += &String::from_utf8_lossy(&bytes);
+        written += &String::from_utf8_lossy(&bytes);
     }
-    assert!(held.contains("etl") && !held.contains("s3cret"));
+    assert!(written.contains("etl") && !written.contains("s3cret"));
 }
 
 #[test]

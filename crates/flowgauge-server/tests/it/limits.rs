@@ -8,9 +8,7 @@ use std::{
 
 use flowgauge_server::Access;
 
-use crate::support::{
-    BEARER, PATIENCE, Run, Served, TOKEN, eventually, request, request_with_body,
-};
+use crate::support::{BEARER, Run, Served, TIMEOUT, TOKEN, eventually, request, request_with_body};
 
 #[test]
 fn a_connection_past_the_limit_is_told_so_and_a_freed_place_is_given_out_again() {
@@ -33,7 +31,7 @@ fn a_handshake_that_never_ends_is_cut_off() {
     });
     for sent in ["", "GET /ws HTTP/1.1\r\nHost: loc"] {
         let mut stream = TcpStream::connect(served.address).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_read_timeout(Some(TIMEOUT)).unwrap();
         stream.write_all(sent.as_bytes()).unwrap();
         let ending = stream
             .read_to_end(&mut Vec::new())
@@ -121,7 +119,7 @@ fn uploads_wait_for_no_others_and_not_for_ever() {
     let served = Served::new();
     let begin = || {
         let mut stream = TcpStream::connect(served.address).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_read_timeout(Some(TIMEOUT)).unwrap();
         let head = "POST /api/compare HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\
                     Expect: 100-continue\r\n\r\n";
         stream.write_all(head.as_bytes()).unwrap();

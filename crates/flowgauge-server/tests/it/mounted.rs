@@ -10,7 +10,7 @@ use flowgauge_server::{Access, App, Hub, Limits};
 use tokio::{net::TcpListener, runtime::Builder, task::spawn_blocking};
 
 use crate::guards::{call_each_way, targets};
-use crate::support::{BEARER, PATIENCE, Run, Served, Socket, TOKEN, request};
+use crate::support::{BEARER, Run, Served, Socket, TIMEOUT, TOKEN, request};
 
 /// Serves `host` on a runtime of one thread, while `test` runs on another.
 fn with_host(host: Router, test: impl FnOnce(SocketAddr) + Send + 'static) {
@@ -128,8 +128,8 @@ fn websockets_are_limited_without_the_listener() {
 fn a_flush_on_the_hosts_only_thread_does_not_wait_for_itself() {
     let app = app_with_a_run();
     let router = app.router(Access::default().host_authenticates());
-    // Waiting here would outlast the client's own patience.
-    let finish = get(async move || app.flush(2 * PATIENCE).to_string());
+    // Waiting here would outlast the client's own timeout.
+    let finish = get(async move || app.flush(2 * TIMEOUT).to_string());
     with_host(router.route("/finish", finish), |address| {
         let _socket = Socket::connect(address, "/ws");
         assert_eq!(request(address, "GET", "/finish", &[]).body, "false");

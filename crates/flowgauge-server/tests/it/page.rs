@@ -161,7 +161,7 @@ fn a_page_that_has_not_drawn_its_frame_gets_only_the_end() {
     assert!(second.graph.is_none(), "the graph is sent once");
 
     served.hub.publish(run.tick());
-    assert!(served.app.flush(crate::support::PATIENCE));
+    assert!(served.app.flush(crate::support::TIMEOUT));
     served.hub.publish(run.complete());
     assert_eq!(update(&mut socket).head["run"]["state"], "completed");
 }

@@ -3,7 +3,7 @@
 use flowgauge_proto::{Event, State, event::Kind};
 use tungstenite::Message;
 
-use crate::support::{PATIENCE, Run, Served, kinds};
+use crate::support::{Run, Served, TIMEOUT, kinds};
 
 fn picture(state: &str) -> [&str; 5] {
     ["topology", "statistics", "flow", "diagnosis", state]
@@ -90,7 +90,7 @@ fn a_follower_stays_to_the_end_of_its_run_and_then_moves_to_the_newest() {
     for snapshot in [b.complete(), c.tick(), d.tick()] {
         served.hub.publish(snapshot);
     }
-    assert!(served.app.flush(PATIENCE));
+    assert!(served.app.flush(TIMEOUT));
     follower.assert_quiet();
     served.hub.publish(a.complete());
     for (id, state, count) in [

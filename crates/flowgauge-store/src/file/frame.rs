@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 
 pub(super) const HEADER_BYTES: usize = 36;
 
-/// The most that a payload may hold, before and after compression.
+/// The most that a payload may contain, before and after compression.
 pub(super) const PAYLOAD_LIMIT: u32 = 64 << 20;
 
 const UNCOMPRESSED: u8 = 0;
@@ -142,7 +142,8 @@ impl Frame {
         State::try_from(i32::from(self.state)).is_ok_and(is_end)
     }
 
-    /// Whether the header, by which seeking goes, says the same as the sample, by which the fold does.
+    /// Whether the header agrees with its sample. Seeking trusts the header, and the fold the
+    /// sample.
     pub(super) fn describes(&self, sample: &Sample) -> bool {
         (self.sequence, self.elapsed_nanos) == (sample.sequence, sample.elapsed_nanos)
             && self.ends_run() == is_end(sample.state())

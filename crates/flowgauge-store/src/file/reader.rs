@@ -93,9 +93,9 @@ impl RunFile {
         if let Source::File(file) = &self.source {
             let identity = |metadata: fs::Metadata| (metadata.len(), metadata.modified().ok());
             let named = fs::metadata(&self.path).context("read", &self.path)?;
-            let held = file.metadata().context("read", &self.path)?;
+            let opened = file.metadata().context("read", &self.path)?;
             // A write between the two readings also makes them differ, which only costs time.
-            if held.len() < self.contents.end || identity(named) != identity(held) {
+            if opened.len() < self.contents.end || identity(named) != identity(opened) {
                 return Ok(false);
             }
             self.scan()?;

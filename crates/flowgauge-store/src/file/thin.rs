@@ -46,16 +46,16 @@ pub(super) fn choose(samples: &[Frame], memory: u64, budget: u64) -> Vec<bool> {
     let Some(newest) = samples.len().checked_sub(1) else {
         return Vec::new();
     };
-    let mut spent = 0;
+    let mut obsolete = 0;
     let affordable = samples.iter().rev().take_while(|frame| {
-        spent += frame.size();
-        spent <= budget / 2
+        obsolete += frame.size();
+        obsolete <= budget / 2
     });
     let recent = (samples.len() - affordable.count()).min(lead_in(samples, newest, memory));
     let points = replayable(samples, memory);
 
-    // One burst is kept per slot of time. Slots double in width, so that the bursts which one
-    // thinning chooses are among those that the thinning before it kept.
+    // One burst is kept per slot of time. Slots only ever double in width, so each thinning chooses
+    // among the bursts that the last one kept.
     let mut width = memory.max(1);
     loop {
         let mut keep = vec![false; samples.len()];

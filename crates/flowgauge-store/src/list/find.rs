@@ -7,13 +7,13 @@ use crate::{Store, file, inbox};
 impl Store {
     /// The id of the run that `text` names: an id, the start of just one id, or `latest`.
     pub fn find(&self, text: &str) -> Result<String> {
-        if self.holds(text) {
+        if self.contains(text) {
             return Ok(text.to_owned());
         }
         // The index may name a file that was removed by hand. It is told so, and asked again.
         for _ in 0..100 {
             let ids = self.candidates(text)?;
-            if let Some(gone) = ids.iter().find(|id| !self.holds(id)) {
+            if let Some(gone) = ids.iter().find(|id| !self.contains(id)) {
                 inbox::announce(self, gone, None)?;
                 continue;
             }

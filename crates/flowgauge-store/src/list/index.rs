@@ -174,16 +174,16 @@ fn catch_up(
             pending.entry(id.clone()).or_default();
         }
     }
-    let mut spent = Vec::new();
+    let mut obsolete = Vec::new();
     for (id, files) in &pending {
-        spent.extend(inbox::spent(store, id, files));
+        obsolete.extend(inbox::obsolete(store, id, files));
         let old = tables.find(id)?;
         let known = old.as_ref().map(|(_, row)| row.clone());
         let new = warnings.row(super::row::current(store, id, files, known));
         tables.replace(old, new)?;
     }
     transaction.commit()?;
-    for file in spent {
+    for file in obsolete {
         // A note that stays is handled again, which changes nothing.
         let _ = disk::remove(&file);
     }

@@ -1,7 +1,8 @@
 //! The list of runs, newest first: from the index, or without one from the folder.
 //!
-//! Each run has a place in the list: its start in nanoseconds, raised a little if another run has
-//! that place. A cursor is a place, so runs that come and go do not shift later pages.
+//! Runs are sorted by a unique key, the index's column `place`: the run's start in nanoseconds,
+//! raised a little if another run has that key. A cursor is such a key, so runs that come and go do
+//! not shift later pages.
 
 mod find;
 #[cfg(feature = "index")]

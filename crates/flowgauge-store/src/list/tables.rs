@@ -1,6 +1,6 @@
 //! The tables of the index, and its queries.
 //!
-//! `runs` holds each row by its place. `terms` lists a run under a hash of every combination of
+//! `runs` contains each row by its place. `terms` lists a run under a hash of every combination of
 //! filters that it passes, by state and place. Any page is then a few short ranges of `terms`, and
 //! costs the same however many runs there are and however few of them match.
 

@@ -39,8 +39,8 @@ pub struct Plan {
     pub info: RunInfo,
     /// The settings of its fold, so that a replay judges by the same thresholds.
     pub settings: Settings,
-    /// Is told if the store fails, unless an earlier run was told and no run has been stored whole
-    /// since. It is called on the recorder's thread.
+    /// Called on the recorder's thread when the store fails. A store that keeps failing warns only
+    /// once, until a run has again been stored whole.
     pub warn: Box<dyn Fn(String) + Send + Sync>,
 }
 
@@ -83,7 +83,7 @@ struct Queue {
     writing: Option<(u64, Instant)>,
     /// The stores that have had their warning, and have not taken a whole run since.
     warned: HashSet<PathBuf>,
-    /// Whether a run has waited in vain, and the thread has not run out of work since.
+    /// Set when a wait for the disk times out, and cleared when the thread has caught up.
     is_behind: bool,
     closed: bool,
 }
@@ -115,7 +115,7 @@ impl Shared {
 }
 
 impl Queue {
-    /// Changes what waits of a run, and keeps all runs within the bound on memory.
+    /// Changes a run's backlog, and keeps all backlogs within the bound on memory.
     fn edit<T>(&mut self, key: u64, edit: impl FnOnce(&mut Waiting) -> T) -> Option<T> {
         let run = self.runs.get_mut(&key)?;
         let others = self.backlog_bytes - run.backlog.bytes();
@@ -196,27 +196,27 @@ impl Recording {
         });
     }
 
-    /// Waits until the disk has taken or refused all that was handed over, and returns false if that
-    /// takes longer than `patience`. The time for which one write has already hung counts against
-    /// it, so a disk that is stuck holds up one run and not each.
-    pub fn wait(&self, patience: Duration) -> bool {
+    /// Waits until everything pushed so far is written or has failed. Returns false after
+    /// `timeout`. The time for which the current write has already hung is deducted, so a stuck
+    /// disk delays only the first run that ends.
+    pub fn wait(&self, timeout: Duration) -> bool {
         let queue = self.shared.lock();
         let hung = queue.writing.map(|(_, since)| since.elapsed());
-        let left = patience.saturating_sub(hung.unwrap_or_default());
+        let left = timeout.saturating_sub(hung.unwrap_or_default());
         let (queue, _) = (self.shared.progress)
             .wait_timeout_while(queue, left, |queue| !queue.is_written(self.key))
             .unwrap_or_else(PoisonError::into_inner);
         queue.is_written(self.key)
     }
 
-    /// As [`wait`](Self::wait), but once a second's patience has been too little, no run waits until
-    /// the disk has caught up with all of them.
-    pub fn wait_unless_behind(&self, patience: Duration) -> bool {
+    /// Like [`wait`](Self::wait), but once a wait of a second or more has timed out, later calls
+    /// return at once until the disk has caught up.
+    pub fn wait_unless_behind(&self, timeout: Duration) -> bool {
         let is_behind = self.shared.lock().is_behind;
-        self.wait(if is_behind { Duration::ZERO } else { patience });
+        self.wait(if is_behind { Duration::ZERO } else { timeout });
         let mut queue = self.shared.lock();
         let is_written = queue.is_written(self.key);
-        queue.is_behind |= !is_written && patience >= Duration::from_secs(1);
+        queue.is_behind |= !is_written && timeout >= Duration::from_secs(1);
         is_written
     }
 

@@ -31,7 +31,7 @@ pub(super) fn run(shared: &Shared) {
         if let Err(error) = written {
             troubled.insert(job.key);
             job.backlog.shrink_to(0);
-            // The host's logger is not ours to trust with this thread.
+            // A panic in the host's logger must not end this thread.
             let _ = catch_unwind(AssertUnwindSafe(|| shared.warn_once(&job.plan, error)));
         }
 

@@ -9,7 +9,7 @@ use super::Plan;
 use super::backlog::{Backlog, Item};
 use crate::error::{Error, Result};
 use crate::file::{self, FileWriter, Kind};
-use crate::inbox::Claim;
+use crate::inbox::WriteLock;
 use crate::limit::Ledger;
 use crate::phases::{self, PhaseEdit};
 use crate::{Store, Summary, replay};
@@ -27,7 +27,7 @@ const LONGEST_GAP: Duration = Duration::from_millis(800);
 #[derive(Debug)]
 pub(super) struct RunWriter {
     store: Store,
-    claim: Claim,
+    write_lock: WriteLock,
     file: FileWriter,
     interval: u64,
     memory: u64,
@@ -53,14 +53,14 @@ impl RunWriter {
         }
         let budget = FILE_BUDGET.min(store.limit() / 8);
         let settings = serde_json::to_vec(&plan.settings).unwrap_or_default();
-        let claim = Claim::new(store, &info.id)?;
+        let write_lock = WriteLock::new(store, &info.id)?;
         let file = match FileWriter::create(store.run_path(&info.id), info, &settings) {
             Ok(file) => file,
-            Err(error) => return claim.release(None).and(Err(error)),
+            Err(error) => return write_lock.release(None).and(Err(error)),
         };
         Ok(Self {
             store: store.clone(),
-            claim,
+            write_lock,
             file,
             interval: info.interval_nanos,
             memory: replay::memory_nanos(info, &plan.settings),
@@ -99,11 +99,11 @@ impl RunWriter {
     pub(super) fn close(mut self) -> Result<()> {
         let paid = self.pay();
         let row = self.row.filter(|row| row.state.has_ended());
-        self.claim.release(row.as_ref()).and(paid)
+        self.write_lock.release(row.as_ref()).and(paid)
     }
 
-    /// Spares the disk the samples of a very large run that thinning would drop within seconds. It
-    /// still takes one whole burst in ten, and enough single samples to bound a crash's loss.
+    /// Skips samples of a very large run that thinning would drop within seconds. One burst in ten
+    /// is still written whole, and enough single samples to bound what a crash loses.
     fn wants(&self, sample: &Sample) -> bool {
         let Some(last) = self.file.last_sample() else {
             return true;
@@ -143,7 +143,8 @@ impl RunWriter {
         thinned
     }
 
-    /// Charges the ledger a quarter ahead of the file's growth, so that this is seldom needed.
+    /// Charges the ledger for a quarter more than the file's size, so that the ledger is seldom
+    /// locked.
     fn pay(&mut self) -> Result<()> {
         let size = self.file.size();
         self.paid = self.paid.min(size + size / 4 + 4096);
@@ -173,6 +174,6 @@ impl RunWriter {
         if snapshot.has_ended() {
             return Ok(());
         }
-        self.claim.show_progress(row)
+        self.write_lock.show_progress(row)
     }
 }

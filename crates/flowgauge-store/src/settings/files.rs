@@ -17,7 +17,7 @@ const SETTINGS_FILE: &str = "settings.json";
 /// A settings file as it was read.
 #[derive(Default)]
 struct Stored {
-    /// Holds the keys of later releases too, which a change keeps.
+    /// Contains the keys of later releases too, which a change keeps.
     values: Map<String, Value>,
     settings: WorkflowSettings,
     warnings: Vec<String>,

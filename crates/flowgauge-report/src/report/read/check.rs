@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use flowgauge_status::words::shorten;
 use flowgauge_status::{Heat, LinkStatus, OperatorStatus, ScopeStatus, Status};
 
-/// No measured figure lies outside this but 0, and no ratio of two that lie inside overflows.
+/// Every measured figure is 0 or in this range, and the ratio of two such figures cannot overflow.
 const MAGNITUDES: RangeInclusive<f64> = 1e-40..=1e40;
 
 /// Checks that each field of `$row` is in its range. The fault names it as JSON does.

@@ -6,8 +6,8 @@ pub(super) type Time = i128;
 /// A clock may be slower than the collector's by one part in this many.
 const DRIFT: Time = 1000;
 
-/// A message takes some time to arrive and never less than none, so the one that was quickest tells
-/// best when the process began. No wall clock has a part in it.
+/// Estimates when a process began, without wall clocks. Each message gives an estimate: its arrival
+/// less the process's age in it. Network delay can only make that late, so the earliest is kept.
 #[derive(Debug)]
 pub(super) struct Clock {
     began: Time,

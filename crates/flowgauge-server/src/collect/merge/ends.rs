@@ -5,13 +5,13 @@ use flowgauge_proto::{ChannelSample, Coverage, Link, Unit};
 pub(super) const SENDER: usize = 0;
 pub(super) const RECEIVER: usize = 1;
 
-/// A link's backlog is shown if it is at least this many times what may be wrong with it.
-const SURE_ENOUGH: u64 = 4;
+/// A link's backlog is shown if it is at least this many times its possible error.
+const LEAST_BACKLOG_PER_ERROR: u64 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Presence {
     Unseen,
-    Heard,
+    Reported,
     /// Its probe could not be read this time.
     Stale,
     Silent,
@@ -20,7 +20,7 @@ pub(super) enum Presence {
 #[derive(Debug)]
 pub(super) struct Ends {
     link: u32,
-    /// Whether the ends are reported apart.
+    /// Whether two different processes report the two ends.
     split: bool,
     unit: Unit,
     bounded: bool,
@@ -31,11 +31,12 @@ pub(super) struct Ends {
     /// Whether the counts of the ends may be about different messages.
     pub(super) mismatched: bool,
     pub(super) presence: [Presence; 2],
-    /// By end, how much credit passed it between the two samples that its count lies between.
-    swing: [u64; 2],
+    /// For each end, the possible error of its interpolated count: the credit that passed between
+    /// the sample before and the sample after.
+    count_error: [u64; 2],
     /// The row's observed time at the last join, and the part of that in which its queue was unknown.
     observed: u64,
-    doubted: u64,
+    uncertain: u64,
 }
 
 impl Ends {
@@ -50,42 +51,44 @@ impl Ends {
             unnamed: false,
             mismatched: false,
             presence: [Presence::Unseen; 2],
-            swing: [0; 2],
+            count_error: [0; 2],
             observed: 0,
-            doubted: 0,
+            uncertain: 0,
         }
     }
 
-    /// The sender's word holds on how credit is counted.
+    /// Takes the unit and the kind of credit from the sender's declaration, which outranks the
+    /// receiver's.
     pub(super) fn count_as(&mut self, link: &Link) {
         (self.unit, self.bounded) = (link.unit(), !link.unbounded);
         self.acknowledged = link.acknowledged;
     }
 
-    /// One end is being counted from `counted` towards `next`, and `is_exact` if it gets all the way.
+    /// Notes that one end's count moves from `counted` towards `next`. If `is_exact`, it reaches
+    /// `next` and is not interpolated.
     #[inline]
-    pub(super) fn hear(
+    pub(super) fn note_report(
         &mut self,
         side: usize,
         counted: &ChannelSample,
         next: &ChannelSample,
         is_exact: bool,
     ) {
-        self.swing[side] = match is_exact {
+        self.count_error[side] = match is_exact {
             true => 0,
             false => (self.credit(next, side)).saturating_sub(self.credit(counted, side)),
         };
         self.presence[side] = if next.stale {
             Presence::Stale
         } else {
-            Presence::Heard
+            Presence::Reported
         };
     }
 
-    /// Reads the fields that [`hear`](Self::hear) needs, only to bring them into the cache.
+    /// Reads the fields that [`note_report`](Self::hear) needs, only to bring them into the cache.
     #[inline]
     pub(super) fn touch(&self) -> u64 {
-        self.swing[RECEIVER] ^ self.unit as u64 ^ self.presence[RECEIVER] as u64
+        self.count_error[RECEIVER] ^ self.unit as u64 ^ self.presence[RECEIVER] as u64
     }
 
     /// The credit that has passed one end.
@@ -104,10 +107,11 @@ impl Ends {
     }
 
     fn reports(&self, side: usize) -> bool {
-        matches!(self.presence[side], Presence::Heard | Presence::Stale)
+        matches!(self.presence[side], Presence::Reported | Presence::Stale)
     }
 
-    /// Works out the row's queue. Returns how far off that may be, or `None` if nothing can be said.
+    /// Sets the row's queue to what was sent less what was taken. Returns the possible error, or
+    /// `None` if the queue is unknown.
     fn derive(&mut self, row: &mut ChannelSample) -> Option<u64> {
         row.queued = 0;
         let [sent, taken] = [SENDER, RECEIVER].map(|side| self.credit(row, side));
@@ -116,21 +120,22 @@ impl Ends {
         {
             return None;
         }
-        let doubt = self.swing[SENDER].saturating_add(self.swing[RECEIVER]);
+        let error = self.count_error[SENDER].saturating_add(self.count_error[RECEIVER]);
         let untaken = sent.saturating_sub(taken).saturating_sub(row.discarded);
         if !row.receiver_closed {
             row.queued = untaken;
-        } else if doubt == 0 {
+        } else if error == 0 {
             row.discarded += untaken;
         }
-        Some(doubt)
+        Some(error)
     }
 
-    /// Lets the queue stand for the time since the last join, as a sampler does.
+    /// Adds the time since the last join to the row's mean fill, at the present depth, as a sampler
+    /// does.
     fn observe(&mut self, row: &mut ChannelSample, is_known: bool) {
         let nanos = row.observed_nanos - std::mem::replace(&mut self.observed, row.observed_nanos);
         if !is_known {
-            self.doubted += nanos;
+            self.uncertain += nanos;
         }
         if self.bounded && row.queued > 0 {
             let fill = (row.queued as f64 / row.maximum as f64).min(1.0);
@@ -149,31 +154,32 @@ pub(super) fn join(
 ) -> usize {
     // By link: what is queued, and how far off that may be.
     let mut backlogs: Vec<(u64, u64)> = Vec::new();
-    let mut doubts = Vec::with_capacity(rows.len());
+    let mut errors = Vec::with_capacity(rows.len());
     for (ends, row) in ends.iter_mut().zip(rows.iter_mut()) {
-        let doubt = match ends.is_derived() {
+        let error = match ends.is_derived() {
             true => ends.derive(row),
             false => ends.reports(SENDER).then_some(0),
         };
         backlogs.resize(backlogs.len().max(ends.link as usize + 1), (0, 0));
-        let (queued, doubted) = &mut backlogs[ends.link as usize];
+        let (queued, uncertain) = &mut backlogs[ends.link as usize];
         *queued = queued.saturating_add(row.queued);
-        *doubted = doubted.saturating_add(doubt.unwrap_or_default());
-        doubts.push(doubt);
+        *uncertain = uncertain.saturating_add(error.unwrap_or_default());
+        errors.push(error);
     }
     let mut lacking = 0;
-    for (position, ((ends, row), doubt)) in (0..).zip(ends.iter_mut().zip(rows).zip(doubts)) {
-        let (queued, doubted) = backlogs[ends.link as usize];
-        let mut is_known = doubt.is_some_and(|own| own == 0 || doubted <= queued / SURE_ENOUGH);
+    for (position, ((ends, row), error)) in (0..).zip(ends.iter_mut().zip(rows).zip(errors)) {
+        let (queued, uncertain) = backlogs[ends.link as usize];
+        let mut is_known =
+            error.is_some_and(|own| own == 0 || uncertain <= queued / LEAST_BACKLOG_PER_ERROR);
         if ends.is_derived() {
             ends.observe(row, is_known);
             // A report has the mean utilization, which needs the queue nearly all along.
-            is_known &= !(is_last && ends.bounded && ends.doubted > ends.observed / 10);
+            is_known &= !(is_last && ends.bounded && ends.uncertain > ends.observed / 10);
         }
         let [sender, receiver] = ends.presence;
         row.stale =
             (ends.presence.iter()).any(|end| matches!(end, Presence::Stale | Presence::Silent));
-        for (holds, list) in [
+        for (applies, list) in [
             (sender == Presence::Unseen, &mut coverage.unseen_senders),
             (receiver == Presence::Unseen, &mut coverage.unseen_receivers),
             (sender == Presence::Silent, &mut coverage.silent_senders),
@@ -181,7 +187,7 @@ pub(super) fn join(
             (!is_known, &mut coverage.unknown_queues),
             (ends.unnamed, &mut coverage.unnamed_channels),
         ] {
-            if holds {
+            if applies {
                 list.push(position);
             }
         }

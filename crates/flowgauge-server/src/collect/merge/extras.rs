@@ -2,7 +2,7 @@
 
 use flowgauge_proto::Sample;
 
-/// The greatest length that each such list has had, since what is counted keeps room for that many.
+/// The greatest length that each such list has had, since the totals never shrink a list.
 #[derive(Debug, Default)]
 pub(super) struct Extras {
     /// By worker.

@@ -1,4 +1,4 @@
-//! Which processes belong to a run, their connections, and who takes whose place.
+//! Which processes belong to a run, their connections, and which process is a restart of which.
 
 use std::time::Duration;
 
@@ -8,7 +8,7 @@ use flowgauge_status::State;
 use super::{
     Merge, MergeError, check,
     clock::Time,
-    process::{self, Fate, Process},
+    process::{self, Process, Standing},
     time,
 };
 
@@ -41,26 +41,26 @@ impl Merge {
     pub fn admits(&self, hello: &Hello, now: Duration) -> bool {
         let (now, mut processes) = (time(now), self.processes.iter());
         let began = now - Time::from(hello.elapsed_nanos);
-        let is_namesake = hello.run_key == self.key
+        let has_same_name = hello.run_key == self.key
             && (hello.run.as_ref()).is_some_and(|run| run.name == self.info.name);
         let is_second_run = |other: &Process| {
             other.instance == process::instance(hello) && other.name == hello.process
         };
         // Only a key can tell a run that is restarted as a whole from the next run.
-        let is_company = |other: &Process| {
-            let is_awaited = other.shows() && other.end() != Some(State::Completed);
+        let overlaps = |other: &Process| {
+            let is_awaited = other.is_shown() && other.end() != Some(State::Completed);
             other.is_reporting(now)
-                || began < other.heard_at()
+                || began < other.last_seen()
                 || !self.key.is_empty() && is_awaited
         };
-        is_namesake && !processes.clone().any(is_second_run) && processes.any(is_company)
+        has_same_name && !processes.clone().any(is_second_run) && processes.any(overlaps)
     }
 
     /// Begins a connection of a process. It ends any that the process had before.
     pub fn join(&mut self, hello: &Hello, now: Duration) -> Result<Member, MergeError> {
         let (run, _) = check::hello(hello)?;
         let position = match self.positions.get(&run.id) {
-            Some(&known) if self.processes[known].fate == Fate::Forgotten => {
+            Some(&known) if self.processes[known].standing == Standing::Forgotten => {
                 return Err(MergeError::Replaced);
             }
             Some(&known) => known,
@@ -68,12 +68,13 @@ impl Merge {
                 return Err(MergeError::Processes(PROCESSES));
             }
             None => {
-                let namesake =
-                    |other: &Process| other.name == hello.process && other.fate == Fate::Member;
+                let has_same_name = |other: &Process| {
+                    other.name == hello.process && other.standing == Standing::Member
+                };
                 if !hello.process.is_empty()
-                    && let Some(earlier) = self.processes.iter().position(namesake)
+                    && let Some(earlier) = self.processes.iter().position(has_same_name)
                 {
-                    self.make_way(earlier).forget();
+                    self.hand_over(earlier).forget();
                 }
                 self.processes.push(Process::new(hello, &run, time(now)));
                 self.positions.insert(run.id, self.processes.len() - 1);
@@ -98,7 +99,8 @@ impl Merge {
         self.process(member)?.extend(topology, room)
     }
 
-    /// By how much pushing `sample` may raise its [`size`](Self::size): in the process, and in the run.
+    /// The most that pushing `sample` adds to [`size`](Self::size). Each new row counts twice: in
+    /// its process, and in the merged run.
     pub fn growth(&self, member: Member, sample: &Sample) -> usize {
         let process = self.processes.get(member.position);
         process.map_or(0, |process| 2 * process.extras.growth(sample))
@@ -114,22 +116,22 @@ impl Merge {
         let process = self.process(member)?;
         let had_rows = process.has_rows();
         process.push(sample, time(now))?;
-        let is_back = process.fate == Fate::Succeeded && !process.is_caught_up();
+        let is_back = process.standing == Standing::Replaced && !process.is_caught_up();
         if is_back {
-            (process.fate, self.has_jumped) = (Fate::Member, true);
+            (process.standing, self.has_jumped) = (Standing::Member, true);
         }
         let process = &self.processes[member.position];
         if process.name.is_empty() && process.has_rows() && !had_rows {
-            let could_be_it = |other: &Process| {
+            let is_predecessor = |other: &Process| {
                 other.name.is_empty()
-                    && other.shows()
+                    && other.is_shown()
                     && other.left_at.is_some()
                     && other.end() != Some(State::Completed)
-                    && other.through() <= process.clock.began()
+                    && other.sampled_until() <= process.clock.began()
                     && other.resembles(process)
             };
-            if let Some(earlier) = self.processes.iter().position(could_be_it) {
-                self.make_way(earlier);
+            if let Some(earlier) = self.processes.iter().position(is_predecessor) {
+                self.hand_over(earlier);
             }
         }
         Ok(())
@@ -144,18 +146,18 @@ impl Merge {
 
     fn process(&mut self, member: Member) -> Result<&mut Process, MergeError> {
         match self.processes.get_mut(member.position) {
-            Some(process) if process.fate == Fate::Forgotten => Err(MergeError::Replaced),
+            Some(process) if process.standing == Standing::Forgotten => Err(MergeError::Replaced),
             Some(process) if process.is_on(member.connection) => Ok(process),
             _ => Err(MergeError::Superseded),
         }
     }
 
-    fn make_way(&mut self, position: usize) -> &mut Process {
+    fn hand_over(&mut self, position: usize) -> &mut Process {
         let (process, elapsed) = (
             &mut self.processes[position],
             self.totals.sample.elapsed_nanos,
         );
-        process.make_way(elapsed, &mut self.totals);
+        process.hand_over(elapsed, &mut self.totals);
         self.has_jumped = true;
         process
     }

@@ -13,7 +13,7 @@ mod ends;
 mod error;
 mod extras;
 mod members;
-mod places;
+mod positions;
 mod process;
 mod summary;
 mod totals;
@@ -24,7 +24,7 @@ use flowgauge_proto::{Coverage, Hello, RunInfo, Sample, Topology};
 
 use self::{
     clock::{Time, length},
-    process::{Fate, Process},
+    process::{Process, Standing},
     totals::Totals,
 };
 
@@ -32,21 +32,22 @@ pub use self::{error::MergeError, members::Member};
 use flowgauge_status::Settings;
 
 const SECOND: Time = 1_000_000_000;
-/// With nobody reporting, a run waits this long for a process whose connection has closed, and for
-/// one that keeps it open, as under a debugger.
+/// When no process reports, how long a run waits for a process whose connection has closed.
 const WAIT_FOR_GONE: Time = 10 * SECOND;
+/// The same for a process that keeps its connection open, as under a debugger.
 const WAIT_FOR_QUIET: Time = 300 * SECOND;
 /// A run whose processes have all ended waits this long after the last of them joined, for others
 /// that began with it.
 const WAIT_FOR_PEERS: Time = SECOND / 4;
-/// It waits this long after its end if the other end of a channel is still missing.
+/// How long an ended run waits for a process that has the missing end of a channel.
 const WAIT_FOR_ENDS: Time = SECOND;
-/// The end of a channel is often declared at its first message, so it is missed only after this long.
+/// A channel's end is often declared only with its first message, so it counts as missing only
+/// after this long.
 const MISSED_AFTER: Time = 2 * SECOND;
-/// A process whose place was given away on a guess can come back for this long.
+/// How long a process can come back after a new one was taken to be its restart.
 const FORGET_AFTER: Time = 60 * SECOND;
 /// Totals have jumped if their time is off by more than one part in this many of a window.
-const SLIP: u64 = 40;
+const JUMP_DIVISOR: u64 = 40;
 
 /// One run of many processes. Each `now` is the time on the collector's own clock.
 #[derive(Debug)]
@@ -55,7 +56,7 @@ pub struct Merge {
     settings: Settings,
     key: String,
     processes: Vec<Process>,
-    /// By the id that each has given its own part of the run.
+    /// Positions in `processes`, by the run id in each process's hello.
     positions: HashMap<String, usize>,
     connections: u64,
     totals: Totals,
@@ -75,7 +76,7 @@ pub struct Merge {
 pub struct Merged {
     /// What has been added to the topology. It may be empty.
     pub topology: Topology,
-    /// Let go of it before the next poll, which otherwise has to copy it.
+    /// Drop the sample before the next poll, which otherwise has to copy it.
     pub sample: Arc<Sample>,
 }
 
@@ -135,21 +136,21 @@ impl Merge {
             let is_overdue = process
                 .left_at
                 .is_some_and(|left| now - left > FORGET_AFTER);
-            if process.fate == Fate::Succeeded && is_overdue {
+            if process.standing == Standing::Replaced && is_overdue {
                 process.forget();
             }
         }
         let members = || {
             self.processes
                 .iter()
-                .filter(|process| process.fate == Fate::Member)
+                .filter(|process| process.standing == Standing::Member)
         };
         let reporting = members().filter(|process| process.is_reporting(now));
         let is_due = !self.has_ended && now >= self.due;
-        if let Some(slowest) = reporting.min_by_key(|process| process.through()) {
-            let (reached, is_first) = (slowest.through(), self.totals.sample.sequence == 0);
+        if let Some(slowest) = reporting.min_by_key(|process| process.sampled_until()) {
+            let (reached, is_first) = (slowest.sampled_until(), self.totals.sample.sequence == 0);
             let is_news = if is_first {
-                slowest.shows()
+                slowest.is_shown()
             } else {
                 reached > self.at
             };
@@ -157,12 +158,12 @@ impl Merge {
         }
         let awaited_until = |process: &Process| match (process.end(), process.left_at) {
             (Some(_), _) => process.joined_at + WAIT_FOR_PEERS,
-            (None, Some(left)) if !process.shows() => left,
+            (None, Some(left)) if !process.is_shown() => left,
             (None, Some(left)) => left + WAIT_FOR_GONE,
-            (None, None) => process.heard_at() + WAIT_FOR_QUIET,
+            (None, None) => process.last_seen() + WAIT_FOR_QUIET,
         };
         let is_over = members().all(|process| now >= awaited_until(process));
-        let has_silent = members().any(|process| process.shows() && process.end().is_none());
+        let has_silent = members().any(|process| process.is_shown() && process.end().is_none());
         let last = self.last_heard()?;
         if has_silent && !is_over {
             return is_due.then(|| self.merge(last, now, false));
@@ -192,7 +193,8 @@ impl Merge {
             .processes
             .iter()
             .filter(|process| process.newest.is_some());
-        (sampled.map(Process::through).max()).or(self.processes.first().map(Process::heard_at))
+        (sampled.map(Process::sampled_until).max())
+            .or(self.processes.first().map(Process::last_seen))
     }
 
     /// Whether a process may be yet to come, going by the halves of channels.
@@ -222,17 +224,21 @@ impl Merge {
         let elapsed = length(self.at - self.origin);
         self.count(elapsed, now, is_last);
 
-        let is_heard = is_last
+        let is_reported = is_last
             || self
                 .processes
                 .iter()
                 .any(|process| process.is_reporting(now));
-        if std::mem::take(&mut self.has_jumped) || !is_heard {
+        if std::mem::take(&mut self.has_jumped) || !is_reported {
             self.jumped_at = elapsed;
         }
         let mut coverage = Coverage {
             jumped_at_nanos: self.jumped_at,
-            unheard_nanos: if is_heard { 0 } else { length(now - self.at) },
+            unheard_nanos: if is_reported {
+                0
+            } else {
+                length(now - self.at)
+            },
             ..Coverage::default()
         };
         summary::operators(&self.processes, &mut self.totals, &mut coverage);
@@ -266,22 +272,27 @@ impl Merge {
     /// Brings each process's part of the totals to the merged sample's moment, and notes a jump.
     fn count(&mut self, elapsed: u64, now: Time, is_last: bool) {
         let passed = elapsed - self.totals.sample.elapsed_nanos;
-        let slip = flowgauge_status::input::window_nanos(&self.info) / SLIP;
-        for process in self.processes.iter_mut().filter(|process| process.shows()) {
+        let tolerance = flowgauge_status::input::window_nanos(&self.info) / JUMP_DIVISOR;
+        for process in self
+            .processes
+            .iter_mut()
+            .filter(|process| process.is_shown())
+        {
             let added = process.count_until(self.at, elapsed, &mut self.totals);
             let was_silent = process.silent;
             process.silent = process.end().is_none()
                 && process.is_caught_up()
                 && (is_last || !process.is_reporting(now));
             if process.silent {
-                let late = length(self.at - process.through());
-                self.totals.silence(&process.places, &process.counted, late);
+                let late = length(self.at - process.sampled_until());
+                self.totals
+                    .silence(&process.positions, &process.counted, late);
             }
             let expected = passed.min(process.clock.elapsed(self.at));
             let has_stopped = process.silent || process.counted_end();
             self.has_jumped |= was_silent && !process.silent
-                || added.saturating_sub(expected) > slip
-                || expected.saturating_sub(added) > slip && !has_stopped;
+                || added.saturating_sub(expected) > tolerance
+                || expected.saturating_sub(added) > tolerance && !has_stopped;
         }
     }
 }

@@ -1,4 +1,5 @@
-//! One life of one process: who it is, what it has sent, and how much of that has been counted.
+//! One process of a run: who it is, what it has sent, and how much of that is in the totals. A
+//! restart is a new process.
 
 use std::collections::VecDeque;
 
@@ -9,23 +10,23 @@ use super::{
     MergeError, check,
     clock::{Clock, Time},
     extras::Extras,
-    places::Places,
+    positions::Positions,
     totals::{Part, Step, Totals},
 };
 
 /// Samples that wait for slower processes. Past this, the newest replaces the one before it.
 const WAITING_SAMPLES: usize = 8;
-/// A process that has not reported for three of its intervals, and for this long, is silent.
-const LEAST_PATIENCE: Time = 2_000_000_000;
+/// A process is silent once it has not reported for three of its intervals, and at least this long.
+const LEAST_SILENCE: Time = 2_000_000_000;
 
 #[derive(Debug)]
 pub(super) struct Process {
-    /// Empty if it gave none.
+    /// Empty if the process gave no name.
     pub(super) name: String,
     pub(super) instance: String,
     pub(super) host: String,
     pub(super) clock: Clock,
-    patience: Time,
+    silent_after: Time,
     /// The number of its connection, and the check of what has been declared on it.
     connection: Option<(u64, Declared)>,
     /// How many items of each list of the topology that connection has declared.
@@ -38,13 +39,13 @@ pub(super) struct Process {
     waiting: VecDeque<Sample>,
     pub(super) topology: Topology,
     pub(super) extras: Extras,
-    pub(super) places: Places,
-    /// What has been counted of it, as a sample of its own.
+    pub(super) positions: Positions,
+    /// The values of its counters that have been added to the totals so far.
     pub(super) counted: Sample,
     /// Whether the merged sample shows it as silent, and whether as ended.
     pub(super) silent: bool,
     retired: bool,
-    pub(super) fate: Fate,
+    pub(super) standing: Standing,
 }
 
 /// What must be remembered of a process's newest sample.
@@ -57,11 +58,12 @@ pub(super) struct Newest {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Fate {
+pub(super) enum Standing {
     Member,
-    /// Another has taken its place on a guess. If it comes back, it gets a place of its own.
-    Succeeded,
-    /// Another has taken its place, and what it would need to come back is gone.
+    /// A new process looked like its restart, and took over its rows. If it reports again after
+    /// all, it gets new rows.
+    Replaced,
+    /// A new process took over its rows, and its topology has been dropped, so it cannot come back.
     Forgotten,
 }
 
@@ -72,7 +74,7 @@ impl Process {
             instance: instance(hello).to_owned(),
             host: hello.host.clone(),
             clock: Clock::new(hello.elapsed_nanos, now),
-            patience: LEAST_PATIENCE.max(3 * Time::from(run.interval_nanos)),
+            silent_after: LEAST_SILENCE.max(3 * Time::from(run.interval_nanos)),
             connection: None,
             declared: [0; 5],
             joined_at: now,
@@ -81,11 +83,11 @@ impl Process {
             waiting: VecDeque::new(),
             topology: Topology::default(),
             extras: Extras::default(),
-            places: Places::default(),
+            positions: Positions::default(),
             counted: Sample::default(),
             silent: false,
             retired: false,
-            fate: Fate::Member,
+            standing: Standing::Member,
         }
     }
 
@@ -119,23 +121,26 @@ impl Process {
     }
 
     /// The time up to which its samples reach.
-    pub(super) fn through(&self) -> Time {
+    pub(super) fn sampled_until(&self) -> Time {
         (self.clock).at(self.newest.as_ref().map_or(0, |newest| newest.elapsed))
     }
 
     /// When it was last known to live.
-    pub(super) fn heard_at(&self) -> Time {
-        self.through().max(self.joined_at)
+    pub(super) fn last_seen(&self) -> Time {
+        self.sampled_until().max(self.joined_at)
     }
 
     /// Whether another sample is to be expected soon.
     pub(super) fn is_reporting(&self, now: Time) -> bool {
-        self.connection.is_some() && self.end().is_none() && now - self.heard_at() <= self.patience
+        self.connection.is_some()
+            && self.end().is_none()
+            && now - self.last_seen() <= self.silent_after
     }
 
-    /// Whether it has a part in the merged sample, beyond what it has added to the totals.
-    pub(super) fn shows(&self) -> bool {
-        self.fate == Fate::Member && self.newest.is_some()
+    /// Whether the merged sample shows this process's states and gauges. Its counts stay either
+    /// way.
+    pub(super) fn is_shown(&self) -> bool {
+        self.standing == Standing::Member && self.newest.is_some()
     }
 
     /// The number of items in its topology and of its extras.
@@ -199,8 +204,9 @@ impl Process {
             flowgauge_status::input::check_rows(&sample, [operators, workers, channels], before)?;
 
         let (elapsed, state) = (sample.elapsed_nanos, State::from(sample.state()));
-        if now - self.clock.at(elapsed) > self.patience && !state.has_ended() {
-            // Its clock has stood still, or this was long on its way, as the next samples will show.
+        if now - self.clock.at(elapsed) > self.silent_after && !state.has_ended() {
+            // Either the process's clock stood still or the sample was delayed. Assume the first:
+            // if it was the second, the next samples correct the clock.
             self.clock = Clock::new(elapsed, now);
         }
         self.clock.correct(elapsed, now);
@@ -216,11 +222,12 @@ impl Process {
         Ok(())
     }
 
-    /// Counts what it did up to `time`, which is `elapsed` into the run. Between two samples, its
-    /// totals are taken to have grown evenly. Returns how much of its own time that has added.
+    /// Adds the process's counts up to `time`, which is `elapsed` into the run, interpolating
+    /// between two samples. Returns how many nanoseconds of the process's time were added.
     pub(super) fn count_until(&mut self, time: Time, elapsed: u64, totals: &mut Totals) -> u64 {
         if !self.retired && self.counted_end() {
-            // Not sooner, so that a run's last sample has its workers as they were at the end.
+            // One step after its last sample, so that the run's last sample shows the workers as
+            // they ended.
             self.retire(totals);
         }
         let (own, from) = (self.clock.elapsed(time), self.counted.elapsed_nanos);
@@ -246,7 +253,7 @@ impl Process {
         let whole = passed.as_ref().map(|passed| (passed, step(None, 0)));
         let mut part = Part {
             topology: &self.topology,
-            places: &mut self.places,
+            positions: &mut self.positions,
             counted: &mut self.counted,
         };
         totals.count(&mut part, &Vec::from_iter(whole.into_iter().chain(towards)));
@@ -264,16 +271,16 @@ impl Process {
 
     /// Ends its workers and closes its channels.
     pub(super) fn retire(&mut self, totals: &mut Totals) {
-        totals.retire(&self.places, self.end().unwrap_or(State::Interrupted));
+        totals.retire(&self.positions, self.end().unwrap_or(State::Interrupted));
         self.retired = true;
     }
 
     /// Counts all that it has sent, and leaves its rows to a successor.
-    pub(super) fn make_way(&mut self, elapsed: u64, totals: &mut Totals) {
-        self.count_until(self.through(), elapsed, totals);
+    pub(super) fn hand_over(&mut self, elapsed: u64, totals: &mut Totals) {
+        self.count_until(self.sampled_until(), elapsed, totals);
         self.retire(totals);
-        totals.vacate(&self.topology, std::mem::take(&mut self.places));
-        (self.fate, self.silent, self.retired) = (Fate::Succeeded, false, false);
+        totals.vacate(&self.topology, std::mem::take(&mut self.positions));
+        (self.standing, self.silent, self.retired) = (Standing::Replaced, false, false);
     }
 
     pub(super) fn forget(&mut self) {
@@ -282,7 +289,7 @@ impl Process {
             ..Sample::default()
         };
         (self.topology, self.connection) = (Topology::default(), None);
-        (self.extras, self.fate) = (Extras::default(), Fate::Forgotten);
+        (self.extras, self.standing) = (Extras::default(), Standing::Forgotten);
     }
 
     /// Whether it has declared the first worker of `other`, or without workers its first channel.

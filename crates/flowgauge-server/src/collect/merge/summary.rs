@@ -11,7 +11,7 @@ use flowgauge_status::{
 
 use super::{
     clock::Time,
-    process::{Fate, Process},
+    process::{Process, Standing},
     totals::Totals,
 };
 
@@ -24,7 +24,7 @@ const ENDS: [State; 4] = [
 ];
 
 fn members(processes: &[Process]) -> impl Iterator<Item = &Process> + Clone {
-    processes.iter().filter(|process| process.shows())
+    processes.iter().filter(|process| process.is_shown())
 }
 
 fn is_paused(process: &Process) -> bool {
@@ -45,7 +45,7 @@ pub(super) fn state(processes: &[Process], is_last: bool, sample: &mut Sample) {
     sample.set_state(state.into());
     let culprit = members(processes)
         .filter(|process| is_last && !process.counted.error.is_empty())
-        .min_by_key(|process| process.through());
+        .min_by_key(|process| process.sampled_until());
     sample.error = culprit.map_or_else(String::new, |culprit| match processes {
         [_] => culprit.counted.error.clone(),
         _ => format!("process {}: {}", culprit.label(), culprit.counted.error),
@@ -55,22 +55,24 @@ pub(super) fn state(processes: &[Process], is_last: bool, sample: &mut Sample) {
 /// The states that engines have set and their gauges, and which operators are silent.
 pub(super) fn operators(processes: &[Process], totals: &mut Totals, coverage: &mut Coverage) {
     let rows = &mut totals.sample_mut().operators;
-    let (mut said, mut silent) = (vec![None; rows.len()], vec![false; rows.len()]);
+    let (mut states, mut silent) = (vec![None; rows.len()], vec![false; rows.len()]);
     rows.iter_mut().for_each(|row| row.gauges.clear());
     for process in members(processes) {
-        let places = &process.places;
-        for (own, (&position, &hosts)) in places.operators.iter().zip(&places.hosts).enumerate() {
+        let positions = &process.positions;
+        for (own, (&position, &hosts)) in
+            positions.operators.iter().zip(&positions.hosts).enumerate()
+        {
             let row = process.counted.operators.get(own);
             let state = match row.map_or(State::Unknown, |row| row.state().into()) {
                 state if hosts && is_paused(process) && !state.has_ended() => State::Paused,
                 state => state,
             };
             if hosts || state != State::Unknown {
-                let said = &mut said[position as usize];
-                *said = Some(said.map_or(state, |other| joint_state(other, state)));
+                let joint = &mut states[position as usize];
+                *joint = Some(joint.map_or(state, |other| joint_state(other, state)));
             }
             silent[position as usize] |= hosts && process.silent;
-            let number = |own| *places.numbers.get(&(position, own)).unwrap_or(&own);
+            let number = |own| *positions.numbers.get(&(position, own)).unwrap_or(&own);
             let gauges = row.into_iter().flat_map(|row| &row.gauges);
             rows[position as usize]
                 .gauges
@@ -81,8 +83,8 @@ pub(super) fn operators(processes: &[Process], totals: &mut Totals, coverage: &m
                 }));
         }
     }
-    for (row, said) in rows.iter_mut().zip(said) {
-        row.set_state(said.unwrap_or(State::Unknown).into());
+    for (row, state) in rows.iter_mut().zip(states) {
+        row.set_state(state.unwrap_or(State::Unknown).into());
     }
     let positions = (0..).zip(silent).filter(|(_, silent)| *silent);
     coverage.silent_operators = positions.map(|(position, _)| position).collect();
@@ -107,12 +109,12 @@ pub(super) fn holds(processes: &[Process], is_last: bool) -> Vec<Hold> {
     let speaks = |process: &&Process| !process.silent && (is_last || !process.counted_end());
     for stuck in [true, false] {
         for process in members(processes).filter(speaks) {
-            let place = |own: &u32| process.places.operators.get(*own as usize).copied();
+            let assign_rows = |own: &u32| process.positions.operators.get(*own as usize).copied();
             for hold in (process.counted.holds.iter()).filter(|hold| hold.stuck == stuck) {
                 if holds.len() < NOTES && holds.iter().all(|other| other.text != hold.text) {
                     holds.push(Hold {
-                        cause: hold.cause.as_ref().and_then(place),
-                        victims: hold.victims.iter().filter_map(place).collect(),
+                        cause: hold.cause.as_ref().and_then(assign_rows),
+                        victims: hold.victims.iter().filter_map(assign_rows).collect(),
                         ..hold.clone()
                     });
                 }
@@ -132,7 +134,7 @@ pub(super) fn cpu(processes: &[Process]) -> CpuSample {
     });
     let mut hosts: HashMap<&str, f64> = HashMap::new();
     let mut is_known = true;
-    for (process, cpu) in counted.filter(|(process, _)| process.shows()) {
+    for (process, cpu) in counted.filter(|(process, _)| process.is_shown()) {
         is_known &= cpu.cores.is_some() && (!process.host.is_empty() || processes.len() == 1);
         let cores = hosts.entry(&process.host).or_default();
         *cores = cores.max(cpu.cores.unwrap_or_default());
@@ -155,9 +157,9 @@ pub(super) fn warnings(
     let silent: Vec<_> = members(processes)
         .filter(|process| process.silent)
         .collect();
-    if let Some(heard_at) = silent.iter().map(|process| process.heard_at()).max() {
+    if let Some(last_seen) = silent.iter().map(|process| process.last_seen()).max() {
         let (who, [has, its]) = subject(&silent);
-        let age = duration((now - heard_at).max(0) as f64 / 1e9);
+        let age = duration((now - last_seen).max(0) as f64 / 1e9);
         warnings.push(match is_last {
             true => format!(
                 "{who} stopped reporting. Totals lack whatever came after {its} last report."
@@ -175,7 +177,7 @@ pub(super) fn warnings(
         warnings.push(format!("{who} {has} ended without completing."));
     }
     let gone: Vec<_> = (processes.iter())
-        .filter(|process| process.fate != Fate::Member && process.newest.is_some())
+        .filter(|process| process.standing != Standing::Member && process.newest.is_some())
         .collect();
     if !gone.is_empty() {
         let (who, [_, its]) = subject(&gone);

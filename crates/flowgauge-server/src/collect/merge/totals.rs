@@ -1,7 +1,7 @@
 //! The merged sample, and how a process's counters are added to it.
 //!
-//! Only what a counter has gained over what was counted of it before is added. So a sample that comes
-//! twice adds nothing, a successor counts on from its predecessor's totals, and no total ever falls.
+//! Only a counter's increase since it was last counted is added. So a sample that comes twice adds
+//! nothing, a restarted process counts on from the old totals, and no total ever falls.
 
 use std::sync::Arc;
 
@@ -14,13 +14,13 @@ use flowgauge_status::{State, input::within_run};
 use super::{
     check::BUCKETS,
     ends::{Ends, Presence, SENDER},
-    places::{Directory, Places, Role},
+    positions::{Directory, Positions, Role},
 };
 
 #[derive(Debug, Default)]
 pub(super) struct Totals {
     pub(super) directory: Directory,
-    /// It is copied only if a reader still holds it when the next is made.
+    /// Changed in place, unless a reader still has the last merged sample.
     pub(super) sample: Arc<Sample>,
     /// By channel.
     pub(super) ends: Vec<Ends>,
@@ -31,14 +31,14 @@ pub(super) struct Totals {
 /// One process, as far as counting needs it.
 pub(super) struct Part<'a> {
     pub(super) topology: &'a Topology,
-    pub(super) places: &'a mut Places,
+    pub(super) positions: &'a mut Positions,
     pub(super) counted: &'a mut Sample,
 }
 
 /// A move from what has been counted of a process towards one of its samples.
 #[derive(Clone, Copy)]
 pub(super) struct Step {
-    /// How much of the way. `None` is all of it.
+    /// The fraction of the way to the sample. `None` is all the way, without rounding.
     pub(super) part: Option<f64>,
     /// By how much the sample is later than where the step ends.
     pub(super) ahead: u64,
@@ -99,7 +99,7 @@ impl Totals {
         rows + self.sample.lanes.len() + self.ports + self.directory.scopes_and_links()
     }
 
-    /// Counts towards each sample in turn. The last also tells all that is about one moment.
+    /// Adds each step's counts in turn. States and gauges are taken from the last step's sample.
     pub(super) fn count(&mut self, part: &mut Part<'_>, steps: &[(&Sample, Step)]) {
         for &(next, step) in steps {
             self.count_all_but_channels(part, next, step);
@@ -118,12 +118,12 @@ impl Totals {
             .len()
             .max(named.map_or(0, |lane| lane as usize + 1));
         let sizes = [next.workers.len(), next.channels.len(), lanes];
-        self.place(part.topology, part.places, sizes);
+        self.assign_rows(part.topology, part.positions, sizes);
 
         self.count_operators(part, next, step);
         self.count_workers(part, next, step);
         let (sample, counted) = (self.sample_mut(), &mut *part.counted);
-        for (&row, counted, next) in rows(&part.places.lanes, &mut counted.lanes, &next.lanes) {
+        for (&row, counted, next) in rows(&part.positions.lanes, &mut counted.lanes, &next.lanes) {
             let total = &mut sample.lanes[row as usize];
             step.add_if_known(&mut total.cpu_nanos, &mut counted.cpu_nanos, next.cpu_nanos);
             step.add_if_known(
@@ -147,7 +147,7 @@ impl Totals {
 
     fn count_operators(&mut self, part: &mut Part<'_>, next: &Sample, step: Step) {
         let (sample, counted) = (self.sample_mut(), &mut part.counted.operators);
-        for (&row, counted, next) in rows(&part.places.operators, counted, &next.operators) {
+        for (&row, counted, next) in rows(&part.positions.operators, counted, &next.operators) {
             let total: &mut OperatorSample = &mut sample.operators[row as usize];
             add!(step, total, counted, next; failures, helper_nanos);
             if next.moved_at_nanos > 0 {
@@ -173,8 +173,8 @@ impl Totals {
     }
 
     fn count_workers(&mut self, part: &mut Part<'_>, next: &Sample, step: Step) {
-        let (sample, places) = (Arc::make_mut(&mut self.sample), &*part.places);
-        let declared = places.workers.iter().zip(&part.topology.workers);
+        let (sample, positions) = (Arc::make_mut(&mut self.sample), &*part.positions);
+        let declared = positions.workers.iter().zip(&part.topology.workers);
         for ((&row, worker), counted, next) in
             rows(declared, &mut part.counted.workers, &next.workers)
         {
@@ -184,15 +184,15 @@ impl Totals {
             let mut moved = count_worker(total, counted, next, step);
             moved |= step.add_ports(&mut total.inputs, &mut counted.inputs, &next.inputs);
             moved |= step.add_ports(&mut total.outputs, &mut counted.outputs, &next.outputs);
-            total.lane = (next.lane).and_then(|lane| places.lanes.get(lane as usize).copied());
+            total.lane = (next.lane).and_then(|lane| positions.lanes.get(lane as usize).copied());
             total.waits_on = match next.waits_on {
                 Some(WaitsOn::Channel(own)) => {
-                    (places.channels.get(own as usize)).map(|&(row, _)| WaitsOn::Channel(row))
+                    (positions.channels.get(own as usize)).map(|&(row, _)| WaitsOn::Channel(row))
                 }
                 other => other,
             };
             if moved {
-                let operator = places.operators[worker.operator as usize];
+                let operator = positions.operators[worker.operator as usize];
                 sample.operators[operator as usize].moved_at_nanos = step.elapsed;
             }
         }
@@ -200,8 +200,8 @@ impl Totals {
 
     /// Channels are many and their rows are seldom in the cache, so each is visited once for all steps.
     fn count_channels(&mut self, part: &mut Part<'_>, steps: &[(&Sample, Step)]) {
-        let (sample, places) = (Arc::make_mut(&mut self.sample), &*part.places);
-        let declared = places.channels.iter().zip(&part.topology.channels);
+        let (sample, positions) = (Arc::make_mut(&mut self.sample), &*part.positions);
+        let declared = positions.channels.iter().zip(&part.topology.channels);
         // A process's receiving ends are spread over the whole run. In a loop that does nothing else,
         // the processor fetches many of their rows at once, and not one after the other.
         let fetch = |&(row, _): &(u32, Role)| {
@@ -212,13 +212,13 @@ impl Totals {
                 ^ ends.touch()
         };
         std::hint::black_box(
-            places
+            positions
                 .channels
                 .iter()
                 .map(fetch)
                 .fold(0, |all, one| all ^ one),
         );
-        let counted = grown(&mut part.counted.channels, places.channels.len());
+        let counted = grown(&mut part.counted.channels, positions.channels.len());
         for (own, ((&(row, role), channel), counted)) in declared.zip(counted).enumerate() {
             let (total, ends) = (
                 &mut sample.channels[row as usize],
@@ -230,13 +230,13 @@ impl Totals {
                     continue;
                 };
                 for &side in role.sides() {
-                    ends.hear(side, counted, next, step.part.is_none());
+                    ends.note_report(side, counted, next, step.part.is_none());
                     let (moved, operator) = match side {
                         SENDER => (count_sender(total, counted, next, step), link.source),
                         _ => (count_receiver(total, counted, next, step), link.target),
                     };
                     if moved && !link.control {
-                        let operator = places.operators[operator as usize];
+                        let operator = positions.operators[operator as usize];
                         sample.operators[operator as usize].moved_at_nanos = step.elapsed;
                     }
                 }
@@ -248,9 +248,9 @@ impl Totals {
     }
 
     /// Shows a process that has not reported for `late` nanoseconds as doing nothing that is known.
-    pub(super) fn silence(&mut self, places: &Places, counted: &Sample, late: u64) {
+    pub(super) fn silence(&mut self, positions: &Positions, counted: &Sample, late: u64) {
         let sample = self.sample_mut();
-        for (&row, counted) in places.workers.iter().zip(&counted.workers) {
+        for (&row, counted) in positions.workers.iter().zip(&counted.workers) {
             let total = &mut sample.workers[row as usize];
             if !State::from(total.state()).has_ended() {
                 stop_worker(total, State::Running);
@@ -258,26 +258,26 @@ impl Totals {
                 total.stale = true;
             }
         }
-        self.stop_ends(places, Presence::Silent);
+        self.stop_ends(positions, Presence::Silent);
     }
 
     /// Ends the workers of a process that has ended in `state`, and closes its ends of channels.
-    pub(super) fn retire(&mut self, places: &Places, state: State) {
+    pub(super) fn retire(&mut self, positions: &Positions, state: State) {
         let sample = self.sample_mut();
-        for &row in &places.workers {
+        for &row in &positions.workers {
             let total = &mut sample.workers[row as usize];
             stop_worker(total, within_run(total.state().into(), state));
             (total.late_nanos, total.stale) = (0, false);
         }
-        self.stop_ends(places, Presence::Heard);
+        self.stop_ends(positions, Presence::Reported);
     }
 
-    fn stop_ends(&mut self, places: &Places, presence: Presence) {
+    fn stop_ends(&mut self, positions: &Positions, presence: Presence) {
         let (sample, closes) = (
             Arc::make_mut(&mut self.sample),
             presence != Presence::Silent,
         );
-        for &(row, role) in &places.channels {
+        for &(row, role) in &positions.channels {
             let total = &mut sample.channels[row as usize];
             if role != Role::Receiver {
                 (total.blocked_senders, total.overloaded) = (0, false);

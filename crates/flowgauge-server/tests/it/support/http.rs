@@ -5,7 +5,7 @@ use std::{
     net::{SocketAddr, TcpStream},
 };
 
-use super::PATIENCE;
+use super::TIMEOUT;
 
 #[derive(Debug)]
 pub(crate) struct Answer {
@@ -64,7 +64,7 @@ pub(crate) fn request_with_body(
         head += &format!("Content-Length: {}\r\n", body.len());
     }
     let mut stream = TcpStream::connect(address).unwrap();
-    stream.set_read_timeout(Some(PATIENCE)).unwrap();
+    stream.set_read_timeout(Some(TIMEOUT)).unwrap();
     stream
         .write_all(&[head.as_bytes(), b"\r\n", body].concat())
         .unwrap();

@@ -15,7 +15,7 @@ pub(crate) use self::{
 };
 
 /// Only a test that has failed waits this long.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(60);
+pub(crate) const TIMEOUT: Duration = Duration::from_secs(60);
 pub(crate) const TOKEN: &str = "s3cret+/=";
 pub(crate) const BEARER: (&str, &str) = ("Authorization", "Bearer s3cret+/=");
 
@@ -38,7 +38,7 @@ impl Served {
 
     pub(crate) fn with(access: Access, adjust: impl FnOnce(&mut Limits)) -> Self {
         let mut limits = Limits::default();
-        (limits.handshake, limits.flush_grace) = (PATIENCE, PATIENCE);
+        (limits.handshake, limits.flush_budget) = (TIMEOUT, TIMEOUT);
         adjust(&mut limits);
         let hub = Hub::new();
         let app = App::new(hub.clone()).with_limits(limits);
@@ -68,7 +68,7 @@ impl Served {
 pub(crate) fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
     let began = std::time::Instant::now();
     while !holds() {
-        assert!(began.elapsed() < PATIENCE, "it never happened that {what}");
+        assert!(began.elapsed() < TIMEOUT, "it never happened that {what}");
         std::thread::sleep(Duration::from_millis(2));
     }
 }

@@ -6,7 +6,7 @@ use flowgauge_proto::{Event, Message as _, Reply, State, event::Kind};
 use socket2::{Domain, Type};
 use tungstenite::{Message, WebSocket};
 
-use super::PATIENCE;
+use super::TIMEOUT;
 
 pub(crate) struct Socket(WebSocket<TcpStream>);
 
@@ -19,7 +19,7 @@ impl Socket {
         // A fixed, small buffer, so that a client that does not read is soon stuck.
         let socket = socket2::Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
         socket.set_recv_buffer_size(128 * 1024).unwrap();
-        socket.set_read_timeout(Some(PATIENCE)).unwrap();
+        socket.set_read_timeout(Some(TIMEOUT)).unwrap();
         socket.connect(&address.into()).unwrap();
         let url = format!("ws://{address}{target}");
         Some(Self(

@@ -1,6 +1,6 @@
-//! The threads of one run, and the orders that reach them.
+//! The threads of one run, and the flags that stop them.
 //!
-//! A thread that waits does so by parking, and looks at its [`Orders`] whenever it wakes.
+//! A thread that waits does so by parking, and looks at its [`Control`] whenever it wakes.
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -23,14 +23,14 @@ pub(crate) struct Aborted;
 
 /// The run's clock, and whether it is to end.
 #[derive(Debug)]
-pub(crate) struct Orders {
+pub(crate) struct Control {
     started: Instant,
     // Both flags only ever rise, and `unpark` makes them visible to a thread that it wakes.
     stopping: AtomicBool,
     aborted: AtomicBool,
 }
 
-impl Orders {
+impl Control {
     pub(crate) fn elapsed(&self) -> Duration {
         self.started.elapsed()
     }
@@ -66,33 +66,34 @@ impl Orders {
     }
 }
 
-/// Dropping a crew aborts its threads. They are not joined, as one may be stuck in the system.
-pub(crate) struct Crew {
-    orders: Arc<Orders>,
+/// Dropping this aborts the threads. They are not joined, as a thread may be stuck in a system
+/// call.
+pub(crate) struct Threads {
+    control: Arc<Control>,
     threads: Vec<JoinHandle<()>>,
     /// Each worker holds a clone, so the channel disconnects when the last of them has ended.
     alive: Option<Sender<String>>,
     failures: Receiver<String>,
 }
 
-impl Crew {
+impl Threads {
     pub(crate) fn new() -> Self {
         let (alive, failures) = crossbeam_channel::bounded(1);
-        let orders = Orders {
+        let control = Control {
             started: Instant::now(),
             stopping: false.into(),
             aborted: false.into(),
         };
         Self {
-            orders: Arc::new(orders),
+            control: Arc::new(control),
             threads: Vec::new(),
             alive: Some(alive),
             failures,
         }
     }
 
-    pub(crate) fn orders(&self) -> &Orders {
-        &self.orders
+    pub(crate) fn control(&self) -> &Control {
+        &self.control
     }
 
     /// Starts a thread that works as `worker`, and that the run waits for. If it panics, the run fails.
@@ -100,9 +101,9 @@ impl Crew {
         &mut self,
         name: &str,
         worker: flowgauge::Worker,
-        work: impl FnOnce(&Orders) -> Result<(), Aborted> + Send + 'static,
+        work: impl FnOnce(&Control) -> Result<(), Aborted> + Send + 'static,
     ) -> anyhow::Result<()> {
-        let (orders, alive) = (Arc::clone(&self.orders), self.alive.clone());
+        let (control, alive) = (Arc::clone(&self.control), self.alive.clone());
         let name = one_line(name).into_owned();
         let builder = thread::Builder::new()
             .name(name.clone())
@@ -110,7 +111,7 @@ impl Crew {
         let body = move || {
             let as_worker = || {
                 let _entered = worker.enter();
-                work(&orders)
+                work(&control)
             };
             if let Err(panic) = catch_unwind(AssertUnwindSafe(as_worker))
                 && let Some(alive) = &alive
@@ -135,12 +136,12 @@ impl Crew {
     }
 
     pub(crate) fn stop_sources(&self) {
-        self.raise(&self.orders.stopping);
+        self.raise(&self.control.stopping);
     }
 
     pub(crate) fn abort(&self) {
-        self.raise(&self.orders.aborted);
-        self.raise(&self.orders.stopping);
+        self.raise(&self.control.aborted);
+        self.raise(&self.control.stopping);
     }
 
     fn raise(&self, flag: &AtomicBool) {
@@ -151,7 +152,7 @@ impl Crew {
     }
 }
 
-impl Drop for Crew {
+impl Drop for Threads {
     fn drop(&mut self) {
         self.abort();
     }

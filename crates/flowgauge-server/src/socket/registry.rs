@@ -1,7 +1,7 @@
 //! The open websockets, as far as other threads need to know them: to count, flush and close them.
 //!
-//! A flush begins a new round and wakes every socket. A socket has finished a round once it has
-//! woken in it and has come back for more, having written all that it found.
+//! A flush begins a new round and wakes every socket. Each socket writes whatever is new, and
+//! reports the round as finished when it next waits. The flush ends when all sockets have reported.
 
 use std::{
     collections::HashMap,
@@ -15,12 +15,12 @@ use tokio::{
     sync::watch,
 };
 
-use super::grace::Grace;
+use super::budget::WaitBudget;
 use crate::{Limits, lock};
 
 /// What all sockets are told.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Call {
+pub(super) struct Signal {
     pub(super) round: u64,
     pub(super) closing: bool,
 }
@@ -29,59 +29,59 @@ pub(super) struct Call {
 pub(crate) struct Sockets {
     table: Mutex<Table>,
     progressed: Condvar,
-    calls: watch::Sender<Call>,
+    signals: watch::Sender<Signal>,
 }
 
 #[derive(Default)]
 struct Table {
-    seats: HashMap<u64, Progress>,
-    seats_taken: u64,
+    open: HashMap<u64, Progress>,
+    last_number: u64,
 }
 
 struct Progress {
     finished_round: u64,
-    grace: Grace,
+    budget: WaitBudget,
     /// The one thread that can run this socket, if its runtime has no other.
     only_thread: Option<ThreadId>,
 }
 
 impl Sockets {
     pub(crate) fn count(&self) -> usize {
-        lock(&self.table).seats.len()
+        lock(&self.table).open.len()
     }
 
-    /// A place for one more socket, unless the limit is reached.
-    pub(super) fn take_seat(self: &Arc<Self>, limits: &Limits) -> Option<Seat> {
+    /// Registers one more socket, unless the connection limit is reached.
+    pub(super) fn register(self: &Arc<Self>, limits: &Limits) -> Option<Registration> {
         let single_threaded = Handle::try_current()
             .is_ok_and(|runtime| runtime.runtime_flavor() == RuntimeFlavor::CurrentThread);
         let only_thread = single_threaded.then(|| thread::current().id());
         let mut table = lock(&self.table);
-        if table.seats.len() >= limits.connections {
+        if table.open.len() >= limits.connections {
             return None;
         }
-        table.seats_taken += 1;
-        let number = table.seats_taken;
-        table.seats.insert(
+        table.last_number += 1;
+        let number = table.last_number;
+        table.open.insert(
             number,
             Progress {
                 finished_round: 0,
-                grace: Grace::new(limits.flush_grace, Instant::now()),
+                budget: WaitBudget::new(limits.flush_budget, Instant::now()),
                 only_thread,
             },
         );
-        Some(Seat {
+        Some(Registration {
             sockets: Arc::clone(self),
             number,
-            calls: self.calls.subscribe(),
+            signals: self.signals.subscribe(),
         })
     }
 
-    pub(crate) fn flush(&self, patience: Duration) -> bool {
+    pub(crate) fn flush(&self, timeout: Duration) -> bool {
         let began = Instant::now();
         let mut round = 0;
-        self.calls.send_modify(|call| {
-            call.round += 1;
-            round = call.round;
+        self.signals.send_modify(|signal| {
+            signal.round += 1;
+            round = signal.round;
         });
         let this_thread = Some(thread::current().id());
         let mut table = lock(&self.table);
@@ -89,19 +89,19 @@ impl Sockets {
         loop {
             let now = Instant::now();
             let (mut all_finished, mut wait) = (true, Duration::ZERO);
-            for seat in table.seats.values_mut() {
-                seat.grace.spend(counted_to, now);
-                if seat.finished_round >= round {
+            for registration in table.open.values_mut() {
+                registration.budget.spend(counted_to, now);
+                if registration.finished_round >= round {
                     continue;
                 }
                 all_finished = false;
-                // A socket that needs this very thread cannot get on while we hold it.
-                if seat.only_thread != this_thread {
-                    wait = wait.max(seat.grace.left(now).unwrap_or(Duration::MAX));
+                // Waiting for a socket that runs on this thread would only block that socket.
+                if registration.only_thread != this_thread {
+                    wait = wait.max(registration.budget.left(now).unwrap_or(Duration::MAX));
                 }
             }
             counted_to = now;
-            let wait = wait.min(patience.saturating_sub(now - began));
+            let wait = wait.min(timeout.saturating_sub(now - began));
             if wait.is_zero() {
                 return all_finished;
             }
@@ -110,45 +110,45 @@ impl Sockets {
         }
     }
 
-    /// Has every socket write what it owes and close, and ends when all have.
+    /// Tells every socket to write what is new and close, and waits until all have closed.
     pub(crate) async fn close_all(&self) {
-        self.calls.send_modify(|call| call.closing = true);
-        self.calls.closed().await;
+        self.signals.send_modify(|signal| signal.closing = true);
+        self.signals.closed().await;
         // The `App` may be served again.
-        self.calls.send_modify(|call| call.closing = false);
+        self.signals.send_modify(|signal| signal.closing = false);
     }
 }
 
-/// One socket's entry, which leaves with it.
-pub(super) struct Seat {
+/// One socket's entry in [`Sockets`]. Dropping it removes the entry.
+pub(super) struct Registration {
     sockets: Arc<Sockets>,
     number: u64,
-    pub(super) calls: watch::Receiver<Call>,
+    pub(super) signals: watch::Receiver<Signal>,
 }
 
-impl Seat {
+impl Registration {
     pub(super) fn finish_round(&self, round: u64) {
         let mut table = lock(&self.sockets.table);
-        if let Some(seat) = table.seats.get_mut(&self.number)
-            && seat.finished_round < round
+        if let Some(registration) = table.open.get_mut(&self.number)
+            && registration.finished_round < round
         {
-            seat.finished_round = round;
+            registration.finished_round = round;
             self.sockets.progressed.notify_all();
         }
     }
 
     /// Says whether a write is waiting for the client to read.
     pub(super) fn set_blocked(&self, blocked: bool) {
-        if let Some(seat) = lock(&self.sockets.table).seats.get_mut(&self.number) {
-            seat.grace.set_blocked(blocked, Instant::now());
+        if let Some(registration) = lock(&self.sockets.table).open.get_mut(&self.number) {
+            registration.budget.set_blocked(blocked, Instant::now());
         }
         self.sockets.progressed.notify_all();
     }
 }
 
-impl Drop for Seat {
+impl Drop for Registration {
     fn drop(&mut self) {
-        lock(&self.sockets.table).seats.remove(&self.number);
+        lock(&self.sockets.table).open.remove(&self.number);
         self.sockets.progressed.notify_all();
     }
 }

@@ -1,19 +1,19 @@
-//! How long flushes may still wait for one client to read. It is given the time.
+//! How long flushes may still wait for one client to read. The caller passes the time in.
 
 use std::time::{Duration, Instant};
 
-/// Grace comes back at one part in this many of the time that passes.
-const RETURN_DIVISOR: u32 = 100;
+/// The budget refills by the time that passes, divided by this.
+const REFILL_DIVISOR: u32 = 100;
 
-pub(super) struct Grace {
+pub(super) struct WaitBudget {
     full: Duration,
     left: Duration,
     refilled: Instant,
-    /// When the latest write that had to wait began to, and when it ended if it has.
+    /// When the latest blocked write began, and when it ended if it has.
     blocked: Option<(Instant, Option<Instant>)>,
 }
 
-impl Grace {
+impl WaitBudget {
     pub(super) fn new(full: Duration, now: Instant) -> Self {
         Self {
             full,
@@ -32,7 +32,7 @@ impl Grace {
 
     /// A flush has waited from `from` until `now`. The part in which a write was blocked is charged.
     pub(super) fn spend(&mut self, from: Instant, now: Instant) {
-        let earned = now.saturating_duration_since(self.refilled) / RETURN_DIVISOR;
+        let earned = now.saturating_duration_since(self.refilled) / REFILL_DIVISOR;
         let charged = self.blocked.map_or(Duration::ZERO, |(since, until)| {
             until
                 .unwrap_or(now)
@@ -69,30 +69,30 @@ mod tests {
     #[test]
     fn a_client_that_has_long_been_stuck_is_not_waited_for() {
         let start = Instant::now();
-        let mut grace = Grace::new(500 * MILLISECOND, start);
-        assert_eq!(grace.left(start), None);
-        grace.set_blocked(true, start);
+        let mut budget = WaitBudget::new(500 * MILLISECOND, start);
+        assert_eq!(budget.left(start), None);
+        budget.set_blocked(true, start);
         assert_eq!(
-            grace.left(start + 100 * MILLISECOND),
+            budget.left(start + 100 * MILLISECOND),
             Some(400 * MILLISECOND)
         );
-        assert_eq!(grace.left(start + 600 * MILLISECOND), Some(Duration::ZERO));
+        assert_eq!(budget.left(start + 600 * MILLISECOND), Some(Duration::ZERO));
     }
 
     #[test]
-    fn a_slow_client_costs_its_grace_and_one_percent() {
+    fn a_slow_client_costs_its_budget_and_one_percent() {
         let mut now = Instant::now();
-        let mut grace = Grace::new(500 * MILLISECOND, now);
+        let mut budget = WaitBudget::new(500 * MILLISECOND, now);
         let mut waited = Duration::ZERO;
         // For 100 s, each write takes 100 ms, and a flush begins with each.
         for _ in 0..1000 {
-            grace.set_blocked(true, now);
-            grace.spend(now, now);
-            let wait = grace.left(now).unwrap().min(100 * MILLISECOND);
-            grace.spend(now, now + wait);
+            budget.set_blocked(true, now);
+            budget.spend(now, now);
+            let wait = budget.left(now).unwrap().min(100 * MILLISECOND);
+            budget.spend(now, now + wait);
             waited += wait;
             now += 100 * MILLISECOND;
-            grace.set_blocked(false, now);
+            budget.set_blocked(false, now);
         }
         assert!(
             (1400 * MILLISECOND..=1500 * MILLISECOND).contains(&waited),

@@ -14,7 +14,7 @@ use super::{
 
 /// For each item of a process, by its own position, the position in the whole run.
 #[derive(Debug, Default)]
-pub(super) struct Places {
+pub(super) struct Positions {
     scopes: Vec<u32>,
     pub(super) operators: Vec<u32>,
     /// By operator, whether the process has a worker of it or the end of one of its channels.
@@ -53,7 +53,7 @@ impl Role {
     }
 }
 
-/// What the two halves of a channel say alike. The workers' numbers are as they were declared.
+/// The key by which the two halves of a channel are matched. Workers are numbered as declared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Route {
     operators: [u32; 2],
@@ -69,8 +69,9 @@ pub(super) struct Directory {
     scopes: HashMap<String, u32>,
     operators: HashMap<String, u32>,
     links: HashMap<Link, u32>,
-    /// Pairs of an operator and a worker's number, and by operator a number below which all are used.
+    /// The pairs of an operator and a worker's number that are in use.
     numbers: HashSet<(u32, u32)>,
+    /// By operator, a number below which all are in use.
     lowest_free: HashMap<u32, u32>,
     /// The first channel between processes on each route.
     routes: HashMap<Route, u32>,
@@ -85,9 +86,9 @@ impl Directory {
         self.scopes.len() + self.links.len()
     }
 
-    /// A worker keeps its number unless one of another process has it.
-    pub(super) fn number(&mut self, places: &mut Places, operator: u32, own: u32) -> u32 {
-        *places.numbers.entry((operator, own)).or_insert_with(|| {
+    /// A worker's number in the merged run: its own, unless a worker of another process has that.
+    pub(super) fn number(&mut self, positions: &mut Positions, operator: u32, own: u32) -> u32 {
+        *positions.numbers.entry((operator, own)).or_insert_with(|| {
             let vacant = self.vacant_numbers.get_mut(&(operator, own));
             vacant.and_then(Vec::pop).unwrap_or_else(|| {
                 let mut number = own;
@@ -100,32 +101,32 @@ impl Directory {
         })
     }
 
-    fn add_names(&mut self, topology: &Topology, places: &mut Places) {
-        for scope in &topology.scopes[places.scopes.len()..] {
+    fn add_names(&mut self, topology: &Topology, positions: &mut Positions) {
+        for scope in &topology.scopes[positions.scopes.len()..] {
             let next = self.scopes.len() as u32;
             let position = *self.scopes.entry(scope.id.clone()).or_insert(next);
             if position == next {
                 let mut scope = scope.clone();
-                scope.parent = scope.parent.map(|own| places.scopes[own as usize]);
+                scope.parent = scope.parent.map(|own| positions.scopes[own as usize]);
                 self.new.scopes.push(scope);
             }
-            places.scopes.push(position);
+            positions.scopes.push(position);
         }
-        for operator in &topology.operators[places.operators.len()..] {
+        for operator in &topology.operators[positions.operators.len()..] {
             let next = self.operators.len() as u32;
             let position = *self.operators.entry(operator.id.clone()).or_insert(next);
             if position == next {
                 let mut operator = operator.clone();
-                operator.scope = operator.scope.map(|own| places.scopes[own as usize]);
+                operator.scope = operator.scope.map(|own| positions.scopes[own as usize]);
                 self.new.operators.push(operator);
             }
-            places.operators.push(position);
+            positions.operators.push(position);
         }
-        places.hosts.resize(places.operators.len(), false);
-        for link in &topology.links[places.links.len()..] {
+        positions.hosts.resize(positions.operators.len(), false);
+        for link in &topology.links[positions.links.len()..] {
             let link = Link {
-                source: places.operators[link.source as usize],
-                target: places.operators[link.target as usize],
+                source: positions.operators[link.source as usize],
+                target: positions.operators[link.target as usize],
                 ..*link
             };
             let next = self.links.len() as u32;
@@ -133,12 +134,12 @@ impl Directory {
             if position == next {
                 self.new.links.push(link);
             }
-            places.links.push(position);
+            positions.links.push(position);
         }
     }
 }
 
-impl Places {
+impl Positions {
     fn route(&self, topology: &Topology, channel: &Channel) -> Route {
         let link = &topology.links[channel.link as usize];
         Route {
@@ -153,54 +154,60 @@ impl Places {
 impl Totals {
     /// Finds rows for a process's first `workers` workers, `channels` channels and `lanes` lanes, and
     /// for all else that it has declared.
-    pub(super) fn place(
+    pub(super) fn assign_rows(
         &mut self,
         topology: &Topology,
-        places: &mut Places,
+        positions: &mut Positions,
         [workers, channels, lanes]: [usize; 3],
     ) {
-        self.directory.add_names(topology, places);
+        self.directory.add_names(topology, positions);
         let operators = self.directory.operators.len();
         let sample = std::sync::Arc::make_mut(&mut self.sample);
         sample.operators.resize_with(operators, Default::default);
-        while places.lanes.len() < lanes {
+        while positions.lanes.len() < lanes {
             let vacant = self.directory.vacant_lanes.pop();
-            places.lanes.push(row(vacant, &mut sample.lanes));
+            positions.lanes.push(row(vacant, &mut sample.lanes));
         }
         for worker in topology.workers[..workers]
             .iter()
-            .skip(places.workers.len())
+            .skip(positions.workers.len())
         {
-            let operator = places.operators[worker.operator as usize];
-            let index = self.directory.number(places, operator, worker.index);
+            let operator = positions.operators[worker.operator as usize];
+            let index = self.directory.number(positions, operator, worker.index);
             let vacant = self.directory.vacant_workers.get_mut(&(operator, index));
             let vacant = vacant.and_then(Vec::pop);
             if vacant.is_none() {
                 self.directory.new.workers.push(Worker { operator, index });
             }
-            places.workers.push(row(vacant, &mut sample.workers));
-            places.hosts[worker.operator as usize] = true;
+            positions.workers.push(row(vacant, &mut sample.workers));
+            positions.hosts[worker.operator as usize] = true;
         }
         for channel in topology.channels[..channels]
             .iter()
-            .skip(places.channels.len())
+            .skip(positions.channels.len())
         {
-            self.place_channel(topology, places, channel);
+            self.assign_channel(topology, positions, channel);
         }
     }
 
-    fn place_channel(&mut self, topology: &Topology, places: &mut Places, channel: &Channel) {
-        let (route, role) = (places.route(topology, channel), Role::of(channel));
+    fn assign_channel(
+        &mut self,
+        topology: &Topology,
+        positions: &mut Positions,
+        channel: &Channel,
+    ) {
+        let (route, role) = (positions.route(topology, channel), Role::of(channel));
         let (link, mut workers) = (&topology.links[channel.link as usize], route.workers);
         for &side in role.sides() {
             let operator = route.operators[side];
-            workers[side] = workers[side].map(|own| self.directory.number(places, operator, own));
-            places.hosts[[link.source, link.target][side] as usize] = true;
+            workers[side] =
+                workers[side].map(|own| self.directory.number(positions, operator, own));
+            positions.hosts[[link.source, link.target][side] as usize] = true;
         }
         let vacant = self.directory.vacant_ends.get_mut(&(route, role));
         let position = vacant.and_then(VecDeque::pop_front).unwrap_or_else(|| {
             self.add_channel(
-                places.links[channel.link as usize],
+                positions.links[channel.link as usize],
                 link,
                 route,
                 role,
@@ -212,7 +219,7 @@ impl Totals {
         if role != Role::Receiver {
             ends.count_as(link);
         }
-        places.channels.push((position, role));
+        positions.channels.push((position, role));
     }
 
     fn add_channel(
@@ -241,7 +248,8 @@ impl Totals {
         vacant.or_default().push_back(position);
         let first = *self.directory.routes.entry(route).or_insert(position);
         if first != position {
-            // Nothing tells which of these halves belong together. The link's totals do not need it.
+            // Several halves have one key, so they cannot be paired. The link's totals are still
+            // right.
             self.ends[first as usize].mismatched = true;
             self.ends[position as usize].mismatched = true;
         }
@@ -249,35 +257,35 @@ impl Totals {
     }
 
     /// Leaves the rows of a process to the next that declares the same workers and channels.
-    pub(super) fn vacate(&mut self, topology: &Topology, places: Places) {
+    pub(super) fn vacate(&mut self, topology: &Topology, positions: Positions) {
         let directory = &mut self.directory;
-        for (worker, &position) in topology.workers.iter().zip(&places.workers) {
-            let operator = places.operators[worker.operator as usize];
-            let key = (operator, places.numbers[&(operator, worker.index)]);
+        for (worker, &position) in topology.workers.iter().zip(&positions.workers) {
+            let operator = positions.operators[worker.operator as usize];
+            let key = (operator, positions.numbers[&(operator, worker.index)]);
             directory
                 .vacant_workers
                 .entry(key)
                 .or_default()
                 .push(position);
         }
-        for (channel, &(position, role)) in topology.channels.iter().zip(&places.channels) {
-            let key = (places.route(topology, channel), role);
+        for (channel, &(position, role)) in topology.channels.iter().zip(&positions.channels) {
+            let key = (positions.route(topology, channel), role);
             directory
                 .vacant_ends
                 .entry(key)
                 .or_default()
                 .push_back(position);
-            // What was on its way, and what the process did after its last sample, is lost.
+            // Messages in flight, and those after the process's last sample, were never counted.
             self.ends[position as usize].mismatched = true;
         }
-        for (key, number) in places.numbers {
+        for (key, number) in positions.numbers {
             directory
                 .vacant_numbers
                 .entry(key)
                 .or_default()
                 .push(number);
         }
-        directory.vacant_lanes.extend(places.lanes);
+        directory.vacant_lanes.extend(positions.lanes);
     }
 }
 
