@@ -1,12 +1,12 @@
 //! What the diagnosis of a large graph costs beside folding it.
 //!
-//! Two folds take the same samples, one with its conclusions and one without. The difference is the
+//! A fold alone and a whole pipeline take the same samples. The difference is the
 //! diagnosis: verdicts, hints, suggestions with their forecasts, and phases.
 
 use std::process::ExitCode;
 
 use flowgauge_benches::{Targets, best_of, nanos_each};
-use flowgauge_status::testing::{Doing, Script, Stage, fold_without_diagnosis};
+use flowgauge_status::testing::{Doing, FoldOnly, Script, Stage};
 use flowgauge_status::{Pipeline, VerdictKind};
 
 const ROUNDS: u32 = 20;
@@ -62,27 +62,21 @@ fn measure(build: fn(&mut Script, usize), operators: usize, expected: VerdictKin
     scripts
         .iter_mut()
         .for_each(|script| build(script, operators));
-    let info = &scripts[0].info;
-    let mut folds = [
-        fold_without_diagnosis(info.clone()),
-        Pipeline::new(info.clone(), Default::default()),
-    ];
-    let push = |script: &mut Script, fold: &mut Pipeline| {
-        let sample = script.advance(0.25);
-        nanos_each(1, || drop(fold.push(sample).expect("the sample fits")))
+    let [bare_script, full_script] = &mut scripts;
+    let mut bare = FoldOnly::new(bare_script);
+    let mut full = Pipeline::new(full_script.info.clone(), Default::default());
+    full.extend(&full_script.topology)
+        .expect("the topology is valid");
+    let mut push_bare = || {
+        let sample = bare_script.advance(0.25);
+        nanos_each(1, || drop(bare.push(sample)))
     };
-    for (script, fold) in scripts.iter_mut().zip(&mut folds) {
-        fold.extend(&script.topology)
-            .expect("the topology is valid");
-        (0..16).for_each(|_| _ = push(script, fold));
-    }
-    let ([bare_script, full_script], [bare, full]) = (&mut scripts, &mut folds);
-    let [folding, both] = best_of(
-        ROUNDS,
-        [&mut || push(bare_script, bare), &mut || {
-            push(full_script, full)
-        }],
-    );
+    let mut push_full = || {
+        let sample = full_script.advance(0.25);
+        nanos_each(1, || drop(full.push(sample).expect("the sample fits")))
+    };
+    (0..16).for_each(|_| _ = (push_bare(), push_full()));
+    let [folding, both] = best_of(ROUNDS, [&mut push_bare, &mut push_full]);
     assert_eq!(
         full.latest().map(|snapshot| snapshot.status().verdict.kind),
         Some(expected)
@@ -91,8 +85,8 @@ fn measure(build: fn(&mut Script, usize), operators: usize, expected: VerdictKin
     (folding, both - folding)
 }
 
-/// glibc hands large freed blocks back to the system. The page faults that follow fall on one of the
-/// two folds by chance, and outweigh their difference.
+/// glibc hands large freed blocks back to the system. The page faults that follow fall on either
+/// measurement by chance, and outweigh their difference.
 #[allow(unsafe_code)]
 fn keep_freed_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]

@@ -19,8 +19,8 @@ impl Frames {
         let status = snapshot.status();
         let mut linked = vec![Linked::default(); snapshot.graph().operators.len()];
         for link in &snapshot.graph().links {
-            linked[link.source].outputs = true;
-            linked[link.target].inputs = true;
+            linked[link.source.index()].outputs = true;
+            linked[link.target.index()].inputs = true;
         }
         let operator_statistics = (status.operators.iter().zip(linked))
             .map(|(operator, linked)| (&*operator.id, Statistics::of(operator, linked)))

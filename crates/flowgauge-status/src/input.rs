@@ -2,9 +2,9 @@
 //! and the reader of reports.
 
 pub use crate::fold::{
+    aggregate::{MOST_NOTES, rows},
     check_rows,
-    declared::{Declared, check_lengths},
     history::window_nanos,
     operators::within_run,
-    reading::{NOTES, rows},
+    validator::{TopologyValidator, check_lengths},
 };

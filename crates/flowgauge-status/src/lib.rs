@@ -4,6 +4,9 @@
 //! A snapshot holds the [`Status`], and a [`Feed`] turns snapshots into the [`Event`]s that one
 //! reader still needs. A live run, a cluster and a replayed file all take this one path.
 //!
+//! The way through has no arrow back: `fold` makes the figures that `model` declares, `analysis`
+//! draws conclusions from them, and `event` encodes the result.
+//!
 //! Invariants:
 //! - There is no I/O, no clock and no thread here. Time comes from the samples.
 //! - No input causes a panic, and nothing recurses over the graph.
@@ -18,6 +21,7 @@ pub mod numbers;
 mod pipeline;
 mod settings;
 mod snapshot;
+#[cfg(feature = "testing")]
 #[doc(hidden)]
 pub mod testing;
 pub mod words;

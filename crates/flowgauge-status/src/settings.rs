@@ -4,6 +4,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+/// A queue's level wanders. It counts as growing only if it keeps this share of what is sent.
+pub(crate) const KEPT_SHARE: f64 = 0.05;
+
 /// The thresholds of verdicts and hints. Start from `Settings::default()`.
 ///
 /// Run files and the `hello` of a process hold them as JSON, so the keys must stay as they are.
@@ -62,17 +65,13 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// Which threshold is out of range, if one is. A fold accepts any, and may then fire oddly or never.
+    /// Which threshold is out of range, if one is. A pipeline accepts any, and may then fire oddly or never.
     pub fn problem(&self) -> Option<String> {
         let shares = [
             ("the hot threshold", self.hot_threshold, 0.0),
             ("the idle share", self.idle_share, 0.0),
             ("the join yield", self.join_yield, 0.0),
-            (
-                "the backlog share",
-                self.backlog_share,
-                crate::analysis::demand::KEPT_SHARE,
-            ),
+            ("the backlog share", self.backlog_share, KEPT_SHARE),
         ];
         let ratios = [
             ("the outlier ratio", self.outlier_ratio),

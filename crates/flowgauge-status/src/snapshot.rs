@@ -6,11 +6,20 @@ use bytes::Bytes;
 use flowgauge_proto::RunInfo;
 
 use crate::{
-    event::{self, Encodings},
     fold::detail::Detail,
     model::Graph,
     model::{ChannelStatus, LinkRef, Status, WorkerStatus},
 };
+
+/// How many kinds of event every snapshot has. They are the first of `EventKind`.
+pub(crate) const REGULAR_KINDS: usize = 5;
+
+/// The encodings of one event, each made when it is first asked for.
+#[derive(Debug, Default)]
+pub(crate) struct Encodings {
+    pub(crate) protobuf: OnceLock<Bytes>,
+    pub(crate) json: OnceLock<Bytes>,
+}
 
 /// Everything that follows from one sample. It never changes, and each of its encodings is made
 /// once, by the first reader that asks for it.
@@ -22,7 +31,7 @@ pub struct Snapshot {
     pub(crate) status: Status,
     pub(crate) detail: Detail,
     pub(crate) status_json: OnceLock<Bytes>,
-    pub(crate) encodings: [Encodings; event::REGULAR_KINDS],
+    pub(crate) encodings: [Encodings; REGULAR_KINDS],
 }
 
 impl Snapshot {
@@ -54,7 +63,7 @@ impl Snapshot {
     /// [`Self::status`] as JSON in UTF-8.
     pub fn status_json(&self) -> Bytes {
         self.status_json
-            .get_or_init(|| event::to_json(&self.status))
+            .get_or_init(|| to_json(&self.status))
             .clone()
     }
 
@@ -65,7 +74,7 @@ impl Snapshot {
             .operators
             .iter()
             .position(|node| &*node.id == operator)?;
-        Some(self.detail.workers(position, &self.status))
+        Some(self.detail.workers(position.into(), &self.status))
     }
 
     /// The channels of a link, those under most pressure first. A large link lists only those.
@@ -74,6 +83,13 @@ impl Snapshot {
         let position = self.status.links.iter().position(|row| {
             row.source == link.source && row.target == link.target && row.port == link.port
         })?;
-        Some(self.detail.channels(position, &self.status))
+        Some(self.detail.channels(position.into(), &self.status))
     }
+}
+
+/// Only a map with keys that are not text, or an enum out of range, fails to encode. We make neither.
+pub(crate) fn to_json(value: &impl serde::Serialize) -> Bytes {
+    // A client that does not read may keep this buffer for minutes, so its spare capacity is freed.
+    let json = serde_json::to_vec(value).unwrap_or_default();
+    json.into_boxed_slice().into()
 }

@@ -16,7 +16,10 @@ use std::sync::Arc;
 
 use flowgauge_proto::{self as proto, Activity, RunInfo, Sample, Topology, worker_sample::WaitsOn};
 
-use crate::{Pipeline, Settings, Snapshot, State, fold::lengths::bucket_of};
+use crate::{
+    Pipeline, Settings, Snapshot, State, Status,
+    fold::{Fold, histogram::bucket_of},
+};
 
 /// What a scripted worker does. Channels are named by their position.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,16 +60,16 @@ impl Stage {
 /// A run whose workers and channels go on as they were last told. Edit the public fields for the rest.
 #[derive(Debug)]
 pub struct Script {
-    /// The run, until the first tick makes the fold.
+    /// The run, until the first tick makes the pipeline.
     pub info: RunInfo,
     /// The settings, likewise.
     pub settings: Settings,
-    /// The whole topology. What is new goes to the fold at each tick.
+    /// The whole topology. What is new goes to the pipeline at each tick.
     pub topology: Topology,
     /// The sample so far.
     pub sample: Sample,
-    fold: Option<Pipeline>,
-    /// How much of each of the topology's lists the fold has.
+    pipeline: Option<Pipeline>,
+    /// How much of each of the topology's lists the pipeline has.
     sent: [usize; 5],
     habits: Vec<Vec<(Doing, f64)>>,
     /// Per channel: records sent and taken per second, and the exact totals of both.
@@ -89,7 +92,7 @@ impl Script {
                 state: proto::State::Running.into(),
                 ..Sample::default()
             },
-            fold: None,
+            pipeline: None,
             sent: [0; 5],
             habits: Vec::new(),
             flows: Vec::new(),
@@ -240,11 +243,14 @@ impl Script {
             all.links.len(),
             all.channels.len(),
         ];
-        let fold = self
-            .fold
+        let pipeline = self
+            .pipeline
             .get_or_insert_with(|| Pipeline::new(self.info.clone(), self.settings.clone()));
-        fold.extend(&new).expect("the script's topology is valid");
-        fold.push(&self.sample)
+        pipeline
+            .extend(&new)
+            .expect("the script's topology is valid");
+        pipeline
+            .push(&self.sample)
             .expect("the script's sample is valid")
     }
 
@@ -263,9 +269,9 @@ impl Script {
         self.tick(0.0)
     }
 
-    /// The fold. It is made by the first tick.
-    pub fn fold(&mut self) -> &mut Pipeline {
-        self.fold.as_mut().expect("the script has ticked")
+    /// The pipeline. It is made by the first tick.
+    pub fn pipeline(&mut self) -> &mut Pipeline {
+        self.pipeline.as_mut().expect("the script has ticked")
     }
 
     fn advance_channel(&mut self, channel: usize, seconds: f64) {
@@ -356,11 +362,25 @@ impl Script {
     }
 }
 
-/// A fold that gives figures and no conclusions, to measure what those cost.
-pub fn fold_without_diagnosis(info: RunInfo) -> Pipeline {
-    let mut fold = Pipeline::new(info, Settings::default());
-    fold.diagnoser = None;
-    fold
+/// The fold without the analysis, for a benchmark of what each costs.
+#[derive(Debug)]
+pub struct FoldOnly(Fold, RunInfo);
+
+impl FoldOnly {
+    /// A fold that knows the script's topology.
+    pub fn new(script: &Script) -> Self {
+        let mut fold = Fold::new(&script.info);
+        fold.extend(&script.topology)
+            .expect("the script's topology is valid");
+        Self(fold, script.info.clone())
+    }
+
+    /// Takes a sample, and gives the status without its conclusions.
+    pub fn push(&mut self, sample: &Sample) -> Status {
+        self.0.check(sample).expect("the script's sample is valid");
+        self.0.push(sample);
+        self.0.window().figures(&self.1, &Settings::default())
+    }
 }
 
 fn nanos(seconds: f64) -> u64 {

@@ -5,7 +5,7 @@
 use std::borrow::Cow;
 use std::fmt::{self, Write};
 
-use crate::model::{Name, OperatorStatus, Status};
+use crate::model::{Name, OperatorId, OperatorStatus, Status};
 pub(crate) use crate::numbers::grouped;
 use crate::numbers::{self, fixed};
 
@@ -134,8 +134,8 @@ pub fn file_stem(name: &str) -> String {
     name.chars().take(40).map(safe).collect()
 }
 
-/// The labels of the operators at these positions, as a list.
-pub(crate) fn labels(status: &Status, operators: &[usize]) -> String {
+/// The labels of these operators, as a list.
+pub(crate) fn labels(status: &Status, operators: &[OperatorId]) -> String {
     list(
         operators
             .iter()
@@ -143,7 +143,7 @@ pub(crate) fn labels(status: &Status, operators: &[usize]) -> String {
     )
 }
 
-pub(crate) fn ids(status: &Status, operators: &[usize]) -> Vec<Name> {
+pub(crate) fn ids(status: &Status, operators: &[OperatorId]) -> Vec<Name> {
     operators
         .iter()
         .map(|&operator| status.operators[operator].id.clone())

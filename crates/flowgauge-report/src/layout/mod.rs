@@ -58,7 +58,10 @@ pub struct Shape {
 
 impl From<&Graph> for Shape {
     fn from(graph: &Graph) -> Self {
-        let links = graph.links.iter().map(|link| (link.source, link.target));
+        let links = graph
+            .links
+            .iter()
+            .map(|link| (link.source.index(), link.target.index()));
         Self {
             scopes: graph.scopes.iter().map(|scope| scope.parent).collect(),
             operators: graph.operators.iter().map(|item| item.scope).collect(),

@@ -74,7 +74,7 @@ fn write_graph(dot: &mut String, status: &Status) -> std::fmt::Result {
             false => (label(&[&records]), "#7a8394"),
         };
         let width = 1.0 + 4.0 * link.blocked.unwrap_or(0.0).clamp(0.0, 1.0);
-        let (source, target) = (ends.source, ends.target);
+        let (source, target) = (ends.source.index(), ends.target.index());
         writeln!(
             dot,
             "  n{source} -> n{target} [label={label}, color=\"{color}\", penwidth={width:.1}];"

@@ -117,7 +117,7 @@ pub(super) fn encode(snapshot: &Snapshot, view: &View, layouter: &Mutex<Layouter
         parents: (items.map(|(_, _, scope)| scope.map(|scope| operator_count + scope))).collect(),
         scope_sizes: status.scopes.iter().map(|scope| scope.operators).collect(),
         links: (graph.links.iter())
-            .map(|link| (link.source, link.target, link.port))
+            .map(|link| (link.source.index(), link.target.index(), link.port))
             .collect(),
         width,
         height,

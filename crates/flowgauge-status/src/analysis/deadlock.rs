@@ -1,18 +1,22 @@
 //! Knots in the wait-for graph of workers.
 //!
-//! A worker can go on if any of those that it waits for can. Whatever is in doubt counts as able to
-//! go on: a wait that is young, anything in flight, an end that is not observed. What is left, and
-//! waits only for itself, is a knot. It is a deadlock if someone has work to hand to it.
+//! A worker can go on if any worker that it waits for can. Whatever is in doubt counts as able to go
+//! on: a short wait, anything in flight, a channel end that is not observed. A *knot* is a set of
+//! workers that wait only for each other. A knot is a deadlock if some worker is blocked on sending to
+//! it. Otherwise its workers are merely idle.
 
 use std::collections::BTreeSet;
 
-use flowgauge_proto::{Activity, ChannelSample, Sample, WorkerSample, worker_sample::WaitsOn};
 use petgraph::{Direction::Incoming, algo::kosaraju_scc, graphmap::DiGraphMap};
+use typed_index_collections::ti_vec;
 
-use super::finding::{Cause, Finding, Waiting};
-use crate::{
-    fold::{channels::rows, shape::ChannelShape, times::seconds, view::View},
-    model::Unit,
+use super::{
+    Facts,
+    finding::{Cause, Finding, Waiting},
+};
+use crate::model::{
+    Activity, ByOperator, ChannelWait, CurrentWaits, LinkId, OperatorId, Unit, WaitsOn, WorkerWait,
+    seconds,
 };
 
 /// A thread that has been woken may wait this long for a core on a loaded machine.
@@ -20,49 +24,61 @@ const SHORTEST_WAIT_NANOS: u64 = 500_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Node {
-    /// Stands for all that can go on.
+    /// Stands for everything that can go on.
     Free,
+    /// A worker that has been waiting for `nanos`.
     Worker {
-        operator: usize,
-        row: usize,
+        operator: OperatorId,
+        key: u32,
+        nanos: u64,
     },
-    AnyWorkerOf(usize),
+    AnyWorkerOf(OperatorId),
     /// The senders on those channels of a link that any worker of its target may take from.
-    SharedChannelsOf(usize),
+    SharedChannelsOf(LinkId),
 }
 
-struct WaitGraph<'a> {
-    view: &'a View<'a>,
-    sample: &'a Sample,
+impl Node {
+    fn worker(operator: OperatorId, worker: WorkerWait) -> Self {
+        Self::Worker {
+            operator,
+            key: worker.key,
+            nanos: worker.nanos,
+        }
+    }
+}
+
+struct WaitGraph<'a, W> {
+    facts: &'a Facts<'a>,
+    waits: &'a W,
     shortest_wait: u64,
-    /// Per operator, whether it has a worker in a long wait and has not been seen to move in it.
-    suspects: Vec<bool>,
+    /// Whether an operator has a worker in a long wait, and has not been seen to move during the wait.
+    suspects: ByOperator<bool>,
     edges: DiGraphMap<Node, Option<Waiting>>,
 }
 
-/// One finding per deadlock. `since` is the time of the sample before.
-pub(crate) fn find(view: &View<'_>, sample: &Sample, since: u64) -> Vec<Finding> {
-    let shortest_wait = (view.span.to.at - since).max(SHORTEST_WAIT_NANOS);
-    if view
-        .reading
-        .operators
+/// One finding per deadlock.
+pub(super) fn find(facts: &Facts<'_>, waits: &impl CurrentWaits) -> Vec<Finding> {
+    let (measures, operators) = (facts.measures, &facts.measures.operators);
+    let shortest_wait = (measures.now - measures.previous).max(SHORTEST_WAIT_NANOS);
+    if operators
         .iter()
-        .all(|operator| operator.blocked_for < shortest_wait)
+        .all(|operator| operator.blocked_nanos < shortest_wait)
     {
         return Vec::new();
     }
     let mut graph = WaitGraph {
-        view,
-        sample,
+        facts,
+        waits,
         shortest_wait,
-        suspects: Vec::new(),
+        suspects: ByOperator::new(),
         edges: DiGraphMap::new(),
     };
-    graph.suspects = (0..view.reading.operators.len())
+    graph.suspects = operators
+        .keys()
         .map(|operator| graph.is_suspect(operator))
         .collect();
-    graph.clear_the_plainly_free();
-    for operator in 0..graph.suspects.len() {
+    graph.drop_suspects_outside_cycles();
+    for operator in operators.keys() {
         if graph.suspects[operator] {
             graph.add_waits_of(operator);
         }
@@ -70,48 +86,35 @@ pub(crate) fn find(view: &View<'_>, sample: &Sample, since: u64) -> Vec<Finding>
     graph.knots()
 }
 
-impl<'a> WaitGraph<'a> {
-    fn live_workers(
-        &self,
-        operator: usize,
-    ) -> impl Iterator<Item = (usize, &'a WorkerSample)> + use<'a> {
-        let (reading, sample) = (self.view.reading, self.sample);
-        let workers = reading.parts.workers[reading.operators[operator].workers.clone()].iter();
-        workers
-            .filter(|worker| worker.lives())
-            .map(|worker| (worker.row as usize, &sample.workers[worker.row as usize]))
-    }
-
-    fn waits_long(&self, worker: &WorkerSample) -> bool {
-        matches!(
-            worker.activity(),
-            Activity::Blocked | Activity::StarvedNamed | Activity::StarvedAny
-        ) && worker.activity_nanos >= self.shortest_wait
+impl<W: CurrentWaits> WaitGraph<'_, W> {
+    fn waits_long(&self, worker: &WorkerWait) -> bool {
+        matches!(worker.activity, Some(Activity::Blocked | Activity::Starved))
+            && worker.waits_on != WaitsOn::Outside
+            && worker.nanos >= self.shortest_wait
             && !worker.stale
     }
 
-    fn is_suspect(&self, operator: usize) -> bool {
-        let reading = &self.view.reading.operators[operator];
-        let waiting = self
-            .live_workers(operator)
-            .filter(|(_, worker)| self.waits_long(worker))
-            .count();
-        // If all of its workers wait and it moves even so, their states are not to be trusted.
-        waiting > 0 && (waiting < reading.live as usize || reading.moved_at < self.view.span.to.at)
+    fn is_suspect(&self, operator: OperatorId) -> bool {
+        let workers = self.waits.workers(operator);
+        let waiting = workers.filter(|worker| self.waits_long(worker)).count();
+        let live = self.facts.status.operators[operator].live_workers as usize;
+        // If all workers wait and the operator moves even so, their states are not to be trusted.
+        waiting > 0 && (waiting < live || self.facts.measures.operators[operator].quiet_nanos > 0)
     }
 
-    /// A knot needs suspects that wait for each other. Dropping those with no such neighbour, again and
-    /// again, spares most graphs the work on single workers: in a chain, all wait for one that is busy.
-    fn clear_the_plainly_free(&mut self) {
-        let (shape, reading) = (self.view.shape, self.view.reading);
-        let mut waiters = vec![Vec::new(); self.suspects.len()];
-        let mut waits = vec![0_usize; self.suspects.len()];
-        for (position, link) in shape.graph.links.iter().enumerate() {
+    /// A knot needs suspects that wait for each other, so a suspect that waits for no other suspect
+    /// is dropped, repeatedly. That spares most graphs the work on single workers: in a chain, every
+    /// wait leads to an operator that is busy.
+    fn drop_suspects_outside_cycles(&mut self) {
+        let measures = self.facts.measures;
+        let mut waiters: ByOperator<_> = ti_vec![Vec::new(); self.suspects.len()];
+        let mut waits: ByOperator<usize> = ti_vec![0; self.suspects.len()];
+        for (id, link) in self.facts.network.links.iter_enumerated() {
             if !self.suspects[link.source] || !self.suspects[link.target] {
                 continue;
             }
-            let is_blocked = reading.links[position].blocked_senders > 0;
-            let is_starved = reading.operators[link.target].starved_for >= self.shortest_wait;
+            let is_blocked = measures.links[id].has_blocked_sender;
+            let is_starved = measures.operators[link.target].starved_nanos >= self.shortest_wait;
             for (waiter, other, does_wait) in [
                 (link.source, link.target, is_blocked),
                 (link.target, link.source, is_starved),
@@ -122,7 +125,8 @@ impl<'a> WaitGraph<'a> {
                 }
             }
         }
-        let mut free: Vec<_> = (0..waits.len())
+        let mut free: Vec<_> = waits
+            .keys()
             .filter(|&operator| waits[operator] == 0)
             .collect();
         while let Some(operator) = free.pop() {
@@ -137,40 +141,38 @@ impl<'a> WaitGraph<'a> {
     }
 
     /// The node for the worker with this number, or for any worker of the operator.
-    fn node(&self, operator: usize, index: Option<u32>) -> Node {
+    fn node(&self, operator: OperatorId, index: Option<u32>) -> Node {
         if !self.suspects[operator] {
             return Node::Free;
         }
         let Some(index) = index else {
             return Node::AnyWorkerOf(operator);
         };
-        let row = self.view.shape.operators[operator].worker_row(index);
-        row.filter(|&row| {
-            self.sample
-                .workers
-                .get(row)
-                .is_some_and(|worker| self.waits_long(worker))
-        })
-        .map_or(Node::Free, |row| Node::Worker { operator, row })
+        let waiting = self.worker_in_long_wait(operator, index);
+        waiting.map_or(Node::Free, |worker| Node::worker(operator, worker))
     }
 
-    fn add_waits_of(&mut self, operator: usize) {
-        let shape = self.view.shape;
+    fn worker_in_long_wait(&self, operator: OperatorId, index: u32) -> Option<WorkerWait> {
+        let worker = self.waits.worker(operator, index);
+        worker.filter(|worker| self.waits_long(worker))
+    }
+
+    fn add_waits_of(&mut self, operator: OperatorId) {
+        let (network, waits) = (self.facts.network, self.waits);
         let mut waits_on_several = false;
-        for (row, worker) in self.live_workers(operator) {
-            if !self.waits_long(worker) {
+        for worker in waits.workers(operator) {
+            if !self.waits_long(&worker) {
                 self.edges
                     .add_edge(Node::AnyWorkerOf(operator), Node::Free, None);
                 continue;
             }
-            let node = Node::Worker { operator, row };
+            let node = Node::worker(operator, worker);
             self.edges.add_edge(Node::AnyWorkerOf(operator), node, None);
-            match (worker.activity(), worker.waits_on) {
-                (Activity::Blocked | Activity::StarvedNamed, Some(WaitsOn::Channel(channel))) => {
-                    self.add_wait_on_channel(node, channel, worker.activity() == Activity::Blocked);
-                }
-                (Activity::Blocked, _) => {
-                    for &link in &shape.operators[operator].outputs {
+            let is_blocked = worker.activity == Some(Activity::Blocked);
+            match worker.waits_on {
+                WaitsOn::Channel(channel) => self.add_wait_on_channel(node, channel, is_blocked),
+                _ if is_blocked => {
+                    for &link in &network.outputs[operator] {
                         self.add_blocked_on_link(node, link);
                     }
                 }
@@ -178,45 +180,30 @@ impl<'a> WaitGraph<'a> {
             }
         }
         if waits_on_several {
-            for &link in &shape.operators[operator].inputs {
+            for &link in &network.inputs[operator] {
                 self.add_starved_on_link(operator, link);
             }
         }
     }
 
-    fn add_wait_on_channel(&mut self, waiter: Node, channel: u32, blocked: bool) {
-        let shape = self.view.shape;
-        let (Some(link), Some(row)) = (
-            shape.link_of(channel),
-            self.sample.channels.get(channel as usize),
-        ) else {
+    fn add_wait_on_channel(&mut self, waiter: Node, key: u32, blocked: bool) {
+        let Some((link, channel)) = self.waits.channel(key) else {
             return;
         };
-        let channels = &shape.links[link].channels;
-        let channel = &channels[channels.partition_point(|other| other.row < channel)];
-        let other = if blocked {
-            Some(self.receiver(link, channel, row))
-        } else {
-            self.sender(link, channel, row)
+        let other = match blocked {
+            true => self.receiver(link, &channel),
+            false => self.sender(link, &channel).unwrap_or(Node::Free),
         };
-        self.edges.add_edge(
-            waiter,
-            other.unwrap_or(Node::Free),
-            Some(Waiting { link, blocked }),
-        );
+        self.edges
+            .add_edge(waiter, other, Some(Waiting { link, blocked }));
     }
 
-    fn add_blocked_on_link(&mut self, waiter: Node, link: usize) {
-        let (ends, reading) = (
-            self.view.shape.graph.links[link],
-            &self.view.reading.links[link],
-        );
-        if reading.blocked_senders > 0 {
-            let is_settled = reading.in_flight == 0 && self.view.span.to.links[link].queued > 0;
-            let other = if is_settled {
-                self.node(ends.target, None)
-            } else {
-                Node::Free
+    fn add_blocked_on_link(&mut self, waiter: Node, link: LinkId) {
+        let measures = &self.facts.measures.links[link];
+        if measures.has_blocked_sender {
+            let other = match measures.has_queued && !measures.has_in_flight {
+                true => self.node(self.facts.network.links[link].target, None),
+                false => Node::Free,
             };
             self.edges.add_edge(
                 waiter,
@@ -229,89 +216,83 @@ impl<'a> WaitGraph<'a> {
         }
     }
 
-    /// Adds the waits of all workers of `operator` that several channels of `link` could end.
-    fn add_starved_on_link(&mut self, operator: usize, link: usize) {
-        let (shape, sample) = (self.view.shape, self.sample);
-        let port = shape.graph.links[link].port;
-        let waits_here =
-            |worker: &WorkerSample, is_named: bool| match (worker.activity(), worker.waits_on) {
-                (Activity::StarvedAny, _) => true,
-                (Activity::StarvedNamed, Some(WaitsOn::Port(named))) => named == port,
-                (Activity::StarvedNamed, None) => is_named,
-                _ => false,
-            };
-        let (waiting, shared) = (
-            Some(Waiting {
-                link,
-                blocked: false,
-            }),
-            Node::SharedChannelsOf(link),
-        );
-        let mut shared_is_named = false;
-        for (channel, row) in rows(&shape.links[link], sample) {
-            let Some(sender) = self.sender(link, channel, row) else {
+    /// Adds the waits of those workers of `operator` that any of several channels of `link` could wake.
+    fn add_starved_on_link(&mut self, operator: OperatorId, link: LinkId) {
+        let (waits, port) = (self.waits, self.facts.network.links[link].port);
+        // A worker that names no port waits here if the channel says that a receiver waits on it.
+        let waits_here = |worker: &WorkerWait, channel_has_waiter: bool| {
+            worker.activity == Some(Activity::Starved)
+                && match worker.waits_on {
+                    WaitsOn::AnyInput => true,
+                    WaitsOn::Port(named) => named == port,
+                    WaitsOn::Unnamed => channel_has_waiter,
+                    WaitsOn::Channel(_) | WaitsOn::Outside => false,
+                }
+        };
+        let waiting = Some(Waiting {
+            link,
+            blocked: false,
+        });
+        let (shared, mut shared_has_waiter) = (Node::SharedChannelsOf(link), false);
+        for channel in waits.channels(link) {
+            let Some(sender) = self.sender(link, &channel) else {
                 continue;
             };
-            match self.node(operator, channel.target_worker()) {
-                Node::AnyWorkerOf(_) => {
-                    shared_is_named |= row.starved_receivers > 0;
-                    self.edges.add_edge(shared, sender, None);
-                }
-                waiter @ Node::Worker { row: worker, .. }
-                    if waits_here(&sample.workers[worker], row.starved_receivers > 0) =>
-                {
-                    self.edges.add_edge(waiter, sender, waiting);
-                }
-                _ => {}
+            let Some(index) = channel.receiver.worker else {
+                shared_has_waiter |= channel.receiver.is_waiting;
+                self.edges.add_edge(shared, sender, None);
+                continue;
+            };
+            if let Some(worker) = self.worker_in_long_wait(operator, index)
+                && waits_here(&worker, channel.receiver.is_waiting)
+            {
+                self.edges
+                    .add_edge(Node::worker(operator, worker), sender, waiting);
             }
         }
         if self.edges.contains_node(shared) {
-            for (row, _) in self
-                .live_workers(operator)
-                .filter(|(_, worker)| waits_here(worker, shared_is_named))
-            {
-                self.edges
-                    .add_edge(Node::Worker { operator, row }, shared, waiting);
+            for worker in waits.workers(operator) {
+                if waits_here(&worker, shared_has_waiter) {
+                    self.edges
+                        .add_edge(Node::worker(operator, worker), shared, waiting);
+                }
             }
         }
     }
 
     /// Who could make room on a channel.
-    fn receiver(&self, link: usize, channel: &ChannelShape, row: &ChannelSample) -> Node {
-        let shape = &self.view.shape.links[link];
-        // Only with messages of one size does any room at all let the sender go on.
-        let has_room = row.queued == 0 && row.maximum > 0
-            || shape.unit == Some(Unit::Messages) && row.queued < row.maximum;
-        let meets_receiver = row.maximum == 0 && row.starved_receivers > 0;
+    fn receiver(&self, link: LinkId, channel: &ChannelWait) -> Node {
+        // A sender can use any room at all only if every message takes the same credit.
+        let counts_messages = self.facts.status.links[link].unit == Some(Unit::Messages);
+        let has_room = channel.queued == 0 && channel.maximum > 0
+            || counts_messages && channel.queued < channel.maximum;
+        let meets_receiver = channel.maximum == 0 && channel.receiver.is_waiting;
         if has_room
             || meets_receiver
-            || row.in_flight > 0
-            || row.receiver_closed
-            || channel.receiver_remote
-            || channel.queue_unknown
-            || row.stale
+            || channel.in_flight > 0
+            || channel.receiver.is_closed
+            || channel.receiver.is_remote
+            || channel.is_uncertain
         {
             return Node::Free;
         }
         self.node(
-            self.view.shape.graph.links[link].target,
-            channel.target_worker(),
+            self.facts.network.links[link].target,
+            channel.receiver.worker,
         )
     }
 
     /// Who could bring input on a channel. `None` if it is closed and empty, so that nobody can.
-    fn sender(&self, link: usize, channel: &ChannelShape, row: &ChannelSample) -> Option<Node> {
-        let is_under_way =
-            row.queued > 0 || row.in_flight > 0 || row.stashed > 0 || row.blocked_senders > 0;
-        if is_under_way || channel.sender_remote || channel.queue_unknown || row.stale {
+    fn sender(&self, link: LinkId, channel: &ChannelWait) -> Option<Node> {
+        let is_under_way = channel.queued > 0
+            || channel.in_flight > 0
+            || channel.stashed > 0
+            || channel.sender.is_waiting;
+        if is_under_way || channel.sender.is_remote || channel.is_uncertain {
             return Some(Node::Free);
         }
-        (!row.sender_closed).then(|| {
-            self.node(
-                self.view.shape.graph.links[link].source,
-                channel.source_worker(),
-            )
-        })
+        let source = self.facts.network.links[link].source;
+        (!channel.sender.is_closed).then(|| self.node(source, channel.sender.worker))
     }
 
     fn knots(&self) -> Vec<Finding> {
@@ -328,40 +309,40 @@ impl<'a> WaitGraph<'a> {
         let waits = || nodes.iter().flat_map(|&node| self.edges.edges(node));
         let is_knot =
             waits().next().is_some() && waits().all(|(_, to, _)| nodes.binary_search(&to).is_ok());
-        let mut waits_on_it = nodes
+        let mut incoming = nodes
             .iter()
             .flat_map(|&node| self.edges.edges_directed(node, Incoming));
         // Workers that all wait for input, with none to give, are idle.
-        if !is_knot || !waits_on_it.any(|(_, _, wait)| wait.is_some_and(|wait| wait.blocked)) {
+        if !is_knot || !incoming.any(|(_, _, wait)| wait.is_some_and(|wait| wait.blocked)) {
             return None;
         }
         let workers = nodes.iter().filter_map(|node| match *node {
-            Node::Worker { operator, row } => {
-                Some((operator, self.sample.workers[row].activity_nanos))
-            }
+            Node::Worker {
+                operator, nanos, ..
+            } => Some((operator, nanos)),
             _ => None,
         });
-        let (operators, waited): (Vec<usize>, Vec<u64>) = workers.unzip();
+        let (operators, waited): (Vec<OperatorId>, Vec<u64>) = workers.unzip();
         let mut finding = Finding::new(Cause::Deadlock, operators);
         finding.operators.dedup();
-        finding.still_for = seconds(waited.into_iter().min()? as f64);
+        finding.quiet_seconds = seconds(waited.into_iter().min()? as f64);
         finding.cycle = self.in_waiting_order(waits().filter_map(|(_, _, wait)| *wait).collect());
         Some(finding)
     }
 
-    /// Orders waits so that each follows the one that waits for its operator, as far as it can.
+    /// Orders the waits as a chain where possible: a waits for b, then b waits for c.
     fn in_waiting_order(&self, waits: Vec<Waiting>) -> Vec<Waiting> {
-        let links = &self.view.shape.graph.links;
+        let links = &self.facts.network.links;
         let mut left: BTreeSet<_> = waits
             .iter()
             .map(|wait| (wait.ends(links).0, *wait))
             .collect();
-        let (mut ordered, mut at) = (Vec::with_capacity(waits.len()), 0);
+        let (mut ordered, mut at) = (Vec::with_capacity(waits.len()), OperatorId::default());
         let from = |operator| {
             (
                 operator,
                 Waiting {
-                    link: 0,
+                    link: LinkId::default(),
                     blocked: false,
                 },
             )..

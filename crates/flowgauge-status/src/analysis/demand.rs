@@ -3,18 +3,21 @@
 //! Whatever has no time to spare limits the flow, and the time to spare elsewhere says how far the
 //! flow could rise. So the verdict and the forecast both start here, from a status alone.
 
+use typed_index_collections::ti_vec;
+
 use crate::{
     analysis::{cores::Cores, network::Network},
-    fold::pressure::OVERLOADED,
-    model::{LinkStatus, OperatorStatus, State, Status, Unit},
+    model::{
+        ByOperator, LinkId, LinkStatus, OVERLOADED, OperatorId, OperatorStatus, State, Status, Unit,
+    },
+    settings::KEPT_SHARE,
 };
 
 /// The load from which a worker or a thread has no time to spare. Waking and handing over take the rest.
 pub(crate) const SATURATED: f64 = 0.85;
 /// A source that waits for the outside world for less than this share has input ready at all times.
 pub(crate) const WAITS_OUTSIDE: f64 = 0.05;
-/// A queue's level wanders. It grows only if it keeps this share of what is sent, and a few messages.
-pub(crate) const KEPT_SHARE: f64 = 0.05;
+/// A queue grows only if it keeps [`KEPT_SHARE`] of what is sent, and at least this many messages.
 const KEPT_MESSAGES: f64 = 3.0;
 /// The runnable share from which an operator is short of threads and not merely being woken.
 const SHORT_OF_THREADS: f64 = 0.25;
@@ -51,7 +54,7 @@ pub(crate) struct Group {
 
 #[derive(Debug)]
 pub(crate) struct Demands {
-    pub(crate) operators: Vec<Demand>,
+    pub(crate) operators: ByOperator<Demand>,
     /// By the number of the group.
     groups: Vec<Group>,
     pub(crate) cores: Option<Cores>,
@@ -59,7 +62,7 @@ pub(crate) struct Demands {
 
 impl Demands {
     pub(crate) fn new(status: &Status, network: &Network) -> Self {
-        let mut operators = vec![Demand::default(); status.operators.len()];
+        let mut operators = ti_vec![Demand::default(); status.operators.len()];
         for &position in network.parts.iter().flatten() {
             operators[position] = demand(status, network, position, &operators);
         }
@@ -95,9 +98,14 @@ impl Demands {
 }
 
 /// `earlier` is filled in for every operator that feeds this one.
-fn demand(status: &Status, network: &Network, position: usize, earlier: &[Demand]) -> Demand {
+fn demand(
+    status: &Status,
+    network: &Network,
+    position: OperatorId,
+    earlier: &ByOperator<Demand>,
+) -> Demand {
     let operator = &status.operators[position];
-    let presses = |links: &[usize]| {
+    let presses = |links: &[LinkId]| {
         links
             .iter()
             .any(|&link| is_pressing(status, &status.links[link]))
@@ -136,7 +144,7 @@ fn demand(status: &Status, network: &Network, position: usize, earlier: &[Demand
     let peak = operator.load.or(operator.busiest_worker).or(operator.busy);
     // A consumer that favours one worker of a source keeps it busy. While the others have records
     // ready and the consumer never waits for any, it would do as well with theirs.
-    let is_never_waited_for = |&link: &usize| {
+    let is_never_waited_for = |&link: &LinkId| {
         let starved = status.links[link].starved;
         starved.is_some_and(|starved| starved < OVERLOADED)
     };
@@ -161,7 +169,12 @@ fn demand(status: &Status, network: &Network, position: usize, earlier: &[Demand
     }
 }
 
-fn offered(status: &Status, network: &Network, position: usize, earlier: &[Demand]) -> f64 {
+fn offered(
+    status: &Status,
+    network: &Network,
+    position: OperatorId,
+    earlier: &ByOperator<Demand>,
+) -> f64 {
     let (mut offered, mut taken) = (0.0, 0.0);
     for link in network.feeds(position) {
         let row = &status.links[link];
@@ -251,7 +264,7 @@ pub(crate) fn others(peak: f64, mean: f64, workers: u32) -> f64 {
 }
 
 /// Whether an operator's workers take from one queue, so that whichever is free takes the next record.
-pub(crate) fn shares_its_queues(status: &Status, network: &Network, position: usize) -> bool {
+pub(crate) fn shares_its_queues(status: &Status, network: &Network, position: OperatorId) -> bool {
     let mut channels = network.inputs[position]
         .iter()
         .map(|&link| status.links[link].channels)
@@ -261,11 +274,15 @@ pub(crate) fn shares_its_queues(status: &Status, network: &Network, position: us
 
 /// The input links that an operator reads in step, as a zip or a merge join does. It shows in the
 /// waits: the operator waits for one of them at a time, and meanwhile leaves the others waiting.
-pub(crate) fn inputs_in_step(status: &Status, network: &Network, position: usize) -> Vec<usize> {
+pub(crate) fn inputs_in_step(
+    status: &Status,
+    network: &Network,
+    position: OperatorId,
+) -> Vec<LinkId> {
     if network.inputs[position].len() < 2 {
         return Vec::new();
     }
-    let starved = |link: usize| unit(status.links[link].starved);
+    let starved = |link: LinkId| unit(status.links[link].starved);
     let mut links: Vec<_> = network
         .feeds(position)
         .filter(|&link| flow_of(&status.links[link]) > 0.0)

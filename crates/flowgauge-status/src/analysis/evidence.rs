@@ -1,41 +1,41 @@
 //! The figures that a verdict rests on.
 
 use super::{
-    Case,
+    Facts,
     finding::{Cause, Finding},
 };
 use crate::{
     analysis::demand::{self, unit},
-    model::Evidence,
+    model::{Evidence, LinkId, OperatorId},
     words::{Called, amount, duration, percent},
 };
 
 /// For how many of the operators or links that a verdict names it gives figures.
 const SUBJECTS: usize = 4;
 
-pub(crate) fn gather(case: &Case<'_>, finding: &Finding) -> Vec<Evidence> {
+pub(crate) fn gather(facts: &Facts<'_>, finding: &Finding) -> Vec<Evidence> {
     let mut file = File {
-        case,
+        facts,
         evidence: Vec::new(),
     };
     for &link in finding.links.iter().take(SUBJECTS) {
         file.blocked(link);
-        file.starved(link, case.view.pressure(link).receivers_starved.into());
+        file.starved(link, facts.measures.links[link].receivers_starved.into());
     }
     for &operator in finding.operators.iter().take(SUBJECTS) {
         match finding.cause {
             Cause::Deadlock | Cause::Stalled(_) => {
-                let text = format!("has not moved for {}", duration(finding.still_for));
-                file.of_operator(operator, "quietSeconds", finding.still_for, &text);
+                let text = format!("has not moved for {}", duration(finding.quiet_seconds));
+                file.of_operator(operator, "quietSeconds", finding.quiet_seconds, &text);
             }
             Cause::Held => {
-                let text = format!("has held others up for {}", duration(finding.still_for));
-                file.of_operator(operator, "heldSeconds", finding.still_for, &text);
+                let text = format!("has held others up for {}", duration(finding.quiet_seconds));
+                file.of_operator(operator, "heldSeconds", finding.quiet_seconds, &text);
             }
             Cause::Input => file.share(
                 operator,
                 "starvedOutside",
-                case.loads[operator].outside,
+                facts.loads[operator].outside,
                 "waiting for the outside world",
             ),
             _ => file.work(operator, finding.cause == Cause::Skew),
@@ -44,10 +44,10 @@ pub(crate) fn gather(case: &Case<'_>, finding: &Finding) -> Vec<Evidence> {
             file.neighbours(operator);
         }
     }
-    let cpu = &case.status.cpu;
+    let cpu = &facts.status.cpu;
     if let (Cause::Work, true, Some(used), Some(cores)) = (
         finding.cause,
-        case.demands.no_core_is_free(),
+        facts.demands.no_core_is_free(),
         cpu.used_cores,
         cpu.cores,
     ) {
@@ -55,7 +55,7 @@ pub(crate) fn gather(case: &Case<'_>, finding: &Finding) -> Vec<Evidence> {
             "cores in use: {} of {}{}",
             amount(used.min(cores)),
             amount(cores),
-            if case.demands.cores.is_some_and(|cores| cores.are_shared) {
+            if facts.demands.cores.is_some_and(|cores| cores.are_shared) {
                 ", and other processes take the rest"
             } else {
                 ""
@@ -72,13 +72,13 @@ pub(crate) fn gather(case: &Case<'_>, finding: &Finding) -> Vec<Evidence> {
 }
 
 struct File<'a> {
-    case: &'a Case<'a>,
+    facts: &'a Facts<'a>,
     evidence: Vec<Evidence>,
 }
 
 impl File<'_> {
-    fn work(&mut self, position: usize, is_skewed: bool) {
-        let operator = &self.case.status.operators[position];
+    fn work(&mut self, position: OperatorId, is_skewed: bool) {
+        let operator = &self.facts.status.operators[position];
         if operator.workers == 0 {
             return;
         }
@@ -91,7 +91,7 @@ impl File<'_> {
                 "busiest worker busy",
             );
         }
-        if self.case.demands.operators[position].unseen > 0.1 {
+        if self.facts.demands.operators[position].unseen > 0.1 {
             self.share(
                 position,
                 "awaiting",
@@ -105,9 +105,9 @@ impl File<'_> {
     }
 
     /// The input on which others wait most for an operator, and the output likewise.
-    fn neighbours(&mut self, operator: usize) {
-        let (network, links) = (self.case.network, &self.case.status.links);
-        let most = |among: &[usize], share: &dyn Fn(usize) -> f64| {
+    fn neighbours(&mut self, operator: OperatorId) {
+        let (network, links) = (self.facts.network, &self.facts.status.links);
+        let most = |among: &[LinkId], share: &dyn Fn(LinkId) -> f64| {
             among
                 .iter()
                 .copied()
@@ -117,7 +117,7 @@ impl File<'_> {
         if let Some(link) = most(&network.inputs[operator], &|link| unit(links[link].blocked)) {
             self.blocked(link);
         } else if let Some(link) = most(&network.inputs[operator], &|link| {
-            demand::kept_share(self.case.status, &links[link])
+            demand::kept_share(self.facts.status, &links[link])
         }) {
             let (growth, unit) = (
                 links[link].backlog_growth_per_second.unwrap_or_default(),
@@ -137,10 +137,10 @@ impl File<'_> {
         }
     }
 
-    fn blocked(&mut self, link: usize) {
+    fn blocked(&mut self, link: LinkId) {
         let (ends, share) = (
-            self.case.network.links[link],
-            unit(self.case.status.links[link].blocked),
+            self.facts.network.links[link],
+            unit(self.facts.status.links[link].blocked),
         );
         let (source, target) = (self.label(ends.source), self.label(ends.target));
         self.of_link(
@@ -154,8 +154,8 @@ impl File<'_> {
         );
     }
 
-    fn starved(&mut self, link: usize, share: f64) {
-        let ends = self.case.network.links[link];
+    fn starved(&mut self, link: LinkId, share: f64) {
+        let ends = self.facts.network.links[link];
         let (source, target) = (self.label(ends.source), self.label(ends.target));
         self.of_link(
             link,
@@ -168,7 +168,7 @@ impl File<'_> {
         );
     }
 
-    fn share(&mut self, operator: usize, figure: &str, share: f64, doing: &str) {
+    fn share(&mut self, operator: OperatorId, figure: &str, share: f64, doing: &str) {
         self.of_operator(
             operator,
             figure,
@@ -177,8 +177,8 @@ impl File<'_> {
         );
     }
 
-    fn of_operator(&mut self, position: usize, figure: &str, value: f64, text: &str) {
-        let operator = Some(self.case.status.operators[position].id.clone());
+    fn of_operator(&mut self, position: OperatorId, figure: &str, value: f64, text: &str) {
+        let operator = Some(self.facts.status.operators[position].id.clone());
         let text = format!("{}: {text}", self.label(position));
         self.evidence.push(Evidence {
             figure: figure.into(),
@@ -189,8 +189,8 @@ impl File<'_> {
         });
     }
 
-    fn of_link(&mut self, position: usize, figure: &str, value: f64, text: String) {
-        let link = Some(self.case.status.links[position].to_ref());
+    fn of_link(&mut self, position: LinkId, figure: &str, value: f64, text: String) {
+        let link = Some(self.facts.status.links[position].to_ref());
         self.evidence.push(Evidence {
             figure: figure.into(),
             operator: None,
@@ -200,7 +200,7 @@ impl File<'_> {
         });
     }
 
-    fn label(&self, operator: usize) -> Called<'_> {
-        self.case.status.operators[operator].called()
+    fn label(&self, operator: OperatorId) -> Called<'_> {
+        self.facts.status.operators[operator].called()
     }
 }

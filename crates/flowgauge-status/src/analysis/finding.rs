@@ -1,13 +1,13 @@
-//! A verdict by position, before it is put into words.
+//! A verdict by ids, before it is put into words.
 
-use crate::model::{GraphLink, VerdictKind};
+use crate::model::{ByLink, GraphLink, Hold, LinkId, OperatorId, VerdictKind};
 
 /// Why a part of the graph flows as it does. Several causes share a kind and differ in their sentence.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Cause {
     Deadlock,
     Stalled(Stall),
-    /// Stalled, by the engine's own word.
+    /// Stalled by a hold that the engine reports.
     Held,
     Link,
     Skew,
@@ -33,14 +33,14 @@ pub(crate) enum Stall {
 /// One operator's wait on a link, in a deadlock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Waiting {
-    pub(crate) link: usize,
+    pub(crate) link: LinkId,
     /// Whether the link's source waits for room. Otherwise its target waits for input.
     pub(crate) blocked: bool,
 }
 
 impl Waiting {
-    /// The operator that waits, and the one that it waits for.
-    pub(crate) fn ends(&self, links: &[GraphLink]) -> (usize, usize) {
+    /// The operator that waits, and the operator that it waits for.
+    pub(crate) fn ends(&self, links: &ByLink<GraphLink>) -> (OperatorId, OperatorId) {
         let GraphLink { source, target, .. } = links[self.link];
         if self.blocked {
             (source, target)
@@ -50,42 +50,33 @@ impl Waiting {
     }
 }
 
-/// What the engine says about a part.
-#[derive(Clone, Debug)]
-pub(crate) struct Said {
-    pub(crate) text: String,
-    pub(crate) seconds: f64,
-    pub(crate) victims: Vec<usize>,
-    /// An operator of the part, since the engine may name none.
-    pub(crate) near: usize,
-}
-
 #[derive(Clone, Debug)]
 pub(crate) struct Finding {
     pub(crate) cause: Cause,
-    pub(crate) operators: Vec<usize>,
-    pub(crate) links: Vec<usize>,
+    pub(crate) operators: Vec<OperatorId>,
+    pub(crate) links: Vec<LinkId>,
     pub(crate) cycle: Vec<Waiting>,
     /// For how many seconds nothing has moved, in a deadlock or a stall.
-    pub(crate) still_for: f64,
+    pub(crate) quiet_seconds: f64,
     /// In a report that goes by the run's longest phase, that phase's share of the run.
     pub(crate) phase_share: Option<f64>,
-    pub(crate) said: Option<Said>,
+    /// The engine's hold on the part, with an operator of the part, since a hold may name none.
+    pub(crate) hold: Option<(Hold, OperatorId)>,
     /// Whether the operators' threads have time to spare only because they wait for each other.
     pub(crate) takes_turns: bool,
 }
 
 impl Finding {
-    pub(crate) fn new(cause: Cause, mut operators: Vec<usize>) -> Self {
+    pub(crate) fn new(cause: Cause, mut operators: Vec<OperatorId>) -> Self {
         operators.sort_unstable();
         Self {
             cause,
             operators,
             links: Vec::new(),
             cycle: Vec::new(),
-            still_for: 0.0,
+            quiet_seconds: 0.0,
             phase_share: None,
-            said: None,
+            hold: None,
             takes_turns: false,
         }
     }
@@ -94,7 +85,7 @@ impl Finding {
         Self::new(cause, Vec::new())
     }
 
-    pub(crate) fn of_links(mut links: Vec<usize>) -> Self {
+    pub(crate) fn of_links(mut links: Vec<LinkId>) -> Self {
         links.sort_unstable();
         Self {
             links,

@@ -1,17 +1,13 @@
 //! Each operator's load as the verdict sees it: its demand, corrected by what only the fold knows.
 
+use typed_index_collections::ti_vec;
+
 use crate::{
     analysis::{
         demand::{self, Demands, WAITS_OUTSIDE, unit},
         network::Network,
     },
-    fold::{
-        history::{Counters, Span},
-        pressure::OVERLOADED,
-        times::{Times, seconds, share},
-        view::View,
-    },
-    model::Status,
+    model::{ByOperator, Measures, OVERLOADED, OperatorId, Spread, Status, seconds},
 };
 
 const FEW_RECORDS: u64 = 100;
@@ -35,18 +31,16 @@ pub(crate) struct Load {
     pub(crate) throttled: bool,
 }
 
-/// `middle` is a reading from the middle of the window, if there is one.
 pub(crate) fn measure(
-    view: &View<'_>,
-    middle: Option<&Counters>,
+    measures: &Measures,
     status: &Status,
     network: &Network,
     demands: &Demands,
-) -> Vec<Load> {
-    let mut loads = vec![Load::default(); status.operators.len()];
+) -> ByOperator<Load> {
+    let mut loads: ByOperator<_> = ti_vec![Load::default(); status.operators.len()];
     for &position in network.parts.iter().flatten() {
         let operator = &status.operators[position];
-        let has_left = !view.whole_run && operator.state.has_ended();
+        let has_left = !measures.whole_run && operator.state.has_ended();
         let mut load = if has_left {
             // What it waited for until then still explains why the others have time to spare.
             Load {
@@ -54,10 +48,10 @@ pub(crate) fn measure(
                 ..Load::default()
             }
         } else {
-            own_load(view, middle, status, demands, position)
+            own_load(measures, status, demands, position)
         };
         if network.is_root(position) {
-            if view.has_short_tasks(position) {
+            if measures.operators[position].has_short_tasks {
                 // Between its tasks it waits for the outside world to start the next.
                 load.outside = load.outside.max(1.0 - operator.mean_workers.unwrap_or(1.0));
             }
@@ -91,16 +85,14 @@ pub(crate) fn measure(
     loads
 }
 
-fn own_load(
-    view: &View<'_>,
-    middle: Option<&Counters>,
-    status: &Status,
-    demands: &Demands,
-    position: usize,
-) -> Load {
+fn own_load(measures: &Measures, status: &Status, demands: &Demands, position: OperatorId) -> Load {
     let (operator, demand) = (&status.operators[position], demands.operators[position]);
-    let taken_up = |times: Times| times.busy + if demand.pressed { times.awaiting } else { 0.0 };
-    let own_share = |times: Times| share(taken_up(times), times.lived()).unwrap_or_default();
+    let measured = &measures.operators[position];
+    let taken_up = if demand.pressed {
+        measured.busy_or_awaiting
+    } else {
+        measured.busy
+    };
     let mut load = Load {
         level: demand.peak,
         peak: demand.peak,
@@ -111,37 +103,24 @@ fn own_load(
 
     // No key decides which worker does a scope's own work.
     let can_be_spread = operator.workers > 1 && !operator.scope_self;
-    if can_be_spread && !demand.has_reserves && !view.has_short_tasks(position) {
-        // A worker that has just started is judged by its own time. In a report, one that was done
-        // early had less to do, and is judged by the run's.
-        let of_worker = |row: u32| match (view.span.worker(row as usize), view.whole_run) {
-            (times, true) => share(taken_up(times), view.span.nanos()).unwrap_or_default(),
-            (times, false) => own_share(times),
-        };
-        let (peak, mean) = peak_and_mean(
-            view.counted_workers(position)
-                .map(|worker| of_worker(worker.row)),
-        );
+    if can_be_spread && !demand.has_reserves && !measures.operators[position].has_short_tasks {
+        let Spread { peak, mean } = taken_up.workers;
         load.skew = demand::skew(peak, mean, operator.workers);
         if demand.unseen > 0.0 {
             load.peak = load.peak.max(peak);
         }
     }
     // A handful of records cannot fall evenly.
-    let is_brief = view.span.to.at < super::FIRST_VERDICT_NANOS;
+    let is_brief = measures.now < super::FIRST_VERDICT_NANOS;
     if is_brief && operator.records_in.max(operator.records_out) < Some(FEW_RECORDS) {
         load.skew = 1.0;
     }
     // A window that holds only a step or two says little: any worker in a step fills it.
     let steps = operator
         .steps
-        .filter(|steps| steps.p50_seconds > seconds(view.span.nanos()) / 4.0);
-    if let Some(steps) = steps.filter(|_| !view.whole_run) {
-        let so_far = |row: u32| own_share(view.span.to.workers[row as usize]);
-        let (peak, mean) = peak_and_mean(
-            view.counted_workers(position)
-                .map(|worker| so_far(worker.row)),
-        );
+        .filter(|steps| steps.p50_seconds > seconds(measures.window_nanos) / 4.0);
+    if let Some(steps) = steps.filter(|_| !measures.whole_run) {
+        let Spread { peak, mean } = taken_up.workers_so_far;
         let has_had_turns = steps.count >= 4 * u64::from(operator.workers);
         load.skew = if has_had_turns {
             load.skew.min(demand::skew(peak, mean, operator.workers))
@@ -158,27 +137,12 @@ fn own_load(
         }
         _ => load.peak,
     };
-    let whole = own_share(view.span.operator(position));
-    load.lately = match middle.filter(|_| whole > 0.0 && steps.is_none()) {
-        Some(from) => unit(Some(
-            load.level
-                * own_share(
-                    Span {
-                        from,
-                        to: view.span.to,
-                    }
-                    .operator(position),
-                )
-                / whole,
-        )),
+    load.lately = match taken_up
+        .later_half
+        .filter(|_| taken_up.window > 0.0 && steps.is_none())
+    {
+        Some(later_half) => unit(Some(load.level * later_half / taken_up.window)),
         None => load.level,
     };
     load
-}
-
-fn peak_and_mean(shares: impl Iterator<Item = f64>) -> (f64, f64) {
-    let (peak, sum, count) = shares.fold((0.0_f64, 0.0, 0.0_f64), |(peak, sum, count), share| {
-        (peak.max(share), sum + share, count + 1.0)
-    });
-    (peak, sum / count.max(1.0))
 }

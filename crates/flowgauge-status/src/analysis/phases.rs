@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::finding::{Cause, Finding};
-use crate::model::{Phase, Status, Verdict, VerdictKind};
+use crate::model::{LinkId, OperatorId, Phase, Status, Verdict, VerdictKind};
 
 /// Past this many, the shortest phase is given to its neighbour.
 const MAX_PHASES: usize = 64;
@@ -99,19 +99,21 @@ pub(crate) fn longest(status: &Status) -> Option<Finding> {
     let share = Some(seconds / status.run.elapsed_seconds).filter(|share| *share >= 0.25)?;
 
     let positions: HashMap<_, _> = status
-        .operators
-        .iter()
-        .map(|operator| &operator.id)
-        .zip(0..)
+        .operators_by_id()
+        .map(|(id, operator)| (&operator.id, id))
         .collect();
     let operators = operators
         .iter()
         .map(|id| positions.get(id).copied())
-        .collect::<Option<Vec<usize>>>()?;
-    let links = links
-        .iter()
-        .map(|named| status.links.iter().position(|link| link.to_ref() == *named));
-    let has_several = |&operator: &usize| status.operators[operator].workers > 1;
+        .collect::<Option<Vec<OperatorId>>>()?;
+    let links = links.iter().map(|named| {
+        status
+            .links
+            .iter()
+            .position(|link| link.to_ref() == *named)
+            .map(LinkId::from)
+    });
+    let has_several = |&operator: &OperatorId| status.operators[operator].workers > 1;
     let finding = match kind {
         VerdictKind::LinkBound => Finding::of_links(links.collect::<Option<_>>()?),
         // Phases may come from a file, which can be at odds with its own operators.

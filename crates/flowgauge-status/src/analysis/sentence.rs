@@ -1,13 +1,13 @@
 //! A finding in words, for someone who has never used a profiler.
 
 use super::{
-    Case, evidence,
+    Facts, evidence,
     finding::{Cause, Finding, Stall, Waiting},
     suggestions::Remedy,
 };
 use crate::{
     analysis::demand::{self, unit},
-    model::{Verdict, Wait},
+    model::{LinkId, OperatorId, State, Verdict, Wait, seconds},
     words::{self, Called, counted, duration, labels, percent},
 };
 
@@ -16,13 +16,13 @@ pub(crate) const TOO_EARLY: &str = "Too little is known yet.";
 const WAITS_TOLD: usize = 6;
 
 pub(crate) fn verdict(
-    case: &Case<'_>,
-    part: &[usize],
+    facts: &Facts<'_>,
+    part: &[OperatorId],
     finding: &Finding,
     remedy: &Remedy,
 ) -> Verdict {
     let teller = Teller {
-        case,
+        facts,
         part,
         finding,
     };
@@ -30,7 +30,7 @@ pub(crate) fn verdict(
         Cause::Deadlock => teller.deadlock(),
         Cause::Stalled(stall) => teller.stalled(stall),
         Cause::Held => String::new(),
-        Cause::Unclear if finding.said.is_some() => String::new(),
+        Cause::Unclear if finding.hold.is_some() => String::new(),
         Cause::Link => teller.link(),
         Cause::Skew => teller.skew(),
         Cause::Work => teller.work(),
@@ -42,7 +42,7 @@ pub(crate) fn verdict(
         Cause::Paused => teller.paused(),
         Cause::Finished => format!(
             "{} {} finished.",
-            labels(case.status, part),
+            labels(facts.status, part),
             if part.len() == 1 { "has" } else { "have" }
         ),
         Cause::Unclear => format!(
@@ -54,18 +54,22 @@ pub(crate) fn verdict(
         text.push(' ');
         text.push_str(sentence);
     }
-    let status = case.status;
+    let status = facts.status;
     let mut victims = Vec::new();
-    if let Some(said) = &finding.said {
+    if let Some((hold, _)) = &finding.hold {
         let space = if text.is_empty() { "" } else { " " };
-        text += &format!("{space}{} for {}.", said.text, duration(said.seconds));
-        if finding.cause == Cause::Held && !said.victims.is_empty() {
-            text += &format!(" Only waiting for it: {}.", labels(status, &said.victims));
-            victims = words::ids(status, &said.victims);
+        text += &format!(
+            "{space}{} for {}.",
+            hold.text,
+            duration(seconds(hold.age_nanos as f64))
+        );
+        if finding.cause == Cause::Held && !hold.victims.is_empty() {
+            text += &format!(" Only waiting for it: {}.", labels(status, &hold.victims));
+            victims = words::ids(status, &hold.victims);
         }
     }
     let wait = |waiting: &Waiting| {
-        let (operator, other) = waiting.ends(&case.network.links);
+        let (operator, other) = waiting.ends(&facts.network.links);
         Wait {
             operator: status.operators[operator].id.clone(),
             waits_for: status.operators[other].id.clone(),
@@ -89,22 +93,22 @@ pub(crate) fn verdict(
             .map(|link| status.links[link].to_ref())
             .collect(),
         text,
-        evidence: evidence::gather(case, finding),
+        evidence: evidence::gather(facts, finding),
         cycle: finding.cycle.iter().map(wait).collect(),
         victims,
     }
 }
 
 struct Teller<'a> {
-    case: &'a Case<'a>,
-    part: &'a [usize],
+    facts: &'a Facts<'a>,
+    part: &'a [OperatorId],
     finding: &'a Finding,
 }
 
 impl Teller<'_> {
     /// Picks the present or, for a run that has ended, the past.
     fn say(&self, present: &'static str, past: &'static str) -> &'static str {
-        if self.case.view.state.has_ended() {
+        if self.facts.status.run.state.has_ended() {
             past
         } else {
             present
@@ -121,11 +125,11 @@ impl Teller<'_> {
     }
 
     fn names(&self) -> String {
-        labels(self.case.status, &self.finding.operators)
+        labels(self.facts.status, &self.finding.operators)
     }
 
-    fn label(&self, operator: usize) -> Called<'_> {
-        self.case.status.operators[operator].called()
+    fn label(&self, operator: OperatorId) -> Called<'_> {
+        self.facts.status.operators[operator].called()
     }
 
     fn holds_back(&self) -> String {
@@ -138,9 +142,9 @@ impl Teller<'_> {
 
     /// ` while 2 operators wait for it`, or nothing if none does.
     fn waiters(&self) -> String {
-        let waits = |&&operator: &&usize| {
-            let row = &self.case.status.operators[operator];
-            let waited = unit(row.blocked) + unit(row.starved) - self.case.loads[operator].outside;
+        let waits = |&&operator: &&OperatorId| {
+            let row = &self.facts.status.operators[operator];
+            let waited = unit(row.blocked) + unit(row.starved) - self.facts.loads[operator].outside;
             waited >= 0.25 && self.finding.operators.binary_search(&operator).is_err()
         };
         match self.part.iter().filter(waits).count() as u64 {
@@ -159,18 +163,18 @@ impl Teller<'_> {
     fn work(&self) -> String {
         let position = self.finding.operators[0];
         let (operator, demand) = (
-            &self.case.status.operators[position],
-            self.case.demands.operators[position],
+            &self.facts.status.operators[position],
+            self.facts.demands.operators[position],
         );
         let (it, is) = (self.number("it", "each"), self.say("is", "was"));
-        let least = |of: &dyn Fn(usize) -> f64| {
+        let least = |of: &dyn Fn(OperatorId) -> f64| {
             self.finding
                 .operators
                 .iter()
                 .map(|&named| of(named))
                 .fold(1.0, f64::min)
         };
-        let peak = percent(least(&|named| self.case.loads[named].peak));
+        let peak = percent(least(&|named| self.facts.loads[named].peak));
         let why = if operator.workers == 0 {
             format!(
                 "{it} {} input more slowly than it {}",
@@ -184,7 +188,7 @@ impl Teller<'_> {
                 percent(demand.unseen),
                 self.waiters().replacen(" while", ", while", 1),
             )
-        } else if let Some((_, group)) = self.case.demands.group_of(operator) {
+        } else if let Some((_, group)) = self.facts.demands.group_of(operator) {
             let rest = match self.finding.takes_turns {
                 true => self.say(
                     ", and that otherwise wait for each other",
@@ -198,7 +202,7 @@ impl Teller<'_> {
                 self.say("are", "were"),
                 percent(group.load),
             )
-        } else if demand::is_short_of_threads(self.case.status, operator) {
+        } else if demand::is_short_of_threads(self.facts.status, operator) {
             format!(
                 "{it} {is} busy {peak} of the time, and ready but without a thread for another {}",
                 percent(unit(operator.runnable))
@@ -212,10 +216,10 @@ impl Teller<'_> {
     fn skew(&self) -> String {
         let position = self.finding.operators[0];
         let (operator, load) = (
-            &self.case.status.operators[position],
-            self.case.loads[position],
+            &self.facts.status.operators[position],
+            self.facts.loads[position],
         );
-        let noun = words::worker_noun(self.case.status);
+        let noun = words::worker_noun(self.facts.status);
         let whose = if self.finding.operators.len() == 1 {
             "its".to_owned()
         } else {
@@ -235,11 +239,11 @@ impl Teller<'_> {
     }
 
     fn link(&self) -> String {
-        let case = self.case;
-        let ends = |link: usize| {
+        let facts = self.facts;
+        let ends = |link: LinkId| {
             (
-                self.label(case.network.links[link].source),
-                self.label(case.network.links[link].target),
+                self.label(facts.network.links[link].source),
+                self.label(facts.network.links[link].target),
             )
         };
         let names = self
@@ -256,9 +260,9 @@ impl Teller<'_> {
             words::list(names),
             self.holds_back(),
             ends(first).0,
-            percent(unit(case.status.links[first].blocked)),
+            percent(unit(facts.status.links[first].blocked)),
             ends(first).1,
-            percent(case.view.pressure(first).receivers_starved.into()),
+            percent(facts.measures.links[first].receivers_starved.into()),
             self.number("link", "links"),
         )
     }
@@ -268,13 +272,13 @@ impl Teller<'_> {
             .finding
             .operators
             .iter()
-            .map(|&source| self.case.loads[source].outside)
+            .map(|&source| self.facts.loads[source].outside)
             .fold(1.0, f64::min);
         let is_watched = self
             .finding
             .operators
             .iter()
-            .all(|&source| self.case.status.operators[source].workers > 0);
+            .all(|&source| self.facts.status.operators[source].workers > 0);
         let keeps_up = format!(
             "The workflow {} up with its input",
             self.say("keeps", "kept")
@@ -313,7 +317,7 @@ impl Teller<'_> {
         format!(
             "{} {has} made no progress for {}{}. {doing}.",
             self.names(),
-            duration(self.finding.still_for),
+            duration(self.finding.quiet_seconds),
             self.waiters()
         )
     }
@@ -321,7 +325,7 @@ impl Teller<'_> {
     fn deadlock(&self) -> String {
         let cycle = &self.finding.cycle;
         let step = |waiting: &Waiting| {
-            let (operator, other) = waiting.ends(&self.case.network.links);
+            let (operator, other) = waiting.ends(&self.facts.network.links);
             let what = if waiting.blocked {
                 "room at"
             } else {
@@ -354,15 +358,15 @@ impl Teller<'_> {
     }
 
     fn paused(&self) -> String {
-        if self.case.view.state == crate::State::Paused {
+        if self.facts.status.run.state == State::Paused {
             return "The workflow is paused.".to_owned();
         }
         let is_paused =
-            |operator: &usize| self.case.status.operators[*operator].state == crate::State::Paused;
+            |operator: &OperatorId| self.facts.status.operators[*operator].state == State::Paused;
         let paused: Vec<_> = self.part.iter().copied().filter(is_paused).collect();
         format!(
             "{} {} paused.",
-            labels(self.case.status, &paused),
+            labels(self.facts.status, &paused),
             if paused.len() == 1 { "is" } else { "are" }
         )
     }

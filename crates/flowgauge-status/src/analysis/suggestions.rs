@@ -1,16 +1,16 @@
 //! Changes that would help, each checked against the forecast.
 
 use super::{
-    Case,
+    Facts,
     finding::{Cause, Finding},
 };
 use crate::{
     analysis::{
         demand::is_overdue,
         forecast::{LimitKind, Model, Named, Outcome, Plan, describe_limit},
-        hints::Placed,
+        hints::LocatedHint,
     },
-    model::{Parameter, Rule, Suggestion, SuggestionKind},
+    model::{ByPart, OperatorId, Parameter, PartId, Rule, Suggestion, SuggestionKind},
     words::{self, amount, counted, labels},
 };
 
@@ -37,30 +37,29 @@ pub(crate) struct Remedy {
 }
 
 pub(crate) struct Advice<'a> {
-    case: &'a Case<'a>,
+    facts: &'a Facts<'a>,
     model: Model<'a>,
-    /// One per part.
-    pub(crate) remedies: Vec<Remedy>,
+    pub(crate) remedies: ByPart<Remedy>,
     suggestions: Vec<Suggestion>,
 }
 
 impl<'a> Advice<'a> {
-    pub(crate) fn new(case: &'a Case<'a>, findings: &[Finding]) -> Self {
-        let mut named = Named::new(case.status);
+    pub(crate) fn new(facts: &'a Facts<'a>, findings: &ByPart<Finding>) -> Self {
+        let mut named = Named::new(facts.status);
         findings
             .iter()
             .for_each(|finding| named.add(finding.kind(), &finding.operators, &finding.links));
-        let model = Model::new(case.status, case.network, &case.demands, named);
+        let model = Model::new(facts.status, facts.network, &facts.demands, named);
         let mut advice = Self {
-            case,
+            facts,
             model,
-            remedies: Vec::with_capacity(findings.len()),
+            remedies: ByPart::with_capacity(findings.len()),
             suggestions: Vec::new(),
         };
         let has_enough_data =
-            case.status.run.elapsed_seconds >= case.settings.hints_after.as_secs_f64();
+            facts.status.run.elapsed_seconds >= facts.settings.hints_after.as_secs_f64();
         let mut forecasts = 0;
-        for (part, finding) in findings.iter().enumerate() {
+        for (part, finding) in findings.iter_enumerated() {
             // More threads may well wait for each other for longer, so none are advised.
             let applies = !finding.takes_turns
                 && finding.cause == Cause::Work
@@ -84,8 +83,8 @@ impl<'a> Advice<'a> {
         self.suggestions
     }
 
-    fn more_workers(&mut self, part: usize, named: &[usize]) -> Remedy {
-        let (status, noun) = (self.case.status, words::worker_noun(self.case.status));
+    fn more_workers(&mut self, part: PartId, named: &[OperatorId]) -> Remedy {
+        let (status, noun) = (self.facts.status, words::worker_noun(self.facts.status));
         let watched = named
             .iter()
             .copied()
@@ -105,7 +104,7 @@ impl<'a> Advice<'a> {
                 ..Remedy::default()
             };
         }
-        let (mut growable, fixed): (Vec<usize>, Vec<usize>) =
+        let (mut growable, fixed): (Vec<OperatorId>, Vec<OperatorId>) =
             watched.partition(|&operator| status.operators[operator].parallelizable != Some(false));
         let cannot_grow = || Remedy {
             sentence: (!fixed.is_empty()).then(|| {
@@ -121,12 +120,12 @@ impl<'a> Advice<'a> {
             return cannot_grow();
         }
         let mut reach = self.with_times_the_workers(part, &growable, FAR_GROWTH);
-        if reach.speedup < self.case.settings.worthwhile_speedup
+        if reach.speedup < self.facts.settings.worthwhile_speedup
             && self.add_close_followers(part, &mut growable)
         {
             reach = self.with_times_the_workers(part, &growable, FAR_GROWTH);
         }
-        let workers_for = |operator: usize, growth: f64| {
+        let workers_for = |operator: OperatorId, growth: f64| {
             let workers = status.operators[operator].workers;
             ((f64::from(workers) * growth).ceil() as u32).max(workers.saturating_add(1))
         };
@@ -139,7 +138,7 @@ impl<'a> Advice<'a> {
         };
         let growth = (reach.speedup * 0.97).min(MOST_GROWTH.into());
         let speedup = self.model.predict_part(part, &plan(growth)).speedup;
-        if speedup < self.case.settings.worthwhile_speedup {
+        if speedup < self.facts.settings.worthwhile_speedup {
             if !fixed.is_empty() {
                 return cannot_grow();
             }
@@ -185,7 +184,7 @@ impl<'a> Advice<'a> {
         if counts.len() <= MOST_OF_A_KIND {
             let text = format!("Use {}: expect {gain}.", words::list(each));
             for &(operator, workers) in &counts {
-                let id = |operator: usize| status.operators[operator].id.clone();
+                let id = |operator: OperatorId| status.operators[operator].id.clone();
                 let others = counts.iter().filter(|other| other.0 != operator);
                 self.suggestions.push(Suggestion {
                     id: format!("{}:{}", SuggestionKind::BumpWorkers, id(operator)),
@@ -218,24 +217,30 @@ impl<'a> Advice<'a> {
         }
     }
 
-    fn with_times_the_workers(&mut self, part: usize, operators: &[usize], times: u32) -> Outcome {
-        let rows = &self.case.status.operators;
-        let more = |&operator: &usize| (operator, rows[operator].workers.saturating_mul(times));
+    fn with_times_the_workers(
+        &mut self,
+        part: PartId,
+        operators: &[OperatorId],
+        times: u32,
+    ) -> Outcome {
+        let rows = &self.facts.status.operators;
+        let more =
+            |&operator: &OperatorId| (operator, rows[operator].workers.saturating_mul(times));
         let plan = Plan::with_workers(operators.iter().map(more));
         self.model.predict_part(part, &plan)
     }
 
     /// Adds the operators that are so nearly as busy that, without them, more workers would gain little.
     /// Returns whether that helps.
-    fn add_close_followers(&mut self, part: usize, growable: &mut Vec<usize>) -> bool {
-        let (operators, mut joined) = (&self.case.status.operators, growable.clone());
+    fn add_close_followers(&mut self, part: PartId, growable: &mut Vec<OperatorId>) -> bool {
+        let (operators, mut joined) = (&self.facts.status.operators, growable.clone());
         for _ in 0..=MOST_FOLLOWERS {
             let reach = self.with_times_the_workers(part, &joined, MOST_GROWTH);
-            if reach.speedup >= self.case.settings.worthwhile_speedup {
+            if reach.speedup >= self.facts.settings.worthwhile_speedup {
                 *growable = joined;
                 return true;
             }
-            let can_join = |operator: &usize| {
+            let can_join = |operator: &OperatorId| {
                 let row = &operators[*operator];
                 row.workers > 0 && row.parallelizable != Some(false) && !joined.contains(operator)
             };
@@ -250,18 +255,18 @@ impl<'a> Advice<'a> {
         false
     }
 
-    fn has_other_flows(&self, part: usize) -> bool {
-        let mut parts = self.case.network.parts.iter().enumerate();
+    fn has_other_flows(&self, part: PartId) -> bool {
+        let mut parts = self.facts.network.parts.iter_enumerated();
         parts.any(|(number, operators)| number != part && operators.len() > 1)
     }
 
     /// Suggests a filter for each hint that knows a place for one.
-    pub(crate) fn suggest_filters(&mut self, hints: &[Placed]) {
-        let (status, network) = (self.case.status, self.case.network);
+    pub(crate) fn suggest_filters(&mut self, hints: &[LocatedHint]) {
+        let (status, network) = (self.facts.status, self.facts.network);
         let places = hints
             .iter()
-            .filter_map(|placed| Some((placed, placed.filter.as_ref()?)));
-        for (Placed { hint, operator, .. }, place) in places.take(MOST_FILTERS) {
+            .filter_map(|located| Some((located, located.filter.as_ref()?)));
+        for (LocatedHint { hint, operator, .. }, place) in places.take(MOST_FILTERS) {
             let ends = network.links[place.link];
             let between = format!(
                 "between {} and {}",
@@ -298,7 +303,7 @@ impl<'a> Advice<'a> {
                 _ => format!("Add a filter {between}, if not all rows are needed."),
             };
             if let Some(speedup) =
-                speedup.filter(|speedup| *speedup >= self.case.settings.worthwhile_speedup)
+                speedup.filter(|speedup| *speedup >= self.facts.settings.worthwhile_speedup)
             {
                 text += &format!(" Expect about {}× the throughput.", amount(speedup));
             }

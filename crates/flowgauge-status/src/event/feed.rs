@@ -33,8 +33,8 @@ impl Feed {
     /// The events that bring the reader up to `snapshot`, in the order in which to send them: a gap
     /// notice, the topology, the statistics, the flow control, the diagnosis and the run's state.
     ///
-    /// The topology and the state are left out if the reader has them. A first snapshot, one after a
-    /// gap and one of another run give the whole picture. One that is not newer gives nothing.
+    /// The topology and the state are left out if the reader has them. The first snapshot of a run and
+    /// a snapshot after a gap give every event. A snapshot that is not newer than the last gives none.
     pub fn advance(&mut self, snapshot: &Arc<Snapshot>) -> Vec<Event> {
         let run = &snapshot.status().run;
         let now = Seen {

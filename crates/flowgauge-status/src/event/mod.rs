@@ -5,24 +5,17 @@ mod feed;
 mod figures;
 mod outline;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use bytes::Bytes;
 use flowgauge_proto::{self as proto, Message, detail_event::Subject, event::Kind};
 
 pub use self::feed::Feed;
-use crate::{model::LinkRef, snapshot::Snapshot};
+use crate::{
+    model::LinkRef,
+    snapshot::{Encodings, Snapshot, to_json},
+};
 pub use flowgauge_proto::EventKind;
-
-/// How many kinds of event every snapshot has. They are the first of [`EventKind`].
-pub(crate) const REGULAR_KINDS: usize = 5;
-
-/// The encodings of one event, each made when it is first asked for.
-#[derive(Debug, Default)]
-pub(crate) struct Encodings {
-    protobuf: OnceLock<Bytes>,
-    json: OnceLock<Bytes>,
-}
 
 /// One event of a snapshot. It is cheap to make and to clone, and it keeps its snapshot alive.
 #[derive(Clone, Debug)]
@@ -87,12 +80,12 @@ impl Event {
         ))
     }
 
-    /// What it says.
+    /// What the event says.
     pub fn kind(&self) -> EventKind {
         self.kind
     }
 
-    /// The snapshot that it comes from.
+    /// The snapshot that the event comes from.
     pub fn snapshot(&self) -> &Arc<Snapshot> {
         &self.snapshot
     }
@@ -138,11 +131,4 @@ impl Event {
             None => &self.snapshot.encodings[self.kind as usize],
         }
     }
-}
-
-/// Only a map with keys that are not text, or an enum out of range, fails to encode. We make neither.
-pub(crate) fn to_json(value: &impl serde::Serialize) -> Bytes {
-    // A client that does not read may hold it for minutes, so its spare room is given back.
-    let json = serde_json::to_vec(value).unwrap_or_default();
-    json.into_boxed_slice().into()
 }

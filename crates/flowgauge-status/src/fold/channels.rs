@@ -6,23 +6,24 @@
 use flowgauge_proto::{ChannelSample, Sample};
 
 use super::{
-    detail::{ChannelPicker, Parts},
-    history::{ChannelWaits, Counters, LinkCounters, Span, row_of},
-    pressure::{Pressure, PressureGauge},
-    shape::{ChannelShape, LinkShape, Shape},
-    workers::OperatorReading,
+    detail::{ChannelPicker, DetailRows},
+    history::{ChannelWaits, Counters, LinkCounters, Period, row_of, row_or_zero},
+    index::{ChannelInfo, LinkInfo, TopologyIndex},
+    pressure::{Pressure, PressureCalculator},
+    workers::OperatorAggregate,
 };
+use crate::model::{ByLink, ByOperator, LinkId};
 
 /// One link in the newest sample, beyond its [`LinkCounters`].
 #[derive(Debug, Default)]
-pub(crate) struct LinkReading {
+pub(crate) struct LinkAggregate {
     pub(crate) channels: u32,
     pub(crate) open: u32,
     pub(crate) blocked_senders: u32,
     pub(crate) taken_records: u64,
     pub(crate) taken_bytes: u64,
     pub(crate) discarded: u64,
-    /// Of the open channels, or of all if none is open.
+    /// The sum over the open channels, or over all channels if none is open.
     pub(crate) maximum: u64,
     pub(crate) available: u64,
     pub(crate) in_flight: u64,
@@ -33,17 +34,17 @@ pub(crate) struct LinkReading {
     pub(crate) whole_run: Pressure,
 }
 
-impl LinkReading {
-    fn see_wait(&mut self, nanos: u64) {
+impl LinkAggregate {
+    fn record_wait(&mut self, nanos: u64) {
         self.longest_blocked = self.longest_blocked.max(nanos);
     }
 }
 
 /// A link's channels with their rows.
 pub(crate) fn rows<'a>(
-    link: &'a LinkShape,
+    link: &'a LinkInfo,
     sample: &'a Sample,
-) -> impl Iterator<Item = (&'a ChannelShape, &'a ChannelSample)> + Clone {
+) -> impl Iterator<Item = (&'a ChannelInfo, &'a ChannelSample)> + Clone {
     link.channels
         .iter()
         .map_while(|channel| Some((channel, sample.channels.get(channel.row as usize)?)))
@@ -54,22 +55,22 @@ pub(crate) fn in_use(row: &ChannelSample) -> u64 {
 }
 
 pub(crate) fn read(
-    shape: &Shape,
+    topology: &TopologyIndex,
     sample: &Sample,
-    operators: &[OperatorReading],
+    operators: &ByOperator<OperatorAggregate>,
     from: &Counters,
     counters: &mut Counters,
-    parts: &mut Parts,
-) -> Vec<LinkReading> {
-    let mut links = Vec::with_capacity(shape.links.len());
-    let mut picker = ChannelPicker::new(shape, parts);
+    details: &mut DetailRows,
+) -> ByLink<LinkAggregate> {
+    let mut links = ByLink::with_capacity(topology.links.len());
+    let mut picker = ChannelPicker::new(topology, details);
     let start = Counters::default();
-    counters.links.reserve_exact(shape.links.len());
+    counters.links.reserve_exact(topology.links.len());
     counters.waits.reserve_exact(from.waits.len());
     let mut waits = Vec::new();
-    for (position, link) in shape.links.iter().enumerate() {
-        let ends = shape.graph.links[position];
-        let (mut reading, mut totals) = sum(link, sample);
+    for (position, link) in topology.links.iter_enumerated() {
+        let ends = topology.graph.links[position];
+        let (mut aggregate, mut totals) = sum(link, sample);
         totals.port_starved =
             row_of(&operators[ends.target].input_ports, ends.port as usize).starved_nanos;
         waits.clear();
@@ -80,62 +81,62 @@ pub(crate) fn read(
         }
         counters.links.push(totals);
 
-        let gauge = |from| PressureGauge {
-            shape,
+        let calculator = |from| PressureCalculator {
+            topology,
             sample,
             position,
-            span: Span { from, to: counters },
+            period: Period { from, to: counters },
         };
-        if totals.blocked > row_of(&from.links, position).blocked {
-            gauge(from).add_recent(&waits, &mut reading.recent);
+        if totals.blocked > row_or_zero(&from.links, position).blocked {
+            calculator(from).add_recent(&waits, &mut aggregate.recent);
         }
         if totals.blocked > 0 {
-            gauge(&start).add_whole_run(&mut reading.whole_run);
+            calculator(&start).add_whole_run(&mut aggregate.whole_run);
         }
-        picker.pick(link, sample, &waits, counters.at - from.at, parts);
-        links.push(reading);
+        picker.pick(link, sample, &waits, counters.at - from.at, details);
+        links.push(aggregate);
     }
     counters.waits.shrink_to_fit();
-    add_open_waits(shape, operators, parts, &mut links);
+    add_open_waits(topology, operators, details, &mut links);
     links
 }
 
-/// Lets the waits that are open now count towards each link's longest.
+/// Counts the waits that are open now towards each link's longest wait.
 fn add_open_waits(
-    shape: &Shape,
-    operators: &[OperatorReading],
-    parts: &Parts,
-    links: &mut [LinkReading],
+    topology: &TopologyIndex,
+    operators: &ByOperator<OperatorAggregate>,
+    details: &DetailRows,
+    links: &mut ByLink<LinkAggregate>,
 ) {
-    for (operator, reading) in shape.operators.iter().zip(operators) {
-        if reading.blocked_for == 0 {
+    for (operator, aggregate) in topology.operators.iter().zip(operators) {
+        if aggregate.blocked_for == 0 {
             continue;
         }
         let mut unnamed = 0;
-        for worker in &parts.workers[reading.workers.clone()] {
+        for worker in &details.workers[aggregate.workers.clone()] {
             match worker.waits_on {
                 _ if !worker.is_blocked => {}
-                Some(link) => links[link as usize].see_wait(worker.activity_nanos),
+                Some(link) => links[link].record_wait(worker.activity_nanos),
                 None => unnamed = unnamed.max(worker.activity_nanos),
             }
         }
         for &link in &operator.outputs {
             if links[link].blocked_senders > 0 {
-                links[link].see_wait(unnamed);
+                links[link].record_wait(unnamed);
             }
         }
     }
 }
 
-fn sum(link: &LinkShape, sample: &Sample) -> (LinkReading, LinkCounters) {
+fn sum(link: &LinkInfo, sample: &Sample) -> (LinkAggregate, LinkCounters) {
     fn add(total: &mut u64, amount: u64) {
         *total = total.saturating_add(amount);
     }
-    let (mut reading, mut totals) = (LinkReading::default(), LinkCounters::default());
+    let (mut aggregate, mut totals) = (LinkAggregate::default(), LinkCounters::default());
     let (mut used, mut retired_maximum) = (0, 0);
     let (mut filled, mut observed) = (0.0, 0.0);
     for (channel, row) in rows(link, sample) {
-        reading.channels += 1;
+        aggregate.channels += 1;
         add(&mut totals.messages, row.sent_messages);
         add(&mut totals.records, row.sent_records);
         add(&mut totals.bytes, row.sent_bytes);
@@ -143,46 +144,48 @@ fn sum(link: &LinkShape, sample: &Sample) -> (LinkReading, LinkCounters) {
         add(&mut totals.blocked, row.blocked_nanos);
         add(&mut totals.starved, row.starved_nanos);
         add(&mut totals.flagged, row.overloaded_nanos);
-        add(&mut reading.taken_records, row.taken_records);
-        add(&mut reading.taken_bytes, row.taken_bytes);
-        add(&mut reading.discarded, row.discarded);
-        add(&mut reading.blocked_waits, row.blocked_waits);
-        reading.longest_blocked = reading.longest_blocked.max(row.longest_blocked_nanos);
+        add(&mut aggregate.taken_records, row.taken_records);
+        add(&mut aggregate.taken_bytes, row.taken_bytes);
+        add(&mut aggregate.discarded, row.discarded);
+        add(&mut aggregate.blocked_waits, row.blocked_waits);
+        aggregate.longest_blocked = aggregate.longest_blocked.max(row.longest_blocked_nanos);
 
         let maximum = row.maximum as f64;
         observed += row.observed_nanos as f64 * maximum;
         if row.filled_nanos > 0 {
             filled += row.filled_nanos as f64 * maximum;
-            reading
+            aggregate
                 .whole_run
-                .see_fill(row.filled_nanos, row.observed_nanos);
+                .record_fill(row.filled_nanos, row.observed_nanos);
         }
-        reading.whole_run.flagged += u32::from(was_flagged(row));
+        aggregate.whole_run.flagged += u32::from(was_flagged(row));
         if channel.has_retired(row) {
             add(&mut retired_maximum, row.maximum);
             continue;
         }
-        reading.open += 1;
-        reading.blocked_senders = reading.blocked_senders.saturating_add(row.blocked_senders);
-        reading.recent.flagged += u32::from(row.overloaded);
-        add(&mut reading.maximum, row.maximum);
-        add(&mut reading.in_flight, row.in_flight);
-        add(&mut reading.stashed, row.stashed);
+        aggregate.open += 1;
+        aggregate.blocked_senders = aggregate
+            .blocked_senders
+            .saturating_add(row.blocked_senders);
+        aggregate.recent.flagged += u32::from(row.overloaded);
+        add(&mut aggregate.maximum, row.maximum);
+        add(&mut aggregate.in_flight, row.in_flight);
+        add(&mut aggregate.stashed, row.stashed);
         add(&mut totals.queued, row.queued);
         if in_use(row) > 0 {
             add(&mut used, in_use(row));
-            reading.recent.see_fill(in_use(row), row.maximum);
+            aggregate.recent.record_fill(in_use(row), row.maximum);
         }
     }
-    if reading.open == 0 {
-        reading.maximum = retired_maximum;
+    if aggregate.open == 0 {
+        aggregate.maximum = retired_maximum;
     }
-    reading.available = reading.maximum - used;
-    reading
+    aggregate.available = aggregate.maximum - used;
+    aggregate
         .recent
-        .set_utilization(used as f64, reading.maximum as f64);
-    reading.whole_run.set_utilization(filled, observed);
-    (reading, totals)
+        .set_utilization(used as f64, aggregate.maximum as f64);
+    aggregate.whole_run.set_utilization(filled, observed);
+    (aggregate, totals)
 }
 
 /// Whether the engine flagged the channel for over a tenth of the run.
@@ -191,7 +194,7 @@ pub(crate) fn was_flagged(row: &ChannelSample) -> bool {
 }
 
 fn note_waits(
-    link: &LinkShape,
+    link: &LinkInfo,
     sample: &Sample,
     totals: &mut LinkCounters,
     waits: &mut Vec<ChannelWaits>,
@@ -208,10 +211,10 @@ fn recent_waits(
     now: &[ChannelWaits],
     totals: &LinkCounters,
     from: &Counters,
-    link: usize,
+    link: LinkId,
     waits: &mut Vec<(u64, u64)>,
 ) {
-    let before = row_of(&from.links, link);
+    let before = row_or_zero(&from.links, link);
     let earlier = &from.waits[before.first_wait as usize..][..before.wait_count as usize];
     let most_blocked = totals.blocked.saturating_sub(before.blocked);
     let most_starved = totals.starved.saturating_sub(before.starved);

@@ -1,58 +1,62 @@
-//! What a collector has said is missing from a sample, and the figures that are unknown for it.
+//! What a collector reports as missing from a merged sample, and which figures that makes unknown.
 
 use flowgauge_proto::{Coverage, Sample};
 
 use super::{
-    shape::{ChannelShape, LinkShape, Shape},
+    index::{ChannelInfo, LinkInfo, TopologyIndex},
     view::View,
 };
-use crate::model::{LinkStatus, OperatorStatus};
+use crate::model::{LinkId, LinkStatus, OperatorId, OperatorStatus};
 
-/// Empty for the sample of one process. The lists hold positions, sorted.
+/// Empty for the sample of one process. The lists are sorted.
 #[derive(Debug, Default)]
 pub(crate) struct Missing {
-    /// When totals last jumped. It is never after the sample.
+    /// When the totals last jumped. Never later than the sample's time.
     pub(crate) jumped_at: u64,
-    silent_operators: Vec<usize>,
+    silent_operators: Vec<OperatorId>,
     /// The links with a sender that has stopped reporting.
-    silent_links: Vec<usize>,
+    silent_links: Vec<LinkId>,
     /// The operators to which a channel leads whose receiving end nobody has reported.
-    unseen_targets: Vec<usize>,
+    unseen_targets: Vec<OperatorId>,
 }
 
 impl Missing {
-    pub(crate) fn read(shape: &Shape, sample: &Sample, at: u64) -> Self {
+    pub(crate) fn read(topology: &TopologyIndex, sample: &Sample, at: u64) -> Self {
         let Some(coverage) = &sample.coverage else {
             return Self::default();
         };
-        let link = |channel: &u32| shape.link_of(*channel);
+        let link = |channel: &u32| topology.link_of(*channel);
         let operators = coverage.silent_operators.iter().map(|&row| row as usize);
         let unseen = coverage.unseen_receivers.iter().filter_map(link);
         Self {
             jumped_at: coverage.jumped_at_nanos.min(at),
-            silent_operators: set(operators.filter(|&row| row < shape.operators.len())),
-            silent_links: set(coverage.silent_senders.iter().filter_map(link)),
-            unseen_targets: set(unseen.map(|link| shape.graph.links[link].target)),
+            silent_operators: sorted_set(
+                operators
+                    .filter(|&row| row < topology.operators.len())
+                    .map(OperatorId::from),
+            ),
+            silent_links: sorted_set(coverage.silent_senders.iter().filter_map(link)),
+            unseen_targets: sorted_set(unseen.map(|link| topology.graph.links[link].target)),
         }
     }
 
-    pub(crate) fn is_silent(&self, operator: usize) -> bool {
+    pub(crate) fn is_silent(&self, operator: OperatorId) -> bool {
         self.silent_operators.binary_search(&operator).is_ok()
     }
 
-    pub(crate) fn has_unseen_receivers(&self, operator: usize) -> bool {
+    pub(crate) fn has_unseen_receivers(&self, operator: OperatorId) -> bool {
         self.unseen_targets.binary_search(&operator).is_ok()
     }
 }
 
-fn set(positions: impl Iterator<Item = usize>) -> Vec<usize> {
+fn sorted_set<I: Ord>(positions: impl Iterator<Item = I>) -> Vec<I> {
     let mut positions: Vec<_> = positions.collect();
     positions.sort_unstable();
     positions.dedup();
     positions
 }
 
-impl Shape {
+impl TopologyIndex {
     /// Marks the ends that are not observed now. A merged topology cannot say so itself: it only
     /// grows, and an end may be reported long after its channel was declared.
     pub(crate) fn cover(&mut self, coverage: &Coverage) {
@@ -80,7 +84,7 @@ impl Shape {
         }
     }
 
-    fn mark_links(&mut self, rows: &[u32], mark: impl Fn(&mut LinkShape)) {
+    fn mark_links(&mut self, rows: &[u32], mark: impl Fn(&mut LinkInfo)) {
         for &row in rows {
             if let Some(link) = self.link_of(row) {
                 mark(&mut self.links[link]);
@@ -88,12 +92,12 @@ impl Shape {
         }
     }
 
-    fn mark(&mut self, rows: &[u32], mark: impl Fn(&mut ChannelShape)) {
+    fn mark(&mut self, rows: &[u32], mark: impl Fn(&mut ChannelInfo)) {
         let mut next = 0;
         for &row in rows {
             if let Some(link) = self.link_of(row) {
                 let channels = &mut self.links[link].channels;
-                // Rows mostly come in stretches, which spares the search.
+                // Rows mostly follow each other, so the next channel is tried before a search.
                 if channels.get(next).is_none_or(|channel| channel.row != row) {
                     next = channels.partition_point(|channel| channel.row < row);
                 }
@@ -105,15 +109,15 @@ impl Shape {
 }
 
 impl View<'_> {
-    /// Makes unknown what a silent process has a part in: rates, and whatever is about the present.
-    /// Totals stand as they were last heard, and shares are those of the workers that report.
+    /// Sets to `None` the rates and the present values that a silent process contributes to.
+    /// Totals keep their last known values, and shares cover only the workers that report.
     pub(super) fn leave_out_the_missing(
         &self,
         operators: &mut [OperatorStatus],
         links: &mut [LinkStatus],
     ) {
-        for &position in &self.reading.missing.silent_operators {
-            let operator = &mut operators[position];
+        for &position in &self.aggregate.missing.silent_operators {
+            let operator = &mut operators[position.index()];
             (
                 operator.records_in_per_second,
                 operator.records_out_per_second,
@@ -125,8 +129,8 @@ impl View<'_> {
                 .iter_mut()
                 .for_each(|gauge| gauge.value = None);
         }
-        for &position in &self.reading.missing.silent_links {
-            let link = &mut links[position];
+        for &position in &self.aggregate.missing.silent_links {
+            let link = &mut links[position.index()];
             (
                 link.records_per_second,
                 link.messages_per_second,

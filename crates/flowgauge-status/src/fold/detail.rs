@@ -7,20 +7,21 @@ use flowgauge_proto::{ChannelSample, Sample};
 use super::{
     channels::{in_use, rows, was_flagged},
     gauges::Gauges,
-    history::{Counters, Span, row_of},
-    pressure::OVERLOADED,
-    shape::{ChannelShape, LinkShape, Shape},
-    times::{seconds, share},
+    history::{Counters, Period, row_of},
+    index::{ChannelInfo, LinkInfo, TopologyIndex},
 };
-use crate::model::{Activity, ChannelStatus, State, Status, WorkerStatus};
+use crate::model::{
+    Activity, ChannelStatus, LinkId, OVERLOADED, OperatorId, State, Status, WorkerStatus, seconds,
+    share,
+};
 
-/// About as many channels as a snapshot keeps, shared evenly among the links.
+/// Roughly how many channels a snapshot keeps. Each link gets an equal number.
 const CHANNELS_KEPT: usize = 2048;
 const MOST_KEPT_PER_LINK: usize = 256;
 
 /// The workers and the chosen channels of one sample, grouped by operator and by link.
 #[derive(Debug, Default)]
-pub(crate) struct Parts {
+pub(crate) struct DetailRows {
     pub(crate) workers: Vec<WorkerRow>,
     pub(crate) worker_ends: Vec<usize>,
     pub(super) gauges: Gauges,
@@ -35,11 +36,10 @@ pub(crate) struct WorkerRow {
     pub(crate) row: u32,
     pub(crate) state: State,
     pub(crate) activity: Option<Activity>,
-    /// Unlike `activity`, it also holds for a worker that the run's end cut short.
+    /// Unlike `activity`, this stays set for a worker that was blocked when the run ended.
     pub(crate) is_blocked: bool,
     pub(crate) activity_nanos: u64,
-    /// The position of a link.
-    pub(crate) waits_on: Option<u32>,
+    pub(crate) waits_on: Option<LinkId>,
     pub(crate) records_in: u64,
     pub(crate) records_out: u64,
     pub(crate) cpu_nanos: Option<u64>,
@@ -54,7 +54,7 @@ impl WorkerRow {
 
 #[derive(Clone, Copy, Debug)]
 struct ChannelRow {
-    shape: ChannelShape,
+    info: ChannelInfo,
     maximum: u64,
     in_flight: u64,
     queued: u64,
@@ -78,34 +78,34 @@ pub(crate) struct ChannelPicker {
 }
 
 impl ChannelPicker {
-    pub(crate) fn new(shape: &Shape, parts: &mut Parts) -> Self {
-        let per_link = (CHANNELS_KEPT / shape.links.len().max(1)).clamp(1, MOST_KEPT_PER_LINK);
-        parts.channels.reserve_exact(
-            shape
+    pub(crate) fn new(topology: &TopologyIndex, details: &mut DetailRows) -> Self {
+        let per_link = (CHANNELS_KEPT / topology.links.len().max(1)).clamp(1, MOST_KEPT_PER_LINK);
+        details.channels.reserve_exact(
+            topology
                 .links
                 .iter()
                 .map(|link| link.channels.len().min(per_link))
                 .sum(),
         );
-        parts.channel_ends.reserve_exact(shape.links.len());
+        details.channel_ends.reserve_exact(topology.links.len());
         Self {
             per_link,
             scores: Vec::new(),
         }
     }
 
-    /// `waits` holds each channel's blocked and starved nanoseconds in the window, or is empty.
+    /// `waits` contains each channel's blocked and starved nanoseconds in the window, or is empty.
     pub(crate) fn pick(
         &mut self,
-        link: &LinkShape,
+        link: &LinkInfo,
         sample: &Sample,
         waits: &[(u64, u64)],
         window: u64,
-        parts: &mut Parts,
+        details: &mut DetailRows,
     ) {
         let has_ended = State::from(sample.state()).has_ended();
         let score = |index: usize, row: &ChannelSample| {
-            let (blocked, span, used, room) = match has_ended {
+            let (blocked, period, used, room) = match has_ended {
                 true => (
                     row.blocked_nanos,
                     sample.elapsed_nanos,
@@ -118,7 +118,7 @@ impl ChannelPicker {
                 (true, _) => row.queued as f32,
                 (false, 0) => f32::from(row.overloaded),
                 (false, _) => {
-                    blocked as f32 / span.max(1) as f32
+                    blocked as f32 / period.max(1) as f32
                         + used as f32 / room.max(1) as f32
                         + f32::from(row.overloaded)
                 }
@@ -141,22 +141,24 @@ impl ChannelPicker {
             }
             self.scores.sort_unstable_by(order);
         }
-        parts.channels.extend(self.scores.iter().map(|&(_, index)| {
-            let shape = link.channels[index];
-            ChannelRow::new(
-                shape,
-                &sample.channels[shape.row as usize],
-                row_of(waits, index),
-            )
-        }));
-        parts.channel_ends.push(parts.channels.len() as u32);
+        details
+            .channels
+            .extend(self.scores.iter().map(|&(_, index)| {
+                let info = link.channels[index];
+                ChannelRow::new(
+                    info,
+                    &sample.channels[info.row as usize],
+                    row_of(waits, index),
+                )
+            }));
+        details.channel_ends.push(details.channels.len() as u32);
     }
 }
 
 impl ChannelRow {
-    fn new(shape: ChannelShape, row: &ChannelSample, (blocked, starved): (u64, u64)) -> Self {
+    fn new(info: ChannelInfo, row: &ChannelSample, (blocked, starved): (u64, u64)) -> Self {
         Self {
-            shape,
+            info,
             maximum: row.maximum,
             in_flight: row.in_flight,
             queued: row.queued,
@@ -167,7 +169,7 @@ impl ChannelRow {
             mean_utilization: row.filled_nanos as f32 / row.observed_nanos as f32,
             flagged: row.overloaded,
             was_flagged: was_flagged(row),
-            retired: shape.has_retired(row),
+            retired: info.has_retired(row),
             stale: row.stale,
         }
     }
@@ -176,27 +178,30 @@ impl ChannelRow {
 /// What a snapshot needs to answer for single workers and channels.
 #[derive(Debug)]
 pub(crate) struct Detail {
-    pub(crate) parts: Arc<Parts>,
+    pub(crate) details: Arc<DetailRows>,
     pub(crate) from: Arc<Counters>,
     pub(crate) to: Arc<Counters>,
 }
 
 impl Detail {
-    fn span(&self) -> Span<'_> {
-        Span {
+    fn period(&self) -> Period<'_> {
+        Period {
             from: &self.from,
             to: &self.to,
         }
     }
 
-    pub(crate) fn workers(&self, operator: usize, status: &Status) -> Vec<WorkerStatus> {
-        let ends = &self.parts.worker_ends;
-        let rows = &self.parts.workers
-            [operator.checked_sub(1).map_or(0, |before| ends[before])..ends[operator]];
+    pub(crate) fn workers(&self, operator: OperatorId, status: &Status) -> Vec<WorkerStatus> {
+        let ends = &self.details.worker_ends;
+        let rows = &self.details.workers[operator
+            .index()
+            .checked_sub(1)
+            .map_or(0, |before| ends[before])
+            ..ends[operator.index()]];
         let counts_in = rows.iter().any(|worker| worker.records_in > 0);
         let counts_out = rows.iter().any(|worker| worker.records_out > 0);
         let worker_status = |worker: &WorkerRow| {
-            let times = self.span().worker(worker.row as usize);
+            let times = self.period().worker(worker.row as usize);
             let lived = times.lived();
             let activity = worker.activity.filter(|_| !status.run.state.has_ended());
             WorkerStatus {
@@ -206,7 +211,7 @@ impl Detail {
                 activity_seconds: activity.map(|_| seconds(worker.activity_nanos as f64)),
                 waits_on: activity
                     .and(worker.waits_on)
-                    .map(|link| status.links[link as usize].to_ref()),
+                    .map(|link| status.links[link].to_ref()),
                 busy: share(times.busy, lived),
                 starved: share(times.starved(), lived),
                 blocked: share(times.blocked, lived),
@@ -217,25 +222,27 @@ impl Detail {
                 records_in: counts_in.then_some(worker.records_in),
                 records_out: counts_out.then_some(worker.records_out),
                 cpu_seconds: worker.cpu_nanos.map(|nanos| seconds(nanos as f64)),
-                silent_seconds: activity.and(self.span().silent_seconds(worker.row as usize)),
-                gauges: self.parts.gauges.of_worker(operator, worker.index),
+                silent_seconds: activity.and(self.period().silent_seconds(worker.row as usize)),
+                gauges: self.details.gauges.of_worker(operator, worker.index),
                 stale: worker.stale,
             }
         };
         rows.iter().map(worker_status).collect()
     }
 
-    pub(crate) fn channels(&self, position: usize, status: &Status) -> Vec<ChannelStatus> {
-        let ends = &self.parts.channel_ends;
-        let first = position.checked_sub(1).map_or(0, |before| ends[before]);
+    pub(crate) fn channels(&self, position: LinkId, status: &Status) -> Vec<ChannelStatus> {
+        let ends = &self.details.channel_ends;
+        let first = position
+            .index()
+            .checked_sub(1)
+            .map_or(0, |before| ends[before]);
         let (link, whole_run) = (&status.links[position], status.run.state.has_ended());
         let channel_status = |row: &ChannelRow| {
-            let (sees_sender, sees_receiver) =
-                (!row.shape.sender_remote, !row.shape.receiver_remote);
+            let (sees_sender, sees_receiver) = (!row.info.sender_remote, !row.info.receiver_remote);
             let sees_queue =
-                sees_sender && !row.shape.queue_unknown && (sees_receiver || link.queued.is_some());
+                sees_sender && !row.info.queue_unknown && (sees_receiver || link.queued.is_some());
             let (blocked, starved) = if whole_run { row.whole_run } else { row.recent };
-            let blocked = share(blocked.into(), self.span().nanos()).filter(|_| sees_sender);
+            let blocked = share(blocked.into(), self.period().nanos()).filter(|_| sees_sender);
             let utilization = match whole_run {
                 true => row
                     .mean_utilization
@@ -245,10 +252,10 @@ impl Detail {
             };
             let waited_on = blocked.is_some_and(|blocked| blocked > OVERLOADED);
             ChannelStatus {
-                source_worker: row.shape.source_worker(),
-                target_worker: row.shape.target_worker(),
+                source_worker: row.info.source_worker(),
+                target_worker: row.info.target_worker(),
                 blocked,
-                starved: share(starved.into(), self.span().nanos()).filter(|_| sees_receiver),
+                starved: share(starved.into(), self.period().nanos()).filter(|_| sees_receiver),
                 overloaded: match whole_run {
                     true => waited_on || row.was_flagged,
                     false => !row.retired && (waited_on || row.flagged),
@@ -263,7 +270,7 @@ impl Detail {
                 stale: row.stale,
             }
         };
-        self.parts.channels[first as usize..ends[position] as usize]
+        self.details.channels[first as usize..ends[position.index()] as usize]
             .iter()
             .map(channel_status)
             .collect()

@@ -1,8 +1,8 @@
-//! Why a fold refuses its input.
+//! Why a topology or a sample is refused.
 
 use crate::model::State;
 
-/// Why a fold refused its input. The fold is then as it was before.
+/// Why a pipeline refused a topology or a sample. The pipeline is then unchanged.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum FoldError {
@@ -14,7 +14,7 @@ pub enum FoldError {
     OutOfOrder {
         /// The number of the sample that was refused.
         sequence: u64,
-        /// The number of the one before it.
+        /// The number of the sample before it.
         latest: u64,
     },
     /// A sample has rows that the topology lacks, or lacks rows that an earlier sample had.
@@ -55,9 +55,9 @@ pub enum FoldError {
     /// One of the topology's lists is too long.
     #[error("the run has more {items} than the limit of {limit}")]
     TooMany {
-        /// What the list holds.
+        /// What the list contains.
         items: &'static str,
-        /// The most that it may hold.
+        /// The most items that the list may have.
         limit: usize,
     },
     /// Scopes nest too deeply.

@@ -2,38 +2,38 @@
 
 use flowgauge_proto::Sample;
 
-use crate::model::{GaugeStatus, Name};
+use crate::model::{GaugeStatus, Name, OperatorId, ids};
 
 /// The most names that one operator shows.
-const NAMES: usize = 16;
+const MOST_NAMES: usize = 16;
 
 #[derive(Debug)]
-struct Part {
-    operator: usize,
+struct Contribution {
+    operator: OperatorId,
     worker: Option<u32>,
     highest: bool,
     figure: GaugeStatus,
 }
 
-/// The parts in one sample, in the order of their operators.
+/// What each worker contributes to each gauge in one sample, in the order of their operators.
 #[derive(Debug, Default)]
-pub(crate) struct Gauges(Vec<Part>);
+pub(crate) struct Gauges(Vec<Contribution>);
 
 impl Gauges {
     pub(crate) fn read(sample: &Sample) -> Self {
-        let (mut parts, mut names) = (Vec::new(), Vec::<Name>::new());
-        for (operator, row) in sample.operators.iter().enumerate() {
+        let (mut contributions, mut names) = (Vec::new(), Vec::<Name>::new());
+        for (operator, row) in ids(sample.operators.len()).zip(&sample.operators) {
             names.clear();
             for gauge in &row.gauges {
                 let name = match names.iter().find(|name| ***name == *gauge.name) {
                     Some(name) => name.clone(),
-                    None if names.len() == NAMES => continue,
+                    None if names.len() == MOST_NAMES => continue,
                     None => {
                         names.push(gauge.name.as_str().into());
                         names[names.len() - 1].clone()
                     }
                 };
-                parts.push(Part {
+                contributions.push(Contribution {
                     operator,
                     worker: gauge.worker,
                     highest: gauge.highest,
@@ -45,33 +45,36 @@ impl Gauges {
                 });
             }
         }
-        Self(parts)
+        Self(contributions)
     }
 
-    pub(crate) fn of_operator(&self, operator: usize) -> Vec<GaugeStatus> {
-        combine(self.parts(operator))
+    pub(crate) fn of_operator(&self, operator: OperatorId) -> Vec<GaugeStatus> {
+        combine(self.contributions(operator))
     }
 
-    pub(crate) fn of_worker(&self, operator: usize, index: u32) -> Vec<GaugeStatus> {
+    pub(crate) fn of_worker(&self, operator: OperatorId, index: u32) -> Vec<GaugeStatus> {
         combine(
-            self.parts(operator)
-                .filter(|part| part.worker == Some(index)),
+            self.contributions(operator)
+                .filter(|contribution| contribution.worker == Some(index)),
         )
     }
 
-    fn parts(&self, operator: usize) -> impl Iterator<Item = &Part> {
-        let first = self.0.partition_point(|part| part.operator < operator);
+    fn contributions(&self, operator: OperatorId) -> impl Iterator<Item = &Contribution> {
+        let first = self
+            .0
+            .partition_point(|contribution| contribution.operator < operator);
         self.0[first..]
             .iter()
-            .take_while(move |part| part.operator == operator)
+            .take_while(move |contribution| contribution.operator == operator)
     }
 }
 
-/// A figure is unknown only if all of its parts are: a worker that has none keeps nothing.
-fn combine<'a>(parts: impl Iterator<Item = &'a Part>) -> Vec<GaugeStatus> {
+/// Adds up the contributions by name, or takes the highest. A gauge is unknown only if every
+/// contribution to it is unknown.
+fn combine<'a>(contributions: impl Iterator<Item = &'a Contribution>) -> Vec<GaugeStatus> {
     let mut figures: Vec<GaugeStatus> = Vec::new();
-    for part in parts {
-        let by = if part.highest {
+    for contribution in contributions {
+        let by = if contribution.highest {
             u64::max
         } else {
             u64::saturating_add
@@ -79,13 +82,13 @@ fn combine<'a>(parts: impl Iterator<Item = &'a Part>) -> Vec<GaugeStatus> {
         let join = |first: Option<u64>, second| first.into_iter().chain(second).reduce(by);
         match figures
             .iter_mut()
-            .find(|known| known.name == part.figure.name)
+            .find(|known| known.name == contribution.figure.name)
         {
             Some(known) => {
-                known.value = join(known.value, part.figure.value);
-                known.peak = join(known.peak, part.figure.peak);
+                known.value = join(known.value, contribution.figure.value);
+                known.peak = join(known.peak, contribution.figure.peak);
             }
-            None => figures.push(part.figure.clone()),
+            None => figures.push(contribution.figure.clone()),
         }
     }
     figures

@@ -1,10 +1,12 @@
-//! The few earlier readings from which the recent window is taken.
+//! The few earlier counters from which the recent window is taken.
 
 use std::{collections::VecDeque, sync::Arc};
 
 use flowgauge_proto::RunInfo;
+use typed_index_collections::TiVec;
 
-use super::times::{Times, seconds};
+use super::times::Times;
+use crate::model::{ByLink, ByOperator, OperatorId, seconds};
 
 const DEFAULT_WINDOW_NANOS: u64 = 1_000_000_000;
 
@@ -18,12 +20,12 @@ const SLOTS: u64 = 4;
 pub(crate) struct Counters {
     pub(crate) at: u64,
     pub(crate) workers: Vec<Times>,
-    /// By worker, how long before `at` its times stop. Empty if none reports late.
+    /// For each worker, how long before `at` it last reported. Empty if no worker is late.
     pub(crate) late: Vec<u64>,
-    /// For how long a collector has heard from no process, while `at` stood still.
+    /// For how long a collector has heard from no process. `at` does not advance in that time.
     pub(crate) unheard: u64,
-    pub(crate) operators: Vec<OperatorCounters>,
-    pub(crate) links: Vec<LinkCounters>,
+    pub(crate) operators: ByOperator<OperatorCounters>,
+    pub(crate) links: ByLink<LinkCounters>,
     /// The waits of single channels, for the links that have had any.
     pub(crate) waits: Vec<ChannelWaits>,
     pub(crate) process_cpu: Option<u64>,
@@ -89,14 +91,14 @@ impl ChannelWaits {
     }
 }
 
-/// The stretch between two readings.
+/// The time between two samples, with the counters at both ends.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Span<'a> {
+pub(crate) struct Period<'a> {
     pub(crate) from: &'a Counters,
     pub(crate) to: &'a Counters,
 }
 
-impl Span<'_> {
+impl Period<'_> {
     pub(crate) fn nanos(&self) -> f64 {
         self.to.at.saturating_sub(self.from.at) as f64
     }
@@ -122,8 +124,8 @@ impl Span<'_> {
         now.since(&before)
     }
 
-    /// The length of the stretch that [`worker`](Self::worker) covers. It differs from that of the
-    /// span if the worker reports late, and is 0 if it has been silent throughout.
+    /// The length of time that [`worker`](Self::worker) covers. It differs from that of the
+    /// period if the worker reports late, and is 0 if it has been silent throughout.
     pub(crate) fn reported_nanos(&self, row: usize) -> f64 {
         let until = |counters: &Counters| counters.at.saturating_sub(row_of(&counters.late, row));
         until(self.to).saturating_sub(until(self.from)) as f64
@@ -141,13 +143,19 @@ impl Span<'_> {
     }
 
     /// The time of all workers of an operator, those that have ended included.
-    pub(crate) fn operator(&self, position: usize) -> Times {
-        let now = row_of(&self.to.operators, position);
+    pub(crate) fn operator(&self, position: OperatorId) -> Times {
+        let now = row_or_zero(&self.to.operators, position);
         now.times
-            .since(&row_of(&self.from.operators, position).times)
+            .since(&row_or_zero(&self.from.operators, position).times)
     }
 }
 
+/// The counters of an operator or a link. They are zero if it was declared after they were taken.
+pub(crate) fn row_or_zero<I: Into<usize>, T: Copy + Default>(rows: &TiVec<I, T>, id: I) -> T {
+    row_of(&rows.raw, id.into())
+}
+
+/// The same for a list that is indexed by number.
 pub(crate) fn row_of<T: Copy + Default>(rows: &[T], position: usize) -> T {
     rows.get(position).copied().unwrap_or_default()
 }
@@ -177,16 +185,16 @@ impl History {
         }
     }
 
-    /// How far back a window can begin, with room to find the first sample of that slot.
+    /// How far back a window can begin, plus one slot, in which to find the sample that begins it.
     pub(crate) fn reach(&self) -> u64 {
         self.window.saturating_mul(7) / 4
     }
 
     /// Where the window that ends at `now` begins. Older checkpoints are dropped.
     ///
-    /// That is the oldest checkpoint within the window, or the newest if none is. Samples that come
-    /// about a window apart would leave a mere sliver after an extra one, so the window may then
-    /// stretch by half.
+    /// That is the oldest checkpoint within the window, or the newest if none is within it. If
+    /// that would leave less than half a window, as when samples come about a window apart and an
+    /// extra sample falls between them, the window may be up to half as long again.
     pub(crate) fn window_start(&mut self, now: u64) -> Arc<Counters> {
         while self.checkpoints.len() > 1 {
             let (age, next_age) = (now - self.checkpoints[0].at, now - self.checkpoints[1].at);
@@ -200,7 +208,7 @@ impl History {
     }
 
     /// The checkpoint nearest to the middle of the window that ends at `now`, if it has one inside.
-    pub(crate) fn middle(&self, now: u64) -> Option<Arc<Counters>> {
+    pub(crate) fn middle(&self, now: u64) -> Option<&Counters> {
         let middle = self.checkpoints[0].at.midpoint(now);
         let inside = self
             .checkpoints
@@ -209,7 +217,7 @@ impl History {
             .filter(|checkpoint| checkpoint.at < now);
         inside
             .min_by_key(|checkpoint| checkpoint.at.abs_diff(middle))
-            .cloned()
+            .map(|checkpoint| &**checkpoint)
     }
 
     /// Forgets all that came before `counters`, at which the window then begins.

@@ -7,7 +7,7 @@ use crate::model::{LineStatus, OperatorStatus};
 /// The most lines in a status.
 const MOST_LINES: usize = 100;
 
-/// The lines whose operators have worked longest, and of equals the first to be declared.
+/// The lines whose operators have worked longest, with ties in the order of declaration.
 pub(super) fn group(operators: &[OperatorStatus]) -> Vec<LineStatus> {
     let (mut lines, mut positions) = (Vec::<LineStatus>::new(), HashMap::new());
     let (mut last_place, mut position) = (None, 0);
@@ -15,7 +15,7 @@ pub(super) fn group(operators: &[OperatorStatus]) -> Vec<LineStatus> {
         let Some(location) = &operator.location else {
             continue;
         };
-        // Neighbours mostly share a line, which spares hashing its path.
+        // Consecutive operators mostly share a line, and then the file's path need not be hashed again.
         let place = (&*location.file, location.line);
         if last_place.replace(place) != Some(place) {
             position = *positions.entry(place).or_insert(lines.len());

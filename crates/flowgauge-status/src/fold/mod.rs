@@ -1,41 +1,218 @@
-//! From a run's topology and samples to its snapshots.
+//! Samples to figures. The fold draws no conclusions.
 //!
-//! A sample is read once, into a [`Reading`]. A [`View`] of that reading over the recent window, or
-//! over the whole run, gives the figures, and the diagnosis adds its conclusions to them.
+//! Each sample is summed up once, into an [`Aggregate`]. A [`View`] compares that with earlier counters,
+//! to give the figures of the recent window or of the whole run.
 
-pub(crate) mod channels;
+pub(crate) mod aggregate;
+mod channels;
 mod coverage;
-pub(crate) mod declared;
 pub(crate) mod detail;
 mod error;
 mod gauges;
 mod heat;
+pub(crate) mod histogram;
 pub(crate) mod history;
-pub(crate) mod lengths;
+mod index;
 mod lines;
 mod links;
+mod measures;
 pub(crate) mod operators;
-pub(crate) mod pressure;
-pub(crate) mod reading;
+mod pressure;
 mod records;
 mod scopes;
-pub(crate) mod shape;
 mod threads;
-pub(crate) mod times;
-pub(crate) mod view;
-pub(crate) mod workers;
+mod times;
+pub(crate) mod validator;
+mod view;
+mod waits;
+mod workers;
 
-use flowgauge_proto::Sample;
+use std::sync::Arc;
+
+use flowgauge_proto::{RunInfo, Sample, Topology};
 
 pub use self::error::FoldError;
+use self::{
+    aggregate::Aggregate,
+    detail::Detail,
+    history::{Counters, History, Period},
+    index::TopologyIndex,
+    validator::TopologyValidator,
+    view::View,
+    waits::SampledWaits,
+    workers::WorkerAggregator,
+};
+use crate::model::{CurrentWaits, Graph, State};
 
-/// The numbers of a sample's operator, worker and channel rows, if each is from `before` to `declared`.
+/// What is kept of one run's topology and samples.
+#[derive(Debug)]
+pub(crate) struct Fold {
+    validator: TopologyValidator,
+    topology: TopologyIndex,
+    history: History,
+    aggregator: WorkerAggregator,
+    aggregate: Aggregate,
+    /// The counters at the start of the recent window, and at the start of the run.
+    window_start: Arc<Counters>,
+    run_start: Arc<Counters>,
+    /// The time of the sample before the newest.
+    previous: u64,
+}
+
+impl Fold {
+    pub(crate) fn new(info: &RunInfo) -> Self {
+        Self {
+            validator: TopologyValidator::default(),
+            topology: TopologyIndex::default(),
+            history: History::new(info),
+            aggregator: WorkerAggregator::default(),
+            aggregate: Aggregate {
+                state: State::Running,
+                ..Aggregate::default()
+            },
+            window_start: Arc::default(),
+            run_start: Arc::default(),
+            previous: 0,
+        }
+    }
+
+    /// Adds what is new in the topology. It shows from the next sample on.
+    pub(crate) fn extend(&mut self, topology: &Topology) -> Result<(), FoldError> {
+        self.check_running()?;
+        self.validator.admit(topology)
+    }
+
+    /// Checks that `sample` may come next.
+    pub(crate) fn check(&self, sample: &Sample) -> Result<(), FoldError> {
+        self.check_running()?;
+        let (sequence, latest) = (sample.sequence, self.aggregate.sequence);
+        if sequence != 0 && sequence <= latest {
+            return Err(FoldError::OutOfOrder { sequence, latest });
+        }
+        check_rows(sample, self.validator.rows(), self.aggregate.rows).map(drop)
+    }
+
+    /// Takes a sample that has passed [`check`](Self::check).
+    pub(crate) fn push(&mut self, sample: &Sample) {
+        self.topology.extend(self.validator.take_new());
+        if let Some(coverage) = &sample.coverage {
+            self.topology.cover(coverage);
+        }
+        self.previous = self.aggregate.counters.at;
+        let now = sample.elapsed_nanos.max(self.previous);
+        self.window_start = self.history.window_start(now);
+        self.read(sample, now);
+        if self.aggregate.missing.jumped_at > self.window_start.at {
+            // Totals have jumped within the window, so a new window begins now.
+            self.window_start = self.history.restart(&self.aggregate.counters);
+            self.read(sample, now);
+        }
+        self.history.offer(&self.aggregate.counters);
+    }
+
+    /// Ends a run whose samples stop without an end.
+    pub(crate) fn interrupt(&mut self) {
+        self.aggregate.state = State::Interrupted;
+    }
+
+    pub(crate) fn has_ended(&self) -> bool {
+        self.aggregate.state.has_ended()
+    }
+
+    /// The number of the newest sample.
+    pub(crate) fn sequence(&self) -> u64 {
+        self.aggregate.sequence
+    }
+
+    pub(crate) fn graph(&self) -> &Arc<Graph> {
+        &self.topology.graph
+    }
+
+    /// The age of the oldest sample on which the figures of the recent window can depend.
+    pub(crate) fn reach_nanos(&self) -> u64 {
+        self.history.reach()
+    }
+
+    /// The source of the figures over the recent window.
+    pub(crate) fn window(&self) -> View<'_> {
+        View {
+            period: Period {
+                from: &self.window_start,
+                to: &self.aggregate.counters,
+            },
+            middle: self.history.middle(self.aggregate.counters.at),
+            whole_run: false,
+            ..self.whole_run()
+        }
+    }
+
+    /// The source of the figures over the whole run so far.
+    pub(crate) fn whole_run(&self) -> View<'_> {
+        View {
+            topology: &self.topology,
+            aggregate: &self.aggregate,
+            period: Period {
+                from: &self.run_start,
+                to: &self.aggregate.counters,
+            },
+            middle: None,
+            previous: self.previous,
+            whole_run: true,
+            state: self.aggregate.state,
+        }
+    }
+
+    /// The waits in `sample`, which must be the newest.
+    pub(crate) fn waits<'a>(&'a self, sample: &'a Sample) -> impl CurrentWaits + 'a {
+        SampledWaits {
+            topology: &self.topology,
+            aggregate: &self.aggregate,
+            sample,
+        }
+    }
+
+    /// Single workers and channels: over the recent window, or over the whole run once it has ended.
+    pub(crate) fn detail(&self) -> Detail {
+        let from = if self.has_ended() {
+            &self.run_start
+        } else {
+            &self.window_start
+        };
+        Detail {
+            details: self.aggregate.details.clone(),
+            from: from.clone(),
+            to: self.aggregate.counters.clone(),
+        }
+    }
+
+    fn read(&mut self, sample: &Sample, now: u64) {
+        // The old value is freed first, so that the new one can reuse its memory.
+        self.aggregate = Aggregate::default();
+        self.aggregate = Aggregate::new(
+            &self.topology,
+            sample,
+            now,
+            &self.window_start,
+            &mut self.aggregator,
+        );
+    }
+
+    fn check_running(&self) -> Result<(), FoldError> {
+        match self.aggregate.state {
+            state if state.has_ended() => Err(FoldError::Ended(state)),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Counts a sample's operator, worker and channel rows. Fails if a count is below that in `before`,
+/// the sample before, or above that in `declared`, the topology.
 pub fn check_rows(
     sample: &Sample,
     declared: [usize; 3],
     before: [usize; 3],
 ) -> Result<[usize; 3], FoldError> {
-    let counts = reading::rows(sample);
+    let counts = aggregate::rows(sample);
     for (list, item) in ["operator", "worker", "channel"].into_iter().enumerate() {
         let (rows, declared, before) = (counts[list], declared[list], before[list]);
         if !(before..=declared).contains(&rows) {

@@ -1,16 +1,14 @@
-//! What single channels say about their link, which its sums would hide.
+//! The pressure on a link's single channels, which the link's sums would hide.
 
 use flowgauge_proto::{ChannelSample, Sample};
 
 use super::{
     channels::{rows, was_flagged},
-    history::{Span, row_of},
-    shape::{ChannelShape, Shape},
-    times::{Times, share},
+    history::{Period, row_or_zero},
+    index::{ChannelInfo, TopologyIndex},
+    times::Times,
 };
-
-/// The share of time above which waiting makes a link or a channel overloaded.
-pub(crate) const OVERLOADED: f64 = 0.1;
+use crate::model::{LinkId, OVERLOADED, share};
 
 /// A link's channels over the recent window, or over the whole run.
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,7 +17,7 @@ pub(crate) struct Pressure {
     pub(crate) peak_utilization: f64,
     /// Channels that the engine flagged.
     pub(crate) flagged: u32,
-    /// Other channels that were waited on for too long.
+    /// Channels without that flag that were blocked for more than [`OVERLOADED`] of the time.
     pub(crate) waited_on: u32,
     /// The blocked share of the channel that was waited on most.
     pub(crate) worst_blocked: f32,
@@ -31,7 +29,7 @@ pub(crate) struct Pressure {
 }
 
 impl Pressure {
-    pub(crate) fn see_fill(&mut self, part: u64, whole: u64) {
+    pub(crate) fn record_fill(&mut self, part: u64, whole: u64) {
         let (part, whole) = (part as f64, whole as f64);
         if part > self.peak_utilization * whole {
             self.peak_utilization = (part / whole).min(1.0);
@@ -44,29 +42,29 @@ impl Pressure {
 }
 
 /// Weighs the waits on the channels of one link.
-pub(crate) struct PressureGauge<'a> {
-    pub(crate) shape: &'a Shape,
+pub(crate) struct PressureCalculator<'a> {
+    pub(crate) topology: &'a TopologyIndex,
     pub(crate) sample: &'a Sample,
-    pub(crate) position: usize,
-    pub(crate) span: Span<'a>,
+    pub(crate) position: LinkId,
+    pub(crate) period: Period<'a>,
 }
 
-/// One channel's waits in a span.
-struct Waited<'a> {
-    channel: &'a ChannelShape,
+/// One channel's waits in a period.
+struct ChannelWaited<'a> {
+    channel: &'a ChannelInfo,
     blocked: u64,
     starved: u64,
     flagged: bool,
 }
 
-impl<'a> PressureGauge<'a> {
-    /// `waits` holds each channel's blocked and starved nanoseconds in the window.
+impl<'a> PressureCalculator<'a> {
+    /// `waits` contains each channel's blocked and starved nanoseconds in the window.
     pub(crate) fn add_recent(&self, waits: &[(u64, u64)], pressure: &mut Pressure) {
         let open = self
             .rows()
             .zip(waits)
             .filter(|((channel, row), _)| !channel.has_retired(row));
-        let waited = open.map(|((channel, row), &(blocked, starved))| Waited {
+        let waited = open.map(|((channel, row), &(blocked, starved))| ChannelWaited {
             channel,
             blocked,
             starved,
@@ -76,7 +74,7 @@ impl<'a> PressureGauge<'a> {
     }
 
     pub(crate) fn add_whole_run(&self, pressure: &mut Pressure) {
-        let waited = self.rows().map(|(channel, row)| Waited {
+        let waited = self.rows().map(|(channel, row)| ChannelWaited {
             channel,
             blocked: row.blocked_nanos,
             starved: row.starved_nanos,
@@ -85,21 +83,21 @@ impl<'a> PressureGauge<'a> {
         self.add(waited, pressure);
     }
 
-    fn rows(&self) -> impl Iterator<Item = (&'a ChannelShape, &'a ChannelSample)> {
-        rows(&self.shape.links[self.position], self.sample)
+    fn rows(&self) -> impl Iterator<Item = (&'a ChannelInfo, &'a ChannelSample)> {
+        rows(&self.topology.links[self.position], self.sample)
     }
 
-    fn add(&self, channels: impl Iterator<Item = Waited<'a>>, pressure: &mut Pressure) {
-        let (span, ends) = (self.span, self.shape.graph.links[self.position]);
-        let nanos = span.nanos();
+    fn add(&self, channels: impl Iterator<Item = ChannelWaited<'a>>, pressure: &mut Pressure) {
+        let (period, ends) = (self.period, self.topology.graph.links[self.position]);
+        let nanos = period.nanos();
         if nanos == 0.0 {
             return;
         }
-        let senders = span.operator(ends.source).lived();
-        let receivers = span.operator(ends.target);
-        let port_starved = row_of(&span.to.links, self.position)
+        let senders = period.operator(ends.source).lived();
+        let receivers = period.operator(ends.target);
+        let port_starved = row_or_zero(&period.to.links, self.position)
             .port_starved
-            .saturating_sub(row_of(&span.from.links, self.position).port_starved);
+            .saturating_sub(row_or_zero(&period.from.links, self.position).port_starved);
         let on_port = share(port_starved as f64, receivers.starved_named).unwrap_or_default();
         let starved_share = |times: &Times, by_name: u64| {
             let named = (by_name as f64 + times.starved_named * on_port).min(times.starved_named);
@@ -107,7 +105,7 @@ impl<'a> PressureGauge<'a> {
         };
 
         let (mut total, mut worst, mut weighted, mut overlap) = (0.0, 0.0_f64, 0.0, 0.0);
-        for Waited {
+        for ChannelWaited {
             channel,
             blocked,
             starved,
@@ -118,9 +116,9 @@ impl<'a> PressureGauge<'a> {
             pressure.waited_on += u32::from(!flagged && blocked > OVERLOADED * nanos);
             let receiver = channel
                 .target_worker()
-                .and_then(|index| self.shape.operators[ends.target].worker_row(index));
+                .and_then(|index| self.topology.operators[ends.target].worker_row(index));
             let starved = match receiver {
-                Some(row) => starved_share(&span.worker(row), starved),
+                Some(row) => starved_share(&period.worker(row), starved),
                 None => starved_share(&receivers, starved),
             };
             let could_wait = if channel.source_worker().is_some() {

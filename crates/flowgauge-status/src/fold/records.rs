@@ -3,12 +3,9 @@
 use flowgauge_proto::PortSample;
 
 use super::{
-    channels::LinkReading,
-    history::Counters,
-    shape::{LinkShape, Shape},
-    workers::OperatorReading,
+    channels::LinkAggregate, history::Counters, index::TopologyIndex, workers::OperatorAggregate,
 };
-use crate::model::PortStatus;
+use crate::model::{ByLink, ByOperator, LinkId, OperatorId, PortStatus};
 
 /// Records and bytes, each unknown if it is not counted.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,7 +20,7 @@ impl Volume {
         bytes: Some(0),
     };
 
-    /// A count of 0 beside some messages means that it is not kept.
+    /// A count of 0 although there were messages means that the engine does not keep that count.
     fn counted(messages: u64, records: u64, bytes: u64) -> Self {
         let known = |count: u64| (count > 0 || messages == 0).then_some(count);
         Self {
@@ -52,26 +49,26 @@ impl Volume {
 /// The counts of links, as operators and scopes need them.
 #[derive(Clone, Copy)]
 pub(crate) struct Traffic<'a> {
-    pub(crate) shape: &'a Shape,
-    pub(crate) links: &'a [LinkReading],
+    pub(crate) topology: &'a TopologyIndex,
+    pub(crate) links: &'a ByLink<LinkAggregate>,
     pub(crate) counters: &'a Counters,
 }
 
 impl<'a> Traffic<'a> {
-    pub(crate) fn sent(self, link: usize) -> Volume {
+    pub(crate) fn sent(self, link: LinkId) -> Volume {
         let totals = &self.counters.links[link];
         let volume = Volume::counted(totals.messages, totals.records, totals.bytes);
-        if self.shape.links[link].sees_senders {
+        if self.topology.links[link].sees_senders {
             volume
         } else {
             Volume::default()
         }
     }
 
-    pub(crate) fn taken(self, link: usize) -> Volume {
-        let (messages, reading) = (self.counters.links[link].taken_messages, &self.links[link]);
-        let volume = Volume::counted(messages, reading.taken_records, reading.taken_bytes);
-        if self.shape.links[link].sees_receivers {
+    pub(crate) fn taken(self, link: LinkId) -> Volume {
+        let (messages, aggregate) = (self.counters.links[link].taken_messages, &self.links[link]);
+        let volume = Volume::counted(messages, aggregate.taken_records, aggregate.taken_bytes);
+        if self.topology.links[link].sees_receivers {
             volume
         } else {
             Volume::default()
@@ -79,9 +76,9 @@ impl<'a> Traffic<'a> {
     }
 
     /// An operator's output links, in groups that carry copies of the same records.
-    pub(crate) fn copies(self, operator: usize) -> impl Iterator<Item = &'a [usize]> {
-        let links: &[LinkShape] = &self.shape.links;
-        self.shape.operators[operator]
+    pub(crate) fn copies(self, operator: OperatorId) -> impl Iterator<Item = &'a [LinkId]> {
+        let links = &self.topology.links;
+        self.topology.operators[operator]
             .outputs
             .chunk_by(move |&first, &second| {
                 links[first].source_port.is_some()
@@ -89,10 +86,11 @@ impl<'a> Traffic<'a> {
             })
     }
 
-    /// Unknown if the engine did not say whether a link carries copies of what others do.
-    pub(crate) fn sent_once(self, copies: &[usize]) -> Volume {
-        let source = &self.shape.operators[self.shape.graph.links[copies[0]].source];
-        if self.shape.links[copies[0]].source_port.is_none() && source.outputs.len() > 1 {
+    /// What a group of [`copies`](Self::copies) carried, with each record counted once. Unknown if the
+    /// engine did not say whether a link carries copies of what others do.
+    pub(crate) fn sent_once(self, copies: &[LinkId]) -> Volume {
+        let source = &self.topology.operators[self.topology.graph.links[copies[0]].source];
+        if self.topology.links[copies[0]].source_port.is_none() && source.outputs.len() > 1 {
             return Volume::default();
         }
         copies.iter().fold(Volume::NOTHING, |most, &link| {
@@ -103,13 +101,13 @@ impl<'a> Traffic<'a> {
     /// Calls `visit` with each input port and what came through it. A port may come several times.
     fn inputs(
         self,
-        operator: usize,
-        reading: &OperatorReading,
+        operator: OperatorId,
+        aggregate: &OperatorAggregate,
         mut visit: impl FnMut(u32, Volume),
     ) {
-        if !visit_ports(&reading.input_ports, &mut visit) {
-            for &link in &self.shape.operators[operator].inputs {
-                visit(self.shape.graph.links[link].port, self.taken(link));
+        if !visit_ports(&aggregate.input_ports, &mut visit) {
+            for &link in &self.topology.operators[operator].inputs {
+                visit(self.topology.graph.links[link].port, self.taken(link));
             }
         }
     }
@@ -117,14 +115,16 @@ impl<'a> Traffic<'a> {
     /// The same for output ports. Links whose port the engine did not say count under port 0.
     fn outputs(
         self,
-        operator: usize,
-        reading: &OperatorReading,
+        operator: OperatorId,
+        aggregate: &OperatorAggregate,
         mut visit: impl FnMut(u32, Volume),
     ) {
-        if !visit_ports(&reading.output_ports, &mut visit) {
+        if !visit_ports(&aggregate.output_ports, &mut visit) {
             for copies in self.copies(operator) {
                 visit(
-                    self.shape.links[copies[0]].source_port.unwrap_or_default(),
+                    self.topology.links[copies[0]]
+                        .source_port
+                        .unwrap_or_default(),
                     self.sent_once(copies),
                 );
             }
@@ -134,14 +134,14 @@ impl<'a> Traffic<'a> {
     /// An operator's input and output ports, by number.
     pub(crate) fn ports(
         self,
-        operator: usize,
-        reading: &OperatorReading,
+        operator: OperatorId,
+        aggregate: &OperatorAggregate,
     ) -> (Vec<PortStatus>, Vec<PortStatus>) {
         let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
-        self.inputs(operator, reading, |port, volume| {
+        self.inputs(operator, aggregate, |port, volume| {
             add_port(&mut inputs, port, volume)
         });
-        self.outputs(operator, reading, |port, volume| {
+        self.outputs(operator, aggregate, |port, volume| {
             add_port(&mut outputs, port, volume)
         });
         (inputs, outputs)
@@ -171,7 +171,7 @@ fn add_port(ports: &mut Vec<PortStatus>, port: u32, volume: Volume) {
         }
         Err(index) => {
             if ports.is_empty() {
-                // Most operators have one port, and every snapshot holds this list.
+                // Most operators have one port, and every snapshot keeps this list.
                 ports.reserve_exact(1);
             }
             ports.insert(
@@ -188,21 +188,21 @@ fn add_port(ports: &mut Vec<PortStatus>, port: u32, volume: Volume) {
 
 /// Fills in what each operator has taken and sent.
 pub(crate) fn complete(
-    shape: &Shape,
-    links: &[LinkReading],
-    operators: &mut [OperatorReading],
+    topology: &TopologyIndex,
+    links: &ByLink<LinkAggregate>,
+    operators: &mut ByOperator<OperatorAggregate>,
     counters: &mut Counters,
 ) {
-    for (position, reading) in operators.iter_mut().enumerate() {
+    for (position, aggregate) in operators.iter_mut_enumerated() {
         let traffic = Traffic {
-            shape,
+            topology,
             links,
             counters,
         };
         let (mut taken, mut sent) = (Volume::NOTHING, Volume::NOTHING);
-        traffic.inputs(position, reading, |_, volume| taken = taken.plus(volume));
-        traffic.outputs(position, reading, |_, volume| sent = sent.plus(volume));
-        (reading.taken, reading.sent) = (taken, sent);
+        traffic.inputs(position, aggregate, |_, volume| taken = taken.plus(volume));
+        traffic.outputs(position, aggregate, |_, volume| sent = sent.plus(volume));
+        (aggregate.taken, aggregate.sent) = (taken, sent);
         counters.operators[position].records_in = taken.records.unwrap_or_default();
         counters.operators[position].records_out = sent.records.unwrap_or_default();
     }

@@ -1,11 +1,11 @@
 //! The figures of scopes.
 //!
 //! Time adds up, and records do not: only those that cross a scope's border count for it. A flow is
-//! added at the scope of the operator that it touches and taken off again at the scope that holds
+//! added at the scope of the operator that it touches and taken off again at the scope that contains
 //! both of its ends, so that one pass from children to parents gives every scope's sum.
 
 use super::view::View;
-use crate::model::{Heat, OperatorStatus, ScopeStatus, State};
+use crate::model::{GraphScope, Heat, LinkId, OperatorId, OperatorStatus, ScopeStatus, State, ids};
 
 #[derive(Clone, Copy, Default)]
 struct Crossing {
@@ -24,7 +24,7 @@ impl Crossings {
         }
     }
 
-    /// The sum for a scope whose children have been closed, which then counts for its parent.
+    /// Gives a scope's sum, and adds it to the parent's. Call it for children before their parent.
     fn close(&mut self, scope: usize, parent: Option<usize>) -> Option<u64> {
         let Crossing { records, unknown } = self.0[scope];
         if let Some(parent) = parent {
@@ -37,8 +37,8 @@ impl Crossings {
 
 impl View<'_> {
     pub(crate) fn scopes(&self, operators: &[OperatorStatus]) -> Vec<ScopeStatus> {
-        let graph = &self.shape.graph;
-        let empty = |scope: &crate::GraphScope| ScopeStatus {
+        let graph = &self.topology.graph;
+        let empty = |scope: &GraphScope| ScopeStatus {
             id: scope.id.clone(),
             name: scope.name.clone(),
             parent: scope.parent.map(|parent| graph.scopes[parent].id.clone()),
@@ -47,7 +47,7 @@ impl View<'_> {
         let mut scopes: Vec<_> = graph.scopes.iter().map(empty).collect();
         let mut entering = Crossings(vec![Crossing::default(); scopes.len()]);
         let mut leaving = Crossings(entering.0.clone());
-        for (position, operator) in operators.iter().enumerate() {
+        for (position, operator) in ids::<OperatorId>(operators.len()).zip(operators) {
             let Some(scope) = graph.operators[position].scope else {
                 continue;
             };
@@ -93,21 +93,21 @@ impl View<'_> {
         scopes
     }
 
-    /// The scope that holds both ends of each of `links`, if it is the same for all of them.
-    fn all_within(&self, links: &[usize]) -> Option<Option<usize>> {
-        let mut scopes = links.iter().map(|&link| self.shape.links[link].within);
+    /// The scope that contains both ends of each of `links`, if it is the same for all of them.
+    fn all_within(&self, links: &[LinkId]) -> Option<Option<usize>> {
+        let mut scopes = links.iter().map(|&link| self.topology.links[link].within);
         let first = scopes.next().flatten();
         scopes.all(|scope| scope == first).then_some(first)
     }
 
     fn add_inputs(
         &self,
-        position: usize,
+        position: OperatorId,
         operator: &OperatorStatus,
         scope: usize,
         sums: &mut Crossings,
     ) {
-        let links = &self.shape.operators[position].inputs;
+        let links = &self.topology.operators[position].inputs;
         if let Some(within) = self.all_within(links) {
             return sums.add(operator.records_in, scope, within);
         }
@@ -115,26 +115,26 @@ impl View<'_> {
             sums.add(
                 self.traffic().taken(link).records,
                 scope,
-                self.shape.links[link].within,
+                self.topology.links[link].within,
             );
         }
     }
 
     fn add_outputs(
         &self,
-        position: usize,
+        position: OperatorId,
         operator: &OperatorStatus,
         scope: usize,
         sums: &mut Crossings,
     ) {
-        if let Some(within) = self.all_within(&self.shape.operators[position].outputs) {
+        if let Some(within) = self.all_within(&self.topology.operators[position].outputs) {
             return sums.add(operator.records_out, scope, within);
         }
         for copies in self.traffic().copies(position) {
-            // All of these scopes hold the operator, so the one with the lowest position is outermost.
+            // All of these scopes contain the operator, so the one with the lowest position is outermost.
             let outermost = copies
                 .iter()
-                .map(|&link| self.shape.links[link].within)
+                .map(|&link| self.topology.links[link].within)
                 .min()
                 .flatten();
             sums.add(self.traffic().sent_once(copies).records, scope, outermost);

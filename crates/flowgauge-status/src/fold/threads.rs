@@ -1,13 +1,10 @@
-//! Which operators take turns on the same threads.
+//! Which operators take turns on the same threads. A *lane* is one such thread.
 
 use flowgauge_proto::Sample;
 use petgraph::unionfind::UnionFind;
 
-use super::{
-    history::Span,
-    shape::Shape,
-    times::{higher, share},
-};
+use super::{history::Period, index::TopologyIndex, times::higher};
+use crate::model::{OperatorId, share};
 
 /// Empty if no two workers share a lane.
 #[derive(Debug, Default)]
@@ -21,8 +18,8 @@ pub(crate) struct Threads {
     count: usize,
 }
 
-pub(crate) fn read(shape: &Shape, sample: &Sample) -> Threads {
-    // A lane's number comes from outside, so it may not size a list unchecked.
+pub(crate) fn read(topology: &TopologyIndex, sample: &Sample) -> Threads {
+    // A lane's number is input, so it is bounded before it sets the length of a list.
     let limit = sample.lanes.len().max(sample.workers.len());
     let lane_of = |row: u32| {
         sample
@@ -42,13 +39,13 @@ pub(crate) fn read(shape: &Shape, sample: &Sample) -> Threads {
         .iter()
         .for_each(|&(_, lane)| sharers[lane as usize] += 1);
 
-    let operators = shape.operators.len();
+    let operators = topology.operators.len();
     let mut sets = UnionFind::<usize>::new(operators + lanes);
     let mut shares = vec![false; operators];
-    for (position, operator) in shape.operators.iter().enumerate() {
+    for (position, operator) in topology.operators.iter_enumerated() {
         for lane in operator.workers.iter().filter_map(|&(_, row)| lane_of(row)) {
-            sets.union(position, operators + lane as usize);
-            shares[position] |= sharers[lane as usize] > 1;
+            sets.union(position.index(), operators + lane as usize);
+            shares[position.index()] |= sharers[lane as usize] > 1;
         }
     }
     let roots = sets.into_labeling();
@@ -71,25 +68,25 @@ pub(crate) fn read(shape: &Shape, sample: &Sample) -> Threads {
 }
 
 impl Threads {
-    pub(crate) fn group_of(&self, operator: usize) -> Option<u32> {
-        *self.groups.get(operator)?
+    pub(crate) fn group_of(&self, operator: OperatorId) -> Option<u32> {
+        *self.groups.get(operator.index())?
     }
 
-    /// Per group, the share of `span` in which its busiest lane worked.
-    pub(crate) fn loads(&self, span: Span<'_>) -> Vec<Option<f64>> {
+    /// Per group, the share of `period` in which its busiest lane worked.
+    pub(crate) fn loads(&self, period: Period<'_>) -> Vec<Option<f64>> {
         // By lane: its busy time, and the time for which its live workers have reported.
         let mut lanes = vec![(0.0, None); self.lane_groups.len()];
         for &(row, lane) in &self.members {
             let (busy, reported) = &mut lanes[lane as usize];
-            *busy += span.worker(row as usize).busy;
-            if span.is_late(row as usize) {
-                *reported = higher(*reported, Some(span.reported_nanos(row as usize)));
+            *busy += period.worker(row as usize).busy;
+            if period.is_late(row as usize) {
+                *reported = higher(*reported, Some(period.reported_nanos(row as usize)));
             }
         }
         let mut busiest = vec![None; self.count];
         for ((busy, reported), group) in lanes.into_iter().zip(&self.lane_groups) {
             if let &Some(group) = group {
-                let load = share(busy, reported.unwrap_or(span.nanos()));
+                let load = share(busy, reported.unwrap_or(period.nanos()));
                 busiest[group as usize] = higher(busiest[group as usize], load);
             }
         }

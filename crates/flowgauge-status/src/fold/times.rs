@@ -66,15 +66,6 @@ impl From<&proto::Times> for Times {
     }
 }
 
-/// `part / whole`, at most 1. Unknown if there is no whole.
-pub(crate) fn share(part: f64, whole: f64) -> Option<f64> {
-    (whole > 0.0).then(|| (part / whole).min(1.0))
-}
-
-pub(crate) fn seconds(nanos: f64) -> f64 {
-    nanos / 1e9
-}
-
 /// The higher of two values, of which either may be unknown.
 pub(crate) fn higher(first: Option<f64>, second: Option<f64>) -> Option<f64> {
     first.into_iter().chain(second).reduce(f64::max)

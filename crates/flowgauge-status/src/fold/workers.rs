@@ -7,21 +7,21 @@ use flowgauge_proto::{
 };
 
 use super::{
-    detail::{Parts, WorkerRow},
+    detail::{DetailRows, WorkerRow},
+    histogram::summarize,
     history::{Counters, OperatorCounters},
-    lengths::summarize,
+    index::{OperatorInfo, TopologyIndex},
     records::Volume,
-    shape::{OperatorShape, Shape},
     times::Times,
 };
-use crate::model::{self, LengthSummary, State};
+use crate::model::{self, ByOperator, LengthSummary, OperatorId, State};
 
 /// One operator in the newest sample.
 #[derive(Debug, Default)]
-pub(crate) struct OperatorReading {
-    /// By the engine's word or by its workers, whatever the run's own state.
+pub(crate) struct OperatorAggregate {
+    /// As the engine reports it, or else derived from the workers. It ignores the run's state.
     pub(crate) state: State,
-    /// Where its workers are in [`Parts::workers`].
+    /// Where its workers are in [`DetailRows::workers`].
     pub(crate) workers: Range<usize>,
     pub(crate) live: u32,
     /// Whether a worker has taken over the row of another.
@@ -47,91 +47,93 @@ pub(crate) struct OperatorReading {
     pub(crate) starved_for: u64,
 }
 
-/// What reading workers keeps from one sample to the next, only to save work.
+/// Sums up each operator's workers. It lives across samples only to reuse its buffers.
 #[derive(Debug, Default)]
-pub(crate) struct WorkerReader {
+pub(crate) struct WorkerAggregator {
     /// One operator's open steps, blocked waits and starved waits.
     open: [Vec<u64>; 3],
 }
 
-impl WorkerReader {
+impl WorkerAggregator {
     pub(crate) fn read(
         &mut self,
-        shape: &Shape,
+        topology: &TopologyIndex,
         sample: &Sample,
         counters: &mut Counters,
-        parts: &mut Parts,
-    ) -> Vec<OperatorReading> {
+        details: &mut DetailRows,
+    ) -> ByOperator<OperatorAggregate> {
         let times =
             |worker: &WorkerSample| worker.times.as_ref().map(Times::from).unwrap_or_default();
         counters.workers = sample.workers.iter().map(times).collect();
         if sample.workers.iter().any(|worker| worker.late_nanos > 0) {
             counters.late = sample.workers.iter().map(|row| row.late_nanos).collect();
         }
-        counters.operators.reserve_exact(shape.operators.len());
-        parts.workers.reserve_exact(sample.workers.len());
-        parts.worker_ends.reserve_exact(shape.operators.len());
-        (0..shape.operators.len())
-            .map(|position| self.operator(shape, sample, position, counters, parts))
+        counters.operators.reserve_exact(topology.operators.len());
+        details.workers.reserve_exact(sample.workers.len());
+        details.worker_ends.reserve_exact(topology.operators.len());
+        topology
+            .operators
+            .keys()
+            .map(|position| self.operator(topology, sample, position, counters, details))
             .collect()
     }
 
     fn operator(
         &mut self,
-        shape: &Shape,
+        topology: &TopologyIndex,
         sample: &Sample,
-        position: usize,
+        position: OperatorId,
         counters: &mut Counters,
-        parts: &mut Parts,
-    ) -> OperatorReading {
-        let operator = &shape.operators[position];
-        let mut reading = OperatorReading {
+        details: &mut DetailRows,
+    ) -> OperatorAggregate {
+        let operator = &topology.operators[position];
+        let mut aggregate = OperatorAggregate {
             knows_cpu: true,
-            ..OperatorReading::default()
+            ..OperatorAggregate::default()
         };
         let mut totals = OperatorCounters::default();
-        let first = parts.workers.len();
+        let first = details.workers.len();
         self.open.iter_mut().for_each(Vec::clear);
         for &(index, row) in &operator.workers {
             let Some(worker) = sample.workers.get(row as usize) else {
                 continue;
             };
-            let kept = worker_row(shape, operator, worker, index, row);
+            let kept = worker_row(topology, operator, worker, index, row);
             totals.times += counters.workers[row as usize];
             totals.starts = totals.starts.saturating_add(worker.starts);
             totals.cpu = totals
                 .cpu
                 .saturating_add(worker.cpu_nanos.unwrap_or_default());
-            reading.knows_cpu &= worker.cpu_nanos.is_some();
-            reading.reuses_rows |= worker.starts > 1;
-            reading.control += worker.times.map_or(0.0, |times| times.control_nanos as f64);
-            add_ports(&mut reading.input_ports, &worker.inputs);
-            add_ports(&mut reading.output_ports, &worker.outputs);
-            reading.live += u32::from(kept.lives());
-            // A worker that the run's end cut short still says what it was doing.
+            aggregate.knows_cpu &= worker.cpu_nanos.is_some();
+            aggregate.reuses_rows |= worker.starts > 1;
+            aggregate.control += worker.times.map_or(0.0, |times| times.control_nanos as f64);
+            add_ports(&mut aggregate.input_ports, &worker.inputs);
+            add_ports(&mut aggregate.output_ports, &worker.outputs);
+            aggregate.live += u32::from(kept.lives());
+            // A worker that was still waiting when the run ended counts too.
             self.note_open(worker);
-            parts.workers.push(kept);
+            details.workers.push(kept);
         }
-        reading.workers = first..parts.workers.len();
-        reading.knows_cpu &= !reading.workers.is_empty();
-        reading.blocked_for = self.open[1].iter().copied().max().unwrap_or_default();
-        reading.starved_for = self.open[2].iter().copied().max().unwrap_or_default();
-        parts.worker_ends.push(parts.workers.len());
+        aggregate.workers = first..details.workers.len();
+        aggregate.knows_cpu &= !aggregate.workers.is_empty();
+        aggregate.blocked_for = self.open[1].iter().copied().max().unwrap_or_default();
+        aggregate.starved_for = self.open[2].iter().copied().max().unwrap_or_default();
+        details.worker_ends.push(details.workers.len());
         counters.operators.push(totals);
 
         let missing = proto::OperatorSample::default();
-        let row = sample.operators.get(position).unwrap_or(&missing);
-        reading.failures = row.failures;
-        reading.helpers = row.helper_nanos as f64;
-        reading.moved_at = row.moved_at_nanos.min(counters.at);
-        reading.state = match row.state().into() {
-            State::Unknown => state_of(&reading, &parts.workers[first..]),
-            said => said,
+        let row = sample.operators.get(position.index()).unwrap_or(&missing);
+        aggregate.failures = row.failures;
+        aggregate.helpers = row.helper_nanos as f64;
+        aggregate.moved_at = row.moved_at_nanos.min(counters.at);
+        aggregate.state = match row.state().into() {
+            State::Unknown => state_of(&aggregate, &details.workers[first..]),
+            reported => reported,
         };
-        reading.steps = summarize(row.steps.as_ref(), &self.open[0]);
-        reading.blocked_waits = summarize(row.blocked_waits.as_ref(), &self.open[1]);
-        reading.starved_waits = summarize(row.starved_waits.as_ref(), &self.open[2]);
-        reading
+        aggregate.steps = summarize(row.steps.as_ref(), &self.open[0]);
+        aggregate.blocked_waits = summarize(row.blocked_waits.as_ref(), &self.open[1]);
+        aggregate.starved_waits = summarize(row.starved_waits.as_ref(), &self.open[2]);
+        aggregate
     }
 
     fn note_open(&mut self, worker: &WorkerSample) {
@@ -144,7 +146,7 @@ impl WorkerReader {
     }
 }
 
-fn state_of(operator: &OperatorReading, workers: &[WorkerRow]) -> State {
+fn state_of(operator: &OperatorAggregate, workers: &[WorkerRow]) -> State {
     let any = |state| workers.iter().any(|worker| worker.state == state);
     let mut live = workers.iter().filter(|worker| worker.lives());
     if operator.live > 0 {
@@ -187,8 +189,8 @@ fn activity_of(worker: &WorkerSample) -> Option<model::Activity> {
 }
 
 fn worker_row(
-    shape: &Shape,
-    operator: &OperatorShape,
+    topology: &TopologyIndex,
+    operator: &OperatorInfo,
     worker: &WorkerSample,
     index: u32,
     row: u32,
@@ -203,12 +205,12 @@ fn worker_row(
         Activity::Blocked | Activity::StarvedNamed
     );
     let waits_on = match worker.waits_on.filter(|_| names_its_wait) {
-        Some(WaitsOn::Channel(channel)) => shape.link_of(channel),
+        Some(WaitsOn::Channel(channel)) => topology.link_of(channel),
         Some(WaitsOn::Port(port)) => operator
             .inputs
             .iter()
             .copied()
-            .find(|&link| shape.graph.links[link].port == port),
+            .find(|&link| topology.graph.links[link].port == port),
         None => None,
     };
     let records = |ports: &[PortSample]| {
@@ -223,7 +225,7 @@ fn worker_row(
         activity: activity_of(worker).filter(|_| !state.has_ended()),
         is_blocked: worker.activity() == Activity::Blocked,
         activity_nanos: worker.activity_nanos,
-        waits_on: waits_on.map(|link| link as u32),
+        waits_on,
         records_in: records(&worker.inputs),
         records_out: records(&worker.outputs),
         cpu_nanos: worker.cpu_nanos,

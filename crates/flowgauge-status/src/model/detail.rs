@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{GaugeStatus, LinkRef, State, spelled::spelled};
+use super::{GaugeStatus, LinkRef, State, string_enum::string_enum};
 
 /// One worker.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -29,7 +29,7 @@ pub struct WorkerStatus {
     pub awaiting: Option<f64>,
     /// The share spent ready and waiting for a thread.
     pub runnable: Option<f64>,
-    /// The share spent held by the user.
+    /// The share spent paused by the user.
     pub paused: Option<f64>,
     /// Its data and control time.
     pub busy_seconds: f64,
@@ -47,7 +47,7 @@ pub struct WorkerStatus {
     pub stale: bool,
 }
 
-spelled! {
+string_enum! {
     /// What a worker is doing.
     pub enum Activity {
         /// Working.
@@ -61,7 +61,7 @@ spelled! {
         Awaiting = "awaiting",
         /// Ready, and waiting for a thread.
         Runnable = "runnable",
-        /// Held by the user.
+        /// Paused by the user.
         Paused = "paused",
     }
 }
@@ -89,7 +89,7 @@ pub struct ChannelStatus {
     pub in_flight: Option<u64>,
     /// Credit that waits at the receiver, now.
     pub queued: Option<u64>,
-    /// Credit that the sender holds back for lack of room, now.
+    /// Credit that the sender keeps back for lack of room, now.
     pub stashed: Option<u64>,
     /// Messages sent.
     pub messages: Option<u64>,

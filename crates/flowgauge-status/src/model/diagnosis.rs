@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{LinkRef, Name, spelled::spelled};
+use super::{LinkRef, Name, string_enum::string_enum};
 
 /// What limits the flow.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,7 +27,7 @@ pub struct Verdict {
     pub victims: Vec<Name>,
 }
 
-spelled! {
+string_enum! {
     /// The kind of a verdict. The most severe sorts first.
     pub enum VerdictKind {
         /// Workers wait on each other and none can go on.
@@ -56,9 +56,9 @@ spelled! {
 pub struct Evidence {
     /// The figure's name, such as `busy` or `blocked`.
     pub figure: String,
-    /// The id of the operator that it is about, if it is about one.
+    /// The id of the operator that it is about, if any.
     pub operator: Option<Name>,
-    /// The link that it is about, if it is about one.
+    /// The link that it is about, if any.
     pub link: Option<LinkRef>,
     /// Its value.
     pub value: f64,
@@ -90,7 +90,7 @@ pub struct Hint {
     pub rule: Rule,
     /// The id of the operator that it is about. A link's hint names its target.
     pub operator: Name,
-    /// The link that it is about, if it is about one.
+    /// The link that it is about, if any.
     pub link: Option<LinkRef>,
     /// The hint in plain English.
     pub text: String,
@@ -100,7 +100,7 @@ pub struct Hint {
     pub gain: f64,
 }
 
-spelled! {
+string_enum! {
     /// A hint's rule. Rules sort by their id.
     pub enum Rule {
         /// An operator multiplies the rows that saturate a later one.
@@ -154,7 +154,7 @@ pub struct Suggestion {
     pub operator: Name,
     /// How many workers to give it.
     pub workers: Option<u32>,
-    /// The worker counts of other operators that must change with it for `speedup` to hold.
+    /// The worker counts of other operators that must change with it for `speedup` to come true.
     pub together_with: BTreeMap<Name, u32>,
     /// The forecast throughput over the present one.
     pub speedup: Option<f64>,
@@ -164,7 +164,7 @@ pub struct Suggestion {
     pub text: String,
 }
 
-spelled! {
+string_enum! {
     /// The kind of a suggestion.
     pub enum SuggestionKind {
         /// Give an operator more workers.
@@ -178,7 +178,7 @@ spelled! {
     }
 }
 
-/// A stretch of the run in which one verdict held.
+/// A stretch of the run in which one verdict applied.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 #[non_exhaustive]

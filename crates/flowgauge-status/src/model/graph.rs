@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Name, Status};
+use super::{Name, OperatorId, Status};
 
 /// The operators, scopes and links of a run. Positions are those of the lists of its [`Status`].
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -26,7 +26,7 @@ pub struct GraphOperator {
     pub id: Name,
     /// What to show.
     pub name: Name,
-    /// The position of the scope that holds it.
+    /// The position of the scope that contains it.
     pub scope: Option<usize>,
 }
 
@@ -38,7 +38,7 @@ pub struct GraphScope {
     pub id: Name,
     /// What to show.
     pub name: Name,
-    /// The position of the scope that holds it, which is below its own.
+    /// The position of the scope that contains it, which is below its own.
     pub parent: Option<usize>,
 }
 
@@ -46,10 +46,10 @@ pub struct GraphScope {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct GraphLink {
-    /// The position of the sending operator.
-    pub source: usize,
-    /// The position of the receiving operator.
-    pub target: usize,
+    /// The sending operator.
+    pub source: OperatorId,
+    /// The receiving operator.
+    pub target: OperatorId,
     /// The input port of the target.
     pub port: u32,
 }
@@ -78,8 +78,8 @@ impl Graph {
             });
             scopes.entry(&scope.id).or_insert(position);
         }
-        let mut operators: HashMap<&str, usize> = HashMap::new();
-        for (position, operator) in status.operators.iter().enumerate() {
+        let mut operators: HashMap<&str, OperatorId> = HashMap::new();
+        for (position, operator) in status.operators_by_id() {
             graph.operators.push(GraphOperator {
                 id: operator.id.clone(),
                 name: operator.label().into(),

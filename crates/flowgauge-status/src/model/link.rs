@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Name;
 
+/// The share of time above which waiting makes a link or a channel overloaded.
+pub(crate) const OVERLOADED: f64 = 0.1;
+
 /// All channels from one operator to one input port of another. Credit is counted in `unit`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -48,7 +51,7 @@ pub struct LinkStatus {
     pub queued: Option<u64>,
     /// Credit that can still be used, now.
     pub available: Option<u64>,
-    /// Credit that senders hold back for lack of room, now.
+    /// Credit that senders keep back for lack of room, now.
     pub stashed: Option<u64>,
     /// Credit that was sent and never taken, because the receiver went away.
     pub discarded: Option<u64>,

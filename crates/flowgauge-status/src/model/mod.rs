@@ -7,16 +7,22 @@
 mod detail;
 mod diagnosis;
 mod graph;
+mod ids;
 mod link;
+mod measures;
 mod operator;
 mod run;
-mod spelled;
+mod string_enum;
+mod units;
+mod waits;
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::{detail::*, diagnosis::*, graph::*, link::*, operator::*, run::*};
+pub use self::{detail::*, diagnosis::*, graph::*, ids::*, link::*, operator::*, run::*};
+
+pub(crate) use self::{measures::*, units::*, waits::*};
 
 /// The version of the JSON shape that this crate writes.
 pub const SCHEMA_VERSION: u32 = 1;
@@ -49,7 +55,7 @@ pub struct Status {
     pub hints: Vec<Hint>,
     /// Changes that would help.
     pub suggestions: Vec<Suggestion>,
-    /// When which verdict held, from the start of the run until now.
+    /// When which verdict applied, from the start of the run until now.
     pub phases: Vec<Phase>,
     /// The processor.
     pub cpu: CpuStatus,
@@ -58,6 +64,16 @@ pub struct Status {
 }
 
 impl Status {
+    /// The operators, each with its id.
+    pub(crate) fn operators_by_id(&self) -> impl Iterator<Item = (OperatorId, &OperatorStatus)> {
+        ids(self.operators.len()).zip(&self.operators)
+    }
+
+    /// The links, each with its id.
+    pub(crate) fn links_by_id(&self) -> impl Iterator<Item = (LinkId, &LinkStatus)> {
+        ids(self.links.len()).zip(&self.links)
+    }
+
     /// The operator with this id. This is a linear search.
     pub fn operator(&self, id: &str) -> Option<&OperatorStatus> {
         self.operators.iter().find(|operator| &*operator.id == id)

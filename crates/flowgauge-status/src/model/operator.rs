@@ -21,7 +21,7 @@ pub struct OperatorStatus {
     pub parallelizable: Option<bool>,
     /// Whether it drops rows by a predicate of its own, as a scan may.
     pub filters: bool,
-    /// The id of the scope that holds it.
+    /// The id of the scope that contains it.
     pub scope: Option<Name>,
     /// Whether it stands for its scope's own work.
     pub scope_self: bool,
@@ -63,7 +63,7 @@ pub struct OperatorStatus {
     pub awaiting: Option<f64>,
     /// The share spent ready and waiting for a thread.
     pub runnable: Option<f64>,
-    /// The share spent held by the user.
+    /// The share spent paused by the user.
     pub paused: Option<f64>,
     /// The share spent waiting for the outside world. It is part of `starved`.
     pub starved_outside: Option<f64>,
@@ -81,7 +81,7 @@ pub struct OperatorStatus {
     pub data_seconds: Option<f64>,
     /// The part of its self time spent on control messages.
     pub control_seconds: Option<f64>,
-    /// The rest of its workers' time.
+    /// The time that its workers spent in every state but busy.
     pub idle_seconds: Option<f64>,
     /// Self time per record sent, or per record taken if it has no output link.
     pub seconds_per_record: Option<f64>,
@@ -166,7 +166,7 @@ pub struct GaugeStatus {
     pub name: Name,
     /// Its value now.
     pub value: Option<u64>,
-    /// What the value would be with every worker at its own highest so far.
+    /// The workers' highest values so far, combined as for `value`. They need not have been at one time.
     pub peak: Option<u64>,
 }
 
@@ -224,15 +224,15 @@ pub struct ScopeStatus {
     pub id: Name,
     /// What to show.
     pub name: Name,
-    /// The id of the scope that holds it.
+    /// The id of the scope that contains it.
     pub parent: Option<Name>,
     /// Where it is in its life, going by its operators.
     pub state: State,
-    /// How many operators it holds, at any depth.
+    /// How many operators it contains, at any depth.
     pub operators: u32,
-    /// The time of its own work, apart from that of what it holds.
+    /// The time of its own work, apart from that of what it contains.
     pub self_seconds: Option<f64>,
-    /// Its self time and that of all that it holds.
+    /// Its self time and that of all that it contains.
     pub inclusive_seconds: Option<f64>,
     /// Records that entered it from outside.
     pub records_in: Option<u64>,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use flowgauge_proto as proto;
 use serde::{Deserialize, Serialize};
 
-use super::{Name, spelled::spelled};
+use super::{Name, string_enum::string_enum};
 
 /// One execution of a workflow.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -61,14 +61,14 @@ pub struct CpuStatus {
     pub seconds: Option<f64>,
 }
 
-spelled! {
+string_enum! {
     /// Where a run, an operator or a worker is in its life.
     pub enum State {
         /// Declared, and no worker has started yet.
         Ready = "ready",
         /// Under way.
         Running = "running",
-        /// Held by the user.
+        /// Paused by the user.
         Paused = "paused",
         /// Ended with its work done.
         Completed = "completed",
@@ -78,7 +78,7 @@ spelled! {
         Killed = "killed",
         /// The samples stop without an end, because the process died.
         Interrupted = "interrupted",
-        /// Not said, or said by a later version.
+        /// Not reported, or reported by a later version.
         #[default]
         #[serde(other)]
         Unknown = "unknown",

@@ -65,7 +65,7 @@ fn a_late_sample_does_not_revive_a_run() {
     script.run_for(1.0);
     let old = script.sample.clone();
     assert!(matches!(
-        script.fold().push(&old),
+        script.pipeline().push(&old),
         Err(FoldError::OutOfOrder { .. })
     ));
     script.finish(State::Completed);
@@ -74,11 +74,11 @@ fn a_late_sample_does_not_revive_a_run() {
         ..old
     };
     assert_eq!(
-        script.fold().push(&late).unwrap_err(),
+        script.pipeline().push(&late).unwrap_err(),
         FoldError::Ended(State::Completed)
     );
     assert_eq!(
-        script.fold().interrupt().status().run.state,
+        script.pipeline().interrupt().status().run.state,
         State::Completed
     );
 }
@@ -92,13 +92,13 @@ fn an_interrupted_run_has_a_report_whatever_was_declared_last() {
         ..Default::default()
     }];
     script
-        .fold()
+        .pipeline()
         .extend(&Topology {
             operators,
             ..Default::default()
         })
         .unwrap();
-    let snapshot = script.fold().interrupt();
+    let snapshot = script.pipeline().interrupt();
     let report = snapshot.status();
     assert_eq!(
         (report.run.state, report.run.window_seconds),
@@ -123,7 +123,7 @@ fn a_replay_from_the_middle_gives_the_same_status() {
         let snapshot = chain.script.tick(0.05 + 0.1 * random.f64());
         seen.push((chain.script.sample.clone(), snapshot));
     }
-    let memory = chain.script.fold().memory().as_nanos() as u64;
+    let memory = chain.script.pipeline().memory().as_nanos() as u64;
     for (last, (sample, live)) in seen.iter().enumerate().skip(60).step_by(7) {
         let first = seen
             .iter()

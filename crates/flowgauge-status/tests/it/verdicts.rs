@@ -418,8 +418,8 @@ fn a_stored_phase_of_skew_needs_workers_to_be_uneven() {
         let mut phase = Phase::default();
         (phase.end_seconds, phase.kind) = (2.0, VerdictKind::Skew);
         phase.operators.push("score".into());
-        script.fold().restore_phases(vec![phase]);
-        let report = script.fold().report();
+        script.pipeline().restore_phases(vec![phase]);
+        let report = script.pipeline().report();
         assert_eq!(
             (
                 report.verdict.kind == VerdictKind::Skew,
@@ -443,7 +443,7 @@ fn phases_stay_few_however_long_the_run() {
         });
         chain.script.tick(2.0 + f64::from(turn % 5));
     }
-    let phases = chain.script.fold().report().phases;
+    let phases = chain.script.pipeline().report().phases;
     assert!((32..=64).contains(&phases.len()));
     assert!(
         phases

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use flowgauge_proto::{Hello, RunInfo, Sample, Topology};
-use flowgauge_status::{Settings, input::NOTES};
+use flowgauge_status::{Settings, input::MOST_NOTES};
 
 use super::MergeError;
 
@@ -91,8 +91,8 @@ pub(super) fn sample(sample: &mut Sample) -> Result<(), MergeError> {
     let gauges = sample.operators.iter().flat_map(|row| &row.gauges);
     texts("sample.operators.gauges", gauges.map(|gauge| &gauge.name))?;
     sample.coverage = None;
-    cut(&mut sample.warnings, NOTES);
-    cut(&mut sample.holds, NOTES);
+    cut(&mut sample.warnings, MOST_NOTES);
+    cut(&mut sample.holds, MOST_NOTES);
     for hold in &mut sample.holds {
         cut(&mut hold.victims, VICTIMS);
     }

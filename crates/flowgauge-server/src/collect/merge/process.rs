@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 
 use flowgauge_proto::{Hello, RunInfo, Sample, Topology};
-use flowgauge_status::{FoldError, State, input::Declared};
+use flowgauge_status::{FoldError, State, input::TopologyValidator};
 
 use super::{
     MergeError, check,
@@ -28,7 +28,7 @@ pub(super) struct Process {
     pub(super) clock: Clock,
     silent_after: Time,
     /// The number of its connection, and the check of what has been declared on it.
-    connection: Option<(u64, Declared)>,
+    connection: Option<(u64, TopologyValidator)>,
     /// How many items of each list of the topology that connection has declared.
     declared: [usize; 5],
     /// When it first said hello.
@@ -101,7 +101,7 @@ impl Process {
     }
 
     pub(super) fn connect(&mut self, connection: u64) {
-        self.connection = Some((connection, Declared::default()));
+        self.connection = Some((connection, TopologyValidator::default()));
         (self.declared, self.left_at) = ([0; 5], None);
     }
 

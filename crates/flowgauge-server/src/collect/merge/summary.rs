@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use flowgauge_proto::{Coverage, CpuSample, GaugeSample, Hold, Sample};
 use flowgauge_status::{
     State,
-    input::NOTES,
+    input::MOST_NOTES,
     words::{counted, duration, list},
 };
 
@@ -111,7 +111,7 @@ pub(super) fn holds(processes: &[Process], is_last: bool) -> Vec<Hold> {
         for process in members(processes).filter(speaks) {
             let assign_rows = |own: &u32| process.positions.operators.get(*own as usize).copied();
             for hold in (process.counted.holds.iter()).filter(|hold| hold.stuck == stuck) {
-                if holds.len() < NOTES && holds.iter().all(|other| other.text != hold.text) {
+                if holds.len() < MOST_NOTES && holds.iter().all(|other| other.text != hold.text) {
                     holds.push(Hold {
                         cause: hold.cause.as_ref().and_then(assign_rows),
                         victims: hold.victims.iter().filter_map(assign_rows).collect(),
@@ -192,7 +192,7 @@ pub(super) fn warnings(
         ));
     }
     for warning in members(processes).flat_map(|process| &process.counted.warnings) {
-        if warnings.len() < NOTES && !warnings.contains(warning) {
+        if warnings.len() < MOST_NOTES && !warnings.contains(warning) {
             warnings.push(warning.clone());
         }
     }

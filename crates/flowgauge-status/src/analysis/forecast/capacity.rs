@@ -5,7 +5,7 @@ use crate::{
         demand::{self, Demand, SATURATED, unit},
         network::Network,
     },
-    model::{State, Status},
+    model::{OperatorId, State, Status},
 };
 
 /// Below this ratio of the busiest worker to the others, the difference is chance and evens out.
@@ -16,19 +16,19 @@ const COMPUTES: f64 = 0.8;
 /// A change, by the positions of operators.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Plan {
-    pub(crate) workers: Vec<(usize, u32)>,
-    pub(crate) speeds: Vec<(usize, f64)>,
+    pub(crate) workers: Vec<(OperatorId, u32)>,
+    pub(crate) speeds: Vec<(OperatorId, f64)>,
 }
 
 impl Plan {
-    pub(crate) fn with_workers(workers: impl Iterator<Item = (usize, u32)>) -> Self {
+    pub(crate) fn with_workers(workers: impl Iterator<Item = (OperatorId, u32)>) -> Self {
         Self {
             workers: workers.collect(),
             speeds: Vec::new(),
         }
     }
 
-    pub(crate) fn with_speeds(speeds: impl Iterator<Item = (usize, f64)>) -> Self {
+    pub(crate) fn with_speeds(speeds: impl Iterator<Item = (OperatorId, f64)>) -> Self {
         Self {
             workers: Vec::new(),
             speeds: speeds.collect(),
@@ -57,7 +57,7 @@ impl Need {
     pub(crate) fn new(
         status: &Status,
         network: &Network,
-        position: usize,
+        position: OperatorId,
         demand: Demand,
         crowding: Option<f64>,
     ) -> Self {

@@ -4,13 +4,15 @@
 //! resource is used up, those that feed it stop, and the rest go on. Inputs that an operator reads in
 //! step rise only as fast as the slowest of them.
 
+use typed_index_collections::ti_vec;
+
 use super::{
     LimitKind,
     resources::{Resource, Resources},
 };
 use crate::{
     analysis::{demand, network::Network},
-    model::Status,
+    model::{ByLink, ByOperator, LinkId, OperatorId, Status},
 };
 
 /// After this many stops, the sources that still rise stop too.
@@ -22,8 +24,8 @@ const TOGETHER: f64 = 1.03;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Bound {
     pub(crate) kind: LimitKind,
-    pub(crate) operators: Vec<usize>,
-    pub(crate) links: Vec<usize>,
+    pub(crate) operators: Vec<OperatorId>,
+    pub(crate) links: Vec<LinkId>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -37,21 +39,21 @@ struct Cell {
 pub(super) struct Filling<'a> {
     network: &'a Network,
     /// Per link, its share of its target's input.
-    shares: Vec<f64>,
+    shares: ByLink<f64>,
     /// Per link, whether its target reads it in step with others.
-    in_step: Vec<bool>,
+    in_step: ByLink<bool>,
     has_inputs_in_step: bool,
-    cells: Vec<Cell>,
+    cells: ByOperator<Cell>,
     /// Per resource, how much further the sources can rise.
     room: Vec<f64>,
 }
 
 impl<'a> Filling<'a> {
     /// `flow` gives what a link carries now.
-    pub(super) fn new(status: &Status, network: &'a Network, flow: impl Fn(usize) -> f64) -> Self {
-        let mut shares = vec![0.0; network.links.len()];
-        let mut in_step = vec![false; network.links.len()];
-        for operator in 0..network.inputs.len() {
+    pub(super) fn new(status: &Status, network: &'a Network, flow: impl Fn(LinkId) -> f64) -> Self {
+        let mut shares: ByLink<_> = ti_vec![0.0; network.links.len()];
+        let mut in_step: ByLink<_> = ti_vec![false; network.links.len()];
+        for operator in network.inputs.keys() {
             for link in demand::inputs_in_step(status, network, operator) {
                 in_step[link] = true;
             }
@@ -73,13 +75,13 @@ impl<'a> Filling<'a> {
             shares,
             has_inputs_in_step: in_step.contains(&true),
             in_step,
-            cells: vec![Cell::default(); network.inputs.len()],
+            cells: ti_vec![Cell::default(); network.inputs.len()],
             room: Vec::new(),
         }
     }
 
     /// An operator's level after the last filling of its part.
-    pub(super) fn level(&self, operator: usize) -> f64 {
+    pub(super) fn level(&self, operator: OperatorId) -> f64 {
         self.cells[operator].level
     }
 
@@ -87,7 +89,7 @@ impl<'a> Filling<'a> {
     /// With `together`, all sources stop with the first.
     pub(super) fn fill(
         &mut self,
-        part: &[usize],
+        part: &[OperatorId],
         resources: &Resources,
         together: bool,
     ) -> Option<Bound> {
@@ -126,7 +128,7 @@ impl<'a> Filling<'a> {
     }
 
     /// False if no source rises any more.
-    fn find_slopes(&mut self, part: &[usize]) -> bool {
+    fn find_slopes(&mut self, part: &[OperatorId]) -> bool {
         self.pass_slopes_on(part);
         // An input that cannot rise holds up those that are read in step with it, and their sources.
         let mut is_held = false;
@@ -151,7 +153,7 @@ impl<'a> Filling<'a> {
             .any(|&operator| self.cells[operator].slope > 0.0)
     }
 
-    fn pass_slopes_on(&mut self, part: &[usize]) {
+    fn pass_slopes_on(&mut self, part: &[OperatorId]) {
         for &operator in part {
             let (pace, mut slope) = (self.pace(operator), None);
             for link in self.network.feeds(operator) {
@@ -169,7 +171,7 @@ impl<'a> Filling<'a> {
     }
 
     /// The slope of the slowest of the inputs that an operator reads in step.
-    fn pace(&self, operator: usize) -> Option<f64> {
+    fn pace(&self, operator: OperatorId) -> Option<f64> {
         if !self.has_inputs_in_step {
             return None;
         }
@@ -196,7 +198,7 @@ impl<'a> Filling<'a> {
     /// Stops the sources that feed these resources, and names those of the first one's kind.
     fn stop<'r>(
         &mut self,
-        part: &[usize],
+        part: &[OperatorId],
         resources: &Resources,
         used_up: impl Iterator<Item = &'r Resource>,
     ) -> Bound {
@@ -230,7 +232,7 @@ impl<'a> Filling<'a> {
         bound
     }
 
-    fn stop_feeders(&mut self, part: &[usize]) {
+    fn stop_feeders(&mut self, part: &[OperatorId]) {
         for &operator in part.iter().rev() {
             if self.cells[operator].stopped {
                 for link in self

@@ -24,7 +24,7 @@ pub(crate) use self::{
 };
 use crate::{
     analysis::{demand::Demands, network::Network},
-    model::{Graph, Name, Status, VerdictKind},
+    model::{Graph, Name, OperatorId, Status, VerdictKind},
     words::{self, labels},
 };
 
@@ -136,7 +136,7 @@ struct Basis<'a> {
     status: &'a Status,
     network: Network,
     demands: Demands,
-    positions: HashMap<&'a str, usize>,
+    positions: HashMap<&'a str, OperatorId>,
 }
 
 impl<'a> Basis<'a> {
@@ -154,7 +154,7 @@ impl<'a> Basis<'a> {
             .iter()
             .enumerate()
             .rev()
-            .map(|(position, row)| (&*row.id, position));
+            .map(|(position, row)| (&*row.id, position.into()));
         Ok(Self {
             status,
             demands: Demands::new(status, &network),
@@ -167,10 +167,8 @@ impl<'a> Basis<'a> {
         let mut named = Named::new(self.status);
         let links: HashMap<_, _> = self
             .status
-            .links
-            .iter()
-            .map(|link| link.to_ref())
-            .zip(0..)
+            .links_by_id()
+            .map(|(id, link)| (link.to_ref(), id))
             .collect();
         for verdict in self.status.verdicts.iter().chain([&self.status.verdict]) {
             let operators: Vec<_> = verdict
@@ -215,7 +213,7 @@ impl<'a> Basis<'a> {
         Ok(plan)
     }
 
-    fn position(&self, id: &Name) -> Result<usize, ForecastError> {
+    fn position(&self, id: &Name) -> Result<OperatorId, ForecastError> {
         let Some(&position) = self.positions.get(&**id) else {
             let mut known: Vec<_> = self
                 .status

@@ -4,6 +4,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use typed_index_collections::ti_vec;
+
 use super::{
     LimitKind,
     capacity::{Need, Plan},
@@ -17,7 +19,7 @@ use crate::{
         demand::{self, Demands, SATURATED},
         network::Network,
     },
-    model::{Status, VerdictKind},
+    model::{ByLink, ByOperator, LinkId, OperatorId, PartId, Status, VerdictKind, ids},
 };
 
 /// If one source could rise this much further than another with no change, something that the model
@@ -26,20 +28,20 @@ const IN_STEP: f64 = 1.15;
 
 /// What the verdicts name. They know things that the figures of a report do not show.
 pub(crate) struct Named {
-    pub(super) operators: Vec<VerdictKind>,
+    pub(super) operators: ByOperator<VerdictKind>,
     /// Per link, whether it limits the flow.
-    pub(super) links: Vec<bool>,
+    pub(super) links: ByLink<bool>,
 }
 
 impl Named {
     pub(crate) fn new(status: &Status) -> Self {
         Self {
-            operators: vec![VerdictKind::None; status.operators.len()],
-            links: vec![false; status.links.len()],
+            operators: ti_vec![VerdictKind::None; status.operators.len()],
+            links: ti_vec![false; status.links.len()],
         }
     }
 
-    pub(crate) fn add(&mut self, kind: VerdictKind, operators: &[usize], links: &[usize]) {
+    pub(crate) fn add(&mut self, kind: VerdictKind, operators: &[OperatorId], links: &[LinkId]) {
         operators
             .iter()
             .for_each(|&operator| self.operators[operator] = kind);
@@ -77,18 +79,18 @@ pub(crate) struct Model<'a> {
     pub(super) network: &'a Network,
     pub(super) demands: &'a Demands,
     pub(super) named: Named,
-    pub(super) needs: Vec<Need>,
+    pub(super) needs: ByOperator<Need>,
     pub(super) processor: Option<Processor>,
     pub(super) shares_threads: bool,
     /// The groups whose threads have time to spare only because they wait for each other.
     pub(super) pausing: HashSet<usize>,
     /// Per operator, under the plan that is in force.
-    pub(super) workers: Vec<f64>,
-    pub(super) speeds: Vec<f64>,
+    pub(super) workers: ByOperator<f64>,
+    pub(super) speeds: ByOperator<f64>,
     filling: Filling<'a>,
     resources: Resources,
     /// Per part: the level that it reaches with no change, and whether its sources keep in step.
-    baselines: HashMap<usize, Option<(f64, bool)>>,
+    baselines: HashMap<PartId, Option<(f64, bool)>>,
 }
 
 impl<'a> Model<'a> {
@@ -107,7 +109,7 @@ impl<'a> Model<'a> {
         };
         let crowding = (demands.cores.filter(|cores| cores.are_taken))
             .map(|cores| (threads_at_work().sum::<f64>() / cores.within_reach).max(1.0));
-        let need = |position: usize| {
+        let need = |position: OperatorId| {
             let mut demand = demands.operators[position];
             // A status gives unseen waits only as a mean, which hides the worker that has most of them.
             if named.operators[position] == VerdictKind::Skew && demand.unseen > demand.mean / 2.0 {
@@ -115,8 +117,8 @@ impl<'a> Model<'a> {
             }
             Need::new(status, network, position, demand, crowding)
         };
-        let needs: Vec<_> = (0..status.operators.len()).map(need).collect();
-        let offered = |link: usize| {
+        let needs: ByOperator<_> = ids(status.operators.len()).map(need).collect();
+        let offered = |link: LinkId| {
             demand::flow_of(&status.links[link])
                 * demands.operators[network.links[link].source].offered
         };
@@ -132,7 +134,7 @@ impl<'a> Model<'a> {
                 .iter()
                 .any(|row| row.thread_group.is_some() || demand::is_short_of_threads(status, row)),
             workers: needs.iter().map(|need| need.workers).collect(),
-            speeds: vec![1.0; needs.len()],
+            speeds: ti_vec![1.0; needs.len()],
             needs,
             filling: Filling::new(status, network, offered),
             resources: Resources::default(),
@@ -142,7 +144,7 @@ impl<'a> Model<'a> {
 
     /// The outcome for the whole run. `None` if no part of it shows any work.
     pub(crate) fn predict(&mut self, plan: &Plan) -> Option<Outcome> {
-        let parts = 0..self.network.parts.len();
+        let parts = self.network.parts.keys();
         let flowing: Vec<_> = parts
             .filter(|&part| self.baseline(part).is_some())
             .collect();
@@ -196,7 +198,7 @@ impl<'a> Model<'a> {
     }
 
     /// The outcome for one part, with the others as they are.
-    pub(crate) fn predict_part(&mut self, part: usize, plan: &Plan) -> Outcome {
+    pub(crate) fn predict_part(&mut self, part: PartId, plan: &Plan) -> Outcome {
         self.baseline(part);
         self.adopt(plan);
         let outcome = self.outcome(part);
@@ -208,9 +210,7 @@ impl<'a> Model<'a> {
     pub(crate) fn workers_for(&self, level: f64, most: u32) -> Plan {
         let sized = self
             .status
-            .operators
-            .iter()
-            .enumerate()
+            .operators_by_id()
             .filter(|(_, row)| row.workers > 0 && row.parallelizable != Some(false));
         Plan::with_workers(sized.map(|(position, row)| {
             let workers = match self.demands.group_of(row) {
@@ -222,15 +222,15 @@ impl<'a> Model<'a> {
     }
 
     /// The load of an operator's busiest worker at level 1, under the plan that is in force.
-    pub(super) fn load(&self, operator: usize) -> f64 {
+    pub(super) fn load(&self, operator: OperatorId) -> f64 {
         self.needs[operator].load(self.workers[operator]) / self.speeds[operator]
     }
 
-    pub(super) fn offered(&self, operator: usize) -> f64 {
+    pub(super) fn offered(&self, operator: OperatorId) -> f64 {
         self.demands.operators[operator].offered
     }
 
-    pub(super) fn is_changed(&self, operator: usize) -> bool {
+    pub(super) fn is_changed(&self, operator: OperatorId) -> bool {
         self.workers[operator] != self.needs[operator].workers || self.speeds[operator] != 1.0
     }
 
@@ -250,13 +250,7 @@ impl<'a> Model<'a> {
                     .or_insert(ratio);
             }
         }
-        for (position, operator) in self
-            .status
-            .operators
-            .iter()
-            .enumerate()
-            .filter(|_| !growth.is_empty())
-        {
+        for (position, operator) in self.status.operators_by_id().filter(|_| !growth.is_empty()) {
             let ratio = operator.thread_group.and_then(|group| growth.get(&group));
             if let Some(ratio) = ratio.filter(|_| operator.parallelizable != Some(false)) {
                 self.workers[position] = (self.needs[position].workers * ratio).max(1.0);
@@ -276,7 +270,7 @@ impl<'a> Model<'a> {
     }
 
     /// Call it with no plan in force.
-    fn baseline(&mut self, part: usize) -> Option<(f64, bool)> {
+    fn baseline(&mut self, part: PartId) -> Option<(f64, bool)> {
         if let Some(&known) = self.baselines.get(&part) {
             return known;
         }
@@ -302,7 +296,7 @@ impl<'a> Model<'a> {
         baseline
     }
 
-    fn outcome(&mut self, part: usize) -> Outcome {
+    fn outcome(&mut self, part: PartId) -> Outcome {
         let baseline = self.baselines.get(&part).copied().flatten();
         let solved =
             baseline.and_then(|(before, in_step)| Some((before, self.solve(part, in_step)?)));
@@ -327,7 +321,7 @@ impl<'a> Model<'a> {
     }
 
     /// The level of what the part's sinks get, and what limits it.
-    fn solve(&mut self, part: usize, in_step: bool) -> Option<(f64, Bound)> {
+    fn solve(&mut self, part: PartId, in_step: bool) -> Option<(f64, Bound)> {
         let (operators, mut resources) = (
             &self.network.parts[part],
             std::mem::take(&mut self.resources),
@@ -336,7 +330,7 @@ impl<'a> Model<'a> {
         let limit = self.filling.fill(operators, &resources, in_step);
         self.resources = resources;
         let counts = self.sinks(part).any(|sink| self.rate(sink) > 0.0);
-        let weight = |sink: usize| {
+        let weight = |sink: OperatorId| {
             if counts {
                 self.rate(sink) * self.offered(sink)
             } else {
@@ -354,7 +348,7 @@ impl<'a> Model<'a> {
     }
 
     /// The operators from which flow goes no further, but for around a cycle.
-    fn sinks(&self, part: usize) -> impl Iterator<Item = usize> {
+    fn sinks(&self, part: PartId) -> impl Iterator<Item = OperatorId> {
         self.network.parts[part]
             .iter()
             .copied()
@@ -362,7 +356,7 @@ impl<'a> Model<'a> {
     }
 
     /// The records a second that an operator delivers: none unless it has no output link.
-    fn rate(&self, position: usize) -> f64 {
+    fn rate(&self, position: OperatorId) -> f64 {
         let operator = &self.status.operators[position];
         let overall = || Some(operator.records_in? as f64 / self.status.run.elapsed_seconds);
         let rate = operator
@@ -373,11 +367,11 @@ impl<'a> Model<'a> {
             .unwrap_or_default()
     }
 
-    fn more_cores(&self, part: usize, speedup: f64) -> f64 {
+    fn more_cores(&self, part: PartId, speedup: f64) -> f64 {
         let Some(processor) = &self.processor else {
             return 0.0;
         };
-        let more = |&operator: &usize| {
+        let more = |&operator: &OperatorId| {
             processor.uses[operator] / self.offered(operator)
                 * (speedup / self.speeds[operator] - 1.0)
         };

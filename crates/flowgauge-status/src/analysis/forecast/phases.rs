@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::model::Model;
 use crate::{
     analysis::demand,
-    model::{Phase, VerdictKind},
+    model::{OperatorId, PartId, Phase, VerdictKind},
 };
 
 /// If a whole run could rise this much with no change, its operators were busy at different times.
@@ -13,9 +13,9 @@ pub(super) const IN_PHASES: f64 = 1.25;
 
 impl Model<'_> {
     /// Whether a run stood still for a time, or had a source that was done long before its end.
-    pub(super) fn has_stages(&self, part: usize) -> bool {
+    pub(super) fn has_stages(&self, part: PartId) -> bool {
         let status = self.status;
-        let was_done_early = |&operator: &usize| {
+        let was_done_early = |&operator: &OperatorId| {
             self.network.is_root(operator)
                 && demand::presence(&status.operators[operator]) < 1.0 / IN_PHASES
                 && status.phases.iter().any(|phase| {
@@ -30,7 +30,7 @@ impl Model<'_> {
     }
 
     /// A run whose limit moved gains only in the phases that the changed operators limited.
-    pub(super) fn speedup_by_phases(&self, part: usize) -> Option<f64> {
+    pub(super) fn speedup_by_phases(&self, part: PartId) -> Option<f64> {
         let status = self.status;
         if !status.run.state.has_ended() || status.phases.len() < 2 || self.network.parts.len() > 1
         {
@@ -39,7 +39,7 @@ impl Model<'_> {
         let changed = self.network.parts[part]
             .iter()
             .filter(|&&operator| self.is_changed(operator));
-        let ratio = |operator: usize| {
+        let ratio = |operator: OperatorId| {
             self.load(operator) / self.needs[operator].load(self.needs[operator].workers)
         };
         let ratios: HashMap<_, _> = changed

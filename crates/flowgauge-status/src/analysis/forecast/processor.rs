@@ -3,7 +3,7 @@
 use super::capacity::Need;
 use crate::{
     analysis::demand::{self, Demands, unit},
-    model::Status,
+    model::{ByOperator, OperatorId, Status},
 };
 
 /// The cores of the process.
@@ -12,13 +12,17 @@ pub(super) struct Processor {
     pub(super) cores: f64,
     pub(super) used: f64,
     /// Per operator, the cores that it needs at the flow that is offered.
-    pub(super) uses: Vec<f64>,
+    pub(super) uses: ByOperator<f64>,
 }
 
 impl Processor {
     /// What the workers' own clocks do not explain is shared among the operators that have none, by
     /// their busy time. If all have one, it is the host's and does not grow with the flow.
-    pub(super) fn new(status: &Status, demands: &Demands, needs: &[Need]) -> Option<Self> {
+    pub(super) fn new(
+        status: &Status,
+        demands: &Demands,
+        needs: &ByOperator<Need>,
+    ) -> Option<Self> {
         let cores = demands.cores?.within_reach;
         let measured: f64 = status
             .operators
@@ -26,11 +30,12 @@ impl Processor {
             .filter_map(|operator| operator.cpu_cores)
             .sum();
         let used = status.cpu.used_cores.unwrap_or_default().max(measured);
-        let busy = |position: usize| {
+        let busy = |position: OperatorId| {
             let operator = &status.operators[position];
             unit(operator.busy) * demand::presence(operator) * f64::from(operator.workers)
         };
-        let unmeasured: f64 = (0..needs.len())
+        let unmeasured: f64 = needs
+            .keys()
             .filter(|&position| needs[position].cores.is_none())
             .map(busy)
             .sum();
@@ -39,7 +44,7 @@ impl Processor {
         } else {
             0.0
         };
-        let uses = |position: usize| {
+        let uses = |position: OperatorId| {
             needs[position]
                 .cores
                 .unwrap_or_else(|| busy(position) * per_busy * demands.operators[position].offered)
@@ -52,7 +57,7 @@ impl Processor {
         (used > 0.0).then(|| Self {
             cores,
             used,
-            uses: (0..needs.len()).map(uses).collect(),
+            uses: needs.keys().map(uses).collect(),
         })
     }
 }

@@ -5,13 +5,13 @@ use std::{collections::BTreeMap, ops::Range};
 use super::{LimitKind, model::Model};
 use crate::{
     analysis::demand::{self, SATURATED, WAITS_OUTSIDE, unit},
-    model::VerdictKind,
+    model::{LinkId, OperatorId, VerdictKind},
 };
 
 /// Something that is used up when `fixed + Σ weight × level` over its operators reaches 1.
 pub(super) struct Resource {
     pub(super) kind: LimitKind,
-    pub(super) link: Option<usize>,
+    pub(super) link: Option<LinkId>,
     pub(super) fixed: f64,
     /// Where its operators are in [`Resources::terms`].
     terms: Range<usize>,
@@ -21,11 +21,11 @@ pub(super) struct Resource {
 pub(super) struct Resources {
     pub(super) list: Vec<Resource>,
     /// Pairs of an operator and its weight.
-    terms: Vec<(usize, f64)>,
+    terms: Vec<(OperatorId, f64)>,
 }
 
 impl Resources {
-    pub(super) fn terms(&self, resource: &Resource) -> &[(usize, f64)] {
+    pub(super) fn terms(&self, resource: &Resource) -> &[(OperatorId, f64)] {
         &self.terms[resource.terms.clone()]
     }
 
@@ -33,7 +33,7 @@ impl Resources {
         &mut self,
         kind: LimitKind,
         fixed: f64,
-        terms: impl IntoIterator<Item = (usize, f64)>,
+        terms: impl IntoIterator<Item = (OperatorId, f64)>,
     ) -> Option<&mut Resource> {
         let first = self.terms.len();
         self.terms
@@ -53,7 +53,7 @@ impl Resources {
 
 impl Model<'_> {
     /// Lists the resources of `part` under the plan that is in force.
-    pub(super) fn list_resources(&self, part: &[usize], resources: &mut Resources) {
+    pub(super) fn list_resources(&self, part: &[OperatorId], resources: &mut Resources) {
         resources.list.clear();
         resources.terms.clear();
         // Of limits that are reached together the first is named, so the hardest to lift come first.
@@ -80,7 +80,7 @@ impl Model<'_> {
         }
     }
 
-    fn add_processor(&self, part: &[usize], resources: &mut Resources) {
+    fn add_processor(&self, part: &[OperatorId], resources: &mut Resources) {
         let Some(processor) = &self.processor else {
             return;
         };
@@ -103,7 +103,7 @@ impl Model<'_> {
 
     /// A source that waits for the outside gets no more than it does now, but for the time in which it
     /// is blocked. On threads that are full, it waits for its turn and not for input.
-    fn add_input(&self, position: usize, resources: &mut Resources) {
+    fn add_input(&self, position: OperatorId, resources: &mut Resources) {
         let operator = &self.status.operators[position];
         let is_named = self.named.operators[position] == VerdictKind::InputBound;
         let waits_for_its_turn = self
@@ -129,11 +129,11 @@ impl Model<'_> {
 
     /// Only a link that limits the flow now shows what it can carry. Where each pair of workers has a
     /// channel, more workers bring more credit.
-    fn add_links(&self, part: &[usize], resources: &mut Resources) {
+    fn add_links(&self, part: &[OperatorId], resources: &mut Resources) {
         let outputs = part
             .iter()
             .flat_map(|&source| &self.network.outputs[source]);
-        let mut named: Vec<usize> = outputs
+        let mut named: Vec<LinkId> = outputs
             .copied()
             .filter(|&link| self.named.links[link])
             .collect();
@@ -157,8 +157,8 @@ impl Model<'_> {
 
     /// Operators that take turns add up. Those of other parts keep the share that they have. The time
     /// for which threads wait for each other grows with the flow, and no plan shortens it.
-    fn add_groups(&self, part: &[usize], resources: &mut Resources) {
-        let mut members: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+    fn add_groups(&self, part: &[OperatorId], resources: &mut Resources) {
+        let mut members: BTreeMap<usize, Vec<OperatorId>> = BTreeMap::new();
         for &operator in part {
             if let Some((number, _)) = self.demands.group_of(&self.status.operators[operator]) {
                 members.entry(number).or_default().push(operator);
@@ -180,7 +180,7 @@ impl Model<'_> {
                 true => (1.0 - group.load) / here,
                 false => 0.0,
             };
-            let weight = |operator: usize| {
+            let weight = |operator: OperatorId| {
                 let paused =
                     pauses * self.demands.operators[operator].peak * self.offered(operator);
                 self.load(operator) * scale + paused
@@ -196,7 +196,7 @@ impl Model<'_> {
     }
 
     /// Tasks that wait for a thread have used up their pool, whose size no plan changes.
-    fn add_pool(&self, part: &[usize], resources: &mut Resources) {
+    fn add_pool(&self, part: &[OperatorId], resources: &mut Resources) {
         let operators = &self.status.operators;
         if !part
             .iter()
@@ -209,9 +209,10 @@ impl Model<'_> {
                 .copied()
                 .filter(|&operator| unit(operators[operator].runnable) > 0.0)
         };
-        let work = |operator: usize| unit(operators[operator].busy) * self.needs[operator].workers;
+        let work =
+            |operator: OperatorId| unit(operators[operator].busy) * self.needs[operator].workers;
         let total: f64 = tasks().map(work).sum();
-        let weight = |operator: usize| {
+        let weight = |operator: OperatorId| {
             work(operator) / total * self.offered(operator) / self.speeds[operator]
         };
         resources.add(

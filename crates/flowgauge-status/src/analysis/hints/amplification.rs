@@ -1,18 +1,23 @@
 //! AMPLIFICATION: an operator multiplies the rows that saturate a later one.
 
-use super::{Context, Placed, keep_best};
-use crate::{model::Rule, words::amount};
+use typed_index_collections::ti_vec;
 
-pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
+use super::{Context, LocatedHint, keep_best};
+use crate::{
+    model::{ByOperator, OperatorId, Rule},
+    words::amount,
+};
+
+pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
     let (network, operators, least) = (
         context.network,
         &context.status.operators,
         context.settings.amplification_ratio,
     );
-    // Per operator, the nearest later one that limits the flow.
-    let mut victims = vec![None; operators.len()];
+    // Per operator, the nearest later operator that limits the flow.
+    let mut victims: ByOperator<_> = ti_vec![None; operators.len()];
     for &operator in network.parts.iter().flatten().rev() {
-        let victim = |next: usize| {
+        let victim = |next: OperatorId| {
             if context.limits_the_flow(next) {
                 Some(next)
             } else {
@@ -28,7 +33,7 @@ pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
             let ratio = context
                 .selectivity(position)
                 .filter(|ratio| *ratio >= least)?;
-            // If the rows are dropped again on the way, they are not what saturates it.
+            // If the rows are dropped again on the way, they are not what saturates the later operator.
             let arriving = operators[victim].records_in? as f64 / operator.records_in? as f64;
             (arriving >= least * 0.9)
                 .then_some((1.0 - 1.0 / ratio.min(arriving), (position, victim, ratio)))

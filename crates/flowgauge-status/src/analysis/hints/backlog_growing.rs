@@ -1,28 +1,19 @@
 //! BACKLOG_GROWING: an unbounded queue keeps growing.
 
-use super::{Context, Placed, keep_best};
+use super::{Context, LocatedHint, keep_best};
 use crate::{
     analysis::demand::kept_share,
-    fold::history::row_of,
-    model::Rule,
+    model::{LinkId, Rule},
     words::{amount, grouped},
 };
 
-pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
-    let span = context.view.span;
+pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
     // One burst fills a queue too. A backlog that keeps growing does so in each half of the window.
-    let keeps_growing = |link: usize| {
-        let queued =
-            |counters: &crate::fold::history::Counters| row_of(&counters.links, link).queued;
-        context.middle.is_none_or(|middle| {
-            queued(span.from) < queued(middle) && queued(middle) < queued(span.to)
-        })
-    };
+    let keeps_growing =
+        |link: LinkId| context.measures.links[link].grew_in_both_halves != Some(false);
     let unbounded = context
         .status
-        .links
-        .iter()
-        .enumerate()
+        .links_by_id()
         .filter(|(_, link)| link.unbounded && context.is_old_enough());
     let growing = unbounded.filter_map(|(position, link)| {
         let kept = Some(kept_share(context.status, link))
@@ -46,10 +37,10 @@ pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
             amount(growth),
             grouped(queued),
         );
-        let placed = context
+        let located = context
             .link_hint(Rule::BacklogGrowing, position, text)
             .number("growthPerSecond", growth);
-        placed
+        located
             .number("queued", queued as f64)
             .word("unit", unit.as_str())
     })

@@ -1,22 +1,24 @@
 //! IDLE_HEAVY: an operator mostly waits, for input or for room.
 
-use super::{Context, Placed, keep_best};
+use typed_index_collections::ti_vec;
+
+use super::{Context, LocatedHint, keep_best};
 use crate::{
     analysis::demand::{self, unit},
-    model::{LinkStatus, Rule, State},
+    model::{ByOperator, LinkId, LinkStatus, OperatorId, Rule, State},
     words::percent,
 };
 
-/// The idle share of an operator for which that is worth saying.
+/// An operator's idle share, if that deserves a hint.
 ///
-/// It is not for one that takes turns on a thread, which must wait while the others work, nor for one
-/// with a worker that is far from idle.
-pub(super) fn idle_share(context: &Context<'_>, position: usize) -> Option<f64> {
+/// An operator that shares a thread gets none, since it must wait while the others work. Nor does an
+/// operator with one worker that is far from idle.
+pub(super) fn idle_share(context: &Context<'_>, position: OperatorId) -> Option<f64> {
     let (operator, least) = (
         &context.status.operators[position],
         context.settings.idle_share,
     );
-    let is_at_work = context.view.whole_run || operator.state == State::Running;
+    let is_at_work = context.measures.whole_run || operator.state == State::Running;
     let idle = unit(operator.starved) + unit(operator.blocked)
         - context.demands.operators[position].unseen;
     let has_a_busy_worker = context.loads[position].skew >= context.settings.skew_ratio
@@ -25,7 +27,7 @@ pub(super) fn idle_share(context: &Context<'_>, position: usize) -> Option<f64> 
         .then_some(idle.min(1.0))
 }
 
-pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
+pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
     let operators = context
         .timed_operators()
         .filter(|&(position, _)| !context.limits_the_flow(position));
@@ -33,7 +35,7 @@ pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
     let idle = operators
         .filter_map(|(position, _)| Some((0.0, (position, idle_share(context, position)?))));
     // Per operator, whether it is the limit or comes after it.
-    let mut is_behind = vec![false; context.status.operators.len()];
+    let mut is_behind: ByOperator<_> = ti_vec![false; context.status.operators.len()];
     for &operator in context.network.parts.iter().flatten() {
         let mut sources = context.network.feeds(operator);
         is_behind[operator] = context.limits_the_flow(operator)
@@ -41,10 +43,10 @@ pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
     }
     keep_best(idle.take(super::MOST_OF_A_RULE), |(position, idle)| {
         let (operator, network) = (&context.status.operators[position], context.network);
-        let most = |links: &[usize], share: fn(&LinkStatus) -> Option<f64>| {
-            let share = |link: usize| unit(share(&context.status.links[link]));
-            // A wait for any input counts for each. Of those, the one that could bring more is named.
-            let rank = |link: usize| {
+        let most = |links: &[LinkId], share: fn(&LinkStatus) -> Option<f64>| {
+            let share = |link: LinkId| unit(share(&context.status.links[link]));
+            // A wait for any input counts for each. Of such links, name the one that could bring more.
+            let rank = |link: LinkId| {
                 let source = network.links[link].source;
                 let presence = demand::presence(&context.status.operators[source]);
                 (is_behind[source], presence > 0.9, std::cmp::Reverse(link))
@@ -84,13 +86,13 @@ pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
             operator.called(),
             percent(idle)
         );
-        let placed = context
+        let located = context
             .hint(Rule::IdleHeavy, position, text)
             .number("idle", idle);
-        let placed = placed.word("wait", if is_blocked { "blocked" } else { "starved" });
+        let located = located.word("wait", if is_blocked { "blocked" } else { "starved" });
         match by {
-            Some(by) => placed.word("waitsFor", context.id(by)),
-            None => placed,
+            Some(by) => located.word("waitsFor", context.id(by)),
+            None => located,
         }
     })
 }

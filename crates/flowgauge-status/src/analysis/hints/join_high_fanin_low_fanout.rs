@@ -1,17 +1,15 @@
 //! JOIN_HIGH_FANIN_LOW_FANOUT: a join emits little of its input.
 
-use super::{Context, FilterPlace, Placed, is_kind, keep_best};
+use super::{Context, FilterPlace, LocatedHint, is_kind, keep_best};
 use crate::{
     model::Rule,
     words::{grouped, percent},
 };
 
-pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
+pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
     let joins = context
         .status
-        .operators
-        .iter()
-        .enumerate()
+        .operators_by_id()
         .filter(|(_, operator)| is_kind(operator, "join"));
     let wasteful = joins.filter_map(|(position, _)| {
         let kept = context
@@ -39,18 +37,18 @@ pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
             .network
             .feeds(position)
             .max_by_key(|&link| context.status.links[link].records);
-        let placed = context
+        let located = context
             .hint(Rule::JoinHighFaninLowFanout, position, text)
             .number("kept", kept);
-        let placed = placed
+        let located = located
             .number("recordsIn", taken as f64)
             .number("recordsOut", sent as f64);
-        Placed {
+        LocatedHint {
             filter: largest.map(|link| FilterPlace {
                 link,
                 spared: Vec::new(),
             }),
-            ..placed
+            ..located
         }
     })
 }

@@ -3,7 +3,7 @@
 //! A channel carries its credit once per round trip. To carry as much as the busiest operator could
 //! handle, its credit must grow by the same factor as the flow.
 
-use super::{Context, Placed, keep_best};
+use super::{Context, LocatedHint, keep_best};
 use crate::{model::Rule, words::grouped};
 
 /// Round trips vary, and credit that is just enough on average still runs out.
@@ -11,7 +11,7 @@ const MARGIN: f64 = 1.25;
 /// Operators that do next to nothing give no measure of how far the flow could rise.
 const MOST_HEADROOM: f64 = 100.0;
 
-pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
+pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
     let parts = context.findings.iter().zip(&context.network.parts);
     let limited = parts.filter(|(finding, _)| !finding.links.is_empty() && context.is_old_enough());
     let links = limited.flat_map(|(finding, part)| {
@@ -52,10 +52,10 @@ pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
             grouped(credit),
             grouped(needed as u64),
         );
-        let placed = context
+        let located = context
             .link_hint(Rule::LinkCreditTooSmall, link, text)
             .number("headroom", headroom);
-        placed
+        located
             .number("credit", credit as f64)
             .number("neededCredit", needed)
             .word("unit", unit.as_str())

@@ -1,21 +1,21 @@
 //! LOW_PARALLELISM_HOT_OP: the operator that limits the flow is hot and has one worker.
 
-use super::{Context, Placed, keep_best};
+use super::{Context, LocatedHint, keep_best};
 use crate::{
     analysis::{demand::unit, forecast::LimitKind},
-    model::{Rule, VerdictKind},
+    model::{OperatorId, Rule, VerdictKind},
     words::{self, percent},
 };
 
-pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
-    let remedy = |position: usize| &context.remedies[context.network.part_of[position]];
+pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
+    let remedy = |position: OperatorId| &context.remedies[context.network.part_of[position]];
     let hot = context.timed_operators().filter(|&(position, operator)| {
-        context.named[position] == VerdictKind::Bottleneck
+        context.named_by[position] == VerdictKind::Bottleneck
             && operator.workers == 1
             && unit(operator.heat.runtime) >= context.settings.hot_threshold
             && super::idle_heavy::idle_share(context, position).is_none()
     });
-    let gain = |position: usize| {
+    let gain = |position: OperatorId| {
         remedy(position)
             .speedup
             .map_or(0.0, |speedup| 1.0 - 1.0 / speedup)
@@ -56,8 +56,8 @@ pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
                 operator.called(),
                 percent(demand.mean)
             );
-            let placed = context.hint(Rule::LowParallelismHotOp, position, text);
-            placed
+            let located = context.hint(Rule::LowParallelismHotOp, position, text);
+            located
                 .number("heat", unit(operator.heat.runtime))
                 .number("load", demand.mean)
                 .word("advice", advice)

@@ -1,7 +1,7 @@
 //! Hints: things that stand out, one rule to a file.
 //!
-//! A rule first only says where it fires and how much is to gain. Words are made for the few that are
-//! kept, so that a large graph in which every operator is idle costs little.
+//! Each rule first lists where it fires and how much there is to gain. Text is written only for the few
+//! hints that are kept, so that a large graph in which every operator is idle costs little.
 
 mod amplification;
 mod backlog_growing;
@@ -16,13 +16,18 @@ mod worker_skew;
 
 use std::ops::Deref;
 
+use typed_index_collections::ti_vec;
+
 use crate::{
-    analysis::{Case, finding::Finding, suggestions::Remedy},
-    model::{Hint, Name, OperatorStatus, Parameter, Rule, State, VerdictKind},
+    analysis::{Facts, finding::Finding, suggestions::Remedy},
+    model::{
+        ByOperator, ByPart, Hint, LinkId, Name, OperatorId, OperatorStatus, Parameter, Rule, State,
+        VerdictKind,
+    },
     words::Called,
 };
 
-const RULES: [fn(&Context<'_>) -> Vec<Placed>; 10] = [
+const RULES: [fn(&Context<'_>) -> Vec<LocatedHint>; 10] = [
     amplification::find,
     backlog_growing::find,
     idle_heavy::find,
@@ -35,48 +40,52 @@ const RULES: [fn(&Context<'_>) -> Vec<Placed>; 10] = [
     worker_skew::find,
 ];
 
-/// The most hints of one rule. Those with most to gain are kept.
+/// The most hints of one rule. The hints with most to gain are kept.
 const MOST_OF_A_RULE: usize = 32;
 
-/// A hint with the position of its operator.
-pub(crate) struct Placed {
+/// A hint with its operator's id.
+pub(crate) struct LocatedHint {
     pub(crate) hint: Hint,
-    pub(crate) operator: usize,
+    pub(crate) operator: OperatorId,
     pub(crate) filter: Option<FilterPlace>,
 }
 
 /// Where a filter would help.
 pub(crate) struct FilterPlace {
-    pub(crate) link: usize,
+    pub(crate) link: LinkId,
     /// The operators that are known to get fewer rows then.
-    pub(crate) spared: Vec<usize>,
+    pub(crate) spared: Vec<OperatorId>,
 }
 
-/// All hints, by likely gain and then by rule. `findings` and `remedies` have one per part.
-pub(crate) fn find(case: &Case<'_>, findings: &[Finding], remedies: &[Remedy]) -> Vec<Placed> {
-    let mut named = vec![VerdictKind::None; case.status.operators.len()];
+/// All hints, by likely gain and then by rule.
+pub(crate) fn find(
+    facts: &Facts<'_>,
+    findings: &ByPart<Finding>,
+    remedies: &ByPart<Remedy>,
+) -> Vec<LocatedHint> {
+    let mut named_by: ByOperator<_> = ti_vec![VerdictKind::None; facts.status.operators.len()];
     for finding in findings {
         finding
             .operators
             .iter()
-            .for_each(|&operator| named[operator] = finding.kind());
+            .for_each(|&operator| named_by[operator] = finding.kind());
     }
-    let total_busy = case
+    let total_busy = facts
         .status
         .operators
         .iter()
         .filter_map(|operator| operator.busy_seconds)
         .sum();
     let context = Context {
-        case,
+        facts,
         findings,
         remedies,
-        named,
+        named_by,
         total_busy,
     };
     let mut hints: Vec<_> = RULES.iter().flat_map(|find| find(&context)).collect();
     hints.sort_by(|first, second| {
-        let rest = |placed: &Placed| (placed.hint.rule, placed.operator);
+        let rest = |located: &LocatedHint| (located.hint.rule, located.operator);
         second
             .hint
             .gain
@@ -87,54 +96,54 @@ pub(crate) fn find(case: &Case<'_>, findings: &[Finding], remedies: &[Remedy]) -
 }
 
 struct Context<'a> {
-    case: &'a Case<'a>,
-    findings: &'a [Finding],
-    remedies: &'a [Remedy],
-    /// Per operator, the kind of the verdict that names it.
-    named: Vec<VerdictKind>,
+    facts: &'a Facts<'a>,
+    findings: &'a ByPart<Finding>,
+    remedies: &'a ByPart<Remedy>,
+    /// The kind of the verdict that names each operator.
+    named_by: ByOperator<VerdictKind>,
     total_busy: f64,
 }
 
 impl<'a> Deref for Context<'a> {
-    type Target = Case<'a>;
+    type Target = Facts<'a>;
 
     fn deref(&self) -> &Self::Target {
-        self.case
+        self.facts
     }
 }
 
 impl Context<'_> {
     /// The operators, or none while the run is too young for its times to mean anything.
-    fn timed_operators(&self) -> impl Iterator<Item = (usize, &OperatorStatus)> {
+    fn timed_operators(&self) -> impl Iterator<Item = (OperatorId, &OperatorStatus)> {
         let count = if self.is_old_enough() {
             self.status.operators.len()
         } else {
             0
         };
-        self.status.operators[..count].iter().enumerate()
+        self.status.operators_by_id().take(count)
     }
 
     fn is_old_enough(&self) -> bool {
         self.status.run.elapsed_seconds >= self.settings.hints_after.as_secs_f64()
     }
 
-    fn limits_the_flow(&self, operator: usize) -> bool {
+    fn limits_the_flow(&self, operator: OperatorId) -> bool {
         matches!(
-            self.named[operator],
+            self.named_by[operator],
             VerdictKind::Bottleneck | VerdictKind::Skew
         )
     }
 
-    fn label(&self, operator: usize) -> Called<'_> {
+    fn label(&self, operator: OperatorId) -> Called<'_> {
         self.status.operators[operator].called()
     }
 
-    fn id(&self, operator: usize) -> Name {
+    fn id(&self, operator: OperatorId) -> Name {
         self.status.operators[operator].id.clone()
     }
 
     /// An operator's share of all the work of the run.
-    fn share_of_work(&self, operator: usize) -> f64 {
+    fn share_of_work(&self, operator: OperatorId) -> f64 {
         let busy = self.status.operators[operator]
             .busy_seconds
             .unwrap_or_default();
@@ -145,9 +154,9 @@ impl Context<'_> {
         }
     }
 
-    /// Records out per record in, once that can be judged. It cannot for an operator that may be holding
-    /// its rows back, as a sort does: one that has sent none yet, or that is only now sending them.
-    fn selectivity(&self, position: usize) -> Option<f64> {
+    /// Records out per record in, once that can be judged. `None` for an operator that may be
+    /// buffering its rows, as a sort does: it has sent no row yet, or is only now sending them.
+    fn selectivity(&self, position: OperatorId) -> Option<f64> {
         let operator = &self.status.operators[position];
         let (taken, sent) = (operator.records_in?, operator.records_out?);
         let is_emptying = operator.records_in_per_second == Some(0.0)
@@ -158,8 +167,8 @@ impl Context<'_> {
         (has_outputs && is_settled && is_enough).then(|| sent as f64 / taken as f64)
     }
 
-    fn hint(&self, rule: Rule, operator: usize, text: String) -> Placed {
-        Placed {
+    fn hint(&self, rule: Rule, operator: OperatorId, text: String) -> LocatedHint {
+        LocatedHint {
             hint: Hint {
                 rule,
                 operator: self.id(operator),
@@ -171,14 +180,14 @@ impl Context<'_> {
         }
     }
 
-    fn link_hint(&self, rule: Rule, link: usize, text: String) -> Placed {
-        let mut placed = self.hint(rule, self.network.links[link].target, text);
-        placed.hint.link = Some(self.status.links[link].to_ref());
-        placed
+    fn link_hint(&self, rule: Rule, link: LinkId, text: String) -> LocatedHint {
+        let mut located = self.hint(rule, self.network.links[link].target, text);
+        located.hint.link = Some(self.status.links[link].to_ref());
+        located
     }
 }
 
-impl Placed {
+impl LocatedHint {
     fn number(mut self, name: &str, value: f64) -> Self {
         self.hint
             .parameters
@@ -198,17 +207,17 @@ impl Placed {
 /// that noise does not reorder the hints from one update to the next.
 fn keep_best<T>(
     candidates: impl Iterator<Item = (f64, T)>,
-    describe: impl Fn(T) -> Placed,
-) -> Vec<Placed> {
+    describe: impl Fn(T) -> LocatedHint,
+) -> Vec<LocatedHint> {
     let mut candidates: Vec<_> = candidates.collect();
     if candidates.len() > MOST_OF_A_RULE {
         candidates.sort_by(|first, second| second.0.total_cmp(&first.0));
         candidates.truncate(MOST_OF_A_RULE);
     }
     let place = |(gain, candidate): (f64, T)| {
-        let mut placed = describe(candidate);
-        placed.hint.gain = (crate::analysis::demand::unit(Some(gain)) * 20.0).round() / 20.0;
-        placed
+        let mut located = describe(candidate);
+        located.hint.gain = (crate::analysis::demand::unit(Some(gain)) * 20.0).round() / 20.0;
+        located
     };
     candidates.into_iter().map(place).collect()
 }

@@ -1,6 +1,6 @@
 //! RUNTIME_OUTLIER: an operator takes far more time than the workflow's median.
 
-use super::{Context, Placed, keep_best};
+use super::{Context, LocatedHint, keep_best};
 use crate::{
     model::{Rule, VerdictKind},
     numbers::duration,
@@ -10,7 +10,7 @@ use crate::{
 /// Less time than this is too little to compare.
 const LEAST_SECONDS: f64 = 0.05;
 
-pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
+pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
     let runtimes = || {
         let operators = context
             .timed_operators()
@@ -41,7 +41,7 @@ pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
         let (label, ratio) = (context.label(position), runtime / median);
         let advice = match context.limits_the_flow(position) {
             true => "Making it faster would speed up the run",
-            false if context.named[position] <= VerdictKind::Stalled => {
+            false if context.named_by[position] <= VerdictKind::Stalled => {
                 "That includes the time for which it has been stuck"
             }
             false => "Making it faster would save work, though it is not what sets the pace",

@@ -1,28 +1,33 @@
 //! SCAN_FULL_TABLE_NO_FILTER: a large scan has no filter in it or right after it.
 
-use super::{Context, FilterPlace, Placed, is_kind, keep_best};
-use crate::{model::Rule, words::grouped};
+use typed_index_collections::ti_vec;
 
-pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
+use super::{Context, FilterPlace, LocatedHint, is_kind, keep_best};
+use crate::{
+    model::{ByOperator, OperatorId, Rule},
+    words::grouped,
+};
+
+pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
     let operators = &context.status.operators;
     if !operators.iter().any(|operator| is_kind(operator, "scan")) {
         return Vec::new();
     }
-    // An exchange only moves rows, so a filter right after it is right after what feeds it.
-    let mut filters = vec![false; operators.len()];
+    // An exchange only moves rows, so in scan → exchange → filter the filter counts as right after the scan.
+    let mut filters: ByOperator<_> = ti_vec![false; operators.len()];
     for &position in context.network.parts.iter().flatten().rev() {
         let operator = &operators[position];
-        let passes_to_one = is_kind(operator, "exchange")
+        let feeds_a_filter = is_kind(operator, "exchange")
             && context
                 .network
                 .successors(position)
                 .any(|next| filters[next]);
-        filters[position] = operator.filters || is_kind(operator, "filter") || passes_to_one;
+        filters[position] = operator.filters || is_kind(operator, "filter") || feeds_a_filter;
     }
-    let filters = |position: usize| filters[position];
-    let scans = operators
-        .iter()
-        .enumerate()
+    let filters = |position: OperatorId| filters[position];
+    let scans = context
+        .status
+        .operators_by_id()
         .filter_map(|(position, operator)| {
             let records = operator
                 .records_out
@@ -45,7 +50,7 @@ pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
                 link,
                 spared: Vec::new(),
             });
-        Placed {
+        LocatedHint {
             filter,
             ..context
                 .hint(Rule::ScanFullTableNoFilter, position, text)

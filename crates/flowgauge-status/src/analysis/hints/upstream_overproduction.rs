@@ -1,7 +1,10 @@
 //! UPSTREAM_OVERPRODUCTION: an operator is fed far more than it keeps.
 
-use super::{Context, FilterPlace, Placed, is_kind, keep_best};
-use crate::{model::Rule, words::percent};
+use super::{Context, FilterPlace, LocatedHint, is_kind, keep_best};
+use crate::{
+    model::{OperatorId, Rule, ids},
+    words::percent,
+};
 
 /// An aggregate and a limit are meant to keep little, an exchange drops nothing, a common table
 /// expression and a subquery keep an input for others to read, and a join has its own rule.
@@ -10,7 +13,7 @@ const EXEMPT: [&str; 6] = ["aggregate", "limit", "exchange", "cte", "subquery", 
 const BARRIERS: [&str; 3] = ["aggregate", "limit", "join"];
 
 /// The share that an operator keeps, if that is little.
-fn keeps_little(context: &Context<'_>, position: usize) -> Option<f64> {
+fn keeps_little(context: &Context<'_>, position: OperatorId) -> Option<f64> {
     let kept = context
         .selectivity(position)
         .filter(|kept| kept * context.settings.overproduction_ratio <= 1.0 + 1e-9)?;
@@ -18,8 +21,8 @@ fn keeps_little(context: &Context<'_>, position: usize) -> Option<f64> {
     (!EXEMPT.iter().any(|kind| is_kind(operator, kind))).then_some(kept)
 }
 
-pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
-    let candidates = (0..context.status.operators.len()).filter_map(|position| {
+pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
+    let candidates = ids(context.status.operators.len()).filter_map(|position| {
         let kept = keeps_little(context, position)?;
         let place = earliest_place(context, position);
         let spared: f64 = place
@@ -45,13 +48,13 @@ pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
             operator.called(),
             percent(kept)
         );
-        let placed = context
+        let located = context
             .hint(Rule::UpstreamOverproduction, position, text)
             .number("kept", kept);
-        let placed = placed.number("recordsIn", operator.records_in.unwrap_or_default() as f64);
-        Placed {
+        let located = located.number("recordsIn", operator.records_in.unwrap_or_default() as f64);
+        LocatedHint {
             filter,
-            ..placed.number(
+            ..located.number(
                 "recordsOut",
                 operator.records_out.unwrap_or_default() as f64,
             )
@@ -61,9 +64,9 @@ pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
 
 /// The earliest link that carries only rows for this operator. A filter cannot move past a fork, whose
 /// other branch needs the rows, nor past an operator that combines rows.
-fn earliest_place(context: &Context<'_>, position: usize) -> Option<FilterPlace> {
+fn earliest_place(context: &Context<'_>, position: OperatorId) -> Option<FilterPlace> {
     let network = context.network;
-    let only_input = |operator: usize| {
+    let only_input = |operator: OperatorId| {
         network
             .feeds(operator)
             .next()

@@ -1,6 +1,6 @@
 //! WORKER_SKEW: a few workers carry an operator.
 
-use super::{Context, Placed, keep_best};
+use super::{Context, LocatedHint, keep_best};
 use crate::{
     analysis::demand,
     model::{Rule, VerdictKind},
@@ -10,15 +10,15 @@ use crate::{
 /// While even the busiest worker is mostly idle, an uneven load does no harm and is often chance.
 pub(super) const LEAST_LOAD: f64 = 0.5;
 
-pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
+pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
     let skewed = context
         .timed_operators()
         .filter_map(|(position, operator)| {
             let load = context.loads[position];
-            let is_named = context.named[position] == VerdictKind::Skew;
+            let is_named = context.named_by[position] == VerdictKind::Skew;
             let is_skewed = load.skew >= context.settings.skew_ratio
                 && load.peak >= LEAST_LOAD
-                && context.named[position] == VerdictKind::None
+                && context.named_by[position] == VerdictKind::None
                 && !demand::shares_its_queues(context.status, context.network, position);
             if !is_named && !is_skewed {
                 return None;
@@ -39,10 +39,10 @@ pub(super) fn find(context: &Context<'_>) -> Vec<Placed> {
             counted(operator.workers.into(), words::worker_noun(context.status)),
             percent(share),
         );
-        let placed = context
+        let located = context
             .hint(Rule::WorkerSkew, position, text)
             .number("workers", operator.workers.into());
-        placed
+        located
             .number("shareOfWork", share)
             .number("busiestLoad", load.peak)
             .number("othersLoad", load.peak / load.skew.max(1.0))

@@ -1,16 +1,22 @@
-//! The topology, arranged so that a sample can be read without a look-up.
+//! The topology, arranged so that a sample can be read by position alone.
+//!
+//! An engine may declare several links between the same two operators and port. They count as one
+//! *folded* link.
 
 use std::{collections::HashMap, sync::Arc};
 
 use flowgauge_proto::{self as proto, Topology};
 
-use crate::model::{Graph, GraphLink, GraphOperator, GraphScope, Location, Name, Unit};
+use crate::model::{
+    ByLink, ByOperator, Graph, GraphLink, GraphOperator, GraphScope, LinkId, Location, Name,
+    OperatorId, Unit,
+};
 
 #[derive(Debug, Default)]
-pub(crate) struct Shape {
+pub(crate) struct TopologyIndex {
     pub(crate) graph: Arc<Graph>,
-    pub(crate) operators: Vec<OperatorShape>,
-    pub(crate) links: Vec<LinkShape>,
+    pub(crate) operators: ByOperator<OperatorInfo>,
+    pub(crate) links: ByLink<LinkInfo>,
     pub(crate) workers: usize,
     /// For each channel, the position of its folded link, or [`NONE`] for a control channel.
     pub(crate) channel_links: Vec<u32>,
@@ -19,7 +25,7 @@ pub(crate) struct Shape {
 }
 
 #[derive(Debug)]
-pub(crate) struct OperatorShape {
+pub(crate) struct OperatorInfo {
     pub(crate) kind: Name,
     pub(crate) parallelizable: bool,
     pub(crate) filters: bool,
@@ -27,13 +33,13 @@ pub(crate) struct OperatorShape {
     pub(crate) location: Option<Location>,
     /// Pairs of a worker's number and its row, sorted.
     pub(crate) workers: Vec<(u32, u32)>,
-    pub(crate) inputs: Vec<usize>,
+    pub(crate) inputs: Vec<LinkId>,
     /// Sorted by output port, so that links that carry copies are neighbours.
-    pub(crate) outputs: Vec<usize>,
+    pub(crate) outputs: Vec<LinkId>,
 }
 
 #[derive(Debug)]
-pub(crate) struct LinkShape {
+pub(crate) struct LinkInfo {
     pub(crate) source_port: Option<u32>,
     /// `None` if its channels count in different units.
     pub(crate) unit: Option<Unit>,
@@ -46,24 +52,25 @@ pub(crate) struct LinkShape {
     pub(crate) sees_queue: bool,
     /// Whether credit travels on any of its channels, by acknowledgements or between processes.
     pub(crate) has_delay: bool,
-    /// The innermost scope that holds both of its ends.
+    /// The innermost scope that contains both of its ends.
     pub(crate) within: Option<usize>,
     /// In the order of their rows.
-    pub(crate) channels: Vec<ChannelShape>,
+    pub(crate) channels: Vec<ChannelInfo>,
 }
 
 /// Stands for an absent position. An `Option` would double what a channel takes.
 pub(crate) const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct ChannelShape {
+pub(crate) struct ChannelInfo {
     pub(crate) row: u32,
     source_worker: u32,
     target_worker: u32,
     pub(crate) sender_remote: bool,
     pub(crate) receiver_remote: bool,
-    /// Only a collector says so. See [`Shape::cover`].
+    /// Set only for a merged sample. See [`TopologyIndex::cover`].
     pub(crate) queue_unknown: bool,
+    /// Whether a collector does not know which workers are at the channel's ends.
     pub(super) unnamed: bool,
 }
 
@@ -73,7 +80,7 @@ struct DeclaredLink {
     acknowledged: bool,
 }
 
-impl ChannelShape {
+impl ChannelInfo {
     pub(crate) fn source_worker(&self) -> Option<u32> {
         (self.source_worker != NONE && !self.unnamed).then_some(self.source_worker)
     }
@@ -87,7 +94,7 @@ impl ChannelShape {
     }
 }
 
-impl OperatorShape {
+impl OperatorInfo {
     /// The row of the worker with this number.
     pub(crate) fn worker_row(&self, index: u32) -> Option<usize> {
         let found = match self.workers.get(index as usize) {
@@ -103,12 +110,12 @@ impl OperatorShape {
     }
 }
 
-impl Shape {
+impl TopologyIndex {
     /// Adds topology that has been checked.
     pub(crate) fn extend(&mut self, new: Vec<Topology>) {
         if !new.is_empty() {
             new.into_iter().for_each(|topology| self.add(&topology));
-            self.settle();
+            self.sort();
         }
     }
 
@@ -130,7 +137,7 @@ impl Shape {
         }
         for worker in &topology.workers {
             let row = self.workers as u32;
-            self.operators[worker.operator as usize]
+            self.operators[OperatorId::from(worker.operator as usize)]
                 .workers
                 .push((worker.index, row));
             self.workers += 1;
@@ -142,8 +149,8 @@ impl Shape {
             .for_each(|channel| self.add_channel(channel));
     }
 
-    /// Restores the orders that the fields promise.
-    fn settle(&mut self) {
+    /// Sorts each operator's workers and outputs, after new ones were added.
+    fn sort(&mut self) {
         for operator in &mut self.operators {
             operator.workers.sort_unstable();
             operator
@@ -156,9 +163,9 @@ impl Shape {
     }
 
     /// The folded link of a channel, unless it is unknown or carries control messages.
-    pub(crate) fn link_of(&self, channel: u32) -> Option<usize> {
+    pub(crate) fn link_of(&self, channel: u32) -> Option<LinkId> {
         let link = *self.channel_links.get(channel as usize)?;
-        (link != NONE).then_some(link as usize)
+        (link != NONE).then(|| LinkId::from(link as usize))
     }
 
     fn add_scope(&mut self, scope: &proto::Scope) {
@@ -175,7 +182,7 @@ impl Shape {
         Arc::make_mut(&mut self.graph)
             .operators
             .push(GraphOperator { id, name, scope });
-        self.operators.push(OperatorShape {
+        self.operators.push(OperatorInfo {
             kind: operator.kind.as_str().into(),
             parallelizable: !operator.sequential,
             filters: operator.filters,
@@ -204,7 +211,10 @@ impl Shape {
     }
 
     fn fold_link(&mut self, link: &proto::Link) -> u32 {
-        let (source, target) = (link.source as usize, link.target as usize);
+        let (source, target) = (
+            OperatorId::from(link.source as usize),
+            OperatorId::from(link.target as usize),
+        );
         let key = GraphLink {
             source,
             target,
@@ -215,14 +225,14 @@ impl Shape {
             unit => unit,
         });
         if let Some(&position) = self.link_positions.get(&key) {
-            let folded = &mut self.links[position as usize];
+            let folded = &mut self.links[LinkId::from(position as usize)];
             folded.unit = folded.unit.filter(|_| folded.unit == unit);
             folded.unbounded |= link.unbounded;
             folded.source_port = folded.source_port.or(link.source_port);
             return position;
         }
-        let position = self.links.len();
-        self.links.push(LinkShape {
+        let position = self.links.next_key();
+        self.links.push(LinkInfo {
             source_port: link.source_port,
             unit,
             unbounded: link.unbounded,
@@ -236,15 +246,15 @@ impl Shape {
         self.operators[source].outputs.push(position);
         self.operators[target].inputs.push(position);
         Arc::make_mut(&mut self.graph).links.push(key);
-        self.link_positions.insert(key, position as u32);
-        position as u32
+        self.link_positions.insert(key, position.index() as u32);
+        position.index() as u32
     }
 
     fn add_channel(&mut self, channel: &proto::Channel) {
         let declared = self.declared_links[channel.link as usize];
         let row = self.channel_links.len() as u32;
         self.channel_links.push(declared.folded);
-        let Some(link) = self.links.get_mut(declared.folded as usize) else {
+        let Some(link) = self.links.get_mut(LinkId::from(declared.folded as usize)) else {
             return;
         };
         link.has_delay |= declared.acknowledged || channel.sender_remote || channel.receiver_remote;
@@ -252,7 +262,7 @@ impl Shape {
         link.sees_receivers &= !channel.receiver_remote;
         link.sees_queue &=
             !channel.sender_remote && (declared.acknowledged || !channel.receiver_remote);
-        link.channels.push(ChannelShape {
+        link.channels.push(ChannelInfo {
             row,
             source_worker: channel.source_worker.unwrap_or(NONE),
             target_worker: channel.target_worker.unwrap_or(NONE),
@@ -263,8 +273,9 @@ impl Shape {
         });
     }
 
-    /// A parent's position is below its child's, so the higher of two different scopes is never the answer.
-    fn common_scope(&self, first: usize, second: usize) -> Option<usize> {
+    /// The innermost scope that contains both operators. A parent's position is below its child's, so
+    /// of two different scopes the one with the higher position is replaced by its parent until they meet.
+    fn common_scope(&self, first: OperatorId, second: OperatorId) -> Option<usize> {
         let graph = &self.graph;
         let (mut first, mut second) = (
             graph.operators[first].scope?,

@@ -5,51 +5,51 @@ use std::{ops::RangeInclusive, sync::Arc};
 use flowgauge_proto::Sample;
 
 use super::{
-    channels::{self, LinkReading},
+    channels::{self, LinkAggregate},
     coverage::Missing,
-    detail::Parts,
+    detail::DetailRows,
     gauges::Gauges,
     history::Counters,
+    index::TopologyIndex,
     records,
-    shape::Shape,
     threads::{self, Threads},
-    workers::{OperatorReading, WorkerReader},
+    workers::{OperatorAggregate, WorkerAggregator},
 };
-use crate::model::State;
+use crate::model::{ByLink, ByOperator, State};
 
-/// As many warnings, and as many holds, as a sample may carry.
-pub const NOTES: usize = 32;
+/// The most warnings, and the most holds, that are taken from one sample.
+pub const MOST_NOTES: usize = 32;
 
-/// From the smallest quota that a cgroup can have, to more than any cluster has.
+/// The plausible numbers of cores: from the smallest quota that a cgroup can have, to more than any cluster has.
 const CORES: RangeInclusive<f64> = 1e-3..=1e9;
 
 #[derive(Debug, Default)]
-pub(crate) struct Reading {
+pub(crate) struct Aggregate {
     pub(crate) sequence: u64,
     /// The lengths of the sample's lists of operators, workers and channels.
     pub(crate) rows: [usize; 3],
     pub(crate) state: State,
     pub(crate) error: Option<String>,
     pub(crate) warnings: Vec<String>,
-    /// As the engine gave them: their positions are not checked.
+    /// As the engine gave them. The operators that they name may not exist.
     pub(crate) holds: Vec<flowgauge_proto::Hold>,
     pub(crate) missing: Missing,
     pub(crate) cores: Option<f64>,
     pub(crate) counters: Arc<Counters>,
-    pub(crate) operators: Vec<OperatorReading>,
-    pub(crate) links: Vec<LinkReading>,
+    pub(crate) operators: ByOperator<OperatorAggregate>,
+    pub(crate) links: ByLink<LinkAggregate>,
     pub(crate) threads: Threads,
-    pub(crate) parts: Arc<Parts>,
+    pub(crate) details: Arc<DetailRows>,
 }
 
-impl Reading {
+impl Aggregate {
     /// Reads `sample` as of the time `at`, with the window that begins at `from`.
     pub(crate) fn new(
-        shape: &Shape,
+        topology: &TopologyIndex,
         sample: &Sample,
         at: u64,
         from: &Counters,
-        reader: &mut WorkerReader,
+        aggregator: &mut WorkerAggregator,
     ) -> Self {
         let cpu = sample.cpu.unwrap_or_default();
         let mut counters = Counters {
@@ -62,11 +62,18 @@ impl Reading {
                 .reduce(u64::saturating_add),
             ..Counters::default()
         };
-        let mut parts = Parts::default();
-        parts.gauges = Gauges::read(sample);
-        let mut operators = reader.read(shape, sample, &mut counters, &mut parts);
-        let links = channels::read(shape, sample, &operators, from, &mut counters, &mut parts);
-        records::complete(shape, &links, &mut operators, &mut counters);
+        let mut details = DetailRows::default();
+        details.gauges = Gauges::read(sample);
+        let mut operators = aggregator.read(topology, sample, &mut counters, &mut details);
+        let links = channels::read(
+            topology,
+            sample,
+            &operators,
+            from,
+            &mut counters,
+            &mut details,
+        );
+        records::complete(topology, &links, &mut operators, &mut counters);
         Self {
             sequence: sample.sequence,
             rows: rows(sample),
@@ -75,15 +82,15 @@ impl Reading {
                 state => state,
             },
             error: (!sample.error.is_empty()).then(|| sample.error.clone()),
-            warnings: sample.warnings.iter().take(NOTES).cloned().collect(),
-            holds: sample.holds.iter().take(NOTES).cloned().collect(),
-            missing: Missing::read(shape, sample, at),
+            warnings: sample.warnings.iter().take(MOST_NOTES).cloned().collect(),
+            holds: sample.holds.iter().take(MOST_NOTES).cloned().collect(),
+            missing: Missing::read(topology, sample, at),
             cores: cpu.cores.filter(|cores| CORES.contains(cores)),
             counters: Arc::new(counters),
             operators,
             links,
-            threads: threads::read(shape, sample),
-            parts: Arc::new(parts),
+            threads: threads::read(topology, sample),
+            details: Arc::new(details),
         }
     }
 }

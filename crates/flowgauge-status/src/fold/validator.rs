@@ -1,4 +1,4 @@
-//! The check of a topology, and the part of it that waits for the next sample.
+//! Checks each addition to a run's topology, and keeps it until the next sample.
 
 use std::collections::HashSet;
 
@@ -6,7 +6,7 @@ use flowgauge_proto::Topology;
 
 use super::FoldError;
 
-/// Finding the scope that holds both ends of a link walks this far at most.
+/// Finding the scope that contains both ends of a link walks this far at most.
 const MAX_SCOPE_DEPTH: usize = 1024;
 
 /// The most items in each list of a run's topology: as many as one process can declare.
@@ -14,7 +14,7 @@ const MOST_ITEMS: [usize; 5] = [100_000, 200_000, 1_000_000, 1_000_000, 2_000_00
 
 /// A topology as it grows, checked part by part.
 #[derive(Debug, Default)]
-pub struct Declared {
+pub struct TopologyValidator {
     scope_ids: HashSet<Box<str>>,
     scope_depths: Vec<usize>,
     operator_ids: HashSet<Box<str>>,
@@ -24,7 +24,7 @@ pub struct Declared {
     new: Vec<Topology>,
 }
 
-impl Declared {
+impl TopologyValidator {
     /// Takes all of `topology`, or none of it.
     pub fn admit(&mut self, topology: &Topology) -> Result<(), FoldError> {
         if *topology == Topology::default() {

@@ -2,14 +2,14 @@
 
 use flowgauge_proto::Lengths;
 
-use super::times::seconds;
-use crate::model::LengthSummary;
+use crate::model::{LengthSummary, seconds};
 
 const BUCKETS: u64 = 128;
 
 /// The percentiles of the lengths that have ended and of the `open` ones, in nanoseconds.
 ///
-/// The buckets are a histogram already. Copying them into a library's took a fifth of a sample's time.
+/// `ended` is a histogram already. Copying it into a library's histogram would add a fifth to the
+/// time that a sample takes.
 pub(crate) fn summarize(ended: Option<&Lengths>, open: &[u64]) -> Option<LengthSummary> {
     let (first, counts) = ended.map_or((0, &[][..]), |ended| {
         (u64::from(ended.first_bucket), &ended.counts[..])
@@ -28,12 +28,12 @@ pub(crate) fn summarize(ended: Option<&Lengths>, open: &[u64]) -> Option<LengthS
     }
     let longest = ended.map_or(0, |ended| ended.longest_nanos);
     let longest = open.iter().copied().fold(longest, u64::max);
-    let (mut bucket, mut up_to_it) = (0, buckets[0]);
+    let (mut bucket, mut cumulative) = (0, buckets[0]);
     let [p50_seconds, p90_seconds, p99_seconds] = [50, 90, 99].map(|percent| {
         let rank = (u128::from(count) * percent).div_ceil(100);
-        while u128::from(up_to_it) < rank {
+        while u128::from(cumulative) < rank {
             bucket += 1;
-            up_to_it = up_to_it.saturating_add(buckets[bucket]);
+            cumulative = cumulative.saturating_add(buckets[bucket]);
         }
         seconds(middle_of(bucket as u64).min(longest) as f64)
     });
@@ -76,7 +76,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_bucket_holds_the_lengths_from_its_start_to_the_next() {
+    fn each_bucket_has_the_lengths_from_its_start_to_the_next() {
         for bucket in 0..BUCKETS {
             assert_eq!(bucket_of(start_of(bucket)), bucket);
             assert_eq!(bucket_of(start_of(bucket + 1) - 1), bucket);

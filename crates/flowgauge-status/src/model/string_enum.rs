@@ -1,7 +1,7 @@
 //! Enums whose values have one spelling, in JSON, in events and in text.
 
 /// Defines an enum from `Variant = "spelling"` pairs, with `as_str`, `Display` and serde.
-macro_rules! spelled {
+macro_rules! string_enum {
     (
         $(#[$attribute:meta])*
         pub enum $name:ident {
@@ -37,4 +37,4 @@ macro_rules! spelled {
     };
 }
 
-pub(super) use spelled;
+pub(super) use string_enum;
