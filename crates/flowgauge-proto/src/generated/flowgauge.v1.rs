@@ -569,6 +569,10 @@ pub struct Sample {
     /// One row per pool of runtime threads, in the order in which they were first seen.
     #[prost(message, repeated, tag = "12")]
     pub pools: ::prost::alloc::vec::Vec<PoolSample>,
+    /// The cores on which the process may run, as Linux lists them: `0-3,8`. They are the cores that
+    /// `cpu.idle_nanos` covers. Empty if unknown, and in a merged sample.
+    #[prost(string, tag = "13")]
+    pub affinity: ::prost::alloc::string::String,
     /// What the engine says holds the run up now, the most important first. At most 32.
     #[prost(message, repeated, tag = "20")]
     pub holds: ::prost::alloc::vec::Vec<Hold>,
@@ -970,6 +974,19 @@ pub struct CpuSample {
     /// The time that `idle_nanos` covers. At 0, it is unknown how many cores are idle.
     #[prost(uint64, tag = "4")]
     pub idle_watched_nanos: u64,
+    /// The least quota of the process's cgroup and those above it. Absent if there is none.
+    #[prost(message, optional, tag = "5")]
+    pub quota: ::core::option::Option<Quota>,
+}
+/// A bound on the processor time of a group of processes.
+#[derive(Clone, Copy, PartialEq, ::prost::Message)]
+pub struct Quota {
+    /// The same for all processes of a machine that share the quota. At 0, the process has it alone.
+    #[prost(uint64, tag = "1")]
+    pub id: u64,
+    /// The processor time that the group may use, in cores.
+    #[prost(double, tag = "2")]
+    pub cores: f64,
 }
 /// Where a run, an operator or a worker is in its life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, ::prost::Enumeration)]
@@ -1693,7 +1710,7 @@ pub struct Hello {
     /// two of its runs are never taken for parts of one. Empty means `run.id`.
     #[prost(string, tag = "4")]
     pub instance: ::prost::alloc::string::String,
-    /// The machine's name. The cores of processes on one machine are counted once.
+    /// The machine's name, for warnings. It also stands in for `machine`.
     #[prost(string, tag = "5")]
     pub host: ::prost::alloc::string::String,
     /// The time since the process's part of the run began, on the scale of its samples.
@@ -1706,4 +1723,8 @@ pub struct Hello {
     /// means the defaults.
     #[prost(string, tag = "8")]
     pub settings: ::prost::alloc::string::String,
+    /// The same for all processes that share a machine's cores, even in containers with different host
+    /// names. On Linux, the boot id. Empty means `host`.
+    #[prost(string, tag = "9")]
+    pub machine: ::prost::alloc::string::String,
 }

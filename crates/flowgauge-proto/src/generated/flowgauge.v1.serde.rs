@@ -1467,6 +1467,9 @@ impl serde::Serialize for CpuSample {
         if self.idle_watched_nanos != 0 {
             len += 1;
         }
+        if self.quota.is_some() {
+            len += 1;
+        }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.CpuSample", len)?;
         if let Some(v) = self.process_nanos.as_ref() {
             #[allow(clippy::needless_borrow)]
@@ -1486,6 +1489,9 @@ impl serde::Serialize for CpuSample {
             #[allow(clippy::needless_borrows_for_generic_args)]
             struct_ser.serialize_field("idleWatchedNanos", ToString::to_string(&self.idle_watched_nanos).as_str())?;
         }
+        if let Some(v) = self.quota.as_ref() {
+            struct_ser.serialize_field("quota", v)?;
+        }
         struct_ser.end()
     }
 }
@@ -1503,6 +1509,7 @@ impl<'de> serde::Deserialize<'de> for CpuSample {
             "idleNanos",
             "idle_watched_nanos",
             "idleWatchedNanos",
+            "quota",
         ];
 
         #[allow(clippy::enum_variant_names)]
@@ -1511,6 +1518,7 @@ impl<'de> serde::Deserialize<'de> for CpuSample {
             Cores,
             IdleNanos,
             IdleWatchedNanos,
+            Quota,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -1537,6 +1545,7 @@ impl<'de> serde::Deserialize<'de> for CpuSample {
                             "cores" => Ok(GeneratedField::Cores),
                             "idleNanos" | "idle_nanos" => Ok(GeneratedField::IdleNanos),
                             "idleWatchedNanos" | "idle_watched_nanos" => Ok(GeneratedField::IdleWatchedNanos),
+                            "quota" => Ok(GeneratedField::Quota),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -1560,6 +1569,7 @@ impl<'de> serde::Deserialize<'de> for CpuSample {
                 let mut cores__ = None;
                 let mut idle_nanos__ = None;
                 let mut idle_watched_nanos__ = None;
+                let mut quota__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::ProcessNanos => {
@@ -1594,6 +1604,12 @@ impl<'de> serde::Deserialize<'de> for CpuSample {
                                 Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
                             ;
                         }
+                        GeneratedField::Quota => {
+                            if quota__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("quota"));
+                            }
+                            quota__ = map_.next_value()?;
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -1604,6 +1620,7 @@ impl<'de> serde::Deserialize<'de> for CpuSample {
                     cores: cores__,
                     idle_nanos: idle_nanos__.unwrap_or_default(),
                     idle_watched_nanos: idle_watched_nanos__.unwrap_or_default(),
+                    quota: quota__,
                 })
             }
         }
@@ -3388,6 +3405,9 @@ impl serde::Serialize for Hello {
         if !self.settings.is_empty() {
             len += 1;
         }
+        if !self.machine.is_empty() {
+            len += 1;
+        }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.Hello", len)?;
         if let Some(v) = self.run.as_ref() {
             struct_ser.serialize_field("run", v)?;
@@ -3415,6 +3435,9 @@ impl serde::Serialize for Hello {
         if !self.settings.is_empty() {
             struct_ser.serialize_field("settings", &self.settings)?;
         }
+        if !self.machine.is_empty() {
+            struct_ser.serialize_field("machine", &self.machine)?;
+        }
         struct_ser.end()
     }
 }
@@ -3435,6 +3458,7 @@ impl<'de> serde::Deserialize<'de> for Hello {
             "elapsedNanos",
             "events",
             "settings",
+            "machine",
         ];
 
         #[allow(clippy::enum_variant_names)]
@@ -3447,6 +3471,7 @@ impl<'de> serde::Deserialize<'de> for Hello {
             ElapsedNanos,
             Events,
             Settings,
+            Machine,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -3477,6 +3502,7 @@ impl<'de> serde::Deserialize<'de> for Hello {
                             "elapsedNanos" | "elapsed_nanos" => Ok(GeneratedField::ElapsedNanos),
                             "events" => Ok(GeneratedField::Events),
                             "settings" => Ok(GeneratedField::Settings),
+                            "machine" => Ok(GeneratedField::Machine),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -3504,6 +3530,7 @@ impl<'de> serde::Deserialize<'de> for Hello {
                 let mut elapsed_nanos__ = None;
                 let mut events__ = None;
                 let mut settings__ = None;
+                let mut machine__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::Run => {
@@ -3556,6 +3583,12 @@ impl<'de> serde::Deserialize<'de> for Hello {
                             }
                             settings__ = Some(map_.next_value()?);
                         }
+                        GeneratedField::Machine => {
+                            if machine__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("machine"));
+                            }
+                            machine__ = Some(map_.next_value()?);
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -3570,6 +3603,7 @@ impl<'de> serde::Deserialize<'de> for Hello {
                     elapsed_nanos: elapsed_nanos__.unwrap_or_default(),
                     events: events__.unwrap_or_default(),
                     settings: settings__.unwrap_or_default(),
+                    machine: machine__.unwrap_or_default(),
                 })
             }
         }
@@ -8386,6 +8420,124 @@ impl<'de> serde::Deserialize<'de> for PortStatistics {
         deserializer.deserialize_struct("flowgauge.v1.PortStatistics", FIELDS, GeneratedVisitor)
     }
 }
+impl serde::Serialize for Quota {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if self.id != 0 {
+            len += 1;
+        }
+        if self.cores != 0. {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.Quota", len)?;
+        if self.id != 0 {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("id", ToString::to_string(&self.id).as_str())?;
+        }
+        if self.cores != 0. {
+            struct_ser.serialize_field("cores", &self.cores)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for Quota {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "id",
+            "cores",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Id,
+            Cores,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "id" => Ok(GeneratedField::Id),
+                            "cores" => Ok(GeneratedField::Cores),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = Quota;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.Quota")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<Quota, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut id__ = None;
+                let mut cores__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Id => {
+                            if id__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("id"));
+                            }
+                            id__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::Cores => {
+                            if cores__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("cores"));
+                            }
+                            cores__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(Quota {
+                    id: id__.unwrap_or_default(),
+                    cores: cores__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.Quota", FIELDS, GeneratedVisitor)
+    }
+}
 impl serde::Serialize for Refusals {
     #[allow(deprecated)]
     fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
@@ -9233,6 +9385,9 @@ impl serde::Serialize for Sample {
         if !self.pools.is_empty() {
             len += 1;
         }
+        if !self.affinity.is_empty() {
+            len += 1;
+        }
         if !self.holds.is_empty() {
             len += 1;
         }
@@ -9282,6 +9437,9 @@ impl serde::Serialize for Sample {
         if !self.pools.is_empty() {
             struct_ser.serialize_field("pools", &self.pools)?;
         }
+        if !self.affinity.is_empty() {
+            struct_ser.serialize_field("affinity", &self.affinity)?;
+        }
         if !self.holds.is_empty() {
             struct_ser.serialize_field("holds", &self.holds)?;
         }
@@ -9311,6 +9469,7 @@ impl<'de> serde::Deserialize<'de> for Sample {
             "warnings",
             "refusals",
             "pools",
+            "affinity",
             "holds",
             "coverage",
         ];
@@ -9329,6 +9488,7 @@ impl<'de> serde::Deserialize<'de> for Sample {
             Warnings,
             Refusals,
             Pools,
+            Affinity,
             Holds,
             Coverage,
             __SkipField__,
@@ -9365,6 +9525,7 @@ impl<'de> serde::Deserialize<'de> for Sample {
                             "warnings" => Ok(GeneratedField::Warnings),
                             "refusals" => Ok(GeneratedField::Refusals),
                             "pools" => Ok(GeneratedField::Pools),
+                            "affinity" => Ok(GeneratedField::Affinity),
                             "holds" => Ok(GeneratedField::Holds),
                             "coverage" => Ok(GeneratedField::Coverage),
                             _ => Ok(GeneratedField::__SkipField__),
@@ -9398,6 +9559,7 @@ impl<'de> serde::Deserialize<'de> for Sample {
                 let mut warnings__ = None;
                 let mut refusals__ = None;
                 let mut pools__ = None;
+                let mut affinity__ = None;
                 let mut holds__ = None;
                 let mut coverage__ = None;
                 while let Some(k) = map_.next_key()? {
@@ -9478,6 +9640,12 @@ impl<'de> serde::Deserialize<'de> for Sample {
                             }
                             pools__ = Some(map_.next_value()?);
                         }
+                        GeneratedField::Affinity => {
+                            if affinity__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("affinity"));
+                            }
+                            affinity__ = Some(map_.next_value()?);
+                        }
                         GeneratedField::Holds => {
                             if holds__.is_some() {
                                 return Err(serde::de::Error::duplicate_field("holds"));
@@ -9508,6 +9676,7 @@ impl<'de> serde::Deserialize<'de> for Sample {
                     warnings: warnings__.unwrap_or_default(),
                     refusals: refusals__.unwrap_or_default(),
                     pools: pools__.unwrap_or_default(),
+                    affinity: affinity__.unwrap_or_default(),
                     holds: holds__.unwrap_or_default(),
                     coverage: coverage__,
                 })

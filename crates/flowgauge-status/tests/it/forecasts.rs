@@ -315,6 +315,7 @@ fn cores_that_other_processes_take_hold_back_only_work_that_computes() {
             cores: Some(8.0),
             idle_nanos: 0,
             idle_watched_nanos: 1_000_000_000,
+            quota: None,
         });
         script.tick(1.0).status().clone()
     };

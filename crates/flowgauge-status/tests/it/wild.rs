@@ -161,6 +161,10 @@ pub(crate) fn wild_sample(random: &mut Rng, topology: &Topology) -> Sample {
             .collect(),
         cpu: Some(proto::CpuSample {
             process_nanos: Some(wild(random)),
+            quota: random.bool().then(|| proto::Quota {
+                id: wild(random),
+                cores: [1.5, -1.0, f64::NAN][random.usize(..3)],
+            }),
             idle_nanos: wild(random),
             idle_watched_nanos: wild(random),
             cores: Some([2.0, 0.0, f64::NAN, 1e300][random.usize(..4)]),

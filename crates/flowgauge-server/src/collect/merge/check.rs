@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use flowgauge_proto::{Hello, RunInfo, Sample, Topology};
 use flowgauge_status::{Settings, input::MOST_NOTES};
 
-use super::MergeError;
+use super::{MergeError, affinity::Affinity};
 
 const TEXT_BYTES: usize = 1024;
 const LABELS: usize = 64;
@@ -13,6 +13,9 @@ const PERIOD_NANOS: RangeInclusive<u64> = 10_000_000..=60_000_000_000;
 const DEFAULT_INTERVAL_NANOS: u64 = 250_000_000;
 /// Twenty years. A larger time is a date, and not the age of a run.
 const OLDEST_NANOS: u64 = 20 * 365 * 24 * 3600 * 1_000_000_000;
+const THREAD_IDS: usize = 64;
+/// The most operators that one operator is said to wait for.
+pub(super) const WAITED_FOR: usize = 8;
 const VICTIMS: usize = 64;
 /// As many buckets as `Lengths` has.
 pub(super) const BUCKETS: usize = 128;
@@ -47,7 +50,13 @@ pub(super) fn hello(hello: &Hello) -> Result<(RunInfo, Settings), MergeError> {
             return refuse(field, "is required");
         }
     }
-    let names = [&hello.run_key, &hello.process, &hello.instance, &hello.host];
+    let names = [
+        &hello.run_key,
+        &hello.process,
+        &hello.instance,
+        &hello.host,
+        &hello.machine,
+    ];
     let labels = run.labels.iter().flat_map(|(key, value)| [key, value]);
     texts("hello", labels.chain(names).chain([&run.name, &run.id]))?;
     if run.labels.len() > LABELS {
@@ -90,13 +99,23 @@ pub(super) fn sample(sample: &mut Sample) -> Result<(), MergeError> {
     elapsed("sample.elapsed_nanos", sample.elapsed_nanos)?;
     let gauges = sample.operators.iter().flat_map(|row| &row.gauges);
     texts("sample.operators.gauges", gauges.map(|gauge| &gauge.name))?;
+    texts("sample.affinity", [&sample.affinity])?;
+    if !sample.affinity.is_empty() && Affinity::parse(&sample.affinity).is_none() {
+        return refuse(
+            "sample.affinity",
+            "must list cores below 8,192 in rising order, as 0-3,8 does",
+        );
+    }
     sample.coverage = None;
+    cut(&mut sample.refusals, sample.channels.len());
     cut(&mut sample.warnings, MOST_NOTES);
     cut(&mut sample.holds, MOST_NOTES);
     for hold in &mut sample.holds {
         cut(&mut hold.victims, VICTIMS);
     }
     for row in &mut sample.operators {
+        cut(&mut row.waited_for, WAITED_FOR);
+        cut(&mut row.thread_ids, THREAD_IDS);
         let series = [
             &mut row.steps,
             &mut row.blocked_waits,

@@ -1,4 +1,4 @@
-//! The rows of a process's samples that its topology does not declare: ports, gauges and lanes.
+//! The rows of a process's samples that its topology does not declare: ports, gauges, lanes and pools.
 
 use flowgauge_proto::Sample;
 
@@ -11,6 +11,7 @@ pub(super) struct Extras {
     /// By operator.
     gauges: Vec<usize>,
     lanes: usize,
+    pools: usize,
     total: usize,
 }
 
@@ -26,6 +27,7 @@ impl Extras {
             + excess(&self.outputs, workers.map(|row| row.outputs.len()))
             + excess(&self.gauges, operators.map(|row| row.gauges.len()))
             + sample.lanes.len().saturating_sub(self.lanes)
+            + sample.pools.len().saturating_sub(self.pools)
     }
 
     pub(super) fn note(&mut self, sample: &Sample) {
@@ -41,6 +43,7 @@ impl Extras {
         raise(&mut self.outputs, workers.map(|row| row.outputs.len()));
         raise(&mut self.gauges, operators.map(|row| row.gauges.len()));
         self.lanes = self.lanes.max(sample.lanes.len());
+        self.pools = self.pools.max(sample.pools.len());
         self.total += growth;
     }
 }

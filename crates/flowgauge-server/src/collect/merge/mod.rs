@@ -7,8 +7,10 @@
 //!
 //! What is missing is named in the sample's `Coverage`, and the fold shows it as unknown.
 
+mod affinity;
 mod check;
 mod clock;
+mod cores;
 mod ends;
 mod error;
 mod extras;
@@ -16,6 +18,7 @@ mod members;
 mod positions;
 mod process;
 mod summary;
+mod threads;
 mod totals;
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
@@ -259,7 +262,10 @@ impl Merge {
         sample.sequence += 1;
         sample.elapsed_nanos = elapsed;
         summary::state(&self.processes, is_last, sample);
-        sample.cpu = Some(summary::cpu(&self.processes));
+        cores::update(&mut self.processes, sample.cpu.get_or_insert_default());
+        threads::update(&self.processes, sample);
+        sample.refusals.clear();
+        sample.refusals.extend(self.totals.refusals.values());
         sample.holds = summary::holds(&self.processes, is_last);
         sample.warnings = summary::warnings(&self.processes, lacking, now, is_last);
         sample.coverage = Some(coverage);

@@ -25,6 +25,8 @@ pub(super) struct Process {
     pub(super) name: String,
     pub(super) instance: String,
     pub(super) host: String,
+    /// The same for processes that share cores. Empty if unknown.
+    pub(super) machine: String,
     pub(super) clock: Clock,
     silent_after: Time,
     /// The number of its connection, and the check of what has been declared on it.
@@ -42,6 +44,8 @@ pub(super) struct Process {
     pub(super) positions: Positions,
     /// The values of its counters that have been added to the totals so far.
     pub(super) counted: Sample,
+    /// The idle time and the watched time in `counted` when the merged sample last took them.
+    pub(super) idle_added: (u64, u64),
     /// Whether the merged sample shows it as silent, and whether as ended.
     pub(super) silent: bool,
     retired: bool,
@@ -73,6 +77,10 @@ impl Process {
             name: hello.process.clone(),
             instance: instance(hello).to_owned(),
             host: hello.host.clone(),
+            machine: match hello.machine.as_str() {
+                "" => hello.host.clone(),
+                machine => machine.to_owned(),
+            },
             clock: Clock::new(hello.elapsed_nanos, now),
             silent_after: LEAST_SILENCE.max(3 * Time::from(run.interval_nanos)),
             connection: None,
@@ -85,6 +93,7 @@ impl Process {
             extras: Extras::default(),
             positions: Positions::default(),
             counted: Sample::default(),
+            idle_added: (0, 0),
             silent: false,
             retired: false,
             standing: Standing::Member,
@@ -263,6 +272,11 @@ impl Process {
     /// Whether its last sample has been counted.
     pub(super) fn counted_end(&self) -> bool {
         self.end().is_some() && self.is_caught_up()
+    }
+
+    /// Whether the merged sample shows its workers as ended.
+    pub(super) fn has_retired(&self) -> bool {
+        self.retired
     }
 
     pub(super) fn is_caught_up(&self) -> bool {

@@ -1,8 +1,6 @@
-//! All of the merged sample that is no sum of counters: states, gauges, holds, cores and warnings.
+//! All of the merged sample that is no sum of counters: states, gauges, holds and warnings.
 
-use std::collections::HashMap;
-
-use flowgauge_proto::{Coverage, CpuSample, GaugeSample, Hold, Sample};
+use flowgauge_proto::{Coverage, GaugeSample, Hold, Sample};
 use flowgauge_status::{
     State,
     input::MOST_NOTES,
@@ -109,12 +107,12 @@ pub(super) fn holds(processes: &[Process], is_last: bool) -> Vec<Hold> {
     let speaks = |process: &&Process| !process.silent && (is_last || !process.counted_end());
     for stuck in [true, false] {
         for process in members(processes).filter(speaks) {
-            let assign_rows = |own: &u32| process.positions.operators.get(*own as usize).copied();
+            let position = |own: &u32| process.positions.operators.get(*own as usize).copied();
             for hold in (process.counted.holds.iter()).filter(|hold| hold.stuck == stuck) {
                 if holds.len() < MOST_NOTES && holds.iter().all(|other| other.text != hold.text) {
                     holds.push(Hold {
-                        cause: hold.cause.as_ref().and_then(assign_rows),
-                        victims: hold.victims.iter().filter_map(assign_rows).collect(),
+                        cause: hold.cause.as_ref().and_then(position),
+                        victims: hold.victims.iter().filter_map(position).collect(),
                         ..hold.clone()
                     });
                 }
@@ -122,28 +120,6 @@ pub(super) fn holds(processes: &[Process], is_last: bool) -> Vec<Hold> {
         }
     }
     holds
-}
-
-/// A sum is unknown if one of its parts is. A machine's cores count once.
-pub(super) fn cpu(processes: &[Process]) -> CpuSample {
-    let counted = processes
-        .iter()
-        .filter_map(|process| Some((process, process.counted.cpu?)));
-    let process_nanos = counted.clone().try_fold(0, |sum: u64, (process, cpu)| {
-        Some(sum.saturating_add(cpu.process_nanos.filter(|_| !process.silent)?))
-    });
-    let mut hosts: HashMap<&str, f64> = HashMap::new();
-    let mut is_known = true;
-    for (process, cpu) in counted.filter(|(process, _)| process.is_shown()) {
-        is_known &= cpu.cores.is_some() && (!process.host.is_empty() || processes.len() == 1);
-        let cores = hosts.entry(&process.host).or_default();
-        *cores = cores.max(cpu.cores.unwrap_or_default());
-    }
-    CpuSample {
-        process_nanos,
-        cores: is_known.then(|| hosts.values().sum()),
-        ..CpuSample::default()
-    }
 }
 
 /// `lacking` is the number of channels of which an end has not been reported.

@@ -3,16 +3,16 @@
 //! Only a counter's increase since it was last counted is added. So a sample that comes twice adds
 //! nothing, a restarted process counts on from the old totals, and no total ever falls.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use flowgauge_proto::{
-    Activity, ChannelSample, Lengths, OperatorSample, PortSample, Sample, Topology, WorkerSample,
-    worker_sample::WaitsOn,
+    Activity, ChannelSample, Lengths, OperatorSample, PortSample, Refusals, Sample, Topology,
+    WaitedFor, WorkerSample, worker_sample::WaitsOn,
 };
 use flowgauge_status::{State, input::within_run};
 
 use super::{
-    check::BUCKETS,
+    check::{BUCKETS, WAITED_FOR},
     ends::{Ends, Presence, SENDER},
     positions::{Directory, Positions, Role},
 };
@@ -24,6 +24,8 @@ pub(super) struct Totals {
     pub(super) sample: Arc<Sample>,
     /// By channel.
     pub(super) ends: Vec<Ends>,
+    /// By channel, for the channels that have had any.
+    pub(super) refusals: BTreeMap<u32, Refusals>,
     /// How many ports the sample's workers have.
     ports: usize,
 }
@@ -122,6 +124,7 @@ impl Totals {
 
         self.count_operators(part, next, step);
         self.count_workers(part, next, step);
+        self.count_refusals(part, next, step);
         let (sample, counted) = (self.sample_mut(), &mut *part.counted);
         for (&row, counted, next) in rows(&part.positions.lanes, &mut counted.lanes, &next.lanes) {
             let total = &mut sample.lanes[row as usize];
@@ -137,7 +140,15 @@ impl Totals {
             next.cpu.unwrap_or_default(),
         );
         step.add_if_known(&mut None, &mut cpu.process_nanos, next_cpu.process_nanos);
-        cpu.cores = next_cpu.cores;
+        step.add(&mut 0, &mut cpu.idle_nanos, next_cpu.idle_nanos);
+        step.add(
+            &mut 0,
+            &mut cpu.idle_watched_nanos,
+            next_cpu.idle_watched_nanos,
+        );
+        (cpu.cores, cpu.quota) = (next_cpu.cores, next_cpu.quota);
+        counted.affinity.clone_from(&next.affinity);
+        counted.pools.clone_from(&next.pools);
         counted.elapsed_nanos = next.elapsed_nanos - step.ahead;
         counted.state = next.state;
         counted.error.clone_from(&next.error);
@@ -165,10 +176,28 @@ impl Totals {
                 &mut counted.starved_waits,
                 &next.starved_waits,
             );
-            counted.state = next.state;
+            count_waits(total, counted, next, &part.positions.operators, step);
+            (counted.state, counted.started_by, counted.pool) =
+                (next.state, next.started_by, next.pool);
+            counted.thread_ids.clone_from(&next.thread_ids);
             if counted.gauges != next.gauges {
                 counted.gauges.clone_from(&next.gauges);
             }
+        }
+    }
+
+    /// A process's counted refusals have a row for every channel up to the last that has had any.
+    fn count_refusals(&mut self, part: &mut Part<'_>, next: &Sample, step: Step) {
+        for next in &next.refusals {
+            let own = next.channel as usize;
+            let Some(&(channel, Role::Both | Role::Sender)) = part.positions.channels.get(own)
+            else {
+                continue;
+            };
+            let counted = &mut grown(&mut part.counted.refusals, own + 1)[own];
+            let total = self.refusals.entry(channel).or_default();
+            total.channel = channel;
+            add!(step, total, counted, next; refused, dropped);
         }
     }
 
@@ -299,6 +328,39 @@ fn stop_worker(row: &mut WorkerSample, state: State) {
     row.set_state(state.into());
     row.set_activity(Activity::Unspecified);
     (row.activity_nanos, row.waits_on, row.step_nanos) = (0, None, None);
+}
+
+/// Adds what an operator's threads did, and whom its workers waited for. `operators` has the run's
+/// position for each of the process's operators.
+fn count_waits(
+    total: &mut OperatorSample,
+    counted: &mut OperatorSample,
+    next: &OperatorSample,
+    operators: &[u32],
+    step: Step,
+) {
+    if let Some(next) = &next.thread_times {
+        let total = total.thread_times.get_or_insert_default();
+        let counted = counted.thread_times.get_or_insert_default();
+        add!(step, total, counted, next; computing_nanos, core_wait_nanos, sleeping_nanos);
+        add!(step, total, counted, next; disk_nanos, network_nanos, parked_nanos);
+    }
+    for next in &next.waited_for {
+        if let Some(&operator) = operators.get(next.operator as usize)
+            && let Some(counted) = wait_for(&mut counted.waited_for, next.operator)
+            && let Some(total) = wait_for(&mut total.waited_for, operator)
+        {
+            add!(step, total, counted, next; nanos);
+        }
+    }
+}
+
+/// The row for waits for `operator`. `None` if the list is full: that time stays plain awaiting time.
+fn wait_for(waits: &mut Vec<WaitedFor>, operator: u32) -> Option<&mut WaitedFor> {
+    if waits.len() < WAITED_FOR && waits.iter().all(|wait| wait.operator != operator) {
+        waits.push(WaitedFor { operator, nanos: 0 });
+    }
+    waits.iter_mut().find(|wait| wait.operator == operator)
 }
 
 /// Returns whether a worker has started.

@@ -21,6 +21,8 @@ pub(super) struct Process {
     /// While false, it goes on and sends nothing.
     pub(super) sends: bool,
     pub(super) lives: bool,
+    /// Sets the fields of each sample that a script does not have, given the seconds since it began.
+    pub(super) fill: Box<dyn Fn(&mut Sample, f64)>,
     pub(super) member: Option<Member>,
     age: u32,
 }
@@ -40,6 +42,7 @@ impl Process {
             speed: 1.0,
             sends: true,
             lives: true,
+            fill: Box::new(|_, _| {}),
             member: None,
             age: 0,
         }
@@ -159,6 +162,8 @@ impl Cluster {
                 (row.queued, row.filled_nanos) = (0, 0);
             }
         }
+        let seconds = sample.elapsed_nanos as f64 / 1e9;
+        (process.fill)(&mut sample, seconds);
         self.merge().push(member, sample, now).unwrap();
     }
 

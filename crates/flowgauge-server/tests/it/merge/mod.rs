@@ -1,8 +1,10 @@
 //! Many processes, merged and folded as a collector does it.
 
 mod cluster;
+mod cores;
 mod faults;
 mod refusals;
+mod waits;
 #[path = "../../../../flowgauge-status/tests/it/wild.rs"]
 mod wild;
 

@@ -39,6 +39,7 @@ impl CpuScanner {
             idle_watched_nanos,
             process_nanos,
             cores: cores::allowed().cores,
+            quota: None,
         });
     }
 }

@@ -27,6 +27,12 @@ const POLL_EVERY: Duration = Duration::from_secs(1);
 
 static LIVE: AtomicUsize = AtomicUsize::new(0);
 
+/// Containers on one machine have different host names, and the same boot id.
+static MACHINE: LazyLock<String> = LazyLock::new(|| {
+    let boot_id = std::fs::read_to_string("/proc/sys/kernel/random/boot_id");
+    clip(boot_id.unwrap_or_default().trim())
+});
+
 static HOST: LazyLock<String> = LazyLock::new(|| {
     let from_kernel = std::fs::read_to_string("/proc/sys/kernel/hostname").ok();
     let variable = |name| std::env::var(name).ok();
@@ -155,6 +161,7 @@ impl Client {
     /// After the run's end there is one more try, so that a collector that is away delays nobody.
     fn send_run(&mut self) {
         self.hello.host.clone_from(&HOST);
+        self.hello.machine.clone_from(&MACHINE);
         loop {
             let is_last_try = self.is_closed;
             let (cause, backoff) = match self.send_over_connection() {
