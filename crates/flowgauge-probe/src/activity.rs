@@ -100,6 +100,13 @@ impl PackedActivity {
         self.0 <= ActivityKind::Control as u64
     }
 
+    /// Whether it is a wait for input, from a channel or from the outside world.
+    #[inline(always)]
+    pub fn is_starved(self) -> bool {
+        (ActivityKind::StarvedNamed as u8..=ActivityKind::StarvedOutside as u8)
+            .contains(&(self.0 as u8))
+    }
+
     /// Whether a wake ends it.
     #[inline(always)]
     pub fn is_wait(self) -> bool {

@@ -87,6 +87,8 @@ struct SendHalf {
     longest_blocked: Word,
     /// The open waits of senders that are not workers. A wait's time is taken out again when it ends.
     anonymous_waits: WaitClock,
+    /// Sends that failed because the channel was full.
+    refused: Word,
 }
 
 #[derive(Debug, Default)]
@@ -97,6 +99,8 @@ struct ReceiveHalf {
     /// The field is in the receiving half because that has room to spare, on a cache line that the
     /// sampler loads anyway.
     striped: OnceLock<Box<[StripedCounts; 2]>>,
+    /// Messages that a sender gave up on. The field is here because the sending half is full.
+    dropped: Word,
 }
 
 #[cfg(not(flowgauge_loom))]
@@ -251,6 +255,31 @@ impl ChannelCell {
         &self.receive.striped.get_or_init(Box::default)[side as usize]
     }
 
+    /// Counts a send that failed because the channel was full. Any thread may call it.
+    pub fn count_refused(&self) {
+        self.send.refused.0.fetch_add(1, Ordering::Relaxed);
+    }
+
+    /// Counts refused messages that the sender has given up on. Any thread may call it.
+    pub fn count_dropped(&self, messages: u64) {
+        self.receive
+            .dropped
+            .0
+            .fetch_add(messages, Ordering::Relaxed);
+    }
+
+    /// The refused sends, and the dropped messages, which are never more. `None` if none was refused.
+    #[inline(always)]
+    pub fn refusals(&self) -> Option<(u64, u64)> {
+        let refused = self.send.refused.get();
+        (refused != 0).then(|| (refused, self.receive.dropped.get().min(refused)))
+    }
+
+    /// Whether the receiving end has been closed.
+    pub fn is_receiver_closed(&self) -> bool {
+        self.receive.end.closed.get() != 0
+    }
+
     /// The waits of one side.
     #[inline(always)]
     pub fn waits(&self, side: Side) -> &WaitClock {
@@ -351,6 +380,11 @@ impl SendWriter {
     #[inline(always)]
     pub fn set_overloaded(&mut self, overloaded: bool) {
         self.cell.send.overloaded.set(overloaded.into());
+    }
+
+    /// The channel's cell.
+    pub fn cell(&self) -> &ChannelCell {
+        &self.cell
     }
 
     /// Says that no more will be sent.

@@ -7,6 +7,7 @@ use std::ptr;
 use std::sync::{Arc, Weak};
 
 use crate::channel::{ChannelCell, Side};
+use crate::fast_path;
 use crate::slab::Slot;
 use crate::striped::{Counters, Stripe, StripedCounts, this_thread};
 use crate::sync::{AtomicPtr, Ordering, Site, Word};
@@ -133,7 +134,7 @@ impl<K> Counter<K> {
     #[inline(always)]
     pub fn local(&self) -> Option<LocalCounter<'_>> {
         let stripe = self.stripe();
-        (stripe.owner == this_thread()).then_some(LocalCounter {
+        (stripe.owner == fast_path::key()).then_some(LocalCounter {
             counters: &stripe.counters,
             thread: PhantomData,
         })
@@ -152,6 +153,10 @@ impl<K> Counter<K> {
     #[inline(never)]
     fn count_after_miss(&self, messages: u64) {
         let Some(end) = &self.end else { return };
+        if !fast_path::is_disabled() {
+            // The thread may not have its key yet.
+            fast_path::enable();
+        }
         let striped = end.striped();
         let own = striped.stripe_of(this_thread());
         if let Some(stripe) = own {

@@ -1,7 +1,8 @@
 //! The cells that flowgauge's hooks store into, and that its sampler reads.
 //!
 //! - A cell has one writer, which counts with plain loads and stores.
-//!   The exceptions are [`ChannelCell`]'s wait clocks and [`WorkerCell::wake`]. A [`Counter`] gives
+//!   The exceptions are [`ChannelCell`]'s wait clocks and refusals, [`WorkerCell::wake`],
+//!   [`WakerTotals`] and [`ThreadSet`], none of which is written for each message. A [`Counter`] gives
 //!   each of its threads a cell of its own, up to a bound.
 //! - A writer never waits. A reader retries a bounded number of times and then gives up.
 //! - Times are nanoseconds on one [`Clock`].
@@ -15,6 +16,7 @@ mod clock;
 mod counter;
 mod counts;
 mod cpu;
+pub mod fast_path;
 mod histogram;
 mod lane;
 #[cfg(all(test, flowgauge_loom))]
@@ -26,7 +28,9 @@ mod striped;
 #[cfg(all(test, flowgauge_loom))]
 mod striped_models;
 mod sync;
+mod threads;
 mod wait_clock;
+mod wakers;
 mod worker;
 
 pub use activity::{ActivityKind, PackedActivity, Target};
@@ -39,5 +43,7 @@ pub use histogram::{BUCKETS, Histogram};
 pub use lane::LaneCell;
 pub use ports::{Direction, MAX_PORTS, PortCell};
 pub use slab::{Slab, Slot};
+pub use threads::{THREAD_SLOTS, ThreadReading, ThreadSet, ThreadSlot, ThreadTable};
 pub use wait_clock::{WaitClock, WaitReading};
+pub use wakers::{WAKERS, WakerTotals};
 pub use worker::{Lifecycle, Times, WorkerCell, WorkerReading, WorkerWriter};

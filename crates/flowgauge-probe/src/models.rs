@@ -278,3 +278,67 @@ fn a_wait_is_open_or_ended_and_never_both() {
     }
     prove(model, &[1, 2], &[]);
 }
+
+/// Each word is changed only by read-modify-writes, so there is nothing to weaken.
+#[test]
+fn wakers_that_race_for_an_entry_are_each_counted_once() {
+    fn model() -> Seen {
+        let totals = Arc::<WakerTotals>::default();
+        let other = Arc::clone(&totals);
+        race(
+            move || other.add(7, 1),
+            || [7, 9].map(|operator| totals.add(operator, 10)),
+        );
+        let seen = Vec::from_iter(totals.iter());
+        assert!(seen == [(7, 11), (9, 10)], "broken: {seen:?}");
+        Some(seen.len() as u64)
+    }
+    prove(model, &[2], &[]);
+}
+
+#[test]
+fn a_thread_in_a_set_is_in_its_slot_and_is_never_lost() {
+    fn model() -> Seen {
+        let shared = Arc::new((ThreadTable::default(), ThreadSet::default()));
+        let look = |(table, set): &(ThreadTable, ThreadSet)| {
+            let mut threads = 0;
+            set.drain(|slot| {
+                let thread = table.read(slot);
+                assert!(
+                    thread.is_some_and(|thread| thread.runtime_threads == 4),
+                    "broken: {thread:?}"
+                );
+                threads += 1;
+            });
+            threads
+        };
+        // The reader is the second thread, since a writer's own load would hide an earlier reader.
+        let other = Arc::clone(&shared);
+        let reader = loom::thread::spawn(move || look(&other));
+        shared.1.insert(shared.0.claim(4));
+        let early = reader.join().unwrap();
+        let late = look(&shared);
+        assert!(early + late == 1, "broken: seen {early} and {late} times");
+        Some(early)
+    }
+    prove(model, &[0, 1], &[&[Site::CountStore], &[Site::CountLoad]]);
+}
+
+/// The reader's own arithmetic keeps this, whatever the order.
+#[test]
+fn no_more_is_dropped_than_was_refused() {
+    fn model() -> Seen {
+        let (_sender, _receiver, cell) = channel(8);
+        cell.count_refused();
+        cell.count_dropped(1);
+        let other = cell.clone();
+        let write = move || {
+            other.count_refused();
+            other.count_dropped(1);
+        };
+        let (refused, dropped) = race(write, || cell.refusals())?;
+        assert!(dropped <= refused, "broken: {dropped} of {refused}");
+        Some(dropped)
+    }
+    prove(model, &[1, 2], &[]);
+}

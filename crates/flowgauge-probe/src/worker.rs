@@ -138,7 +138,7 @@ impl WorkerCell {
             });
         }
         let now = now.max(since);
-        if woken != 0 && activity.is_wait() && self.is_task.get() != 0 {
+        if woken != 0 && activity.is_wait() && self.is_task() {
             let woken = (woken - 1).clamp(since, now);
             times[activity.kind() as usize] += woken - since;
             (activity, since) = (PackedActivity::plain(ActivityKind::Runnable), woken);
@@ -159,15 +159,30 @@ impl WorkerCell {
 
     /// Says that the task's wait is over, and that it now waits for a thread. Any thread may call it.
     /// `now` is called only if the time matters.
+    ///
+    /// If this wake ends an awaiting wait, it returns when that wait began and ended. A wake that races
+    /// with another, or with the end of a poll, can return too long a span.
     #[inline]
-    pub fn wake(&self, now: impl FnOnce() -> u64) {
-        if self.woken.get() == 0 {
+    pub fn wake(&self, now: impl FnOnce() -> u64) -> Option<(u64, u64)> {
+        if self.woken.get() != 0 {
+            return None;
+        }
+        let activity = PackedActivity(self.state.activity.get());
+        if activity.is_busy() {
             // A wake during a poll means that the next wait lasts no time. Any past moment says so,
             // which saves reading the clock.
-            let polling = PackedActivity(self.state.activity.get()).is_busy();
-            self.woken
-                .set(if polling { 1 } else { now().saturating_add(1) });
+            self.woken.set(1);
+            return None;
         }
+        let now = now();
+        self.woken.set(now.saturating_add(1));
+        (activity.kind() == ActivityKind::Awaiting).then(|| (self.state.since.get(), now))
+    }
+
+    /// Whether its worker, or its last worker, is a task.
+    #[inline]
+    pub fn is_task(&self) -> bool {
+        self.is_task.get() != 0
     }
 
     /// The ports of one direction, in order. Unused ones may follow the last that was used.
@@ -392,6 +407,19 @@ impl WorkerWriter {
         self.cell.ports[direction as usize]
             .port(port)
             .count(records, bytes);
+    }
+
+    /// A number that changes whenever the worker has been starved, or has counted input.
+    pub fn input_mark(&self) -> u64 {
+        use ActivityKind::{StarvedAny, StarvedNamed, StarvedOutside};
+        let times = &self.cell.state.times;
+        let starved =
+            [StarvedNamed, StarvedAny, StarvedOutside].map(|kind| times[kind as usize].own());
+        let records = self
+            .cell
+            .ports(Direction::Input)
+            .map(|port| port.counts().0);
+        records.chain(starved).fold(0, u64::wrapping_add)
     }
 
     /// Says on which lane the worker runs.

@@ -73,6 +73,17 @@ impl SendProbe {
         on!({ self.writer.sent(size.records, size.bytes) });
     }
 
+    /// A send has failed because the channel was full. Call it for each try that fails.
+    pub fn refused(&mut self) {
+        on!({ self.writer.cell().count_refused() });
+    }
+
+    /// The sender has given up on a message that was [`refused`](Self::refused). Call it once for the
+    /// message, however often it was tried.
+    pub fn dropped(&mut self) {
+        on!({ self.writer.cell().count_dropped(1) });
+    }
+
     /// On [acknowledged](crate::Credit::acknowledged) credit: `credit` is no longer in flight, and
     /// the receiver says that it has `queued` waiting.
     #[inline]

@@ -91,6 +91,14 @@ mod link;
 mod mount;
 mod operator;
 mod run;
+#[cfg(all(
+    test,
+    feature = "testing",
+    feature = "crossbeam",
+    feature = "std-mpsc",
+    feature = "tokio"
+))]
+mod sample_tests;
 #[cfg(feature = "enabled")]
 mod sampler;
 mod server;

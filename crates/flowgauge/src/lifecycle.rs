@@ -26,7 +26,7 @@ pub(crate) struct RunOwner {
     #[cfg(feature = "serve")]
     _apply: Option<Arc<flowgauge_server::ApplyHandler>>,
     /// The observer of a run that the sampler's thread does not have.
-    manual: Mutex<Option<Box<Observer>>>,
+    pub(crate) manual: Mutex<Option<Box<Observer>>>,
 }
 
 unwind_safe!(RunOwner);

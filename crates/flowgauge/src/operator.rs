@@ -94,6 +94,15 @@ impl OperatorSpec {
         self
     }
 
+    /// Says that its sleeps and waits stand for work that each further worker does at the same speed, as
+    /// with a database that has room to spare.
+    ///
+    /// Without this, a wait may be on a rate limit, and a forecast for more workers is a range.
+    pub fn waits_scale(mut self) -> Self {
+        on!({ self.operator.waits_scale = true });
+        self
+    }
+
     /// Whether it drops rows by a predicate of its own, as a scan with a pushed-down filter does.
     pub fn filters(mut self, filters: bool) -> Self {
         on!({ self.operator.filters = filters });

@@ -4,7 +4,7 @@ use std::pin::Pin;
 use std::task::{Context, Poll};
 
 #[cfg(feature = "enabled")]
-use crate::hooks::task::TaskProbe;
+use crate::hooks::{refusals, task::TaskProbe, waker::DropBegin};
 use crate::wait::TaskWait;
 use crate::{Activity, Operator, Worker};
 
@@ -30,13 +30,18 @@ pub trait FutureExt: Future + Sized {
     /// Runs the future as `worker`, on any executor.
     ///
     /// Each poll is a step. After a poll the worker is blocked or starved if a channel said so, and
-    /// awaiting otherwise. From its wake to the next poll it is runnable. It ends as completed when
+    /// awaiting otherwise. If a worker of the run ends that wait, as by releasing a lock, the wait is
+    /// charged to its operator. From its wake to the next poll it is runnable. It ends as completed when
     /// the future does, as failed if a poll panics, and as killed if the future is dropped early.
     fn in_worker(self, worker: Worker) -> InWorker<Self> {
+        #[cfg(feature = "enabled")]
+        let probe = TaskProbe::new({ worker }.core.take());
         InWorker {
+            #[cfg(feature = "enabled")]
+            _drop_begin: probe.drop_begin(),
             future: self,
             #[cfg(feature = "enabled")]
-            probe: TaskProbe::new({ worker }.core.take()),
+            probe,
         }
     }
 
@@ -55,6 +60,9 @@ impl<F: Future> FutureExt for F {}
 /// The future of [`FutureExt::in_worker`].
 #[must_use = "futures do nothing unless they are polled"]
 pub struct InWorker<F> {
+    // The fields are dropped in this order, which `DropBegin` relies on.
+    #[cfg(feature = "enabled")]
+    _drop_begin: DropBegin,
     future: F,
     #[cfg(feature = "enabled")]
     probe: TaskProbe,
@@ -97,7 +105,10 @@ impl<F: Future> Future for WaitsAs<'_, F> {
         // SAFETY: as in `InWorker`.
         let poll = unsafe { Pin::new_unchecked(&mut this.future) }.poll(context);
         match poll {
-            Poll::Ready(_) => this.wait.end(),
+            Poll::Ready(_) => {
+                this.wait.end();
+                on!({ refusals::asked_for(this.activity) });
+            }
             Poll::Pending => this.wait.report(this.activity),
         }
         poll

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 #[cfg(feature = "enabled")]
-use crate::hooks::{AnonymousWait, ChannelCore, WaitReason};
+use crate::hooks::{AnonymousWait, ChannelCore, WaitReason, refusals};
 #[cfg(feature = "enabled")]
 use crate::{Activity, current};
 use crate::{ReceiveProbe, SendProbe};
@@ -78,6 +78,22 @@ impl Waitable {
 
     pub(crate) fn for_input(probe: &ReceiveProbe) -> Self {
         on!({ Self { channel: Arc::clone(&probe.channel), side: Side::Receiver } } else { Self {} })
+    }
+
+    /// A try on this end has failed because the channel was full or, at the receiving end, empty.
+    #[inline]
+    pub(crate) fn refused(&self) {
+        on!({
+            if self.side == Side::Sender {
+                refusals::refused(&self.channel);
+            }
+        });
+    }
+
+    /// A message has passed this end.
+    #[inline(always)]
+    pub(crate) fn passed(&self) {
+        on!({ refusals::message_passed(&self.channel, self.side) });
     }
 
     /// The calling thread is about to block on this end.

@@ -58,9 +58,18 @@ impl Control {
         self.check()
     }
 
+    /// Sleeps for a short while, and until `time` at the latest. A sleep counts as work, where a parked
+    /// thread counts as waiting for another.
+    pub(crate) fn nap_until(&self, time: Duration) -> Result<(), Aborted> {
+        // Nothing cuts a sleep short, so an abort can take this long to be seen.
+        const LONGEST_NAP: Duration = Duration::from_millis(50);
+        thread::sleep(time.saturating_sub(self.elapsed()).min(LONGEST_NAP));
+        self.check()
+    }
+
     pub(crate) fn sleep_until(&self, time: Duration) -> Result<(), Aborted> {
         while self.elapsed() < time {
-            self.park_until(time)?;
+            self.nap_until(time)?;
         }
         self.check()
     }

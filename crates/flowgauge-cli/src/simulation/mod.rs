@@ -88,6 +88,7 @@ fn declare(run: &Run, scenario: &Scenario, operator: &Operator) -> flowgauge::Op
     let spec = OperatorSpec::new(&operator.id)
         .kind(&operator.kind)
         .parallelizable(operator.parallelizable)
+        .waits_scale()
         .location(&scenario.path, operator.line, 0);
     let mut scope: Option<flowgauge::Scope> = None;
     for (depth, name) in operator.scope.iter().enumerate() {

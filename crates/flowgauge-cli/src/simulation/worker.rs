@@ -122,18 +122,20 @@ impl<'a> Worker<'a> {
     fn step(&mut self) -> Result<(), Aborted> {
         let _step = current::step();
         let control = self.waiter.control;
-        self.waiter.wait(Activity::DATA, || {
-            self.behaviour.advance(control.elapsed());
+        control.check()?;
+        loop {
+            let now = control.elapsed();
+            self.behaviour.advance(now);
             if self.behaviour.panics {
                 // A real unwinding, without the panic hook's message about this file.
                 std::panic::resume_unwind(Box::new("the scenario says so"));
             }
-            if self.behaviour.hangs {
-                Err(self.behaviour.next_change())
-            } else {
-                Ok(())
+            if !self.behaviour.hangs {
+                break;
             }
-        })?;
+            control.nap_until(self.behaviour.next_change())?;
+            self.waiter.cost_clock.waited(control.elapsed() - now);
+        }
         self.waiter.cost_clock.spend(self.behaviour.cost, control)?;
         if !self.routers.is_empty() {
             for _ in 0..self.output.next() {

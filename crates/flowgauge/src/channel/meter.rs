@@ -113,7 +113,43 @@ impl<T> Meter<T> {
                 None => self.counter.count(1),
                 Some(size) => self.counter.count_weighed(size.records, size.bytes),
             }
+            self.passed();
         });
+    }
+
+    /// Follows each count that is not on the fast path.
+    #[cfg(feature = "enabled")]
+    #[inline(always)]
+    fn passed(&self) {
+        if flowgauge_probe::fast_path::is_disabled()
+            && let Some(end) = self.waitable()
+        {
+            end.passed();
+        }
+    }
+
+    /// Gives `result` back, and counts a refused send if it is an error that `is_full`.
+    #[inline(always)]
+    pub(crate) fn check_refused<R, E>(
+        &self,
+        result: Result<R, E>,
+        is_full: impl FnOnce(&E) -> bool,
+    ) -> Result<R, E> {
+        on!({
+            if result.as_ref().is_err_and(is_full) {
+                self.refused();
+            }
+        });
+        result
+    }
+
+    #[cfg(feature = "enabled")]
+    #[cold]
+    #[inline(never)]
+    fn refused(&self) {
+        if let Some(end) = self.waitable() {
+            end.refused();
+        }
     }
 
     /// Gives `message` back, counted. It goes by value, so that it can stay in registers.
@@ -144,7 +180,11 @@ impl<T> Meter<T> {
     pub(crate) fn count_all(&self, messages: &[T]) {
         on!({
             match self.weigher {
-                None => self.counter.count(messages.len() as u64),
+                None if messages.is_empty() => {}
+                None => {
+                    self.counter.count(messages.len() as u64);
+                    self.passed();
+                }
                 Some(_) => messages
                     .iter()
                     .for_each(|message| self.count(self.weigh(message))),

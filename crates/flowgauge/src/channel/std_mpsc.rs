@@ -97,7 +97,10 @@ impl<T> SyncSender<T> {
     /// Sends a message if there is room.
     #[inline]
     pub fn try_send(&self, message: T) -> Result<(), TrySendError<T>> {
+        let result = self
+            .meter
+            .send(message, |message| self.inner.try_send(message));
         self.meter
-            .send(message, |message| self.inner.try_send(message))
+            .check_refused(result, |error| matches!(error, TrySendError::Full(_)))
     }
 }

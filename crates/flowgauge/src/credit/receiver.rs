@@ -18,7 +18,9 @@ opaque_debug!(Receiver<T>);
 impl<T> Receiver<T> {
     /// Takes a message if there is one now.
     pub fn try_recv(&self) -> Result<T, TryRecvError> {
-        self.0.change(|queue| queue.pop())
+        self.0
+            .change(|queue| queue.pop())
+            .inspect(|_| self.0.input.passed())
     }
 
     /// Takes a message, and blocks until there is one. It fails if the channel is empty and no sender
@@ -74,6 +76,9 @@ impl<T> Receiving<'_, T> {
                 queue.receiving.wait_list.leave(&mut self.ticket),
             ),
         });
+        if let Poll::Ready(Ok(_)) = poll {
+            self.shared.input.passed();
+        }
         poll
     }
 }

@@ -15,13 +15,22 @@ opaque_debug!(Sender<T>);
 impl<T> Sender<T> {
     /// Sends if there is credit now, and no other sender waits for it.
     pub fn try_send(&self, message: T, size: Size) -> Result<(), TrySendError<T>> {
-        self.0.change(|queue| queue.push(message, size, None))
+        let result = self.push(message, size);
+        if let Err(TrySendError::Full(_)) = result {
+            self.0.room.refused();
+        }
+        result
+    }
+
+    fn push(&self, message: T, size: Size) -> Result<(), TrySendError<T>> {
+        let result = self.0.change(|queue| queue.push(message, size, None));
+        result.inspect(|()| self.0.room.passed())
     }
 
     /// Sends, and blocks until there is credit. It fails, and returns the message, if no receiver is
     /// left.
     pub fn send(&self, message: T, size: Size) -> Result<(), SendError<T>> {
-        let message = match self.try_send(message, size) {
+        let message = match self.push(message, size) {
             Ok(()) => return Ok(()),
             Err(TrySendError::Disconnected(message)) => return Err(SendError(message)),
             Err(TrySendError::Full(message)) => message,
@@ -79,6 +88,9 @@ impl<'a, T> Sending<'a, T> {
                 queue.sending.wait_list.leave(&mut self.ticket),
             )
         });
+        if let Poll::Ready(Ok(())) = poll {
+            self.shared.room.passed();
+        }
         poll
     }
 }

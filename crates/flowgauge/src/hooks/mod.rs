@@ -6,10 +6,13 @@
 mod channel;
 mod lane;
 mod pending;
+mod pool;
+pub(crate) mod refusals;
 #[cfg(feature = "tracing")]
 pub(crate) mod spans;
 pub(crate) mod stack;
 pub(crate) mod task;
+pub(crate) mod waker;
 mod worker;
 
 pub(crate) use channel::{AnonymousWait, ChannelCore};

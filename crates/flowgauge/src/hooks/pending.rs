@@ -36,6 +36,10 @@ fn rank(packed: PackedActivity) -> u8 {
 }
 
 impl Pending {
+    fn is_polling(&self) -> bool {
+        !self.poll.is_multiple_of(2)
+    }
+
     #[inline(always)]
     pub(super) fn begin_poll(&mut self) {
         self.poll = self.poll.wrapping_add(1);
@@ -97,8 +101,9 @@ impl WaitReason {
 
     /// Reports `activity` to the innermost task that is being polled. `None` if no task is.
     pub(crate) fn new(activity: Activity<'_>) -> Option<Self> {
+        super::refusals::asked_for(activity);
         stack::with_current(|mut core| {
-            while core.pending.poll.is_multiple_of(2) {
+            while !core.pending.is_polling() {
                 core = core.outer.as_deref_mut()?;
             }
             let run = core.run_tag();
@@ -122,6 +127,11 @@ impl Drop for WaitReason {
 }
 
 impl WorkerCore {
+    /// Whether this worker, or a worker below it on the stack, is a task that is being polled.
+    pub(super) fn is_inside_poll(&self) -> bool {
+        self.and_outer().any(|core| core.pending.is_polling())
+    }
+
     /// What the task does after a poll that ends at `at` as pending.
     #[inline(always)]
     pub(super) fn after_poll(&mut self, at: u64) -> PackedActivity {

@@ -80,6 +80,7 @@ impl Undo {
     /// Puts the current worker into `activity`. `None` if the thread has no current worker.
     #[inline(always)]
     pub(crate) fn during(activity: Activity<'_>) -> Option<Self> {
+        super::refusals::asked_for(activity);
         with_current(|core| Self {
             worker: WorkerId::of(core),
             before: core.set(activity),
@@ -156,6 +157,10 @@ impl Frame {
         };
         let (worker, before, now) = (WorkerId::of(&core), core.activity(), core.now());
         begin(&mut core, now);
+        if core.streaks.are_open() {
+            std::hint::cold_path();
+            flowgauge_probe::fast_path::disable();
+        }
         let mut interrupted = RUNNABLE;
         let mut stack = TOP.with(|top| top.replace(ManuallyDrop::new(None)));
         if let Some(outer) = stack

@@ -4,31 +4,43 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::task::{Context, Poll, Wake, Waker};
 
-use flowgauge_probe::{Clock, Lifecycle, Slot, WorkerCell};
+use flowgauge_probe::{Clock, Lifecycle, Slot, ThreadSlot, WorkerCell};
 
-use super::WorkerCore;
-use super::stack::Frame;
+use super::stack::{self, Frame};
+use super::waker::{self, DropBegin, DropEnd, join};
 use super::worker::{OwnedWorker, RUNNABLE};
+use super::{WorkerCore, pool};
+use crate::sampler::OperatorCore;
 
-/// The waker that a task's futures get. It records the time of a wake, and then wakes the real task.
+/// The waker that a task's futures get. It records when a wake comes and from which operator, and
+/// then wakes the real task.
 struct RelayWaker {
     task: Waker,
     cell: Slot<WorkerCell>,
     clock: Clock,
+    operator: Arc<OperatorCore>,
+    run: u32,
     /// Cleared when the task ends, since its wakers can outlive it and its cell goes to another.
     alive: AtomicBool,
 }
 
 impl Wake for RelayWaker {
     fn wake(self: Arc<Self>) {
+        join::forget();
         self.wake_by_ref();
     }
 
     fn wake_by_ref(self: &Arc<Self>) {
-        if self.alive.load(Ordering::Relaxed) {
-            self.cell.wake(|| self.clock.now());
+        if self.alive.load(Ordering::Relaxed)
+            && let Some((since, now)) = self.cell.wake(|| self.clock.now())
+            && let Some(waker) = waker::current(now).filter(|waker| waker.run == self.run)
+        {
+            self.operator
+                .wakers
+                .add(waker.position, now.saturating_sub(since));
         }
         self.task.wake_by_ref();
+        join::forget();
     }
 }
 
@@ -49,7 +61,11 @@ impl Drop for RelayHandle {
     }
 }
 
+/// It must be dropped just after the task's future.
 pub(crate) struct TaskProbe {
+    _drop_end: DropEnd,
+    /// The thread of the latest poll.
+    thread: Option<ThreadSlot>,
     relay: Option<RelayHandle>,
     /// The frame of the latest poll.
     frame: Frame,
@@ -69,12 +85,28 @@ impl TaskProbe {
     pub(crate) fn new(mut core: Option<Box<WorkerCore>>) -> Self {
         if let Some(core) = &mut core {
             core.outcome = Lifecycle::Killed;
+            let parent = stack::with_current(|parent| parent.operator_id()).flatten();
+            if let Some(parent) = parent.filter(|parent| parent.run == core.run_tag()) {
+                core.operator.set_started_by(parent.position);
+            }
         }
         Self {
+            _drop_end: DropEnd,
+            thread: None,
             relay: None,
             frame: Frame::NONE,
             worker: OwnedWorker { core },
         }
+    }
+
+    /// The value that must be dropped just before the task's future.
+    pub(crate) fn drop_begin(&self) -> DropBegin {
+        DropBegin(
+            self.worker
+                .core
+                .as_ref()
+                .and_then(|core| core.operator_id()),
+        )
     }
 
     /// This is all that is compiled for each type of future.
@@ -108,6 +140,9 @@ impl TaskProbe {
         {
             self.relay_to(task);
         }
+        if self.thread != pool::slot() {
+            self.report_thread();
+        }
         self.frame = Frame::enter_with(&mut self.worker.core, |core, now| {
             if core.activity().has_target() {
                 end_named_wait(core, now);
@@ -117,15 +152,30 @@ impl TaskProbe {
         });
     }
 
+    /// A worker on a lane shares that lane, and so is in no pool.
+    #[inline(never)]
+    fn report_thread(&mut self) {
+        self.thread = pool::claim_slot();
+        if let (Some(core), Some(thread)) = (&self.worker.core, self.thread)
+            && core.lane.is_none()
+        {
+            core.operator.poll_threads.insert(thread);
+        }
+    }
+
     /// A task that has ended gets no relay.
     #[cold]
     fn relay_to(&mut self, task: &Waker) {
+        // The first poll comes this way, also on a thread that has no slot yet.
+        self.report_thread();
         self.relay = self.worker.core.as_deref_mut().map(|core| {
             core.row.writer.expect_wakes();
             let relay = Arc::new(RelayWaker {
                 task: task.clone(),
                 cell: core.row.writer.cell().clone(),
                 clock: core.clock.clone(),
+                operator: Arc::clone(&core.operator),
+                run: core.run_tag(),
                 alive: AtomicBool::new(true),
             });
             RelayHandle(Arc::clone(&relay), relay.into())
@@ -155,6 +205,7 @@ impl TaskProbe {
         self.relay = None;
         if let Some(mut core) = self.worker.core.take() {
             core.outcome = Lifecycle::Completed;
+            join::expect(&core);
             core.end();
         }
     }
@@ -184,7 +235,7 @@ impl TaskProbe {
     #[cold]
     fn report_yield(&self) {
         let Some(relay) = &self.relay else { return };
-        let explained = super::stack::with_current(|core| core.pending.explains_pending());
+        let explained = stack::with_current(|core| core.pending.explains_pending());
         if explained == Some(false) && yields_for_budget(&mut Context::from_waker(&relay.1)) {
             super::WaitReason::for_whole_poll(crate::Activity::RUNNABLE);
         }

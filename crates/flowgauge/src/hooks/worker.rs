@@ -7,6 +7,8 @@ use flowgauge_probe::{ActivityKind, Clock, Direction, Lifecycle, PackedActivity,
 
 use super::LaneCore;
 use super::pending::Pending;
+use super::refusals::Streaks;
+use super::waker::OperatorId;
 use crate::sampler::{OperatorCore, RunCore, WorkerRow};
 use crate::{Activity, Size};
 
@@ -25,9 +27,10 @@ pub(crate) struct WorkerCore {
     pub(super) pending: Pending,
     /// The channels of its latest wait on several, by [`Side`].
     several: [Vec<u32>; 2],
-    lane: Option<Arc<LaneCore>>,
-    operator: Arc<OperatorCore>,
-    run: Arc<RunCore>,
+    pub(super) streaks: Streaks,
+    pub(super) lane: Option<Arc<LaneCore>>,
+    pub(super) operator: Arc<OperatorCore>,
+    pub(super) run: Arc<RunCore>,
 }
 
 /// Ends its worker when it is dropped. It is empty while the worker is on the thread's stack.
@@ -68,6 +71,7 @@ impl WorkerCore {
             last_step_panicked: false,
             pending: Pending::default(),
             several: Default::default(),
+            streaks: Streaks::default(),
             lane: None,
             operator: Arc::clone(operator),
             run: Arc::clone(run),
@@ -95,6 +99,7 @@ impl WorkerCore {
                 format!("worker {} of {} {how}", self.row.index, self.operator.id)
             });
         }
+        self.give_up_streaks();
         let now = self.now();
         self.charge_channels(PackedActivity::plain(ActivityKind::Absent), now);
         self.row.writer.cell().cpu.release();
@@ -143,6 +148,17 @@ impl WorkerCore {
     #[cfg(feature = "tracing")]
     pub(super) fn belongs_to(&self, operator: &Arc<OperatorCore>) -> bool {
         Arc::ptr_eq(&self.operator, operator)
+    }
+
+    /// `None` for an operator past the limit.
+    pub(super) fn operator_id(&self) -> Option<OperatorId> {
+        let (run, position) = (self.run.tag, self.operator.position?);
+        Some(OperatorId { run, position })
+    }
+
+    /// This worker, and then those below it on the thread's stack.
+    pub(super) fn and_outer(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |core| core.outer.as_deref())
     }
 
     pub(super) fn run_tag(&self) -> u32 {

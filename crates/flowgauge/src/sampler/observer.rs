@@ -82,6 +82,12 @@ impl Observer {
         })
     }
 
+    #[cfg(test)]
+    #[allow(dead_code, reason = "its tests need several features")]
+    pub(crate) fn last_sample(&self) -> flowgauge_proto::Sample {
+        (**self.scanner.sample()).clone()
+    }
+
     fn publish(&self, tick: &Tick<'_>) {
         self.run.latest.store(Some(Arc::clone(tick.snapshot)));
         for sink in &self.sinks {

@@ -92,7 +92,8 @@ mod counted {
 
         #[inline]
         pub fn try_select(mut self) -> Option<Chosen<'a>> {
-            self.select.try_select().ok().map(Chosen::new)
+            let selected = self.select.try_select().ok();
+            self.or_refused(selected)
         }
 
         #[inline]
@@ -112,7 +113,17 @@ mod counted {
         ) -> Option<Chosen<'a>> {
             let ends = self.ends.iter().flatten().copied();
             let attempt = |select: &mut real::Select<'a>| select.try_select().map(Some);
-            try_then_block(&mut self.select, ends, attempt, block).map(Chosen::new)
+            let selected = try_then_block(&mut self.select, ends, attempt, block);
+            self.or_refused(selected)
+        }
+
+        /// If nothing was selected, each send has been refused.
+        #[inline]
+        fn or_refused(&self, selected: Option<real::SelectedOperation<'a>>) -> Option<Chosen<'a>> {
+            if selected.is_none() {
+                self.ends.iter().flatten().for_each(|end| end.refused());
+            }
+            selected.map(Chosen::new)
         }
     }
 

@@ -111,8 +111,10 @@ impl<T> Sender<T> {
     /// Sends a message if there is room.
     #[inline]
     pub fn try_send(&self, message: T) -> Result<(), TrySendError<T>> {
-        self.meter
-            .send(message, |message| self.inner.try_send(message))
+        let result = self
+            .meter
+            .send(message, |message| self.inner.try_send(message));
+        self.meter.check_refused(result, TrySendError::is_full)
     }
 
     /// Sends a message. While there is no room, the thread is blocked on this channel.
@@ -124,23 +126,27 @@ impl<T> Sender<T> {
     /// [`send`](Self::send), for at most `timeout`.
     #[inline]
     pub fn send_timeout(&self, message: T, timeout: Duration) -> Result<(), SendTimeoutError<T>> {
-        send_trying_first!(
+        let result = send_trying_first!(
             self,
             message,
             self.inner.send_timeout(message, timeout),
             SendTimeoutError::Disconnected
-        )
+        );
+        self.meter
+            .check_refused(result, SendTimeoutError::is_timeout)
     }
 
     /// [`send`](Self::send), until `deadline` at the latest.
     #[inline]
     pub fn send_deadline(&self, message: T, deadline: Instant) -> Result<(), SendTimeoutError<T>> {
-        send_trying_first!(
+        let result = send_trying_first!(
             self,
             message,
             self.inner.send_deadline(message, deadline),
             SendTimeoutError::Disconnected
-        )
+        );
+        self.meter
+            .check_refused(result, SendTimeoutError::is_timeout)
     }
 }
 

@@ -148,7 +148,8 @@ impl<'a> Select<'a> {
 
     /// Selects an operation if one is ready. It must then be completed.
     pub fn try_select(&mut self) -> Result<SelectedOperation<'a>, TrySelectError> {
-        self.inner.try_select().map(SelectedOperation)
+        let selected = self.inner.try_select();
+        self.or_refused(selected)
     }
 
     /// Waits until an operation is ready, and selects it. It must then be completed.
@@ -161,11 +162,11 @@ impl<'a> Select<'a> {
         &mut self,
         timeout: Duration,
     ) -> Result<SelectedOperation<'a>, SelectTimeoutError> {
-        self.wait(
+        let selected = self.wait(
             |all| all.try_select().map(Ok),
             |all| all.select_timeout(timeout),
-        )
-        .map(SelectedOperation)
+        );
+        self.or_refused(selected)
     }
 
     /// [`select`](Self::select), until `deadline` at the latest.
@@ -173,11 +174,11 @@ impl<'a> Select<'a> {
         &mut self,
         deadline: Instant,
     ) -> Result<SelectedOperation<'a>, SelectTimeoutError> {
-        self.wait(
+        let selected = self.wait(
             |all| all.try_select().map(Ok),
             |all| all.select_deadline(deadline),
-        )
-        .map(SelectedOperation)
+        );
+        self.or_refused(selected)
     }
 
     /// The index of an operation that is ready, if one is.
@@ -204,6 +205,17 @@ impl<'a> Select<'a> {
             |all| all.try_ready().map(Ok),
             |all| all.ready_deadline(deadline),
         )
+    }
+
+    /// If nothing was selected, each send has been refused.
+    fn or_refused<E>(
+        &self,
+        selected: Result<real::SelectedOperation<'a>, E>,
+    ) -> Result<SelectedOperation<'a>, E> {
+        if selected.is_err() {
+            self.ends.iter().for_each(|(_, end)| end.refused());
+        }
+        selected.map(SelectedOperation)
     }
 
     fn wait<R, E>(

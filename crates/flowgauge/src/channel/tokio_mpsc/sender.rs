@@ -44,6 +44,10 @@ macro_rules! real_permit {
     };
 }
 
+fn is_full<T>(error: &TrySendError<T>) -> bool {
+    matches!(error, TrySendError::Full(_))
+}
+
 impl<T> Sender<T> {
     /// Sends a message, once there is room. If the future is dropped early, nothing has been sent.
     #[inline]
@@ -64,8 +68,10 @@ impl<T> Sender<T> {
     /// Sends a message if there is room.
     #[inline]
     pub fn try_send(&self, message: T) -> Result<(), TrySendError<T>> {
-        self.meter
-            .send(message, |message| self.inner.try_send(message))
+        let result = self
+            .meter
+            .send(message, |message| self.inner.try_send(message));
+        self.meter.check_refused(result, is_full)
     }
 
     /// [`send`](Self::send), for at most `timeout`.
@@ -77,7 +83,8 @@ impl<T> Sender<T> {
         on!({
             async move {
                 let weight = self.meter.weigh(&message);
-                with_room!(self.meter, self.inner, 1, self.inner.send_timeout(message, timeout))?;
+                let result = with_room!(self.meter, self.inner, 1, self.inner.send_timeout(message, timeout));
+                self.meter.check_refused(result, |error| matches!(error, SendTimeoutError::Timeout(_)))?;
                 self.meter.count(weight);
                 Ok(())
             }
@@ -142,7 +149,10 @@ impl<T> Sender<T> {
     /// Sets room aside if there is some.
     #[inline]
     pub fn try_reserve(&self) -> Result<Permit<'_, T>, TrySendError<()>> {
-        Ok(Permit::new(&self.meter, self.inner.try_reserve()?))
+        let permit = self
+            .meter
+            .check_refused(self.inner.try_reserve(), is_full)?;
+        Ok(Permit::new(&self.meter, permit))
     }
 
     /// [`try_reserve`](Self::try_reserve), for so many messages at once.
@@ -151,7 +161,9 @@ impl<T> Sender<T> {
         &self,
         messages: usize,
     ) -> Result<PermitIterator<'_, T>, TrySendError<()>> {
-        let permits = self.inner.try_reserve_many(messages)?;
+        let permits = self
+            .meter
+            .check_refused(self.inner.try_reserve_many(messages), is_full)?;
         Ok(PermitIterator::new(&self.meter, permits))
     }
 
@@ -159,7 +171,7 @@ impl<T> Sender<T> {
     #[inline]
     pub fn try_reserve_owned(self) -> Result<OwnedPermit<T>, TrySendError<Self>> {
         let Self { meter, inner } = self;
-        match inner.try_reserve_owned() {
+        match meter.check_refused(inner.try_reserve_owned(), is_full) {
             Ok(permit) => Ok(OwnedPermit::new(meter, permit)),
             Err(TrySendError::Full(inner)) => Err(TrySendError::Full(Self { meter, inner })),
             Err(TrySendError::Closed(inner)) => Err(TrySendError::Closed(Self { meter, inner })),

@@ -78,7 +78,7 @@ const NO_WORKER: u32 = u32::MAX;
 /// A [`ChannelKey`] in the few bytes that every open channel keeps.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct CompactKey {
-    link: u32,
+    pub(crate) link: u32,
     source_worker: u32,
     target_worker: u32,
     pub(crate) unit: Unit,

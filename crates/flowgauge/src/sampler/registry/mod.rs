@@ -17,7 +17,7 @@ use flowgauge_proto as proto;
 pub(crate) use self::gauge::GaugeCell;
 use self::keys::LinkKey;
 pub(crate) use self::keys::{ChannelKey, CompactKey};
-pub(crate) use self::operator::{OperatorCore, WorkerRow};
+pub(crate) use self::operator::{OperatorCore, POLL_THREADS, WorkerRow};
 pub(crate) use self::run::{End, RunCore};
 use self::warnings::Warnings;
 use crate::switch::lock;

@@ -1,16 +1,19 @@
 //! What the handles of one operator share: its state, and the rows of its workers.
 
 use std::collections::{BTreeMap, HashSet};
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
+use std::sync::{Arc, LazyLock, Mutex};
 use std::time::Duration;
 
-use flowgauge_probe::{Slab, WorkerWriter};
+use flowgauge_probe::{Slab, ThreadSet, ThreadTable, WakerTotals, WorkerWriter};
 use flowgauge_proto as proto;
 
 use super::RunCore;
 use super::state::SharedState;
 use crate::switch::lock;
+
+/// The threads of the process that poll the tasks of any run.
+pub(crate) static POLL_THREADS: LazyLock<ThreadTable> = LazyLock::new(ThreadTable::default);
 
 /// A worker's row in the sample. The row outlives the worker, and the next worker in it adds to its
 /// totals.
@@ -37,6 +40,12 @@ pub(crate) struct OperatorCore {
     pub(crate) state: SharedState,
     pub(crate) failures: AtomicU64,
     pub(crate) helper_nanos: AtomicU64,
+    /// For whom its tasks have waited.
+    pub(crate) wakers: WakerTotals,
+    /// The threads, of [`POLL_THREADS`], to which one of its tasks has moved since the last scan.
+    pub(crate) poll_threads: ThreadSet,
+    /// The position of the operator that made its latest task, plus 1.
+    started_by: AtomicU32,
     /// Only the engine's threads lock it.
     rows: Mutex<WorkerRows>,
 }
@@ -49,8 +58,22 @@ impl OperatorCore {
             state: SharedState::default(),
             failures: AtomicU64::new(0),
             helper_nanos: AtomicU64::new(0),
+            wakers: WakerTotals::default(),
+            poll_threads: ThreadSet::default(),
+            started_by: AtomicU32::new(0),
             rows: Mutex::default(),
         }
+    }
+
+    /// A worker of the operator at `parent` has made a task of this one. Its own workers do not count.
+    pub(crate) fn set_started_by(&self, parent: u32) {
+        if Some(parent) != self.position && Some(parent) != self.started_by() {
+            self.started_by.store(parent + 1, Ordering::Relaxed);
+        }
+    }
+
+    pub(crate) fn started_by(&self) -> Option<u32> {
+        self.started_by.load(Ordering::Relaxed).checked_sub(1)
     }
 
     pub(crate) fn add_helper_time(&self, time: Duration) {

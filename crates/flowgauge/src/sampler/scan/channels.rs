@@ -1,7 +1,7 @@
 //! The channels' rows of a sample.
 
 use flowgauge_probe::{ChannelCell, ChannelReading, Side};
-use flowgauge_proto::{ChannelSample, Topology};
+use flowgauge_proto::{ChannelSample, Refusals, Sample, Topology};
 
 use super::Scan;
 use crate::sampler::RunCore;
@@ -46,14 +46,17 @@ impl ChannelScanner {
         }));
     }
 
-    pub(super) fn scan(
-        &self,
-        run: &RunCore,
-        scan: Scan,
-        rows: &mut [ChannelSample],
-        moved: &mut [bool],
-    ) {
-        for ((row, channel), cell) in rows.iter_mut().zip(&self.channels).zip(run.channels.iter()) {
+    pub(super) fn scan(&self, run: &RunCore, scan: Scan, sample: &mut Sample, moved: &mut [bool]) {
+        sample.refusals.clear();
+        let rows = sample.channels.iter_mut().zip(&self.channels);
+        for (position, ((row, channel), cell)) in rows.zip(run.channels.iter()).enumerate() {
+            if let Some((refused, dropped)) = cell.refusals() {
+                sample.refusals.push(Refusals {
+                    channel: position as u32,
+                    refused,
+                    dropped,
+                });
+            }
             let link = self.links[channel.link as usize];
             read_waits(row, cell, scan);
             let reading = scan.read_with_retries(|| {

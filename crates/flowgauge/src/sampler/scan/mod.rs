@@ -5,6 +5,8 @@
 mod channels;
 mod cpu;
 mod custom;
+mod pools;
+mod wakers;
 mod workers;
 
 use std::sync::Arc;
@@ -16,6 +18,8 @@ use flowgauge_proto::{Sample, Topology};
 use self::channels::ChannelScanner;
 use self::cpu::CpuScanner;
 use self::custom::CustomScanner;
+use self::pools::PoolScanner;
+use self::wakers::WakerScanner;
 use self::workers::WorkerScanner;
 use super::registry::Registration;
 use super::{OperatorCore, RunCore};
@@ -52,6 +56,8 @@ pub(super) struct Scanner {
     moved: Vec<bool>,
     workers: WorkerScanner,
     channels: ChannelScanner,
+    wakers: WakerScanner,
+    pools: PoolScanner,
     custom: CustomScanner,
     /// `None` on a manual clock, with which real processor time would make no sense.
     cpu: Option<CpuScanner>,
@@ -66,6 +72,8 @@ impl Scanner {
             moved: Vec::new(),
             workers: WorkerScanner::default(),
             channels: ChannelScanner::default(),
+            wakers: WakerScanner::default(),
+            pools: PoolScanner::default(),
             custom: CustomScanner::default(),
             cpu: read_cpu.then(CpuScanner::new),
         }
@@ -99,8 +107,7 @@ impl Scanner {
         self.moved.clear();
         self.moved.resize(self.operators.len(), false);
         self.workers.scan(run, scan, sample, &mut self.moved);
-        self.channels
-            .scan(run, scan, &mut sample.channels, &mut self.moved);
+        self.channels.scan(run, scan, sample, &mut self.moved);
         for ((row, operator), &moved) in sample
             .operators
             .iter_mut()
@@ -113,6 +120,12 @@ impl Scanner {
                 row.moved_at_nanos = elapsed;
             }
         }
+        let operators = self.operators.iter().zip(&self.workers.awaited);
+        for (row, (operator, &awaited)) in sample.operators.iter_mut().zip(operators) {
+            self.wakers
+                .scan(operator, awaited, self.operators.len(), row);
+        }
+        self.pools.scan(&self.operators, sample);
         self.custom.scan(run, scan, sample);
         if let Some(cpu) = &mut self.cpu {
             cpu.scan(run, sample);

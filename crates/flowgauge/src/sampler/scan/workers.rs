@@ -7,6 +7,7 @@ use flowgauge_proto::worker_sample::WaitsOn;
 use flowgauge_proto::{self as proto, PortSample, Sample, State, Topology, WorkerSample};
 
 use super::Scan;
+use super::wakers::Awaited;
 use crate::sampler::RunCore;
 
 #[derive(Default)]
@@ -19,6 +20,10 @@ pub(super) struct WorkerScanner {
     changed: Vec<bool>,
     /// By lane: its `known_until`, read before any worker.
     known_until: Vec<Option<u64>>,
+    /// By operator: whether it has a link or has counted a record. If so, a step is no progress.
+    has_records: Vec<bool>,
+    /// By operator: the awaiting time of its tasks, as of the latest scan.
+    pub(super) awaited: Vec<Awaited>,
 }
 
 impl WorkerScanner {
@@ -26,6 +31,11 @@ impl WorkerScanner {
         self.workers
             .resize_with(self.workers.len() + new.operators.len(), Vec::new);
         self.changed.resize(self.workers.len(), false);
+        self.has_records.resize(self.workers.len(), false);
+        for link in new.links.iter().filter(|link| !link.control) {
+            self.has_records[link.source as usize] = true;
+            self.has_records[link.target as usize] = true;
+        }
         for worker in &new.workers {
             self.workers[worker.operator as usize].push(self.operators.len() as u32);
             self.operators.push(worker.operator);
@@ -41,6 +51,8 @@ impl WorkerScanner {
     ) {
         let (channels, lanes, run_state) =
             (sample.channels.len(), sample.lanes.len(), sample.state());
+        self.awaited.clear();
+        self.awaited.resize(self.workers.len(), Awaited::default());
         self.known_until.clear();
         self.known_until
             .extend(run.lanes.iter().map(|lane| lane.known_until()));
@@ -66,6 +78,9 @@ impl WorkerScanner {
             let (lifecycle, activity_nanos) = ((row.state, row.starts), row.activity_nanos);
             if let Some(reading) = reading {
                 copy(row, &reading, channels);
+                if cell.is_task() {
+                    self.awaited[operator as usize].add(&before, &reading);
+                }
             }
             let lives = row.state == i32::from(State::Running);
             row.late_nanos = if lives { scan.now - known_until } else { 0 };
@@ -79,6 +94,7 @@ impl WorkerScanner {
             let outputs_moved = read_ports(&mut row.outputs, cell, Direction::Output, scan);
             moved[operator as usize] |=
                 inputs_moved || outputs_moved || lifecycle != (row.state, row.starts);
+            self.has_records[operator as usize] |= inputs_moved || outputs_moved;
             row.lane = cell.lane().filter(|&lane| (lane as usize) < lanes);
             if scan.is_last && row.state() == State::Running {
                 row.set_state(if run_state == State::Completed {
@@ -98,7 +114,8 @@ impl WorkerScanner {
                     .iter()
                     .filter_map(|&position| run.workers.get(position))
             };
-            moved[operator] |= sum_histograms(&mut row.steps, cells().map(|cell| &cell.steps));
+            let stepped = sum_histograms(&mut row.steps, cells().map(|cell| &cell.steps));
+            moved[operator] |= stepped && !self.has_records[operator];
             sum_histograms(
                 &mut row.blocked_waits,
                 cells().map(|cell| &cell.blocked_waits),

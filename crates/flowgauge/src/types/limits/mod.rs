@@ -28,6 +28,8 @@ pub(crate) const LANES: usize = large(100_000, 60);
 pub(crate) const GAUGES: usize = large(200_000, 80);
 /// The wait reasons of one poll of a task. Each names at most one channel.
 pub(crate) const WAIT_REASONS: usize = 4096;
+/// The links on which one worker's refused sends are followed at once.
+pub(crate) const STREAKS: usize = 16;
 pub(crate) const HOLDS: usize = 32;
 /// The victims of one `Hold`.
 pub(crate) const VICTIMS: usize = 64;
