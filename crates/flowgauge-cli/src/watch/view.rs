@@ -1,7 +1,7 @@
 //! The layout of the full-screen view.
 
 use flowgauge_status::numbers::{compact, duration};
-use flowgauge_status::{Status, VerdictKind};
+use flowgauge_status::{Status, Tone};
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
@@ -88,11 +88,11 @@ fn verdicts(status: &Status) -> Vec<Line<'static>> {
         .chain(others)
         .take(MOST_VERDICTS)
         .map(|verdict| {
-            let colour = match verdict.kind {
-                VerdictKind::None => return text(&verdict.text),
-                VerdictKind::Deadlock | VerdictKind::Stalled => Color::Red,
-                VerdictKind::InputBound => Color::Green,
-                _ => Color::Yellow,
+            let colour = match verdict.kind.tone() {
+                Tone::Unknown => return text(&verdict.text),
+                Tone::Stuck => Color::Red,
+                Tone::Healthy => Color::Green,
+                Tone::Link | Tone::Work => Color::Yellow,
             };
             let badge = format!(" {} ", verdict.kind).fg(colour).reversed().bold();
             Line::from(vec![

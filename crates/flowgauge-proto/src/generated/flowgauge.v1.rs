@@ -377,7 +377,7 @@ pub struct DiagnosisEvent {
 /// What limits the flow.
 #[derive(Clone, PartialEq, ::prost::Message)]
 pub struct Verdict {
-    /// `deadlock`, `stalled`, `link-bound`, `skew`, `bottleneck`, `input-bound` or `none`.
+    /// Such as `bottleneck` or `deadlock`. docs/status.md lists them all.
     #[prost(string, tag = "1")]
     pub kind: ::prost::alloc::string::String,
     /// The ids of the operators that it names.

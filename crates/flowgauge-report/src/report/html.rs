@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Write};
 
-use flowgauge_status::Status;
+use flowgauge_status::{Status, Tone};
 
 use super::document::{Block, Document, Table};
 use super::words::printable;
@@ -33,6 +33,12 @@ pub(super) fn render(status: &Status) -> String {
 
 fn write_page(html: &mut String, status: &Status) -> fmt::Result {
     let (name, kind) = (Escaped(&status.run.name), status.verdict.kind);
+    let tone = match kind.tone() {
+        Tone::Stuck => "stuck",
+        Tone::Link => "link",
+        Tone::Work => "work",
+        Tone::Healthy | Tone::Unknown => "plain",
+    };
     writeln!(
         html,
         "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
@@ -40,7 +46,7 @@ fn write_page(html: &mut String, status: &Status) -> fmt::Result {
          <meta http-equiv=\"Content-Security-Policy\" \
          content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
          <title>{name}: workflow status</title>\n<style>\n{}</style>\n</head>\n<body>\n<main>\n\
-         <h1>{name} <span class=\"kind {kind}\">{kind}</span></h1>",
+         <h1>{name} <span class=\"kind {tone}\">{kind}</span></h1>",
         include_str!("report.css")
     )?;
     write_document(html, &outline::opening(status))?;

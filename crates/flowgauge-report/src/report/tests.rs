@@ -223,6 +223,14 @@ fn what_is_not_a_report_is_refused_with_the_cause() {
             "`busiestWorker` is 36.0, which is not a share from 0 to 1",
         ),
         (
+            with(r#", "operators": [{"id": "a", "steps": {"p90Seconds": -2}}]"#),
+            "`p90Seconds` is -2.0, which is negative",
+        ),
+        (
+            with(r#", "operators": [{"id": "a", "workerBusy": [0.5, 2]}]"#),
+            "`workerBusy` is 2.0, which is not a share from 0 to 1",
+        ),
+        (
             with(r#", "operators": [{"id": "a", "recordsInPerSecond": 1e-300}]"#),
             "`recordsInPerSecond` is 1e-300, which cannot have been measured",
         ),

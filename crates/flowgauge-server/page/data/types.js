@@ -1,142 +1,38 @@
-// The shapes of what the server sends. Only the fields that the page reads are listed.
+// The shapes of what the server sends. Those of the status are generated, in status.js.
+
+/** @typedef {import("./status.js").RunStatus} Run */
+/** @typedef {import("./status.js").Verdict} Verdict */
+/** @typedef {import("./status.js").LengthSummary} Lengths */
+/** @typedef {import("./status.js").OperatorStatus} OperatorFigures */
+/** @typedef {import("./status.js").WorkerStatus} WorkerFigures */
+/** @typedef {import("./status.js").LinkStatus} LinkFigures */
+/** @typedef {import("./status.js").ChannelStatus} Channel */
+/** @typedef {import("./status.js").Hint} Hint */
+/** @typedef {import("./status.js").Evidence} Evidence */
+/** @typedef {import("./status.js").LinkRef} LinkRef */
 
 /** @typedef {number | null} Figure A measurement, or null if it is unknown. */
-/** @typedef {{ source: string, target: string, port: number }} LinkRef */
 /** @typedef {"busy" | "blocked" | "starved" | "awaiting" | "runnable" | "paused"} ShareName */
 /** @typedef {Record<ShareName, Figure>} Shares */
 /** @typedef {"runtime" | "throughput" | "imbalance"} HeatView */
 
 /**
- * @typedef {object} Run
- * @property {string} id
- * @property {string} name
- * @property {string} state
- * @property {number} elapsedSeconds
- * @property {Figure} startedUnixSeconds
- * @property {Record<string, string>} labels
- * @property {string | null} error
- * @property {Figure} records
- * @property {Figure} recordsPerSecond
+ * `more` says whether its verdict named more operators or links than these.
+ * @typedef {import("./status.js").Phase & { more: boolean }} Phase
  */
 
 /**
- * @typedef {object} Verdict
- * @property {string} kind
- * @property {string[]} operators
- * @property {LinkRef[]} links
- * @property {string} text
- * @property {Evidence[]} [evidence]
- * @property {string[]} victims Operators that only wait for the cause, where the engine names them.
- * @property {{ operator: string, waitsFor: string, blocked: boolean, link: LinkRef }[]} [cycle]
- */
-
-/** @typedef {{ rule: string, operator: string, link?: LinkRef | null, text: string }} Hint */
-/** @typedef {{ figure: string, value: number, text: string }} Evidence */
-
-/**
- * @typedef {object} Phase
- * @property {number} startSeconds
- * @property {number} endSeconds
- * @property {string} kind
- * @property {string[]} operators
- * @property {LinkRef[]} links
- * @property {boolean} more Whether its verdict named more than these.
- */
-
-/**
- * @typedef {object} Suggestion
- * @property {string} id
- * @property {string} kind
- * @property {string} operator
- * @property {Figure} [workers]
- * @property {Record<string, number>} [togetherWith] Other operators' workers, which `speedup` needs.
- * @property {Figure} [speedup]
- * @property {LinkRef | null} [link]
- * @property {string} text
- */
-
-/**
- * @typedef {object} Lengths
- * @property {number} count
- * @property {number} p50Seconds
- * @property {number} p99Seconds
- * @property {number} longestSeconds
- */
-
-/**
- * @typedef {object} OperatorFigures
- * @property {string} id
- * @property {string} state
- * @property {boolean | null} parallelizable
- * @property {{ file: string, line: Figure } | null} location
- * @property {number} workers
- * @property {Figure} recordsIn
- * @property {Figure} recordsOut
- * @property {Figure} bytesIn
- * @property {Figure} bytesOut
- * @property {Figure} recordsInPerSecond
- * @property {Figure} recordsOutPerSecond
- * @property {Figure} busySeconds
- * @property {Figure} controlSeconds
- * @property {Figure} cpuSeconds
- * @property {Figure} secondsPerRecord
- * @property {number} failures
- * @property {{ name: string, value: Figure, peak: Figure }[]} [gauges]
- * @property {{ port: number, records: Figure, bytes: Figure }[]} inputs
- * @property {Lengths | null} steps
- * @property {Lengths | null} blockedWaits
- * @property {Lengths | null} starvedWaits
- */
-
-/**
- * @typedef {object} WorkerFigures
- * @property {number} index
- * @property {string} state
- * @property {string | null} activity
- * @property {Figure} activitySeconds
- */
-
-/**
- * @typedef {object} LinkFigures
- * @property {Figure} blocked
- * @property {Figure} starved
- * @property {boolean} overloaded
- * @property {Figure} utilization
- * @property {Figure} peakUtilization
- * @property {number} channels
- * @property {number} channelsOverloaded
- * @property {string | null} unit
- * @property {boolean} unbounded
- * @property {Figure} maximum
- * @property {Figure} inFlight
- * @property {Figure} queued
- * @property {Figure} available
- * @property {Figure} stashed
- * @property {Figure} discarded
- * @property {Figure} messages
- * @property {Figure} records
- * @property {Figure} bytes
- * @property {Figure} recordsPerSecond
- * @property {Figure} backlogGrowthPerSecond
- * @property {Figure} blockedWaitCount
- * @property {Figure} longestBlockedSeconds
- */
-
-/**
- * @typedef {object} Channel
- * @property {Figure} sourceWorker
- * @property {Figure} targetWorker
- * @property {Figure} blocked
- * @property {Figure} utilization
- * @property {Figure} queued
+ * A suggestion that the page makes itself has only some of the fields.
+ * @typedef {import("./status.js").Suggestion} Suggested
+ * @typedef {Pick<Suggested, "id" | "kind" | "operator" | "text"> & Partial<Suggested>} Suggestion
  */
 
 /**
  * All that is known about the selected operator or link.
  * @typedef {object} Detail
- * @property {OperatorFigures & Shares} [operator]
- * @property {(WorkerFigures & Shares)[]} [workers]
- * @property {LinkRef & LinkFigures} [link]
+ * @property {OperatorFigures} [operator]
+ * @property {WorkerFigures[]} [workers]
+ * @property {LinkFigures} [link]
  * @property {Channel[]} [channels]
  * @property {Hint[]} hints
  */
@@ -158,9 +54,9 @@
  * @property {Hint[]} hints
  * @property {number} hintCount
  * @property {Suggestion[]} suggestions
- * @property {{ file: string, line: Figure, operators: number, busySeconds: Figure }[]} lines
+ * @property {import("./status.js").LineStatus[]} lines
  * @property {string[]} warnings
- * @property {{ cores: Figure, usedCores: Figure }} cpu
+ * @property {import("./status.js").CpuStatus} cpu
  * @property {Detail | null} detail
  * @property {Record<ItemColumn, Float32Array>} items
  * @property {Record<LinkColumn, Float32Array>} links
@@ -212,7 +108,7 @@
  * @property {string} startedAt
  * @property {number} elapsedSeconds
  * @property {Figure} recordsPerSecond
- * @property {{ kind: string, operators: string[], text: string }} verdict
+ * @property {Pick<Verdict, "kind" | "operators" | "text">} verdict
  * @property {boolean} pinned
  */
 

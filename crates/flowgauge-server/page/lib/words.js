@@ -1,5 +1,8 @@
 // What the page calls the server's states, shares and verdicts.
 
+import { HINT_TITLES } from "../data/status.js";
+
+/** @typedef {import("../data/status.js").VerdictKind} VerdictKind */
 /** @typedef {import("./icons.js").IconName} IconName */
 
 /** The states, in the order of their numbers in a frame. */
@@ -24,7 +27,7 @@ export const SHARES = /** @type {const} */ ([
   { id: "paused", meaning: "held by the user", gist: "" },
 ]);
 
-/** @type {Record<string, { name: string, icon: IconName, tone: string }>} */
+/** @type {Record<VerdictKind, { name: string, icon: IconName, tone: string }>} */
 const VERDICTS = {
   deadlock: { name: "Deadlock", icon: "cycle", tone: "danger" },
   stalled: { name: "Stalled", icon: "clock", tone: "danger" },
@@ -38,26 +41,12 @@ const VERDICTS = {
 /** @type {{ name: string, icon: IconName, tone: string }} What only waits for a verdict's cause. */
 export const VICTIM = { name: "Held up", icon: "clock", tone: "none" };
 
-/** @type {Record<string, string>} */
-const HINTS = {
-  AMPLIFICATION: "Rows multiply",
-  BACKLOG_GROWING: "A queue keeps growing",
-  IDLE_HEAVY: "Mostly waiting",
-  JOIN_HIGH_FANIN_LOW_FANOUT: "A join keeps little",
-  LINK_CREDIT_TOO_SMALL: "A buffer is too small",
-  LOW_PARALLELISM_HOT_OP: "Too few workers",
-  RUNTIME_OUTLIER: "Far more work than others",
-  SCAN_FULL_TABLE_NO_FILTER: "A scan without a filter",
-  UPSTREAM_OVERPRODUCTION: "Rows are dropped late",
-  WORKER_SKEW: "Uneven load",
-};
-
 /** @param {string} rule */
 export function hintTitle(rule) {
-  return HINTS[rule] ?? rule;
+  return HINT_TITLES[rule] ?? rule;
 }
 
-/** @param {string} kind */
+/** @param {VerdictKind} kind */
 export function verdictStyle(kind) {
   return VERDICTS[kind] ?? VERDICTS.none;
 }

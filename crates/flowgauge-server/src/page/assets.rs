@@ -46,6 +46,7 @@ const FILES: &[(&str, &str)] = files![
     "data/settings.js",
     "data/socket.js",
     "data/state.js",
+    "data/status.js",
     "data/types.js",
     "graph/camera.js",
     "graph/canvas.js",

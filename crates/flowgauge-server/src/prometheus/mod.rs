@@ -43,7 +43,7 @@ pub(crate) fn render(app: &App, live: &[Arc<Snapshot>]) -> String {
     let help = "1 for the kind of verdict that holds, 0 for the others.";
     let mut verdicts = text.family("flowgauge_run_verdict", "gauge", help);
     for (labels, status) in &runs {
-        for kind in VERDICTS {
+        for &kind in VerdictKind::ALL {
             verdicts.series(
                 &labels.and("kind", kind.as_str()),
                 f64::from(status.verdict.kind == kind),
@@ -56,16 +56,6 @@ pub(crate) fn render(app: &App, live: &[Arc<Snapshot>]) -> String {
     write_own(&mut text, app, live.len());
     text.finish()
 }
-
-const VERDICTS: [VerdictKind; 7] = [
-    VerdictKind::Deadlock,
-    VerdictKind::Stalled,
-    VerdictKind::LinkBound,
-    VerdictKind::Skew,
-    VerdictKind::Bottleneck,
-    VerdictKind::InputBound,
-    VerdictKind::None,
-];
 
 /// The format wants all series of a family together, whichever run they belong to.
 fn write<Row>(text: &mut Text, metrics: &[Metric<Row>], rows: &[(Labels, &Row)]) {

@@ -10,6 +10,7 @@ mod merge;
 mod metrics;
 mod mounted;
 mod page;
+mod page_types;
 mod paths;
 mod requests;
 mod stored;

@@ -1,9 +1,7 @@
 //! Snapshots as `flowgauge.v1.Event` messages.
 
-mod conclusions;
 mod feed;
-mod figures;
-mod outline;
+mod messages;
 
 use std::sync::Arc;
 
@@ -12,7 +10,7 @@ use flowgauge_proto::{self as proto, Message, detail_event::Subject, event::Kind
 
 pub use self::feed::Feed;
 use crate::{
-    model::LinkRef,
+    model::{LinkRef, ToProto},
     snapshot::{Encodings, Snapshot, to_json},
 };
 pub use flowgauge_proto::EventKind;
@@ -47,11 +45,7 @@ impl Event {
     /// The workers of an operator. `None` if there is no such operator.
     pub fn workers(snapshot: &Arc<Snapshot>, operator: &str) -> Option<Self> {
         let detail = proto::DetailEvent {
-            workers: snapshot
-                .workers(operator)?
-                .iter()
-                .map(figures::worker)
-                .collect(),
+            workers: snapshot.workers(operator)?.to_proto(),
             subject: Some(Subject::Operator(operator.to_owned())),
             channels: Vec::new(),
         };
@@ -65,12 +59,8 @@ impl Event {
     /// The channels of a link. `None` if there is no such link.
     pub fn channels(snapshot: &Arc<Snapshot>, link: &LinkRef) -> Option<Self> {
         let detail = proto::DetailEvent {
-            channels: snapshot
-                .channels(link)?
-                .iter()
-                .map(figures::channel)
-                .collect(),
-            subject: Some(Subject::Link(figures::link_ref(link))),
+            channels: snapshot.channels(link)?.to_proto(),
+            subject: Some(Subject::Link(link.to_proto())),
             workers: Vec::new(),
         };
         Some(Self::for_one_reader(
@@ -93,15 +83,9 @@ impl Event {
     /// The message, built anew on each call.
     pub fn message(&self) -> proto::Event {
         let status = self.snapshot.status();
-        let kind = match (&self.own, self.kind) {
-            (Some(own), _) => own.0.clone(),
-            (None, EventKind::Topology) => Kind::Topology(outline::topology(&self.snapshot)),
-            (None, EventKind::OperatorStatistics) => {
-                Kind::OperatorStatistics(figures::statistics(status))
-            }
-            (None, EventKind::FlowControl) => Kind::FlowControl(figures::flow_control(status)),
-            (None, EventKind::Diagnosis) => Kind::Diagnosis(conclusions::diagnosis(status)),
-            (None, _) => Kind::RunState(outline::run_state(&status.run)),
+        let kind = match &self.own {
+            Some(own) => own.0.clone(),
+            None => messages::content(&self.snapshot, self.kind),
         };
         proto::Event {
             run_id: status.run.id.to_string(),

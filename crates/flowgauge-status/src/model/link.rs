@@ -3,76 +3,74 @@
 use std::fmt;
 
 pub use flowgauge_proto::Unit;
-use serde::{Deserialize, Serialize};
 
-use super::Name;
+use super::{Name, figures::figures};
 
 /// The share of time above which waiting makes a link or a channel overloaded.
 pub(crate) const OVERLOADED: f64 = 0.1;
 
-/// All channels from one operator to one input port of another. Credit is counted in `unit`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-#[non_exhaustive]
-pub struct LinkStatus {
-    /// The id of the sending operator.
-    pub source: Name,
-    /// The id of the receiving operator.
-    pub target: Name,
-    /// The input port of the target.
-    pub port: u32,
-    /// The share of time that senders waited on this link, the mean over senders.
-    pub blocked: Option<f64>,
-    /// The share of time that receivers waited for input that this link could have brought.
-    pub starved: Option<f64>,
-    /// Whether `blocked` is over 0.1, or the engine says that a channel is overloaded.
-    pub overloaded: bool,
-    /// One score from 0 to 1 to draw it by: the larger of `blocked` and the share of time in which
-    /// the engine flagged a channel.
-    pub pressure: Option<f64>,
-    /// Credit in use (in flight and queued) over the maximum: now, or in a report the mean.
-    pub utilization: Option<f64>,
-    /// The same for the fullest channel.
-    pub peak_utilization: Option<f64>,
-    /// Its open channels. When none is open, the most that it had at once.
-    pub channels: u32,
-    /// Channels that were waited on for over 0.1 of the window, or that the engine flagged.
-    pub channels_overloaded: u32,
-    /// What credit is counted in. If its channels differ, this and the credit are `None`.
-    #[serde(with = "unit_spelling")]
-    pub unit: Option<Unit>,
-    /// Whether it has no maximum.
-    pub unbounded: bool,
-    /// The most credit that can be in use.
-    pub maximum: Option<u64>,
-    /// Credit that is sent and not yet acknowledged, now.
-    pub in_flight: Option<u64>,
-    /// Credit that waits at the receivers, now: the backlog.
-    pub queued: Option<u64>,
-    /// Credit that can still be used, now.
-    pub available: Option<u64>,
-    /// Credit that senders keep back for lack of room, now.
-    pub stashed: Option<u64>,
-    /// Credit that was sent and never taken, because the receiver went away.
-    pub discarded: Option<u64>,
-    /// Messages sent.
-    pub messages: Option<u64>,
-    /// Records sent.
-    pub records: Option<u64>,
-    /// Bytes sent.
-    pub bytes: Option<u64>,
-    /// Messages sent per second.
-    pub messages_per_second: Option<f64>,
-    /// Records sent per second.
-    pub records_per_second: Option<f64>,
-    /// Bytes sent per second.
-    pub bytes_per_second: Option<f64>,
-    /// By how much credit per second the backlog grew. Negative if it shrank.
-    pub backlog_growth_per_second: Option<f64>,
-    /// How many waits for credit or room there were, open ones included.
-    pub blocked_wait_count: Option<u64>,
-    /// The longest of those waits, an open one included.
-    pub longest_blocked_seconds: Option<f64>,
+figures! {
+    /// All channels from one operator to one input port of another. Credit is counted in `unit`.
+    pub struct LinkStatus as LinkFlow {
+        /// The id of the sending operator.
+        pub source: Name,
+        /// The id of the receiving operator.
+        pub target: Name,
+        /// The input port of the target.
+        pub port: u32,
+        /// The share of time that senders waited on this link, the mean over senders.
+        pub blocked: Option<f64>,
+        /// The share of time that receivers waited for input that this link could have brought.
+        pub starved: Option<f64>,
+        /// Whether `blocked` is over 0.1, or the engine says that a channel is overloaded.
+        pub overloaded: bool,
+        /// One score from 0 to 1 to draw it by: the larger of `blocked` and the share of time in which
+        /// the engine flagged a channel.
+        pub pressure: Option<f64>,
+        /// Credit in use (in flight and queued) over the maximum: now, or in a report the mean.
+        pub utilization: Option<f64>,
+        /// The same for the fullest channel.
+        pub peak_utilization: Option<f64>,
+        /// Its open channels. When none is open, the most that it had at once.
+        pub channels: u32,
+        /// Channels that were waited on for over 0.1 of the window, or that the engine flagged.
+        pub channels_overloaded: u32,
+        /// What credit is counted in. If its channels differ, this and the credit are `None`.
+        #[serde(with = "unit_spelling")]
+        pub unit: Option<Unit>,
+        /// Whether it has no maximum.
+        pub unbounded: bool,
+        /// The most credit that can be in use.
+        pub maximum: Option<u64>,
+        /// Credit that is sent and not yet acknowledged, now.
+        pub in_flight: Option<u64>,
+        /// Credit that waits at the receivers, now: the backlog.
+        pub queued: Option<u64>,
+        /// Credit that can still be used, now.
+        pub available: Option<u64>,
+        /// Credit that senders keep back for lack of room, now.
+        pub stashed: Option<u64>,
+        /// Credit that was sent and never taken, because the receiver went away.
+        pub discarded: Option<u64>,
+        /// Messages sent.
+        pub messages: Option<u64>,
+        /// Records sent.
+        pub records: Option<u64>,
+        /// Bytes sent.
+        pub bytes: Option<u64>,
+        /// Messages sent per second.
+        pub messages_per_second: Option<f64>,
+        /// Records sent per second.
+        pub records_per_second: Option<f64>,
+        /// Bytes sent per second.
+        pub bytes_per_second: Option<f64>,
+        /// By how much credit per second the backlog grew. Negative if it shrank.
+        pub backlog_growth_per_second: Option<f64>,
+        /// How many waits for credit or room there were, open ones included.
+        pub blocked_wait_count: Option<u64>,
+        /// The longest of those waits, an open one included.
+        pub longest_blocked_seconds: Option<f64>,
+    }
 }
 
 impl LinkStatus {
@@ -82,17 +80,17 @@ impl LinkStatus {
     }
 }
 
-/// The name of a link. It displays as `source → target`, with the port unless that is 0.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Eq, Hash, PartialOrd, Ord)]
-#[serde(rename_all = "camelCase", default)]
-#[non_exhaustive]
-pub struct LinkRef {
-    /// The id of the sending operator.
-    pub source: Name,
-    /// The id of the receiving operator.
-    pub target: Name,
-    /// The input port of the target.
-    pub port: u32,
+figures! {
+    /// The name of a link. It displays as `source → target`, with the port unless that is 0.
+    #[derive(Eq, Hash, PartialOrd, Ord)]
+    pub struct LinkRef as LinkRef {
+        /// The id of the sending operator.
+        pub source: Name,
+        /// The id of the receiving operator.
+        pub target: Name,
+        /// The input port of the target.
+        pub port: u32,
+    }
 }
 
 impl LinkRef {

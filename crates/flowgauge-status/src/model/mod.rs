@@ -3,9 +3,12 @@
 //! Shares are from 0 to 1. They and all rates cover the recent window, or the whole run in a report.
 //! Counts and fields that end in `_seconds` are totals unless they say otherwise. `None` means that
 //! a value cannot be measured. Reading JSON ignores unknown fields and fills in missing ones.
+//!
+//! To add a figure, declare it here, compute it in `fold`, and add it to its message in `proto/`.
 
 mod detail;
 mod diagnosis;
+mod figures;
 mod graph;
 mod ids;
 mod link;
@@ -22,7 +25,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::{detail::*, diagnosis::*, graph::*, ids::*, link::*, operator::*, run::*};
 
-pub(crate) use self::{measures::*, units::*, waits::*};
+pub(crate) use self::{figures::ToProto, measures::*, units::*, waits::*};
 
 /// The version of the JSON shape that this crate writes.
 pub const SCHEMA_VERSION: u32 = 1;

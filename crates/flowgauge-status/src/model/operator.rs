@@ -4,109 +4,108 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Name, State};
+use super::{Name, State, figures::figures};
 
-/// One operator, over all of its workers.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-#[non_exhaustive]
-pub struct OperatorStatus {
-    /// Unique in the run, and the same from run to run.
-    pub id: Name,
-    /// What to show. It may be empty in a report that was read: see [`Self::label`].
-    pub name: Name,
-    /// Free text, such as `scan` or `join`.
-    pub kind: Name,
-    /// Whether the engine can give it more workers.
-    pub parallelizable: Option<bool>,
-    /// Whether it drops rows by a predicate of its own, as a scan may.
-    pub filters: bool,
-    /// The id of the scope that contains it.
-    pub scope: Option<Name>,
-    /// Whether it stands for its scope's own work.
-    pub scope_self: bool,
-    /// Where the user's program defines it.
-    pub location: Option<Location>,
-    /// Where it is in its life.
-    pub state: State,
-    /// Its live workers. When none lives, the most that it had at once.
-    pub workers: u32,
-    /// Its live workers.
-    pub live_workers: u32,
-    /// The mean number of workers that lived in the window.
-    pub mean_workers: Option<f64>,
-    /// How many of its workers have failed.
-    pub failures: u64,
-    /// Operators with the same number take turns on the same threads.
-    pub thread_group: Option<u32>,
-    /// The share of the window in which the busiest thread of its group worked, for any operator.
-    pub thread_load: Option<f64>,
-    /// Records taken.
-    pub records_in: Option<u64>,
-    /// Records sent. One that is sent on several links counts once.
-    pub records_out: Option<u64>,
-    /// Bytes taken.
-    pub bytes_in: Option<u64>,
-    /// Bytes sent.
-    pub bytes_out: Option<u64>,
-    /// Records taken per second.
-    pub records_in_per_second: Option<f64>,
-    /// Records sent per second.
-    pub records_out_per_second: Option<f64>,
-    /// The share of its workers' time spent working. This and the next five sum to 1.
-    pub busy: Option<f64>,
-    /// The share spent waiting for input.
-    pub starved: Option<f64>,
-    /// The share spent waiting for credit or room.
-    pub blocked: Option<f64>,
-    /// The share spent waiting on something that has no probe, such as a database.
-    pub awaiting: Option<f64>,
-    /// The share spent ready and waiting for a thread.
-    pub runnable: Option<f64>,
-    /// The share spent paused by the user.
-    pub paused: Option<f64>,
-    /// The share spent waiting for the outside world. It is part of `starved`.
-    pub starved_outside: Option<f64>,
-    /// The largest busy share of one worker.
-    pub busiest_worker: Option<f64>,
-    /// The share of the window in which its busiest worker worked. Unlike `busiest_worker`, it counts
-    /// time in which the worker did not live. For short tasks it is the mean over `workers`.
-    pub load: Option<f64>,
-    /// The busy share of each worker, by number, to two decimals. Past 16 workers: 16 of them,
-    /// evenly spaced in rank from the busiest to the idlest.
-    pub worker_busy: Vec<f64>,
-    /// Its self time: data and control time, summed over workers and their helpers.
-    pub busy_seconds: Option<f64>,
-    /// The part of its self time spent on data.
-    pub data_seconds: Option<f64>,
-    /// The part of its self time spent on control messages.
-    pub control_seconds: Option<f64>,
-    /// The time that its workers spent in every state but busy.
-    pub idle_seconds: Option<f64>,
-    /// Self time per record sent, or per record taken if it has no output link.
-    pub seconds_per_record: Option<f64>,
-    /// The processor time of its workers' own threads.
-    pub cpu_seconds: Option<f64>,
-    /// How many cores those threads kept busy in the window.
-    pub cpu_cores: Option<f64>,
-    /// For how long it has not moved.
-    pub quiet_seconds: Option<f64>,
-    /// The longest for which one of its workers has not reported, if that is half a second or more.
-    pub silent_seconds: Option<f64>,
-    /// The figures that the engine defines for it.
-    pub gauges: Vec<GaugeStatus>,
-    /// Its input ports.
-    pub inputs: Vec<PortStatus>,
-    /// Its output ports.
-    pub outputs: Vec<PortStatus>,
-    /// The busy time of its steps.
-    pub steps: Option<LengthSummary>,
-    /// Its waits for credit or room.
-    pub blocked_waits: Option<LengthSummary>,
-    /// Its waits for input.
-    pub starved_waits: Option<LengthSummary>,
-    /// How it compares with the hottest operator.
-    pub heat: Heat,
+figures! {
+    /// One operator, over all of its workers.
+    pub struct OperatorStatus as OperatorStatistics {
+        /// Unique in the run, and the same from run to run.
+        pub id: Name,
+        /// What to show. It may be empty in a report that was read: see [`Self::label`].
+        pub name: Name => not_copied,
+        /// Free text, such as `scan` or `join`.
+        pub kind: Name => not_copied,
+        /// Whether the engine can give it more workers.
+        pub parallelizable: Option<bool> => not_copied,
+        /// Whether it drops rows by a predicate of its own, as a scan may.
+        pub filters: bool => not_copied,
+        /// The id of the scope that contains it.
+        pub scope: Option<Name> => not_copied,
+        /// Whether it stands for its scope's own work.
+        pub scope_self: bool => not_copied,
+        /// Where the user's program defines it.
+        pub location: Option<Location> => not_copied,
+        /// Where it is in its life.
+        pub state: State,
+        /// Its live workers. When none lives, the most that it had at once.
+        pub workers: u32,
+        /// Its live workers.
+        pub live_workers: u32,
+        /// The mean number of workers that lived in the window.
+        pub mean_workers: Option<f64>,
+        /// How many of its workers have failed.
+        pub failures: u64,
+        /// Operators with the same number take turns on the same threads.
+        pub thread_group: Option<u32>,
+        /// The share of the window in which the busiest thread of its group worked, for any operator.
+        pub thread_load: Option<f64>,
+        /// Records taken.
+        pub records_in: Option<u64>,
+        /// Records sent. One that is sent on several links counts once.
+        pub records_out: Option<u64>,
+        /// Bytes taken.
+        pub bytes_in: Option<u64>,
+        /// Bytes sent.
+        pub bytes_out: Option<u64>,
+        /// Records taken per second.
+        pub records_in_per_second: Option<f64>,
+        /// Records sent per second.
+        pub records_out_per_second: Option<f64>,
+        /// The share of its workers' time spent working. This and the next five sum to 1.
+        pub busy: Option<f64>,
+        /// The share spent waiting for input.
+        pub starved: Option<f64>,
+        /// The share spent waiting for credit or room.
+        pub blocked: Option<f64>,
+        /// The share spent waiting on something that has no probe, such as a database.
+        pub awaiting: Option<f64>,
+        /// The share spent ready and waiting for a thread.
+        pub runnable: Option<f64>,
+        /// The share spent paused by the user.
+        pub paused: Option<f64>,
+        /// The share spent waiting for the outside world. It is part of `starved`.
+        pub starved_outside: Option<f64>,
+        /// The largest busy share of one worker.
+        pub busiest_worker: Option<f64>,
+        /// The share of the window in which its busiest worker worked. Unlike `busiest_worker`, it counts
+        /// time in which the worker did not live. For short tasks it is the mean over `workers`.
+        pub load: Option<f64>,
+        /// The busy share of each worker, by number, to two decimals. Past 16 workers: 16 of them,
+        /// evenly spaced in rank from the busiest to the idlest.
+        pub worker_busy: Vec<f64>,
+        /// Its self time: data and control time, summed over workers and their helpers.
+        pub busy_seconds: Option<f64>,
+        /// The part of its self time spent on data.
+        pub data_seconds: Option<f64>,
+        /// The part of its self time spent on control messages.
+        pub control_seconds: Option<f64>,
+        /// The time that its workers spent in every state but busy.
+        pub idle_seconds: Option<f64>,
+        /// Self time per record sent, or per record taken if it has no output link.
+        pub seconds_per_record: Option<f64>,
+        /// The processor time of its workers' own threads.
+        pub cpu_seconds: Option<f64>,
+        /// How many cores those threads kept busy in the window.
+        pub cpu_cores: Option<f64>,
+        /// For how long it has not moved.
+        pub quiet_seconds: Option<f64>,
+        /// The longest for which one of its workers has not reported, if that is half a second or more.
+        pub silent_seconds: Option<f64>,
+        /// The figures that the engine defines for it.
+        pub gauges: Vec<GaugeStatus>,
+        /// Its input ports.
+        pub inputs: Vec<PortStatus>,
+        /// Its output ports.
+        pub outputs: Vec<PortStatus>,
+        /// The busy time of its steps.
+        pub steps: Option<LengthSummary>,
+        /// Its waits for credit or room.
+        pub blocked_waits: Option<LengthSummary>,
+        /// Its waits for input.
+        pub starved_waits: Option<LengthSummary>,
+        /// How it compares with the hottest operator.
+        pub heat: Heat,
+    }
 }
 
 impl OperatorStatus {
@@ -142,104 +141,102 @@ impl fmt::Display for Location {
     }
 }
 
-/// The operators that one line of the user's program defines.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-#[non_exhaustive]
-pub struct LineStatus {
-    /// The file's path, as the program's compiler gave it.
-    pub file: Name,
-    /// Counted from 1.
-    pub line: Option<u32>,
-    /// How many operators it defines.
-    pub operators: u32,
-    /// The sum of their self times.
-    pub busy_seconds: Option<f64>,
+figures! {
+    /// The operators that one line of the user's program defines.
+    pub struct LineStatus as LineStatistics {
+        /// The file's path, as the program's compiler gave it.
+        pub file: Name,
+        /// Counted from 1.
+        pub line: Option<u32>,
+        /// How many operators it defines.
+        pub operators: u32,
+        /// The sum of their self times.
+        pub busy_seconds: Option<f64>,
+    }
 }
 
-/// A figure that the engine defines, such as the records that an operator keeps.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-#[non_exhaustive]
-pub struct GaugeStatus {
-    /// What to show.
-    pub name: Name,
-    /// Its value now.
-    pub value: Option<u64>,
-    /// The workers' highest values so far, combined as for `value`. They need not have been at one time.
-    pub peak: Option<u64>,
+figures! {
+    /// A figure that the engine defines, such as the records that an operator keeps.
+    pub struct GaugeStatus as GaugeStatistics {
+        /// What to show.
+        pub name: Name,
+        /// Its value now.
+        pub value: Option<u64>,
+        /// The workers' highest values so far, combined as for `value`. They need not have been at
+        /// one time.
+        pub peak: Option<u64>,
+    }
 }
 
-/// What went through one port of an operator.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Copy)]
-#[serde(rename_all = "camelCase", default)]
-#[non_exhaustive]
-pub struct PortStatus {
-    /// The port's number.
-    pub port: u32,
-    /// Records.
-    pub records: Option<u64>,
-    /// Bytes.
-    pub bytes: Option<u64>,
+figures! {
+    /// What went through one port of an operator.
+    #[derive(Copy)]
+    pub struct PortStatus as PortStatistics {
+        /// The port's number.
+        pub port: u32,
+        /// Records.
+        pub records: Option<u64>,
+        /// Bytes.
+        pub bytes: Option<u64>,
+    }
 }
 
-/// How long steps or waits took, over the whole run so far, open ones included.
-///
-/// A percentile is within 12.5% of the true value.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Copy)]
-#[serde(rename_all = "camelCase", default)]
-#[non_exhaustive]
-pub struct LengthSummary {
-    /// How many there were.
-    pub count: u64,
-    /// The median.
-    pub p50_seconds: f64,
-    /// The 90th percentile.
-    pub p90_seconds: f64,
-    /// The 99th percentile.
-    pub p99_seconds: f64,
-    /// The longest, exactly.
-    pub longest_seconds: f64,
+figures! {
+    /// How long steps or waits took, over the whole run so far, open ones included.
+    ///
+    /// A percentile is within 12.5% of the true value.
+    #[derive(Copy)]
+    pub struct LengthSummary as LengthSummary {
+        /// How many there were.
+        pub count: u64,
+        /// The median.
+        pub p50_seconds: f64,
+        /// The 90th percentile.
+        pub p90_seconds: f64,
+        /// The 99th percentile.
+        pub p99_seconds: f64,
+        /// The longest, exactly.
+        pub longest_seconds: f64,
+    }
 }
 
-/// Scores from 0 to 1 over the whole run so far, where the hottest operator has 1.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Copy)]
-#[serde(rename_all = "camelCase", default)]
-#[non_exhaustive]
-pub struct Heat {
-    /// By self time.
-    pub runtime: Option<f64>,
-    /// By time per record.
-    pub throughput: Option<f64>,
-    /// By `|out - in| / (out + in)`.
-    pub imbalance: Option<f64>,
+figures! {
+    /// Scores from 0 to 1 over the whole run so far, where the hottest operator has 1.
+    #[derive(Copy)]
+    pub struct Heat as HeatScores {
+        /// By self time.
+        pub runtime: Option<f64>,
+        /// By time per record.
+        pub throughput: Option<f64>,
+        /// By `|out - in| / (out + in)`.
+        pub imbalance: Option<f64>,
+    }
 }
 
-/// One scope, with all that is inside it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-#[non_exhaustive]
-pub struct ScopeStatus {
-    /// Unique among the run's scopes.
-    pub id: Name,
-    /// What to show.
-    pub name: Name,
-    /// The id of the scope that contains it.
-    pub parent: Option<Name>,
-    /// Where it is in its life, going by its operators.
-    pub state: State,
-    /// How many operators it contains, at any depth.
-    pub operators: u32,
-    /// The time of its own work, apart from that of what it contains.
-    pub self_seconds: Option<f64>,
-    /// Its self time and that of all that it contains.
-    pub inclusive_seconds: Option<f64>,
-    /// Records that entered it from outside.
-    pub records_in: Option<u64>,
-    /// Records that left it.
-    pub records_out: Option<u64>,
-    /// The largest busy share of one worker inside it.
-    pub busiest_worker: Option<f64>,
-    /// The highest scores inside it.
-    pub heat: Heat,
+figures! {
+    /// One scope, with all that is inside it.
+    pub struct ScopeStatus as ScopeStatistics {
+        /// Unique among the run's scopes.
+        pub id: Name,
+        /// What to show.
+        pub name: Name => not_copied,
+        /// The id of the scope that contains it.
+        pub parent: Option<Name> => not_copied,
+        /// Where it is in its life, going by its operators.
+        pub state: State,
+        /// How many operators it contains, at any depth.
+        pub operators: u32,
+        /// The time of its own work, apart from that of what it contains.
+        pub self_seconds: Option<f64>,
+        /// Its self time and that of all that it contains.
+        pub inclusive_seconds: Option<f64>,
+        /// Records that entered it from outside.
+        pub records_in: Option<u64>,
+        /// Records that left it.
+        pub records_out: Option<u64>,
+        /// The largest busy share of one worker inside it.
+        pub busiest_worker: Option<f64>,
+        /// The highest scores inside it.
+        pub heat: Heat,
+    }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use flowgauge_proto as proto;
 use serde::{Deserialize, Serialize};
 
-use super::{Name, string_enum::string_enum};
+use super::{Name, figures::figures, string_enum::string_enum};
 
 /// One execution of a workflow.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -46,19 +46,19 @@ impl RunStatus {
     }
 }
 
-/// The processor, as the process sees it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Copy)]
-#[serde(rename_all = "camelCase", default)]
-#[non_exhaustive]
-pub struct CpuStatus {
-    /// How many cores the process may use, by its affinity and its cgroup's quota.
-    pub cores: Option<f64>,
-    /// How many cores the whole process kept busy in the window.
-    pub used_cores: Option<f64>,
-    /// How many cores of its affinity no process used in the window.
-    pub idle_cores: Option<f64>,
-    /// The processor time of the whole process since the run began.
-    pub seconds: Option<f64>,
+figures! {
+    /// The processor, as the process sees it.
+    #[derive(Copy)]
+    pub struct CpuStatus as CpuStatistics {
+        /// How many cores the process may use, by its affinity and its cgroup's quota.
+        pub cores: Option<f64>,
+        /// How many cores the whole process kept busy in the window.
+        pub used_cores: Option<f64>,
+        /// How many cores of its affinity no process used in the window.
+        pub idle_cores: Option<f64>,
+        /// The processor time of the whole process since the run began.
+        pub seconds: Option<f64>,
+    }
 }
 
 string_enum! {

@@ -17,7 +17,10 @@ macro_rules! string_enum {
         }
 
         impl $name {
-            /// The spellings of all its values.
+            /// All values, in the order in which they sort.
+            pub const ALL: &[Self] = &[$(Self::$variant,)+];
+
+            /// The spellings of all values.
             #[doc(hidden)]
             pub const SPELLINGS: &[&str] = &[$($spelling,)+];
 
@@ -26,6 +29,12 @@ macro_rules! string_enum {
                 match self {
                     $(Self::$variant => $spelling,)+
                 }
+            }
+        }
+
+        impl $crate::model::ToProto<String> for $name {
+            fn to_proto(&self) -> String {
+                self.as_str().to_owned()
             }
         }
 

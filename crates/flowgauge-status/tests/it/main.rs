@@ -5,6 +5,7 @@ mod figures;
 mod forecasts;
 mod hints;
 mod input;
+mod manual;
 mod random_graphs;
 mod shapes;
 mod stuck;

@@ -27,18 +27,21 @@ use crate::{
     words::Called,
 };
 
-const RULES: [fn(&Context<'_>) -> Vec<LocatedHint>; 10] = [
-    amplification::find,
-    backlog_growing::find,
-    idle_heavy::find,
-    join_high_fanin_low_fanout::find,
-    link_credit_too_small::find,
-    low_parallelism_hot_op::find,
-    runtime_outlier::find,
-    scan_full_table_no_filter::find,
-    upstream_overproduction::find,
-    worker_skew::find,
-];
+fn find_by_rule(rule: Rule, context: &Context<'_>) -> Vec<LocatedHint> {
+    match rule {
+        Rule::Amplification => amplification::find(context),
+        Rule::BacklogGrowing => backlog_growing::find(context),
+        Rule::IdleHeavy => idle_heavy::find(context),
+        Rule::JoinHighFaninLowFanout => join_high_fanin_low_fanout::find(context),
+        Rule::LinkCreditTooSmall => link_credit_too_small::find(context),
+        Rule::LowParallelismHotOp => low_parallelism_hot_op::find(context),
+        Rule::RuntimeOutlier => runtime_outlier::find(context),
+        Rule::ScanFullTableNoFilter => scan_full_table_no_filter::find(context),
+        Rule::UpstreamOverproduction => upstream_overproduction::find(context),
+        Rule::WorkerSkew => worker_skew::find(context),
+        Rule::Other => Vec::new(),
+    }
+}
 
 /// The most hints of one rule. The hints with most to gain are kept.
 const MOST_OF_A_RULE: usize = 32;
@@ -83,7 +86,10 @@ pub(crate) fn find(
         named_by,
         total_busy,
     };
-    let mut hints: Vec<_> = RULES.iter().flat_map(|find| find(&context)).collect();
+    let mut hints: Vec<_> = Rule::ALL
+        .iter()
+        .flat_map(|&rule| find_by_rule(rule, &context))
+        .collect();
     hints.sort_by(|first, second| {
         let rest = |located: &LocatedHint| (located.hint.rule, located.operator);
         second
