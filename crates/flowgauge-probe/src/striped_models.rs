@@ -149,7 +149,7 @@ fn a_take_that_is_counted_first_shows_as_sent() {
 
 /// One word needs no ordering, so there is nothing to weaken.
 #[test]
-fn a_anonymous_wait_that_has_ended_adds_nothing_to_an_open_one() {
+fn an_anonymous_wait_that_has_ended_adds_nothing_to_an_open_one() {
     fn model() -> Seen {
         let (_, _, _, cell) = channel();
         cell.begin_anonymous_wait(Side::Sender, 2000);
