@@ -33,7 +33,8 @@ impl Wake for RelayWaker {
     fn wake_by_ref(self: &Arc<Self>) {
         if self.alive.load(Ordering::Relaxed)
             && let Some((since, now)) = self.cell.wake(|| self.clock.now())
-            && let Some(waker) = waker::current(now).filter(|waker| waker.run == self.run)
+            && let Some(waker) =
+                waker::current(self.operator.position, now).filter(|waker| waker.run == self.run)
         {
             self.operator
                 .wakers

@@ -19,8 +19,8 @@ thread_local! {
     static DROPPING: Cell<Option<OperatorId>> = const { Cell::new(None) };
 }
 
-/// The operator that causes a wake on this thread at `now`, if that is known.
-pub(super) fn current(now: u64) -> Option<OperatorId> {
+/// The operator that wakes a task of the operator at `woken`, on this thread at `now`, if that is known.
+pub(super) fn current(woken: Option<u32>, now: u64) -> Option<OperatorId> {
     let of_worker = |core: &mut WorkerCore| {
         // A thread that polls tasks runs an executor, as a worker in `block_on` does. Between the polls
         // it fires the timers and sockets of all tasks, and its worker has no part in those wakes.
@@ -29,7 +29,7 @@ pub(super) fn current(now: u64) -> Option<OperatorId> {
     };
     (DROPPING.get())
         .or_else(|| stack::with_current(of_worker)?)
-        .or_else(|| join::just_finished(now))
+        .or_else(|| join::waker_of(woken, now))
 }
 
 /// Stands before a task's future, so that it is dropped first. From then until its [`DropEnd`] is
@@ -53,44 +53,47 @@ impl Drop for DropEnd {
     }
 }
 
-/// The wake of a tokio `JoinHandle`, which comes after the finished task's future has been dropped.
+/// Recognizes the wake of a `JoinHandle`, which comes after the finished task's future has been dropped.
 ///
-/// It is the thread's first wake after the task's last poll, it comes from outside any task, and it is
-/// by reference. The wakes of tokio's timers and sockets consume their waker.
-#[cfg(feature = "tokio")]
+/// That wake is the thread's first after the task's last poll, it comes at once, and it is for the
+/// operator that started the task. It is also by reference, where tokio's timers and sockets consume
+/// their waker.
 pub(super) mod join {
-    use super::{Cell, OperatorId};
+    use super::{Cell, OperatorId, WorkerCore};
 
     /// For how long after a task's last poll a wake can be that of its `JoinHandle`.
-    const WITHIN_NANOS: u64 = 200_000;
+    const WITHIN_NANOS: u64 = 100_000;
+
+    #[derive(Clone, Copy)]
+    struct Finished {
+        operator: OperatorId,
+        started_by: u32,
+        at: u64,
+    }
 
     thread_local! {
-        static FINISHED: Cell<Option<(OperatorId, u64)>> = const { Cell::new(None) };
+        static FINISHED: Cell<Option<Finished>> = const { Cell::new(None) };
     }
 
-    pub(crate) fn expect(core: &super::WorkerCore) {
-        FINISHED.set(core.operator_id().map(|operator| (operator, core.now())));
+    /// The task `core` has just finished on this thread.
+    pub(crate) fn expect(core: &WorkerCore) {
+        let both = core.operator_id().zip(core.operator.started_by());
+        FINISHED.set(both.map(|(operator, started_by)| Finished {
+            operator,
+            started_by,
+            at: core.now(),
+        }));
     }
 
+    /// The next wake is no longer that of a `JoinHandle`.
     #[inline]
     pub(crate) fn forget() {
         FINISHED.set(None);
     }
 
-    pub(super) fn just_finished(now: u64) -> Option<OperatorId> {
-        let (operator, at) = FINISHED.get()?;
-        (now.abs_diff(at) <= WITHIN_NANOS && tokio::task::try_id().is_none()).then_some(operator)
-    }
-}
-
-/// Without tokio's help, a `JoinHandle`'s wake cannot be told from one by a task that is no worker.
-#[cfg(not(feature = "tokio"))]
-pub(super) mod join {
-    pub(crate) fn expect(_: &super::WorkerCore) {}
-
-    pub(crate) fn forget() {}
-
-    pub(super) fn just_finished(_now: u64) -> Option<super::OperatorId> {
-        None
+    pub(super) fn waker_of(woken: Option<u32>, now: u64) -> Option<OperatorId> {
+        let task = FINISHED.get()?;
+        (Some(task.started_by) == woken && now.abs_diff(task.at) <= WITHIN_NANOS)
+            .then_some(task.operator)
     }
 }

@@ -124,40 +124,31 @@ fn a_wake_passes_through_nested_tasks_and_is_the_innermost_wakers() {
 }
 
 #[test]
-fn a_timer_is_no_wake_by_the_worker_that_runs_the_executor() {
-    let (run, [sleeper, host, finished]) = start();
+fn a_timer_is_no_wake_by_the_executors_worker_or_by_a_task_that_has_just_ended() {
+    let (run, [sleeper, host, child]) = start();
     let _host = host.enter();
-    let sleep = tokio::time::sleep;
+    let sleep = async {
+        tokio::spawn(async {}.in_operator(&child));
+        tokio::time::sleep(Duration::from_millis(50)).await;
+    };
     runtime().block_on(async {
-        let sleeper = tokio::spawn(
-            async move { sleep(Duration::from_millis(5)).await }.in_operator(&sleeper),
-        );
-        tokio::task::yield_now().await;
-        pass(&run, 100);
-        tokio::spawn(async {}.in_operator(&finished));
-        sleeper.await.unwrap();
+        tokio::join!(biased; sleep.in_operator(&sleeper), async { pass(&run, 100) });
     });
     assert_eq!(waited_for(&run), []);
 }
 
 #[test]
-fn a_join_handle_is_woken_by_its_task_and_a_plain_task_by_nobody() {
-    let (run, [parent, child, _]) = start();
-    let parent = async {
-        let handle = tokio::spawn(async {}.in_operator(&child));
-        let (reply, replied) = oneshot::channel();
-        let later = |millis| {
-            let run = &run;
-            async move { pass(run, millis) }
-        };
-        let wait = |future: Task<'static>| future.in_operator(&parent);
-        tokio::join!(biased; wait(Box::pin(async { handle.await.unwrap() })), later(100));
+fn a_join_handle_is_woken_by_its_task_and_a_plain_task_wakes_as_nobody() {
+    let (run, [parent, child, stranger]) = start();
+    let join = async { tokio::spawn(async {}.in_operator(&child)).await.unwrap() };
+    let (reply, replied) = oneshot::channel();
+    runtime().block_on(async {
+        tokio::join!(biased; join.in_operator(&parent), async { pass(&run, 100) });
 
-        tokio::spawn(async {}.in_operator(&child));
+        tokio::spawn(async {}.in_operator(&stranger));
         tokio::spawn(async { reply.send(()) });
-        tokio::join!(biased; wait(Box::pin(async { replied.await.unwrap() })), later(400));
-    };
-    runtime().block_on(parent);
+        let _ = tokio::join!(biased; replied.in_operator(&parent), async { pass(&run, 400) });
+    });
     assert_eq!(waited_for(&run), [(1, 100)]);
 }
 
