@@ -12,7 +12,7 @@
 //! assert!(snapshot.status().links[0].overloaded);
 //! ```
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use flowgauge_proto::{self as proto, Activity, RunInfo, Sample, Topology, worker_sample::WaitsOn};
 
@@ -33,6 +33,16 @@ pub enum Doing {
     StarvedOnAny,
     Outside,
     Awaiting,
+    /// Awaiting a worker of the operator at this position.
+    AwaitingOperator(usize),
+    /// Awaiting, asleep until another thread wakes it.
+    Parked,
+    /// This and the next four are busy, with the kernel's word on how.
+    Computing,
+    WaitingForCore,
+    Sleeping,
+    OnDisk,
+    OnNetwork,
     Runnable,
     Paused,
 }
@@ -74,6 +84,10 @@ pub struct Script {
     habits: Vec<Vec<(Doing, f64)>>,
     /// Per channel: records sent and taken per second, and the exact totals of both.
     flows: Vec<([f64; 2], [f64; 2])>,
+    /// By channel: sends refused and messages dropped per second, and the exact totals of both.
+    refusals: BTreeMap<usize, ([f64; 2], [f64; 2])>,
+    /// The operators at which a worker has started or ended since the last sample.
+    restaffed: Vec<usize>,
 }
 
 impl Script {
@@ -96,6 +110,8 @@ impl Script {
             sent: [0; 5],
             habits: Vec::new(),
             flows: Vec::new(),
+            refusals: BTreeMap::new(),
+            restaffed: Vec::new(),
         }
     }
 
@@ -116,20 +132,39 @@ impl Script {
             ..Default::default()
         });
         self.sample.operators.push(Default::default());
-        for index in 0..workers as u32 {
-            self.topology.workers.push(proto::Worker {
-                operator: stage.operator as u32,
-                index,
-            });
-            let state = proto::State::Running.into();
-            self.sample.workers.push(proto::WorkerSample {
-                state,
-                starts: 1,
-                ..Default::default()
-            });
-            self.habits.push(vec![(Doing::Busy, 1.0)]);
-        }
+        (0..workers).for_each(|index| self.add_worker(stage.operator, index));
         stage
+    }
+
+    /// Starts this many more busy workers of the stage's operator, and gives only those.
+    pub fn start_workers(&mut self, stage: Stage, workers: usize) -> Stage {
+        let all = self.topology.workers.iter();
+        let first = all
+            .filter(|row| row.operator as usize == stage.operator)
+            .count();
+        let worker = self.topology.workers.len();
+        (first..first + workers).for_each(|index| self.add_worker(stage.operator, index));
+        self.restaffed.push(stage.operator);
+        Stage {
+            worker,
+            workers,
+            ..stage
+        }
+    }
+
+    /// Has the tasks of these stages polled by a new pool of this many threads.
+    pub fn pool(&mut self, threads: u32, stages: &[Stage]) -> &mut Self {
+        for stage in stages {
+            self.sample.operators[stage.operator].pool = Some(self.sample.pools.len() as u32);
+        }
+        self.sample.pools.push(proto::PoolSample { threads });
+        self
+    }
+
+    /// From now on, this many sends a second are refused on the channel, and this many messages dropped.
+    pub fn refuse(&mut self, channel: usize, refused: f64, dropped: f64) -> &mut Self {
+        self.refusals.entry(channel).or_default().0 = [refused, dropped];
+        self
     }
 
     /// Adds a link to the target's next free port, with a channel of `credit` messages for each pair of
@@ -205,6 +240,7 @@ impl Script {
             self.sample.workers[row].set_state(state.into());
             self.sample.workers[row].set_activity(Activity::Unspecified);
         }
+        self.restaffed.push(stage.operator);
         self
     }
 
@@ -221,7 +257,27 @@ impl Script {
         self.sample.sequence += 1;
         self.sample.elapsed_nanos += nanos(seconds);
         (0..self.flows.len()).for_each(|channel| self.advance_channel(channel, seconds));
-        (0..self.habits.len()).for_each(|worker| self.advance_worker(worker, seconds));
+        let mut is_linked = vec![false; self.topology.operators.len()];
+        for link in &self.topology.links {
+            (
+                is_linked[link.source as usize],
+                is_linked[link.target as usize],
+            ) = (true, true);
+        }
+        (0..self.habits.len()).for_each(|worker| self.advance_worker(worker, seconds, &is_linked));
+        for operator in self.restaffed.drain(..) {
+            self.sample.operators[operator].moved_at_nanos = self.sample.elapsed_nanos;
+        }
+        self.sample.refusals.clear();
+        for (&channel, (rates, totals)) in &mut self.refusals {
+            *totals = [0, 1].map(|kind| totals[kind] + rates[kind] * seconds);
+            let [refused, dropped] = totals.map(|total| total.round() as u64);
+            self.sample.refusals.push(proto::Refusals {
+                channel: channel as u32,
+                refused,
+                dropped,
+            });
+        }
         &self.sample
     }
 
@@ -274,6 +330,19 @@ impl Script {
         self.pipeline.as_mut().expect("the script has ticked")
     }
 
+    fn add_worker(&mut self, operator: usize, index: usize) {
+        self.topology.workers.push(proto::Worker {
+            operator: operator as u32,
+            index: index as u32,
+        });
+        self.sample.workers.push(proto::WorkerSample {
+            state: proto::State::Running.into(),
+            starts: 1,
+            ..Default::default()
+        });
+        self.habits.push(vec![(Doing::Busy, 1.0)]);
+    }
+
     fn advance_channel(&mut self, channel: usize, seconds: f64) {
         let ((rates, totals), row) = (&mut self.flows[channel], &mut self.sample.channels[channel]);
         let [sent, taken] = [0, 1].map(|end| {
@@ -299,7 +368,8 @@ impl Script {
         }
     }
 
-    fn advance_worker(&mut self, worker: usize, seconds: f64) {
+    fn advance_worker(&mut self, worker: usize, seconds: f64, is_linked: &[bool]) {
+        let operator = self.topology.workers[worker].operator as usize;
         let (row, channels) = (&mut self.sample.workers[worker], &mut self.sample.channels);
         let habits = &self.habits[worker];
         let times = row.times.get_or_insert_default();
@@ -307,7 +377,12 @@ impl Script {
         for &(doing, share) in habits {
             let spent = nanos(seconds * share);
             let (activity, total) = match doing {
-                Doing::Busy => (Activity::Data, &mut times.data_nanos),
+                Doing::Busy
+                | Doing::Computing
+                | Doing::WaitingForCore
+                | Doing::Sleeping
+                | Doing::OnDisk
+                | Doing::OnNetwork => (Activity::Data, &mut times.data_nanos),
                 Doing::Control => (Activity::Control, &mut times.control_nanos),
                 Doing::Blocked(_) => (Activity::Blocked, &mut times.blocked_nanos),
                 Doing::Starved(_) | Doing::StarvedOnPort(_) => {
@@ -315,11 +390,14 @@ impl Script {
                 }
                 Doing::StarvedOnAny => (Activity::StarvedAny, &mut times.starved_any_nanos),
                 Doing::Outside => (Activity::StarvedOutside, &mut times.starved_outside_nanos),
-                Doing::Awaiting => (Activity::Awaiting, &mut times.awaiting_nanos),
+                Doing::Awaiting | Doing::AwaitingOperator(_) | Doing::Parked => {
+                    (Activity::Awaiting, &mut times.awaiting_nanos)
+                }
                 Doing::Runnable => (Activity::Runnable, &mut times.runnable_nanos),
                 Doing::Paused => (Activity::Paused, &mut times.paused_nanos),
             };
             *total += spent;
+            add_cause(&mut self.sample.operators[operator], doing, spent);
             let waits_on = match doing {
                 Doing::Blocked(channel) => {
                     channels[channel].blocked_nanos += spent;
@@ -347,7 +425,7 @@ impl Script {
             Doing::Starved(channel) => channels[channel].starved_receivers += 1,
             _ => {}
         }
-        // A worker that splits its time does so in short turns, and so it keeps moving.
+        // A worker that splits its time does so in short turns.
         let goes_on = row.activity() == activity && row.waits_on == waits_on;
         row.activity_nanos = match habits.len() {
             1 => nanos(seconds) + if goes_on { row.activity_nanos } else { 0 },
@@ -355,8 +433,8 @@ impl Script {
         };
         row.set_activity(activity);
         row.waits_on = waits_on;
-        if habits.len() > 1 {
-            let operator = self.topology.workers[worker].operator as usize;
+        // Turns count as moves only where there are no records to go by.
+        if habits.len() > 1 && !is_linked[operator] {
             self.sample.operators[operator].moved_at_nanos = self.sample.elapsed_nanos;
         }
     }
@@ -381,6 +459,35 @@ impl FoldOnly {
         self.0.push(sample);
         self.0.window().figures(&self.1, &Settings::default())
     }
+}
+
+/// Counts the time under its cause, if `doing` names one.
+fn add_cause(row: &mut proto::OperatorSample, doing: Doing, spent: u64) {
+    if let Doing::AwaitingOperator(other) = doing {
+        let operator = other as u32;
+        match row
+            .waited_for
+            .iter_mut()
+            .find(|wait| wait.operator == operator)
+        {
+            Some(wait) => wait.nanos += spent,
+            None => row.waited_for.push(proto::WaitedFor {
+                operator,
+                nanos: spent,
+            }),
+        }
+    }
+    let mut times = row.thread_times.unwrap_or_default();
+    *match doing {
+        Doing::Parked => &mut times.parked_nanos,
+        Doing::Computing => &mut times.computing_nanos,
+        Doing::WaitingForCore => &mut times.core_wait_nanos,
+        Doing::Sleeping => &mut times.sleeping_nanos,
+        Doing::OnDisk => &mut times.disk_nanos,
+        Doing::OnNetwork => &mut times.network_nanos,
+        _ => return,
+    } += spent;
+    row.thread_times = Some(times);
 }
 
 fn nanos(seconds: f64) -> u64 {

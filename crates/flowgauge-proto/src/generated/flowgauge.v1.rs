@@ -241,7 +241,8 @@ pub struct LinkFlow {
     /// The share of time that receivers waited for input that this link could have brought.
     #[prost(double, optional, tag = "5")]
     pub starved: ::core::option::Option<f64>,
-    /// True if `blocked` is over 0.1, or the engine says that a channel is overloaded.
+    /// True if `blocked` or the share of sends that were refused is over 0.1, or the engine says that
+    /// a channel is overloaded.
     #[prost(bool, tag = "6")]
     pub overloaded: bool,
     /// Credit in use (in flight and queued) over the maximum, now. Absent on an unbounded link.
@@ -256,8 +257,8 @@ pub struct LinkFlow {
     /// Channels that were waited on for over 0.1 of the window, or that the engine flagged.
     #[prost(uint32, tag = "10")]
     pub channels_overloaded: u32,
-    /// One score from 0 to 1 to draw it by: the larger of `blocked` and the share of time in which
-    /// the engine flagged a channel.
+    /// One score from 0 to 1 to draw it by: the largest of `blocked`, the share of sends that were
+    /// refused, and the share of time in which the engine flagged a channel.
     #[prost(double, optional, tag = "11")]
     pub pressure: ::core::option::Option<f64>,
     /// What credit is counted in. Unspecified if its channels differ, and credit is then absent.
@@ -311,6 +312,33 @@ pub struct LinkFlow {
     /// True if it has no maximum.
     #[prost(bool, tag = "28")]
     pub unbounded: bool,
+    /// The starved share of those receivers that senders waited for, weighted by the senders' waits.
+    #[prost(double, optional, tag = "29")]
+    pub receiver_starved: ::core::option::Option<f64>,
+    /// A lower bound on the share of time in which a sender was blocked on a channel while the
+    /// receiver was starved on the same channel.
+    #[prost(double, optional, tag = "30")]
+    pub both_waited: ::core::option::Option<f64>,
+    /// Whether credit takes time to come back, by acknowledgements or from another process.
+    #[prost(bool, tag = "31")]
+    pub has_delay: bool,
+    /// By how much credit per second the backlog keeps growing. 0 if it only wanders, took one burst,
+    /// or is emptied from time to time.
+    #[prost(double, optional, tag = "32")]
+    pub backlog_trend_per_second: ::core::option::Option<f64>,
+    /// Sends that failed because the channel was full: a `try_send`, or a send that timed out. Each
+    /// retry counts again.
+    #[prost(uint64, optional, tag = "33")]
+    pub refused: ::core::option::Option<u64>,
+    /// The refused messages that their sender gave up on.
+    #[prost(uint64, optional, tag = "34")]
+    pub dropped: ::core::option::Option<u64>,
+    /// Sends refused per second.
+    #[prost(double, optional, tag = "35")]
+    pub refused_per_second: ::core::option::Option<f64>,
+    /// Messages dropped per second.
+    #[prost(double, optional, tag = "36")]
+    pub dropped_per_second: ::core::option::Option<f64>,
 }
 /// One channel. Credit is counted in its link's unit.
 #[derive(Clone, Copy, PartialEq, ::prost::Message)]
@@ -509,6 +537,10 @@ pub struct Suggestion {
         ::prost::alloc::string::String,
         u32,
     >,
+    /// The same as `speedup`, if the waits that cannot be seen into do not scale with workers. Equal to `speedup`
+    /// where there are none.
+    #[prost(double, optional, tag = "9")]
+    pub speedup_at_least: ::core::option::Option<f64>,
 }
 /// A stretch of the run in which one verdict held.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -1209,6 +1241,9 @@ pub struct OperatorStatisticsEvent {
     /// The source lines whose operators have worked longest, the longest first. At most 100.
     #[prost(message, repeated, tag = "9")]
     pub lines: ::prost::alloc::vec::Vec<LineStatistics>,
+    /// The busiest worker's load over the others' mean, from which a load counts as skewed.
+    #[prost(double, optional, tag = "10")]
+    pub skew_ratio: ::core::option::Option<f64>,
 }
 /// The operators that one line of the user's program defines.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -1351,6 +1386,90 @@ pub struct OperatorStatistics {
     /// The longest for which one of its workers has not reported, if that is half a second or more.
     #[prost(double, optional, tag = "51")]
     pub silent_seconds: ::core::option::Option<f64>,
+    /// Whether its sleeps and waits stand for work that each further worker does at the same speed.
+    #[prost(bool, tag = "52")]
+    pub waits_scale: bool,
+    /// Whether its workers are tasks that come and go all the time.
+    #[prost(bool, tag = "53")]
+    pub short_lived: bool,
+    /// Workers started per second.
+    #[prost(double, optional, tag = "54")]
+    pub workers_started_per_second: ::core::option::Option<f64>,
+    /// By how many per second its live workers keep growing. 0 if their number only wanders.
+    #[prost(double, optional, tag = "55")]
+    pub worker_trend_per_second: ::core::option::Option<f64>,
+    /// The id of another operator, whose worker made this operator's latest task.
+    #[prost(string, optional, tag = "56")]
+    pub started_by: ::core::option::Option<::prost::alloc::string::String>,
+    /// The share of the window in which the most used of the threads that it takes turns on was on a
+    /// core. While some of those threads are silent, it is the least share among them.
+    #[prost(double, optional, tag = "57")]
+    pub thread_cpu: ::core::option::Option<f64>,
+    /// The sum of those threads' waits for input from outside, over the window's length, and at most
+    /// 1.
+    #[prost(double, optional, tag = "58")]
+    pub thread_input_wait: ::core::option::Option<f64>,
+    /// The system's ids of its live threads. At most 64.
+    #[prost(uint32, repeated, tag = "59")]
+    pub thread_ids: ::prost::alloc::vec::Vec<u32>,
+    /// Operators with the same number have their tasks polled by the same runtime threads.
+    #[prost(uint32, optional, tag = "60")]
+    pub pool: ::core::option::Option<u32>,
+    /// How many threads that pool has.
+    #[prost(uint32, optional, tag = "61")]
+    pub pool_threads: ::core::option::Option<u32>,
+    /// Of its time in steps over the whole run, the share in steps of about 10 ms or more. Only an
+    /// operator with a `pool` has it.
+    #[prost(double, optional, tag = "62")]
+    pub long_step_share: ::core::option::Option<f64>,
+    /// The parts of `awaiting` that were for the workers of an operator, the largest first. At most 8.
+    #[prost(message, repeated, tag = "63")]
+    pub waits_for: ::prost::alloc::vec::Vec<WaitShare>,
+    /// The part of `awaiting`, apart from `waits_for`, in which a thread slept until another woke it.
+    #[prost(double, optional, tag = "64")]
+    pub parked: ::core::option::Option<f64>,
+    /// What `busy` was made of, where the kernel tells.
+    #[prost(message, optional, tag = "65")]
+    pub busy_parts: ::core::option::Option<BusyParts>,
+    /// The same as `load`, for busy and awaiting time together.
+    #[prost(double, optional, tag = "66")]
+    pub load_with_awaiting: ::core::option::Option<f64>,
+    /// For how long it usually works or awaits between two moves. Absent under 1 s.
+    #[prost(double, optional, tag = "67")]
+    pub typical_pause_seconds: ::core::option::Option<f64>,
+}
+/// The part of an operator's time in which it awaited the workers of one operator.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct WaitShare {
+    /// The id of the operator that was waited for. The waiting operator's own id means that its
+    /// workers contend with each other.
+    #[prost(string, tag = "1")]
+    pub operator: ::prost::alloc::string::String,
+    /// The share of the waiting workers' time.
+    #[prost(double, tag = "2")]
+    pub share: f64,
+}
+/// What busy time was made of. These are shares of the workers' time, and they sum to `busy`.
+#[derive(Clone, Copy, PartialEq, ::prost::Message)]
+pub struct BusyParts {
+    /// On a core.
+    #[prost(double, tag = "1")]
+    pub computing: f64,
+    /// Ready to run, and waiting for a core.
+    #[prost(double, tag = "2")]
+    pub core_wait: f64,
+    /// Asleep on a timer.
+    #[prost(double, tag = "3")]
+    pub sleeping: f64,
+    /// Waiting for a file or a disk.
+    #[prost(double, tag = "4")]
+    pub disk: f64,
+    /// Waiting on a socket or a pipe.
+    #[prost(double, tag = "5")]
+    pub network: f64,
+    /// The rest.
+    #[prost(double, tag = "6")]
+    pub unknown: f64,
 }
 /// What went through one port of an operator.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]

@@ -93,6 +93,199 @@ impl<'de> serde::Deserialize<'de> for Activity {
         deserializer.deserialize_any(GeneratedVisitor)
     }
 }
+impl serde::Serialize for BusyParts {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if self.computing != 0. {
+            len += 1;
+        }
+        if self.core_wait != 0. {
+            len += 1;
+        }
+        if self.sleeping != 0. {
+            len += 1;
+        }
+        if self.disk != 0. {
+            len += 1;
+        }
+        if self.network != 0. {
+            len += 1;
+        }
+        if self.unknown != 0. {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.BusyParts", len)?;
+        if self.computing != 0. {
+            struct_ser.serialize_field("computing", &self.computing)?;
+        }
+        if self.core_wait != 0. {
+            struct_ser.serialize_field("coreWait", &self.core_wait)?;
+        }
+        if self.sleeping != 0. {
+            struct_ser.serialize_field("sleeping", &self.sleeping)?;
+        }
+        if self.disk != 0. {
+            struct_ser.serialize_field("disk", &self.disk)?;
+        }
+        if self.network != 0. {
+            struct_ser.serialize_field("network", &self.network)?;
+        }
+        if self.unknown != 0. {
+            struct_ser.serialize_field("unknown", &self.unknown)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for BusyParts {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "computing",
+            "core_wait",
+            "coreWait",
+            "sleeping",
+            "disk",
+            "network",
+            "unknown",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Computing,
+            CoreWait,
+            Sleeping,
+            Disk,
+            Network,
+            Unknown,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "computing" => Ok(GeneratedField::Computing),
+                            "coreWait" | "core_wait" => Ok(GeneratedField::CoreWait),
+                            "sleeping" => Ok(GeneratedField::Sleeping),
+                            "disk" => Ok(GeneratedField::Disk),
+                            "network" => Ok(GeneratedField::Network),
+                            "unknown" => Ok(GeneratedField::Unknown),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = BusyParts;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.BusyParts")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<BusyParts, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut computing__ = None;
+                let mut core_wait__ = None;
+                let mut sleeping__ = None;
+                let mut disk__ = None;
+                let mut network__ = None;
+                let mut unknown__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Computing => {
+                            if computing__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("computing"));
+                            }
+                            computing__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::CoreWait => {
+                            if core_wait__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("coreWait"));
+                            }
+                            core_wait__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::Sleeping => {
+                            if sleeping__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("sleeping"));
+                            }
+                            sleeping__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::Disk => {
+                            if disk__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("disk"));
+                            }
+                            disk__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::Network => {
+                            if network__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("network"));
+                            }
+                            network__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::Unknown => {
+                            if unknown__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("unknown"));
+                            }
+                            unknown__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(BusyParts {
+                    computing: computing__.unwrap_or_default(),
+                    core_wait: core_wait__.unwrap_or_default(),
+                    sleeping: sleeping__.unwrap_or_default(),
+                    disk: disk__.unwrap_or_default(),
+                    network: network__.unwrap_or_default(),
+                    unknown: unknown__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.BusyParts", FIELDS, GeneratedVisitor)
+    }
+}
 impl serde::Serialize for Channel {
     #[allow(deprecated)]
     fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
@@ -5007,6 +5200,30 @@ impl serde::Serialize for LinkFlow {
         if self.unbounded {
             len += 1;
         }
+        if self.receiver_starved.is_some() {
+            len += 1;
+        }
+        if self.both_waited.is_some() {
+            len += 1;
+        }
+        if self.has_delay {
+            len += 1;
+        }
+        if self.backlog_trend_per_second.is_some() {
+            len += 1;
+        }
+        if self.refused.is_some() {
+            len += 1;
+        }
+        if self.dropped.is_some() {
+            len += 1;
+        }
+        if self.refused_per_second.is_some() {
+            len += 1;
+        }
+        if self.dropped_per_second.is_some() {
+            len += 1;
+        }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.LinkFlow", len)?;
         if !self.source.is_empty() {
             struct_ser.serialize_field("source", &self.source)?;
@@ -5114,6 +5331,34 @@ impl serde::Serialize for LinkFlow {
         if self.unbounded {
             struct_ser.serialize_field("unbounded", &self.unbounded)?;
         }
+        if let Some(v) = self.receiver_starved.as_ref() {
+            struct_ser.serialize_field("receiverStarved", v)?;
+        }
+        if let Some(v) = self.both_waited.as_ref() {
+            struct_ser.serialize_field("bothWaited", v)?;
+        }
+        if self.has_delay {
+            struct_ser.serialize_field("hasDelay", &self.has_delay)?;
+        }
+        if let Some(v) = self.backlog_trend_per_second.as_ref() {
+            struct_ser.serialize_field("backlogTrendPerSecond", v)?;
+        }
+        if let Some(v) = self.refused.as_ref() {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("refused", ToString::to_string(&v).as_str())?;
+        }
+        if let Some(v) = self.dropped.as_ref() {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("dropped", ToString::to_string(&v).as_str())?;
+        }
+        if let Some(v) = self.refused_per_second.as_ref() {
+            struct_ser.serialize_field("refusedPerSecond", v)?;
+        }
+        if let Some(v) = self.dropped_per_second.as_ref() {
+            struct_ser.serialize_field("droppedPerSecond", v)?;
+        }
         struct_ser.end()
     }
 }
@@ -5161,6 +5406,20 @@ impl<'de> serde::Deserialize<'de> for LinkFlow {
             "longest_blocked_seconds",
             "longestBlockedSeconds",
             "unbounded",
+            "receiver_starved",
+            "receiverStarved",
+            "both_waited",
+            "bothWaited",
+            "has_delay",
+            "hasDelay",
+            "backlog_trend_per_second",
+            "backlogTrendPerSecond",
+            "refused",
+            "dropped",
+            "refused_per_second",
+            "refusedPerSecond",
+            "dropped_per_second",
+            "droppedPerSecond",
         ];
 
         #[allow(clippy::enum_variant_names)]
@@ -5193,6 +5452,14 @@ impl<'de> serde::Deserialize<'de> for LinkFlow {
             BlockedWaitCount,
             LongestBlockedSeconds,
             Unbounded,
+            ReceiverStarved,
+            BothWaited,
+            HasDelay,
+            BacklogTrendPerSecond,
+            Refused,
+            Dropped,
+            RefusedPerSecond,
+            DroppedPerSecond,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -5243,6 +5510,14 @@ impl<'de> serde::Deserialize<'de> for LinkFlow {
                             "blockedWaitCount" | "blocked_wait_count" => Ok(GeneratedField::BlockedWaitCount),
                             "longestBlockedSeconds" | "longest_blocked_seconds" => Ok(GeneratedField::LongestBlockedSeconds),
                             "unbounded" => Ok(GeneratedField::Unbounded),
+                            "receiverStarved" | "receiver_starved" => Ok(GeneratedField::ReceiverStarved),
+                            "bothWaited" | "both_waited" => Ok(GeneratedField::BothWaited),
+                            "hasDelay" | "has_delay" => Ok(GeneratedField::HasDelay),
+                            "backlogTrendPerSecond" | "backlog_trend_per_second" => Ok(GeneratedField::BacklogTrendPerSecond),
+                            "refused" => Ok(GeneratedField::Refused),
+                            "dropped" => Ok(GeneratedField::Dropped),
+                            "refusedPerSecond" | "refused_per_second" => Ok(GeneratedField::RefusedPerSecond),
+                            "droppedPerSecond" | "dropped_per_second" => Ok(GeneratedField::DroppedPerSecond),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -5290,6 +5565,14 @@ impl<'de> serde::Deserialize<'de> for LinkFlow {
                 let mut blocked_wait_count__ = None;
                 let mut longest_blocked_seconds__ = None;
                 let mut unbounded__ = None;
+                let mut receiver_starved__ = None;
+                let mut both_waited__ = None;
+                let mut has_delay__ = None;
+                let mut backlog_trend_per_second__ = None;
+                let mut refused__ = None;
+                let mut dropped__ = None;
+                let mut refused_per_second__ = None;
+                let mut dropped_per_second__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::Source => {
@@ -5506,6 +5789,68 @@ impl<'de> serde::Deserialize<'de> for LinkFlow {
                             }
                             unbounded__ = Some(map_.next_value()?);
                         }
+                        GeneratedField::ReceiverStarved => {
+                            if receiver_starved__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("receiverStarved"));
+                            }
+                            receiver_starved__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::BothWaited => {
+                            if both_waited__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("bothWaited"));
+                            }
+                            both_waited__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::HasDelay => {
+                            if has_delay__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("hasDelay"));
+                            }
+                            has_delay__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::BacklogTrendPerSecond => {
+                            if backlog_trend_per_second__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("backlogTrendPerSecond"));
+                            }
+                            backlog_trend_per_second__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Refused => {
+                            if refused__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("refused"));
+                            }
+                            refused__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Dropped => {
+                            if dropped__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("dropped"));
+                            }
+                            dropped__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::RefusedPerSecond => {
+                            if refused_per_second__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("refusedPerSecond"));
+                            }
+                            refused_per_second__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::DroppedPerSecond => {
+                            if dropped_per_second__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("droppedPerSecond"));
+                            }
+                            dropped_per_second__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -5540,6 +5885,14 @@ impl<'de> serde::Deserialize<'de> for LinkFlow {
                     blocked_wait_count: blocked_wait_count__,
                     longest_blocked_seconds: longest_blocked_seconds__,
                     unbounded: unbounded__.unwrap_or_default(),
+                    receiver_starved: receiver_starved__,
+                    both_waited: both_waited__,
+                    has_delay: has_delay__.unwrap_or_default(),
+                    backlog_trend_per_second: backlog_trend_per_second__,
+                    refused: refused__,
+                    dropped: dropped__,
+                    refused_per_second: refused_per_second__,
+                    dropped_per_second: dropped_per_second__,
                 })
             }
         }
@@ -6789,6 +7142,54 @@ impl serde::Serialize for OperatorStatistics {
         if self.silent_seconds.is_some() {
             len += 1;
         }
+        if self.waits_scale {
+            len += 1;
+        }
+        if self.short_lived {
+            len += 1;
+        }
+        if self.workers_started_per_second.is_some() {
+            len += 1;
+        }
+        if self.worker_trend_per_second.is_some() {
+            len += 1;
+        }
+        if self.started_by.is_some() {
+            len += 1;
+        }
+        if self.thread_cpu.is_some() {
+            len += 1;
+        }
+        if self.thread_input_wait.is_some() {
+            len += 1;
+        }
+        if !self.thread_ids.is_empty() {
+            len += 1;
+        }
+        if self.pool.is_some() {
+            len += 1;
+        }
+        if self.pool_threads.is_some() {
+            len += 1;
+        }
+        if self.long_step_share.is_some() {
+            len += 1;
+        }
+        if !self.waits_for.is_empty() {
+            len += 1;
+        }
+        if self.parked.is_some() {
+            len += 1;
+        }
+        if self.busy_parts.is_some() {
+            len += 1;
+        }
+        if self.load_with_awaiting.is_some() {
+            len += 1;
+        }
+        if self.typical_pause_seconds.is_some() {
+            len += 1;
+        }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.OperatorStatistics", len)?;
         if !self.id.is_empty() {
             struct_ser.serialize_field("id", &self.id)?;
@@ -6922,6 +7323,54 @@ impl serde::Serialize for OperatorStatistics {
         if let Some(v) = self.silent_seconds.as_ref() {
             struct_ser.serialize_field("silentSeconds", v)?;
         }
+        if self.waits_scale {
+            struct_ser.serialize_field("waitsScale", &self.waits_scale)?;
+        }
+        if self.short_lived {
+            struct_ser.serialize_field("shortLived", &self.short_lived)?;
+        }
+        if let Some(v) = self.workers_started_per_second.as_ref() {
+            struct_ser.serialize_field("workersStartedPerSecond", v)?;
+        }
+        if let Some(v) = self.worker_trend_per_second.as_ref() {
+            struct_ser.serialize_field("workerTrendPerSecond", v)?;
+        }
+        if let Some(v) = self.started_by.as_ref() {
+            struct_ser.serialize_field("startedBy", v)?;
+        }
+        if let Some(v) = self.thread_cpu.as_ref() {
+            struct_ser.serialize_field("threadCpu", v)?;
+        }
+        if let Some(v) = self.thread_input_wait.as_ref() {
+            struct_ser.serialize_field("threadInputWait", v)?;
+        }
+        if !self.thread_ids.is_empty() {
+            struct_ser.serialize_field("threadIds", &self.thread_ids)?;
+        }
+        if let Some(v) = self.pool.as_ref() {
+            struct_ser.serialize_field("pool", v)?;
+        }
+        if let Some(v) = self.pool_threads.as_ref() {
+            struct_ser.serialize_field("poolThreads", v)?;
+        }
+        if let Some(v) = self.long_step_share.as_ref() {
+            struct_ser.serialize_field("longStepShare", v)?;
+        }
+        if !self.waits_for.is_empty() {
+            struct_ser.serialize_field("waitsFor", &self.waits_for)?;
+        }
+        if let Some(v) = self.parked.as_ref() {
+            struct_ser.serialize_field("parked", v)?;
+        }
+        if let Some(v) = self.busy_parts.as_ref() {
+            struct_ser.serialize_field("busyParts", v)?;
+        }
+        if let Some(v) = self.load_with_awaiting.as_ref() {
+            struct_ser.serialize_field("loadWithAwaiting", v)?;
+        }
+        if let Some(v) = self.typical_pause_seconds.as_ref() {
+            struct_ser.serialize_field("typicalPauseSeconds", v)?;
+        }
         struct_ser.end()
     }
 }
@@ -6996,6 +7445,36 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
             "gauges",
             "silent_seconds",
             "silentSeconds",
+            "waits_scale",
+            "waitsScale",
+            "short_lived",
+            "shortLived",
+            "workers_started_per_second",
+            "workersStartedPerSecond",
+            "worker_trend_per_second",
+            "workerTrendPerSecond",
+            "started_by",
+            "startedBy",
+            "thread_cpu",
+            "threadCpu",
+            "thread_input_wait",
+            "threadInputWait",
+            "thread_ids",
+            "threadIds",
+            "pool",
+            "pool_threads",
+            "poolThreads",
+            "long_step_share",
+            "longStepShare",
+            "waits_for",
+            "waitsFor",
+            "parked",
+            "busy_parts",
+            "busyParts",
+            "load_with_awaiting",
+            "loadWithAwaiting",
+            "typical_pause_seconds",
+            "typicalPauseSeconds",
         ];
 
         #[allow(clippy::enum_variant_names)]
@@ -7040,6 +7519,22 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
             Load,
             Gauges,
             SilentSeconds,
+            WaitsScale,
+            ShortLived,
+            WorkersStartedPerSecond,
+            WorkerTrendPerSecond,
+            StartedBy,
+            ThreadCpu,
+            ThreadInputWait,
+            ThreadIds,
+            Pool,
+            PoolThreads,
+            LongStepShare,
+            WaitsFor,
+            Parked,
+            BusyParts,
+            LoadWithAwaiting,
+            TypicalPauseSeconds,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -7102,6 +7597,22 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
                             "load" => Ok(GeneratedField::Load),
                             "gauges" => Ok(GeneratedField::Gauges),
                             "silentSeconds" | "silent_seconds" => Ok(GeneratedField::SilentSeconds),
+                            "waitsScale" | "waits_scale" => Ok(GeneratedField::WaitsScale),
+                            "shortLived" | "short_lived" => Ok(GeneratedField::ShortLived),
+                            "workersStartedPerSecond" | "workers_started_per_second" => Ok(GeneratedField::WorkersStartedPerSecond),
+                            "workerTrendPerSecond" | "worker_trend_per_second" => Ok(GeneratedField::WorkerTrendPerSecond),
+                            "startedBy" | "started_by" => Ok(GeneratedField::StartedBy),
+                            "threadCpu" | "thread_cpu" => Ok(GeneratedField::ThreadCpu),
+                            "threadInputWait" | "thread_input_wait" => Ok(GeneratedField::ThreadInputWait),
+                            "threadIds" | "thread_ids" => Ok(GeneratedField::ThreadIds),
+                            "pool" => Ok(GeneratedField::Pool),
+                            "poolThreads" | "pool_threads" => Ok(GeneratedField::PoolThreads),
+                            "longStepShare" | "long_step_share" => Ok(GeneratedField::LongStepShare),
+                            "waitsFor" | "waits_for" => Ok(GeneratedField::WaitsFor),
+                            "parked" => Ok(GeneratedField::Parked),
+                            "busyParts" | "busy_parts" => Ok(GeneratedField::BusyParts),
+                            "loadWithAwaiting" | "load_with_awaiting" => Ok(GeneratedField::LoadWithAwaiting),
+                            "typicalPauseSeconds" | "typical_pause_seconds" => Ok(GeneratedField::TypicalPauseSeconds),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -7161,6 +7672,22 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
                 let mut load__ = None;
                 let mut gauges__ = None;
                 let mut silent_seconds__ = None;
+                let mut waits_scale__ = None;
+                let mut short_lived__ = None;
+                let mut workers_started_per_second__ = None;
+                let mut worker_trend_per_second__ = None;
+                let mut started_by__ = None;
+                let mut thread_cpu__ = None;
+                let mut thread_input_wait__ = None;
+                let mut thread_ids__ = None;
+                let mut pool__ = None;
+                let mut pool_threads__ = None;
+                let mut long_step_share__ = None;
+                let mut waits_for__ = None;
+                let mut parked__ = None;
+                let mut busy_parts__ = None;
+                let mut load_with_awaiting__ = None;
+                let mut typical_pause_seconds__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::Id => {
@@ -7466,6 +7993,125 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
                                 map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
                             ;
                         }
+                        GeneratedField::WaitsScale => {
+                            if waits_scale__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("waitsScale"));
+                            }
+                            waits_scale__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::ShortLived => {
+                            if short_lived__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("shortLived"));
+                            }
+                            short_lived__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::WorkersStartedPerSecond => {
+                            if workers_started_per_second__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("workersStartedPerSecond"));
+                            }
+                            workers_started_per_second__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::WorkerTrendPerSecond => {
+                            if worker_trend_per_second__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("workerTrendPerSecond"));
+                            }
+                            worker_trend_per_second__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::StartedBy => {
+                            if started_by__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("startedBy"));
+                            }
+                            started_by__ = map_.next_value()?;
+                        }
+                        GeneratedField::ThreadCpu => {
+                            if thread_cpu__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("threadCpu"));
+                            }
+                            thread_cpu__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::ThreadInputWait => {
+                            if thread_input_wait__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("threadInputWait"));
+                            }
+                            thread_input_wait__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::ThreadIds => {
+                            if thread_ids__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("threadIds"));
+                            }
+                            thread_ids__ = 
+                                Some(map_.next_value::<Vec<::pbjson::private::NumberDeserialize<_>>>()?
+                                    .into_iter().map(|x| x.0).collect())
+                            ;
+                        }
+                        GeneratedField::Pool => {
+                            if pool__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("pool"));
+                            }
+                            pool__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::PoolThreads => {
+                            if pool_threads__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("poolThreads"));
+                            }
+                            pool_threads__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::LongStepShare => {
+                            if long_step_share__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("longStepShare"));
+                            }
+                            long_step_share__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::WaitsFor => {
+                            if waits_for__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("waitsFor"));
+                            }
+                            waits_for__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Parked => {
+                            if parked__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("parked"));
+                            }
+                            parked__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::BusyParts => {
+                            if busy_parts__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("busyParts"));
+                            }
+                            busy_parts__ = map_.next_value()?;
+                        }
+                        GeneratedField::LoadWithAwaiting => {
+                            if load_with_awaiting__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("loadWithAwaiting"));
+                            }
+                            load_with_awaiting__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::TypicalPauseSeconds => {
+                            if typical_pause_seconds__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("typicalPauseSeconds"));
+                            }
+                            typical_pause_seconds__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -7512,6 +8158,22 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
                     load: load__,
                     gauges: gauges__.unwrap_or_default(),
                     silent_seconds: silent_seconds__,
+                    waits_scale: waits_scale__.unwrap_or_default(),
+                    short_lived: short_lived__.unwrap_or_default(),
+                    workers_started_per_second: workers_started_per_second__,
+                    worker_trend_per_second: worker_trend_per_second__,
+                    started_by: started_by__,
+                    thread_cpu: thread_cpu__,
+                    thread_input_wait: thread_input_wait__,
+                    thread_ids: thread_ids__.unwrap_or_default(),
+                    pool: pool__,
+                    pool_threads: pool_threads__,
+                    long_step_share: long_step_share__,
+                    waits_for: waits_for__.unwrap_or_default(),
+                    parked: parked__,
+                    busy_parts: busy_parts__,
+                    load_with_awaiting: load_with_awaiting__,
+                    typical_pause_seconds: typical_pause_seconds__,
                 })
             }
         }
@@ -7553,6 +8215,9 @@ impl serde::Serialize for OperatorStatisticsEvent {
         if !self.lines.is_empty() {
             len += 1;
         }
+        if self.skew_ratio.is_some() {
+            len += 1;
+        }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.OperatorStatisticsEvent", len)?;
         if !self.operators.is_empty() {
             struct_ser.serialize_field("operators", &self.operators)?;
@@ -7583,6 +8248,9 @@ impl serde::Serialize for OperatorStatisticsEvent {
         if !self.lines.is_empty() {
             struct_ser.serialize_field("lines", &self.lines)?;
         }
+        if let Some(v) = self.skew_ratio.as_ref() {
+            struct_ser.serialize_field("skewRatio", v)?;
+        }
         struct_ser.end()
     }
 }
@@ -7605,6 +8273,8 @@ impl<'de> serde::Deserialize<'de> for OperatorStatisticsEvent {
             "hot_threshold",
             "hotThreshold",
             "lines",
+            "skew_ratio",
+            "skewRatio",
         ];
 
         #[allow(clippy::enum_variant_names)]
@@ -7618,6 +8288,7 @@ impl<'de> serde::Deserialize<'de> for OperatorStatisticsEvent {
             Warnings,
             HotThreshold,
             Lines,
+            SkewRatio,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -7649,6 +8320,7 @@ impl<'de> serde::Deserialize<'de> for OperatorStatisticsEvent {
                             "warnings" => Ok(GeneratedField::Warnings),
                             "hotThreshold" | "hot_threshold" => Ok(GeneratedField::HotThreshold),
                             "lines" => Ok(GeneratedField::Lines),
+                            "skewRatio" | "skew_ratio" => Ok(GeneratedField::SkewRatio),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -7677,6 +8349,7 @@ impl<'de> serde::Deserialize<'de> for OperatorStatisticsEvent {
                 let mut warnings__ = None;
                 let mut hot_threshold__ = None;
                 let mut lines__ = None;
+                let mut skew_ratio__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::Operators => {
@@ -7741,6 +8414,14 @@ impl<'de> serde::Deserialize<'de> for OperatorStatisticsEvent {
                             }
                             lines__ = Some(map_.next_value()?);
                         }
+                        GeneratedField::SkewRatio => {
+                            if skew_ratio__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("skewRatio"));
+                            }
+                            skew_ratio__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -7756,6 +8437,7 @@ impl<'de> serde::Deserialize<'de> for OperatorStatisticsEvent {
                     warnings: warnings__.unwrap_or_default(),
                     hot_threshold: hot_threshold__.unwrap_or_default(),
                     lines: lines__.unwrap_or_default(),
+                    skew_ratio: skew_ratio__,
                 })
             }
         }
@@ -10453,6 +11135,9 @@ impl serde::Serialize for Suggestion {
         if !self.together_with.is_empty() {
             len += 1;
         }
+        if self.speedup_at_least.is_some() {
+            len += 1;
+        }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.Suggestion", len)?;
         if !self.kind.is_empty() {
             struct_ser.serialize_field("kind", &self.kind)?;
@@ -10478,6 +11163,9 @@ impl serde::Serialize for Suggestion {
         if !self.together_with.is_empty() {
             struct_ser.serialize_field("togetherWith", &self.together_with)?;
         }
+        if let Some(v) = self.speedup_at_least.as_ref() {
+            struct_ser.serialize_field("speedupAtLeast", v)?;
+        }
         struct_ser.end()
     }
 }
@@ -10497,6 +11185,8 @@ impl<'de> serde::Deserialize<'de> for Suggestion {
             "id",
             "together_with",
             "togetherWith",
+            "speedup_at_least",
+            "speedupAtLeast",
         ];
 
         #[allow(clippy::enum_variant_names)]
@@ -10509,6 +11199,7 @@ impl<'de> serde::Deserialize<'de> for Suggestion {
             Text,
             Id,
             TogetherWith,
+            SpeedupAtLeast,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -10539,6 +11230,7 @@ impl<'de> serde::Deserialize<'de> for Suggestion {
                             "text" => Ok(GeneratedField::Text),
                             "id" => Ok(GeneratedField::Id),
                             "togetherWith" | "together_with" => Ok(GeneratedField::TogetherWith),
+                            "speedupAtLeast" | "speedup_at_least" => Ok(GeneratedField::SpeedupAtLeast),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -10566,6 +11258,7 @@ impl<'de> serde::Deserialize<'de> for Suggestion {
                 let mut text__ = None;
                 let mut id__ = None;
                 let mut together_with__ = None;
+                let mut speedup_at_least__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::Kind => {
@@ -10623,6 +11316,14 @@ impl<'de> serde::Deserialize<'de> for Suggestion {
                                     .into_iter().map(|(k,v)| (k, v.0)).collect()
                             );
                         }
+                        GeneratedField::SpeedupAtLeast => {
+                            if speedup_at_least__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("speedupAtLeast"));
+                            }
+                            speedup_at_least__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -10637,6 +11338,7 @@ impl<'de> serde::Deserialize<'de> for Suggestion {
                     text: text__.unwrap_or_default(),
                     id: id__.unwrap_or_default(),
                     together_with: together_with__.unwrap_or_default(),
+                    speedup_at_least: speedup_at_least__,
                 })
             }
         }
@@ -11861,6 +12563,120 @@ impl<'de> serde::Deserialize<'de> for Wait {
             }
         }
         deserializer.deserialize_struct("flowgauge.v1.Wait", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for WaitShare {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if !self.operator.is_empty() {
+            len += 1;
+        }
+        if self.share != 0. {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.WaitShare", len)?;
+        if !self.operator.is_empty() {
+            struct_ser.serialize_field("operator", &self.operator)?;
+        }
+        if self.share != 0. {
+            struct_ser.serialize_field("share", &self.share)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for WaitShare {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "operator",
+            "share",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Operator,
+            Share,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "operator" => Ok(GeneratedField::Operator),
+                            "share" => Ok(GeneratedField::Share),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = WaitShare;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.WaitShare")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<WaitShare, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut operator__ = None;
+                let mut share__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Operator => {
+                            if operator__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("operator"));
+                            }
+                            operator__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Share => {
+                            if share__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("share"));
+                            }
+                            share__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(WaitShare {
+                    operator: operator__.unwrap_or_default(),
+                    share: share__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.WaitShare", FIELDS, GeneratedVisitor)
     }
 }
 impl serde::Serialize for WaitedFor {

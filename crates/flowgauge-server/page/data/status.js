@@ -15,6 +15,7 @@
  * @property {number | null} records
  * @property {number | null} recordsPerSecond
  * @property {number | null} hotThreshold
+ * @property {number | null} skewRatio
  */
 
 /**
@@ -32,6 +33,7 @@
  * @property {string} kind
  * @property {boolean | null} parallelizable
  * @property {boolean} filters
+ * @property {boolean} waitsScale
  * @property {string | null} scope
  * @property {boolean} scopeSelf
  * @property {Location | null} location
@@ -39,9 +41,19 @@
  * @property {number} workers
  * @property {number} liveWorkers
  * @property {number | null} meanWorkers
+ * @property {boolean} shortLived
+ * @property {number | null} workersStartedPerSecond
+ * @property {number | null} workerTrendPerSecond
+ * @property {string | null} startedBy
  * @property {number} failures
  * @property {number | null} threadGroup
  * @property {number | null} threadLoad
+ * @property {number | null} threadCpu
+ * @property {number | null} threadInputWait
+ * @property {number[]} threadIds
+ * @property {number | null} pool
+ * @property {number | null} poolThreads
+ * @property {number | null} longStepShare
  * @property {number | null} recordsIn
  * @property {number | null} recordsOut
  * @property {number | null} bytesIn
@@ -55,8 +67,12 @@
  * @property {number | null} runnable
  * @property {number | null} paused
  * @property {number | null} starvedOutside
+ * @property {WaitShare[]} waitsFor
+ * @property {number | null} parked
+ * @property {BusyParts | null} busyParts
  * @property {number | null} busiestWorker
  * @property {number | null} load
+ * @property {number | null} loadWithAwaiting
  * @property {number[]} workerBusy
  * @property {number | null} busySeconds
  * @property {number | null} dataSeconds
@@ -66,6 +82,7 @@
  * @property {number | null} cpuSeconds
  * @property {number | null} cpuCores
  * @property {number | null} quietSeconds
+ * @property {number | null} typicalPauseSeconds
  * @property {number | null} silentSeconds
  * @property {GaugeStatus[]} gauges
  * @property {PortStatus[]} inputs
@@ -74,6 +91,22 @@
  * @property {LengthSummary | null} blockedWaits
  * @property {LengthSummary | null} starvedWaits
  * @property {Heat} heat
+ */
+
+/**
+ * @typedef {object} WaitShare
+ * @property {string} operator
+ * @property {number} share
+ */
+
+/**
+ * @typedef {object} BusyParts
+ * @property {number} computing
+ * @property {number} coreWait
+ * @property {number} sleeping
+ * @property {number} disk
+ * @property {number} network
+ * @property {number} unknown
  */
 
 /**
@@ -143,6 +176,8 @@
  * @property {number} port
  * @property {number | null} blocked
  * @property {number | null} starved
+ * @property {number | null} receiverStarved
+ * @property {number | null} bothWaited
  * @property {boolean} overloaded
  * @property {number | null} pressure
  * @property {number | null} utilization
@@ -151,19 +186,25 @@
  * @property {number} channelsOverloaded
  * @property {string | null} unit
  * @property {boolean} unbounded
+ * @property {boolean} hasDelay
  * @property {number | null} maximum
  * @property {number | null} inFlight
  * @property {number | null} queued
  * @property {number | null} available
  * @property {number | null} stashed
  * @property {number | null} discarded
+ * @property {number | null} refused
+ * @property {number | null} dropped
  * @property {number | null} messages
  * @property {number | null} records
  * @property {number | null} bytes
  * @property {number | null} messagesPerSecond
  * @property {number | null} recordsPerSecond
  * @property {number | null} bytesPerSecond
+ * @property {number | null} refusedPerSecond
+ * @property {number | null} droppedPerSecond
  * @property {number | null} backlogGrowthPerSecond
+ * @property {number | null} backlogTrendPerSecond
  * @property {number | null} blockedWaitCount
  * @property {number | null} longestBlockedSeconds
  */
@@ -260,6 +301,7 @@
  * @property {number | null} workers
  * @property {Record<string, number>} togetherWith
  * @property {number | null} speedup
+ * @property {number | null} speedupAtLeast
  * @property {LinkRef | null} link
  * @property {string} text
  */

@@ -15,6 +15,9 @@ fn js_type(rust: &str) -> String {
     if let Some(value) = inside("Option<") {
         return js_type(value) + " | null";
     }
+    if let Some(value) = inside("Box<") {
+        return js_type(value);
+    }
     if let Some(item) = inside("Vec<") {
         return js_type(item) + "[]";
     }

@@ -195,6 +195,7 @@ impl<'a> Advice<'a> {
                         .map(|&(other, workers)| (id(other), workers))
                         .collect(),
                     speedup: Some(speedup),
+                    speedup_at_least: None,
                     link: None,
                     text: text.clone(),
                 });

@@ -37,6 +37,7 @@ pub(super) fn content(snapshot: &Snapshot, kind: EventKind) -> Kind {
         records,
         records_per_second,
         hot_threshold,
+        skew_ratio,
     } = run;
     match kind {
         EventKind::Topology => Kind::Topology(proto::TopologyEvent {
@@ -54,6 +55,7 @@ pub(super) fn content(snapshot: &Snapshot, kind: EventKind) -> Kind {
             cpu: cpu.to_proto(),
             warnings: warnings.clone(),
             hot_threshold: hot_threshold.unwrap_or_default(),
+            skew_ratio: *skew_ratio,
             lines: lines.to_proto(),
         }),
         // Once the run has ended nothing is under pressure, and the rows are only a summary.

@@ -5,6 +5,7 @@ use std::{ops::RangeInclusive, sync::Arc};
 use flowgauge_proto::Sample;
 
 use super::{
+    causes::CauseCounters,
     channels::{self, LinkAggregate},
     coverage::Missing,
     detail::DetailRows,
@@ -12,6 +13,7 @@ use super::{
     history::Counters,
     index::TopologyIndex,
     records,
+    refusals::RefusalCounters,
     threads::{self, Threads},
     workers::{OperatorAggregate, WorkerAggregator},
 };
@@ -54,6 +56,9 @@ impl Aggregate {
         let cpu = sample.cpu.unwrap_or_default();
         let mut counters = Counters {
             at,
+            causes: CauseCounters::read(sample),
+            refusals: RefusalCounters::read(topology, sample),
+            lane_cpu: sample.lanes.iter().map(|lane| lane.cpu_nanos).collect(),
             process_cpu: cpu.process_nanos,
             idle_cpu: (cpu.idle_nanos, cpu.idle_watched_nanos),
             unheard: (sample.coverage.as_ref()).map_or(0, |coverage| coverage.unheard_nanos),

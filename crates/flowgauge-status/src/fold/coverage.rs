@@ -123,6 +123,10 @@ impl View<'_> {
                 operator.records_out_per_second,
             ) = (None, None);
             (operator.cpu_cores, operator.mean_workers) = (None, None);
+            (
+                operator.workers_started_per_second,
+                operator.worker_trend_per_second,
+            ) = (None, None);
             operator.quiet_seconds = None;
             operator
                 .gauges
@@ -136,6 +140,8 @@ impl View<'_> {
                 link.messages_per_second,
                 link.bytes_per_second,
             ) = (None, None, None);
+            (link.refused_per_second, link.dropped_per_second) = (None, None);
+            link.backlog_trend_per_second = None;
             (link.maximum, link.in_flight, link.stashed) = (None, None, None);
             link.pressure = link.pressure.filter(|_| link.blocked.is_some());
         }

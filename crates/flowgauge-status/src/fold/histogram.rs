@@ -2,9 +2,11 @@
 
 use flowgauge_proto::Lengths;
 
-use crate::model::{LengthSummary, seconds};
+use crate::model::{LengthSummary, seconds, share};
 
 const BUCKETS: u64 = 128;
+/// A poll of this length keeps the other tasks of its thread waiting noticeably.
+const LONG_NANOS: u64 = 10_000_000;
 
 /// The percentiles of the lengths that have ended and of the `open` ones, in nanoseconds.
 ///
@@ -44,6 +46,30 @@ pub(crate) fn summarize(ended: Option<&Lengths>, open: &[u64]) -> Option<LengthS
         p99_seconds,
         longest_seconds: seconds(longest as f64),
     })
+}
+
+/// Of the time in the lengths that have ended and in the `open` ones, the share in long lengths.
+pub(crate) fn long_share(ended: Option<&Lengths>, open: &[u64]) -> Option<f64> {
+    // The bucket that `LONG_NANOS` falls in begins at 8.4 ms. It counts as long if any length was.
+    let ended = ended.into_iter().flat_map(|ended| {
+        let buckets = (u64::from(ended.first_bucket)..).zip(&ended.counts);
+        buckets.map(|(bucket, &count)| {
+            let is_long = bucket >= bucket_of(LONG_NANOS) && ended.longest_nanos >= LONG_NANOS;
+            (
+                middle_of(bucket).min(ended.longest_nanos) as f64 * count as f64,
+                is_long,
+            )
+        })
+    });
+    let open = open
+        .iter()
+        .map(|&nanos| (nanos as f64, nanos >= LONG_NANOS));
+    let (mut long, mut all) = (0.0, 0.0);
+    for (nanos, is_long) in ended.chain(open) {
+        all += nanos;
+        long += if is_long { nanos } else { 0.0 };
+    }
+    share(long, all)
 }
 
 pub(crate) fn bucket_of(nanos: u64) -> u64 {

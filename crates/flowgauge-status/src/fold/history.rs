@@ -5,8 +5,8 @@ use std::{collections::VecDeque, sync::Arc};
 use flowgauge_proto::RunInfo;
 use typed_index_collections::TiVec;
 
-use super::times::Times;
-use crate::model::{ByLink, ByOperator, OperatorId, seconds};
+use super::{causes::CauseCounters, refusals::RefusalCounters, times::Times};
+use crate::model::{ByLink, ByOperator, OperatorId, seconds, share};
 
 const DEFAULT_WINDOW_NANOS: u64 = 1_000_000_000;
 
@@ -28,6 +28,10 @@ pub(crate) struct Counters {
     pub(crate) links: ByLink<LinkCounters>,
     /// The waits of single channels, for the links that have had any.
     pub(crate) waits: Vec<ChannelWaits>,
+    pub(crate) causes: CauseCounters,
+    pub(crate) refusals: RefusalCounters,
+    /// The processor time of each lane's thread.
+    pub(crate) lane_cpu: Vec<Option<u64>>,
     pub(crate) process_cpu: Option<u64>,
     /// The idle time of the process's cores, and the time that it covers.
     pub(crate) idle_cpu: (u64, u64),
@@ -114,6 +118,19 @@ impl Period<'_> {
         let ((idle, watched), before) = (self.to.idle_cpu, self.from.idle_cpu);
         let watched = watched.saturating_sub(before.1);
         (watched >= LONG_ENOUGH).then(|| idle.saturating_sub(before.0) as f64 / watched as f64)
+    }
+
+    /// The sum of the lanes' waits for input over the period's length, at most 1.
+    pub(crate) fn input_wait(&self) -> Option<f64> {
+        let waited = (self.to.input_wait?).saturating_sub(self.from.input_wait.unwrap_or(0));
+        share(waited as f64, self.nanos())
+    }
+
+    /// The share of the period for which a lane's thread was on a core.
+    pub(crate) fn lane_cpu(&self, lane: usize) -> Option<f64> {
+        let before = row_of(&self.from.lane_cpu, lane).unwrap_or(0);
+        let used = row_of(&self.to.lane_cpu, lane)?.saturating_sub(before);
+        share(used as f64, self.nanos())
     }
 
     pub(crate) fn worker(&self, row: usize) -> Times {

@@ -29,6 +29,7 @@ pub(crate) struct OperatorInfo {
     pub(crate) kind: Name,
     pub(crate) parallelizable: bool,
     pub(crate) filters: bool,
+    pub(crate) waits_scale: bool,
     pub(crate) scope_self: bool,
     pub(crate) location: Option<Location>,
     /// Pairs of a worker's number and its row, sorted.
@@ -186,6 +187,7 @@ impl TopologyIndex {
             kind: operator.kind.as_str().into(),
             parallelizable: !operator.sequential,
             filters: operator.filters,
+            waits_scale: operator.waits_scale,
             scope_self: operator.scope_self,
             location: operator.location.as_ref().map(|location| Location {
                 file: location.file.as_str().into(),

@@ -56,6 +56,16 @@ impl View<'_> {
             }
         });
 
+        let (refused, refused_before) = (
+            period.to.refusals.of(position),
+            period.from.refusals.of(position),
+        );
+        let failed = added(refused.sends, refused_before.sends);
+        let refused_share = share(failed, failed + added(now.messages, before.messages))
+            .filter(|_| !senders_left)
+            .unwrap_or(0.0);
+        let refuses = refused_share > OVERLOADED;
+
         let sees_senders = info.sees_senders;
         let credit = |amount: u64| (sees_senders && info.unit.is_some()).then_some(amount);
         let backlog = |amount: u64| credit(amount).filter(|_| info.sees_queue);
@@ -68,11 +78,18 @@ impl View<'_> {
             port: ends.port,
             blocked,
             starved,
+            receiver_starved: starved.map(|_| pressure.receivers_starved.into()),
+            both_waited: blocked.and(starved).map(|_| pressure.both_waited.into()),
             overloaded: pressure.flagged > 0
+                || refuses
                 || blocked.map_or(waited_on > 0, |blocked| blocked > OVERLOADED),
             pressure: flagged
                 .filter(|_| sees_senders || blocked.is_some())
-                .map(|flagged| flagged.max(blocked.unwrap_or(pressure.worst_blocked.into()))),
+                .map(|flagged| {
+                    flagged
+                        .max(blocked.unwrap_or(pressure.worst_blocked.into()))
+                        .max(refused_share)
+                }),
             utilization: pressure
                 .utilization
                 .filter(|_| fills && info.unit.is_some()),
@@ -82,15 +99,19 @@ impl View<'_> {
             } else {
                 aggregate.open
             },
-            channels_overloaded: pressure.flagged + waited_on,
+            // If a link refuses that share of its sends, so does at least one of its channels.
+            channels_overloaded: (pressure.flagged + waited_on).max(refuses.into()),
             unit: info.unit,
             unbounded: info.unbounded,
+            has_delay: info.has_delay,
             maximum: credit(aggregate.maximum).filter(|_| has_maximum),
             in_flight: credit(aggregate.in_flight),
             queued: backlog(now.queued),
             available: backlog(aggregate.available).filter(|_| has_maximum),
             stashed: credit(aggregate.stashed),
             discarded: backlog(aggregate.discarded).filter(|_| info.sees_receivers),
+            refused: sees_senders.then_some(refused.sends),
+            dropped: sees_senders.then_some(refused.dropped),
             messages: sees_senders.then_some(now.messages),
             records: sent.records,
             bytes: sent.bytes,
@@ -103,6 +124,13 @@ impl View<'_> {
             bytes_per_second: sent
                 .bytes
                 .and_then(|bytes| period.rate(bytes, before.bytes)),
+            refused_per_second: period
+                .rate(refused.sends, refused_before.sends)
+                .filter(|_| sees_senders),
+            dropped_per_second: period
+                .rate(refused.dropped, refused_before.dropped)
+                .filter(|_| sees_senders),
+            backlog_trend_per_second: None,
             backlog_growth_per_second: backlog(now.queued)
                 .filter(|_| period.nanos() > 0.0)
                 .map(|queued| (queued as f64 - before.queued as f64) / seconds(period.nanos())),

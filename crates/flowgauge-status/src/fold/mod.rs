@@ -4,6 +4,7 @@
 //! to give the figures of the recent window or of the whole run.
 
 pub(crate) mod aggregate;
+mod causes;
 mod channels;
 mod coverage;
 pub(crate) mod detail;
@@ -19,6 +20,7 @@ mod measures;
 pub(crate) mod operators;
 mod pressure;
 mod records;
+mod refusals;
 mod scopes;
 mod threads;
 mod times;

@@ -26,12 +26,18 @@ impl View<'_> {
     /// Each operator's figures, and the time of the workers that they cover.
     pub(crate) fn operators(&self) -> (Vec<OperatorStatus>, ByOperator<Times>) {
         let thread_loads = self.aggregate.threads.loads(self.period);
+        let thread_cpu = self.aggregate.threads.cpu(self.period, self.whole_run);
+        let input_wait = self.period.input_wait();
         let operator = |position| {
             let (mut status, times) = self.operator(position);
             status.thread_group = self.aggregate.threads.group_of(position);
             status.thread_load = status
                 .thread_group
                 .and_then(|group| thread_loads[group as usize]);
+            if let Some(set) = self.aggregate.threads.set_of(position) {
+                (status.thread_cpu, status.thread_input_wait) = (thread_cpu[set], input_wait);
+            }
+            self.add_causes(position, &mut status);
             (status, times)
         };
         self.aggregate.operators.keys().map(operator).unzip()
@@ -66,14 +72,15 @@ impl View<'_> {
         );
 
         let (mut times, mut load, mut silent) = (Times::default(), None, None);
+        let mut load_with_awaiting = None;
         let mut busy_shares = Vec::with_capacity(aggregate.workers.len());
         for worker in self.counted_workers(position) {
             let own = period.worker(worker.row as usize);
             times += own;
-            load = higher(
-                load,
-                share(own.busy, period.reported_nanos(worker.row as usize)),
-            );
+            let reported = period.reported_nanos(worker.row as usize);
+            load = higher(load, share(own.busy, reported));
+            load_with_awaiting =
+                higher(load_with_awaiting, share(own.busy + own.awaiting, reported));
             silent = higher(silent, period.silent_seconds(worker.row as usize));
             busy_shares.extend(share(own.busy, own.lived()));
         }
@@ -98,6 +105,7 @@ impl View<'_> {
             kind: info.kind.clone(),
             parallelizable: Some(info.parallelizable),
             filters: info.filters,
+            waits_scale: info.waits_scale,
             scope: node
                 .scope
                 .map(|scope| self.topology.graph.scopes[scope].id.clone()),
@@ -111,9 +119,28 @@ impl View<'_> {
             },
             live_workers: live,
             mean_workers: (period.nanos() > 0.0).then(|| lived / period.nanos()),
+            short_lived: short_tasks,
+            workers_started_per_second: period.rate(now.starts, before.starts).and_then(observed),
+            worker_trend_per_second: None,
+            started_by: aggregate
+                .started_by
+                .map(|other| self.topology.graph.operators[other].id.clone()),
             failures: aggregate.failures,
             thread_group: None,
             thread_load: None,
+            thread_cpu: None,
+            thread_input_wait: None,
+            thread_ids: if self.state.has_ended() {
+                Vec::new()
+            } else {
+                aggregate.thread_ids.clone()
+            },
+            pool: aggregate.pool.map(|(pool, _)| pool),
+            pool_threads: aggregate
+                .pool
+                .map(|(_, threads)| threads)
+                .filter(|&threads| threads > 0),
+            long_step_share: aggregate.long_step_share,
             records_in: aggregate.taken.records,
             records_out: aggregate.sent.records,
             bytes_in: aggregate.taken.bytes,
@@ -133,10 +160,20 @@ impl View<'_> {
             runnable: share(times.runnable, lived),
             paused: share(times.paused, lived),
             starved_outside: share(times.starved_outside, lived),
+            waits_for: Vec::new(),
+            parked: None,
+            busy_parts: None,
             busiest_worker: busy_shares.iter().copied().reduce(f64::max),
             load: match short_tasks {
                 true => share(times.busy / f64::from(peak), period.nanos()),
                 false => load,
+            },
+            load_with_awaiting: match short_tasks {
+                true => share(
+                    (times.busy + times.awaiting) / f64::from(peak),
+                    period.nanos(),
+                ),
+                false => load_with_awaiting,
             },
             worker_busy: summarize(busy_shares),
             busy_seconds,
@@ -158,6 +195,7 @@ impl View<'_> {
                 .filter(|_| aggregate.knows_cpu)
                 .map(seconds),
             quiet_seconds: Some(seconds((period.to.at - aggregate.moved_at) as f64)),
+            typical_pause_seconds: None,
             silent_seconds: silent.filter(|_| !self.state.has_ended()),
             gauges: self.aggregate.details.gauges.of_operator(position),
             inputs,

@@ -6,7 +6,8 @@ use petgraph::unionfind::UnionFind;
 use super::{history::Period, index::TopologyIndex, times::higher};
 use crate::model::{OperatorId, share};
 
-/// Empty if no two workers share a lane.
+/// Operators and lanes that are connected through workers form a *set*. A set in which a lane has
+/// several workers is a *group*. All lists are empty if no worker has a lane.
 #[derive(Debug, Default)]
 pub(crate) struct Threads {
     /// Per operator. Groups are numbered from 0 in the order of their first operators.
@@ -16,6 +17,10 @@ pub(crate) struct Threads {
     /// Pairs of a worker's row and its lane.
     members: Vec<(u32, u32)>,
     count: usize,
+    /// Per operator, unless it has no lane. A set's number is below that of operators and lanes together.
+    sets: Vec<Option<usize>>,
+    /// Per lane.
+    lane_sets: Vec<usize>,
 }
 
 pub(crate) fn read(topology: &TopologyIndex, sample: &Sample) -> Threads {
@@ -41,10 +46,11 @@ pub(crate) fn read(topology: &TopologyIndex, sample: &Sample) -> Threads {
 
     let operators = topology.operators.len();
     let mut sets = UnionFind::<usize>::new(operators + lanes);
-    let mut shares = vec![false; operators];
+    let (mut shares, mut has_lane) = (vec![false; operators], vec![false; operators]);
     for (position, operator) in topology.operators.iter_enumerated() {
         for lane in operator.workers.iter().filter_map(|&(_, row)| lane_of(row)) {
             sets.union(position.index(), operators + lane as usize);
+            has_lane[position.index()] = true;
             shares[position.index()] |= sharers[lane as usize] > 1;
         }
     }
@@ -64,12 +70,46 @@ pub(crate) fn read(topology: &TopologyIndex, sample: &Sample) -> Threads {
         lane_groups,
         members,
         count: count as usize,
+        sets: has_lane
+            .iter()
+            .zip(&roots)
+            .map(|(has_lane, &root)| has_lane.then_some(root))
+            .collect(),
+        lane_sets: roots[operators..].to_vec(),
     }
 }
 
 impl Threads {
     pub(crate) fn group_of(&self, operator: OperatorId) -> Option<u32> {
         *self.groups.get(operator.index())?
+    }
+
+    pub(crate) fn set_of(&self, operator: OperatorId) -> Option<usize> {
+        *self.sets.get(operator.index())?
+    }
+
+    /// Per set, the share of `period` for which its most used lane was on a core.
+    ///
+    /// While a set has lanes with a silent worker, it is the least share among those lanes instead.
+    /// That tells whether the silent worker is computing, however much the other lanes spin.
+    pub(crate) fn cpu(&self, period: Period<'_>, whole_run: bool) -> Vec<Option<f64>> {
+        let mut is_silent = vec![false; self.lane_sets.len()];
+        for &(row, lane) in &self.members {
+            is_silent[lane as usize] |= !whole_run && period.silent_seconds(row as usize).is_some();
+        }
+        let mut shares = vec![None; self.sets.len() + self.lane_sets.len()];
+        let mut has_silent_lane = vec![false; shares.len()];
+        for (lane, &set) in self.lane_sets.iter().enumerate() {
+            let cpu = period.lane_cpu(lane);
+            shares[set] = match (is_silent[lane], has_silent_lane[set]) {
+                (false, false) => higher(shares[set], cpu),
+                (false, true) => shares[set],
+                (true, false) => cpu,
+                (true, true) => shares[set].into_iter().chain(cpu).reduce(f64::min),
+            };
+            has_silent_lane[set] |= is_silent[lane];
+        }
+        shares
     }
 
     /// Per group, the share of `period` in which its busiest lane worked.

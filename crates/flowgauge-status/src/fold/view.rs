@@ -87,6 +87,7 @@ impl<'a> View<'a> {
                     })
                     .filter(|_| has_sinks),
                 hot_threshold: Some(settings.hot_threshold),
+                skew_ratio: Some(settings.skew_ratio),
             },
             links,
             scopes: self.scopes(&operators),

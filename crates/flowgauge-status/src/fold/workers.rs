@@ -8,13 +8,16 @@ use flowgauge_proto::{
 
 use super::{
     detail::{DetailRows, WorkerRow},
-    histogram::summarize,
+    histogram::{long_share, summarize},
     history::{Counters, OperatorCounters},
     index::{OperatorInfo, TopologyIndex},
     records::Volume,
     times::Times,
 };
 use crate::model::{self, ByOperator, LengthSummary, OperatorId, State};
+
+/// The most thread ids that an operator's status lists.
+const MOST_THREAD_IDS: usize = 64;
 
 /// One operator in the newest sample.
 #[derive(Debug, Default)]
@@ -38,6 +41,11 @@ pub(crate) struct OperatorAggregate {
     pub(crate) output_ports: Vec<PortSample>,
     pub(crate) taken: Volume,
     pub(crate) sent: Volume,
+    pub(crate) thread_ids: Vec<u32>,
+    pub(crate) started_by: Option<OperatorId>,
+    /// The number of its pool, and the pool's threads.
+    pub(crate) pool: Option<(u32, u32)>,
+    pub(crate) long_step_share: Option<f64>,
     pub(crate) steps: Option<LengthSummary>,
     pub(crate) blocked_waits: Option<LengthSummary>,
     pub(crate) starved_waits: Option<LengthSummary>,
@@ -130,6 +138,19 @@ impl WorkerAggregator {
             State::Unknown => state_of(&aggregate, &details.workers[first..]),
             reported => reported,
         };
+        aggregate.thread_ids = row
+            .thread_ids
+            .iter()
+            .copied()
+            .take(MOST_THREAD_IDS)
+            .collect();
+        aggregate.started_by = (row.started_by.map(|other| other as usize))
+            .filter(|&other| other < topology.operators.len() && other != position.index())
+            .map(OperatorId::from);
+        aggregate.pool =
+            (row.pool).and_then(|pool| Some((pool, sample.pools.get(pool as usize)?.threads)));
+        aggregate.long_step_share =
+            (aggregate.pool).and_then(|_| long_share(row.steps.as_ref(), &self.open[0]));
         aggregate.steps = summarize(row.steps.as_ref(), &self.open[0]);
         aggregate.blocked_waits = summarize(row.blocked_waits.as_ref(), &self.open[1]);
         aggregate.starved_waits = summarize(row.starved_waits.as_ref(), &self.open[2]);

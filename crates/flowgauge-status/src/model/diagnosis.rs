@@ -192,6 +192,9 @@ figures! {
         pub together_with: BTreeMap<Name, u32>,
         /// The forecast throughput over the present one.
         pub speedup: Option<f64>,
+        /// The same if the waits that cannot be seen into do not scale with workers. Equal to
+        /// `speedup` where there are none.
+        pub speedup_at_least: Option<f64>,
         /// The link on which to insert the filter.
         pub link: Option<LinkRef>,
         /// The suggestion in plain English.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use flowgauge_proto as proto;
 
-use super::{Name, State, Unit};
+use super::{BusyParts, Name, State, Unit};
 
 /// Declares a struct of the status, and with `as` the protobuf message that it is copied to.
 ///
@@ -90,6 +90,12 @@ impl ToProto<i32> for Option<Unit> {
 impl<T: ToProto<P>, P> ToProto<Option<P>> for Option<T> {
     fn to_proto(&self) -> Option<P> {
         self.as_ref().map(T::to_proto)
+    }
+}
+
+impl ToProto<proto::BusyParts> for Box<BusyParts> {
+    fn to_proto(&self) -> proto::BusyParts {
+        BusyParts::to_proto(self)
     }
 }
 

@@ -22,10 +22,17 @@ figures! {
         pub blocked: Option<f64>,
         /// The share of time that receivers waited for input that this link could have brought.
         pub starved: Option<f64>,
-        /// Whether `blocked` is over 0.1, or the engine says that a channel is overloaded.
+        /// The starved share of those receivers that senders waited for, weighted by the senders'
+        /// waits.
+        pub receiver_starved: Option<f64>,
+        /// A lower bound on the share of time in which a sender was blocked on a channel while the
+        /// receiver was starved on the same channel.
+        pub both_waited: Option<f64>,
+        /// Whether `blocked` or the share of sends that were refused is over 0.1, or the engine says
+        /// that a channel is overloaded.
         pub overloaded: bool,
-        /// One score from 0 to 1 to draw it by: the larger of `blocked` and the share of time in which
-        /// the engine flagged a channel.
+        /// One score from 0 to 1 to draw it by: the largest of `blocked`, the share of sends that were
+        /// refused, and the share of time in which the engine flagged a channel.
         pub pressure: Option<f64>,
         /// Credit in use (in flight and queued) over the maximum: now, or in a report the mean.
         pub utilization: Option<f64>,
@@ -40,6 +47,8 @@ figures! {
         pub unit: Option<Unit>,
         /// Whether it has no maximum.
         pub unbounded: bool,
+        /// Whether credit takes time to come back, by acknowledgements or from another process.
+        pub has_delay: bool,
         /// The most credit that can be in use.
         pub maximum: Option<u64>,
         /// Credit that is sent and not yet acknowledged, now.
@@ -52,6 +61,11 @@ figures! {
         pub stashed: Option<u64>,
         /// Credit that was sent and never taken, because the receiver went away.
         pub discarded: Option<u64>,
+        /// Sends that failed because the channel was full: a `try_send`, or a send that timed out.
+        /// Each retry counts again.
+        pub refused: Option<u64>,
+        /// The refused messages that their sender gave up on.
+        pub dropped: Option<u64>,
         /// Messages sent.
         pub messages: Option<u64>,
         /// Records sent.
@@ -64,8 +78,15 @@ figures! {
         pub records_per_second: Option<f64>,
         /// Bytes sent per second.
         pub bytes_per_second: Option<f64>,
+        /// Sends refused per second.
+        pub refused_per_second: Option<f64>,
+        /// Messages dropped per second.
+        pub dropped_per_second: Option<f64>,
         /// By how much credit per second the backlog grew. Negative if it shrank.
         pub backlog_growth_per_second: Option<f64>,
+        /// By how much credit per second the backlog keeps growing. 0 if it only wanders, took one
+        /// burst, or is emptied from time to time.
+        pub backlog_trend_per_second: Option<f64>,
         /// How many waits for credit or room there were, open ones included.
         pub blocked_wait_count: Option<u64>,
         /// The longest of those waits, an open one included.

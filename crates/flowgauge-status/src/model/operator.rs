@@ -19,6 +19,9 @@ figures! {
         pub parallelizable: Option<bool> => not_copied,
         /// Whether it drops rows by a predicate of its own, as a scan may.
         pub filters: bool => not_copied,
+        /// Whether its sleeps and waits stand for work that each further worker does at the same
+        /// speed.
+        pub waits_scale: bool,
         /// The id of the scope that contains it.
         pub scope: Option<Name> => not_copied,
         /// Whether it stands for its scope's own work.
@@ -33,12 +36,35 @@ figures! {
         pub live_workers: u32,
         /// The mean number of workers that lived in the window.
         pub mean_workers: Option<f64>,
+        /// Whether its workers are tasks that come and go all the time.
+        pub short_lived: bool,
+        /// Workers started per second.
+        pub workers_started_per_second: Option<f64>,
+        /// By how many per second its live workers keep growing. 0 if their number only wanders.
+        pub worker_trend_per_second: Option<f64>,
+        /// The id of another operator, whose worker made this operator's latest task.
+        pub started_by: Option<Name>,
         /// How many of its workers have failed.
         pub failures: u64,
         /// Operators with the same number take turns on the same threads.
         pub thread_group: Option<u32>,
         /// The share of the window in which the busiest thread of its group worked, for any operator.
         pub thread_load: Option<f64>,
+        /// The share of the window in which the most used of the threads that it takes turns on was
+        /// on a core. While some of those threads are silent, it is the least share among them.
+        pub thread_cpu: Option<f64>,
+        /// The sum of those threads' waits for input from outside, over the window's length, and at
+        /// most 1.
+        pub thread_input_wait: Option<f64>,
+        /// The system's ids of its live threads. At most 64.
+        pub thread_ids: Vec<u32>,
+        /// Operators with the same number have their tasks polled by the same runtime threads.
+        pub pool: Option<u32>,
+        /// How many threads that pool has.
+        pub pool_threads: Option<u32>,
+        /// Of its time in steps over the whole run, the share in steps of about 10 ms or more. Only
+        /// an operator with a `pool` has it.
+        pub long_step_share: Option<f64>,
         /// Records taken.
         pub records_in: Option<u64>,
         /// Records sent. One that is sent on several links counts once.
@@ -65,11 +91,21 @@ figures! {
         pub paused: Option<f64>,
         /// The share spent waiting for the outside world. It is part of `starved`.
         pub starved_outside: Option<f64>,
+        /// The parts of `awaiting` that were for the workers of an operator, the largest first. At
+        /// most 8.
+        pub waits_for: Vec<WaitShare>,
+        /// The part of `awaiting`, apart from `waits_for`, in which a thread slept until another
+        /// woke it.
+        pub parked: Option<f64>,
+        /// What `busy` was made of, where the kernel tells.
+        pub busy_parts: Option<Box<BusyParts>>,
         /// The largest busy share of one worker.
         pub busiest_worker: Option<f64>,
         /// The share of the window in which its busiest worker worked. Unlike `busiest_worker`, it counts
         /// time in which the worker did not live. For short tasks it is the mean over `workers`.
         pub load: Option<f64>,
+        /// The same as `load`, for busy and awaiting time together.
+        pub load_with_awaiting: Option<f64>,
         /// The busy share of each worker, by number, to two decimals. Past 16 workers: 16 of them,
         /// evenly spaced in rank from the busiest to the idlest.
         pub worker_busy: Vec<f64>,
@@ -89,6 +125,8 @@ figures! {
         pub cpu_cores: Option<f64>,
         /// For how long it has not moved.
         pub quiet_seconds: Option<f64>,
+        /// For how long it usually works or awaits between two moves. `None` under 1 s.
+        pub typical_pause_seconds: Option<f64>,
         /// The longest for which one of its workers has not reported, if that is half a second or more.
         pub silent_seconds: Option<f64>,
         /// The figures that the engine defines for it.
@@ -116,6 +154,36 @@ impl OperatorStatus {
         } else {
             &self.name
         }
+    }
+}
+
+figures! {
+    /// The part of an operator's time in which it awaited the workers of one operator.
+    pub struct WaitShare as WaitShare {
+        /// The id of the operator that was waited for. The waiting operator's own id means that its
+        /// workers contend with each other.
+        pub operator: Name,
+        /// The share of the waiting workers' time.
+        pub share: f64,
+    }
+}
+
+figures! {
+    /// What busy time was made of. These are shares of the workers' time, and they sum to `busy`.
+    #[derive(Copy)]
+    pub struct BusyParts as BusyParts {
+        /// On a core.
+        pub computing: f64,
+        /// Ready to run, and waiting for a core.
+        pub core_wait: f64,
+        /// Asleep on a timer.
+        pub sleeping: f64,
+        /// Waiting for a file or a disk.
+        pub disk: f64,
+        /// Waiting on a socket or a pipe.
+        pub network: f64,
+        /// The rest.
+        pub unknown: f64,
     }
 }
 

@@ -36,6 +36,8 @@ pub struct RunStatus {
     pub records_per_second: Option<f64>,
     /// The heat from which an operator counts as hot.
     pub hot_threshold: Option<f64>,
+    /// The busiest worker's load over the others' mean, from which a load counts as skewed.
+    pub skew_ratio: Option<f64>,
 }
 
 impl RunStatus {

@@ -54,8 +54,8 @@ fn problem(name: &str, value: f64) -> Option<&'static str> {
         .iter()
         .any(|unit| name.contains(unit));
     let (value, is_share) = match name {
-        // A setting, which was not measured.
-        "hotThreshold" => return None,
+        // Settings, which were not measured.
+        "hotThreshold" | "skewRatio" => return None,
         "backlogGrowthPerSecond" => (value.abs(), false),
         "meanWorkers" => (value, false),
         _ => (value, !has_unit),
