@@ -6,12 +6,14 @@ use flowgauge_proto::RunInfo;
 use flowgauge_status::{Pipeline, Settings, Snapshot, Status};
 use serde::Serialize;
 
-use super::simulation::{self, DURATION, INTERVAL};
+use super::simulation::{self, INTERVAL};
 use super::workflow::Workflow;
 
 pub(super) struct Observed {
     /// Records a second that the sinks delivered.
     pub(super) throughput: f64,
+    /// When the sources stop.
+    seconds: f64,
     /// One for each sample before the end.
     snapshots: Vec<Arc<Snapshot>>,
     /// The report, as it is read back from JSON.
@@ -35,6 +37,7 @@ pub(super) fn run(workflow: &Workflow, seed: u64) -> Observed {
     let report = serde_json::to_string(snapshots.pop().unwrap().status()).unwrap();
     Observed {
         throughput,
+        seconds: workflow.seconds,
         snapshots,
         report: serde_json::from_str(&report).unwrap(),
     }
@@ -47,7 +50,7 @@ impl Observed {
 
     /// The live statuses of the last second before the sources stop, and then the report.
     pub(super) fn settled(&self) -> Vec<&Status> {
-        let end = DURATION as f64 / 1e9;
+        let end = self.seconds;
         let is_late = |status: &&Status| (end - 1.0..end).contains(&status.run.elapsed_seconds);
         self.live().filter(is_late).chain([&self.report]).collect()
     }

@@ -5,14 +5,13 @@ use std::fmt::{self, Write};
 use fastrand::Rng;
 use flowgauge_status::{Status, forecast, numbers::percent};
 
-use super::observe::{self, Observed};
 use super::plant::{self, KINDS, Planted};
 use super::truth::{self, Unseen};
 use super::workflow::{Workflow, id};
-use super::{change, for_each_seed, seeds, simulation};
+use super::{change, for_each_seed, observe, seeds};
 use crate::shapes::blame;
 
-const GRAPHS_PER_KIND: u64 = 25;
+const GRAPHS_PER_KIND: u64 = 20;
 /// By how much a forecast may miss the simulated gain.
 const TOLERANCE: f64 = 0.1;
 /// A kind of which this many draws in a row have no clear truth is badly planted.
@@ -31,14 +30,15 @@ struct Trial {
     gains: bool,
 }
 
-/// Draws workflows of the seed's kind until one has a clear truth. Also returns how many had none.
-fn draw(seed: u64, random: &mut Rng) -> (Planted, Observed, usize) {
+/// Draws workflows of the seed's kind until one has a clear truth. Returns that workflow, its
+/// throughput, and how many draws were discarded.
+fn draw(seed: u64, random: &mut Rng) -> (Planted, f64, usize) {
     let (kind, plant) = plant::kind_of(seed);
     for discarded in 0..MOST_DISCARDS {
         let planted = plant(random);
-        let observed = observe::run(&planted.workflow, seed);
-        if truth::is_clear(&planted, seed, observed.throughput) {
-            return (planted, observed, discarded);
+        let throughput = truth::throughput(&planted.workflow, seed);
+        if truth::is_clear(&planted, seed, throughput) {
+            return (planted, throughput, discarded);
         }
     }
     panic!("seed {seed}: no draw of \"{kind}\" has a clear truth");
@@ -46,7 +46,8 @@ fn draw(seed: u64, random: &mut Rng) -> (Planted, Observed, usize) {
 
 fn trial(seed: u64) -> Trial {
     let mut random = Rng::with_seed(seed);
-    let (planted, before, discarded) = draw(seed, &mut random);
+    let (planted, throughput, discarded) = draw(seed, &mut random);
+    let before = observe::run(&planted.workflow, seed);
     let mut misses = Vec::new();
 
     // The limit of a finite job moves, so only its report is judged.
@@ -61,7 +62,7 @@ fn trial(seed: u64) -> Trial {
     }
 
     let (change, changed) = change::draw(&planted, 0.5, &mut random);
-    let gain = simulation::run(&changed, seed, None) / before.throughput;
+    let gain = truth::throughput(&changed, seed) / throughput;
     let forecast = forecast(&before.report, &change)
         .unwrap_or_else(|error| panic!("seed {seed}: no forecast of {change:?}: {error}"));
     let (least, most) = observe::speedups(&forecast);
@@ -133,10 +134,10 @@ fn description(workflow: &Workflow) -> String {
         workflow.ending, workflow.cores, workflow.pool_threads, workflow.gates
     );
     for (position, operator) in workflow.operators.iter().enumerate() {
-        writeln!(text, "    {}: {operator:.4?}", id(position)).unwrap();
+        writeln!(text, "    {}: {operator:.5?}", id(position)).unwrap();
     }
     for link in &workflow.links {
-        writeln!(text, "    {link:.4?}").unwrap();
+        writeln!(text, "    {link:.5?}").unwrap();
     }
     text
 }

@@ -26,6 +26,7 @@ fn pair(steps: &[Step]) -> Workflow {
             ..Link::default()
         }],
         pool_threads: 8,
+        seconds: 6.0,
         ending: Ending::Cut,
         probes: Probes::Full,
         ..Workflow::default()
@@ -100,7 +101,7 @@ fn each_limit_allows_the_throughput_that_it_should() {
         ),
     ];
     for (limit, workflow, expected) in cases {
-        let throughput = simulation::run(&workflow, 0, None);
+        let throughput = truth::throughput(&workflow, 0);
         let error = throughput / expected - 1.0;
         assert!(error.abs() < 0.04, "{limit}: {throughput}, not {expected}");
     }
@@ -125,7 +126,7 @@ fn a_dropped_record_is_counted_once_and_a_retried_record_never() {
 #[test]
 fn a_wrong_or_doubtful_cause_is_no_clear_truth() {
     let is_clear = |workflow: Workflow, limits: &[usize]| {
-        let throughput = simulation::run(&workflow, 0, None);
+        let throughput = truth::throughput(&workflow, 0);
         let planted = Planted {
             workflow,
             blame: String::new(),

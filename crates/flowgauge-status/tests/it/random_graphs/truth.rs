@@ -2,7 +2,7 @@
 
 use super::plant::Planted;
 use super::simulation;
-use super::workflow::{Service, Step, WhenFull, Workflow};
+use super::workflow::{Ending, Service, Step, WhenFull, Workflow};
 
 /// The limit, made twice as fast, must gain at least this share of the throughput.
 const CLEAR_GAIN: f64 = 0.08;
@@ -11,14 +11,24 @@ const CLEAR_LEAD: f64 = 2.0;
 /// A workflow keeps up if all of its operators, made twice as fast, gain less than this together.
 const NO_GAIN: f64 = 0.03;
 
-/// Whether the planted limit clearly is the limit. `throughput` is that of the run with this seed.
-pub(super) fn is_clear(planted: &Planted, seed: u64, throughput: f64) -> bool {
+/// The records a second that the workflow delivers. Its queues are always drained for this, since work
+/// on records that are left in a queue would otherwise count as lost.
+pub(super) fn throughput(workflow: &Workflow, seed: u64) -> f64 {
+    let mut workflow = workflow.clone();
+    if workflow.ending == Ending::Cut {
+        workflow.ending = Ending::SourcesEnd;
+    }
+    simulation::run(&workflow, seed, None)
+}
+
+/// Whether the planted limit clearly is the limit. `before` is its [`throughput`] with this seed.
+pub(super) fn is_clear(planted: &Planted, seed: u64, before: f64) -> bool {
     let gain = |faster: &[usize]| {
         let mut workflow = planted.workflow.clone();
         for &position in faster {
             workflow.operators[position].speed_up(2.0);
         }
-        simulation::run(&workflow, seed, None) / throughput - 1.0
+        throughput(&workflow, seed) / before - 1.0
     };
     let others: Vec<_> = (0..planted.workflow.operators.len())
         .filter(|position| !planted.limits.contains(position))

@@ -11,6 +11,8 @@ pub(super) struct Workflow {
     pub(super) pool_threads: usize,
     /// The cores that all threads share. With `None`, each thread finds a free core.
     pub(super) cores: Option<usize>,
+    /// For how long the sources read, unless they have a number of records.
+    pub(super) seconds: f64,
     pub(super) ending: Ending,
     pub(super) probes: Probes,
 }

@@ -9,6 +9,8 @@ use crate::random_graphs::workflow::{
 
 /// Records a second from the main source.
 pub(super) const NOMINAL: f64 = 100.0;
+/// How much of its flow a link should hold at most, where an operator is the limit.
+const QUEUE_SECONDS: f64 = 0.12;
 /// More threads than the tasks of any workflow can use at once.
 const MANY_THREADS: usize = 48;
 
@@ -21,7 +23,6 @@ pub(super) enum Sources {
 }
 
 /// A workflow with the records a second that each operator handles at the nominal flow.
-#[derive(Default)]
 pub(super) struct Draft {
     pub(super) workflow: Workflow,
     pub(super) flows: Vec<f64>,
@@ -43,10 +44,20 @@ pub(super) fn steady(per_second: f64) -> Option<Arrivals> {
 }
 
 impl Draft {
+    fn empty() -> Self {
+        Self {
+            workflow: Workflow {
+                seconds: 6.0,
+                ..Workflow::default()
+            },
+            flows: Vec::new(),
+        }
+    }
+
     /// A graph in which each operator has time to spare, and the operators that the main source feeds,
     /// with that source first.
     pub(super) fn graph(random: &mut Rng, flow: f64, sources: Sources) -> (Self, Vec<usize>) {
-        let mut draft = Self::default();
+        let mut draft = Self::empty();
         let mut main = vec![draft.add(random, flow)];
         for _ in 0..random.usize(2..=6) {
             draft.grow(random, &mut main, sources);
@@ -57,7 +68,7 @@ impl Draft {
 
     /// Operators in a row, each with time to spare.
     pub(super) fn chain(random: &mut Rng, flow: f64, length: usize) -> Self {
-        let mut draft = Self::default();
+        let mut draft = Self::empty();
         for position in 0..length {
             draft.add(random, flow);
             if position > 0 {
@@ -196,9 +207,24 @@ impl Draft {
         }
         self.workflow.ending = pick(random, &[Ending::EndOfStream, Ending::Cut]);
         (self.workflow.pool_threads, self.workflow.probes) = (MANY_THREADS, Probes::Full);
+        self.workflow.seconds = 10.0;
     }
 
-    pub(super) fn bottleneck(self, position: usize) -> Planted {
+    /// A workflow that this operator limits, with queues that are short enough to fill early in the run.
+    /// Until they have, the operators before the limit are not held back by it.
+    pub(super) fn bottleneck(mut self, position: usize) -> Planted {
+        for link in &mut self.workflow.links {
+            let [source, target] =
+                [link.source, link.target].map(|end| &self.workflow.operators[end]);
+            let channels = if link.shared {
+                1
+            } else {
+                source.workers * target.workers
+            };
+            let flow = self.flows[link.source] * source.selectivity;
+            let credit = (QUEUE_SECONDS * flow / channels as f64).max(2.0);
+            link.credit = link.credit.min(credit.ceil() as u64);
+        }
         self.planted("bottleneck", vec![position])
     }
 

@@ -26,7 +26,8 @@ fn fill(random: &mut Rng, draft: &mut Draft, main: &[usize], capacity: usize) ->
     for (position, share) in (0..).zip(shares(random, draft.flows.len(), limit, most)) {
         let (needed, operator) = (share * capacity as f64, draft.operator(position));
         if !operator.pairs {
-            operator.workers = operator.workers.max((needed / 0.7).ceil() as usize);
+            let load = if position == limit { 0.7 } else { 0.4 };
+            operator.workers = operator.workers.max((needed / load).ceil() as usize);
         }
         let load = needed / operator.workers as f64;
         draft.set_load(position, load);
@@ -94,11 +95,16 @@ pub(super) fn lanes(random: &mut Rng) -> Planted {
     draft.bottleneck(limit)
 }
 
+/// The runtime has a thread for each core, as tokio's has by default.
+fn set_cores(draft: &mut Draft, cores: usize) {
+    (draft.workflow.cores, draft.workflow.pool_threads) = (Some(cores), cores);
+}
+
 pub(super) fn cores(random: &mut Rng) -> Planted {
     let (mut draft, main) = Draft::graph(random, NOMINAL, Sources::Several);
     draft.choose_engine(random);
     let cores = random.usize(1..=4);
-    draft.workflow.cores = Some(cores);
+    set_cores(&mut draft, cores);
     let limit = fill(random, &mut draft, &main, cores);
     draft.bottleneck(limit)
 }
@@ -114,6 +120,7 @@ pub(super) fn cores_next(random: &mut Rng) -> Planted {
         draft.set_load(position, load);
         used += load * draft.operator(position).workers as f64;
     }
-    draft.workflow.cores = Some((used * between(random, 1.15, 1.6)).ceil() as usize);
+    let cores = used * between(random, 1.15, 1.6);
+    set_cores(&mut draft, cores.ceil() as usize);
     draft.bottleneck(limit)
 }

@@ -28,10 +28,6 @@ use super::workflow::{Ending, Workflow};
 const SECOND: f64 = 1e9;
 /// The time between two samples.
 pub(super) const INTERVAL: u64 = 250_000_000;
-/// For how long sources read, unless they have a number of records.
-pub(super) const DURATION: u64 = 6_000_000_000;
-/// The throughput of a run that is cut leaves out this first stretch, in which its queues fill.
-const WARM_UP: u64 = 1_000_000_000;
 
 /// Takes each sample, with what is new in the topology.
 pub(super) type Observer<'a> = &'a mut dyn FnMut(&Topology, &Sample);
@@ -85,9 +81,9 @@ fn nanos(seconds: f64) -> u64 {
 /// Runs the workflow to its end, and returns the records a second that its sinks delivered.
 pub(super) fn run(workflow: &Workflow, seed: u64, mut observer: Option<Observer>) -> f64 {
     let mut simulation = Simulation::new(workflow, seed);
-    let (measured_from, end) = match workflow.ending {
-        Ending::Cut => (WARM_UP, DURATION),
-        Ending::SourcesEnd | Ending::EndOfStream => (0, u64::MAX),
+    let end = match workflow.ending {
+        Ending::Cut => nanos(workflow.seconds),
+        Ending::SourcesEnd | Ending::EndOfStream => u64::MAX,
     };
     let mut next_sample = INTERVAL;
     simulation.settle();
@@ -96,9 +92,6 @@ pub(super) fn run(workflow: &Workflow, seed: u64, mut observer: Option<Observer>
             simulation.advance_to(next_sample);
             simulation.report(observer);
             next_sample += INTERVAL;
-        }
-        if simulation.now < measured_from {
-            simulation.delivered = 0;
         }
         simulation.advance_to(at.min(end));
         if at >= end {
@@ -111,7 +104,7 @@ pub(super) fn run(workflow: &Workflow, seed: u64, mut observer: Option<Observer>
         simulation.complete();
         simulation.report(observer);
     }
-    simulation.delivered as f64 / ((simulation.now - measured_from) as f64 / SECOND)
+    simulation.delivered as f64 / (simulation.now as f64 / SECOND)
 }
 
 impl Simulation<'_> {

@@ -5,9 +5,7 @@ use std::collections::VecDeque;
 use fastrand::Rng;
 use flowgauge_proto::{self as proto, Activity, worker_sample::WaitsOn};
 
-use super::{
-    DURATION, Event, SECOND, Simulation, channels::Output, executors::Turn, probes::Cause,
-};
+use super::{Event, SECOND, Simulation, channels::Output, executors::Turn, nanos, probes::Cause};
 use crate::random_graphs::workflow::Ending;
 
 #[derive(Default)]
@@ -123,7 +121,8 @@ impl Simulation<'_> {
         let (arrival, state) = (worker.next_arrival, &mut self.operators[worker.operator]);
         let has_ended = match operator.records {
             Some(records) => state.records_read == records,
-            None => self.workflow.ending != Ending::Cut && self.now.max(arrival) >= DURATION,
+            None if self.workflow.ending == Ending::Cut => false,
+            None => self.now.max(arrival) >= nanos(self.workflow.seconds),
         };
         if has_ended {
             self.end(position);
