@@ -50,6 +50,13 @@ impl CpuMeter {
         });
     }
 
+    /// The system's id of the bound thread.
+    pub fn thread_id(&self) -> Option<u32> {
+        let (state, clock) = self.lock.read(|| (self.state.get(), self.clock.get()))?;
+        // Only Linux binds a meter. The id of a thread's clock there is `!thread_id << 3` and three flags.
+        (state == BOUND).then_some(!(clock as i32 >> 3) as u32)
+    }
+
     /// The total in nanoseconds, if it is known.
     pub fn read(&self) -> Option<u64> {
         let loads = || (self.state.get(), self.clock.get(), self.offset.get());
@@ -66,6 +73,22 @@ pub fn process_cpu_nanos() -> Option<u64> {
     platform::read(platform::PROCESS_CLOCK)
 }
 
+/// The cores on which the thread with this id may run, where the platform tells.
+pub fn thread_affinity(thread: u32) -> Option<impl Iterator<Item = u32>> {
+    let words = platform::affinity(thread)?;
+    let cores = (0..)
+        .zip(words)
+        .filter(|&(_, word)| word != 0)
+        .flat_map(|(index, word)| {
+            let bits = (0..usize::BITS).filter(move |bit| word >> bit & 1 == 1);
+            bits.map(move |bit| index * usize::BITS + bit)
+        });
+    Some(cores)
+}
+
+/// One bit for each of as many cores as Linux can have.
+type CoreMask = [usize; 8192 / usize::BITS as usize];
+
 #[cfg(all(any(target_os = "linux", target_os = "android"), not(miri)))]
 #[allow(unsafe_code)]
 mod platform {
@@ -78,6 +101,19 @@ mod platform {
         // SAFETY: the thread is the caller, so it lives, and `clock` is valid for the write.
         let status = unsafe { libc::pthread_getcpuclockid(libc::pthread_self(), &mut clock) };
         (status == 0).then_some(clock as u64)
+    }
+
+    pub(super) fn affinity(thread: u32) -> Option<super::CoreMask> {
+        let mut mask: super::CoreMask = [0; _];
+        // SAFETY: the kernel writes at most the given size, and `mask` is aligned as a `cpu_set_t`'s words are.
+        let status = unsafe {
+            libc::sched_getaffinity(
+                thread as libc::pid_t,
+                size_of_val(&mask),
+                mask.as_mut_ptr().cast(),
+            )
+        };
+        (status == 0).then_some(mask)
     }
 
     pub(super) fn read(clock: u64) -> Option<u64> {
@@ -101,6 +137,10 @@ mod platform {
         None
     }
 
+    pub(super) fn affinity(_thread: u32) -> Option<super::CoreMask> {
+        None
+    }
+
     pub(super) fn read(_clock: u64) -> Option<u64> {
         None
     }
@@ -117,10 +157,13 @@ mod tests {
         std::thread::scope(|scope| {
             scope.spawn(|| {
                 meter.bind();
+                let own = std::fs::read_link("/proc/thread-self").unwrap();
+                assert!(own.ends_with(meter.thread_id().unwrap().to_string()));
                 while meter.read().unwrap() < 1_000_000 {}
                 meter.release();
             });
         });
+        assert_eq!(meter.thread_id(), None);
         let total = meter.read().unwrap();
         assert!((1_000_000..=process_cpu_nanos().unwrap()).contains(&total));
         assert_eq!(meter.read(), Some(total));

@@ -38,6 +38,19 @@ fn bucket(nanos: u64) -> usize {
 }
 
 impl Histogram {
+    /// The bucket in which a length is counted.
+    pub fn bucket_of(nanos: u64) -> usize {
+        bucket(nanos)
+    }
+
+    /// The shortest length that is counted in `bucket`.
+    pub fn start_of(bucket: usize) -> u64 {
+        match bucket as u64 {
+            small @ 0..4 => 16 * small,
+            bucket => (4 + bucket % 4) << (bucket / 4 + 3),
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn record(&self, mut nanos: u64) {
         // A loom model would have to explore every bucket as an atomic of its own.

@@ -38,7 +38,7 @@ pub use channel::{ChannelCell, ChannelReading, ReceiveWriter, SendWriter, Side};
 pub use clock::{Clock, ManualClock};
 pub use counter::{Counter, LocalCounter, WeakCounter};
 pub use counts::Counts;
-pub use cpu::{CpuMeter, process_cpu_nanos};
+pub use cpu::{CpuMeter, process_cpu_nanos, thread_affinity};
 pub use histogram::{BUCKETS, Histogram};
 pub use lane::LaneCell;
 pub use ports::{Direction, MAX_PORTS, PortCell};

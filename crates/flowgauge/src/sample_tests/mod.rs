@@ -3,6 +3,7 @@
 mod pools;
 mod progress;
 mod refusals;
+mod suspension;
 mod wakers;
 
 use std::pin::Pin;

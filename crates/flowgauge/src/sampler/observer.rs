@@ -1,6 +1,6 @@
 //! One run's way from cells to consumers.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Instant;
@@ -59,6 +59,24 @@ impl Observer {
             });
         }));
         ControlFlow::Break(())
+    }
+
+    /// Notes what the run's threads sleep in, between two samples. A fault here costs only this look.
+    pub(crate) fn look(&mut self) {
+        let _ = catch_unwind(AssertUnwindSafe(|| self.scanner.look(&self.run)));
+    }
+
+    /// The process was suspended during `gap`, on the run's clock.
+    pub(crate) fn suspended(&mut self, gap: Range<u64>) {
+        // Its start is an estimate, which can lie before that of a young run.
+        let gap = gap.start.max(self.run.began_at)..gap.end;
+        if !gap.is_empty() {
+            self.scanner.suspended(gap);
+        }
+    }
+
+    pub(crate) fn wants_looks(&self) -> bool {
+        self.scanner.wants_looks()
     }
 
     fn sample(&mut self) -> Result<ControlFlow<()>, FoldError> {

@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender};
 
+use super::kernel::{budget, suspension::SuspensionDetector};
+use super::looks::Looks;
 use super::observer::Observer;
 use crate::Error;
 use crate::switch::lock;
@@ -112,15 +114,31 @@ struct ScheduledRun {
 struct Sampler {
     runs: HashMap<u32, ScheduledRun>,
     due: BTreeSet<(Instant, u32)>,
+    looks: Looks,
 }
 
 impl Sampler {
     fn serve(mut self, commands: &Receiver<Command>) {
+        let mut suspensions = SuspensionDetector::new();
         loop {
-            let command = match self.due.first() {
-                Some(&(due, _)) => commands.recv_deadline(due).ok(),
+            // A look is also charged for the sampler's waking up.
+            let cpu = budget::own_cpu();
+            let next_sample = self.due.first().map(|&(due, _)| due);
+            let due = next_sample.into_iter().chain(self.looks.due()).min();
+            let sleep =
+                due.map(|due| suspensions.limit(due.saturating_duration_since(Instant::now())));
+            let command = match sleep {
+                Some(sleep) => commands.recv_timeout(sleep).ok(),
                 None => commands.recv().ok(),
             };
+            if let Some(gap) = suspensions.check(sleep.unwrap_or(Duration::MAX)) {
+                for run in self.runs.values_mut() {
+                    run.observer.suspended(gap.clone());
+                }
+            }
+            if let Some(tag) = self.looks.take_turn(Instant::now()) {
+                self.look(tag, cpu);
+            }
             if let Some(command) = command {
                 self.handle(command);
             }
@@ -135,6 +153,8 @@ impl Sampler {
         match command {
             Command::Start(observer, permit) => {
                 let interval = Duration::from_nanos(observer.run.info.interval_nanos);
+                // Its first look finds out whether it has threads.
+                self.looks.offer(observer.run.tag, Instant::now());
                 self.enqueue(ScheduledRun {
                     observer,
                     schedule: Schedule::new(interval, Instant::now()),
@@ -151,6 +171,17 @@ impl Sampler {
         }
     }
 
+    /// `cpu` is the sampler's processor time before it slept.
+    fn look(&mut self, tag: u32, cpu: Duration) {
+        let wants_more = self.runs.get_mut(&tag).is_some_and(|run| {
+            run.observer.look();
+            run.observer.wants_looks()
+        });
+        let rest = budget::charge_look(budget::own_cpu().saturating_sub(cpu));
+        self.looks.looked(Instant::now(), rest);
+        self.looks.want(tag, wants_more, Instant::now());
+    }
+
     fn sample(&mut self, tag: u32) {
         let Some(mut run) = self.take(tag) else {
             return;
@@ -160,7 +191,10 @@ impl Sampler {
             .run
             .sample_wanted
             .store(false, Ordering::Relaxed);
-        if run.observer.tick().is_continue() {
+        let goes_on = run.observer.tick().is_continue();
+        self.looks
+            .want(tag, goes_on && run.observer.wants_looks(), Instant::now());
+        if goes_on {
             run.schedule.sampled(began, Instant::now());
             self.enqueue(run);
         }

@@ -2,13 +2,17 @@
 //!
 //! The sample is also the scanner's memory: each row is updated in place from the one before.
 
+mod affinity;
 mod channels;
 mod cpu;
 mod custom;
 mod pools;
+mod suspension;
+mod threads;
 mod wakers;
 mod workers;
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
@@ -19,10 +23,16 @@ use self::channels::ChannelScanner;
 use self::cpu::CpuScanner;
 use self::custom::CustomScanner;
 use self::pools::PoolScanner;
+use self::suspension::Suspensions;
+use self::threads::ThreadScanner;
 use self::wakers::WakerScanner;
 use self::workers::WorkerScanner;
+use super::kernel::budget;
 use super::registry::Registration;
 use super::{OperatorCore, RunCore};
+use crate::types::limits;
+
+const SUSPENDED: &str = "The process was suspended for a time, as by Ctrl-Z or a debugger. That time is left out of all figures.";
 
 /// The moment of one scan.
 #[derive(Clone, Copy)]
@@ -59,8 +69,10 @@ pub(super) struct Scanner {
     wakers: WakerScanner,
     pools: PoolScanner,
     custom: CustomScanner,
-    /// `None` on a manual clock, with which real processor time would make no sense.
+    suspensions: Suspensions,
+    /// These two are `None` on a manual clock, with which real processor time would make no sense.
     cpu: Option<CpuScanner>,
+    threads: Option<ThreadScanner>,
 }
 
 impl Scanner {
@@ -75,12 +87,34 @@ impl Scanner {
             wakers: WakerScanner::default(),
             pools: PoolScanner::default(),
             custom: CustomScanner::default(),
+            suspensions: Suspensions::default(),
             cpu: read_cpu.then(CpuScanner::new),
+            threads: read_cpu.then(ThreadScanner::default),
         }
     }
 
     pub(super) fn sample(&self) -> &Arc<Sample> {
         &self.sample
+    }
+
+    /// Leaves `gap`, on the run's clock, out of all samples from now on.
+    pub(super) fn suspended(&mut self, gap: Range<u64>) {
+        self.suspensions.add(gap);
+        if let Some(cpu) = &mut self.cpu {
+            cpu.suspended();
+        }
+    }
+
+    pub(super) fn look(&mut self, run: &RunCore) {
+        if let Some(threads) = &mut self.threads {
+            threads.look(run);
+        }
+    }
+
+    pub(super) fn wants_looks(&self) -> bool {
+        self.threads
+            .as_ref()
+            .is_some_and(ThreadScanner::wants_looks)
     }
 
     /// Takes the next sample, and returns what has been added to the topology since the last.
@@ -89,8 +123,17 @@ impl Scanner {
         let end = run.end.get();
         let topology = self.register(run);
         let sample = Arc::make_mut(&mut self.sample);
+        if let Some(threads) = &self.threads {
+            threads.restore(sample);
+        }
         let now = end.map_or_else(|| run.clock.now(), |end| end.at);
-        let elapsed = now.saturating_sub(run.began_at).max(sample.elapsed_nanos);
+        self.suspensions.restore(sample, now);
+        let elapsed = now.saturating_sub(run.began_at);
+        let suspended = self.suspensions.within(elapsed, now);
+        let elapsed = (elapsed - suspended).max(sample.elapsed_nanos);
+        if suspended > 0 && !sample.warnings.iter().any(|given| given == SUSPENDED) {
+            warn(run, sample, SUSPENDED.to_owned());
+        }
         let scan = Scan {
             now,
             since_last: elapsed - sample.elapsed_nanos,
@@ -127,7 +170,12 @@ impl Scanner {
         }
         self.pools.scan(&self.operators, sample);
         self.custom.scan(run, scan, sample);
-        if let Some(cpu) = &mut self.cpu {
+        self.suspensions.apply(sample, &self.workers.operators, now);
+        if let (Some(cpu), Some(threads)) = (&mut self.cpu, &mut self.threads) {
+            budget::charge_sample(|| {
+                CpuScanner::scan_threads(run, sample);
+                threads.scan(run, scan, sample);
+            });
             cpu.scan(run, sample);
         }
         topology
@@ -150,12 +198,7 @@ impl Scanner {
                 Registration::Channel(channel) => new.channels.push(channel),
                 Registration::Lane => sample.lanes.push(Default::default()),
                 Registration::Gauge(operator, row, cell) => self.custom.add(operator, *row, cell),
-                Registration::Warning(warning) => {
-                    sample.warnings.push(warning.clone());
-                    let id = run.info.id.clone();
-                    run.log
-                        .emit(move || tracing::warn!(target: "flowgauge", run = id, "{warning}"));
-                }
+                Registration::Warning(warning) => warn(run, sample, warning),
             }
         }
         grow(&mut sample.operators, new.operators.len());
@@ -163,7 +206,19 @@ impl Scanner {
         grow(&mut sample.channels, new.channels.len());
         self.workers.extend(&new);
         self.channels.extend(&new);
+        if let Some(threads) = &mut self.threads {
+            threads.extend(&new);
+        }
         (new != Topology::default()).then_some(new)
+    }
+}
+
+fn warn(run: &RunCore, sample: &mut Sample, warning: String) {
+    if sample.warnings.len() < limits::WARNINGS {
+        sample.warnings.push(warning.clone());
+        let id = run.info.id.clone();
+        run.log
+            .emit(move || tracing::warn!(target: "flowgauge", run = id, "{warning}"));
     }
 }
 

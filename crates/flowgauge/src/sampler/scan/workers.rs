@@ -13,7 +13,7 @@ use crate::sampler::RunCore;
 #[derive(Default)]
 pub(super) struct WorkerScanner {
     /// By worker: the position of its operator.
-    operators: Vec<u32>,
+    pub(super) operators: Vec<u32>,
     /// By operator: the positions of its workers.
     workers: Vec<Vec<u32>>,
     /// By operator: whether a step or a wait of it can have ended since the last scan.
@@ -128,7 +128,7 @@ impl WorkerScanner {
     }
 }
 
-fn times_of(row: &WorkerSample) -> probe::Times {
+pub(super) fn times_of(row: &WorkerSample) -> probe::Times {
     let times = row.times.unwrap_or_default();
     [
         times.data_nanos,
