@@ -66,6 +66,13 @@ pub(crate) struct LinkCounters {
     pub(crate) wait_count: u32,
 }
 
+impl LinkCounters {
+    /// Messages, records and bytes.
+    pub(crate) fn sent(&self) -> [u64; 3] {
+        [self.messages, self.records, self.bytes]
+    }
+}
+
 /// A channel's blocked and starved time, in wrapping units of 16 µs, to keep the history small.
 /// A difference is right up to 19 hours.
 #[derive(Clone, Copy, Debug, Default)]

@@ -72,6 +72,13 @@ impl View<'_> {
         let has_maximum = !info.unbounded && aggregate.channels > 0;
         let fills = has_maximum && info.sees_queue && pressure.utilization.is_some();
         let sent = self.traffic().sent(position);
+        let [messages_rate, records_rate, bytes_rate] = self.rates(
+            ends.source,
+            &self.pace.links[position],
+            now.sent(),
+            before.sent(),
+        );
+        let left = now.queued.saturating_add(aggregate.discarded);
         LinkStatus {
             source: self.topology.graph.operators[ends.source].id.clone(),
             target: self.topology.graph.operators[ends.target].id.clone(),
@@ -115,22 +122,17 @@ impl View<'_> {
             messages: sees_senders.then_some(now.messages),
             records: sent.records,
             bytes: sent.bytes,
-            messages_per_second: period
-                .rate(now.messages, before.messages)
-                .filter(|_| sees_senders),
-            records_per_second: sent
-                .records
-                .and_then(|records| period.rate(records, before.records)),
-            bytes_per_second: sent
-                .bytes
-                .and_then(|bytes| period.rate(bytes, before.bytes)),
+            messages_per_second: messages_rate.filter(|_| sees_senders),
+            records_per_second: sent.records.and(records_rate),
+            bytes_per_second: sent.bytes.and(bytes_rate),
             refused_per_second: period
                 .rate(refused.sends, refused_before.sends)
                 .filter(|_| sees_senders),
             dropped_per_second: period
                 .rate(refused.dropped, refused_before.dropped)
                 .filter(|_| sees_senders),
-            backlog_trend_per_second: None,
+            backlog_trend_per_second: backlog(left)
+                .and_then(|left| self.trend(self.trends.backlog(position), left)),
             backlog_growth_per_second: backlog(now.queued)
                 .filter(|_| period.nanos() > 0.0)
                 .map(|queued| (queued as f64 - before.queued as f64) / seconds(period.nanos())),

@@ -1,7 +1,8 @@
 //! Samples to figures. The fold draws no conclusions.
 //!
 //! Each sample is summed up once, into an [`Aggregate`]. A [`View`] compares that with earlier counters,
-//! to give the figures of the recent window or of the whole run.
+//! to give the figures of the recent window or of the whole run. What takes longer than a window to
+//! see is followed by [`Trends`] and [`Pace`].
 
 pub(crate) mod aggregate;
 mod causes;
@@ -18,12 +19,16 @@ mod lines;
 mod links;
 mod measures;
 pub(crate) mod operators;
+mod pace;
+mod pauses;
 mod pressure;
 mod records;
 mod refusals;
 mod scopes;
+mod slow_rates;
 mod threads;
 mod times;
+mod trends;
 pub(crate) mod validator;
 mod view;
 mod waits;
@@ -39,6 +44,8 @@ use self::{
     detail::Detail,
     history::{Counters, History, Period},
     index::TopologyIndex,
+    pace::Pace,
+    trends::Trends,
     validator::TopologyValidator,
     view::View,
     waits::SampledWaits,
@@ -52,6 +59,8 @@ pub(crate) struct Fold {
     validator: TopologyValidator,
     topology: TopologyIndex,
     history: History,
+    trends: Trends,
+    pace: Pace,
     aggregator: WorkerAggregator,
     aggregate: Aggregate,
     /// The counters at the start of the recent window, and at the start of the run.
@@ -67,6 +76,8 @@ impl Fold {
             validator: TopologyValidator::default(),
             topology: TopologyIndex::default(),
             history: History::new(info),
+            trends: Trends::new(info),
+            pace: Pace::new(info),
             aggregator: WorkerAggregator::default(),
             aggregate: Aggregate {
                 state: State::Running,
@@ -110,6 +121,14 @@ impl Fold {
             self.read(sample, now);
         }
         self.history.offer(&self.aggregate.counters);
+        self.pace.push(&self.aggregate, self.previous);
+        if !self.has_ended() {
+            let window = Period {
+                from: &self.window_start,
+                to: &self.aggregate.counters,
+            };
+            self.trends.push(&self.topology, &self.aggregate, window);
+        }
     }
 
     /// Ends a run whose samples stop without an end.
@@ -130,9 +149,10 @@ impl Fold {
         &self.topology.graph
     }
 
-    /// The age of the oldest sample on which the figures of the recent window can depend.
+    /// The age of the oldest sample on which the live figures can depend. The rates and the typical
+    /// pauses of slow records are the exception: they go back as far as those records need.
     pub(crate) fn reach_nanos(&self) -> u64 {
-        self.history.reach()
+        self.history.reach().max(self.trends.reach())
     }
 
     /// The source of the figures over the recent window.
@@ -157,6 +177,8 @@ impl Fold {
                 from: &self.run_start,
                 to: &self.aggregate.counters,
             },
+            trends: &self.trends,
+            pace: &self.pace,
             middle: None,
             previous: self.previous,
             whole_run: true,

@@ -99,6 +99,23 @@ impl View<'_> {
         let self_time = now.times.busy + aggregate.helpers;
         let busy_seconds = observed(seconds(self_time));
         let (inputs, outputs) = self.traffic().ports(position, aggregate);
+        let pace = &self.pace.operators[position];
+        let [rate_in] = self.rates(
+            position,
+            &pace.records_in,
+            [now.records_in],
+            [before.records_in],
+        );
+        let [rate_out] = self.rates(
+            position,
+            &pace.records_out,
+            [now.records_out],
+            [before.records_out],
+        );
+        let worker_trend = self.trend(
+            self.trends.workers(position),
+            self.trends.last_workers(position),
+        );
         let status = OperatorStatus {
             id: node.id.clone(),
             name: node.name.clone(),
@@ -121,7 +138,7 @@ impl View<'_> {
             mean_workers: (period.nanos() > 0.0).then(|| lived / period.nanos()),
             short_lived: short_tasks,
             workers_started_per_second: period.rate(now.starts, before.starts).and_then(observed),
-            worker_trend_per_second: None,
+            worker_trend_per_second: worker_trend.and_then(observed),
             started_by: aggregate
                 .started_by
                 .map(|other| self.topology.graph.operators[other].id.clone()),
@@ -145,14 +162,8 @@ impl View<'_> {
             records_out: aggregate.sent.records,
             bytes_in: aggregate.taken.bytes,
             bytes_out: aggregate.sent.bytes,
-            records_in_per_second: aggregate
-                .taken
-                .records
-                .and_then(|records| period.rate(records, before.records_in)),
-            records_out_per_second: aggregate
-                .sent
-                .records
-                .and_then(|records| period.rate(records, before.records_out)),
+            records_in_per_second: aggregate.taken.records.and(rate_in),
+            records_out_per_second: aggregate.sent.records.and(rate_out),
             busy: share(times.busy, lived),
             starved: share(times.starved(), lived),
             blocked: share(times.blocked, lived),
@@ -195,7 +206,7 @@ impl View<'_> {
                 .filter(|_| aggregate.knows_cpu)
                 .map(seconds),
             quiet_seconds: Some(seconds((period.to.at - aggregate.moved_at) as f64)),
-            typical_pause_seconds: None,
+            typical_pause_seconds: pace.pauses.typical_seconds(),
             silent_seconds: silent.filter(|_| !self.state.has_ended()),
             gauges: self.aggregate.details.gauges.of_operator(position),
             inputs,

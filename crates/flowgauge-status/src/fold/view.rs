@@ -7,8 +7,11 @@ use super::{
     heat,
     history::{Counters, Period},
     index::TopologyIndex,
+    pace::Pace,
     records::Traffic,
+    slow_rates::SlowRate,
     times::Times,
+    trends::Trends,
 };
 use crate::{model::*, settings::Settings};
 
@@ -18,6 +21,8 @@ pub(crate) struct View<'a> {
     pub(crate) topology: &'a TopologyIndex,
     pub(crate) aggregate: &'a Aggregate,
     pub(crate) period: Period<'a>,
+    pub(crate) trends: &'a Trends,
+    pub(crate) pace: &'a Pace,
     /// The counters nearest to the middle of the window, if a sample lies inside the window.
     pub(crate) middle: Option<&'a Counters>,
     /// The time of the sample before the newest.
@@ -32,6 +37,31 @@ impl<'a> View<'a> {
             topology: self.topology,
             links: &self.aggregate.links,
             counters: self.period.to,
+        }
+    }
+
+    /// The rates of totals that `operator` adds to: over the window, or longer if they are slow.
+    pub(crate) fn rates<const N: usize>(
+        &self,
+        operator: OperatorId,
+        slow: &SlowRate<N>,
+        now: [u64; N],
+        before: [u64; N],
+    ) -> [Option<f64>; N] {
+        let is_running = |state| state == State::Running;
+        let may_go_on =
+            || is_running(self.state) && is_running(self.aggregate.operators[operator].state);
+        match slow.rates(self.period.to.at, now) {
+            Some(rates) if !self.whole_run && may_go_on() => rates.map(Some),
+            _ => std::array::from_fn(|total| self.period.rate(now[total], before[total])),
+        }
+    }
+
+    /// A `live` trend as it is shown. A report has what was `left` at the end, over the run's length.
+    pub(crate) fn trend(&self, live: f64, left: u64) -> Option<f64> {
+        match self.whole_run && live > 0.0 {
+            true => self.period.rate(left, 0),
+            false => Some(live),
         }
     }
 

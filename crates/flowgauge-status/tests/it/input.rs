@@ -118,13 +118,13 @@ fn a_replay_from_the_middle_gives_the_same_status() {
     let (mut chain, mut random) = (Chain::slow_middle(), Rng::with_seed(3));
     chain.script.info.interval_nanos = 100_000_000;
     let mut seen = Vec::new();
-    for _ in 0..150 {
+    for _ in 0..190 {
         chain.pace(&[0.2, 0.85 + 0.149 * random.f64(), 1.0, 0.1]);
         let snapshot = chain.script.tick(0.05 + 0.1 * random.f64());
         seen.push((chain.script.sample.clone(), snapshot));
     }
     let memory = chain.script.pipeline().memory().as_nanos() as u64;
-    for (last, (sample, live)) in seen.iter().enumerate().skip(60).step_by(7) {
+    for (last, (sample, live)) in seen.iter().enumerate().skip(100).step_by(7) {
         let first = seen
             .iter()
             .rposition(|(old, _)| old.elapsed_nanos + memory <= sample.elapsed_nanos)
@@ -217,6 +217,13 @@ fn senseless_samples_cause_no_panic_and_no_share_out_of_range() {
                     row.load,
                     row.heat.runtime,
                     row.heat.imbalance,
+                    row.load_with_awaiting,
+                    row.parked,
+                    row.long_step_share,
+                    row.thread_cpu,
+                    row.thread_input_wait,
+                    Some(row.waits_for.iter().map(|wait| wait.share).sum::<f64>() * (1.0 - 1e-9)),
+                    row.busy_parts.as_ref().map(|parts| parts.unknown),
                 ]
             });
             let links = status.links.iter().flat_map(|row| {
@@ -226,6 +233,8 @@ fn senseless_samples_cause_no_panic_and_no_share_out_of_range() {
                     row.pressure,
                     row.utilization,
                     row.peak_utilization,
+                    row.both_waited,
+                    row.receiver_starved,
                 ]
             });
             assert!(

@@ -1,5 +1,6 @@
 //! The fold and the diagnosis, from samples to what a reader sees.
 
+mod causes;
 mod events;
 mod figures;
 mod forecasts;
@@ -8,6 +9,7 @@ mod input;
 mod manual;
 mod random_graphs;
 mod shapes;
+mod slow;
 mod stuck;
 mod verdicts;
 mod wild;

@@ -141,6 +141,23 @@ pub(crate) fn wild_sample(random: &mut Rng, topology: &Topology) -> Sample {
             counts: vec![wild(random), wild(random)],
             longest_nanos: wild(random),
         }),
+        waited_for: (0..random.u32(..12))
+            .map(|_| proto::WaitedFor {
+                operator: wild(random) as u32,
+                nanos: wild(random),
+            })
+            .collect(),
+        started_by: random.bool().then(|| wild(random) as u32),
+        pool: random.bool().then(|| wild(random) as u32),
+        thread_times: random.bool().then(|| proto::ThreadTimes {
+            computing_nanos: wild(random),
+            core_wait_nanos: wild(random),
+            sleeping_nanos: wild(random),
+            disk_nanos: wild(random),
+            network_nanos: wild(random),
+            parked_nanos: wild(random),
+        }),
+        thread_ids: vec![wild(random) as u32; random.usize(..70)],
         ..Default::default()
     };
     Sample {
@@ -158,6 +175,24 @@ pub(crate) fn wild_sample(random: &mut Rng, topology: &Topology) -> Sample {
             .channels
             .iter()
             .map(|_| wild_channel(random))
+            .collect(),
+        refusals: (0..random.u32(..5))
+            .map(|_| proto::Refusals {
+                channel: wild(random) as u32,
+                refused: wild(random),
+                dropped: wild(random),
+            })
+            .collect(),
+        pools: (0..random.u32(..3))
+            .map(|_| proto::PoolSample {
+                threads: wild(random) as u32,
+            })
+            .collect(),
+        lanes: (0..random.u32(..3))
+            .map(|_| proto::LaneSample {
+                cpu_nanos: random.bool().then(|| wild(random)),
+                input_wait_nanos: random.bool().then(|| wild(random)),
+            })
             .collect(),
         cpu: Some(proto::CpuSample {
             process_nanos: Some(wild(random)),

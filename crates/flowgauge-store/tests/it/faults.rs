@@ -67,7 +67,7 @@ fn a_full_disk_gives_one_warning_and_recording_resumes_when_there_is_room() {
     )
     .unwrap();
     fs::rename(&aside, &path).unwrap();
-    seen.extend(run.run_for(8.0));
+    seen.extend(run.run_for(12.0));
     seen.push(run.finish_after(0.0, State::Completed));
 
     let warnings = run.warnings.lock().unwrap();

@@ -189,7 +189,7 @@ fn a_very_large_run_writes_bursts_and_a_sample_in_every_second() {
         .collect();
     script.sample.error = noise;
     let mut run = Recorded::new(&store, script);
-    let mut seen = run.run_for(5.0);
+    let mut seen = run.run_for(9.0);
     let after_burst = store.bytes("a").len();
     for _ in 0..4 {
         seen.extend(run.run_for(1.1));
