@@ -23,3 +23,8 @@ test("shares, times and factors read as in the server's words", () => {
 test("a size that rounds up to a thousand takes the next unit", () => {
   assert.deepEqual([999, 999_400, 999_600].map(bytes), ["999 B", "999 kB", "1 MB"]);
 });
+
+test("a forecast that is a range gives its upper end as such", () => {
+  const figures = [4, 1].map((speedupAtLeast) => gain({ speedup: 4, speedupAtLeast })[0]);
+  assert.deepEqual(figures, ["4.0×", "Up to 4.0×"]);
+});

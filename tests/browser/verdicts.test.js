@@ -57,7 +57,7 @@ test("operators that must grow together are one change, to dismiss or to apply",
       { id: "score", cost: "25ms" },
     ]),
   );
-  await engine.until(({ suggestions, run }) => suggestions.length === 2 && run.elapsedSeconds > 3);
+  await engine.until(({ suggestions, run }) => suggestions.length === 1 && run.elapsedSeconds > 3);
   await engine.finish();
   const page = await open(t, engine.url);
   const ghosts = page.locator(".ghost", { hasText: /× together/ });

@@ -1,6 +1,6 @@
 //! A status in plain text: one line while the run goes on, and a page when it has ended.
 
-use flowgauge_report::report::Table;
+use flowgauge_report::report::{Table, time_split::LEAST_SHOWN};
 use flowgauge_status::numbers::{compact, count, duration, percent};
 use flowgauge_status::words::shorten;
 use flowgauge_status::{State, Status, VerdictKind};
@@ -76,7 +76,7 @@ pub(crate) fn closing(report: &Status) -> String {
 /// Warnings, suggestions and hints, the most pressing first.
 pub(crate) fn advice(status: &Status) -> impl Iterator<Item = &String> {
     let mut suggestions: Vec<_> = status.suggestions.iter().map(|it| &it.text).collect();
-    // Operators that must grow together each have a suggestion, with the same text.
+    // The engine that `watch` follows may repeat a joint suggestion for each of its operators.
     suggestions.dedup();
     status
         .warnings
@@ -87,10 +87,19 @@ pub(crate) fn advice(status: &Status) -> impl Iterator<Item = &String> {
 
 fn operators(report: &Status) -> Vec<String> {
     let heading = [
-        "operator", ">workers", ">in", ">out", ">busy", ">starved", ">blocked",
+        "operator",
+        ">workers",
+        ">in",
+        ">out",
+        ">busy",
+        ">starved",
+        ">blocked",
+        ">awaiting",
     ];
+    let any_awaits =
+        (report.operators.iter()).any(|operator| operator.awaiting >= Some(LEAST_SHOWN));
     table(
-        heading,
+        &heading[..if any_awaits { 8 } else { 7 }],
         &report.operators,
         |operator| operator.busiest_worker,
         |operator| {
@@ -102,30 +111,43 @@ fn operators(report: &Status) -> Vec<String> {
                 percent(operator.busy),
                 percent(operator.starved),
                 percent(operator.blocked),
+                percent(operator.awaiting),
             ]
         },
     )
 }
 
 fn links(report: &Status) -> Vec<String> {
+    let heading = [
+        "link",
+        ">records",
+        ">blocked",
+        ">credit used",
+        ">refused",
+        ">dropped",
+    ];
+    let any_refused = report.links.iter().any(|link| link.refused > Some(0));
     table(
-        ["link", ">records", ">blocked", ">credit used"],
+        &heading[..if any_refused { 6 } else { 4 }],
         &report.links,
-        |link| link.blocked,
+        |link| link.pressure,
         |link| {
             [
                 link.to_ref().to_string(),
                 count(link.records),
                 percent(link.blocked),
                 percent(link.utilization),
+                count(link.refused),
+                count(link.dropped),
             ]
         },
     )
 }
 
-/// If there are too many rows, those with the highest weight are kept.
+/// If there are too many rows, those with the highest weight are kept. Cells without a heading
+/// are left out.
 fn table<T, const N: usize>(
-    heading: [&str; N],
+    heading: &[&str],
     items: &[T],
     weight: impl Fn(&T) -> Option<f64>,
     cells: impl Fn(&T) -> [String; N],
@@ -139,7 +161,7 @@ fn table<T, const N: usize>(
         });
         listed.truncate(LISTED);
     }
-    let mut table = Table::new(heading);
+    let mut table = Table::new(heading.iter().copied());
     for item in listed {
         table.push(cells(item).map(|cell| shorten(&cell, LONGEST_CELL).into_owned()));
     }

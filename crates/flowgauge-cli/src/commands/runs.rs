@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use anyhow::Context;
 use bytesize::ByteSize;
 use flowgauge_report::report::Table;
+use flowgauge_status::VerdictKind;
 use flowgauge_status::numbers::{duration, rate};
 use flowgauge_status::words::shorten;
 use flowgauge_store::{Page, Query, Store, Summary};
@@ -200,6 +201,9 @@ fn show(store: &Store, page: &Page, is_filtered: bool) -> anyhow::Result<()> {
 
 fn cells(run: &Summary) -> [String; 8] {
     let verdict = match run.verdict.operators.join(", ") {
+        _ if run.verdict.kind == VerdictKind::None && !run.verdict.text.is_empty() => {
+            run.verdict.text.clone()
+        }
         named if named.is_empty() => run.verdict.kind.to_string(),
         named => format!("{}: {named}", run.verdict.kind),
     };

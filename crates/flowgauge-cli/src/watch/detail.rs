@@ -1,5 +1,6 @@
 //! All that the status says about one operator or one link.
 
+use flowgauge_report::report::time_split::{self, LEAST_SHOWN};
 use flowgauge_status::numbers::{compact, count, credit, duration, percent};
 use flowgauge_status::{LengthSummary, LinkStatus, OperatorStatus, Status};
 use ratatui::style::{Color, Stylize};
@@ -30,10 +31,16 @@ pub(super) fn operator(status: &Status, operator: &OperatorStatus) -> Vec<Line<'
         ("runnable", operator.runnable),
         ("paused", operator.paused),
     ] {
-        if value.is_some_and(|value| value >= 0.005) {
+        if value.is_some_and(|value| value >= LEAST_SHOWN) {
             lines.push(share(label, value, Color::Blue));
         }
     }
+    let busy_parts = operator.busy_parts.as_deref().map(time_split::busy_parts);
+    lines.extend(parts("busy with", busy_parts.into_iter().flatten()));
+    let awaited = time_split::awaited(operator, |id| {
+        status.operator(id).map_or(id, OperatorStatus::label)
+    });
+    lines.extend(parts("waits for", awaited));
     if operator.worker_busy.len() > 1 {
         const LEVELS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
         let levels = operator
@@ -73,14 +80,16 @@ pub(super) fn operator(status: &Status, operator: &OperatorStatus) -> Vec<Line<'
     let suggestions = status
         .suggestions
         .iter()
-        .filter(|it| it.operator == operator.id)
+        .filter(|it| it.operator == operator.id || it.together_with.contains_key(&operator.id))
         .map(|it| &it.text);
     let hints = status
         .hints
         .iter()
         .filter(|hint| hint.operator == operator.id)
         .map(|hint| &hint.text);
-    lines.extend(suggestions.chain(hints).map(|advice| bullet(advice)));
+    let mut advice: Vec<_> = suggestions.chain(hints).collect();
+    advice.dedup();
+    lines.extend(advice.into_iter().map(|advice| bullet(advice)));
     lines
 }
 
@@ -120,6 +129,12 @@ pub(super) fn link(status: &Status, link: &LinkStatus) -> Vec<Line<'static>> {
         field("records", flow(link.records, link.records_per_second)),
         field("waits", waits),
     ]);
+    if link.refused > Some(0) {
+        lines.extend([
+            field("refused", flow(link.refused, link.refused_per_second)),
+            field("dropped", flow(link.dropped, link.dropped_per_second)),
+        ]);
+    }
     let name = Some(link.to_ref());
     lines.extend(
         status
@@ -151,6 +166,21 @@ fn share(name: &str, value: Option<f64>, colour: Color) -> Line<'static> {
     std::iter::once(label(name))
         .chain(bar(value, BAR_LENGTH, colour))
         .collect()
+}
+
+/// A line for each part of a share that is worth showing. The first line has the label.
+fn parts<'a>(
+    name: &str,
+    parts: impl IntoIterator<Item = (&'a str, f64)>,
+) -> impl Iterator<Item = Line<'static>> {
+    let shown = parts.into_iter().filter(|(_, share)| *share >= LEAST_SHOWN);
+    let names = std::iter::once(name).chain(std::iter::repeat(""));
+    shown.zip(names).map(|((part, share), name)| {
+        field(
+            name,
+            format!("{:>4} {}", percent(Some(share)), one_line(part)),
+        )
+    })
 }
 
 fn flow(records: Option<u64>, rate: Option<f64>) -> String {

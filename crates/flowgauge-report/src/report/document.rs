@@ -97,7 +97,7 @@ impl Table {
         }
     }
 
-    /// Adds a row. Cells that it lacks are empty.
+    /// Adds a row. Cells that it lacks are empty, and those without a heading are left out.
     pub fn push(&mut self, cells: impl IntoIterator<Item = String>) {
         let mut row: Vec<String> = cells.into_iter().collect();
         row.resize(self.headings.len(), String::new());

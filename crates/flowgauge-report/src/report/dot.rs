@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use flowgauge_status::numbers::{count, duration, percent};
 use flowgauge_status::words::shorten;
-use flowgauge_status::{Graph, Status};
+use flowgauge_status::{Graph, Status, VerdictKind};
 
 use super::tree::{self, Node};
 use super::words::printable;
@@ -25,7 +25,10 @@ fn write_graph(dot: &mut String, status: &Status) -> std::fmt::Result {
     let named: HashSet<&str> = status.verdict.operators.iter().map(|id| &**id).collect();
     writeln!(dot, "digraph flowgauge {{")?;
     writeln!(dot, "  rankdir=LR; labelloc=t; fontname=Helvetica;")?;
-    let title = format!("{}: {}", status.run.name, status.verdict.kind);
+    let title = match (status.verdict.kind, status.verdict.text.as_str()) {
+        (VerdictKind::None, text) if !text.is_empty() => format!("{}: {text}", status.run.name),
+        (kind, _) => format!("{}: {kind}", status.run.name),
+    };
     writeln!(dot, "  label={};", label(&[&title]))?;
     writeln!(
         dot,

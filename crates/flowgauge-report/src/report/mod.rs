@@ -13,6 +13,7 @@ mod picture;
 mod read;
 #[cfg(test)]
 mod tests;
+pub mod time_split;
 mod tree;
 mod words;
 

@@ -1,10 +1,13 @@
 //! What the text formats of a report say, and in which order.
 
+use std::collections::HashMap;
+
 use flowgauge_status::numbers::{count, duration, percent, rate, timestamp};
 use flowgauge_status::words::shorten;
 use flowgauge_status::{Graph, OperatorStatus, Status};
 
 use super::document::{Document, Table};
+use super::time_split::{self, LEAST_SHOWN};
 use super::tree::{self, Node};
 
 /// Deeper rows are indented no further, so that the text stays linear in the size of the graph.
@@ -45,6 +48,7 @@ pub(super) fn opening(status: &Status) -> Document {
         .run
         .error
         .iter()
+        .filter(|error| !status.verdict.text.contains(error.as_str()))
         .map(|error| format!("Error: {error}"));
     let warnings = status
         .warnings
@@ -58,6 +62,8 @@ pub(super) fn opening(status: &Status) -> Document {
 pub(super) fn body(status: &Status) -> Document {
     let mut document = Document::default();
     document.table("Operators", operators(status));
+    document.table("Busy time", busy_time(status));
+    document.table("Awaiting", awaiting(status));
     document.table("Source lines", lines(status));
     document.table("Links", links(status));
     document.table("Gauges", gauges(status));
@@ -70,7 +76,7 @@ pub(super) fn body(status: &Status) -> Document {
     let mut suggestions: Vec<_> = suggestions
         .map(|suggestion| suggestion.text.clone())
         .collect();
-    // Operators that must grow together each have a suggestion, with the same text.
+    // A saved report may repeat a joint suggestion for each of its operators.
     suggestions.dedup();
     suggestions.retain(|text| !text.is_empty());
     document.list(Some("Suggestions"), suggestions);
@@ -111,7 +117,7 @@ fn describe_run(status: &Status) -> String {
 
 fn operators(status: &Status) -> Table {
     let is_used = |(position, (_, share)): &(usize, &Share)| {
-        let is_spent = |operator| share(operator).is_some_and(|share| share >= 0.005);
+        let is_spent = |operator| share(operator).is_some_and(|share| share >= LEAST_SHOWN);
         *position < 3 || status.operators.iter().any(is_spent)
     };
     let shares: Vec<&Share> = (SHARES.iter().enumerate().filter(is_used))
@@ -161,6 +167,48 @@ fn operators(status: &Status) -> Table {
     table
 }
 
+fn busy_time(status: &Status) -> Table {
+    let mut table = Table::new([
+        "Operator",
+        ">Busy",
+        ">Computing",
+        ">Core wait",
+        ">Sleeping",
+        ">Disk",
+        ">Network",
+        ">Unknown",
+    ]);
+    for operator in &status.operators {
+        if let Some(parts) = &operator.busy_parts
+            && operator.busy >= Some(LEAST_SHOWN)
+        {
+            let shares = time_split::busy_parts(parts).map(|(_, share)| percent(Some(share)));
+            table.push(
+                [operator.label().to_owned(), percent(operator.busy)]
+                    .into_iter()
+                    .chain(shares),
+            );
+        }
+    }
+    table
+}
+
+fn awaiting(status: &Status) -> Table {
+    let operators = status.operators.iter();
+    let labels: HashMap<&str, &str> = operators.map(|row| (&*row.id, row.label())).collect();
+    let mut table = Table::new(["Operator", "Waits for", ">Share"]);
+    for operator in &status.operators {
+        for (awaited, share) in time_split::awaited(operator, |id| labels.get(id).unwrap_or(&id)) {
+            table.push([
+                operator.label().to_owned(),
+                awaited.to_owned(),
+                percent(Some(share)),
+            ]);
+        }
+    }
+    table
+}
+
 fn lines(status: &Status) -> Table {
     let mut table = Table::new(["Line", ">Operators", ">Self"]);
     // A table of one source line, which declares every operator, would tell nothing.
@@ -193,7 +241,8 @@ fn gauges(status: &Status) -> Table {
 }
 
 fn links(status: &Status) -> Table {
-    let mut table = Table::new([
+    let any_refused = status.links.iter().any(|link| link.refused > Some(0));
+    let headings = [
         "Link",
         ">Records",
         ">Blocked",
@@ -202,8 +251,11 @@ fn links(status: &Status) -> Table {
         ">Longest wait",
         ">Channels",
         "Overloaded",
-    ]);
+    ];
+    let refusal_headings = [">Refused", ">Dropped"].into_iter().filter(|_| any_refused);
+    let mut table = Table::new(headings.into_iter().chain(refusal_headings));
     for link in &status.links {
+        // The table leaves out the cells for which it has no heading.
         table.push([
             link.to_ref().to_string(),
             count(link.records),
@@ -217,6 +269,8 @@ fn links(status: &Status) -> Table {
                 (false, 0) => "no".to_owned(),
                 (false, some) => format!("{some} of {}", link.channels),
             },
+            count(link.refused),
+            count(link.dropped),
         ]);
     }
     table

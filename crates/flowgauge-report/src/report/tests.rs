@@ -137,21 +137,26 @@ fn html_has_the_graph_and_loads_nothing() {
     }
 }
 
-#[test]
-fn deep_scopes_and_long_chains_stay_linear() {
-    const SIZE: usize = 5000;
+/// The length in each format of a chain in which every operator is one scope deeper.
+fn lengths_of_nested_chain(size: usize) -> [usize; 6] {
     let id = |number: usize| number.to_string();
     let status: Status = serde_json::from_value(json!({
-        "scopes": (0..SIZE).map(|n| json!({"id": id(n), "parent": n.checked_sub(1).map(id)})).collect::<Vec<_>>(),
-        "operators": (0..SIZE).map(|n| json!({"id": id(n), "scope": id(n), "busySeconds": 1})).collect::<Vec<_>>(),
-        "links": (1..SIZE).map(|n| json!({"source": id(n - 1), "target": id(n)})).collect::<Vec<_>>(),
+        "scopes": (0..size).map(|n| json!({"id": id(n), "parent": n.checked_sub(1).map(id)})).collect::<Vec<_>>(),
+        "operators": (0..size).map(|n| json!({"id": id(n), "scope": id(n), "busySeconds": 1})).collect::<Vec<_>>(),
+        "links": (1..size).map(|n| json!({"source": id(n - 1), "target": id(n)})).collect::<Vec<_>>(),
     }))
     .unwrap();
-    assert_eq!(Graph::of(&status).scopes[SIZE - 1].parent, Some(SIZE - 2));
+    assert_eq!(Graph::of(&status).scopes[size - 1].parent, Some(size - 2));
     let render_all = move || FORMATS.map(|format| format.render(&status).len());
     let small_stack = std::thread::Builder::new().stack_size(512 << 10);
-    for length in small_stack.spawn(render_all).unwrap().join().unwrap() {
-        assert!((SIZE..SIZE * 3000).contains(&length), "{length}");
+    small_stack.spawn(render_all).unwrap().join().unwrap()
+}
+
+#[test]
+fn deep_scopes_and_long_chains_stay_linear() {
+    let [half, whole] = [2500, 5000].map(lengths_of_nested_chain);
+    for (half, whole) in half.into_iter().zip(whole) {
+        assert!((5000..half * 21 / 10).contains(&whole), "{half} to {whole}");
     }
 }
 
@@ -259,4 +264,60 @@ fn what_is_not_a_report_is_refused_with_the_cause() {
             .to_string()
             .contains("line 1: this is not UTF-8")
     );
+}
+
+#[test]
+fn a_report_says_what_time_was_made_of_and_what_was_dropped() {
+    let status = serde_json::from_value(json!({
+        "run": {"state": "failed", "error": "out of disk"},
+        "verdict": {"kind": "none", "operators": ["2"], "text": "store failed: out of disk."},
+        "operators": [
+            {
+                "id": "1", "name": "parse", "busy": 0.3, "awaiting": 0.7, "parked": 0.1,
+                "busyParts": {"computing": 0.2, "coreWait": 0.04, "disk": 0.05, "unknown": 0.01},
+                "waitsFor": [{"operator": "2", "share": 0.3}, {"operator": "1", "share": 0.25}],
+            },
+            {"id": "2", "name": "store", "busy": 0.5, "awaiting": 0.5},
+        ],
+        "links": [{"source": "1", "target": "2", "refused": 4000, "dropped": 1000}],
+    }))
+    .unwrap();
+    let text = Format::Text.render(&status);
+    let lines: Vec<String> = (text.lines())
+        .map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "))
+        .collect();
+    let expected = "\
+BUSY TIME
+Operator Busy Computing Core wait Sleeping Disk Network Unknown
+parse 30% 20% 4% 0% 5% 0% 1%
+
+AWAITING
+Operator Waits for Share
+parse store 30%
+parse each other 25%
+parse an unknown thread 10%
+parse something unseen 5%
+
+LINKS";
+    assert!(lines.join("\n").contains(expected), "{text}");
+    assert!(
+        lines
+            .iter()
+            .any(|line| line.ends_with("Overloaded Refused Dropped")),
+        "{text}"
+    );
+    assert!(
+        lines.iter().any(|line| line.ends_with("no 4,000 1,000")),
+        "{text}"
+    );
+    for format in [Format::Text, Format::Markdown, Format::Dot] {
+        assert_eq!(
+            format
+                .render(&status)
+                .matches("store failed: out of disk")
+                .count(),
+            1
+        );
+    }
+    assert!(Format::Html.render(&status).contains("an unknown thread"));
 }

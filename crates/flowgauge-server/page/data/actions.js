@@ -103,18 +103,8 @@ export function activeSuggestions({ frame, settings }) {
 }
 
 /** @param {Suggestion} suggestion */
-export function dismiss(suggestion) {
-  const parts = state.frame?.suggestions.filter((other) => sameChange(suggestion, other)) ?? [];
-  saveSettings({ dismissed: [...state.settings.dismissed, ...parts.map(({ id }) => id)] });
-}
-
-/**
- * Operators that must grow together each have a suggestion, and those are one change.
- * @param {Suggestion} a
- * @param {Suggestion} b
- */
-export function sameChange(a, b) {
-  return a.id === b.id || (a.kind === b.kind && Object.hasOwn(a.togetherWith ?? {}, b.operator));
+export function dismiss({ id }) {
+  saveSettings({ dismissed: [...state.settings.dismissed, id] });
 }
 
 /**

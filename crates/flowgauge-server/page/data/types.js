@@ -41,7 +41,7 @@
  * @typedef {ShareName | HeatView | "state" | "workers" | "busiestWorker" | "recordsInPerSecond" | "recordsOutPerSecond"
  *   | "recordsIn" | "recordsOut" | "selfSeconds" | "inclusiveSeconds"} ItemColumn
  */
-/** @typedef {"pressure" | "blocked" | "overloaded" | "utilization" | "recordsPerSecond"} LinkColumn */
+/** @typedef {"pressure" | "blocked" | "overloaded" | "utilization" | "recordsPerSecond" | "refusedPerSecond" | "droppedPerSecond"} LinkColumn */
 
 /**
  * One moment of a run. Its columns are by position in the graph, with NaN for unknown.

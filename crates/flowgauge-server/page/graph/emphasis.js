@@ -1,7 +1,7 @@
 // What stands out on the stage whatever the layers: the verdicts, the selection and a search.
 
 import { state } from "../data/state.js";
-import { VICTIM, verdictStyle } from "../lib/words.js";
+import { VICTIM, runVerdictStyle, verdictStyle } from "../lib/words.js";
 import { matches } from "./search.js";
 
 /** @import { Box, Route } from "../data/graph.js" */
@@ -23,10 +23,14 @@ export function emphasisOf({ graph, frame, view }) {
   const named = new Map();
   const verdicts = [frame.verdict, ...frame.otherVerdicts];
   for (const verdict of verdicts) {
+    const style =
+      verdict === frame.verdict
+        ? runVerdictStyle(verdict.kind, frame.run.state)
+        : verdictStyle(verdict.kind);
     const boxes = verdict.operators.map((id) => graph.boxShowing(graph.operators.get(id)));
     const links = [...verdict.links, ...(verdict.cycle ?? []).map(({ link }) => link)];
     for (const shape of [...boxes, ...links.map((link) => graph.findRoute(link))]) {
-      if (shape && !named.has(shape)) named.set(shape, verdictStyle(verdict.kind));
+      if (shape && !named.has(shape)) named.set(shape, style);
     }
   }
   for (const id of verdicts.flatMap(({ victims }) => victims)) {

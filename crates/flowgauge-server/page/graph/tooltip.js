@@ -96,6 +96,8 @@ function ofLink({ graph, frame: { links }, ended, connected }, link) {
       ["Senders blocked", percent(links.blocked[link])],
       ["Credit in use", percent(links.utilization[link])],
       ["Records", rate(links.recordsPerSecond[link])],
+      links.refusedPerSecond[link] > 0 && ["Refused", rate(links.refusedPerSecond[link])],
+      links.droppedPerSecond[link] > 0 && ["Dropped", rate(links.droppedPerSecond[link])],
     ),
   ];
 }

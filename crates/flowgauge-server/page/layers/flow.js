@@ -10,8 +10,8 @@ import { entry } from "./legend.js";
 /** @import { Route } from "../data/graph.js" */
 /** @import { Scene } from "../data/scene.js" */
 
-/** In the column `overloaded`: waiting senders explain it. See `Overload` in src/page/frame.rs. */
-const BLOCKED = 1;
+/** What the numbers in the column `overloaded` mean. See `Overload` in src/page/frame.rs. */
+const OVERLOADS = [null, "blocked", "overloaded", "dropping", "refusing"];
 
 /** How a link is drawn at each tenth of pressure. None is left as the plain line that it is. */
 const STROKES = Array.from({ length: 11 }, (_, tenths) => {
@@ -72,7 +72,7 @@ export const flow = {
   name: "Flow control",
   key,
   legend: () => [
-    "Senders wait:",
+    "Senders wait or are refused:",
     entry(sample(0), "never"),
     entry(sample(5), "half"),
     entry(sample(10), "always"),
@@ -93,13 +93,19 @@ export const flow = {
     return STROKES[Math.round(scene.frame.links.pressure[leadingLink(scene, route)] * 10)] ?? null;
   },
   label(scene, route) {
-    const { overloaded, blocked, recordsPerSecond: rates } = scene.frame.links;
+    const { links } = scene.frame;
     const link = leadingLink(scene, route);
-    if (!showsPressure(scene) || link >= overloaded.length) return null;
-    if (overloaded[link]) {
-      const text = `${percent(blocked[link])} ${scene.ended ? "of run" : "blocked"}`;
-      return { text: overloaded[link] === BLOCKED ? text : "overloaded", strong: true };
+    if (!showsPressure(scene) || link >= links.overloaded.length) return null;
+    const overload = OVERLOADS[links.overloaded[link]];
+    if (overload === "blocked") {
+      return {
+        text: `${percent(links.blocked[link])} ${scene.ended ? "of run" : "blocked"}`,
+        strong: true,
+      };
     }
-    return scene.settings.allLabels ? { text: rate(rates[link]), strong: false } : null;
+    if (overload) return { text: overload, strong: true };
+    return scene.settings.allLabels
+      ? { text: rate(links.recordsPerSecond[link]), strong: false }
+      : null;
   },
 };

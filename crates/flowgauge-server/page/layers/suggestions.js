@@ -25,6 +25,14 @@ export function isJoint({ togetherWith = {} }) {
   return Object.keys(togetherWith).length > 0;
 }
 
+/**
+ * The operators that a suggestion is about, each with the workers that it would get.
+ * @param {Suggestion} suggestion
+ */
+export function workersOf({ operator, workers, togetherWith = {} }) {
+  return new Map([[operator, workers], ...Object.entries(togetherWith)]);
+}
+
 /** @param {Suggestion} suggestion */
 function forecastOf(suggestion) {
   if (!known(suggestion.speedup)) return null;
@@ -68,8 +76,15 @@ function placeOf({ graph }, { operator, link }) {
 function overlay(scene) {
   /** @type {{ x: number, y: number }[]} */
   const taken = [];
-  return activeSuggestions(scene).map((suggestion) => {
-    const place = placeOf(scene, suggestion);
+  // A joint suggestion has a node under each of its operators, and any of them acts for the whole.
+  const nodes = activeSuggestions(scene).flatMap((suggestion) =>
+    [...workersOf(suggestion)].map(([operator, workers]) => ({
+      suggestion,
+      part: { ...suggestion, operator, workers },
+    })),
+  );
+  return nodes.map(({ suggestion, part }) => {
+    const place = placeOf(scene, part);
     if (!place) return null;
     while (
       taken.some(({ x, y }) => Math.abs(x - place.x) < GHOST_WIDTH && Math.abs(y - place.y) < 50)
@@ -82,13 +97,15 @@ function overlay(scene) {
     const style = { translate: `${place.x}px ${place.y}px`, "--stem": `${place.stem}px` };
     return h(
       "div",
-      { key: id, class: "ghost", role: "group", "aria-label": text, title: text, style },
-      h(
-        "span",
-        { class: "ghost-text" },
-        h("b", {}, suggestionTitle(suggestion)),
-        forecastOf(suggestion),
-      ),
+      {
+        key: `${id} ${part.operator}`,
+        class: "ghost",
+        role: "group",
+        "aria-label": text,
+        title: text,
+        style,
+      },
+      h("span", { class: "ghost-text" }, h("b", {}, suggestionTitle(part)), forecastOf(suggestion)),
       applyButton(scene, suggestion),
       dismissButton(suggestion),
     );

@@ -87,13 +87,15 @@ export function clock(seconds) {
 
 /**
  * A forecast, as a figure and the words after it. The server decides what counts as no gain.
- * @param {{ speedup?: Figure, noGain?: boolean }} forecast
+ * `speedup` is the upper end of a range if the gain depends on waits that cannot be seen.
+ * @param {{ speedup?: Figure, speedupAtLeast?: Figure, noGain?: boolean }} forecast
  */
-export function gain({ speedup, noGain }) {
+export function gain({ speedup, speedupAtLeast, noGain }) {
   if (!known(speedup)) return [UNKNOWN, ""];
   if (noGain) return ["No faster", ""];
   const figure = speedup >= 9.95 ? exact(Math.round(speedup)) : fixed(speedup, speedup < 1 ? 2 : 1);
-  return [`${figure}×`, "as fast"];
+  const isRange = known(speedupAtLeast) && speedupAtLeast < speedup;
+  return [`${isRange ? "Up to " : ""}${figure}×`, "as fast"];
 }
 
 /**

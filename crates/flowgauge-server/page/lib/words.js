@@ -22,7 +22,7 @@ export const SHARES = /** @type {const} */ ([
   { id: "busy", meaning: "working", gist: "" },
   { id: "blocked", meaning: "waiting for room downstream", gist: "output full" },
   { id: "starved", meaning: "waiting for input", gist: "no input" },
-  { id: "awaiting", meaning: "waiting on something outside", gist: "outside" },
+  { id: "awaiting", meaning: "waiting for a reply or a lock", gist: "reply or lock" },
   { id: "runnable", meaning: "waiting for a thread", gist: "no thread" },
   { id: "paused", meaning: "held by the user", gist: "" },
 ]);
@@ -49,6 +49,18 @@ export function hintTitle(rule) {
 /** @param {VerdictKind} kind */
 export function verdictStyle(kind) {
   return VERDICTS[kind] ?? VERDICTS.none;
+}
+
+/** @type {typeof VICTIM} */
+const FAILURE = { name: "Failed", icon: "alert", tone: "danger" };
+
+/**
+ * The style of a run's own verdict. That of a failed run has no kind, and is about the failure.
+ * @param {Parameters<typeof verdictStyle>[0]} kind
+ * @param {string} state
+ */
+export function runVerdictStyle(kind, state) {
+  return kind === "none" && state === "failed" ? FAILURE : verdictStyle(kind);
 }
 
 /** @param {string} state */

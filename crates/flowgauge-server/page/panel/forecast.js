@@ -2,12 +2,12 @@
 
 import { Remote, address } from "../data/api.js";
 import { changed, state } from "../data/state.js";
-import { applyButton } from "../layers/suggestions.js";
+import { applyButton, workersOf } from "../layers/suggestions.js";
 import { classes, h } from "../lib/dom.js";
 import { capitalized, plural } from "../lib/format.js";
 import { gainHeading, section } from "./parts.js";
 
-/** @type {Remote<{ speedup: number, noGain: boolean, text: string, change: { workers: Record<string, number> } }>} */
+/** @type {Remote<{ speedup: number, speedupAtLeast: number, noGain: boolean, text: string, change: { workers: Record<string, number> } }>} */
 const forecasts = new Remote();
 let chosen = { subject: "", workers: 0 };
 
@@ -26,7 +26,7 @@ export function forecastSection(scene, { id, workers: present, parallelizable })
   }
   const { run, suggestions } = scene.frame;
   const subject = `${run.id} ${id}`;
-  const suggested = suggestions.find((item) => item.operator === id && item.workers)?.workers ?? 0;
+  const suggested = suggestions.map((item) => workersOf(item).get(id)).find(Boolean) ?? 0;
   const workers =
     chosen.subject === subject ? chosen.workers : suggested || Math.max(1, 2 * present);
   const url = address("forecast", { run: run.id, at: scene.view.at, operator: id, workers });

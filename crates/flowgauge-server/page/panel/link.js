@@ -54,6 +54,7 @@ export function linkPanel(scene, selected) {
           ["Credit in use", change.utilization, percent],
         ),
       ),
+    refusals(scene, link),
     credit(scene, link),
     section(
       "Waits",
@@ -81,6 +82,28 @@ export function linkPanel(scene, selected) {
       ),
     ),
   ];
+}
+
+/**
+ * @param {Scene} scene
+ * @param {LinkFigures} link
+ */
+function refusals(scene, link) {
+  if (!link.refused) return null;
+  return section(
+    "Sends that found no room",
+    period(scene),
+    figures(
+      ["", "Rate", "Total"],
+      ["Refused", rate(link.refusedPerSecond), exact(link.refused)],
+      ["Dropped", rate(link.droppedPerSecond), exact(link.dropped)],
+    ),
+    h(
+      "p",
+      { class: "note" },
+      "Each retry is refused again. A message is dropped once its sender gives up.",
+    ),
+  );
 }
 
 /**

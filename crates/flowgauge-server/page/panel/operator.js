@@ -4,7 +4,7 @@ import { activeSuggestions } from "../data/actions.js";
 import { changeChip, changeOf } from "../layers/change.js";
 import { entry, swatch } from "../layers/legend.js";
 import { splitBar, stateBadge } from "../layers/status.js";
-import { isJoint } from "../layers/suggestions.js";
+import { isJoint, workersOf } from "../layers/suggestions.js";
 import { h } from "../lib/dom.js";
 import {
   bytes,
@@ -24,6 +24,7 @@ import { hintList } from "./hints.js";
 import { placeOf } from "./lines.js";
 import { suggestionCard } from "./overview.js";
 import { differences, facts, figures, linkButton, panelHead, period, section } from "./parts.js";
+import { awaited, busyParts } from "./time.js";
 
 /** @import { Scene } from "../data/scene.js" */
 /** @import { Detail, Lengths, OperatorFigures, Shares } from "../data/types.js" */
@@ -54,7 +55,7 @@ export function operatorPanel(scene, item) {
   // The slider stands for a suggestion that changes only this operator's workers.
   const suggestions = activeSuggestions(scene).filter(
     (suggestion) =>
-      suggestion.operator === operator.id &&
+      workersOf(suggestion).has(operator.id) &&
       (suggestion.kind !== "BUMP_WORKERS" || isJoint(suggestion)),
   );
   return [
@@ -64,6 +65,8 @@ export function operatorPanel(scene, item) {
     ]),
     comparison(scene, item),
     timeSplit(scene, operator),
+    busyParts(scene, operator),
+    awaited(scene, operator),
     workers > 1 && workerList(operator, detail),
     suggestions.length > 0 &&
       section(
@@ -198,6 +201,7 @@ function work(operator, sends) {
       ],
       [`Time per record ${sends ? "sent" : "taken"}`, duration(operator.secondsPerRecord)],
       known(operator.cpuSeconds) && ["Processor time", duration(operator.cpuSeconds)],
+      operator.threadIds.length > 0 && ["Thread ids", operator.threadIds.join(", ")],
     ),
     rows.some(Boolean) && figures(["", "Median", "99%", "Longest"], ...rows),
   );

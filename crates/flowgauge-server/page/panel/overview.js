@@ -1,6 +1,6 @@
 // The panel while nothing is selected: what would help, why, and the run's own figures.
 
-import { activeSuggestions, sameChange, showVerdict } from "../data/actions.js";
+import { activeSuggestions, showVerdict } from "../data/actions.js";
 import { applyButton, dismissButton, suggestionTitle } from "../layers/suggestions.js";
 import { h } from "../lib/dom.js";
 import { compact, date, duration, exact, known } from "../lib/format.js";
@@ -35,9 +35,7 @@ const SHARE_COLORS = {
 export function overview(scene) {
   const { graph, frame, changes } = scene;
   const { verdict, otherVerdicts, hints, hintCount } = frame;
-  const suggestions = activeSuggestions(scene).filter(
-    (suggestion, _, all) => all.find((other) => sameChange(other, suggestion)) === suggestion,
-  );
+  const suggestions = activeSuggestions(scene);
   const evidence = verdict.evidence ?? [];
   return [
     h("h2", { class: "visually-hidden" }, "Overview"),

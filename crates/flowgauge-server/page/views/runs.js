@@ -8,7 +8,7 @@ import { stateBadge } from "../layers/status.js";
 import { byId, h, render } from "../lib/dom.js";
 import { capitalized, date, duration, rate } from "../lib/format.js";
 import { icon, iconButton } from "../lib/icons.js";
-import { STATES, hasEnded, verdictStyle } from "../lib/words.js";
+import { STATES, hasEnded, runVerdictStyle } from "../lib/words.js";
 
 /** @import { RunRow } from "../data/types.js" */
 
@@ -187,7 +187,8 @@ function runTable(rows) {
 /** @param {RunRow} run */
 function runRow(run) {
   const shown = run.id === state.frame?.run.id;
-  const { name, tone } = verdictStyle(run.verdict.kind);
+  const { name, tone } = runVerdictStyle(run.verdict.kind, run.state);
+  const { kind, text, operators } = run.verdict;
   const labels = Object.entries(run.labels).map(([key, value]) => `${key}=${value}`);
   const open = () => {
     dialog.close();
@@ -212,9 +213,9 @@ function runRow(run) {
     h("td", {}, rate(run.recordsPerSecond)),
     h(
       "td",
-      { title: run.verdict.text },
+      { title: text },
       h("b", { "data-tone": tone }, name),
-      h("span", { class: "note" }, run.verdict.operators.slice(0, 3).join(", ")),
+      h("span", { class: "note" }, kind === "none" ? text : operators.slice(0, 3).join(", ")),
     ),
     h(
       "td",

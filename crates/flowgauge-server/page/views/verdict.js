@@ -4,7 +4,7 @@ import { showVerdict } from "../data/actions.js";
 import { byId, classes, h, render } from "../lib/dom.js";
 import { compact } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
-import { verdictStyle } from "../lib/words.js";
+import { runVerdictStyle } from "../lib/words.js";
 import { period } from "../panel/parts.js";
 
 /** A longer one is set smaller and wraps, so that its end is not cut off. */
@@ -16,7 +16,7 @@ let announced = "";
 export function drawVerdict(scene) {
   const { graph } = scene;
   const { verdict, run } = scene.frame;
-  const style = verdictStyle(verdict.kind);
+  const style = runVerdictStyle(verdict.kind, run.state);
   const names = verdict.operators.slice(0, 8).map((id) => graph.nameOf(id));
   const ends = (names.length ? [] : verdict.links.slice(0, 4))
     .flatMap(({ source, target }) => [source, target])

@@ -85,6 +85,7 @@ const FILES: &[(&str, &str)] = files![
     "panel/overview.js",
     "panel/parts.js",
     "panel/scope.js",
+    "panel/time.js",
     "views/columns.js",
     "views/header.js",
     "views/menu.js",

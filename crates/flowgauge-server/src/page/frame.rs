@@ -69,6 +69,8 @@ const LINK_COLUMNS: &[(&str, Figure<LinkStatus>)] = &[
     ("overloaded", |row| Some((overload(row) as u8).into())),
     ("utilization", |row| row.utilization),
     ("recordsPerSecond", |row| row.records_per_second),
+    ("refusedPerSecond", |row| row.refused_per_second),
+    ("droppedPerSecond", |row| row.dropped_per_second),
 ];
 
 /// How a link is labelled. page/layers/flow.js has the same numbers.
@@ -78,12 +80,18 @@ enum Overload {
     Blocked = 1,
     /// The engine has flagged the link, and its senders are seen to wait little or not at all.
     Flagged = 2,
+    /// Senders give up on messages.
+    Dropping = 3,
+    /// Sends fail, and their senders try again.
+    Refusing = 4,
 }
 
 fn overload(link: &LinkStatus) -> Overload {
     match link.blocked.zip(link.pressure) {
         _ if !link.overloaded => Overload::None,
+        _ if link.dropped_per_second > Some(0.0) => Overload::Dropping,
         Some((blocked, pressure)) if blocked >= pressure / 2.0 => Overload::Blocked,
+        _ if link.refused_per_second > Some(0.0) => Overload::Refusing,
         _ => Overload::Flagged,
     }
 }

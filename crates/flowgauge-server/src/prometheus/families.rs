@@ -153,6 +153,16 @@ pub(super) const LINK: &[Metric<LinkStatus>] = &[
     metric("flowgauge_link_bytes_total", "Bytes sent.", |row| {
         count(row.bytes)
     }),
+    metric(
+        "flowgauge_link_refused_total",
+        "Sends that failed because the channel was full, retries included.",
+        |row| count(row.refused),
+    ),
+    metric(
+        "flowgauge_link_dropped_total",
+        "Refused messages that their sender gave up on.",
+        |row| count(row.dropped),
+    ),
 ];
 
 /// These carry the link's unit as a label.

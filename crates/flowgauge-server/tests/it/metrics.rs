@@ -2,6 +2,8 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
+use flowgauge_status::testing::Script;
+
 use crate::support::{Run, Served};
 
 /// Each series with its value. No series may come twice.
@@ -158,4 +160,23 @@ fn the_server_and_the_sampler_report_their_own_cost() {
         assert_eq!(series.get(name), Some(&value), "{name}");
     }
     assert!(!series.keys().any(|name| name.contains("made-up")));
+}
+
+#[test]
+fn refused_and_dropped_sends_are_counters() {
+    let mut script = Script::new("feed");
+    let (listen, store) = (script.stage("listen"), script.stage("store"));
+    let channel = script.connect(listen, store, 8);
+    script.refuse(channel, 40.0, 10.0);
+    let served = Served::new();
+    served.hub.publish(script.tick(1.0));
+    let series = scrape(&served, "");
+    let value = |name: &str| {
+        series
+            .iter()
+            .find(|(key, _)| key.starts_with(name))
+            .map(|(_, value)| *value)
+    };
+    assert_eq!(value("flowgauge_link_refused_total{"), Some(40.0));
+    assert_eq!(value("flowgauge_link_dropped_total{"), Some(10.0));
 }

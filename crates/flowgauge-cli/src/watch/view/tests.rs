@@ -146,3 +146,31 @@ fn a_change_of_several_operators_is_advised_once() {
     let screen = screen(&mut watching(status, &[]), 80, 30);
     assert_eq!(screen.matches("grow both").count(), 1, "{screen}");
 }
+
+#[test]
+fn the_detail_says_what_time_was_made_of_and_what_was_dropped() {
+    let status: Status = serde_json::from_value(json!({
+        "operators": [
+            {
+                "id": "parse", "busy": 0.3, "awaiting": 0.7,
+                "busyParts": { "computing": 0.25, "disk": 0.05 },
+                "waitsFor": [{ "operator": "7", "share": 0.7 }],
+            },
+            { "id": "7", "name": "store" },
+        ],
+        "links": [{ "source": "parse", "target": "7", "refused": 4000, "dropped": 1000, "droppedPerSecond": 250.0 }],
+        "suggestions": [{ "operator": "7", "togetherWith": { "parse": 2 }, "text": "Grow both." }],
+    }))
+    .unwrap();
+    let lines = detail::operator(&status, &status.operators[0])
+        .into_iter()
+        .chain(detail::link(&status, &status.links[0]));
+    let text: String = lines.map(|line| format!("{line}\n")).collect();
+    for expected in [
+        "busy with    25% computing\n              5% disk\nwaits for    70% store\nrecords in",
+        "• Grow both.",
+        "dropped     1,000, 250 per second",
+    ] {
+        assert!(text.contains(expected), "{expected} is not in\n{text}");
+    }
+}

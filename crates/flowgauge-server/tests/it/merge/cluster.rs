@@ -13,6 +13,9 @@ use flowgauge_status::{
 const STEP: Duration = Duration::from_millis(10);
 const STEPS: u32 = 25;
 
+/// Sets the fields of each sample that a script does not have, given the seconds since it began.
+type Fill = Box<dyn Fn(&mut Sample, f64)>;
+
 pub(super) struct Process {
     pub(super) script: Script,
     pub(super) hello: Hello,
@@ -21,8 +24,7 @@ pub(super) struct Process {
     /// While false, it goes on and sends nothing.
     pub(super) sends: bool,
     pub(super) lives: bool,
-    /// Sets the fields of each sample that a script does not have, given the seconds since it began.
-    pub(super) fill: Box<dyn Fn(&mut Sample, f64)>,
+    pub(super) fill: Fill,
     pub(super) member: Option<Member>,
     age: u32,
 }
