@@ -12,7 +12,7 @@ use crate::switch::lock;
 
 /// The shares of a core, for the questions of samples and in all. The promise is 0.5%.
 const FOR_SAMPLES: f64 = 0.002;
-const IN_ALL: f64 = 0.0042;
+const IN_ALL: f64 = 0.0038;
 /// The most unused time that is saved up, in seconds. It lets a new run's first samples ask every thread.
 const BURST: f64 = 0.004;
 
