@@ -5,7 +5,7 @@ use std::rc::{Rc, Weak};
 use std::time::Duration;
 
 use differential_dataflow::logging::{DifferentialEvent, DifferentialEventBuilder};
-use flowgauge::{Combine, Gauge};
+use flowgauge::{Combine, Credit, Gauge, Unit};
 use timely::logging_core::Logger;
 use timely::worker::Worker;
 
@@ -13,6 +13,9 @@ use crate::logs::{self, Tees};
 use crate::record::Recorder;
 
 pub(crate) const LOG: &str = "differential/arrange";
+
+/// With this many clones of traces between two flushes, the imports among them get no link.
+const MAX_CLONES: usize = 65_536;
 
 const RECORDS: usize = 0;
 const SHARES: usize = 1;
@@ -46,6 +49,8 @@ struct Arrangements {
     changed: Vec<usize>,
     /// The length of the list at which those that are gone are next swept out.
     sweep_at: usize,
+    /// When each trace was cloned since the last flush, and the identifier of its arrangement.
+    clones: Vec<(Duration, usize)>,
 }
 
 /// Adds the program's own readers to the log.
@@ -82,7 +87,7 @@ pub(crate) fn follow(
     let (tees, _) = logs::listen(worker, LOG.into(), move |_, events| match events {
         Some(events) => events
             .iter()
-            .for_each(|(_, event)| arrangements.count(event)),
+            .for_each(|(at, event)| arrangements.count(*at, event)),
         // Publish only at a flush, since a merge subtracts its inputs before it adds its output.
         None if arrangements.changed.is_empty() => {}
         None => {
@@ -100,7 +105,7 @@ pub(crate) fn follow(
 
 impl Arrangements {
     #[inline]
-    fn count(&mut self, event: &DifferentialEvent) {
+    fn count(&mut self, at: Duration, event: &DifferentialEvent) {
         match event {
             DifferentialEvent::Batch(batch) => {
                 self.add(batch.operator, RECORDS, batch.length as i64)
@@ -117,6 +122,9 @@ impl Arrangements {
             DifferentialEvent::TraceShare(share) => {
                 self.add(share.operator, SHARES, share.diff as i64);
                 self.add(share.operator, RECORDS, 0);
+                if share.diff > 0 && self.clones.len() < MAX_CLONES {
+                    self.clones.push((at, share.operator));
+                }
             }
             DifferentialEvent::Batcher(batcher) => {
                 self.add(batcher.operator, PENDING, batcher.records_diff as i64)
@@ -158,7 +166,23 @@ impl Arrangements {
         &mut self.list[self.recent]
     }
 
+    /// Links each new import to the arrangement that it replays. timely does not see the batches on that way.
+    fn link_imports(&mut self, recorder: &mut Recorder) {
+        let imports = std::mem::take(&mut recorder.new_imports);
+        let imports = imports.iter().filter(|_| self.clones.len() < MAX_CLONES);
+        for (arrangement, import) in imports.flat_map(|imports| imports.sources(&self.clones)) {
+            let source = recorder.dataflows.operator(arrangement).cloned();
+            if let Some((source, target)) = source.zip(recorder.dataflows.operator(import)) {
+                let link = recorder.computation.shared().run.link(&source, target);
+                link.source_port(0)
+                    .declare(Credit::unbounded(Unit::Messages));
+            }
+        }
+        self.clones.clear();
+    }
+
     fn publish(&mut self, recorder: &mut Recorder) {
+        self.link_imports(recorder);
         let worker = recorder.heartbeat.worker as u32;
         while let Some(identifier) = self.changed.pop() {
             let arrangement = self.find(identifier);

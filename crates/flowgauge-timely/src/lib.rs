@@ -43,7 +43,7 @@
 //! | `lines`, `watch` | Source lines, and the watcher |
 //! | `shared` | What the workers and the watcher share |
 //! | `frontier`, `heartbeat` | Who holds the frontier, and when each worker last reported |
-//! | `graph` | A dataflow's operators in the run |
+//! | `graph`, `imports` | A dataflow's operators in the run, and the traces that it imports |
 //! | `plan`, `logs` | A dataflow's shape, and listening to a log |
 
 #[cfg(feature = "differential")]
@@ -53,6 +53,8 @@ mod computation;
 mod frontier;
 mod graph;
 mod heartbeat;
+#[cfg(feature = "differential")]
+mod imports;
 mod lines;
 mod logs;
 mod plan;

@@ -7,6 +7,7 @@ use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
+use std::time::Duration;
 
 use timely::logging::{ChannelsEvent, OperatesEvent};
 
@@ -20,12 +21,16 @@ const MAX_SHAPES: usize = 20_000;
 pub(crate) struct PlanBuilder {
     pub(crate) operators: Vec<OperatesEvent>,
     pub(crate) channels: Vec<ChannelsEvent>,
+    pub(crate) channel_times: Vec<(usize, Duration)>,
 }
 
 pub(crate) struct Plan {
     /// By address, so that the root is first and a scope comes before what it holds.
     pub(crate) nodes: Vec<Node>,
     pub(crate) edges: Vec<Edge>,
+    /// Each channel's identifier, in order, and the log's time at which the channel was built.
+    #[cfg_attr(not(feature = "differential"), allow(dead_code))]
+    pub(crate) channel_times: Vec<(usize, Duration)>,
 }
 
 /// An operator or a scope. Other nodes are named by their positions in the plan.
@@ -41,6 +46,8 @@ pub(crate) struct Node {
     /// The edges that begin here.
     pub(crate) outputs: Vec<usize>,
     pub(crate) has_inputs: bool,
+    /// Whether it replays an arrangement of another dataflow. It has no input, but is no source.
+    pub(crate) is_import: bool,
 }
 
 /// A place in the user's source. It displays as `bfs.rs:16`.
@@ -165,7 +172,19 @@ impl PlanBuilder {
             nodes[edge.source].outputs.push(position);
             nodes[edge.target].has_inputs = true;
         }
-        (Plan { nodes, edges }, channels)
+        for edge in edges.iter().filter(|edge| edge.arranged) {
+            nodes[edge.source].is_import = !nodes[edge.source].has_inputs;
+        }
+        let mut channel_times = self.channel_times;
+        channel_times.sort_unstable();
+        (
+            Plan {
+                nodes,
+                edges,
+                channel_times,
+            },
+            channels,
+        )
     }
 }
 

@@ -57,7 +57,7 @@ impl Dataflow {
             .zip(&graph.operators)
             .zip(&mut *shared_workers)
         {
-            let is_source = !node.is_scope && !node.has_inputs;
+            let is_source = !node.is_scope && !node.has_inputs && !node.is_import;
             let instance = Instance::new(operator, is_source, (index, lane), existing);
             if node.is_scope {
                 dataflow.put(node.identifier, Item::Scope(Some(instance), Box::default()));

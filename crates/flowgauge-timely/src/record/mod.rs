@@ -25,6 +25,8 @@ use self::dataflows::Dataflow;
 pub(crate) use self::dataflows::Dataflows;
 use self::input_waits::InputWaits;
 use crate::heartbeat::Heartbeat;
+#[cfg(feature = "differential")]
+use crate::imports::Imports;
 use crate::lines::Lines;
 use crate::plan::{Numbering, PlanBuilder};
 use crate::shared::Locality;
@@ -35,6 +37,10 @@ const MAX_LAG_IN_A_STEP: Duration = Duration::from_millis(5);
 /// A worker that has not attached by this time in the log is taken to be in another process.
 const LOCALITY_TIMEOUT: Duration = Duration::from_secs(2);
 
+/// The imports that wait for differential's log. It takes them at once, unless the program has replaced it.
+#[cfg(feature = "differential")]
+const MAX_NEW_IMPORTS: usize = 1024;
+
 const NO_DATAFLOW_SEEN: &str = "A timely worker's log ended before any dataflow was built. If the program \
     inserts a \"timely\" logger after `attach`, that replaces flowgauge's: give its closure to `tee` instead.";
 
@@ -42,8 +48,7 @@ pub(crate) struct Recorder {
     pub(crate) dataflows: Dataflows,
     call_stack: CallStack,
     call_buffer: CallBuffer,
-    /// `None` if the computation has one worker, which never waits for other workers.
-    input_waits: Option<InputWaits>,
+    input_waits: InputWaits,
     clock: LogClock,
     /// The log's time up to which everything has been reported.
     published: Duration,
@@ -56,6 +61,9 @@ pub(crate) struct Recorder {
     first_dataflow: usize,
     has_seen_a_dataflow: bool,
     numbering: Numbering,
+    /// Imported traces that have yet to be linked to their arrangements.
+    #[cfg(feature = "differential")]
+    pub(crate) new_imports: Vec<Imports>,
     lines: Lines,
     lane: Lane,
     pub(crate) heartbeat: Arc<Heartbeat>,
@@ -71,15 +79,13 @@ impl Recorder {
         first_dataflow: usize,
     ) -> Self {
         let lane = computation.shared().run.thread_lane();
-        let input_waits = (computation.shared().peers() > 1).then(|| {
-            lane.add_input_wait(Duration::ZERO);
-            InputWaits::default()
-        });
+        // This says that the lane's waits for input are counted.
+        lane.add_input_wait(Duration::ZERO);
         Self {
             dataflows: Dataflows::default(),
             call_stack: CallStack::default(),
             call_buffer: CallBuffer::default(),
-            input_waits,
+            input_waits: InputWaits::new(computation.shared().peers()),
             clock: LogClock::new(&lane, heartbeat.timer.elapsed()),
             published: Duration::ZERO,
             parked: false,
@@ -88,6 +94,8 @@ impl Recorder {
             first_dataflow,
             has_seen_a_dataflow: false,
             numbering: Numbering::default(),
+            #[cfg(feature = "differential")]
+            new_imports: Vec::new(),
             lines,
             lane,
             heartbeat,
@@ -118,7 +126,7 @@ impl Recorder {
         let is_flush = events.is_none();
         if is_flush
             && self.call_stack.innermost().is_none()
-            && let Some(wait) = self.input_waits.as_mut().and_then(InputWaits::end_step)
+            && let Some(wait) = self.input_waits.end_step()
         {
             self.lane.add_input_wait(wait);
         }
@@ -136,11 +144,9 @@ impl Recorder {
 
     #[inline]
     fn start(&mut self, identifier: usize, at: Duration) {
-        if let Some(input_waits) = &mut self.input_waits {
-            input_waits.enter(at);
-            if self.dataflows.is_source(identifier) {
-                input_waits.note_input();
-            }
+        self.input_waits.enter(at);
+        if !self.input_waits.has_input() && self.dataflows.is_source(identifier) {
+            self.input_waits.note_input();
         }
         self.call_stack.start(identifier, at);
     }
@@ -150,10 +156,8 @@ impl Recorder {
         let (call_buffer, dataflows) = (&mut self.call_buffer, &mut self.dataflows);
         self.call_stack
             .stop(identifier, at, call_buffer, dataflows, self.clock);
-        if let Some(input_waits) = &mut self.input_waits
-            && self.call_stack.innermost().is_none()
-        {
-            input_waits.leave(at);
+        if self.call_stack.innermost().is_none() {
+            self.input_waits.leave(at);
         }
     }
 
@@ -172,6 +176,7 @@ impl Recorder {
             TimelyEvent::Channels(channel) => {
                 if let Some(builder) = self.builder(&channel.scope_addr) {
                     builder.channels.push(channel.clone());
+                    builder.channel_times.push((channel.id, at));
                 }
             }
             TimelyEvent::Operates(operator) => return self.add(operator),
@@ -201,6 +206,10 @@ impl Recorder {
         };
         let shared = self.computation.shared();
         let (mut plan, channels) = builder.finish();
+        #[cfg(feature = "differential")]
+        if self.new_imports.len() < MAX_NEW_IMPORTS {
+            self.new_imports.extend(Imports::of(&plan));
+        }
         self.lines.locate(&mut plan.nodes, shared);
         let number = self.numbering.choose(&plan, index);
         let graph = shared
@@ -220,10 +229,8 @@ impl Recorder {
 
     #[inline]
     fn count(&mut self, message: &MessagesEvent) {
-        if let Some(input_waits) = &mut self.input_waits
-            && self.call_stack.innermost().is_none()
-        {
-            input_waits.note_input();
+        if self.call_stack.innermost().is_none() {
+            self.input_waits.note_input();
         }
         if self.call_buffer.is_buffering() && self.dataflows.count_later(message) {
             return;

@@ -49,15 +49,25 @@ impl SilentWorkers {
             let stay = now - arrived;
             match place {
                 ThreadPosition::In(identifier) => match graphs.find(identifier) {
-                    Some((dataflow, node)) if !stay.is_zero() => {
+                    Some((dataflow, node)) => {
                         let graph = &graphs.0[dataflow];
-                        let text = format!(
-                            "Worker {worker} has been in {}",
-                            graph.plan.nodes[node].describe()
-                        );
-                        holds.push(Hold::stuck(&text, stay).cause(&graph.operators[node]));
+                        let operator = graph.plan.nodes[node].describe();
+                        // Seen there only once, it may be passing through.
+                        let hold = match stay.is_zero() {
+                            true => Hold::idle(
+                                &format!("Worker {worker} is in {operator}, and has been silent"),
+                                age,
+                            ),
+                            false => Hold::stuck(
+                                &format!("Worker {worker} has been in {operator}"),
+                                stay,
+                            ),
+                        };
+                        holds.push(hold.cause(&graph.operators[node]));
                     }
-                    _ => holds.push(Hold::idle(&format!("Worker {worker} has been silent"), age)),
+                    None => {
+                        holds.push(Hold::idle(&format!("Worker {worker} has been silent"), age))
+                    }
                 },
                 ThreadPosition::Outside => {
                     holds.push(Hold::idle(

@@ -86,3 +86,36 @@ fn records_shares_and_pending_follow_the_arrangement() {
         101_000
     );
 }
+
+#[test]
+fn an_imported_trace_waits_for_the_dataflow_that_makes_it() {
+    let program = Program::start(2, |worker, computation, stage| {
+        let _status = computation.attach(worker);
+        let mut arrange = || {
+            worker.dataflow::<u64, _, _>(|scope| {
+                let (input, pairs) = scope.new_collection::<(u64, u64), isize>();
+                (input, pairs.arrange_by_key().trace)
+            })
+        };
+        let ((_left_input, mut left), (_right_input, mut right)) = (arrange(), arrange());
+        worker.dataflow::<u64, _, _>(|scope| {
+            let right = right.import_named(scope, "Right");
+            let left = left.import_named(scope, "Left");
+            right.join_core(left, |&key, _, _| Some(key));
+        });
+        stage.idle_through(0, worker);
+    });
+    let status = program.until(|status| {
+        !link_into(status, "Left").is_null()
+            && operator(status, "Left")["starved"].as_f64() > Some(0.9)
+    });
+    for (import, dataflow) in [("Left", "@0."), ("Right", "@1.")] {
+        let source = link_into(&status, import)["source"].as_str().unwrap();
+        assert!(
+            source.starts_with("Arrange") && source.contains(dataflow),
+            "{import} from {source}"
+        );
+        assert_eq!(operator(&status, import)["starvedOutside"], 0.0);
+    }
+    program.report();
+}

@@ -206,3 +206,22 @@ fn workers_that_wait_for_each_other_are_not_waiting_for_input() {
     program.until_verdict("input-bound", "");
     program.report();
 }
+
+#[test]
+fn a_closed_loop_that_never_waits_is_a_full_worker() {
+    let program = Program::start(1, |worker, computation, stage| {
+        let _status = computation.attach(worker);
+        let (mut input, probe) = (InputHandleVec::<u64, u64>::new(), ProbeHandle::new());
+        worker.dataflow::<u64, _, _>(|root| drop(input.to_stream(root).probe_with(&probe)));
+        while stage.is(0) {
+            input.advance_to(input.time() + 1);
+            worker.step_while(|| probe.less_than(input.time()));
+        }
+    });
+    let status = program.until_verdict("bottleneck", "");
+    assert_eq!(
+        list(&status["verdict"], "operators"),
+        [operator(&status, "Dataflow")["id"].clone()]
+    );
+    program.report();
+}
