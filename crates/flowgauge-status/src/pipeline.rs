@@ -68,7 +68,7 @@ impl Pipeline {
 
     /// How far back the samples reach on which a snapshot depends, its phases apart. A new pipeline
     /// that is given the topology and only the samples from at least this long ago makes the same status.
-    /// Only the rates and typical pauses of slow records go back further, and may differ a little.
+    /// Only [`Snapshot::slow_figures`] go back further, so a recorded sample carries them.
     pub fn memory(&self) -> Duration {
         let verdict = self
             .fold

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use bytes::Bytes;
-use flowgauge_proto::RunInfo;
+use flowgauge_proto::{RunInfo, SlowFigures};
 
 use crate::{
     fold::detail::Detail,
@@ -58,6 +58,12 @@ impl Snapshot {
     /// The status over the recent window, or the report once the run has ended.
     pub fn status(&self) -> &Status {
         &self.status
+    }
+
+    /// The figures that depend on samples of long ago. A recorder stores them in the sample, so
+    /// that a replay from the middle shows the same.
+    pub fn slow_figures(&self) -> &Arc<SlowFigures> {
+        &self.detail.slow_figures
     }
 
     /// [`Self::status`] as JSON in UTF-8.

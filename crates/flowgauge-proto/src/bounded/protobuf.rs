@@ -61,6 +61,7 @@ impl Counted for Sample {
         list(11, &[]),                            // refusals
         list(12, &[]),                            // pools
         list(20, &[]),                            // holds
+        one(31, &[list(1, &[])]),                 // slow figures
     ];
 }
 

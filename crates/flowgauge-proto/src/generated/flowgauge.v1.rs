@@ -611,6 +611,30 @@ pub struct Sample {
     /// What is missing from a sample that a collector has merged. Absent in that of one process.
     #[prost(message, optional, tag = "30")]
     pub coverage: ::core::option::Option<Coverage>,
+    /// Only in a run file, where the recorder adds it. Absent in the files of earlier releases.
+    #[prost(message, optional, tag = "31")]
+    pub slow_figures: ::core::option::Option<SlowFigures>,
+}
+/// The figures of slow records as the live run showed them at a sample. They can depend on samples of
+/// long ago, which a replay from the middle does not read and a thinned file no longer has.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct SlowFigures {
+    /// Only operators and links with slow records have any.
+    #[prost(message, repeated, tag = "1")]
+    pub figures: ::prost::alloc::vec::Vec<SlowFigure>,
+}
+/// One figure of one operator or link.
+#[derive(Clone, Copy, PartialEq, ::prost::Message)]
+pub struct SlowFigure {
+    /// Which figure it is.
+    #[prost(enumeration = "SlowFigureKind", tag = "1")]
+    pub kind: i32,
+    /// The position of the operator or the link in the status.
+    #[prost(uint32, tag = "2")]
+    pub position: u32,
+    /// Its value.
+    #[prost(double, tag = "3")]
+    pub value: f64,
 }
 /// What a collector does not know of a run. Channels and operators are named by their positions.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
@@ -1019,6 +1043,55 @@ pub struct Quota {
     /// The processor time that the group may use, in cores.
     #[prost(double, tag = "2")]
     pub cores: f64,
+}
+/// The figures of a status that can depend on samples of long ago.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, ::prost::Enumeration)]
+#[repr(i32)]
+pub enum SlowFigureKind {
+    /// Not said.
+    Unspecified = 0,
+    /// An operator's typical pause, in seconds.
+    TypicalPause = 1,
+    /// An operator's records taken per second.
+    RecordsIn = 2,
+    /// An operator's records sent per second.
+    RecordsOut = 3,
+    /// A link's messages per second.
+    LinkMessages = 4,
+    /// A link's records per second.
+    LinkRecords = 5,
+    /// A link's bytes per second.
+    LinkBytes = 6,
+}
+impl SlowFigureKind {
+    /// String value of the enum field names used in the ProtoBuf definition.
+    ///
+    /// The values are not transformed in any way and thus are considered stable
+    /// (if the ProtoBuf definition does not change) and safe for programmatic use.
+    pub fn as_str_name(&self) -> &'static str {
+        match self {
+            Self::Unspecified => "SLOW_FIGURE_KIND_UNSPECIFIED",
+            Self::TypicalPause => "SLOW_FIGURE_KIND_TYPICAL_PAUSE",
+            Self::RecordsIn => "SLOW_FIGURE_KIND_RECORDS_IN",
+            Self::RecordsOut => "SLOW_FIGURE_KIND_RECORDS_OUT",
+            Self::LinkMessages => "SLOW_FIGURE_KIND_LINK_MESSAGES",
+            Self::LinkRecords => "SLOW_FIGURE_KIND_LINK_RECORDS",
+            Self::LinkBytes => "SLOW_FIGURE_KIND_LINK_BYTES",
+        }
+    }
+    /// Creates an enum from field names used in the ProtoBuf definition.
+    pub fn from_str_name(value: &str) -> ::core::option::Option<Self> {
+        match value {
+            "SLOW_FIGURE_KIND_UNSPECIFIED" => Some(Self::Unspecified),
+            "SLOW_FIGURE_KIND_TYPICAL_PAUSE" => Some(Self::TypicalPause),
+            "SLOW_FIGURE_KIND_RECORDS_IN" => Some(Self::RecordsIn),
+            "SLOW_FIGURE_KIND_RECORDS_OUT" => Some(Self::RecordsOut),
+            "SLOW_FIGURE_KIND_LINK_MESSAGES" => Some(Self::LinkMessages),
+            "SLOW_FIGURE_KIND_LINK_RECORDS" => Some(Self::LinkRecords),
+            "SLOW_FIGURE_KIND_LINK_BYTES" => Some(Self::LinkBytes),
+            _ => None,
+        }
+    }
 }
 /// Where a run, an operator or a worker is in its life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, ::prost::Enumeration)]

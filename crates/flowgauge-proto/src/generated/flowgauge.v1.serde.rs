@@ -10076,6 +10076,9 @@ impl serde::Serialize for Sample {
         if self.coverage.is_some() {
             len += 1;
         }
+        if self.slow_figures.is_some() {
+            len += 1;
+        }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.Sample", len)?;
         if self.sequence != 0 {
             #[allow(clippy::needless_borrow)]
@@ -10128,6 +10131,9 @@ impl serde::Serialize for Sample {
         if let Some(v) = self.coverage.as_ref() {
             struct_ser.serialize_field("coverage", v)?;
         }
+        if let Some(v) = self.slow_figures.as_ref() {
+            struct_ser.serialize_field("slowFigures", v)?;
+        }
         struct_ser.end()
     }
 }
@@ -10154,6 +10160,8 @@ impl<'de> serde::Deserialize<'de> for Sample {
             "affinity",
             "holds",
             "coverage",
+            "slow_figures",
+            "slowFigures",
         ];
 
         #[allow(clippy::enum_variant_names)]
@@ -10173,6 +10181,7 @@ impl<'de> serde::Deserialize<'de> for Sample {
             Affinity,
             Holds,
             Coverage,
+            SlowFigures,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -10210,6 +10219,7 @@ impl<'de> serde::Deserialize<'de> for Sample {
                             "affinity" => Ok(GeneratedField::Affinity),
                             "holds" => Ok(GeneratedField::Holds),
                             "coverage" => Ok(GeneratedField::Coverage),
+                            "slowFigures" | "slow_figures" => Ok(GeneratedField::SlowFigures),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -10244,6 +10254,7 @@ impl<'de> serde::Deserialize<'de> for Sample {
                 let mut affinity__ = None;
                 let mut holds__ = None;
                 let mut coverage__ = None;
+                let mut slow_figures__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::Sequence => {
@@ -10340,6 +10351,12 @@ impl<'de> serde::Deserialize<'de> for Sample {
                             }
                             coverage__ = map_.next_value()?;
                         }
+                        GeneratedField::SlowFigures => {
+                            if slow_figures__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("slowFigures"));
+                            }
+                            slow_figures__ = map_.next_value()?;
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -10361,6 +10378,7 @@ impl<'de> serde::Deserialize<'de> for Sample {
                     affinity: affinity__.unwrap_or_default(),
                     holds: holds__.unwrap_or_default(),
                     coverage: coverage__,
+                    slow_figures: slow_figures__,
                 })
             }
         }
@@ -10879,6 +10897,322 @@ impl<'de> serde::Deserialize<'de> for ScopeStatistics {
             }
         }
         deserializer.deserialize_struct("flowgauge.v1.ScopeStatistics", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for SlowFigure {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if self.kind != 0 {
+            len += 1;
+        }
+        if self.position != 0 {
+            len += 1;
+        }
+        if self.value != 0. {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.SlowFigure", len)?;
+        if self.kind != 0 {
+            let v = SlowFigureKind::try_from(self.kind)
+                .map_err(|_| serde::ser::Error::custom(format!("Invalid variant {}", self.kind)))?;
+            struct_ser.serialize_field("kind", &v)?;
+        }
+        if self.position != 0 {
+            struct_ser.serialize_field("position", &self.position)?;
+        }
+        if self.value != 0. {
+            struct_ser.serialize_field("value", &self.value)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for SlowFigure {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "kind",
+            "position",
+            "value",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Kind,
+            Position,
+            Value,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "kind" => Ok(GeneratedField::Kind),
+                            "position" => Ok(GeneratedField::Position),
+                            "value" => Ok(GeneratedField::Value),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = SlowFigure;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.SlowFigure")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<SlowFigure, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut kind__ = None;
+                let mut position__ = None;
+                let mut value__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Kind => {
+                            if kind__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("kind"));
+                            }
+                            kind__ = Some(map_.next_value::<SlowFigureKind>()? as i32);
+                        }
+                        GeneratedField::Position => {
+                            if position__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("position"));
+                            }
+                            position__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::Value => {
+                            if value__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("value"));
+                            }
+                            value__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(SlowFigure {
+                    kind: kind__.unwrap_or_default(),
+                    position: position__.unwrap_or_default(),
+                    value: value__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.SlowFigure", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for SlowFigureKind {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        let variant = match self {
+            Self::Unspecified => "SLOW_FIGURE_KIND_UNSPECIFIED",
+            Self::TypicalPause => "SLOW_FIGURE_KIND_TYPICAL_PAUSE",
+            Self::RecordsIn => "SLOW_FIGURE_KIND_RECORDS_IN",
+            Self::RecordsOut => "SLOW_FIGURE_KIND_RECORDS_OUT",
+            Self::LinkMessages => "SLOW_FIGURE_KIND_LINK_MESSAGES",
+            Self::LinkRecords => "SLOW_FIGURE_KIND_LINK_RECORDS",
+            Self::LinkBytes => "SLOW_FIGURE_KIND_LINK_BYTES",
+        };
+        serializer.serialize_str(variant)
+    }
+}
+impl<'de> serde::Deserialize<'de> for SlowFigureKind {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "SLOW_FIGURE_KIND_UNSPECIFIED",
+            "SLOW_FIGURE_KIND_TYPICAL_PAUSE",
+            "SLOW_FIGURE_KIND_RECORDS_IN",
+            "SLOW_FIGURE_KIND_RECORDS_OUT",
+            "SLOW_FIGURE_KIND_LINK_MESSAGES",
+            "SLOW_FIGURE_KIND_LINK_RECORDS",
+            "SLOW_FIGURE_KIND_LINK_BYTES",
+        ];
+
+        struct GeneratedVisitor;
+
+        impl serde::de::Visitor<'_> for GeneratedVisitor {
+            type Value = SlowFigureKind;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                write!(formatter, "expected one of: {:?}", &FIELDS)
+            }
+
+            fn visit_i64<E>(self, v: i64) -> std::result::Result<Self::Value, E>
+            where
+                E: serde::de::Error,
+            {
+                i32::try_from(v)
+                    .ok()
+                    .and_then(|x| x.try_into().ok())
+                    .ok_or_else(|| {
+                        serde::de::Error::invalid_value(serde::de::Unexpected::Signed(v), &self)
+                    })
+            }
+
+            fn visit_u64<E>(self, v: u64) -> std::result::Result<Self::Value, E>
+            where
+                E: serde::de::Error,
+            {
+                i32::try_from(v)
+                    .ok()
+                    .and_then(|x| x.try_into().ok())
+                    .ok_or_else(|| {
+                        serde::de::Error::invalid_value(serde::de::Unexpected::Unsigned(v), &self)
+                    })
+            }
+
+            fn visit_str<E>(self, value: &str) -> std::result::Result<Self::Value, E>
+            where
+                E: serde::de::Error,
+            {
+                match value {
+                    "SLOW_FIGURE_KIND_UNSPECIFIED" => Ok(SlowFigureKind::Unspecified),
+                    "SLOW_FIGURE_KIND_TYPICAL_PAUSE" => Ok(SlowFigureKind::TypicalPause),
+                    "SLOW_FIGURE_KIND_RECORDS_IN" => Ok(SlowFigureKind::RecordsIn),
+                    "SLOW_FIGURE_KIND_RECORDS_OUT" => Ok(SlowFigureKind::RecordsOut),
+                    "SLOW_FIGURE_KIND_LINK_MESSAGES" => Ok(SlowFigureKind::LinkMessages),
+                    "SLOW_FIGURE_KIND_LINK_RECORDS" => Ok(SlowFigureKind::LinkRecords),
+                    "SLOW_FIGURE_KIND_LINK_BYTES" => Ok(SlowFigureKind::LinkBytes),
+                    _ => Err(serde::de::Error::unknown_variant(value, FIELDS)),
+                }
+            }
+        }
+        deserializer.deserialize_any(GeneratedVisitor)
+    }
+}
+impl serde::Serialize for SlowFigures {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if !self.figures.is_empty() {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.SlowFigures", len)?;
+        if !self.figures.is_empty() {
+            struct_ser.serialize_field("figures", &self.figures)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for SlowFigures {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "figures",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Figures,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "figures" => Ok(GeneratedField::Figures),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = SlowFigures;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.SlowFigures")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<SlowFigures, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut figures__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Figures => {
+                            if figures__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("figures"));
+                            }
+                            figures__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(SlowFigures {
+                    figures: figures__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.SlowFigures", FIELDS, GeneratedVisitor)
     }
 }
 impl serde::Serialize for SourceLocation {

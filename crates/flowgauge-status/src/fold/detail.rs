@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use flowgauge_proto::{ChannelSample, Sample};
+use flowgauge_proto::{ChannelSample, Sample, SlowFigures};
 
 use super::{
     channels::{in_use, rows, was_flagged},
@@ -175,10 +175,12 @@ impl ChannelRow {
     }
 }
 
-/// What a snapshot needs to answer for single workers and channels.
+/// What a snapshot keeps beside its status: enough to answer for single workers and channels, and
+/// the figures that a recorder must store.
 #[derive(Debug)]
 pub(crate) struct Detail {
     pub(crate) details: Arc<DetailRows>,
+    pub(crate) slow_figures: Arc<SlowFigures>,
     pub(crate) from: Arc<Counters>,
     pub(crate) to: Arc<Counters>,
 }

@@ -1,5 +1,7 @@
 //! The figures of links.
 
+use flowgauge_proto::SlowFigureKind;
+
 use super::{history::row_or_zero, pressure::Pressure, times::Times, view::View};
 use crate::model::{ByOperator, LinkId, LinkStatus, OVERLOADED, seconds, share};
 
@@ -72,12 +74,12 @@ impl View<'_> {
         let has_maximum = !info.unbounded && aggregate.channels > 0;
         let fills = has_maximum && info.sees_queue && pressure.utilization.is_some();
         let sent = self.traffic().sent(position);
-        let [messages_rate, records_rate, bytes_rate] = self.rates(
-            ends.source,
-            &self.pace.links[position],
-            now.sent(),
-            before.sent(),
-        );
+        let rate = |kind, now, before| {
+            self.rate(ends.source, self.pace.figure(kind, position), now, before)
+        };
+        let messages_rate = rate(SlowFigureKind::LinkMessages, now.messages, before.messages);
+        let records_rate = rate(SlowFigureKind::LinkRecords, now.records, before.records);
+        let bytes_rate = rate(SlowFigureKind::LinkBytes, now.bytes, before.bytes);
         let left = now.queued.saturating_add(aggregate.discarded);
         LinkStatus {
             source: self.topology.graph.operators[ends.source].id.clone(),

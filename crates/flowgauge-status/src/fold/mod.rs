@@ -121,7 +121,7 @@ impl Fold {
             self.read(sample, now);
         }
         self.history.offer(&self.aggregate.counters);
-        self.pace.push(&self.aggregate, self.previous);
+        self.pace.push(sample, &self.aggregate, self.previous);
         if !self.has_ended() {
             let window = Period {
                 from: &self.window_start,
@@ -204,6 +204,7 @@ impl Fold {
         };
         Detail {
             details: self.aggregate.details.clone(),
+            slow_figures: self.pace.figures.clone(),
             from: from.clone(),
             to: self.aggregate.counters.clone(),
         }

@@ -1,5 +1,7 @@
 //! The figures of operators.
 
+use flowgauge_proto::SlowFigureKind;
+
 use super::{
     detail::WorkerRow,
     history::row_or_zero,
@@ -99,18 +101,13 @@ impl View<'_> {
         let self_time = now.times.busy + aggregate.helpers;
         let busy_seconds = observed(seconds(self_time));
         let (inputs, outputs) = self.traffic().ports(position, aggregate);
-        let pace = &self.pace.operators[position];
-        let [rate_in] = self.rates(
-            position,
-            &pace.records_in,
-            [now.records_in],
-            [before.records_in],
-        );
-        let [rate_out] = self.rates(
-            position,
-            &pace.records_out,
-            [now.records_out],
-            [before.records_out],
+        let slow = |kind| self.pace.figure(kind, position);
+        let rate = |kind, now, before| self.rate(position, slow(kind), now, before);
+        let rate_in = rate(SlowFigureKind::RecordsIn, now.records_in, before.records_in);
+        let rate_out = rate(
+            SlowFigureKind::RecordsOut,
+            now.records_out,
+            before.records_out,
         );
         let worker_trend = self.trend(
             self.trends.workers(position),
@@ -206,7 +203,7 @@ impl View<'_> {
                 .filter(|_| aggregate.knows_cpu)
                 .map(seconds),
             quiet_seconds: Some(seconds((period.to.at - aggregate.moved_at) as f64)),
-            typical_pause_seconds: pace.pauses.typical_seconds(),
+            typical_pause_seconds: slow(SlowFigureKind::TypicalPause),
             silent_seconds: silent.filter(|_| !self.state.has_ended()),
             gauges: self.aggregate.details.gauges.of_operator(position),
             inputs,

@@ -1,28 +1,35 @@
 //! What is followed from sample to sample for flows that are slower than the window.
 
-use flowgauge_proto::RunInfo;
+use std::{ops::RangeInclusive, sync::Arc};
 
-use super::{aggregate::Aggregate, pauses::Pauses, slow_rates::SlowRate};
+use flowgauge_proto::{RunInfo, Sample, SlowFigure, SlowFigureKind as Kind, SlowFigures};
+
+use super::{aggregate::Aggregate, history::Counters, pauses::Pauses, slow_rates::SlowRate};
 use crate::model::{ByLink, ByOperator};
 
 /// A burst of changes is short if it fits in two samples, or in this time if samples are frequent.
 const SHORT_BURST_NANOS: u64 = 300_000_000;
+
+/// A recorded figure outside this range, other than 0, cannot have been measured.
+const PLAUSIBLE: RangeInclusive<f64> = 1e-12..=1e30;
 
 #[derive(Debug)]
 pub(crate) struct Pace {
     short_burst: u64,
     /// The time of the run's first sample, or 0 if that sample was late or was not seen.
     first_sample_at: u64,
-    pub(crate) operators: ByOperator<OperatorPace>,
+    operators: ByOperator<OperatorPace>,
     /// By messages, records and bytes.
-    pub(crate) links: ByLink<SlowRate<3>>,
+    links: ByLink<SlowRate<3>>,
+    /// As of the newest sample, sorted by kind and position.
+    pub(crate) figures: Arc<SlowFigures>,
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct OperatorPace {
-    pub(crate) pauses: Pauses,
-    pub(crate) records_in: SlowRate<1>,
-    pub(crate) records_out: SlowRate<1>,
+struct OperatorPace {
+    pauses: Pauses,
+    records_in: SlowRate<1>,
+    records_out: SlowRate<1>,
 }
 
 impl Pace {
@@ -32,11 +39,79 @@ impl Pace {
             first_sample_at: 0,
             operators: ByOperator::new(),
             links: ByLink::new(),
+            figures: Arc::default(),
         }
     }
 
     /// Takes a sample. `previous` is the time of the sample before, or 0 if there was none.
-    pub(crate) fn push(&mut self, aggregate: &Aggregate, previous: u64) {
+    ///
+    /// A recorded sample brings the figures that the live run showed, and those are used as they are.
+    pub(crate) fn push(&mut self, sample: &Sample, aggregate: &Aggregate, previous: u64) {
+        let mut figures: Vec<_> = match &sample.slow_figures {
+            Some(recorded) => {
+                let is_plausible =
+                    |figure: &SlowFigure| figure.value == 0.0 || PLAUSIBLE.contains(&figure.value);
+                let most = 3 * (aggregate.operators.len() + aggregate.links.len());
+                recorded
+                    .figures
+                    .iter()
+                    .take(most)
+                    .copied()
+                    .filter(is_plausible)
+                    .collect()
+            }
+            None => {
+                self.follow(aggregate, previous);
+                self.measure(&aggregate.counters)
+            }
+        };
+        figures.sort_unstable_by_key(|figure| (figure.kind, figure.position));
+        self.figures = Arc::new(SlowFigures { figures });
+    }
+
+    /// A figure of the operator or link at `position`. `None` if its records are not slow.
+    pub(crate) fn figure(&self, kind: Kind, position: impl Into<usize>) -> Option<f64> {
+        let (figures, key) = (&self.figures.figures, (kind.into(), position.into() as u32));
+        let found = figures.binary_search_by_key(&key, |figure| (figure.kind, figure.position));
+        Some(figures[found.ok()?].value)
+    }
+
+    fn measure(&self, counters: &Counters) -> Vec<SlowFigure> {
+        let (mut figures, now) = (Vec::new(), counters.at);
+        let mut add = |kind: Kind, position: usize, value: Option<f64>| {
+            let (kind, position) = (kind.into(), position as u32);
+            figures.extend(value.map(|value| SlowFigure {
+                kind,
+                position,
+                value,
+            }));
+        };
+        for (position, (pace, totals)) in self.operators.iter().zip(&counters.operators).enumerate()
+        {
+            let rate = |slow: &SlowRate<1>, total| slow.rates(now, [total]).map(|[rate]| rate);
+            add(Kind::TypicalPause, position, pace.pauses.typical_seconds());
+            add(
+                Kind::RecordsIn,
+                position,
+                rate(&pace.records_in, totals.records_in),
+            );
+            add(
+                Kind::RecordsOut,
+                position,
+                rate(&pace.records_out, totals.records_out),
+            );
+        }
+        for (position, (slow, totals)) in self.links.iter().zip(&counters.links).enumerate() {
+            if let Some([messages, records, bytes]) = slow.rates(now, totals.sent()) {
+                add(Kind::LinkMessages, position, Some(messages));
+                add(Kind::LinkRecords, position, Some(records));
+                add(Kind::LinkBytes, position, Some(bytes));
+            }
+        }
+        figures
+    }
+
+    fn follow(&mut self, aggregate: &Aggregate, previous: u64) {
         let (counters, now) = (&aggregate.counters, aggregate.counters.at);
         // A replay that begins in the middle has missed changes, and so has a collector whose totals jump.
         let has_missed =

@@ -22,8 +22,9 @@ const HORIZON_NANOS: u64 = 5_000_000_000;
 /// The numbers of slots over which growth is tested. Fast growth passes the first test within a
 /// second, and slow growth needs the longest.
 const TESTED_SLOTS: [usize; 4] = [4, 8, 12, usize::MAX];
-/// Less growth than this many messages or workers says nothing.
-const LEAST_GROWTH: f64 = 4.0;
+/// Less growth than this many messages or workers says nothing. With 4, a queue at 95% load and one
+/// arrival a second would have a trend in 4% of its updates, and with 6 it has one in 1%.
+const LEAST_GROWTH: f64 = 6.0;
 /// The least share of the arrivals that must stay. Slower growth can come from the samples drifting
 /// against a timer that empties the queue.
 const LEAST_KEPT_SHARE: f64 = 0.015;

@@ -9,7 +9,6 @@ use super::{
     index::TopologyIndex,
     pace::Pace,
     records::Traffic,
-    slow_rates::SlowRate,
     times::Times,
     trends::Trends,
 };
@@ -40,21 +39,18 @@ impl<'a> View<'a> {
         }
     }
 
-    /// The rates of totals that `operator` adds to: over the window, or longer if they are slow.
-    pub(crate) fn rates<const N: usize>(
+    /// The `slow` rate of a total that `operator` adds to, if it has one and is still running.
+    /// Otherwise the rate over the period.
+    pub(crate) fn rate(
         &self,
         operator: OperatorId,
-        slow: &SlowRate<N>,
-        now: [u64; N],
-        before: [u64; N],
-    ) -> [Option<f64>; N] {
-        let is_running = |state| state == State::Running;
-        let may_go_on =
-            || is_running(self.state) && is_running(self.aggregate.operators[operator].state);
-        match slow.rates(self.period.to.at, now) {
-            Some(rates) if !self.whole_run && may_go_on() => rates.map(Some),
-            _ => std::array::from_fn(|total| self.period.rate(now[total], before[total])),
-        }
+        slow: Option<f64>,
+        now: u64,
+        before: u64,
+    ) -> Option<f64> {
+        let states = [self.state, self.aggregate.operators[operator].state];
+        slow.filter(|_| !self.whole_run && states == [State::Running; 2])
+            .or_else(|| self.period.rate(now, before))
     }
 
     /// A `live` trend as it is shown. A report has what was `left` at the end, over the run's length.

@@ -180,7 +180,7 @@ fn a_steady_excess_has_a_trend_until_it_stops() {
         (30.0, 10.0, 1.0),
         (103.0, 100.0, 3.0),
         (10_300.0, 10_000.0, 1.0),
-        (2.0, 0.7, 5.0),
+        (3.0, 1.0, 5.0),
     ] {
         let (mut script, ..) = pair();
         script.flow(0, taken).run_for(6.0);

@@ -194,6 +194,15 @@ pub(crate) fn wild_sample(random: &mut Rng, topology: &Topology) -> Sample {
                 input_wait_nanos: random.bool().then(|| wild(random)),
             })
             .collect(),
+        slow_figures: (random.u8(..4) == 0).then(|| proto::SlowFigures {
+            figures: (0..random.u32(..8))
+                .map(|_| proto::SlowFigure {
+                    kind: random.i32(-1..8),
+                    position: wild(random) as u32,
+                    value: [0.5, -1.0, f64::NAN, 1e300][random.usize(..4)],
+                })
+                .collect(),
+        }),
         cpu: Some(proto::CpuSample {
             process_nanos: Some(wild(random)),
             quota: random.bool().then(|| proto::Quota {

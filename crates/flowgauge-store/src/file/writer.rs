@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 
-use flowgauge_proto::{Message, RunInfo, Sample, Topology, bounded};
+use flowgauge_proto::{Message, RunInfo, Sample, SlowFigures, Topology, bounded};
 
 use super::contents::Contents;
 use super::frame::{Frame, Kind};
@@ -64,8 +64,14 @@ impl FileWriter {
         self.write(Frame::encode(kind, payload, None)?)
     }
 
-    pub(crate) fn append_sample(&mut self, sample: &Sample) -> Result<()> {
-        let payload = sample.encode_to_vec();
+    pub(crate) fn append_sample(&mut self, sample: &Sample, slow: &SlowFigures) -> Result<()> {
+        // Two encoded messages in a row read as one with the fields of both, so no copy is needed.
+        let addition = Sample {
+            slow_figures: Some(slow.clone()),
+            ..Sample::default()
+        };
+        let mut payload = sample.encode_to_vec();
+        payload.extend(addition.encode_to_vec());
         check_rows::<Sample>(&payload)?;
         self.write(Frame::encode(Kind::SAMPLE, &payload, Some(sample))?)
     }

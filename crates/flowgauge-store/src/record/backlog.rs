@@ -3,13 +3,16 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use flowgauge_proto::{ChannelSample, OperatorSample, Sample, Topology, WorkerSample};
+use flowgauge_proto::{
+    ChannelSample, OperatorSample, Sample, SlowFigure, SlowFigures, Topology, WorkerSample,
+};
 use flowgauge_status::Snapshot;
 
 #[derive(Debug)]
 pub(super) enum Item {
     Topology(Topology),
-    Sample(Arc<Sample>),
+    /// A sample, and the slow figures of its snapshot.
+    Sample(Arc<Sample>, Arc<SlowFigures>),
 }
 
 /// Topology and samples in their order. Only samples are ever dropped, the oldest first and never
@@ -24,11 +27,12 @@ pub(super) struct Backlog {
 }
 
 /// Roughly the memory that a sample holds, with its ports and histograms, without walking it.
-fn weight(sample: &Sample) -> usize {
+fn weight(sample: &Sample, slow: &SlowFigures) -> usize {
     size_of::<Sample>()
         + sample.operators.len() * (size_of::<OperatorSample>() + 512)
         + sample.workers.len() * (size_of::<WorkerSample>() + 64)
         + sample.channels.len() * size_of::<ChannelSample>()
+        + slow.figures.len() * size_of::<SlowFigure>()
 }
 
 impl Backlog {
@@ -38,18 +42,18 @@ impl Backlog {
     }
 
     pub(super) fn push(&mut self, item: Item) {
-        if let Item::Sample(sample) = &item {
+        if let Item::Sample(sample, slow) = &item {
             self.samples += 1;
-            self.bytes += weight(sample);
+            self.bytes += weight(sample, slow);
         }
         self.items.push_back(item);
     }
 
     /// Removes the first item.
     pub(super) fn advance(&mut self) {
-        if let Some(Item::Sample(sample)) = self.items.pop_front() {
+        if let Some(Item::Sample(sample, slow)) = self.items.pop_front() {
             self.samples -= 1;
-            self.bytes -= weight(&sample);
+            self.bytes -= weight(&sample, &slow);
         }
     }
 

@@ -190,7 +190,8 @@ impl Recording {
             run.ended = snapshot.has_ended();
             // A fold that was interrupted has not taken the sample, and the file just stops.
             if run.ended == State::from(sample.state()).has_ended() {
-                run.backlog.push(Item::Sample(sample));
+                run.backlog
+                    .push(Item::Sample(sample, snapshot.slow_figures().clone()));
                 run.backlog.snapshot = Some(snapshot);
             }
         });

@@ -84,8 +84,10 @@ impl RunWriter {
                     self.file
                         .append(Kind::TOPOLOGY, &topology.encode_to_vec())?;
                 }
-                Item::Sample(sample) if self.wants(sample) => self.file.append_sample(sample)?,
-                Item::Sample(_) => {}
+                Item::Sample(sample, slow) if self.wants(sample) => {
+                    self.file.append_sample(sample, slow)?
+                }
+                Item::Sample(..) => {}
             }
             backlog.advance();
         }

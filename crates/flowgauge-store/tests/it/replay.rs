@@ -94,6 +94,27 @@ proptest! {
 }
 
 #[test]
+fn records_that_take_longer_than_the_lead_in_replay_as_they_were_seen() {
+    let store = Scratch::new();
+    let mut run = store.begin("a");
+    let mut seen = Vec::new();
+    for _ in 0..4 {
+        run.script.flow(0, 0.0);
+        seen.extend(run.run_for(11.75));
+        run.script.flow(0, 4.0);
+        seen.push(run.tick(0.25));
+        run.flush();
+    }
+    let mut replay = store.open("a").unwrap();
+    for live in seen[96..].iter().rev().step_by(7) {
+        let write = &live.status().operators[1];
+        assert_eq!(write.typical_pause_seconds, Some(12.0));
+        assert_eq!(write.records_in_per_second, Some(1.0 / 12.0));
+        assert_eq!(replay.at(moment(live)).unwrap().status(), live.status());
+    }
+}
+
+#[test]
 fn a_month_stays_small_and_keeps_exact_totals_and_phases() {
     const DAY: f64 = 86_400.0;
     let store = Scratch::new();
