@@ -53,15 +53,19 @@ impl Pipeline {
         // The last snapshot is freed first, so that the new one can reuse its memory.
         self.latest = None;
         self.fold.push(sample);
-        self.analyzer.follow(self.fold.graph());
         if self.fold.has_ended() {
             return Ok(self.publish(self.report()));
         }
         let window = self.fold.window();
         let mut status = window.figures(&self.info, &self.settings);
         let (measures, waits) = (window.measures(), self.fold.waits(sample));
-        self.analyzer
-            .conclude_live(&measures, &waits, &self.settings, &mut status);
+        self.analyzer.conclude_live(
+            self.fold.graph(),
+            &measures,
+            &waits,
+            &self.settings,
+            &mut status,
+        );
         drop(waits);
         Ok(self.publish(status))
     }
@@ -105,8 +109,12 @@ impl Pipeline {
     pub fn report(&self) -> Status {
         let run = self.fold.whole_run();
         let mut status = run.figures(&self.info, &self.settings);
-        self.analyzer
-            .conclude_whole_run(&run.measures(), &self.settings, &mut status);
+        self.analyzer.conclude_whole_run(
+            self.fold.graph(),
+            &run.measures(),
+            &self.settings,
+            &mut status,
+        );
         status
     }
 

@@ -1,6 +1,11 @@
 //! A verdict by ids, before it is put into words.
 
-use crate::model::{ByLink, GraphLink, Hold, LinkId, OperatorId, VerdictKind};
+use super::{
+    Facts,
+    figures::{is_parked, positive, unit},
+    resources::{Constraint, Kind},
+};
+use crate::model::{ByLink, ByPart, GraphLink, Hold, LinkId, OperatorId, VerdictKind};
 
 /// Why a part of the graph flows as it does. Several causes share a kind and differ in their sentence.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,7 +17,12 @@ pub(crate) enum Cause {
     Link,
     Skew,
     Work,
+    /// A worker that reports nothing for now is computing.
+    LongCall,
     Input,
+    /// The pace is set by something that has no probe, at or beyond the operator.
+    Unseen,
+    Failed,
     TooEarly,
     Paused,
     Finished,
@@ -26,7 +36,11 @@ pub(crate) enum Cause {
 pub(crate) enum Stall {
     Working,
     Awaiting,
+    /// Workers wait for each other on locks or channels that have no probe.
+    Entangled,
     WithoutThread,
+    /// A sender waits for room in an empty queue.
+    HoldsRoom,
     NotTaking,
 }
 
@@ -54,16 +68,13 @@ impl Waiting {
 pub(crate) struct Finding {
     pub(crate) cause: Cause,
     pub(crate) operators: Vec<OperatorId>,
-    pub(crate) links: Vec<LinkId>,
     pub(crate) cycle: Vec<Waiting>,
     /// For how many seconds nothing has moved, in a deadlock or a stall.
     pub(crate) quiet_seconds: f64,
-    /// In a report that goes by the run's longest phase, that phase's share of the run.
-    pub(crate) phase_share: Option<f64>,
     /// The engine's hold on the part, with an operator of the part, since a hold may name none.
     pub(crate) hold: Option<(Hold, OperatorId)>,
-    /// Whether the operators' threads have time to spare only because they wait for each other.
-    pub(crate) takes_turns: bool,
+    /// What the model says limits a part that flows.
+    pub(crate) limit: Option<Constraint>,
 }
 
 impl Finding {
@@ -72,12 +83,10 @@ impl Finding {
         Self {
             cause,
             operators,
-            links: Vec::new(),
             cycle: Vec::new(),
             quiet_seconds: 0.0,
-            phase_share: None,
             hold: None,
-            takes_turns: false,
+            limit: None,
         }
     }
 
@@ -85,12 +94,36 @@ impl Finding {
         Self::new(cause, Vec::new())
     }
 
-    pub(crate) fn of_links(mut links: Vec<LinkId>) -> Self {
-        links.sort_unstable();
+    pub(super) fn of_limit(facts: &Facts<'_>, limit: Option<Constraint>) -> Self {
+        // An operator that is only supposed to be at work, and takes nothing, is idle.
+        let is_idle = |limit: &Constraint| {
+            let user = &facts.status.operators[limit.user];
+            limit.is_supposed
+                && !facts.network.is_root(limit.user)
+                && !facts.demands.operators[limit.user].is_pressed
+                && user.records_in_per_second == Some(0.0)
+                && !facts.network.inputs[limit.user].is_empty()
+        };
+        let Some(limit) = limit.filter(|limit| !is_idle(limit)) else {
+            return Self::nothing(Cause::Unclear);
+        };
+        let cause = match limit.shown {
+            Kind::Input => Cause::Input,
+            Kind::Link => Cause::Link,
+            Kind::Work if limit.is_supposed && is_unseen_source(facts, limit.user) => Cause::Unseen,
+            _ if limit.is_skewed => Cause::Skew,
+            _ => Cause::Work,
+        };
+        let operators = limit.operators.clone();
         Self {
-            links,
-            ..Self::nothing(Cause::Link)
+            limit: Some(limit),
+            ..Self::new(cause, operators)
         }
+    }
+
+    /// The links that limit the flow.
+    pub(crate) fn links(&self) -> &[LinkId] {
+        self.limit.as_ref().map_or(&[], |limit| &limit.links)
     }
 
     pub(crate) fn kind(&self) -> VerdictKind {
@@ -99,15 +132,69 @@ impl Finding {
             Cause::Stalled(_) | Cause::Held => VerdictKind::Stalled,
             Cause::Link => VerdictKind::LinkBound,
             Cause::Skew => VerdictKind::Skew,
-            Cause::Work => VerdictKind::Bottleneck,
+            Cause::Work | Cause::LongCall => VerdictKind::Bottleneck,
             Cause::Input => VerdictKind::InputBound,
-            Cause::TooEarly | Cause::Paused | Cause::Finished | Cause::Unclear | Cause::Unheard => {
-                VerdictKind::None
-            }
+            Cause::Unseen
+            | Cause::Failed
+            | Cause::TooEarly
+            | Cause::Paused
+            | Cause::Finished
+            | Cause::Unclear
+            | Cause::Unheard => VerdictKind::None,
         }
+    }
+
+    /// The most severe sorts first. Within a kind, the best founded does.
+    pub(crate) fn rank(&self) -> (VerdictKind, bool, bool) {
+        (self.kind(), self.operators.is_empty(), self.is_supposed())
     }
 
     pub(crate) fn is_stuck(&self) -> bool {
         self.kind() <= VerdictKind::Stalled
+    }
+
+    fn is_supposed(&self) -> bool {
+        self.limit.as_ref().is_some_and(|limit| limit.is_supposed)
+    }
+}
+
+/// Whether a source shows no sign of being the limit itself, so that the limit lies before it.
+fn is_unseen_source(facts: &Facts<'_>, id: OperatorId) -> bool {
+    let source = &facts.status.operators[id];
+    let only_waits =
+        unit(source.awaiting) > unit(source.busy) && positive(source.records_out_per_second) == 0.0;
+    facts.network.is_root(id)
+        && (source.workers == 0 || source.short_lived || is_parked(source) || only_waits)
+}
+
+/// Takes the blame from operators that are only supposed to be at work, where another part of the graph
+/// explains their time better. Parts may be joined by channels that have no probe.
+pub(super) fn weigh_across_parts(facts: &Facts<'_>, findings: &mut ByPart<Finding>) {
+    let user = |finding: &Finding| finding.limit.as_ref().map(|limit| limit.user);
+    let is_parked = |finding: &Finding| {
+        finding.is_supposed()
+            && user(finding).is_some_and(|id| is_parked(&facts.status.operators[id]))
+    };
+    // A lone operator that sleeps may be a timer, unless the flow waits for an unknown thread.
+    let is_lone = |finding: &Finding| {
+        let part = |id: OperatorId| &facts.network.parts[facts.network.part_of[id]];
+        finding.is_supposed() && user(finding).is_some_and(|id| part(id).len() == 1)
+    };
+    let has_limit = |finding: &&Finding| finding.kind() <= VerdictKind::InputBound;
+    let others = || {
+        findings
+            .iter()
+            .filter(has_limit)
+            .filter(|finding| !is_parked(finding))
+    };
+    let is_flow_explained = others().any(|finding| !is_lone(finding));
+    let is_someone_at_work = others().any(|finding| finding.cause != Cause::Input);
+    for finding in findings
+        .iter_mut()
+        .filter(|finding| finding.cause == Cause::Work)
+    {
+        if is_parked(finding) && is_someone_at_work || is_lone(finding) && is_flow_explained {
+            finding.cause = Cause::Unseen;
+        }
     }
 }

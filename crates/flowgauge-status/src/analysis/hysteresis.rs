@@ -1,88 +1,71 @@
-//! What keeps a verdict from flickering.
+//! What keeps a verdict from flickering: what was named lately stays until something clearly replaces it.
 //!
-//! To be named, an operator or a link must pass a strict test. For a short while after it last did, a
-//! looser one is enough. Only the strict test is remembered, so a verdict depends on the last few
-//! seconds alone, and a real change, which fails both tests, shows without delay.
+//! So a resource that was named still ties under a wider margin. And while nothing is used up, as in a
+//! window that holds both an old limit and a new one, the last clear verdict stands for that window.
+//! Only verdicts that needed neither allowance are remembered, so a verdict depends on the last few
+//! seconds alone.
 
-use typed_index_collections::TiVec;
+use std::collections::HashMap;
 
-use super::finding::{Cause, Finding};
-use crate::model::{ByLink, ByOperator, LinkId, OperatorId};
+use super::{
+    resources::{Constraint, Model, RecentlyNamed},
+    thresholds::HYSTERESIS_NANOS,
+};
+use crate::model::{LinkId, OperatorId, PartId};
 
-/// For how long the looser test applies.
-pub(crate) const HYSTERESIS_NANOS: u64 = 2_000_000_000;
-
-/// By position, the time until which the looser test applies.
+/// Each value has the time at which it was found.
 #[derive(Debug, Default)]
-pub(crate) struct Hysteresis {
-    limiting: ByOperator<u64>,
-    skewed: ByOperator<u64>,
-    links: ByLink<u64>,
+pub(super) struct RecentVerdicts {
+    operators: HashMap<OperatorId, u64>,
+    links: HashMap<LinkId, u64>,
+    /// The last clear limit of each part, by the part's first operator.
+    clear: HashMap<OperatorId, (Constraint, u64)>,
 }
 
-impl Hysteresis {
-    pub(crate) fn renew(&mut self, finding: &Finding, now: u64) {
-        fn renew<I: Copy + Into<usize>>(list: &mut TiVec<I, u64>, ids: &[I], now: u64) {
-            for position in ids.iter().map(|&id| id.into()) {
-                list.resize(list.len().max(position + 1), 0);
-                list.raw[position] = now.saturating_add(HYSTERESIS_NANOS);
+impl RecentVerdicts {
+    pub(super) fn forget_before(&mut self, now: u64, window_nanos: f64) {
+        self.operators.retain(|_, at| now - *at < HYSTERESIS_NANOS);
+        self.links.retain(|_, at| now - *at < HYSTERESIS_NANOS);
+        let window = (window_nanos as u64).min(HYSTERESIS_NANOS);
+        self.clear.retain(|_, (_, at)| now - *at < window);
+    }
+
+    /// What limits `part`, whose first operator is `first`.
+    pub(super) fn limit(
+        &mut self,
+        model: &mut Model<'_>,
+        part: PartId,
+        first: OperatorId,
+        now: u64,
+    ) -> Option<Constraint> {
+        let strict = model.limit(part, &());
+        match &strict {
+            Some(limit) if !limit.is_inferred => _ = self.clear.insert(first, (limit.clone(), now)),
+            _ => {
+                if let Some((last, _)) = self.clear.get(&first) {
+                    return Some(Constraint {
+                        is_outdated: true,
+                        ..last.clone()
+                    });
+                }
             }
         }
-        match finding.cause {
-            Cause::Work => renew(&mut self.limiting, &finding.operators, now),
-            Cause::Skew => {
-                renew(&mut self.limiting, &finding.operators, now);
-                renew(&mut self.skewed, &finding.operators, now);
-            }
-            Cause::Link => renew(&mut self.links, &finding.links, now),
-            _ => {}
+        let limit = model.limit(part, self);
+        if let Some(strict) = strict.filter(|limit| !limit.is_input()) {
+            self.operators
+                .extend(strict.operators.iter().map(|&id| (id, now)));
+            self.links.extend(strict.links.iter().map(|&id| (id, now)));
         }
-    }
-
-    pub(crate) fn at(&self, now: u64) -> Thresholds<'_> {
-        Thresholds {
-            limiting: &self.limiting.raw,
-            skewed: &self.skewed.raw,
-            links: &self.links.raw,
-            now,
-        }
+        limit
     }
 }
 
-/// Which tests apply at one moment. By default, the strict ones.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Thresholds<'a> {
-    limiting: &'a [u64],
-    skewed: &'a [u64],
-    links: &'a [u64],
-    now: u64,
-}
-
-/// A threshold for the strict test, and one for the looser.
-#[derive(Clone, Copy)]
-pub(crate) struct Threshold {
-    pub(crate) strict: f64,
-    pub(crate) loose: f64,
-}
-
-impl Thresholds<'_> {
-    pub(crate) fn limiting(&self, operator: OperatorId, threshold: Threshold) -> f64 {
-        self.pick(self.limiting, operator.index(), threshold)
+impl RecentlyNamed for RecentVerdicts {
+    fn has_operator(&self, operator: OperatorId) -> bool {
+        self.operators.contains_key(&operator)
     }
 
-    pub(crate) fn skewed(&self, operator: OperatorId, threshold: Threshold) -> f64 {
-        self.pick(self.skewed, operator.index(), threshold)
-    }
-
-    pub(crate) fn link(&self, link: LinkId, threshold: Threshold) -> f64 {
-        self.pick(self.links, link.index(), threshold)
-    }
-
-    fn pick(&self, list: &[u64], index: usize, threshold: Threshold) -> f64 {
-        if list.get(index).is_some_and(|&until| until > self.now) {
-            threshold.loose
-        } else {
-            threshold.strict
-        }
+    fn has_link(&self, link: LinkId) -> bool {
+        self.links.contains_key(&link)
     }
 }

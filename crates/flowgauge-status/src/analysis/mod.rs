@@ -1,64 +1,51 @@
-//! The conclusions of a status: a verdict per part of the graph, then suggestions and hints.
+//! From figures to conclusions: a verdict per part of the graph, then suggestions, hints and warnings.
 //!
-//! A part is first checked for being stuck ([`deadlock`], [`stall`]), and else for its [`limit`]. Last,
-//! the [`holds`] that the engine reports are added.
+//! A part is first checked for being [`stuck`]. If it flows, its verdict is read off the model in
+//! [`resources`], which also makes every [`forecast`].
 
-mod cores;
-mod deadlock;
-pub(crate) mod demand;
-mod evidence;
-pub(crate) mod finding;
+mod figures;
+mod finding;
 pub(crate) mod forecast;
 mod hints;
-mod holds;
 mod hysteresis;
-mod limit;
-mod load;
 mod network;
 mod phases;
-mod sentence;
-mod stall;
-pub(crate) mod suggestions;
+mod resources;
+mod sentences;
+mod stuck;
+mod suggestions;
+mod thresholds;
+mod warnings;
 
 use typed_index_collections::ti_vec;
 
-pub(crate) use self::hysteresis::HYSTERESIS_NANOS;
+pub(crate) use self::thresholds::HYSTERESIS_NANOS;
 use self::{
-    demand::Demands,
     finding::{Cause, Finding},
-    hysteresis::{Hysteresis, Thresholds},
-    limit::Search,
-    load::Load,
-    network::Network,
+    hysteresis::RecentVerdicts,
+    network::{Network, Ties},
     phases::Phases,
+    resources::{Demands, Model},
     suggestions::Advice,
+    thresholds::{FIRST_VERDICT_NANOS, STUCK_AT_END_NANOS},
 };
 use crate::{model::*, settings::Settings};
 
-/// A live run gets no verdict before this age, as its queues are still filling for the first time.
-const FIRST_VERDICT_NANOS: u64 = 200_000_000;
-/// A run that was stuck within this time before its end is reported as stuck.
-const STUCK_AT_END_NANOS: u64 = 1_000_000_000;
-
 /// All that the conclusions are drawn from.
-pub(crate) struct Facts<'a> {
-    pub(crate) measures: &'a Measures,
-    pub(crate) status: &'a Status,
-    pub(crate) network: &'a Network,
-    pub(crate) settings: &'a Settings,
-    pub(crate) demands: Demands,
-    pub(crate) loads: ByOperator<Load>,
-    /// The links that may be a part's limit.
-    contested: ByPart<Vec<LinkId>>,
+struct Facts<'a> {
+    measures: &'a Measures,
+    status: &'a Status,
+    network: &'a Network,
+    settings: &'a Settings,
+    demands: &'a Demands,
 }
 
-/// What the diagnosis carries from one sample to the next. Only the phases have an
-/// effect for more than a few seconds.
+/// What the analysis carries from one sample to the next. Only the phases have an effect for more
+/// than a few seconds.
 #[derive(Debug, Default)]
 pub(crate) struct Analyzer {
     network: Network,
-    graph_version: u64,
-    hysteresis: Hysteresis,
+    recent: RecentVerdicts,
     phases: Phases,
     paused_at: Option<u64>,
     /// The time of the newest live sample.
@@ -68,12 +55,6 @@ pub(crate) struct Analyzer {
 }
 
 impl Analyzer {
-    pub(crate) fn follow(&mut self, graph: &Graph) {
-        if self.graph_version != graph.version {
-            (self.network, self.graph_version) = (Network::new(graph), graph.version);
-        }
-    }
-
     pub(crate) fn restore_phases(&mut self, phases: Vec<Phase>) {
         self.phases = Phases::restored(phases);
     }
@@ -84,141 +65,136 @@ impl Analyzer {
 
     pub(crate) fn conclude_live(
         &mut self,
+        graph: &Graph,
         measures: &Measures,
         waits: &impl CurrentWaits,
         settings: &Settings,
         status: &mut Status,
     ) {
-        let now = measures.now;
-        self.sampled_at = now;
+        let ties = Ties::of(status);
+        if !self.network.is_current(graph, &ties) {
+            self.network = Network::new(graph, ties);
+        }
+        let (now, network) = (measures.now, &self.network);
         let is_run_paused = status.run.state == State::Paused;
-        if is_run_paused
-            || status
-                .operators
-                .iter()
-                .any(|row| row.state == State::Paused)
-        {
+        if is_run_paused || (status.operators.iter()).any(|row| row.state == State::Paused) {
             self.paused_at = Some(now);
         }
-        let stall_after = u64::try_from(settings.stall_after.as_nanos())
-            .unwrap_or(u64::MAX)
-            .max(1);
-        // Time spent paused is not time without progress.
-        let may_stall = self
-            .paused_at
-            .is_none_or(|paused| now - paused >= stall_after);
-        // Nor is time that a collector has missed.
+        // Time spent paused, or missed by a collector, is not time without progress.
+        let watched = now - self.paused_at.unwrap_or(0).max(measures.jumped_at);
+        let stall_after = u64::try_from(settings.stall_after.as_nanos()).unwrap_or(u64::MAX);
+        let stall_after = Some(stall_after.max(1)).filter(|&limit| watched >= limit);
 
-        let may_stall = may_stall && now - measures.jumped_at >= stall_after;
-        let facts = Facts::new(measures, status, &self.network, settings);
-        let mut deadlocks = by_part(&self.network, deadlock::find(&facts, waits));
-        let mut scratch = ti_vec![false; status.operators.len()];
-
-        let mut findings = ByPart::with_capacity(self.network.parts.len());
-        for (number, part) in self.network.parts.iter_enumerated() {
-            let states = || {
-                part.iter()
-                    .map(|&operator| facts.status.operators[operator].state)
+        let demands = Demands::new(status, network);
+        let facts = Facts {
+            measures,
+            status,
+            network,
+            settings,
+            demands: &demands,
+        };
+        let mut model = Model::new(status, network, &demands);
+        let mut deadlocks = by_part(network, stuck::deadlocks(&facts, waits));
+        self.recent.forget_before(now, measures.window_nanos);
+        let mut findings = ByPart::with_capacity(network.parts.len());
+        for (number, part) in network.parts.iter_enumerated() {
+            let states = || part.iter().map(|&id| facts.status.operators[id].state);
+            let found = if is_run_paused || states().any(|state| state == State::Paused) {
+                Finding::nothing(Cause::Paused)
+            } else if part.iter().any(|&id| measures.operators[id].is_silent) {
+                Finding::nothing(Cause::Unheard)
+            } else if states().all(State::has_ended) {
+                Finding::nothing(Cause::Finished)
+            } else if let Some(deadlock) = deadlocks[number].take() {
+                deadlock
+            } else if let Some(stall) =
+                stall_after.and_then(|limit| stuck::stall(&facts, waits, part, limit))
+            {
+                stall
+            } else if now - measures.jumped_at < FIRST_VERDICT_NANOS {
+                Finding::nothing(Cause::TooEarly)
+            } else {
+                Finding::of_limit(&facts, self.recent.limit(&mut model, number, part[0], now))
             };
-            findings.push(
-                if is_run_paused || states().any(|state| state == State::Paused) {
-                    Finding::nothing(Cause::Paused)
-                } else if part
-                    .iter()
-                    .any(|&operator| measures.operators[operator].is_silent)
-                {
-                    Finding::nothing(Cause::Unheard)
-                } else if states().all(State::has_ended) {
-                    Finding::nothing(Cause::Finished)
-                } else if let Some(deadlock) = deadlocks[number].take() {
-                    deadlock
-                } else if let Some(stall) =
-                    stall::find(&facts, waits, part, stall_after).filter(|_| may_stall)
-                {
-                    stall
-                } else if now - measures.jumped_at < FIRST_VERDICT_NANOS {
-                    Finding::nothing(Cause::TooEarly)
-                } else {
-                    let strict = Search {
-                        facts: &facts,
-                        part,
-                        thresholds: Thresholds::default(),
-                    }
-                    .find(&mut scratch);
-                    self.hysteresis.renew(&strict, now);
-                    Search {
-                        facts: &facts,
-                        part,
-                        thresholds: self.hysteresis.at(now),
-                    }
-                    .find(&mut scratch)
-                },
-            );
+            findings.push(stuck::add_hold(&facts, number, stall_after, found));
         }
-        let stall_after = may_stall.then_some(stall_after);
-        let add_hold = |(part, found)| holds::add(&facts, part, stall_after, found);
-        let findings: ByPart<_> = findings.into_iter_enumerated().map(add_hold).collect();
         if findings.iter().any(Finding::is_stuck) {
-            self.stuck = (
-                findings
-                    .iter()
-                    .filter(|finding| finding.is_stuck())
-                    .cloned()
-                    .collect(),
-                now,
-            );
+            let stuck = findings.iter().filter(|finding| finding.is_stuck());
+            self.stuck = (stuck.cloned().collect(), now);
         }
-        facts.conclude(&findings).store_in(status);
-        self.phases
-            .note(&status.verdict, status.run.elapsed_seconds);
+        // The time in which an old verdict only stands in belongs to the phase that follows.
+        let first = findings.iter().min_by_key(|finding| finding.rank());
+        let is_outdated =
+            first.is_some_and(|first| first.limit.as_ref().is_some_and(|limit| limit.is_outdated));
+        facts.conclude(model, findings).store_in(status);
+        self.sampled_at = now;
+        if !is_outdated {
+            self.phases
+                .note(&status.verdict, status.run.elapsed_seconds);
+        }
         status.phases = self.phases_until(status.run.elapsed_seconds);
     }
 
     pub(crate) fn conclude_whole_run(
         &self,
+        graph: &Graph,
         measures: &Measures,
         settings: &Settings,
         status: &mut Status,
     ) {
+        let run = &status.run;
         status.phases = self
             .phases
-            .until(status.run.elapsed_seconds, status.run.state.has_ended());
-        let facts = Facts::new(measures, status, &self.network, settings);
-        let (stuck, stuck_at) = &self.stuck;
-        let was_stuck =
-            *stuck_at == self.sampled_at || measures.now - stuck_at <= STUCK_AT_END_NANOS;
-        let stuck = stuck
+            .until(run.elapsed_seconds, run.state.has_ended());
+        let ties = Ties::of(status);
+        let rebuilt = (!self.network.is_current(graph, &ties)).then(|| Network::new(graph, ties));
+        let network = rebuilt.as_ref().unwrap_or(&self.network);
+        let demands = Demands::new(status, network);
+        let facts = Facts {
+            measures,
+            status,
+            network,
+            settings,
+            demands: &demands,
+        };
+        let mut model = Model::new(status, network, &demands);
+        let stuck = self
+            .stuck
+            .0
             .iter()
-            .filter(|_| was_stuck && status.run.state != State::Completed);
-        let mut stuck = by_part(&self.network, stuck.cloned());
-        let mut longest = by_part(&self.network, phases::longest(status));
-        let mut scratch = ti_vec![false; status.operators.len()];
+            .filter(|stuck| self.is_still_stuck(&facts, stuck));
+        let mut stuck = by_part(network, stuck.cloned());
 
         // A run that was over at once, with nothing sent, has only been starting and stopping.
         let was_empty = measures.now < FIRST_VERDICT_NANOS
             && !status.links.is_empty()
             && status.links.iter().all(|link| link.messages == Some(0));
-
-        let find = |(number, part): (PartId, &Vec<OperatorId>)| {
-            let search = Search {
-                facts: &facts,
-                part,
-                thresholds: Thresholds::default(),
-            };
-            if measures.window_nanos == 0.0 || was_empty {
-                return Finding::nothing(Cause::TooEarly);
-            }
-            // Means over several phases can describe a state that the run was never in.
-            let found = stuck[number].take().or_else(|| search.plain(&mut scratch));
-            found
-                .or_else(|| longest[number].take())
-                .unwrap_or_else(|| search.likeliest())
+        let find = |part: PartId| match stuck[part].take() {
+            Some(stuck) => stuck,
+            None if facts.status.run.state == State::Failed => Finding::nothing(Cause::Failed),
+            None if measures.window_nanos == 0.0 || was_empty => Finding::nothing(Cause::TooEarly),
+            None => Finding::of_limit(&facts, model.limit(part, &())),
         };
-        let findings: ByPart<_> = self.network.parts.iter_enumerated().map(find).collect();
-        facts.conclude(&findings).store_in(status);
+        let findings = network.parts.keys().map(find).collect();
+        facts.conclude(model, findings).store_in(status);
         if status.phases.is_empty() {
             status.phases = Phases::only(&status.verdict, status.run.elapsed_seconds);
         }
+    }
+
+    /// Whether what was found stuck in a live sample was still so when the run ended.
+    fn is_still_stuck(&self, facts: &Facts<'_>, stuck: &Finding) -> bool {
+        let since = facts.measures.now - self.stuck.1;
+        let was_lately = self.stuck.1 == self.sampled_at || since <= STUCK_AT_END_NANOS;
+        if !was_lately || facts.status.run.state != State::Completed {
+            return was_lately;
+        }
+        // A host may well call a run complete that it has given up on.
+        let has_not_moved = |&id: &OperatorId| {
+            facts.measures.operators[id].quiet_nanos > since
+                || facts.status.operators[id].state == State::Killed
+        };
+        !stuck.operators.is_empty() && stuck.operators.iter().all(has_not_moved)
     }
 }
 
@@ -229,12 +205,8 @@ fn by_part(
 ) -> ByPart<Option<Finding>> {
     let mut parts: ByPart<Option<Finding>> = ti_vec![None; network.parts.len()];
     for finding in findings {
-        let linked = finding
-            .links
-            .first()
-            .map(|&link| network.links[link].source);
         let near = finding.hold.as_ref().map(|&(_, operator)| operator);
-        let Some(operator) = finding.operators.first().copied().or(linked).or(near) else {
+        let Some(operator) = finding.operators.first().copied().or(near) else {
             continue;
         };
         match &mut parts[network.part_of[operator]] {
@@ -250,9 +222,7 @@ fn by_part(
         finding.operators.sort_unstable();
         finding.operators.dedup();
         let mut seen = std::collections::HashSet::new();
-        finding
-            .cycle
-            .retain(|wait| seen.insert((wait.link, wait.blocked)));
+        (finding.cycle).retain(|wait| seen.insert((wait.link, wait.blocked)));
     }
     parts
 }
@@ -261,68 +231,52 @@ struct Conclusions {
     verdicts: Vec<Verdict>,
     hints: Vec<Hint>,
     suggestions: Vec<Suggestion>,
+    warnings: Vec<String>,
 }
 
 impl Conclusions {
     fn store_in(self, status: &mut Status) {
         let unknown = || Verdict {
-            text: sentence::TOO_EARLY.to_owned(),
+            text: sentences::TOO_EARLY.to_owned(),
             ..Verdict::default()
         };
         status.verdict = self.verdicts.first().cloned().unwrap_or_else(unknown);
+        status.warnings.extend(self.warnings);
         (status.verdicts, status.hints, status.suggestions) =
             (self.verdicts, self.hints, self.suggestions);
     }
 }
 
 impl<'a> Facts<'a> {
-    fn new(
-        measures: &'a Measures,
-        status: &'a Status,
-        network: &'a Network,
-        settings: &'a Settings,
-    ) -> Self {
-        let demands = Demands::new(status, network);
-        let loads = load::measure(measures, status, network, &demands);
-        Self {
-            measures,
-            status,
-            network,
-            settings,
-            contested: limit::contested(measures, status, network, &demands),
-            demands,
-            loads,
-        }
-    }
-
-    fn conclude(&self, findings: &ByPart<Finding>) -> Conclusions {
-        let mut advice = Advice::new(self, findings);
+    fn conclude(&'a self, model: Model<'a>, mut findings: ByPart<Finding>) -> Conclusions {
+        finding::weigh_across_parts(self, &mut findings);
+        let mut advice = Advice::new(self, model, &findings);
         let mut verdicts = Vec::with_capacity(findings.len());
-        for (number, (finding, part)) in findings
-            .keys()
-            .zip(findings.iter().zip(&self.network.parts))
-        {
-            // A scope's own work is no part of the flow, so it gets a verdict only if it is stuck or a limit.
+        for (number, finding) in findings.iter_enumerated() {
+            // A scope's own work is no part of the flow, unless there is something to say of it.
+            let part = &self.network.parts[number];
             let is_bookkeeping =
                 matches!(part[..], [only] if self.status.operators[only].scope_self);
-            if !is_bookkeeping || finding.kind() < VerdictKind::InputBound {
-                verdicts.push(sentence::verdict(
-                    self,
-                    part,
-                    finding,
-                    &advice.remedies[number],
-                ));
+            let is_silent = is_bookkeeping && finding.kind() >= VerdictKind::InputBound;
+            if !is_silent && finding.cause != Cause::Failed {
+                let verdict = sentences::verdict(self, part, finding, &advice.remedies[number]);
+                verdicts.push((finding.rank(), verdict));
             }
         }
-        verdicts.sort_by_key(|verdict| verdict.kind);
-        // A hold that names no operator stalls every part, and gets one verdict.
+        verdicts.sort_by_key(|(rank, _)| *rank);
+        let mut verdicts: Vec<_> = verdicts.into_iter().map(|(_, verdict)| verdict).collect();
+        // A hold that names no operator stalls every part, and is said once.
         verdicts.dedup_by(|later, first| later.kind == VerdictKind::Stalled && later == first);
-        let hints = hints::find(self, findings, &advice.remedies);
+        if self.status.run.state == State::Failed {
+            sentences::lead_with_failure(self.status, &mut verdicts);
+        }
+        let hints = hints::find(self, &findings, &advice.remedies);
         advice.suggest_filters(&hints);
         Conclusions {
             verdicts,
             hints: hints.into_iter().map(|located| located.hint).collect(),
             suggestions: advice.finish(),
+            warnings: warnings::find(self),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! A graph arranged for reasoning: neighbours, an order from sources to sinks, and its parts.
 
+use std::collections::{HashMap, HashSet};
+
 use petgraph::{
     graph::{DiGraph, NodeIndex},
     unionfind::UnionFind,
@@ -7,37 +9,101 @@ use petgraph::{
 };
 use typed_index_collections::ti_vec;
 
-use crate::model::{ByLink, ByOperator, ByPart, Graph, GraphLink, LinkId, OperatorId, PartId};
+use super::thresholds::{MOST_WINDOWS, SOME};
+use crate::model::{
+    ByLink, ByOperator, ByPart, Graph, GraphLink, LinkId, OperatorId, PartId, Status,
+};
+
+/// What connects operators besides links. Unlike links, ties come and go.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Ties {
+    /// An operator, and another that it waits for. Sorted by the first, then by the wait's length.
+    waits: Vec<(OperatorId, OperatorId)>,
+    /// An operator whose tasks come and go, and the operator that starts them.
+    starters: Vec<(OperatorId, OperatorId)>,
+    /// An operator, and the first of those with which it takes turns on threads.
+    threads: Vec<(OperatorId, OperatorId)>,
+}
+
+impl Ties {
+    pub(crate) fn of(status: &Status) -> Self {
+        let (mut ties, mut firsts, mut ids) = (Self::default(), HashMap::new(), None);
+        let mut last_group = None;
+        for (id, operator) in status.operators_by_id() {
+            let mut other = |name: &str| {
+                let ids = ids.get_or_insert_with(|| ids_by_name(status));
+                ids.get(name).copied().filter(|&other| other != id)
+            };
+            let waits = operator.waits_for.iter().filter(|wait| wait.share >= SOME);
+            (ties.waits).extend(waits.filter_map(|wait| Some((id, other(&wait.operator)?))));
+            // A task that lives all along was only set up by its starter, and is not fed by it.
+            if operator.short_lived || operator.worker_trend_per_second > Some(0.0) {
+                let starter = operator.started_by.as_deref().and_then(other);
+                ties.starters.extend(starter.map(|starter| (id, starter)));
+            }
+            if let Some(group) = operator.thread_group {
+                let (_, first) = (last_group.filter(|&(last, _)| last == group))
+                    .unwrap_or_else(|| (group, *firsts.entry(group).or_insert(id)));
+                last_group = Some((group, first));
+                ties.threads.push((id, first));
+            }
+        }
+        ties
+    }
+}
+
+/// Where an edited report has one id twice, the first counts.
+pub(crate) fn ids_by_name(status: &Status) -> HashMap<&str, OperatorId> {
+    let mut ids = HashMap::with_capacity(status.operators.len());
+    for (id, operator) in status.operators_by_id() {
+        ids.entry(&*operator.id).or_insert(id);
+    }
+    ids
+}
 
 #[derive(Debug, Default)]
 pub(crate) struct Network {
     pub(crate) links: ByLink<GraphLink>,
     pub(crate) inputs: ByOperator<Vec<LinkId>>,
     pub(crate) outputs: ByOperator<Vec<LinkId>>,
-    /// The disconnected parts, each with its operators from sources to sinks.
+    /// The sets of operators that no link or tie connects, each from its sources to its sinks.
     pub(crate) parts: ByPart<Vec<OperatorId>>,
     pub(crate) part_of: ByOperator<PartId>,
+    /// For an operator with no input link: the operator that starts its tasks, or that it waits for
+    /// as one waits for input.
+    feeders: ByOperator<Option<OperatorId>>,
+    /// The same pairs, as the feeder and the operator that it feeds, sorted.
+    fed: Vec<(OperatorId, OperatorId)>,
     /// Each operator's place in the order from sources to sinks. Every link leads to a higher
     /// rank, except a link that closes a cycle.
     ranks: ByOperator<usize>,
+    graph_version: u64,
+    ties: Ties,
 }
 
 impl Network {
-    pub(crate) fn new(graph: &Graph) -> Self {
+    pub(crate) fn new(graph: &Graph, ties: Ties) -> Self {
         let count = graph.operators.len();
         let mut network = Self {
             links: graph.links.clone().into(),
             inputs: ti_vec![Vec::new(); count],
             outputs: ti_vec![Vec::new(); count],
-            parts: ByPart::new(),
-            part_of: ByOperator::with_capacity(count),
+            feeders: ti_vec![None; count],
             ranks: ti_vec![0; count],
+            graph_version: graph.version,
+            ..Self::default()
         };
         let mut sets = UnionFind::new(count);
         for (id, link) in network.links.iter_enumerated() {
             network.outputs[link.source].push(id);
             network.inputs[link.target].push(id);
             sets.union(link.source.index(), link.target.index());
+        }
+        for (one, other) in [&ties.waits, &ties.starters, &ties.threads]
+            .into_iter()
+            .flatten()
+        {
+            sets.union(one.index(), other.index());
         }
         let mut part_of_set = vec![None; count];
         for set in sets.into_labeling() {
@@ -46,11 +112,16 @@ impl Network {
                 .part_of
                 .push(*part_of_set[set].get_or_insert_with(new_part));
         }
+        network.find_feeders(&ties);
         for (rank, operator) in network.post_order().into_iter().rev().enumerate() {
             network.ranks[operator] = rank;
             network.parts[network.part_of[operator]].push(operator);
         }
-        network
+        Self { ties, ..network }
+    }
+
+    pub(crate) fn is_current(&self, graph: &Graph, ties: &Ties) -> bool {
+        self.graph_version == graph.version && self.ties == *ties
     }
 
     /// The input links of an operator, without those that close a cycle.
@@ -59,21 +130,75 @@ impl Network {
         links.filter(|&link| self.is_forward(link))
     }
 
-    /// The operators that an operator sends to, without closing a cycle.
+    /// The operator that gives work to an operator with no input link.
+    pub(crate) fn feeder(&self, operator: OperatorId) -> Option<OperatorId> {
+        self.feeders[operator].filter(|&feeder| self.ranks[feeder] < self.ranks[operator])
+    }
+
+    /// The operators that an operator gives work to, without closing a cycle.
     pub(crate) fn successors(&self, operator: OperatorId) -> impl Iterator<Item = OperatorId> {
-        let links = self.outputs[operator]
-            .iter()
-            .filter(|&&link| self.is_forward(link));
-        links.map(|&link| self.links[link].target)
+        let is_later = move |next: &OperatorId| self.ranks[operator] < self.ranks[*next];
+        self.targets(operator).filter(is_later)
+    }
+
+    /// The other operators that an operator waits for, off its links.
+    pub(crate) fn awaited(&self, operator: OperatorId) -> impl Iterator<Item = OperatorId> {
+        paired_with(&self.ties.waits, operator)
     }
 
     /// Whether flow begins here: at a source, or at the first operator of a cycle that has no source.
     pub(crate) fn is_root(&self, operator: OperatorId) -> bool {
-        self.feeds(operator).next().is_none()
+        self.feeds(operator).next().is_none() && self.feeder(operator).is_none()
+    }
+
+    pub(crate) fn is_sink(&self, operator: OperatorId) -> bool {
+        self.successors(operator).next().is_none()
+    }
+
+    /// All operators that an operator's records can reach.
+    pub(crate) fn downstream(&self, operator: OperatorId) -> HashSet<OperatorId> {
+        let (mut reached, mut pending) = (HashSet::new(), vec![operator]);
+        while let Some(next) = pending.pop() {
+            pending.extend(self.targets(next).filter(|&target| reached.insert(target)));
+        }
+        reached
+    }
+
+    fn targets(&self, operator: OperatorId) -> impl Iterator<Item = OperatorId> {
+        let linked = self.outputs[operator].iter();
+        (linked.map(|&link| self.links[link].target)).chain(paired_with(&self.fed, operator))
     }
 
     fn is_forward(&self, link: LinkId) -> bool {
         self.ranks[self.links[link].source] < self.ranks[self.links[link].target]
+    }
+
+    fn find_feeders(&mut self, ties: &Ties) {
+        for &(operator, starter) in &ties.starters {
+            self.set_feeder(operator, starter);
+        }
+        let mut walks = 0;
+        for waits in ties.waits.chunk_by(|one, other| one.0 == other.0) {
+            let (waiter, awaited) = waits[0];
+            if !self.inputs[waiter].is_empty() || self.feeders[waiter].is_some() {
+                continue;
+            }
+            // A wait for an operator further down is a wait for an answer, and not for input.
+            let has_targets = self.targets(waiter).next().is_some();
+            walks += usize::from(has_targets);
+            if !has_targets || walks <= MOST_WINDOWS && !self.downstream(waiter).contains(&awaited)
+            {
+                self.set_feeder(waiter, awaited);
+            }
+        }
+    }
+
+    fn set_feeder(&mut self, operator: OperatorId, feeder: OperatorId) {
+        if self.inputs[operator].is_empty() {
+            self.feeders[operator] = Some(feeder);
+            let place = self.fed.partition_point(|&pair| pair < (feeder, operator));
+            self.fed.insert(place, (feeder, operator));
+        }
     }
 
     /// The depth-first post-order, starting from the sources and taking links as they were declared.
@@ -81,14 +206,12 @@ impl Network {
         let node = |operator: OperatorId| NodeIndex::new(operator.index());
         let mut graph = DiGraph::<(), ()>::with_capacity(self.inputs.len(), self.links.len());
         self.inputs.iter().for_each(|_| _ = graph.add_node(()));
-        graph.extend_with_edges(
-            self.links
-                .iter()
-                .map(|link| (node(link.source), node(link.target))),
-        );
-        let sources = self.inputs.keys().filter(|&id| self.inputs[id].is_empty());
+        let linked = self.links.iter().map(|link| (link.source, link.target));
+        let edges = linked.chain(self.fed.iter().copied());
+        graph.extend_with_edges(edges.map(|(source, target)| (node(source), node(target))));
+        let is_source = |&id: &OperatorId| self.inputs[id].is_empty() && self.feeders[id].is_none();
         let (mut walk, mut order) = (DfsPostOrder::empty(&graph), Vec::new());
-        for start in sources.chain(self.inputs.keys()) {
+        for start in (self.inputs.keys().filter(is_source)).chain(self.inputs.keys()) {
             walk.move_to(node(start));
             while let Some(done) = walk.next(&graph) {
                 order.push(done.index().into());
@@ -96,4 +219,14 @@ impl Network {
         }
         order
     }
+}
+
+/// The second items of those sorted `pairs` whose first is `operator`.
+fn paired_with(
+    pairs: &[(OperatorId, OperatorId)],
+    operator: OperatorId,
+) -> impl Iterator<Item = OperatorId> {
+    let rest = pairs[pairs.partition_point(|pair| pair.0 < operator)..].iter();
+    rest.take_while(move |pair| pair.0 == operator)
+        .map(|pair| pair.1)
 }

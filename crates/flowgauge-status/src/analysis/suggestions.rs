@@ -1,253 +1,175 @@
-//! Changes that would help, each checked against the forecast.
+//! Changes that would help, each checked against the model.
 
 use super::{
     Facts,
     finding::{Cause, Finding},
+    hints::LocatedHint,
+    resources::{Constraint, Kind, Model, Outcome, Plan},
+    sentences::{describe_gain, describe_limit, describe_next},
+    stuck::is_overdue,
+    thresholds::{MOST_GROWTH, MOST_SUGGESTIONS, MOST_TRIES, NO_PAUSE},
 };
 use crate::{
-    analysis::{
-        demand::is_overdue,
-        forecast::{LimitKind, Model, Named, Outcome, Plan, describe_limit},
-        hints::LocatedHint,
-    },
     model::{ByPart, OperatorId, Parameter, PartId, Rule, Suggestion, SuggestionKind},
-    words::{self, amount, counted, labels},
+    words::{self, counted, is_no_gain, labels},
 };
 
-/// A suggestion multiplies workers by this at most: the further a forecast reaches, the less it holds.
-const MOST_GROWTH: u32 = 4;
 /// With this many times the workers, something else is the limit.
 const FAR_GROWTH: u32 = 1024;
-/// The most suggestions of one kind.
-const MOST_OF_A_KIND: usize = 16;
-/// How many times the next limit may join those that are given workers. Each costs a forecast.
-const MOST_FOLLOWERS: usize = 3;
-/// Each of these costs a forecast.
-const MOST_FILTERS: usize = 3;
 
 /// What more workers would do for the operators that limit a part.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Remedy {
+pub(super) struct Remedy {
     /// The forecast speed-up, if more workers are advised.
-    pub(crate) speedup: Option<f64>,
+    pub(super) speedup: Option<f64>,
     /// Why they are not, if the forecast says so.
-    pub(crate) obstacle: Option<LimitKind>,
+    pub(super) obstacle: Option<Kind>,
     /// What the verdict adds about it.
-    pub(crate) sentence: Option<String>,
+    pub(super) sentence: Option<String>,
 }
 
-pub(crate) struct Advice<'a> {
+impl Remedy {
+    fn saying(sentence: String) -> Self {
+        Self {
+            sentence: Some(sentence),
+            ..Self::default()
+        }
+    }
+}
+
+pub(super) struct Advice<'a> {
     facts: &'a Facts<'a>,
     model: Model<'a>,
-    pub(crate) remedies: ByPart<Remedy>,
+    pub(super) remedies: ByPart<Remedy>,
     suggestions: Vec<Suggestion>,
 }
 
 impl<'a> Advice<'a> {
-    pub(crate) fn new(facts: &'a Facts<'a>, findings: &ByPart<Finding>) -> Self {
-        let mut named = Named::new(facts.status);
-        findings
-            .iter()
-            .for_each(|finding| named.add(finding.kind(), &finding.operators, &finding.links));
-        let model = Model::new(facts.status, facts.network, &facts.demands, named);
+    pub(super) fn new(facts: &'a Facts<'a>, model: Model<'a>, findings: &ByPart<Finding>) -> Self {
         let mut advice = Self {
             facts,
             model,
             remedies: ByPart::with_capacity(findings.len()),
             suggestions: Vec::new(),
         };
-        let has_enough_data =
+        let is_old_enough =
             facts.status.run.elapsed_seconds >= facts.settings.hints_after.as_secs_f64();
         let mut forecasts = 0;
         for (part, finding) in findings.iter_enumerated() {
-            // More threads may well wait for each other for longer, so none are advised.
-            let applies = !finding.takes_turns
-                && finding.cause == Cause::Work
-                && has_enough_data
-                && forecasts < MOST_OF_A_KIND;
-            forecasts += usize::from(applies);
-            let remedy = if applies {
-                advice.more_workers(part, &finding.operators)
-            } else {
-                Remedy::default()
-            };
-            advice.remedies.push(remedy);
+            let limit = finding.limit.as_ref().filter(|limit| {
+                finding.cause == Cause::Work
+                    && is_old_enough
+                    && !limit.is_outdated
+                    && forecasts < MOST_SUGGESTIONS
+            });
+            forecasts += usize::from(limit.is_some());
+            let remedy = limit.map(|limit| advice.more_workers(part, limit));
+            advice.remedies.push(remedy.unwrap_or_default());
         }
         advice
     }
 
-    pub(crate) fn finish(mut self) -> Vec<Suggestion> {
+    pub(super) fn finish(mut self) -> Vec<Suggestion> {
         let speedup = |suggestion: &Suggestion| suggestion.speedup.unwrap_or_default();
-        self.suggestions
-            .sort_by(|first, second| speedup(second).total_cmp(&speedup(first)));
+        (self.suggestions).sort_by(|first, second| speedup(second).total_cmp(&speedup(first)));
         self.suggestions
     }
 
-    fn more_workers(&mut self, part: PartId, named: &[OperatorId]) -> Remedy {
-        let (status, noun) = (self.facts.status, words::worker_noun(self.facts.status));
-        let watched = named
-            .iter()
-            .copied()
-            .filter(|&operator| status.operators[operator].workers > 0);
+    fn more_workers(&mut self, part: PartId, limit: &Constraint) -> Remedy {
+        let (status, demands) = (self.facts.status, self.facts.demands);
+        let noun = words::worker_noun(status);
+        // More threads that wait for each other may well wait for longer. And more tasks for the operator
+        // that holds a thread would only hold it more.
+        let group = demands.threads.group_of(&status.operators[limit.user]);
+        let pauses = limit.is_inferred && group.is_some_and(|group| group.input_wait.is_some());
+        if pauses || limit.shown == Kind::HeldThread {
+            return Remedy::default();
+        }
+        let watched =
+            (limit.operators.iter().copied()).filter(|&id| status.operators[id].workers > 0);
         if let Some(operator) = watched
             .clone()
-            .find(|&named| is_overdue(&status.operators[named]))
+            .map(|id| &status.operators[id])
+            .find(|row| is_overdue(row))
         {
-            let operator = &status.operators[operator];
-            let sentence = format!(
+            return Remedy::saying(format!(
                 "{} has not moved for {}, so what more {noun}s would gain is unknown.",
                 operator.called(),
                 words::duration(operator.quiet_seconds.unwrap_or_default())
-            );
-            return Remedy {
-                sentence: Some(sentence),
-                ..Remedy::default()
-            };
+            ));
         }
-        let (mut growable, fixed): (Vec<OperatorId>, Vec<OperatorId>) =
-            watched.partition(|&operator| status.operators[operator].parallelizable != Some(false));
-        let cannot_grow = || Remedy {
-            sentence: (!fixed.is_empty()).then(|| {
-                let it = if fixed.len() == 1 { "it" } else { "them" };
-                format!(
-                    "{} cannot be given more {noun}s, so only making {it} faster would help.",
-                    labels(status, &fixed)
-                )
-            }),
-            ..Remedy::default()
+        let (mut growing, fixed): (Vec<_>, Vec<_>) =
+            watched.partition(|&id| status.operators[id].parallelizable != Some(false));
+        let cannot_grow = || match fixed.len() {
+            0 => Remedy::default(),
+            count => Remedy::saying(format!(
+                "{} cannot be given more {noun}s, so only making {} faster would help.",
+                labels(status, &fixed),
+                if count == 1 { "it" } else { "them" }
+            )),
         };
-        if growable.is_empty() {
+        if growing.is_empty() {
             return cannot_grow();
         }
-        let mut reach = self.with_times_the_workers(part, &growable, FAR_GROWTH);
-        if reach.speedup < self.facts.settings.worthwhile_speedup
-            && self.add_close_followers(part, &mut growable)
-        {
-            reach = self.with_times_the_workers(part, &growable, FAR_GROWTH);
+        let worthwhile = self.facts.settings.worthwhile_speedup;
+        let mut reach = self.grown(part, &growing, FAR_GROWTH.into()).1;
+        if reach.speedup < worthwhile && self.add_close_followers(part, &mut growing) {
+            reach = self.grown(part, &growing, FAR_GROWTH.into()).1;
         }
-        let workers_for = |operator: OperatorId, growth: f64| {
-            let workers = status.operators[operator].workers;
-            ((f64::from(workers) * growth).ceil() as u32).max(workers.saturating_add(1))
-        };
-        let plan = |growth: f64| {
-            Plan::with_workers(
-                growable
-                    .iter()
-                    .map(|&operator| (operator, workers_for(operator, growth))),
-            )
-        };
-        let growth = (reach.speedup * 0.97).min(MOST_GROWTH.into());
-        let speedup = self.model.predict_part(part, &plan(growth)).speedup;
-        if speedup < self.facts.settings.worthwhile_speedup {
-            if !fixed.is_empty() {
-                return cannot_grow();
-            }
-            let sentence = format!(
-                "More {noun}s would gain little: with them, {}.",
-                describe_limit(status, &reach.limit)
-            );
-            return Remedy {
-                speedup: None,
-                obstacle: Some(reach.limit.kind),
-                sentence: Some(sentence),
-            };
-        }
-
-        let counts: Vec<_> = growable
-            .iter()
-            .map(|&operator| (operator, workers_for(operator, growth)))
-            .collect();
-        let each = counts.iter().map(|&(operator, workers)| {
-            format!(
-                "{} for {}",
-                counted(workers.into(), noun),
-                status.operators[operator].called()
-            )
-        });
-        let with = match counts[..] {
-            [(operator, workers)] if status.operators[operator].thread_group.is_some() => {
-                format!(
-                    "{} for it and for those on its threads",
-                    counted(workers.into(), noun)
-                )
-            }
-            [(_, workers)] if named.len() == 1 => counted(workers.into(), noun),
-            _ => words::list(each.clone()),
-        };
-        let of_part = if self.has_other_flows(part) {
-            " of this part"
-        } else {
-            ""
-        };
-        let gain = format!("about {}× the throughput{of_part}", amount(speedup));
-        // Operators that tie must grow together, and each suggestion would list all the others.
-        if counts.len() <= MOST_OF_A_KIND {
-            let text = format!("Use {}: expect {gain}.", words::list(each));
-            for &(operator, workers) in &counts {
-                let id = |operator: OperatorId| status.operators[operator].id.clone();
-                let others = counts.iter().filter(|other| other.0 != operator);
-                self.suggestions.push(Suggestion {
-                    id: format!("{}:{}", SuggestionKind::BumpWorkers, id(operator)),
-                    kind: SuggestionKind::BumpWorkers,
-                    operator: id(operator),
-                    workers: Some(workers),
-                    together_with: others
-                        .map(|&(other, workers)| (id(other), workers))
-                        .collect(),
-                    speedup: Some(speedup),
-                    speedup_at_least: None,
-                    link: None,
-                    text: text.clone(),
-                });
-            }
-        }
-        let is_own_limit = reach
-            .limit
-            .operators
-            .iter()
-            .any(|operator| growable.binary_search(operator).is_ok());
-        let is_far_off = reach.speedup > speedup * f64::from(MOST_GROWTH);
-        let next = match is_far_off || is_own_limit && reach.limit.kind != LimitKind::Cpu {
-            true => String::new(),
-            false => format!("; after that, {}", describe_limit(status, &reach.limit)),
-        };
-        Remedy {
-            speedup: Some(speedup),
-            obstacle: None,
-            sentence: Some(format!("With {with}, expect {gain}{next}.")),
+        // The last few percent are not worth another worker.
+        let growth = (reach.speedup * NO_PAUSE).min(MOST_GROWTH.into());
+        let planned = (reach.speedup >= worthwhile).then(|| self.grown(part, &growing, growth));
+        match planned.filter(|(_, outcome)| outcome.speedup >= worthwhile) {
+            Some((plan, outcome)) => self.suggest_workers(part, limit, &plan, &outcome),
+            None if !fixed.is_empty() => cannot_grow(),
+            None => Remedy {
+                obstacle: reach.limit.as_ref().map(|limit| limit.kind),
+                ..Remedy::saying(format!(
+                    "More {noun}s would gain little: with them, {}.",
+                    describe_limit(status, demands, reach.limit.as_ref())
+                ))
+            },
         }
     }
 
-    fn with_times_the_workers(
-        &mut self,
-        part: PartId,
-        operators: &[OperatorId],
-        times: u32,
-    ) -> Outcome {
-        let rows = &self.facts.status.operators;
-        let more =
-            |&operator: &OperatorId| (operator, rows[operator].workers.saturating_mul(times));
-        let plan = Plan::with_workers(operators.iter().map(more));
-        self.model.predict_part(part, &plan)
+    /// The plan that gives each of `operators` this many times its workers, and its outcome.
+    fn grown(&mut self, part: PartId, operators: &[OperatorId], growth: f64) -> (Plan, Outcome) {
+        let more = |&id: &OperatorId| {
+            let now = self.facts.demands.operators[id].workers;
+            let least = self.facts.status.operators[id].workers.saturating_add(1);
+            (id, ((now * growth).ceil() as u32).max(least))
+        };
+        let plan = Plan {
+            workers: operators.iter().map(more).collect(),
+            speeds: Vec::new(),
+        };
+        let outcome = self.model.predict_part(part, &plan);
+        (plan, outcome)
     }
 
     /// Adds the operators that are so nearly as busy that, without them, more workers would gain little.
     /// Returns whether that helps.
-    fn add_close_followers(&mut self, part: PartId, growable: &mut Vec<OperatorId>) -> bool {
-        let (operators, mut joined) = (&self.facts.status.operators, growable.clone());
-        for _ in 0..=MOST_FOLLOWERS {
-            let reach = self.with_times_the_workers(part, &joined, MOST_GROWTH);
+    fn add_close_followers(&mut self, part: PartId, growing: &mut Vec<OperatorId>) -> bool {
+        let (operators, mut joined) = (&self.facts.status.operators, growing.clone());
+        for _ in 0..=MOST_TRIES {
+            let (_, reach) = self.grown(part, &joined, MOST_GROWTH.into());
             if reach.speedup >= self.facts.settings.worthwhile_speedup {
-                *growable = joined;
+                *growing = joined;
                 return true;
             }
-            let can_join = |operator: &OperatorId| {
-                let row = &operators[*operator];
-                row.workers > 0 && row.parallelizable != Some(false) && !joined.contains(operator)
+            let can_join = |&id: &OperatorId| {
+                let row = &operators[id];
+                row.workers > 0 && row.parallelizable != Some(false) && !joined.contains(&id)
             };
-            let next = reach.limit.operators.into_iter().take(MOST_OF_A_KIND);
+            let next = reach
+                .limit
+                .filter(|limit| limit.kind == Kind::Work && !limit.is_skewed);
+            let next = next
+                .into_iter()
+                .flat_map(|limit| limit.operators)
+                .take(MOST_SUGGESTIONS);
             let followers: Vec<_> = next.filter(can_join).collect();
-            if reach.limit.kind != LimitKind::Work || followers.is_empty() {
+            if followers.is_empty() {
                 return false;
             }
             joined.extend(followers);
@@ -256,64 +178,126 @@ impl<'a> Advice<'a> {
         false
     }
 
-    fn has_other_flows(&self, part: PartId) -> bool {
+    /// Operators that must grow together make one suggestion, which is listed under the first.
+    fn suggest_workers(
+        &mut self,
+        part: PartId,
+        limit: &Constraint,
+        plan: &Plan,
+        outcome: &Outcome,
+    ) -> Remedy {
+        let (status, demands) = (self.facts.status, self.facts.demands);
+        let count = |workers: u32| counted(workers.into(), words::worker_noun(status));
+        let each = plan.workers.iter().map(|&(id, workers)| {
+            format!("{} for {}", count(workers), status.operators[id].called())
+        });
+        let with = match plan.workers[..] {
+            [(id, workers)] if status.operators[id].thread_group.is_some() => {
+                format!("{} for it and for those on its threads", count(workers))
+            }
+            [(_, workers)] if limit.operators.len() == 1 => count(workers),
+            _ => words::list(each.clone()),
+        };
         let mut parts = self.facts.network.parts.iter_enumerated();
-        parts.any(|(number, operators)| number != part && operators.len() > 1)
+        let has_other_flows = parts.any(|(other, operators)| other != part && operators.len() > 1);
+        let gain = describe_gain(
+            status,
+            demands,
+            plan,
+            outcome,
+            if has_other_flows { " of this part" } else { "" },
+        );
+        if let Some((&(first, workers), others)) = plan.workers.split_first()
+            && others.len() < MOST_SUGGESTIONS
+        {
+            let name = |id: OperatorId| status.operators[id].id.clone();
+            self.suggestions.push(Suggestion {
+                id: format!("{}:{}", SuggestionKind::BumpWorkers, name(first)),
+                kind: SuggestionKind::BumpWorkers,
+                operator: name(first),
+                workers: Some(workers),
+                together_with: others
+                    .iter()
+                    .map(|&(id, workers)| (name(id), workers))
+                    .collect(),
+                speedup: Some(outcome.speedup),
+                speedup_at_least: Some(outcome.at_least),
+                link: None,
+                text: format!("Use {}: expect {gain}.", words::list(each)),
+            });
+        }
+        let next = describe_next(status, demands, outcome);
+        Remedy {
+            speedup: Some(outcome.speedup),
+            ..Remedy::saying(format!("With {with}, expect {gain}; then {next}."))
+        }
     }
 
-    /// Suggests a filter for each hint that knows a place for one.
-    pub(crate) fn suggest_filters(&mut self, hints: &[LocatedHint]) {
+    /// Suggests a filter for each hint that knows a place for one, unless it is known to gain nothing.
+    pub(super) fn suggest_filters(&mut self, hints: &[LocatedHint]) {
         let (status, network) = (self.facts.status, self.facts.network);
         let places = hints
             .iter()
             .filter_map(|located| Some((located, located.filter.as_ref()?)));
-        for (LocatedHint { hint, operator, .. }, place) in places.take(MOST_FILTERS) {
-            let ends = network.links[place.link];
-            let between = format!(
-                "between {} and {}",
-                status.operators[ends.source].called(),
-                status.operators[ends.target].called()
-            );
-            let label = status.operators[*operator].called();
-            let speedup = match hint.parameters.get("kept") {
+        for (LocatedHint { hint, operator, .. }, place) in places.take(MOST_TRIES) {
+            let (link, ends) = (status.links[place.link].to_ref(), network.links[place.link]);
+            let forecast = match hint.parameters.get("kept") {
                 Some(&Parameter::Number(kept)) if !place.spared.is_empty() => {
-                    let plan = Plan::with_speeds(
-                        place
+                    let plan = Plan {
+                        workers: Vec::new(),
+                        speeds: place
                             .spared
                             .iter()
-                            .map(|&spared| (spared, 1.0 / kept.max(1e-6))),
-                    );
-                    Some(
-                        self.model
-                            .predict_part(network.part_of[*operator], &plan)
-                            .speedup,
-                    )
+                            .map(|&id| (id, 1.0 / kept.max(1e-6)))
+                            .collect(),
+                    };
+                    Some((
+                        self.model.predict_part(network.part_of[*operator], &plan),
+                        plan,
+                    ))
                 }
                 _ => None,
             };
+            let is_listed = self
+                .suggestions
+                .iter()
+                .any(|other| other.link.as_ref() == Some(&link));
+            if is_listed
+                || forecast.as_ref().is_some_and(|(outcome, _)| {
+                    outcome.speedup < 1.0 || is_no_gain(outcome.speedup)
+                })
+            {
+                continue;
+            }
+            let (source, target) = (
+                status.operators[ends.source].called(),
+                status.operators[ends.target].called(),
+            );
+            let between = format!("between {source} and {target}");
             let mut text = match hint.rule {
-                Rule::UpstreamOverproduction => {
-                    let spared = labels(status, &place.spared);
-                    format!(
-                        "If you can, apply {label}'s test {between}, so that fewer rows go through {spared}."
-                    )
-                }
+                Rule::UpstreamOverproduction => format!(
+                    "If you can, apply {}'s test {between}, so that fewer rows go through {}.",
+                    status.operators[*operator].called(),
+                    labels(status, &place.spared)
+                ),
                 Rule::JoinHighFaninLowFanout => {
                     format!("Add a filter {between} for the rows that cannot match.")
                 }
                 _ => format!("Add a filter {between}, if not all rows are needed."),
             };
-            if let Some(speedup) =
-                speedup.filter(|speedup| *speedup >= self.facts.settings.worthwhile_speedup)
-            {
-                text += &format!(" Expect about {}× the throughput.", amount(speedup));
+            if let Some((outcome, plan)) = &forecast {
+                text += &format!(
+                    " Expect {}.",
+                    describe_gain(status, self.facts.demands, plan, outcome, "")
+                );
             }
             self.suggestions.push(Suggestion {
                 id: format!("{}:{}", SuggestionKind::InsertFilter, hint.operator),
                 kind: SuggestionKind::InsertFilter,
                 operator: hint.operator.clone(),
-                speedup,
-                link: Some(status.links[place.link].to_ref()),
+                speedup: forecast.as_ref().map(|(outcome, _)| outcome.speedup),
+                speedup_at_least: forecast.as_ref().map(|(outcome, _)| outcome.at_least),
+                link: Some(link),
                 text,
                 ..Suggestion::default()
             });

@@ -231,19 +231,6 @@ impl History {
         self.checkpoints[0].clone()
     }
 
-    /// The checkpoint nearest to the middle of the window that ends at `now`, if it has one inside.
-    pub(crate) fn middle(&self, now: u64) -> Option<&Counters> {
-        let middle = self.checkpoints[0].at.midpoint(now);
-        let inside = self
-            .checkpoints
-            .iter()
-            .skip(1)
-            .filter(|checkpoint| checkpoint.at < now);
-        inside
-            .min_by_key(|checkpoint| checkpoint.at.abs_diff(middle))
-            .map(|checkpoint| &**checkpoint)
-    }
-
     /// Forgets all that came before `counters`, at which the window then begins.
     pub(crate) fn restart(&mut self, counters: &Arc<Counters>) -> Arc<Counters> {
         self.checkpoints = VecDeque::from([counters.clone()]);

@@ -162,7 +162,6 @@ impl Fold {
                 from: &self.window_start,
                 to: &self.aggregate.counters,
             },
-            middle: self.history.middle(self.aggregate.counters.at),
             whole_run: false,
             ..self.whole_run()
         }
@@ -179,7 +178,6 @@ impl Fold {
             },
             trends: &self.trends,
             pace: &self.pace,
-            middle: None,
             previous: self.previous,
             whole_run: true,
             state: self.aggregate.state,

@@ -5,7 +5,7 @@ use flowgauge_proto::RunInfo;
 use super::{
     aggregate::Aggregate,
     heat,
-    history::{Counters, Period},
+    history::Period,
     index::TopologyIndex,
     pace::Pace,
     records::Traffic,
@@ -22,8 +22,6 @@ pub(crate) struct View<'a> {
     pub(crate) period: Period<'a>,
     pub(crate) trends: &'a Trends,
     pub(crate) pace: &'a Pace,
-    /// The counters nearest to the middle of the window, if a sample lies inside the window.
-    pub(crate) middle: Option<&'a Counters>,
     /// The time of the sample before the newest.
     pub(crate) previous: u64,
     pub(crate) whole_run: bool,

@@ -99,7 +99,11 @@ fn pressure_clears_and_final_counts_come_before_any_end() {
         };
         assert_eq!(counts.operators[3].records_in, Some(200));
         assert!(flow.links.is_empty() && flow.summary[1].overloaded);
-        assert_eq!(diagnosis.verdict.as_ref().unwrap().operators, ["score"]);
+        let verdict = diagnosis.verdict.as_ref().unwrap();
+        match state {
+            State::Failed => assert!(verdict.text.starts_with("The run failed")),
+            _ => assert_eq!(verdict.operators, ["score"]),
+        }
         assert_eq!(State::from(end.state()), state);
     }
 }

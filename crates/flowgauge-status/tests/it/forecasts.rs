@@ -75,7 +75,7 @@ fn a_tie_gains_only_together() {
         3.0,
         LimitKind::Work,
     );
-    assert_eq!(more_workers(&status), [("clean", 4), ("score", 4)]);
+    assert_eq!(more_workers(&status), [("clean", 4)]);
     assert_eq!(
         status.suggestions[0].together_with,
         [("score".into(), 4)].into()
@@ -330,7 +330,11 @@ fn cores_that_other_processes_take_hold_back_only_work_that_computes() {
 fn an_operator_that_is_nearly_as_busy_is_given_workers_too() {
     let status = Chain::new(&[("read", 0.1), ("parse", 1.0), ("score", 0.9)]).status_after(2.0);
     assert_eq!(blame(&status), "bottleneck parse");
-    assert_eq!(more_workers(&status), [("parse", 4), ("score", 4)]);
+    assert_eq!(more_workers(&status), [("parse", 4)]);
+    assert_eq!(
+        status.suggestions[0].together_with,
+        [("score".into(), 4)].into()
+    );
     assert_near(status.suggestions[0].speedup, 4.0);
 }
 
@@ -345,6 +349,7 @@ fn a_link_is_named_once_as_the_next_limit() {
 fn a_run_gains_nothing_from_more_workers_than_it_had_records() {
     let mut chain = Chain::new(&[("read", 0.01), ("score", 1.0)]);
     chain.rates(&[1.0]).status_after(2.0);
+    chain.script.queue(0, 0);
     let report = chain.script.finish(State::Completed);
     let speedup = forecast(report.status(), &workers("score", 8))
         .unwrap()

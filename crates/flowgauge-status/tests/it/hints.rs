@@ -58,15 +58,22 @@ fn hints_are_ordered_by_gain_and_then_by_rule_and_none_fires_early() {
 
 #[test]
 fn runtime_outlier_is_three_times_the_median_by_default() {
-    let outliers = |busy: f64, ratio: f64| {
-        let mut chain = Chain::new(&[("a", 0.2), ("b", busy), ("c", 0.2)]);
+    let outliers = |others: f64, ratio: f64| {
+        let mut chain = Chain::new(&[("a", others), ("b", 1.0), ("c", others)]);
         chain.script.settings.outlier_ratio = ratio;
         hinted(&chain.status_after(2.0), Rule::RuntimeOutlier).len()
     };
     assert_eq!(
-        [outliers(0.6, 3.0), outliers(0.59, 3.0), outliers(0.59, 2.0)],
+        [
+            outliers(0.33, 3.0),
+            outliers(0.34, 3.0),
+            outliers(0.34, 2.0)
+        ],
         [1, 0, 1]
     );
+    // Where the run keeps up, a faster operator would gain nothing.
+    let status = Chain::new(&[("a", 0.1), ("b", 0.8), ("c", 0.1)]).status_after(2.0);
+    assert_eq!(hints(&status, Rule::RuntimeOutlier).len(), 0);
 }
 
 #[test]
@@ -292,7 +299,7 @@ fn a_backlog_must_be_unbounded_and_keep_growing() {
         Parameter::Number(200.0)
     );
     assert_eq!(
-        hints(&after(growing.flow(0, 100.0), 0.5), Rule::BacklogGrowing).len(),
+        hints(&after(growing.flow(0, 100.0), 1.25), Rule::BacklogGrowing).len(),
         0
     );
     assert_eq!(

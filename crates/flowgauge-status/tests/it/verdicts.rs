@@ -11,7 +11,7 @@ fn the_cause_is_named_and_not_its_victims() {
     assert_eq!(
         status.verdict.text,
         "score holds the flow back: it is busy 100% of the time while 3 operators wait for it. \
-         With 4 workers, expect about 4× the throughput; after that, read is the limit."
+         With 4 workers, expect about 4× the throughput; then score is still the limit."
     );
     let evidence: Vec<_> = status
         .verdict
@@ -369,7 +369,10 @@ fn operators_without_workers_are_judged_by_their_links() {
     let mut script = Script::new("channels");
     let [produce, consume] = ["produce", "consume"].map(|id| script.stage_of(id, 0));
     let channel = script.connect(produce, consume, 8);
-    assert_eq!(blame(&after(script.flow(channel, 100.0), 2.0)), "none");
+    assert_eq!(
+        blame(&after(script.flow(channel, 100.0), 2.0)),
+        "none produce"
+    );
     assert_eq!(
         blame(&after(script.queue(channel, 8), 2.0)),
         "bottleneck consume"
@@ -409,10 +412,18 @@ fn a_finished_run_lists_its_phases_and_goes_by_the_longest() {
 
 #[test]
 fn a_stored_phase_of_skew_needs_workers_to_be_uneven() {
-    for (workers, is_believed) in [(0, false), (1, false), (2, true)] {
+    for (workers, others, is_believed) in [
+        (0, 0.1, false),
+        (1, 0.1, false),
+        (2, 0.5, false),
+        (2, 0.1, true),
+    ] {
         let mut script = Script::new("stored");
         let score = script.stage_of("score", workers);
-        script.spend(score, &[(Busy, 0.3), (Awaiting, 0.7)]);
+        script.spend(score, &[(Paused, 1.0 - others), (Busy, others)]);
+        if workers > 0 {
+            script.spend(score.only(0), &[(Paused, 0.4), (Busy, 0.6)]);
+        }
         script.run_for(2.0);
         script.finish(State::Completed);
         let mut phase = Phase::default();

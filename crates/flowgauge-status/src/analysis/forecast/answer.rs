@@ -1,10 +1,13 @@
 //! A forecast by name and in words.
 
-use super::{Change, Forecast, Limit, LimitKind, filling::Bound};
+use super::{Change, Forecast, Limit, LimitKind};
 use crate::{
-    analysis::cores::Cores,
+    analysis::{
+        resources::{Constraint, Demands, Kind, Outcome, Plan},
+        sentences::{describe_gain, describe_next},
+    },
     model::{Name, SCHEMA_VERSION, Status},
-    words::{self, amount, counted, labels},
+    words::{self, amount, counted, is_no_gain},
 };
 
 pub(super) fn throughput(status: &Status) -> Option<f64> {
@@ -14,7 +17,13 @@ pub(super) fn throughput(status: &Status) -> Option<f64> {
         .filter(|throughput| *throughput > 0.0)
 }
 
-pub(super) fn answer(status: &Status, change: Change, speedup: f64, limit: &Bound) -> Forecast {
+pub(super) fn answer(
+    status: &Status,
+    demands: &Demands,
+    change: Change,
+    plan: &Plan,
+    outcome: &Outcome,
+) -> Forecast {
     let noun = words::worker_noun(status);
     let label = |id: &Name| {
         status
@@ -33,84 +42,48 @@ pub(super) fn answer(status: &Status, change: Change, speedup: f64, limit: &Boun
         Ok(workers) => format!("{} for {}", counted(workers.into(), noun), label(id)),
         Err(factor) => format!("{} {}× as fast", label(id), amount(factor)),
     }));
-    let with = if with.is_empty() {
-        "no change".to_owned()
-    } else {
-        with
-    };
-    let throughput = throughput(status).map(|throughput| throughput * speedup);
+    let with = if with.is_empty() { "no change" } else { &with };
+    let throughput = throughput(status).map(|throughput| throughput * outcome.speedup);
     let rate = throughput
         .map(|rate| format!(" ({} records a second)", amount(rate)))
         .unwrap_or_default();
-    let why = describe_limit(status, limit);
-    let text = match words::is_no_gain(speedup) {
-        true => format!("With {with}, expect no gain{rate}: {why}."),
-        false => format!(
-            "With {with}, expect about {}× the throughput{rate}; then {why}.",
-            amount(speedup)
-        ),
+    let next = describe_next(status, demands, outcome);
+    let text = match is_no_gain(outcome.speedup) {
+        true => format!("With {with}, expect no gain{rate}: {next}."),
+        false => {
+            let gain = describe_gain(status, demands, plan, outcome, &rate);
+            format!("With {with}, expect {gain}; then {next}.")
+        }
     };
-    let limit = Limit {
-        kind: limit.kind,
+    Forecast {
+        schema_version: SCHEMA_VERSION,
+        speedup: outcome.speedup,
+        speedup_at_least: outcome.at_least,
+        records_per_second: throughput,
+        change,
+        limit: (outcome.limit.as_ref()).map_or_else(Limit::default, |limit| by_name(status, limit)),
+        text,
+    }
+}
+
+fn by_name(status: &Status, limit: &Constraint) -> Limit {
+    let kind = match limit.kind {
+        Kind::Cores => LimitKind::Cpu,
+        Kind::Input => LimitKind::Input,
+        Kind::Link => LimitKind::Link,
+        _ if limit.is_skewed => LimitKind::Skew,
+        Kind::Lock => LimitKind::Lock,
+        Kind::Window => LimitKind::Window,
+        Kind::HeldThread | Kind::Pool | Kind::Group => LimitKind::Threads,
+        Kind::Work => LimitKind::Work,
+    };
+    Limit {
+        kind,
         operators: words::ids(status, &limit.operators),
         links: limit
             .links
             .iter()
             .map(|&link| status.links[link].to_ref())
             .collect(),
-    };
-    Forecast {
-        schema_version: SCHEMA_VERSION,
-        speedup,
-        records_per_second: throughput,
-        change,
-        limit,
-        text,
-    }
-}
-
-/// A clause such as `read is the limit`.
-pub(crate) fn describe_limit(status: &Status, limit: &Bound) -> String {
-    let names = labels(status, &limit.operators);
-    match limit.kind {
-        LimitKind::Work if limit.operators.is_empty() => {
-            "nothing that was measured is the limit".to_owned()
-        }
-        LimitKind::Work => format!(
-            "{names} {} the limit",
-            if limit.operators.len() == 1 {
-                "is"
-            } else {
-                "are"
-            }
-        ),
-        LimitKind::Skew => format!(
-            "the busiest {} of {names} is the limit, as the load is uneven",
-            words::worker_noun(status)
-        ),
-        LimitKind::Threads => format!(
-            "the limit is the threads on which {names} {} with others",
-            if limit.operators.len() == 1 {
-                "takes turns"
-            } else {
-                "take turns"
-            }
-        ),
-        LimitKind::Link => {
-            let links = words::list(limit.links.iter().map(|&link| status.links[link].to_ref()));
-            format!("the limit is the credit of {links}")
-        }
-        LimitKind::Input => format!("the limit is the rate at which input reaches {names}"),
-        LimitKind::Cpu if Cores::of(status).is_some_and(|cores| cores.are_shared) => {
-            "the processor is the limit, as other processes take the cores that this one lacks"
-                .to_owned()
-        }
-        LimitKind::Cpu => match status.cpu.cores {
-            Some(cores) if cores > 1.0 => format!(
-                "the processor is the limit, with all {} cores in use",
-                amount(cores)
-            ),
-            _ => "the processor is the limit, with no core to spare".to_owned(),
-        },
     }
 }

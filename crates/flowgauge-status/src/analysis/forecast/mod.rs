@@ -1,37 +1,25 @@
 //! What other worker counts, or faster operators, would gain.
 //!
-//! Each operator's rate per unit of busy time, and its selectivity, are taken to stay as they are.
-//! The flow then rises until something has no time to spare: a worker, a shared thread, a link's
-//! credit, the input or the processor. A status alone is enough, so a JSON report will do.
+//! The answer comes from the same [model](super::resources) as the verdict. A status alone is enough, so
+//! a JSON report will do.
 
 mod answer;
-mod capacity;
-mod filling;
-mod model;
-mod phases;
-mod processor;
-mod resources;
 mod types;
 
 use std::collections::HashMap;
 
 use self::answer::{answer, throughput};
 pub use self::types::*;
-pub(crate) use self::{
-    answer::describe_limit,
-    capacity::Plan,
-    model::{Model, Named, Outcome},
+use super::{
+    network::{Network, Ties, ids_by_name},
+    resources::{Demands, Model, Plan},
+    sentences::describe_limit,
+    thresholds::{MOST_WORKERS, NEAR_ENOUGH},
 };
 use crate::{
-    analysis::{demand::Demands, network::Network},
     model::{Graph, Name, OperatorId, Status, VerdictKind},
     words::{self, labels},
 };
-
-/// The most workers that [`fewest_workers`] gives an operator.
-const MOST_WORKERS: u32 = 1 << 16;
-/// Measured rates are no more exact than this, so a plan that comes this near a target reaches it.
-const NEAR_ENOUGH: f64 = 0.99;
 
 /// Forecasts the effect of `change`, from a live status or a report.
 ///
@@ -58,7 +46,7 @@ pub fn forecast(status: &Status, change: &Change) -> Result<Forecast, ForecastEr
         .model()
         .predict(&plan)
         .ok_or(ForecastError::TooLittleData)?;
-    let mut forecast = answer(status, change.clone(), outcome.speedup, &outcome.limit);
+    let mut forecast = answer(status, &basis.demands, change.clone(), &plan, &outcome);
     let refused = plan
         .workers
         .iter()
@@ -88,7 +76,7 @@ pub fn fewest_workers(status: &Status, target: f64) -> Result<Forecast, Forecast
     let throughput = throughput(status).ok_or(ForecastError::TooLittleData)?;
     let mut model = basis.model();
     let mut attempt = |level: f64| {
-        let plan = model.workers_for(level, MOST_WORKERS);
+        let plan = model.plan_for(level, MOST_WORKERS);
         model
             .predict(&plan)
             .map(|outcome| (plan, outcome))
@@ -99,7 +87,7 @@ pub fn fewest_workers(status: &Status, target: f64) -> Result<Forecast, Forecast
     let (mut low, mut high) = (1e-6_f64, f64::from(MOST_WORKERS));
     let mut best = attempt(high)?;
     if !reaches(best.1.speedup) {
-        let reason = describe_limit(status, &best.1.limit);
+        let reason = describe_limit(status, &basis.demands, best.1.limit.as_ref());
         return Err(ForecastError::OutOfReach {
             best: best.1.speedup * throughput,
             reason,
@@ -112,23 +100,14 @@ pub fn fewest_workers(status: &Status, target: f64) -> Result<Forecast, Forecast
             _ => low = level,
         }
     }
-    let (plan, outcome) = best;
-    let changed = plan
-        .workers
-        .iter()
-        .filter(|&&(operator, workers)| status.operators[operator].workers != workers);
-    let workers = changed
-        .map(|&(operator, workers)| (status.operators[operator].id.clone(), workers))
-        .collect();
-    Ok(answer(
-        status,
-        Change {
-            workers,
-            ..Change::default()
-        },
-        outcome.speedup,
-        &outcome.limit,
-    ))
+    let (mut plan, outcome) = best;
+    (plan.workers).retain(|&(id, workers)| status.operators[id].workers != workers);
+    let by_name = |&(id, workers): &(OperatorId, u32)| (status.operators[id].id.clone(), workers);
+    let change = Change {
+        workers: plan.workers.iter().map(by_name).collect(),
+        ..Change::default()
+    };
+    Ok(answer(status, &basis.demands, change, &plan, &outcome))
 }
 
 /// A status, arranged by position.
@@ -148,42 +127,17 @@ impl<'a> Basis<'a> {
         if graph.links.len() != status.links.len() {
             return Err(ForecastError::BrokenReport);
         }
-        let network = Network::new(&graph);
-        let positions = status
-            .operators
-            .iter()
-            .enumerate()
-            .rev()
-            .map(|(position, row)| (&*row.id, position.into()));
+        let network = Network::new(&graph, Ties::of(status));
         Ok(Self {
             status,
             demands: Demands::new(status, &network),
             network,
-            positions: positions.collect(),
+            positions: ids_by_name(status),
         })
     }
 
     fn model(&self) -> Model<'_> {
-        let mut named = Named::new(self.status);
-        let links: HashMap<_, _> = self
-            .status
-            .links_by_id()
-            .map(|(id, link)| (link.to_ref(), id))
-            .collect();
-        for verdict in self.status.verdicts.iter().chain([&self.status.verdict]) {
-            let operators: Vec<_> = verdict
-                .operators
-                .iter()
-                .filter_map(|id| self.positions.get(&**id).copied())
-                .collect();
-            let links: Vec<_> = verdict
-                .links
-                .iter()
-                .filter_map(|link| links.get(link).copied())
-                .collect();
-            named.add(verdict.kind, &operators, &links);
-        }
-        Model::new(self.status, &self.network, &self.demands, named)
+        Model::new(self.status, &self.network, &self.demands)
     }
 
     fn plan(&self, change: &Change) -> Result<Plan, ForecastError> {

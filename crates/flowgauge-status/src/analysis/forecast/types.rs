@@ -38,9 +38,11 @@ impl Change {
 pub struct Forecast {
     /// The version of this shape.
     pub schema_version: u32,
-    /// The forecast throughput over the present one.
+    /// The forecast throughput over the present one, if waits on things that are not seen scale.
     pub speedup: f64,
-    /// The forecast throughput, in records delivered per second.
+    /// The same if they do not, as with a rate limit. It equals `speedup` where nothing is unseen.
+    pub speedup_at_least: f64,
+    /// The forecast throughput, in records delivered per second, at `speedup`.
     pub records_per_second: Option<f64>,
     /// The change that was forecast.
     pub change: Change,
@@ -81,6 +83,10 @@ pub enum LimitKind {
     Input,
     /// The cores that the process may use.
     Cpu,
+    /// A lock or a pool that an operator's workers share.
+    Lock,
+    /// The number of requests that are in flight at once.
+    Window,
 }
 
 /// Why there is no forecast.

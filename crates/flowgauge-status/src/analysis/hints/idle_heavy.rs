@@ -2,9 +2,12 @@
 
 use typed_index_collections::ti_vec;
 
-use super::{Context, LocatedHint, keep_best};
+use super::{Context, LocatedHint};
 use crate::{
-    analysis::demand::{self, unit},
+    analysis::{
+        figures::{presence, unit},
+        thresholds::{FULL, HARMFUL_LOAD, MOST_HINTS, SOME},
+    },
     model::{ByOperator, LinkId, LinkStatus, OperatorId, Rule, State},
     words::percent,
 };
@@ -19,10 +22,11 @@ pub(super) fn idle_share(context: &Context<'_>, position: OperatorId) -> Option<
         context.settings.idle_share,
     );
     let is_at_work = context.measures.whole_run || operator.state == State::Running;
-    let idle = unit(operator.starved) + unit(operator.blocked)
-        - context.demands.operators[position].unseen;
-    let has_a_busy_worker = context.loads[position].skew >= context.settings.skew_ratio
-        && context.loads[position].peak >= super::worker_skew::LEAST_LOAD;
+    let demand = &context.demands.operators[position];
+    // A wait that counts as work, such as a sink's for its consumer, is not idle time.
+    let idle = (unit(operator.starved) + unit(operator.blocked)).min(1.0 - demand.mean);
+    let has_a_busy_worker =
+        demand.skew() >= context.settings.skew_ratio && demand.peak >= HARMFUL_LOAD;
     (idle >= least - 1e-9 && is_at_work && operator.thread_group.is_none() && !has_a_busy_worker)
         .then_some(idle.min(1.0))
 }
@@ -32,8 +36,8 @@ pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
         .timed_operators()
         .filter(|&(position, _)| !context.limits_the_flow(position));
     // Waiting is a symptom: there is nothing to gain at the operator itself.
-    let idle = operators
-        .filter_map(|(position, _)| Some((0.0, (position, idle_share(context, position)?))));
+    let idle =
+        operators.filter_map(|(position, _)| Some((position, idle_share(context, position)?)));
     // Per operator, whether it is the limit or comes after it.
     let mut is_behind: ByOperator<_> = ti_vec![false; context.status.operators.len()];
     for &operator in context.network.parts.iter().flatten() {
@@ -41,15 +45,15 @@ pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
         is_behind[operator] = context.limits_the_flow(operator)
             || sources.any(|link| is_behind[context.network.links[link].source]);
     }
-    keep_best(idle.take(super::MOST_OF_A_RULE), |(position, idle)| {
+    let describe = |(position, idle): (OperatorId, f64)| {
         let (operator, network) = (&context.status.operators[position], context.network);
         let most = |links: &[LinkId], share: fn(&LinkStatus) -> Option<f64>| {
             let share = |link: LinkId| unit(share(&context.status.links[link]));
             // A wait for any input counts for each. Of such links, name the one that could bring more.
             let rank = |link: LinkId| {
                 let source = network.links[link].source;
-                let presence = demand::presence(&context.status.operators[source]);
-                (is_behind[source], presence > 0.9, std::cmp::Reverse(link))
+                let presence = presence(&context.status.operators[source]);
+                (is_behind[source], presence >= FULL, std::cmp::Reverse(link))
             };
             let longest = links
                 .iter()
@@ -60,7 +64,8 @@ pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
                 .map(|link| network.links[link])
         };
         let is_blocked = unit(operator.blocked) > unit(operator.starved);
-        let waits_outside = context.loads[position].outside > unit(operator.starved) / 2.0;
+        let waits_outside =
+            context.demands.operators[position].outside > unit(operator.starved) / 2.0;
         let by = match is_blocked {
             true => most(&network.outputs[position], |link| link.blocked).map(|link| link.target),
             false => most(&network.inputs[position], |link| link.starved)
@@ -79,7 +84,7 @@ pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
             }
             (false, None) => "starved, waiting for input".to_owned(),
         };
-        let has_both = unit(operator.blocked).min(unit(operator.starved)) >= 0.05;
+        let has_both = unit(operator.blocked).min(unit(operator.starved)) >= SOME;
         let mostly = if has_both { "mostly " } else { "" };
         let text = format!(
             "{} is idle {} of the time: it is {mostly}{why}.",
@@ -94,5 +99,6 @@ pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
             Some(by) => located.word("waitsFor", context.id(by)),
             None => located,
         }
-    })
+    };
+    idle.take(MOST_HINTS).map(describe).collect()
 }

@@ -4,23 +4,22 @@
 //! handle, its credit must grow by the same factor as the flow.
 
 use super::{Context, LocatedHint, keep_best};
-use crate::{model::Rule, words::grouped};
+use crate::{analysis::thresholds::CREDIT_MARGIN, model::Rule, words::grouped};
 
-/// Round trips vary, and credit that is just enough on average still runs out.
-const MARGIN: f64 = 1.25;
 /// Operators that do next to nothing give no measure of how far the flow could rise.
 const MOST_HEADROOM: f64 = 100.0;
 
 pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
     let parts = context.findings.iter().zip(&context.network.parts);
-    let limited = parts.filter(|(finding, _)| !finding.links.is_empty() && context.is_old_enough());
+    let limited =
+        parts.filter(|(finding, _)| !finding.links().is_empty() && context.is_old_enough());
     let links = limited.flat_map(|(finding, part)| {
         let top = part
             .iter()
-            .map(|&operator| context.loads[operator].level)
+            .map(|&operator| context.demands.operators[operator].peak)
             .fold(1.0 / MOST_HEADROOM, f64::max);
         finding
-            .links
+            .links()
             .iter()
             .map(move |&link| (1.0 - top, (link, 1.0 / top)))
     });
@@ -34,14 +33,15 @@ pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
         let (Some(maximum), Some(unit)) = (row.maximum, row.unit) else {
             let text = format!(
                 "{name} lets too little be under way at once. Give it {}× the credit.",
-                (headroom * MARGIN).ceil()
+                (headroom * CREDIT_MARGIN).ceil()
             );
             return context
                 .link_hint(Rule::LinkCreditTooSmall, link, text)
                 .number("headroom", headroom);
         };
         let credit = maximum / u64::from(row.channels.max(1));
-        let needed = round_up((credit.max(1) as f64 * headroom * MARGIN).max(2.0 * credit as f64));
+        let needed =
+            round_up((credit.max(1) as f64 * headroom * CREDIT_MARGIN).max(2.0 * credit as f64));
         let each = if row.channels > 1 {
             " on each channel"
         } else {

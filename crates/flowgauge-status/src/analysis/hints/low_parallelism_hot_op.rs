@@ -2,7 +2,12 @@
 
 use super::{Context, LocatedHint, keep_best};
 use crate::{
-    analysis::{demand::unit, forecast::LimitKind},
+    analysis::{
+        figures::{ratio, unit},
+        resources::Kind,
+        suggestions::Remedy,
+        thresholds::{MOST_HINTS, SOME},
+    },
     model::{OperatorId, Rule, VerdictKind},
     words::{self, percent},
 };
@@ -15,13 +20,29 @@ pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
             && unit(operator.heat.runtime) >= context.settings.hot_threshold
             && super::idle_heavy::idle_share(context, position).is_none()
     });
-    let gain = |position: OperatorId| {
-        remedy(position)
-            .speedup
-            .map_or(0.0, |speedup| 1.0 - 1.0 / speedup)
+    let gain = |position: OperatorId| match remedy(position) {
+        Remedy {
+            speedup: Some(speedup),
+            ..
+        } => 1.0 - 1.0 / speedup,
+        // Its work may be made half as dear, until the next operator is the limit.
+        remedy
+            if remedy.obstacle == Some(Kind::Cores)
+                || context.status.operators[position].parallelizable == Some(false) =>
+        {
+            let load = |&id: &OperatorId| context.demands.operators[id].peak;
+            let part = context.network.parts[context.network.part_of[position]].iter();
+            let next = part
+                .filter(|&&id| id != position)
+                .map(load)
+                .fold(0.0, f64::max);
+            (1.0 - ratio(next, load(&position))).min(0.5)
+        }
+        _ => 0.0,
     };
     keep_best(
-        hot.map(|(position, _)| (gain(position), position)),
+        hot.take(MOST_HINTS)
+            .map(|(position, _)| (gain(position), position)),
         |position| {
             let (operator, noun) = (
                 &context.status.operators[position],
@@ -35,31 +56,26 @@ pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
                 remedy if remedy.speedup.is_some() => {
                     ("add-workers", format!("Give it more {noun}s"))
                 }
-                remedy if remedy.obstacle == Some(LimitKind::Cpu) => (
+                _ => (
                     "no-spare-core",
                     format!(
                         "No core is free for another {noun}, so make its work cheaper or add cores"
                     ),
                 ),
-                _ => (
-                    "no-gain",
-                    format!("More {noun}s for it alone would gain little"),
-                ),
             };
-            let demand = context.demands.operators[position];
-            let doing = match demand.unseen > 0.0 {
-                true => "busy or awaiting",
-                false => "busy",
+            let (doing, load) = match unit(operator.awaiting) > SOME {
+                true => ("busy or awaiting", unit(operator.load_with_awaiting)),
+                false => ("busy", unit(operator.busy)),
             };
             let text = format!(
                 "{} has a single {noun}, which is {doing} {} of the time. {sentence}.",
                 operator.called(),
-                percent(demand.mean)
+                percent(load)
             );
             let located = context.hint(Rule::LowParallelismHotOp, position, text);
             located
                 .number("heat", unit(operator.heat.runtime))
-                .number("load", demand.mean)
+                .number("load", load)
                 .word("advice", advice)
         },
     )

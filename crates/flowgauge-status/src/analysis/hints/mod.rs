@@ -8,6 +8,7 @@ mod backlog_growing;
 mod idle_heavy;
 mod join_high_fanin_low_fanout;
 mod link_credit_too_small;
+mod long_poll;
 mod low_parallelism_hot_op;
 mod runtime_outlier;
 mod scan_full_table_no_filter;
@@ -19,7 +20,13 @@ use std::ops::Deref;
 use typed_index_collections::ti_vec;
 
 use crate::{
-    analysis::{Facts, finding::Finding, suggestions::Remedy},
+    analysis::{
+        Facts,
+        figures::unit,
+        finding::Finding,
+        suggestions::Remedy,
+        thresholds::{LEAST_GAIN, MOST_HINTS},
+    },
     model::{
         ByOperator, ByPart, Hint, LinkId, Name, OperatorId, OperatorStatus, Parameter, Rule, State,
         VerdictKind,
@@ -34,6 +41,7 @@ fn find_by_rule(rule: Rule, context: &Context<'_>) -> Vec<LocatedHint> {
         Rule::IdleHeavy => idle_heavy::find(context),
         Rule::JoinHighFaninLowFanout => join_high_fanin_low_fanout::find(context),
         Rule::LinkCreditTooSmall => link_credit_too_small::find(context),
+        Rule::LongPoll => long_poll::find(context),
         Rule::LowParallelismHotOp => low_parallelism_hot_op::find(context),
         Rule::RuntimeOutlier => runtime_outlier::find(context),
         Rule::ScanFullTableNoFilter => scan_full_table_no_filter::find(context),
@@ -43,25 +51,22 @@ fn find_by_rule(rule: Rule, context: &Context<'_>) -> Vec<LocatedHint> {
     }
 }
 
-/// The most hints of one rule. The hints with most to gain are kept.
-const MOST_OF_A_RULE: usize = 32;
-
 /// A hint with its operator's id.
-pub(crate) struct LocatedHint {
-    pub(crate) hint: Hint,
-    pub(crate) operator: OperatorId,
-    pub(crate) filter: Option<FilterPlace>,
+pub(super) struct LocatedHint {
+    pub(super) hint: Hint,
+    pub(super) operator: OperatorId,
+    pub(super) filter: Option<FilterPlace>,
 }
 
 /// Where a filter would help.
-pub(crate) struct FilterPlace {
-    pub(crate) link: LinkId,
+pub(super) struct FilterPlace {
+    pub(super) link: LinkId,
     /// The operators that are known to get fewer rows then.
-    pub(crate) spared: Vec<OperatorId>,
+    pub(super) spared: Vec<OperatorId>,
 }
 
 /// All hints, by likely gain and then by rule.
-pub(crate) fn find(
+pub(super) fn find(
     facts: &Facts<'_>,
     findings: &ByPart<Finding>,
     remedies: &ByPart<Remedy>,
@@ -209,20 +214,20 @@ impl LocatedHint {
     }
 }
 
-/// Puts into words those of `candidates` that have most to gain. A gain is rounded to a twentieth, so
+/// Puts into words those of `candidates` that have most to gain, and enough. A gain is rounded to a twentieth, so
 /// that noise does not reorder the hints from one update to the next.
 fn keep_best<T>(
     candidates: impl Iterator<Item = (f64, T)>,
     describe: impl Fn(T) -> LocatedHint,
 ) -> Vec<LocatedHint> {
-    let mut candidates: Vec<_> = candidates.collect();
-    if candidates.len() > MOST_OF_A_RULE {
+    let mut candidates: Vec<_> = candidates.filter(|(gain, _)| *gain >= LEAST_GAIN).collect();
+    if candidates.len() > MOST_HINTS {
         candidates.sort_by(|first, second| second.0.total_cmp(&first.0));
-        candidates.truncate(MOST_OF_A_RULE);
+        candidates.truncate(MOST_HINTS);
     }
     let place = |(gain, candidate): (f64, T)| {
         let mut located = describe(candidate);
-        located.hint.gain = (crate::analysis::demand::unit(Some(gain)) * 20.0).round() / 20.0;
+        located.hint.gain = (unit(Some(gain)) * 20.0).round() / 20.0;
         located
     };
     candidates.into_iter().map(place).collect()

@@ -1,14 +1,9 @@
-//! RUNTIME_OUTLIER: an operator takes far more time than the workflow's median.
+//! RUNTIME_OUTLIER: the operator that limits the flow takes far more time than the workflow's median.
 
 use super::{Context, LocatedHint, keep_best};
 use crate::{
-    model::{Rule, VerdictKind},
-    numbers::duration,
-    words::amount,
+    analysis::thresholds::COMPARABLE_SECONDS, model::Rule, numbers::duration, words::amount,
 };
-
-/// Less time than this is too little to compare.
-const LEAST_SECONDS: f64 = 0.05;
 
 pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
     let runtimes = || {
@@ -22,32 +17,20 @@ pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
     let Some(median) = median(runtimes().map(|(_, runtime)| runtime).collect()) else {
         return Vec::new();
     };
-    let least = (median * context.settings.outlier_ratio * (1.0 - 1e-9)).max(LEAST_SECONDS);
+    let least = (median * context.settings.outlier_ratio * (1.0 - 1e-9)).max(COMPARABLE_SECONDS);
+    // Making any other operator faster would not shorten the run.
     let outliers =
-        runtimes()
-            .filter(|&(_, runtime)| runtime >= least)
-            .map(|(position, runtime)| {
-                let weight = if context.limits_the_flow(position) {
-                    1.0
-                } else {
-                    0.25
-                };
-                (
-                    weight * context.share_of_work(position) * (1.0 - median / runtime),
-                    (position, runtime),
-                )
-            });
+        runtimes().filter(|&(id, runtime)| runtime >= least && context.limits_the_flow(id));
+    let outliers = outliers.map(|(id, runtime)| {
+        (
+            context.share_of_work(id) * (1.0 - median / runtime),
+            (id, runtime),
+        )
+    });
     keep_best(outliers, |(position, runtime)| {
         let (label, ratio) = (context.label(position), runtime / median);
-        let advice = match context.limits_the_flow(position) {
-            true => "Making it faster would speed up the run",
-            false if context.named_by[position] <= VerdictKind::Stalled => {
-                "That includes the time for which it has been stuck"
-            }
-            false => "Making it faster would save work, though it is not what sets the pace",
-        };
         let text = format!(
-            "{label} has worked for {}, {}× as long as a typical operator here. {advice}.",
+            "{label} has worked for {}, {}× as long as a typical operator here. Making it faster would speed up the run.",
             duration(Some(runtime)),
             amount(ratio)
         );

@@ -2,36 +2,39 @@
 
 use super::{Context, LocatedHint, keep_best};
 use crate::{
-    analysis::demand,
+    analysis::{
+        figures::shares_its_queues,
+        thresholds::{HARMFUL_LOAD, NOTICEABLE},
+    },
     model::{Rule, VerdictKind},
     words::{self, counted, percent},
 };
-
-/// While even the busiest worker is mostly idle, an uneven load does no harm and is often chance.
-pub(super) const LEAST_LOAD: f64 = 0.5;
 
 pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
     let skewed = context
         .timed_operators()
         .filter_map(|(position, operator)| {
-            let load = context.loads[position];
+            let load = context.demands.operators[position];
             let is_named = context.named_by[position] == VerdictKind::Skew;
-            let is_skewed = load.skew >= context.settings.skew_ratio
-                && load.peak >= LEAST_LOAD
+            let is_skewed = load.skew() >= context.settings.skew_ratio
+                && load.peak >= HARMFUL_LOAD
                 && context.named_by[position] == VerdictKind::None
-                && !demand::shares_its_queues(context.status, context.network, position);
+                && !shares_its_queues(context.status, context.network, position);
             if !is_named && !is_skewed {
                 return None;
             }
             let workers = f64::from(operator.workers);
-            let even = (1.0 + (workers - 1.0) / load.skew.max(1.0)) / workers;
+            let even = (1.0 + (workers - 1.0) / load.skew().max(1.0)) / workers;
             Some((
-                (1.0 - even) * if is_named { 1.0 } else { 0.1 },
+                (1.0 - even) * if is_named { 1.0 } else { NOTICEABLE },
                 (position, even),
             ))
         });
     keep_best(skewed, |(position, even)| {
-        let (operator, load) = (&context.status.operators[position], context.loads[position]);
+        let (operator, load) = (
+            &context.status.operators[position],
+            context.demands.operators[position],
+        );
         let share = 1.0 / (even * f64::from(operator.workers));
         let text = format!(
             "The busiest of {}'s {} does {} of its work. Look for a key that is far more common than the rest, or split the input another way.",
@@ -45,6 +48,6 @@ pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
         located
             .number("shareOfWork", share)
             .number("busiestLoad", load.peak)
-            .number("othersLoad", load.peak / load.skew.max(1.0))
+            .number("othersLoad", load.others())
     })
 }

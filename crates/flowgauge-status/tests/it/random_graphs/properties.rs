@@ -124,7 +124,6 @@ fn quotable(status: &Status, verdict: &Verdict, text: &str) -> BTreeSet<String> 
 }
 
 #[test]
-#[ignore = "the diagnosis does not keep this yet"]
 fn every_percentage_in_a_verdict_is_a_figure_of_the_tables() {
     check(|status, cases| {
         for verdict in &status.verdicts {
@@ -168,7 +167,6 @@ fn backing(status: &Status, evidence: &Evidence) -> Vec<f64> {
 }
 
 #[test]
-#[ignore = "the diagnosis does not keep this yet"]
 fn every_piece_of_evidence_is_a_figure_of_the_tables() {
     check(|status, cases| {
         for evidence in status.verdicts.iter().flat_map(|verdict| &verdict.evidence) {
@@ -190,7 +188,6 @@ fn bumps(status: &Status) -> impl Iterator<Item = (&Suggestion, Forecast)> {
 }
 
 #[test]
-#[ignore = "the diagnosis does not keep this yet"]
 fn a_suggestion_gains_what_its_forecast_does() {
     check(|status, cases| {
         for (bump, forecast) in bumps(status) {
@@ -207,7 +204,6 @@ fn a_suggestion_gains_what_its_forecast_does() {
 }
 
 #[test]
-#[ignore = "the diagnosis does not keep this yet"]
 fn the_verdict_and_the_forecast_name_the_same_next_limit() {
     check(|status, cases| {
         for (bump, forecast) in bumps(status) {
@@ -224,7 +220,6 @@ fn the_verdict_and_the_forecast_name_the_same_next_limit() {
 }
 
 #[test]
-#[ignore = "the diagnosis does not keep this yet"]
 fn no_change_gains_nothing_and_meets_the_reported_bottleneck() {
     check(|status, cases| {
         if status.run.state.has_ended() && status.verdict.kind == VerdictKind::Bottleneck {
@@ -266,7 +261,6 @@ fn changes(status: &Status) -> Vec<Change> {
 }
 
 #[test]
-#[ignore = "the diagnosis does not keep this yet"]
 fn no_gain_exceeds_what_was_added() {
     check(|status, cases| {
         let mut forecasts: Vec<_> = bumps(status).map(|(_, forecast)| forecast).collect();
@@ -287,7 +281,6 @@ fn no_gain_exceeds_what_was_added() {
 }
 
 #[test]
-#[ignore = "the diagnosis does not keep this yet"]
 fn skew_is_never_said_under_its_threshold() {
     /// Each worker's share is rounded to two decimals.
     const ROUNDING: f64 = 0.005;
@@ -311,7 +304,6 @@ fn skew_is_never_said_under_its_threshold() {
 }
 
 #[test]
-#[ignore = "the diagnosis does not keep this yet"]
 fn no_hint_but_idle_heavy_gains_little() {
     check(|status, cases| {
         for hint in status.hints.iter().filter(|it| it.rule != Rule::IdleHeavy) {
@@ -323,7 +315,6 @@ fn no_hint_but_idle_heavy_gains_little() {
 }
 
 #[test]
-#[ignore = "the diagnosis does not keep this yet"]
 fn no_suggestion_gains_nothing_or_is_listed_twice() {
     check(|status, cases| {
         let (mut ids, mut texts, mut bumps) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());

@@ -184,7 +184,6 @@ fn score(name: &str, trials: &[&Trial]) -> [Score; 5] {
 }
 
 #[test]
-#[ignore = "the diagnosis does not know these limits yet"]
 fn the_planted_cause_is_named_and_the_gain_is_in_the_forecasts_range() {
     let trials = for_each_seed(seeds(0..GRAPHS_PER_KIND * KINDS.len() as u64), trial);
     let headings = [

@@ -1,19 +1,19 @@
 //! Holds: what the engine reports as holding a run up where no wait shows it, such as a frontier, a
 //! lock or a silent worker.
 
-use super::{
-    Facts,
-    demand::unit,
-    finding::{Cause, Finding},
+use crate::{
+    analysis::{
+        Facts,
+        figures::unit,
+        finding::{Cause, Finding},
+        thresholds::{AT_WORK, COMPUTES},
+    },
+    model::{Hold, OperatorStatus, PartId, seconds},
 };
-use crate::model::{Hold, OperatorId, PartId, seconds};
-
-/// An operator that moves, and works for this share of the time, is slow and not stuck.
-const AT_WORK: f64 = 0.2;
 
 /// Adds the first hold that concerns `part` to what was `found` there. If work has waited on a hold
 /// for `stall_after` nanoseconds, the finding becomes a stall.
-pub(super) fn add(
+pub(in crate::analysis) fn add_hold(
     facts: &Facts<'_>,
     part: PartId,
     stall_after: Option<u64>,
@@ -33,6 +33,14 @@ pub(super) fn add(
     };
     let mut stuck = holds().filter(|hold| hold.stuck && !is_at_work(facts, hold));
     let first_stuck = stuck.clone().next();
+    // A silent worker's figures are of a time that is past. Only its thread's clock tells of the present.
+    let rows = || operators.iter().map(|&id| &facts.status.operators[id]);
+    let is_silent = |row: &OperatorStatus| row.silent_seconds.is_some();
+    let computes = rows().any(|row| is_silent(row) && row.thread_cpu >= Some(COMPUTES));
+    if let Some(hold) = first_stuck.filter(|_| computes) {
+        let call = Finding::new(Cause::LongCall, hold.cause.into_iter().collect());
+        return with_hold(hold, call);
+    }
     if let Some(hold) = stuck.find(|hold| stall_after.is_some_and(|limit| hold.age_nanos >= limit))
     {
         let mut stall = Finding::new(Cause::Held, hold.cause.into_iter().collect());
@@ -43,10 +51,7 @@ pub(super) fn add(
     let Some(hold) = first_stuck.or_else(|| holds().next().filter(|_| is_idle)) else {
         return found;
     };
-    // The workers that report may keep up while a silent worker does not.
-    let is_silent =
-        |&operator: &OperatorId| facts.status.operators[operator].silent_seconds.is_some();
-    match is_idle && hold.stuck && operators.iter().any(is_silent) {
+    match hold.stuck && rows().any(is_silent) {
         true => with_hold(hold, Finding::nothing(Cause::Unclear)),
         false => with_hold(hold, found),
     }

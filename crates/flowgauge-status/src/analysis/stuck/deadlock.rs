@@ -10,17 +10,15 @@ use std::collections::BTreeSet;
 use petgraph::{Direction::Incoming, algo::kosaraju_scc, graphmap::DiGraphMap};
 use typed_index_collections::ti_vec;
 
-use super::{
+use crate::analysis::{
     Facts,
     finding::{Cause, Finding, Waiting},
+    thresholds::SHORTEST_DEADLOCK_NANOS,
 };
 use crate::model::{
     Activity, ByOperator, ChannelWait, CurrentWaits, LinkId, OperatorId, Unit, WaitsOn, WorkerWait,
     seconds,
 };
-
-/// A thread that has been woken may wait this long for a core on a loaded machine.
-const SHORTEST_WAIT_NANOS: u64 = 500_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Node {
@@ -57,9 +55,9 @@ struct WaitGraph<'a, W> {
 }
 
 /// One finding per deadlock.
-pub(super) fn find(facts: &Facts<'_>, waits: &impl CurrentWaits) -> Vec<Finding> {
+pub(in crate::analysis) fn deadlocks(facts: &Facts<'_>, waits: &impl CurrentWaits) -> Vec<Finding> {
     let (measures, operators) = (facts.measures, &facts.measures.operators);
-    let shortest_wait = (measures.now - measures.previous).max(SHORTEST_WAIT_NANOS);
+    let shortest_wait = (measures.now - measures.previous).max(SHORTEST_DEADLOCK_NANOS);
     if operators
         .iter()
         .all(|operator| operator.blocked_nanos < shortest_wait)

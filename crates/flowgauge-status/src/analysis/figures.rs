@@ -1,0 +1,128 @@
+//! Small readings of an operator's or a link's figures, which the whole analysis shares.
+
+use super::{
+    network::Network,
+    thresholds::{DROPS, LOOKS_FULL, NOTICEABLE},
+};
+use crate::model::{LinkId, LinkStatus, OperatorId, OperatorStatus, Status, Unit};
+
+/// A share that may be unknown or, in an edited report, out of range.
+pub(super) fn unit(share: Option<f64>) -> f64 {
+    positive(share).min(1.0)
+}
+
+/// An amount that may be unknown or negative.
+pub(super) fn positive(amount: Option<f64>) -> f64 {
+    amount.filter(|amount| *amount > 0.0).unwrap_or_default()
+}
+
+/// `part / whole`, or 0 if there is no whole.
+pub(super) fn ratio(part: f64, whole: f64) -> f64 {
+    if whole > 0.0 { part / whole } else { 0.0 }
+}
+
+/// The mean number of an operator's workers that lived in the window.
+pub(super) fn mean_workers(operator: &OperatorStatus) -> f64 {
+    let most = f64::from(operator.workers);
+    (operator.mean_workers).map_or(most, |mean| positive(Some(mean)).min(most))
+}
+
+/// The share of the window for which an operator's workers lived.
+pub(super) fn presence(operator: &OperatorStatus) -> f64 {
+    ratio(mean_workers(operator), operator.workers.into())
+}
+
+/// How many threads an operator kept busy, on average.
+pub(super) fn busy_threads(operator: &OperatorStatus) -> f64 {
+    unit(operator.busy) * mean_workers(operator)
+}
+
+/// The share of an operator's time that was spent waiting for the operator `awaited`.
+pub(super) fn share_waiting_for(operator: &OperatorStatus, awaited: &OperatorStatus) -> f64 {
+    let wait = (operator.waits_for.iter()).find(|wait| wait.operator == awaited.id);
+    unit(wait.map(|wait| wait.share))
+}
+
+/// The share of an operator's time that was spent awaiting something other than a known operator.
+pub(super) fn awaiting_unknown(operator: &OperatorStatus) -> f64 {
+    let known: f64 = operator.waits_for.iter().map(|wait| wait.share).sum();
+    unit(Some(unit(operator.awaiting) - known))
+}
+
+/// Whether an operator spends most of its active time asleep until an unknown thread wakes it.
+pub(super) fn is_parked(operator: &OperatorStatus) -> bool {
+    unit(operator.parked) > (unit(operator.busy) + unit(operator.awaiting)) / 2.0
+}
+
+/// What a link carries per second: records, or else messages.
+pub(super) fn flow_of(link: &LinkStatus) -> f64 {
+    positive(link.records_per_second.or(link.messages_per_second))
+}
+
+/// What is sent on a link per second, in the unit of its queue.
+pub(super) fn sent_credit(link: &LinkStatus) -> f64 {
+    positive(match link.unit {
+        Some(Unit::Bytes) => link.bytes_per_second,
+        Some(Unit::Records) => link.records_per_second,
+        _ => link.messages_per_second,
+    })
+}
+
+/// The share of what is sent that stays in a queue that keeps growing.
+pub(super) fn kept_share(link: &LinkStatus) -> f64 {
+    ratio(positive(link.backlog_trend_per_second), sent_credit(link)).min(1.0)
+}
+
+/// The share of the attempts to send that were refused.
+pub(super) fn refused_share(link: &LinkStatus) -> f64 {
+    let refused = positive(link.refused_per_second);
+    ratio(refused, refused + positive(link.messages_per_second))
+}
+
+/// The messages that senders gave up on, per message that went through. 0 if they are very few.
+pub(super) fn dropped_ratio(link: &LinkStatus) -> f64 {
+    let sent = positive(link.messages_per_second);
+    let dropped = ratio(positive(link.dropped_per_second), sent);
+    if dropped >= DROPS { dropped } else { 0.0 }
+}
+
+/// Whether senders have more for a link than its receivers take.
+pub(super) fn is_pressing(link: &LinkStatus) -> bool {
+    let looks_full = link.blocked.is_none() && unit(link.peak_utilization) >= LOOKS_FULL;
+    link.overloaded
+        || unit(link.blocked) > NOTICEABLE
+        || looks_full
+        || kept_share(link) > 0.0
+        || dropped_ratio(link) > 0.0
+}
+
+/// Whether an operator's workers take from one queue, so that whichever is free takes the next record.
+pub(super) fn shares_its_queues(status: &Status, network: &Network, operator: OperatorId) -> bool {
+    let inputs = &network.inputs[operator];
+    !inputs.is_empty() && inputs.iter().all(|&link| status.links[link].channels == 1)
+}
+
+/// The input links that an operator reads in step, as a zip or a merge join does. It shows in the
+/// waits: the operator waits for one of them at a time, and meanwhile leaves the others waiting.
+pub(super) fn inputs_in_step(
+    status: &Status,
+    network: &Network,
+    operator: OperatorId,
+) -> Vec<LinkId> {
+    if network.inputs[operator].len() < 2 {
+        return Vec::new();
+    }
+    let starved = |link: LinkId| unit(status.links[link].starved);
+    let mut links: Vec<_> = network
+        .feeds(operator)
+        .filter(|&link| flow_of(&status.links[link]) > 0.0)
+        .filter(|&link| starved(link) > 0.0 || is_pressing(&status.links[link]))
+        .collect();
+    // A wait that any of several links would end counts for each of them.
+    let waits: f64 = links.iter().map(|&link| starved(link)).sum();
+    let most = (1.0 + NOTICEABLE) * unit(status.operators[operator].starved);
+    if links.len() < 2 || waits == 0.0 || waits > most {
+        links.clear();
+    }
+    links
+}

@@ -1,0 +1,446 @@
+//! How much of its time each operator needs for the flow that it is offered.
+//!
+//! All of it is read from a status alone, so a saved report is judged as the live run was.
+
+use typed_index_collections::ti_vec;
+
+use super::{cores::Cores, threads::Threads};
+use crate::{
+    analysis::{figures::*, network::Network, thresholds::*},
+    model::{ByLink, ByOperator, LinkId, LinkStatus, OperatorId, OperatorStatus, State, Status},
+};
+
+/// Whether there would be more for an operator to do if it were faster.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Supply {
+    /// Its sources wait for the outside world.
+    #[default]
+    Paced,
+    /// A source always has input at hand.
+    Ready,
+    /// A source is held back, or work piles up or is dropped on the way.
+    Excess,
+}
+
+/// Shares are of the window, and are means over the operator's workers unless they say otherwise.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Demand {
+    /// The workers that the shares are spread over.
+    pub(crate) workers: f64,
+    /// Its own work: busy time, and waits for things that are not operators.
+    pub(crate) mean: f64,
+    /// The same for its busiest worker.
+    pub(crate) peak: f64,
+    /// The part of `mean` spent on things that are not seen, such as a database or a sleep. They
+    /// may or may not serve more workers at once.
+    pub(crate) unseen: f64,
+    /// The part of `mean` that may not be work at all, such as a wait for a timer or for a channel
+    /// that has no probe. It counts only where nothing that is measured explains the flow.
+    pub(crate) supposed: f64,
+    /// Time in which its workers wait for each other.
+    pub(crate) contending: f64,
+    /// Time that its tasks lose because no thread is free, where that is much.
+    pub(crate) threadless: f64,
+    /// The share of its workers' time spent waiting for input from the outside world, or 0.
+    pub(crate) outside: f64,
+    /// The share of its workers' time spent waiting for the operators after it.
+    pub(crate) held_back: f64,
+    /// What the sources offer it over what it gets through. Above 1 where work piles up or is dropped.
+    pub(crate) offered: f64,
+    /// Whether others wait for it, or work piles up at it.
+    pub(crate) is_pressed: bool,
+    /// Whether its own workers are the queue, so that more of them would only wait too.
+    pub(crate) is_piling_up: bool,
+    pub(crate) supply: Supply,
+}
+
+impl Demand {
+    /// The mean load of all workers but the busiest.
+    pub(crate) fn others(&self) -> f64 {
+        let workers = self.workers.max(2.0);
+        ((self.mean * workers - self.peak) / (workers - 1.0)).clamp(0.0, self.peak)
+    }
+
+    /// The busiest worker's load over the mean of the others. 1 for a single worker.
+    pub(crate) fn skew(&self) -> f64 {
+        match self.workers >= 2.0 && self.peak > 0.0 {
+            true => self.peak / self.others().max(self.peak * 1e-3),
+            false => 1.0,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Demands {
+    pub(crate) operators: ByOperator<Demand>,
+    /// Whether a link's target reads it in step with other inputs.
+    pub(super) in_step: ByLink<bool>,
+    pub(crate) threads: Threads,
+    pub(crate) cores: Option<Cores>,
+}
+
+impl Demands {
+    pub(crate) fn new(status: &Status, network: &Network) -> Self {
+        let mut demands = Self {
+            operators: ti_vec![Demand::default(); status.operators.len()],
+            in_step: ti_vec![false; status.links.len()],
+            threads: Threads::of(status),
+            cores: Cores::of(status),
+        };
+        for (waiter, row) in status.operators_by_id() {
+            for link in inputs_in_step(status, network, waiter) {
+                demands.in_step[link] = true;
+            }
+            for awaited in network.awaited(waiter) {
+                if network.feeder(waiter) != Some(awaited) {
+                    let share = share_waiting_for(row, &status.operators[awaited]);
+                    demands.operators[waiter].held_back += share;
+                    demands.operators[awaited].is_pressed |= share > NOTICEABLE;
+                }
+            }
+        }
+        let is_whole_run = status.run.covers_whole_run();
+        for &id in network.parts.iter().flatten() {
+            let reader = Reader {
+                status,
+                network,
+                demands: &demands,
+                id,
+                operator: &status.operators[id],
+                is_root: network.is_root(id),
+                is_whole_run,
+            };
+            demands.operators[id] = reader.demand();
+        }
+        demands
+    }
+
+    pub(crate) fn no_core_is_free(&self) -> bool {
+        self.cores.as_ref().is_some_and(|cores| cores.are_taken)
+    }
+}
+
+/// Reads one operator. The demands of all that feed it are known by then.
+struct Reader<'a> {
+    status: &'a Status,
+    network: &'a Network,
+    demands: &'a Demands,
+    id: OperatorId,
+    operator: &'a OperatorStatus,
+    is_root: bool,
+    is_whole_run: bool,
+}
+
+impl Reader<'_> {
+    fn demand(&self) -> Demand {
+        let (operator, mut demand) = (self.operator, self.demands.operators[self.id]);
+        let piles_up = self.pile_up();
+        demand.offered = (self.offered() * piles_up).min(1e6);
+        demand.is_piling_up = piles_up > 1.0;
+        demand.is_pressed |= demand.is_piling_up || self.any_input(is_pressing);
+        demand.workers = operator.workers.max(1).into();
+        let is_held = self.any_output(is_pressing);
+        if operator.workers == 0 {
+            // With no worker to watch, only its links speak for it.
+            let is_stopper = !is_held && (demand.is_pressed || self.is_root && self.has_flow());
+            (demand.mean, demand.held_back) = (f64::from(is_stopper), f64::from(is_held));
+            demand.supposed = if self.is_root { demand.mean } else { 0.0 };
+            demand.peak = demand.mean;
+        } else {
+            demand.held_back += unit(operator.blocked);
+            demand.outside = self.outside(&demand);
+            if self.is_whole_run || !operator.state.has_ended() {
+                self.add_work(&mut demand);
+            }
+        }
+        demand.supply = self.supply(&demand);
+        demand
+    }
+
+    fn any_input(&self, test: impl Fn(&LinkStatus) -> bool) -> bool {
+        (self.network.inputs[self.id].iter()).any(|&link| test(&self.status.links[link]))
+    }
+
+    fn any_output(&self, test: impl Fn(&LinkStatus) -> bool) -> bool {
+        (self.network.outputs[self.id].iter()).any(|&link| test(&self.status.links[link]))
+    }
+
+    fn has_flow(&self) -> bool {
+        self.any_output(|link| flow_of(link) > 0.0)
+    }
+
+    /// Whether it sends again and again until there is room, so that its time goes on that.
+    fn is_retrying(&self) -> bool {
+        self.any_output(|link| {
+            refused_share(link) > NOTICEABLE
+                && positive(link.refused_per_second) > 2.0 * positive(link.dropped_per_second)
+        })
+    }
+
+    /// Workers that start, per worker that ends, where they pile up. Otherwise 1.
+    fn pile_up(&self) -> f64 {
+        let started = positive(self.operator.workers_started_per_second);
+        let kept = ratio(positive(self.operator.worker_trend_per_second), started);
+        1.0 / (1.0 - kept.min(NEAR_ENOUGH))
+    }
+
+    /// What its sources offer it, over what it takes from its links.
+    fn offered(&self) -> f64 {
+        let earlier = |operator: OperatorId| self.demands.operators[operator].offered;
+        let (mut offered, mut taken) = (0.0, 0.0);
+        for link in self.network.feeds(self.id) {
+            let row = &self.status.links[link];
+            // A queue that is full has stopped growing, and one that is read in step with a slower
+            // input grows through no fault of its reader.
+            let kept = match row.overloaded || self.demands.in_step[link] {
+                true => 0.0,
+                false => kept_share(row).min(NEAR_ENOUGH),
+            };
+            let source = self.network.links[link].source;
+            offered += flow_of(row) * earlier(source) * (1.0 + dropped_ratio(row));
+            taken += flow_of(row) * (1.0 - kept);
+        }
+        match self.network.feeder(self.id) {
+            Some(feeder) => earlier(feeder),
+            None if taken > 0.0 && offered.is_finite() => offered / taken,
+            None => 1.0,
+        }
+    }
+
+    fn outside(&self, demand: &Demand) -> f64 {
+        let operator = self.operator;
+        let is_source = self.is_root && self.network.inputs[self.id].is_empty();
+        let waited = match is_source {
+            true => unit(operator.starved),
+            // An operator that others wait for is not waiting for input, whatever it calls the wait.
+            false if demand.is_pressed => 0.0,
+            false => unit(operator.starved_outside),
+        };
+        let waited = match self.demands.threads.group_of(operator) {
+            // On shared threads an operator is also starved while it waits for its turn.
+            Some(group) => {
+                let is_for_input = match group.input_wait {
+                    Some(share) => share > 1.0 - FULL,
+                    None => waited * presence(operator) >= group.load,
+                };
+                let counts = is_for_input && group.load < FULL && !operator.scope_self;
+                if counts { waited } else { 0.0 }
+            }
+            // Between its tasks, a source waits for the outside world to start the next.
+            None if is_source && operator.short_lived && !demand.is_pressed => {
+                let idle = 1.0 - presence(operator);
+                let is_uncapped = idle > UNCAPPED_TASKS || mean_workers(operator) < FULL;
+                waited.max(if is_uncapped { idle } else { 0.0 })
+            }
+            None => waited,
+        };
+        if waited >= SOME { waited } else { 0.0 }
+    }
+
+    fn add_work(&self, demand: &mut Demand) {
+        let operator = self.operator;
+        let is_grouped = operator.thread_group.is_some();
+        let busy = self.busy(demand);
+
+        // A sink that is blocked waits for a consumer that has no probe.
+        let is_last = self.network.outputs[self.id].is_empty();
+        let mut awaiting = awaiting_unknown(operator);
+        if demand.is_pressed {
+            awaiting += if is_last { unit(operator.blocked) } else { 0.0 };
+            awaiting += unit(operator.starved_outside) - demand.outside.min(1.0);
+        } else if is_grouped {
+            awaiting = 0.0;
+        }
+        let mut awaiting = unit(Some(awaiting));
+        let mut runnable = if is_grouped {
+            0.0
+        } else {
+            unit(operator.runnable)
+        };
+        let hidden = self.demands.threads.hidden_wait(self.status, operator);
+        let lost = runnable + hidden;
+        if lost >= NOTICEABLE.max(LOST_TO_OTHERS * (busy + awaiting - hidden)) {
+            (demand.threadless, runnable) = (lost, 0.0);
+            awaiting = unit(Some(awaiting - hidden));
+        }
+        let asleep = self.asleep().min(busy);
+        demand.mean = busy + awaiting + runnable;
+        demand.unseen = if operator.waits_scale {
+            0.0
+        } else {
+            asleep + awaiting
+        };
+        demand.supposed = self.supposed(demand, awaiting).min(demand.mean);
+        demand.contending = share_waiting_for(operator, operator);
+
+        if operator.short_lived && demand.is_pressed && !demand.is_piling_up {
+            // Their highest number counts tasks that were only just ending.
+            demand.workers = (mean_workers(operator) - (1.0 - FULL)).ceil().max(1.0);
+        }
+        let (presence, excess) = self.spread(demand, awaiting > busy);
+        for share in [
+            &mut demand.mean,
+            &mut demand.unseen,
+            &mut demand.supposed,
+            &mut demand.contending,
+            &mut demand.threadless,
+        ] {
+            *share = (*share * presence).min(1.0);
+        }
+        demand.peak = (demand.mean + excess.min(demand.mean * demand.workers)).min(1.0);
+    }
+
+    /// Its busy share, less the time that the process's own threads took its core.
+    fn busy(&self, demand: &Demand) -> f64 {
+        let operator = self.operator;
+        if self.is_slow() && !demand.is_pressed && !self.is_root {
+            // A window that holds a record or two is full or empty by chance.
+            let worked = positive(operator.busy_seconds);
+            return ratio(worked, worked + positive(operator.idle_seconds));
+        }
+        let busy = unit(operator.busy);
+        let crowded = (self.demands.cores.as_ref()).filter(|all| all.are_taken && !all.are_shared);
+        match (crowded, &operator.busy_parts) {
+            (None, _) => busy,
+            (Some(_), Some(parts)) => unit(Some(busy - parts.core_wait)),
+            (Some(cores), None) => match ratio(cores.uses[self.id], busy_threads(operator)) {
+                on_a_core @ COMPUTES..1.0 if operator.thread_group.is_none() => busy * on_a_core,
+                _ => busy,
+            },
+        }
+    }
+
+    fn is_slow(&self) -> bool {
+        let step = positive(self.operator.steps.map(|steps| steps.p50_seconds));
+        let pause = step.max(positive(self.operator.typical_pause_seconds));
+        !self.is_whole_run
+            && self.operator.thread_group.is_none()
+            && pause * FEW_RECORDS > positive(self.status.run.window_seconds)
+    }
+
+    /// The part of its busy share in which its threads slept or waited for a device.
+    fn asleep(&self) -> f64 {
+        let operator = self.operator;
+        match (&operator.busy_parts, operator.cpu_cores) {
+            (Some(parts), _) => unit(Some(parts.sleeping + parts.disk + parts.network)),
+            (None, Some(cores)) if cores < COMPUTES * busy_threads(operator) => unit(operator.busy),
+            (None, _) => 0.0,
+        }
+    }
+
+    /// See [`Demand::supposed`].
+    fn supposed(&self, demand: &Demand, awaiting: f64) -> f64 {
+        let operator = self.operator;
+        if self.is_retrying() {
+            return demand.mean;
+        }
+        // A source that nothing holds back may be waiting for its input, and an operator that never
+        // waits for input may be running on a timer. Tasks that come and go need not queue at all.
+        let has_starved = unit(operator.starved) > 0.0 || operator.starved_waits.is_some();
+        let may_be_idle = match self.is_root {
+            true => demand.held_back <= NOTICEABLE,
+            false => !has_starved || operator.short_lived,
+        };
+        if may_be_idle && !demand.is_pressed {
+            return demand.unseen;
+        }
+        match operator.parked {
+            _ if operator.waits_scale => 0.0,
+            Some(parked) => unit(Some(parked)),
+            // A task that no worker wakes waits for a timer or a socket. Of a thread, nothing is known.
+            None if operator.pool.is_some() => 0.0,
+            None => awaiting,
+        }
+    }
+
+    /// The share of the window for which its workers count as present, and by how much its busiest
+    /// worker's load exceeds the mean.
+    fn spread(&self, demand: &Demand, is_awaiting: bool) -> (f64, f64) {
+        let operator = self.operator;
+        let presence = (mean_workers(operator) / demand.workers).min(1.0);
+        let (peak, share) = match is_awaiting {
+            true => (
+                operator.load_with_awaiting,
+                unit(operator.busy) + unit(operator.awaiting),
+            ),
+            false => (
+                operator.load.or(operator.busiest_worker),
+                unit(operator.busy),
+            ),
+        };
+        if demand.is_piling_up {
+            return (1.0, 0.0);
+        } else if operator.short_lived {
+            return (presence, 0.0);
+        }
+        let peak = unit(peak);
+        // Live, a worker that has just started is judged by its own time. In a report, a worker that
+        // was done early had less to do.
+        let presence = match self.is_whole_run {
+            true => presence,
+            false => presence.max(ratio(peak, share).min(1.0)),
+        };
+        let excess = (peak - share * presence).max(0.0) * ratio(demand.mean, share).min(1.0);
+        (presence, if self.evens_out(demand) { 0.0 } else { excess })
+    }
+
+    /// Whether an uneven load says nothing about what the operator could do.
+    fn evens_out(&self, demand: &Demand) -> bool {
+        let (status, operator) = (self.status, self.operator);
+        if operator.thread_group.is_some() {
+            return false;
+        }
+        let is_shared = shares_its_queues(status, self.network, self.id);
+        // A consumer that favours one worker of a source keeps that worker busy. While the others have
+        // records ready and the consumer never waits, it would do as well with theirs.
+        let has_reserves = self.is_root
+            && unit(operator.blocked) > NOTICEABLE
+            && self.any_output(|link| {
+                link.overloaded && link.starved.is_some_and(|starved| starved < NOTICEABLE)
+            });
+        is_shared && presence(operator) >= FULL
+            || has_reserves
+            || self.is_slow() && !demand.is_pressed
+    }
+
+    fn supply(&self, demand: &Demand) -> Supply {
+        let (status, network) = (self.status, self.network);
+        if demand.offered > 1.0 + f64::EPSILON * 8.0 || self.any_input(|link| self.is_behind(link))
+        {
+            return Supply::Excess;
+        }
+        if self.is_root {
+            let has_left = !self.is_whole_run && self.operator.state.has_ended();
+            let is_held = demand.held_back > NOTICEABLE || self.is_retrying();
+            return match is_held && !has_left {
+                true => Supply::Excess,
+                false if demand.outside > 0.0 => Supply::Paced,
+                false => Supply::Ready,
+            };
+        }
+        let of = |operator: OperatorId| self.demands.operators[operator].supply;
+        let by_link = |link: LinkId| of(network.links[link].source);
+        let in_step = |&link: &LinkId| self.demands.in_step[link];
+        // Inputs that are read in step bring only as much as the scarcest of them.
+        let scarcest = network.feeds(self.id).filter(in_step).map(by_link).min();
+        // Nor does an input count that the operator leaves waiting while it waits for another.
+        let is_read = |link: &LinkId| {
+            let elsewhere = unit(self.operator.starved) - unit(status.links[*link].starved);
+            !in_step(link) && !(elsewhere > NOTICEABLE && status.links[*link].overloaded)
+        };
+        let others = network.feeds(self.id).filter(is_read).map(by_link);
+        let all = others
+            .chain(scarcest)
+            .chain(network.feeder(self.id).map(of));
+        all.max().unwrap_or(Supply::Ready)
+    }
+
+    /// Whether the operator is working off a backlog that will last it for longer than a window.
+    fn is_behind(&self, link: &LinkStatus) -> bool {
+        let shrinks = positive(link.backlog_growth_per_second.map(|growth| -growth));
+        let taken = (sent_credit(link) + shrinks) * positive(self.status.run.window_seconds);
+        shrinks > 0.0
+            && self.operator.state != State::Completed
+            && link.queued.unwrap_or_default() as f64 > taken
+    }
+}

@@ -1,0 +1,72 @@
+//! Links whose credit limits the flow.
+//!
+//! A link shows what it can carry only while it is the limit: its sender then waits for room although
+//! its receiver has time to spare.
+
+use super::Model;
+use crate::{
+    analysis::{
+        figures::{dropped_ratio, unit},
+        thresholds::*,
+    },
+    model::{LinkId, OperatorId, seconds},
+};
+
+impl Model<'_> {
+    /// Whether both ends of a channel provably waited at once, or bursts overflow the queue before a
+    /// receiver that could take them all.
+    pub(super) fn is_short_of_credit(&self, link: LinkId) -> bool {
+        let row = &self.status.links[link];
+        let target = &self.demands.operators[self.network.links[link].target];
+        let overflows = dropped_ratio(row) > 0.0
+            && target.held_back <= NOTICEABLE
+            && (target.peak + target.contending + target.threadless) * target.offered < FULL;
+        let both_waited = unit(row.both_waited) >= BOTH_WAITED && row.maximum != Some(0);
+        overflows || both_waited && self.is_to_blame(link)
+    }
+
+    /// The links on which each end waited, whether or not at the same moments. With time to spare at
+    /// both ends, more credit would let more through. `top` is the highest load in the part.
+    pub(super) fn suspect_links(&self, part: &[OperatorId], top: f64) -> Vec<LinkId> {
+        let is_suspect = |&link: &LinkId| {
+            let (row, source) = (&self.status.links[link], self.network.links[link].source);
+            let shows_delay = row.in_flight > Some(0) || unit(row.both_waited) > SOME;
+            unit(row.blocked) > NOTICEABLE
+                && unit(row.receiver_starved) > NOTICEABLE
+                && (shows_delay || top < BUSIER_THAN_A_LINK)
+                && self.status.operators[source].thread_group.is_none()
+                && self.demands.operators[source].threadless == 0.0
+                && !self.demands.no_core_is_free()
+                && self.is_to_blame(link)
+        };
+        let outputs = part.iter().flat_map(|&id| &self.network.outputs[id]);
+        outputs.copied().filter(is_suspect).collect()
+    }
+
+    /// By how much the plan multiplies a link's credit. Where each pair of workers has a channel of its
+    /// own, more workers bring more credit.
+    pub(super) fn credit_growth(&self, link: LinkId) -> f64 {
+        let ends = self.network.links[link];
+        let workers = |id: OperatorId| self.demands.operators[id].workers;
+        let pairs = workers(ends.source) * workers(ends.target);
+        match f64::from(self.status.links[link].channels) == pairs {
+            true => self.growth(ends.source) * self.growth(ends.target),
+            false => 1.0,
+        }
+    }
+
+    fn is_to_blame(&self, link: LinkId) -> bool {
+        let (row, ends) = (&self.status.links[link], self.network.links[link]);
+        // Where nothing travels, both ends wait only until a thread that was woken gets a core. That is
+        // the link's fault only if cores are free, and it happens again and again.
+        let cores = self.demands.cores.as_ref();
+        let is_crowded = cores.is_some_and(|cores| cores.are_taken || cores.is_machine_full);
+        let is_young = row.messages < Some(FEW_MESSAGES)
+            && self.status.run.elapsed_seconds < seconds(HYSTERESIS_NANOS as f64);
+        let has_delay = row.has_delay || row.in_flight > Some(0);
+        // Operators on the same threads wait for each other by turns, however much room there is.
+        let group = |operator: OperatorId| self.status.operators[operator].thread_group;
+        let takes_turns = group(ends.source).is_some() && group(ends.source) == group(ends.target);
+        !row.unbounded && (has_delay || !takes_turns && !is_crowded && !is_young)
+    }
+}

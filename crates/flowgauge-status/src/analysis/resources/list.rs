@@ -1,0 +1,256 @@
+//! Everything in one part of the graph that a higher flow could use up.
+//!
+//! The list has the same entries in the same order under every plan. Only their weights differ.
+
+use std::{collections::BTreeMap, ops::Range};
+
+use super::{Model, Premises, Waits, threads::pool_key};
+use crate::{
+    analysis::figures::{busy_threads, presence, ratio},
+    model::{LinkId, OperatorId},
+};
+
+/// The kinds of resource. The hardest to enlarge sorts first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Kind {
+    /// The cores that the run can get.
+    Cores,
+    /// The input from the outside world.
+    Input,
+    /// A link's credit.
+    Link,
+    /// A lock or a pool that an operator's workers share.
+    Lock,
+    /// The requests that an operator keeps in flight.
+    Window,
+    /// A task's time, of which much is lost while another holds its thread.
+    HeldThread,
+    /// The threads of a runtime.
+    Pool,
+    /// The threads on which a group of operators take turns.
+    Group,
+    /// An operator's workers, or the busiest of them.
+    Work,
+}
+
+/// Something that is used up when `fixed + Σ weight × level` over its operators reaches 1.
+#[derive(Debug)]
+pub(super) struct Resource {
+    pub(super) kind: Kind,
+    /// The operator to name, unless that is whichever takes most of the resource.
+    pub(super) cause: Option<OperatorId>,
+    pub(super) link: Option<LinkId>,
+    /// Whether its load is mostly [supposed](super::demand::Demand::supposed).
+    pub(super) is_supposed: bool,
+    /// What other parts of the graph take.
+    pub(super) fixed: f64,
+    /// How much of it the flow that is offered would take.
+    pub(super) load: f64,
+    /// Where its operators are in [`Resources::terms`].
+    terms: Range<usize>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Resources {
+    pub(super) list: Vec<Resource>,
+    /// Pairs of an operator and its weight.
+    terms: Vec<(OperatorId, f64)>,
+}
+
+impl Resources {
+    /// A resource has at least one term.
+    pub(super) fn terms(&self, resource: &Resource) -> &[(OperatorId, f64)] {
+        &self.terms[resource.terms.clone()]
+    }
+
+    /// Adds a resource that one operator uses, and is named for.
+    fn add(&mut self, kind: Kind, operator: OperatorId, load: f64) -> &mut Resource {
+        let resource = self.add_shared(kind, 0.0, [(operator, load)]);
+        resource.cause = Some(operator);
+        resource
+    }
+
+    fn add_shared(
+        &mut self,
+        kind: Kind,
+        fixed: f64,
+        terms: impl IntoIterator<Item = (OperatorId, f64)>,
+    ) -> &mut Resource {
+        let (first, fixed) = (self.terms.len(), fixed.clamp(0.0, 0.999));
+        self.terms.extend(terms);
+        self.list.push_mut(Resource {
+            kind,
+            cause: None,
+            link: None,
+            is_supposed: false,
+            fixed,
+            load: fixed + self.terms[first..].iter().map(|term| term.1).sum::<f64>(),
+            terms: first..self.terms.len(),
+        })
+    }
+}
+
+impl Model<'_> {
+    /// Lists the resources of `part` under the plan that is in force.
+    pub(super) fn list(
+        &self,
+        part: &[OperatorId],
+        premises: &Premises,
+        waits: Waits,
+        resources: &mut Resources,
+    ) {
+        resources.list.clear();
+        resources.terms.clear();
+        self.add_cores(part, resources);
+        self.add_pools(part, resources);
+        for window in &premises.windows {
+            let counts = window.is_seen || premises.with_supposed || waits == Waits::DoNotScale;
+            let load = if counts {
+                self.round_trips(window, waits)
+            } else {
+                0.0
+            };
+            let resource = resources.add(Kind::Window, window.waiter, load);
+            (resource.cause, resource.is_supposed) =
+                (Some(self.slowest_in(window)), !window.is_seen);
+        }
+        for &link in &premises.links {
+            let target = self.network.links[link].target;
+            let load = self.demands.operators[target].offered / self.credit_growth(link);
+            // A link that drops what does not fit leaves its sender alone.
+            let user = match self.filling.is_lossy(link) {
+                true => target,
+                false => self.network.links[link].source,
+            };
+            resources.add(Kind::Link, user, load).link = Some(link);
+        }
+        for &id in part {
+            self.add_input(id, premises, resources);
+            match self.demands.threads.group_of(&self.status.operators[id]) {
+                Some(group) if group.members[0] == id => self.add_group(id, waits, resources),
+                Some(_) => {}
+                None => self.add_workers(id, premises, waits, resources),
+            }
+        }
+    }
+
+    /// A source that waits for the outside gets no more than it does now, but for the time in which
+    /// it is held back.
+    fn add_input(&self, id: OperatorId, premises: &Premises, resources: &mut Resources) {
+        let (operator, demand) = (&self.status.operators[id], &self.demands.operators[id]);
+        if demand.outside == 0.0 {
+            return;
+        }
+        let taken = match premises.caught_up.binary_search(&id) {
+            Ok(_) => 1.0,
+            Err(_) if operator.short_lived => 1.0 - demand.held_back,
+            Err(_) => (1.0 - demand.held_back) * presence(operator),
+        };
+        resources.add(Kind::Input, id, taken.max(0.0) * demand.offered);
+    }
+
+    fn add_workers(
+        &self,
+        id: OperatorId,
+        premises: &Premises,
+        waits: Waits,
+        resources: &mut Resources,
+    ) {
+        let demand = &self.demands.operators[id];
+        if demand.contending > 0.0 {
+            resources.add(Kind::Lock, id, self.lock(id, waits));
+        }
+        if demand.peak + demand.threadless == 0.0 {
+            return;
+        }
+        // Idle workers that queue for a shared receiver are not short of time.
+        let idle = match demand.is_pressed || self.network.is_root(id) {
+            true => 0.0,
+            false => ratio(demand.contending, demand.peak + demand.contending),
+        };
+        let load = self.work(id, premises.with_supposed, waits) * (1.0 - idle);
+        let lacks_cores = self.workers[id] > self.most_at_once(id);
+        let kind = if lacks_cores { Kind::Cores } else { Kind::Work };
+        resources.add(kind, id, load).is_supposed = demand.supposed > demand.mean / 2.0;
+
+        let pool = self.demands.threads.pool_of(&self.status.operators[id]);
+        if demand.threadless > 0.0 && !pool.is_some_and(|pool| pool.is_full()) {
+            let holder = pool.and_then(|pool| pool.holder()).unwrap_or(id);
+            let lost = demand.threadless * demand.offered / self.speeds[holder];
+            resources.add(Kind::HeldThread, id, load + lost).cause = Some(holder);
+        }
+    }
+
+    /// Operators that take turns add up. Their busiest workers need not be on one thread, so the sum
+    /// is scaled to what the busiest thread has shown.
+    fn add_group(&self, first: OperatorId, waits: Waits, resources: &mut Resources) {
+        let Some(group) = self.demands.threads.group_of(&self.status.operators[first]) else {
+            return;
+        };
+        let demands = group.members.iter().map(|&id| &self.demands.operators[id]);
+        let (total, unseen) = demands.fold((0.0, 0.0), |(total, unseen), demand| {
+            (total + demand.peak, unseen + demand.unseen)
+        });
+        let scale = ratio((group.load + unseen).min(1.0), total);
+        // What queues between operators that take turns is worked off in their next turn.
+        let weight = |id| self.work(id, true, waits) / self.demands.operators[id].offered * scale;
+        resources.add_shared(
+            Kind::Group,
+            0.0,
+            group.members.iter().map(|&id| (id, weight(id))),
+        );
+    }
+
+    fn add_pools(&self, part: &[OperatorId], resources: &mut Resources) {
+        if !self.demands.threads.has_pools() {
+            return;
+        }
+        let mut members = BTreeMap::<_, Vec<_>>::new();
+        for &id in part {
+            if let Some(key) = pool_key(&self.status.operators[id]) {
+                members.entry(key).or_default().push(id);
+            }
+        }
+        for tasks in members.values() {
+            let Some(pool) = self
+                .demands
+                .threads
+                .pool_of(&self.status.operators[tasks[0]])
+            else {
+                continue;
+            };
+            let busy = |id: OperatorId| busy_threads(&self.status.operators[id]);
+            let elsewhere = pool.busy - tasks.iter().copied().map(busy).sum::<f64>();
+            let terms = tasks
+                .iter()
+                .map(|&id| (id, self.scaled(id, busy(id)) / pool.threads));
+            let resource = resources.add_shared(Kind::Pool, elsewhere / pool.threads, terms);
+            resource.cause = pool.holder().filter(|_| elsewhere > pool.busy / 2.0);
+        }
+    }
+
+    fn add_cores(&self, part: &[OperatorId], resources: &mut Resources) {
+        let Some(cores) = self.demands.cores.as_ref().filter(|cores| cores.used > 0.0) else {
+            return;
+        };
+        let all = cores.used + cores.free;
+        let here: f64 = part.iter().map(|&id| cores.uses[id]).sum();
+        // The parts that a plan changes have the free cores only once between them.
+        let elsewhere = cores.used - here + cores.free * (1.0 - 1.0 / self.changed_parts);
+        let terms = part
+            .iter()
+            .map(|&id| (id, self.scaled(id, cores.uses[id]) / all));
+        resources.add_shared(Kind::Cores, elsewhere / all, terms);
+    }
+
+    /// What an operator would need of something of which it needs `amount` now.
+    fn scaled(&self, id: OperatorId, amount: f64) -> f64 {
+        let is_grouped = self.status.operators[id].thread_group.is_some();
+        let offered = if is_grouped {
+            1.0
+        } else {
+            self.demands.operators[id].offered
+        };
+        amount * offered / self.speeds[id]
+    }
+}

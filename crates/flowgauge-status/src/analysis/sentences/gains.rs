@@ -1,0 +1,118 @@
+//! What a change is expected to bring, in words. A verdict and a forecast say it alike.
+
+use crate::{
+    analysis::resources::{Constraint, Demands, Kind, Outcome, Plan},
+    model::Status,
+    words::{self, amount, is_no_gain, labels},
+};
+
+/// `about 4× the throughput`, or where waits are unseen, `up to 4× the throughput, if …`. `detail`
+/// follows the word "throughput".
+pub(in crate::analysis) fn describe_gain(
+    status: &Status,
+    demands: &Demands,
+    plan: &Plan,
+    outcome: &Outcome,
+    detail: &str,
+) -> String {
+    let (most, least) = (amount(outcome.speedup), amount(outcome.at_least));
+    if is_no_gain(outcome.speedup / outcome.at_least) {
+        return format!("about {most}× the throughput{detail}");
+    }
+    let otherwise = match is_no_gain(outcome.at_least) {
+        true => "no gain".to_owned(),
+        false => format!("{least}×"),
+    };
+    let waits = plan
+        .workers
+        .iter()
+        .filter(|&&(id, _)| demands.operators[id].unseen > 0.0);
+    let condition = match waits.collect::<Vec<_>>()[..] {
+        [&(id, workers)] => {
+            format!(
+                "what {} waits on can serve {workers} at once",
+                status.operators[id].called()
+            )
+        }
+        [] => "the waits that are not seen shrink with it".to_owned(),
+        _ => "what they wait on can serve that many at once".to_owned(),
+    };
+    format!("up to {most}× the throughput{detail} if {condition}, and {otherwise} if not")
+}
+
+/// A clause such as `read is the limit`, or `score is still the limit`.
+pub(in crate::analysis) fn describe_next(
+    status: &Status,
+    demands: &Demands,
+    outcome: &Outcome,
+) -> String {
+    let clause = describe_limit(status, demands, outcome.limit.as_ref());
+    let is_work = outcome
+        .limit
+        .as_ref()
+        .is_some_and(|limit| limit.kind == Kind::Work);
+    match clause.strip_suffix(" the limit") {
+        Some(subject) if is_work && outcome.is_same_limit => format!("{subject} still the limit"),
+        _ => clause,
+    }
+}
+
+pub(in crate::analysis) fn describe_limit(
+    status: &Status,
+    demands: &Demands,
+    limit: Option<&Constraint>,
+) -> String {
+    let Some(limit) = limit else {
+        return "nothing that was measured is the limit".to_owned();
+    };
+    let (names, noun) = (labels(status, &limit.operators), words::worker_noun(status));
+    let number = |one, several| {
+        if limit.operators.len() == 1 {
+            one
+        } else {
+            several
+        }
+    };
+    match limit.kind {
+        Kind::Cores => describe_cores(status, demands),
+        Kind::Input => format!("the limit is the rate at which input reaches {names}"),
+        Kind::Link => {
+            let links = words::list(limit.links.iter().map(|&link| status.links[link].to_ref()));
+            format!("the limit is the credit of {links}")
+        }
+        _ if limit.is_skewed => {
+            format!("the busiest {noun} of {names} is the limit, as the load is uneven")
+        }
+        Kind::Lock => format!("the limit is the lock or pool that the {noun}s of {names} share"),
+        Kind::Window => {
+            let waiter = status.operators[limit.user].called();
+            format!("the limit is how many requests {waiter} keeps in flight at once")
+        }
+        Kind::HeldThread | Kind::Pool | Kind::Group => format!(
+            "the limit is the threads on which {names} {} turns with others",
+            number("takes", "take")
+        ),
+        Kind::Work => format!("{names} {} the limit", number("is", "are")),
+    }
+}
+
+fn describe_cores(status: &Status, demands: &Demands) -> String {
+    let are_shared = demands.cores.as_ref().is_some_and(|cores| cores.are_shared);
+    match (
+        status.cpu.used_cores.filter(|_| are_shared),
+        status.cpu.cores,
+    ) {
+        (Some(used), _) => format!(
+            "the processor is the limit, as other processes take the cores and this one got {} {}",
+            amount(used),
+            if used < 1.0 { "of a core" } else { "of them" }
+        ),
+        (None, Some(cores)) if cores > 1.0 => {
+            format!(
+                "the processor is the limit, with all {} cores in use",
+                amount(cores)
+            )
+        }
+        _ => "the processor is the limit, with no core to spare".to_owned(),
+    }
+}

@@ -1,0 +1,366 @@
+//! The sentences of a part that flows.
+
+use super::Writer;
+use crate::{
+    analysis::{
+        figures::{is_parked, kept_share, positive, share_waiting_for, unit},
+        resources::{Constraint, Kind},
+        thresholds::{NOTICEABLE, STILL_TIES},
+    },
+    model::{LinkId, LinkStatus, OperatorId, OperatorStatus},
+    words::{self, amount, counted, percent},
+};
+
+impl Writer<'_> {
+    /// `holds the flow back`, with the share of the run if the limit moved.
+    fn holds_back(&self) -> String {
+        let holds = self.say(self.number("holds", "hold"), "held");
+        let share = self
+            .finding
+            .limit
+            .as_ref()
+            .and_then(|limit| limit.share_of_run);
+        match share.filter(|share| *share < STILL_TIES) {
+            Some(share) => format!("{holds} the flow back for {} of the run", percent(share)),
+            None => format!("{holds} the flow back"),
+        }
+    }
+
+    /// The lowest of one share among the named operators, as `37%`.
+    fn least(&self, share: impl Fn(&OperatorStatus) -> Option<f64>) -> String {
+        let shares = self
+            .finding
+            .operators
+            .iter()
+            .map(|&id| unit(share(self.row(id))));
+        percent(shares.fold(1.0, f64::min))
+    }
+
+    pub(super) fn bottleneck(&self, limit: &Constraint) -> String {
+        if let Some(share) = limit.spread {
+            return self.spread(limit, share);
+        }
+        let (it, is) = (self.number("it", "each"), self.say("is", "was"));
+        let (user, busy) = (self.row(limit.user), self.least(|row| row.busy));
+        let why = match limit.shown {
+            Kind::Lock => format!(
+                "its {}s {} {} of the time waiting for each other, as at a lock or a pool that they share",
+                words::worker_noun(self.facts.status),
+                self.say("spend", "spent"),
+                percent(share_waiting_for(user, user)),
+            ),
+            Kind::Window => self.window(limit.user),
+            Kind::HeldThread if !self.finding.operators.contains(&limit.user) => format!(
+                "{it} {is} busy {busy} of the time, in long polls that {} {} from its thread",
+                self.say("keep", "kept"),
+                user.called(),
+            ),
+            Kind::HeldThread => format!(
+                "{it} {is} ready but without a thread {} of the time",
+                self.least(|row| row.runnable)
+            ),
+            Kind::Pool => format!(
+                "{it} {is} busy {busy} of the time, and the runtime's threads {} no time to spare",
+                self.say("have", "had")
+            ),
+            Kind::Cores => format!(
+                "{it} {} the most processor time, and no core {is} free",
+                self.say("takes", "took")
+            ),
+            Kind::Group => self.group(limit),
+            _ => self.work(limit),
+        };
+        format!(
+            "{} {}: {why}.{}",
+            self.names(),
+            self.holds_back(),
+            self.overflow()
+        )
+    }
+
+    fn work(&self, limit: &Constraint) -> String {
+        let first = self.row(self.finding.operators[0]);
+        let (it, is) = (self.number("it", "each"), self.say("is", "was"));
+        if first.workers == 0 {
+            let (takes, comes) = (self.say("takes", "took"), self.say("comes", "came"));
+            return format!("{it} {takes} input more slowly than it {comes}");
+        }
+        let mostly_awaits = |row: &OperatorStatus| unit(row.awaiting) > unit(row.busy);
+        let rows = || self.finding.operators.iter().map(|&id| self.row(id));
+        let waiters = self.waiters();
+        let why = if rows().all(mostly_awaits) {
+            let what = match () {
+                () if is_parked(first) => "for another thread, through something that has no probe",
+                () if share_waiting_for(first, first) > unit(first.awaiting) / 2.0 => {
+                    "for its own other workers"
+                }
+                () => "on something outside the workflow, such as a database",
+            };
+            let (spends, awaiting) = (self.say("spends", "spent"), self.least(|row| row.awaiting));
+            let comma = if waiters.is_empty() { "" } else { "," };
+            format!("{it} {spends} {awaiting} of the time waiting {what}{comma}{waiters}")
+        } else if rows().any(mostly_awaits) {
+            format!("{it} {} no time to spare{waiters}", self.say("has", "had"))
+        } else {
+            format!(
+                "{it} {is} busy {} of the time{waiters}",
+                self.least(|row| row.busy)
+            )
+        };
+        if limit.is_supposed && self.facts.network.is_root(limit.user) {
+            return why
+                + ". If that time goes on waiting for input, nothing is wrong, and marking the wait as Activity::OUTSIDE says so";
+        }
+        match limit.is_inferred && limit.share_of_run.is_none_or(|share| share >= STILL_TIES) {
+            true => format!(
+                "{why}. No operator {is} busy all the time, as they {} for each other by turns",
+                self.say("wait", "waited")
+            ),
+            false => why,
+        }
+    }
+
+    fn window(&self, waiter: OperatorId) -> String {
+        let Some(awaited) = self.facts.network.awaited(waiter).next() else {
+            return format!(
+                "{} {} for its answers",
+                self.label(waiter),
+                self.say("waits", "waited")
+            );
+        };
+        format!(
+            "{} {} for {} {} of the time before it {} on, so little {} in flight at once",
+            self.label(waiter),
+            self.say("waits", "waited"),
+            self.label(awaited),
+            percent(share_waiting_for(self.row(waiter), self.row(awaited))),
+            self.say("goes", "went"),
+            self.say("is", "was"),
+        )
+    }
+
+    fn group(&self, limit: &Constraint) -> String {
+        let (first, it) = (
+            self.row(self.finding.operators[0]),
+            self.number("it", "each"),
+        );
+        let group = self.facts.demands.threads.group_of(first);
+        let rest = match limit.is_inferred && group.is_some_and(|group| group.input_wait.is_some())
+        {
+            true => self.say(
+                ", and otherwise wait for each other",
+                ", and otherwise waited for each other",
+            ),
+            false => "",
+        };
+        let work = if first.scope_self {
+            "its own work, such as tracking progress,"
+        } else {
+            it
+        };
+        format!(
+            "{work} {} {} of the time on the threads that it shares with other operators. Those threads {} busy {} of the time{rest}",
+            self.say("takes", "took"),
+            self.least(|row| row.load),
+            self.say("are", "were"),
+            percent(unit(first.thread_load)),
+        )
+    }
+
+    /// A shared resource of which no operator takes much more than the others.
+    fn spread(&self, limit: &Constraint, share: f64) -> String {
+        let part = match share {
+            0.8.. => "nearly all",
+            0.6.. => "about two thirds",
+            0.42.. => "about half",
+            0.29.. => "about a third",
+            0.2.. => "about a quarter",
+            _ => "the largest part",
+        };
+        let (what, why) = match limit.shown {
+            Kind::Cores => (
+                "the processor time",
+                self.say(", and no core is free", ", and no core was free"),
+            ),
+            _ => ("the threads' time", ""),
+        };
+        format!(
+            "No single operator {}{why}. The {} operators ({}) {} {part} of {what}.",
+            self.say("dominates", "dominated"),
+            self.row(self.finding.operators[0]).kind,
+            self.names(),
+            self.say("take", "took"),
+        )
+    }
+
+    /// What is lost or piles up at the first named operator, as a further sentence.
+    fn overflow(&self) -> String {
+        let id = self.finding.operators[0];
+        let inputs = self.facts.network.inputs[id].iter();
+        let dropped: f64 = inputs
+            .map(|&link| positive(self.facts.status.links[link].dropped_per_second))
+            .sum();
+        let piling = positive(self.row(id).worker_trend_per_second);
+        let (are, label) = (self.say("are", "were"), self.label(id));
+        if dropped > 0.0 {
+            format!(
+                " {} messages a second {are} dropped on the way to {label}.",
+                amount(dropped)
+            )
+        } else if piling > 0.0 {
+            let (pile, noun) = (
+                self.say("pile", "piled"),
+                words::worker_noun(self.facts.status),
+            );
+            format!(" Its {noun}s {pile} up, by {} a second.", amount(piling))
+        } else {
+            String::new()
+        }
+    }
+
+    pub(super) fn skew(&self) -> String {
+        let operator = self.row(self.finding.operators[0]);
+        let noun = words::worker_noun(self.facts.status);
+        let whose = match self.finding.operators.len() {
+            1 => "its".to_owned(),
+            _ => format!("{}'s", operator.called()),
+        };
+        let is = self.say("is", "was");
+        let load = match unit(operator.awaiting) > unit(operator.busy) {
+            true => format!(
+                "busy or awaiting {} of the time, and others {} idle",
+                percent(unit(operator.load_with_awaiting)),
+                self.say("are", "were")
+            ),
+            false => format!(
+                "busy {} of the time, against a mean of {}",
+                percent(unit(operator.load)),
+                percent(unit(operator.busy))
+            ),
+        };
+        format!(
+            "{} {} because work {is} spread unevenly: the busiest of {whose} {} {is} {load}. \
+             More {noun}s would help little; spread the records more evenly.",
+            self.names(),
+            self.holds_back(),
+            counted(operator.workers.into(), noun),
+        )
+    }
+
+    pub(super) fn link(&self, limit: &Constraint) -> String {
+        let ends = |link: LinkId| {
+            let ends = self.facts.network.links[link];
+            (self.label(ends.source), self.label(ends.target))
+        };
+        let names = limit
+            .links
+            .iter()
+            .map(|&link| format!("from {} to {}", ends(link).0, ends(link).1));
+        let (row, (source, target)) = (
+            &self.facts.status.links[limit.links[0]],
+            ends(limit.links[0]),
+        );
+        let waits = self.say("waits", "waited");
+        let why = match positive(row.dropped_per_second) {
+            dropped if dropped > 0.0 => format!(
+                "{} messages a second {} dropped for lack of room, yet {target} {waits} to receive {} of the time. Bursts overflow the queue",
+                amount(dropped),
+                self.say("are", "were"),
+                percent(unit(row.starved)),
+            ),
+            _ => format!(
+                "{source} {waits} to send {} of the time, yet {target} {waits} to receive {} of the time. Too little may be under way at once",
+                percent(unit(row.blocked)),
+                percent(unit(row.receiver_starved.or(row.starved))),
+            ),
+        };
+        let link = self.number("link", "links");
+        format!(
+            "The {link} {} {}: {why}; give the {link} more credit (a larger buffer).",
+            words::list(names),
+            self.holds_back(),
+        )
+    }
+
+    pub(super) fn input(&self) -> String {
+        let (status, names) = (self.facts.status, self.names());
+        let first = self.finding.operators[0];
+        let wait = self.say(self.number("waits", "wait"), "waited");
+        let is_starved = |&id: &OperatorId| {
+            unit(self.row(id).starved) >= self.facts.demands.operators[id].outside
+        };
+        let waits = match self.finding.operators.iter().all(is_starved) {
+            true if self.facts.network.inputs[first].is_empty() => {
+                format!(
+                    "{names} {wait} for the outside world {} of the time",
+                    self.least(|row| row.starved)
+                )
+            }
+            true => format!(
+                "{names} {wait} for the outside world {} of the time",
+                self.least(|row| row.starved_outside)
+            ),
+            false => format!("{names} {wait} for the outside world to start more tasks"),
+        };
+        // Good news needs evidence.
+        let links = || {
+            self.part
+                .iter()
+                .flat_map(|&id| &self.facts.network.inputs[id])
+        };
+        let find = |test: fn(&LinkStatus) -> bool| {
+            let link = links().find(|&&link| test(&status.links[link]))?;
+            Some(self.label(self.facts.network.links[*link].target))
+        };
+        let sets = self.say("sets", "set");
+        if let Some(target) = find(|link| link.dropped_per_second > Some(0.0)) {
+            let are = self.say("are", "were");
+            format!(
+                "The input {sets} the pace: {waits}. But some messages {are} dropped on the way to {target}."
+            )
+        } else if let Some(target) = find(|link| kept_share(link) > 0.0) {
+            let grows = self.say("grows", "grew");
+            format!("The input {sets} the pace: {waits}. But a queue before {target} {grows}.")
+        } else {
+            format!(
+                "The workflow {} up with its input: {waits}.",
+                self.say("keeps", "kept")
+            )
+        }
+    }
+
+    pub(super) fn unseen(&self) -> String {
+        let (id, is) = (self.finding.operators[0], self.say("is", "was"));
+        let (row, spends) = (self.row(id), self.say("spends", "spent"));
+        let why = if row.workers == 0 {
+            format!("has no worker that is watched, so it may be at work or waiting for input")
+        } else if row.short_lived {
+            "has tasks that something without a probe starts".to_owned()
+        } else if unit(row.awaiting) <= unit(row.busy) {
+            "mostly sleeps, and is linked to nothing".to_owned()
+        } else {
+            let what = if is_parked(row) {
+                "for another thread, through"
+            } else {
+                "on"
+            };
+            let share = percent(unit(row.awaiting));
+            format!("{spends} {share} of the time waiting {what} something that has no probe")
+        };
+        let rest = match self.part.len() > 1
+            && self.facts.network.is_root(id)
+            && unit(row.blocked) <= NOTICEABLE
+        {
+            true => self.say(
+                " All that comes after it keeps up.",
+                " All that came after it kept up.",
+            ),
+            false => "",
+        };
+        format!(
+            "What {} the pace {is} not seen: {} {why}.{rest}",
+            self.say("sets", "set"),
+            row.called()
+        )
+    }
+}

@@ -1,0 +1,11 @@
+//! Parts that do not flow. These checks come before the model, which has nothing to say without a flow.
+
+mod deadlock;
+mod holds;
+mod stall;
+
+pub(super) use self::{
+    deadlock::deadlocks,
+    holds::add_hold,
+    stall::{is_overdue, stall},
+};

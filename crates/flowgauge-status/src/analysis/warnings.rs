@@ -1,0 +1,85 @@
+//! Says where the picture is partial, and what to add to complete it.
+
+use super::{
+    Facts,
+    figures::{awaiting_unknown, positive, ratio, unit},
+    thresholds::{UNSEEN_PROCESSOR, WORTH_NAMING},
+};
+use crate::{
+    model::{OperatorId, OperatorStatus},
+    words::{labels, percent},
+};
+
+pub(super) fn find(facts: &Facts<'_>) -> Vec<String> {
+    let (status, network) = (facts.status, facts.network);
+    if status.run.elapsed_seconds < facts.settings.hints_after.as_secs_f64() {
+        return Vec::new();
+    }
+    let (mut waiting, mut unlinked, mut unwatched) = (Vec::new(), Vec::new(), Vec::new());
+    // An engine that puts its operators on lanes sees to their probes, so there is nothing to add.
+    let is_users = |row: &OperatorStatus| row.thread_group.is_none() && !row.scope_self;
+    for (id, row) in status.operators_by_id().filter(|(_, row)| is_users(row)) {
+        let is_alone = network.parts[network.part_of[id]].len() == 1 && status.operators.len() > 1;
+        let has_moved = row.records_in.max(row.records_out) > Some(0);
+        if row.workers == 0 && has_moved && !is_elsewhere(facts, id) {
+            unwatched.push(id);
+        } else if row.workers > 0 && is_alone && !has_moved {
+            unlinked.push(id);
+        }
+        if awaiting_unknown(row) >= WORTH_NAMING && !row.waits_scale {
+            waiting.push(id);
+        }
+    }
+    let mut warnings = Vec::new();
+    let mut warn = |operators: &[OperatorId], [one, several]: [&str; 2], rest: &str| {
+        if !operators.is_empty() {
+            let verb = if operators.len() == 1 { one } else { several };
+            warnings.push(format!("{} {verb} {rest}", labels(status, operators)));
+        }
+    };
+    warn(
+        &waiting,
+        ["waits", "wait"],
+        "on something that has no probe. If that is a channel, make it with run.link(…). If it is input from \
+         outside, mark the wait as Activity::OUTSIDE. A call to a database or a service needs nothing.",
+    );
+    warn(
+        &unlinked,
+        ["has", "have"],
+        "no link, so what flows in and out is not seen. Make the channels with run.link(…).",
+    );
+    warn(
+        &unwatched,
+        ["has", "have"],
+        "no worker, so where the time goes there is not seen. Add enter() to each thread, or in_operator(…) to \
+         each task.",
+    );
+    warnings.extend(unseen_processor_time(facts));
+    warnings
+}
+
+/// Whether an operator's end of its links is in another process.
+fn is_elsewhere(facts: &Facts<'_>, id: OperatorId) -> bool {
+    let mut links = facts.network.inputs[id]
+        .iter()
+        .chain(&facts.network.outputs[id]);
+    links.any(|&link| facts.status.links[link].has_delay)
+}
+
+fn unseen_processor_time(facts: &Facts<'_>) -> Option<String> {
+    let (status, cores) = (facts.status, facts.demands.cores.as_ref()?);
+    let process = positive(status.cpu.used_cores);
+    let unseen = process - cores.uses.iter().sum::<f64>();
+    // An engine's threads also run the program's own code, and a silent worker's time is not in yet.
+    let is_complete =
+        |row: &OperatorStatus| row.thread_group.is_none() && row.silent_seconds.is_none();
+    let share = unit(Some(ratio(unseen, process)));
+    let is_much = unseen >= UNSEEN_PROCESSOR && share >= UNSEEN_PROCESSOR;
+    (is_much && status.operators.iter().all(is_complete)).then(|| {
+        format!(
+            "{} of the process's processor time belongs to no operator. If it is the workflow's, as on a thread \
+             pool, add enter() to those threads, or in_operator(…) to those tasks.",
+            percent(share)
+        )
+    })
+}
