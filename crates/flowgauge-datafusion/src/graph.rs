@@ -7,8 +7,8 @@ use std::sync::Arc;
 use datafusion::datasource::memory::MemorySourceConfig;
 use datafusion::datasource::sink::DataSinkExec;
 use datafusion::datasource::source::DataSourceExec;
+use datafusion::physical_expr::Distribution;
 use datafusion::physical_plan::aggregates::{AggregateExec, AggregateMode};
-use datafusion::physical_plan::windows::{BoundedWindowAggExec, WindowAggExec};
 use datafusion::physical_plan::{ExecutionPlan, ExecutionPlanProperties};
 use flowgauge::{Activity, OperatorSpec};
 use fnv::FnvHasher;
@@ -29,6 +29,8 @@ pub(crate) struct Node {
     pub(crate) role: Role,
     /// At least 1.
     pub(crate) partitions: usize,
+    /// Whether it has several partitions, or would with a higher `target_partitions`.
+    could_split: bool,
     /// The position of the node that reads this node, and the input port there. `None` only for the
     /// caller.
     pub(crate) parent: Option<(usize, u32)>,
@@ -81,15 +83,17 @@ impl Graph {
                 false => text::name(plan.as_ref(), &detail),
             };
             let partitions = plan.output_partitioning().partition_count().max(1);
-            let spec = spec(&id, &name, kind)
-                .parallelizable(partitions > 1 || could_split(plan.as_ref(), kind, role))
-                .filters(
-                    file_scan(plan.as_ref())
-                        .is_some_and(|scan| scan.file_source.filter().is_some()),
-                );
+            let first_child = without_parent.len() - plan.children().len();
+            let inputs = &without_parent[first_child..];
+            let has_split_input = inputs.iter().any(|&child: &usize| nodes[child].could_split);
+            let could_split =
+                partitions > 1 || could_split(plan.as_ref(), kind, role, has_split_input);
+            let spec = spec(&id, &name, kind).parallelizable(could_split).filters(
+                file_scan(plan.as_ref()).is_some_and(|scan| scan.file_source.filter().is_some()),
+            );
 
             let position = nodes.len();
-            let children = without_parent.drain(without_parent.len() - plan.children().len()..);
+            let children = without_parent.drain(first_child..);
             for (port, child) in (0..).zip(children) {
                 let child: &mut Node = &mut nodes[child];
                 child.parent = Some((position, port));
@@ -100,6 +104,7 @@ impl Graph {
                 spec,
                 role,
                 partitions,
+                could_split,
                 parent: None,
             });
         }
@@ -113,6 +118,7 @@ impl Graph {
             // One worker stands for all result streams: a caller that waits for any of them delays
             // none.
             partitions: 1,
+            could_split: false,
             parent: None,
         });
         let name = format!("query-{:08x}", checksum.finish() >> 32);
@@ -194,27 +200,27 @@ fn classify(plan: &dyn ExecutionPlan) -> (&'static str, Role) {
 }
 
 /// For a node with one partition: whether other settings could give it more.
-fn could_split(plan: &dyn ExecutionPlan, kind: &str, role: Role) -> bool {
+fn could_split(plan: &dyn ExecutionPlan, kind: &str, role: Role, has_split_input: bool) -> bool {
     if let Some(aggregate) = plan.downcast_ref::<AggregateExec>() {
         return *aggregate.mode() != AggregateMode::Final;
     }
-    let needs_one = matches!(
-        text::type_name(plan),
-        "GlobalLimitExec"
-            | "RecursiveQueryExec"
-            | "WorkTableExec"
-            | "PlaceholderRowExec"
-            | "EmptyExec"
-    );
-    let one_window = kind == "window" && !has_window_partitions(plan);
-    !(needs_one || one_window || kind == "sink" || role == Role::Gather)
+    match text::type_name(plan) {
+        "WorkTableExec" | "PlaceholderRowExec" | "EmptyExec" => false,
+        _ if kind == "sink" || role == Role::Gather => false,
+        _ if role == Role::Join || plan.children().is_empty() => true,
+        // A sort asks for one partition only because it has one. With more, it sorts each and a merge follows.
+        "SortExec" | "PartialSortExec" => has_split_input,
+        // After a node that runs on one partition, the planner repartitions only for a node that gains by it.
+        _ => {
+            !needs_one_partition(plan)
+                && (has_split_input || plan.benefits_from_input_partitioning().contains(&true))
+        }
+    }
 }
 
-fn has_window_partitions(plan: &dyn ExecutionPlan) -> bool {
-    let bounded = plan
-        .downcast_ref()
-        .map(BoundedWindowAggExec::partition_keys);
-    bounded
-        .or_else(|| plan.downcast_ref().map(WindowAggExec::partition_keys))
-        .is_some_and(|keys| !keys.is_empty())
+/// As a global limit does, and a window without `PARTITION BY`.
+fn needs_one_partition(plan: &dyn ExecutionPlan) -> bool {
+    let requirements = plan.input_distribution_requirements();
+    let mut inputs = requirements.per_child_distributions();
+    inputs.all(|input| matches!(input, Distribution::SinglePartition))
 }

@@ -2,6 +2,7 @@
 
 use datafusion::prelude::{CsvReadOptions, ParquetReadOptions};
 use flowgauge_datafusion::Options;
+use flowgauge_status::{Change, forecast};
 use serde_json::Value;
 
 use crate::common::{PLANTED, operator};
@@ -132,4 +133,55 @@ async fn fused_nodes_add_up_on_their_thread() {
         suggestion["speedup"].as_f64().unwrap().round(),
         suggestion["workers"].as_f64().unwrap()
     );
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn only_nodes_that_more_partitions_would_split_are_parallelizable() {
+    for (sql, partitions, on_one) in [
+        (
+            "SELECT rank() OVER (ORDER BY n) AS place FROM many",
+            1,
+            "BoundedWindowAggExec.1 ProjectionExec.1",
+        ),
+        (
+            "SELECT rank() OVER (ORDER BY n) AS place FROM many",
+            2,
+            "SortPreservingMergeExec.1 BoundedWindowAggExec.1 ProjectionExec.1",
+        ),
+        (
+            "SELECT rank() OVER (PARTITION BY n % 7 ORDER BY n) AS place FROM many",
+            1,
+            "",
+        ),
+        ("SELECT sum(n) FROM many", 1, ""),
+        (
+            "SELECT sum(n) FROM many",
+            2,
+            "CoalescePartitionsExec.1 AggregateExec.1",
+        ),
+        ("SELECT n FROM many ORDER BY n % 7", 1, ""),
+    ] {
+        let report = Watched::new(partitions).report_of(sql).await;
+        let sequential = items(&report, "operators").filter(|node| node["parallelizable"] == false);
+        let ids = sequential.map(|node| node["id"].as_str().unwrap());
+        let ids: Vec<_> = ids.filter(|&id| id != "result").collect();
+        assert_eq!(ids.join(" "), on_one, "{sql} on {partitions}");
+    }
+}
+
+#[tokio::test]
+async fn a_window_over_all_rows_gains_nothing_from_more_partitions() {
+    let sql = "SELECT sum(slow(n)) OVER (ORDER BY n) AS total FROM many";
+    let report = Clocked::new(1).report_of(sql).await;
+    assert_eq!(report["verdict"]["operators"][0], "BoundedWindowAggExec.1");
+    let suggestions = &report["suggestions"];
+    assert!(
+        items(&report, "suggestions").all(|suggestion| suggestion["kind"] != "BUMP_WORKERS"),
+        "{suggestions}"
+    );
+    let status = serde_json::from_value(report).unwrap();
+    for id in ["BoundedWindowAggExec.1", "ProjectionExec.1", "SortExec.1"] {
+        let forecast = forecast(&status, &Change::default().workers(id, 2)).unwrap();
+        assert!(forecast.speedup < 1.01, "{id}: {}", forecast.text);
+    }
 }
