@@ -20,6 +20,12 @@ mod docs;
 mod flow_control;
 #[cfg(feature = "testing")]
 mod gauges;
+#[cfg(all(
+    feature = "testing",
+    target_os = "linux",
+    any(target_arch = "x86_64", target_arch = "aarch64")
+))]
+mod kernel;
 #[cfg(feature = "testing")]
 mod late;
 #[cfg(feature = "testing")]
