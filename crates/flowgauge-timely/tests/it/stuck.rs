@@ -231,3 +231,35 @@ fn the_signal_names_the_operator_that_a_silent_worker_is_in_while_that_lasts() {
     assert_ne!(status["verdict"]["kind"], "stalled", "{}", verdict(&status));
     program.report();
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_silent_worker_that_computes_is_in_a_long_call_and_not_stalled() {
+    let program = Program::start(1, |worker, computation, stage| {
+        let _status = computation.attach(worker);
+        let (mut input, computing): (_, Stage) = (InputHandleVec::new(), stage.clone());
+        worker.dataflow::<u64, _, _>(|scope| {
+            let compute = move || {
+                while computing.is(0) {
+                    std::hint::spin_loop();
+                }
+            };
+            pass(input.to_stream(scope), "Reduce", compute).probe();
+        });
+        input.send(1);
+        input.advance_to(1);
+        stage.idle_through(0, worker);
+    });
+    let status = program.until(|status| {
+        operator(status, "Reduce")["silentSeconds"].as_f64() > Some(4.0)
+            && status["verdict"]["kind"] != "stalled"
+    });
+    assert!(operator(&status, "Reduce")["threadCpu"].as_f64() > Some(0.0));
+    assert_eq!(
+        names(&status, "operators"),
+        ["Reduce"],
+        "{}",
+        verdict(&status)
+    );
+    program.report();
+}
