@@ -20,7 +20,7 @@ use crate::summary;
 const WIDE: u16 = 130;
 const DETAIL_WIDTH: u16 = 60;
 /// The verdict has room for this many characters whatever it says, so that the tables hold still.
-const VERDICT_ROOM: u16 = 280;
+const VERDICT_ROOM: u16 = 440;
 const MOST_VERDICTS: usize = 3;
 
 pub(super) fn draw(frame: &mut Frame<'_>, state: &mut State) {

@@ -37,7 +37,7 @@ fn a_json_report_is_enough_for_each_question() {
     assert_eq!(
         forecast(&["--target", "800"]).stdout,
         "With 2 workers for read and 8 workers for score, expect about 8× the throughput \
-         (800 records a second); then score is the limit.\n--workers read=2,score=8\n"
+         (800 records a second); then score is still the limit.\n--workers read=2,score=8\n"
     );
 }
 

@@ -321,7 +321,7 @@
 
 /** @typedef {"deadlock" | "stalled" | "link-bound" | "skew" | "bottleneck" | "input-bound" | "none"} VerdictKind */
 
-/** @typedef {"AMPLIFICATION" | "BACKLOG_GROWING" | "IDLE_HEAVY" | "JOIN_HIGH_FANIN_LOW_FANOUT" | "LINK_CREDIT_TOO_SMALL" | "LOW_PARALLELISM_HOT_OP" | "RUNTIME_OUTLIER" | "SCAN_FULL_TABLE_NO_FILTER" | "UPSTREAM_OVERPRODUCTION" | "WORKER_SKEW" | "OTHER"} Rule */
+/** @typedef {"AMPLIFICATION" | "BACKLOG_GROWING" | "IDLE_HEAVY" | "JOIN_HIGH_FANIN_LOW_FANOUT" | "LINK_CREDIT_TOO_SMALL" | "LONG_POLL" | "LOW_PARALLELISM_HOT_OP" | "RUNTIME_OUTLIER" | "SCAN_FULL_TABLE_NO_FILTER" | "UPSTREAM_OVERPRODUCTION" | "WORKER_SKEW" | "OTHER"} Rule */
 
 /** @typedef {"BUMP_WORKERS" | "INSERT_FILTER" | "OTHER"} SuggestionKind */
 
@@ -332,6 +332,7 @@ export const HINT_TITLES = {
   IDLE_HEAVY: "Mostly waiting",
   JOIN_HIGH_FANIN_LOW_FANOUT: "A join keeps little",
   LINK_CREDIT_TOO_SMALL: "A buffer is too small",
+  LONG_POLL: "Long polls",
   LOW_PARALLELISM_HOT_OP: "Too few workers",
   RUNTIME_OUTLIER: "Far more work than others",
   SCAN_FULL_TABLE_NO_FILTER: "A scan without a filter",

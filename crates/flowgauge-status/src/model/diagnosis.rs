@@ -139,7 +139,7 @@ string_enum! {
         JoinHighFaninLowFanout = "JOIN_HIGH_FANIN_LOW_FANOUT",
         /// A buffer is too small: a link limits the flow.
         LinkCreditTooSmall = "LINK_CREDIT_TOO_SMALL",
-        /// A task's long polls keep other tasks from their threads.
+        /// Long polls: a task keeps other tasks from their threads.
         LongPoll = "LONG_POLL",
         /// Too few workers: the operator that limits the flow has one worker.
         LowParallelismHotOp = "LOW_PARALLELISM_HOT_OP",
