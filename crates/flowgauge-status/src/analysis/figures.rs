@@ -2,7 +2,7 @@
 
 use super::{
     network::Network,
-    thresholds::{DROPS, LOOKS_FULL, NOTICEABLE},
+    thresholds::{DROPS, FULL, LOOKS_FULL, NOTICEABLE},
 };
 use crate::model::{LinkId, LinkStatus, OperatorId, OperatorStatus, Status, Unit};
 
@@ -49,9 +49,9 @@ pub(super) fn awaiting_unknown(operator: &OperatorStatus) -> f64 {
     unit(Some(unit(operator.awaiting) - known))
 }
 
-/// Whether an operator spends most of its active time asleep until an unknown thread wakes it.
+/// Whether an operator would have time to spare, but for its waits for an unknown thread.
 pub(super) fn is_parked(operator: &OperatorStatus) -> bool {
-    unit(operator.parked) > (unit(operator.busy) + unit(operator.awaiting)) / 2.0
+    unit(operator.parked) > (1.0 - FULL) * (unit(operator.busy) + unit(operator.awaiting))
 }
 
 /// What a link carries per second: records, or else messages.

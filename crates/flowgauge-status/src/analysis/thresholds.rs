@@ -37,6 +37,9 @@ pub(super) const DOMINANT_RATIO: f64 = 1.5;
 pub(super) const LASTING_SKEW: f64 = 1.25;
 /// Fewer records per worker than this cannot fall evenly, and say little about a worker's load.
 pub(super) const FEW_RECORDS: f64 = 4.0;
+/// A lock lets one worker work at a time. With this many at work, the others may as well be idle at a
+/// queue of jobs that has no probe.
+pub(super) const MORE_THAN_A_LOCK: f64 = 1.5;
 /// Tasks that come and go are not capped by anything if on average fewer than this share of their
 /// highest number are alive.
 pub(super) const UNCAPPED_TASKS: f64 = 0.5;
@@ -58,13 +61,10 @@ pub(super) const LOOKS_FULL: f64 = 0.9;
 
 // ---- Threads and cores
 
-/// The runnable share from which tasks are short of threads, and not merely being woken.
+/// The share of their time without a thread from which tasks are short of threads, and not merely being woken.
 pub(super) const SHORT_OF_THREADS: f64 = 0.25;
 /// Any task can be runnable for this long when it starts.
 pub(super) const STARTING_SECONDS: f64 = 0.05;
-/// A task is the victim of whoever holds its thread once it loses this much, measured against its own
-/// work. That is under a half because its own work may itself be mostly waiting.
-pub(super) const LOST_TO_OTHERS: f64 = 0.6;
 /// The share of the cores from which none counts as free.
 pub(super) const CORES_TAKEN: f64 = 0.9;
 /// A worker that computes has a core for this much of its busy time even where ten threads want each

@@ -4,7 +4,7 @@
 //! from the strongest to the weakest, until the flow is explained:
 //!
 //! 1. What is measured.
-//! 2. Waits that may be work, such as those for an unknown thread.
+//! 2. Waits that may be work: first those that may be for a timer, then those for an unknown thread.
 //! 3. In a report, its phases.
 //! 4. That a source still waits for input at times, or that both ends of a link wait.
 //! 5. That operators take turns.
@@ -12,6 +12,7 @@
 use super::{
     Model, Supply, Waits,
     constraint::Candidate,
+    demand::{Counted, Demand},
     filling::Solution,
     list::{Kind, Resources},
     stages::Stages,
@@ -28,8 +29,7 @@ pub(super) struct Premises {
     pub(super) sources: Vec<OperatorId>,
     /// Whether all sources rise and stop together.
     pub(super) in_step: bool,
-    /// Whether [supposed](super::demand::Demand::supposed) time counts as work.
-    pub(super) with_supposed: bool,
+    pub(super) counted: Counted,
     /// The sources that get all of their input although they are held back at times. Sorted.
     pub(super) caught_up: Vec<OperatorId>,
     /// Whether that is so, and nothing is used up.
@@ -69,20 +69,17 @@ impl Model<'_> {
             loads.map(|stop| stop.1).fold(0.0, f64::max)
         };
         let of_part = || operators.iter().map(|&id| &demands.operators[id]);
-        let supposed = of_part().filter(|demand| demand.supposed > 0.0);
-        let supposed = supposed
-            .map(|demand| demand.peak * demand.offered)
-            .reduce(f64::max);
-        let supposed = supposed.or(premises
-            .windows
-            .iter()
-            .any(|one| !one.is_seen)
-            .then_some(0.0));
-        if supposed.is_some_and(|load| {
-            load * TIE > top(&solution) || self.unexplained(&solution).next().is_some()
-        }) {
-            premises.with_supposed = true;
-            (level, solution) = self.solve(operators, &premises, Waits::Scale, resources);
+        for counted in [Counted::Timers, Counted::All] {
+            let gains_time = |demand: &&Demand| demand.left_out(counted) < demand.left_out(premises.counted);
+            let loads = of_part().filter(gains_time).map(|demand| demand.peak * demand.offered);
+            let is_doubtful = counted == Counted::All && premises.windows.iter().any(|one| !one.is_seen);
+            // Work that piles up is evidence too, even where the input explains the flow.
+            if loads.chain(is_doubtful.then_some(0.0)).reduce(f64::max).is_some_and(|load| {
+                load * TIE > top(&solution) || self.unexplained(&solution).next().is_some()
+            }) {
+                premises.counted = counted;
+                (level, solution) = self.solve(operators, &premises, Waits::Scale, resources);
+            }
         }
 
         let open: Vec<_> = self.unexplained(&solution).collect();
@@ -120,7 +117,7 @@ impl Model<'_> {
             has_unseen: is_in_stages
                 || !premises.windows.is_empty()
                 || of_part()
-                    .any(|demand| demand.unseen + demand.supposed + demand.contending > 0.0),
+                    .any(|demand| demand.unseen + demand.maybe_others + demand.contending > 0.0),
             low_level: None,
             stages,
             premises,

@@ -34,9 +34,13 @@ pub(crate) struct Demand {
     /// The part of `mean` spent on things that are not seen, such as a database or a sleep. They
     /// may or may not serve more workers at once.
     pub(crate) unseen: f64,
-    /// The part of `mean` that may not be work at all, such as a wait for a timer or for a channel
-    /// that has no probe. It counts only where nothing that is measured explains the flow.
-    pub(crate) supposed: f64,
+    /// The part of `mean` that may be a wait for a timer, and so no work at all.
+    pub(crate) maybe_timer: f64,
+    /// The part of `mean` that may be a wait for another operator, as on a channel that has no probe.
+    pub(crate) maybe_others: f64,
+    /// Whether it would have time to spare if its doubtful waits are no work. That includes a source's
+    /// waits, which may be for input.
+    pub(crate) is_supposed: bool,
     /// Time in which its workers wait for each other.
     pub(crate) contending: f64,
     /// Time that its tasks lose because no thread is free, where that is much.
@@ -54,7 +58,27 @@ pub(crate) struct Demand {
     pub(crate) supply: Supply,
 }
 
+/// Which time counts as work. Each step adds time that is more doubtful.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Counted {
+    #[default]
+    Measured,
+    /// Also [`Demand::maybe_timer`].
+    Timers,
+    /// Also [`Demand::maybe_others`].
+    All,
+}
+
 impl Demand {
+    /// The part of `mean` that does not count as work.
+    pub(crate) fn left_out(&self, counted: Counted) -> f64 {
+        match counted {
+            Counted::Measured => self.maybe_timer + self.maybe_others,
+            Counted::Timers => self.maybe_others,
+            Counted::All => 0.0,
+        }
+    }
+
     /// The mean load of all workers but the busiest.
     pub(crate) fn others(&self) -> f64 {
         let workers = self.workers.max(2.0);
@@ -144,7 +168,7 @@ impl Reader<'_> {
             // With no worker to watch, only its links speak for it.
             let is_stopper = !is_held && (demand.is_pressed || self.is_root && self.has_flow());
             (demand.mean, demand.held_back) = (f64::from(is_stopper), f64::from(is_held));
-            demand.supposed = if self.is_root { demand.mean } else { 0.0 };
+            demand.is_supposed = self.is_root;
             demand.peak = demand.mean;
         } else {
             demand.held_back += unit(operator.blocked);
@@ -251,7 +275,8 @@ impl Reader<'_> {
         } else if is_grouped {
             awaiting = 0.0;
         }
-        let mut awaiting = unit(Some(awaiting));
+        let (contending, idle) = self.waits_for_itself(demand);
+        let mut awaiting = unit(Some(awaiting + idle));
         let mut runnable = if is_grouped {
             0.0
         } else {
@@ -259,7 +284,7 @@ impl Reader<'_> {
         };
         let hidden = self.demands.threads.hidden_wait(self.status, operator);
         let lost = runnable + hidden;
-        if lost >= NOTICEABLE.max(LOST_TO_OTHERS * (busy + awaiting - hidden)) {
+        if lost >= NOTICEABLE.max(SHORT_OF_THREADS * (busy + awaiting + runnable)) {
             (demand.threadless, runnable) = (lost, 0.0);
             awaiting = unit(Some(awaiting - hidden));
         }
@@ -270,8 +295,8 @@ impl Reader<'_> {
         } else {
             asleep + awaiting
         };
-        demand.supposed = self.supposed(demand, awaiting).min(demand.mean);
-        demand.contending = share_waiting_for(operator, operator);
+        demand.contending = contending;
+ self.add_doubts(demand, awaiting, idle);
 
         if operator.short_lived && demand.is_pressed && !demand.is_piling_up {
             // Their highest number counts tasks that were only just ending.
@@ -281,7 +306,8 @@ impl Reader<'_> {
         for share in [
             &mut demand.mean,
             &mut demand.unseen,
-            &mut demand.supposed,
+            &mut demand.maybe_timer,
+            &mut demand.maybe_others,
             &mut demand.contending,
             &mut demand.threadless,
         ] {
@@ -328,29 +354,48 @@ impl Reader<'_> {
         }
     }
 
-    /// See [`Demand::supposed`].
-    fn supposed(&self, demand: &Demand, awaiting: f64) -> f64 {
+    /// Splits the time in which its workers wait for each other into contention, and waits that are
+    /// likelier for a job. Idle workers also queue at a lock: that of a receiver that they share.
+    fn waits_for_itself(&self, demand: &Demand) -> (f64, f64) {
         let operator = self.operator;
-        if self.is_retrying() {
-            return demand.mean;
+        let (waited, workers) = (share_waiting_for(operator, operator), mean_workers(operator));
+        if demand.is_pressed || waited * workers < 0.5 {
+            return (waited, 0.0);
         }
-        // A source that nothing holds back may be waiting for its input, and an operator that never
-        // waits for input may be running on a timer. Tasks that come and go need not queue at all.
-        let has_starved = unit(operator.starved) > 0.0 || operator.starved_waits.is_some();
-        let may_be_idle = match self.is_root {
-            true => demand.held_back <= NOTICEABLE,
-            false => !has_starved || operator.short_lived,
-        };
-        if may_be_idle && !demand.is_pressed {
-            return demand.unseen;
+        let at_work = (unit(operator.busy) + awaiting_unknown(operator) - unit(operator.parked)) * workers;
+        match self.is_root && demand.outside == 0.0 {
+            true if (FULL..MORE_THAN_A_LOCK).contains(&at_work) => (waited, 0.0),
+            true => (0.0, waited),
+            // Nothing waits for it, so it has taken all its input.
+            false => (0.0, 0.0),
         }
-        match operator.parked {
+    }
+
+    /// Marks the parts of `awaiting`, and of its sleep, that may not be work. `idle` is in `awaiting`.
+    fn add_doubts(&self, demand: &mut Demand, awaiting: f64, idle: f64) {
+        let operator = self.operator;
+        demand.maybe_others = match operator.parked {
+            _ if self.is_retrying() => demand.mean,
             _ if operator.waits_scale => 0.0,
-            Some(parked) => unit(Some(parked)),
+            Some(parked) => (unit(Some(parked)) + idle).min(awaiting),
             // A task that no worker wakes waits for a timer or a socket. Of a thread, nothing is known.
-            None if operator.pool.is_some() => 0.0,
+            None if operator.pool.is_some() => idle,
             None => awaiting,
+        };
+        let on_devices = (operator.busy_parts.as_ref()).map_or(0.0, |parts| parts.disk + parts.network);
+        let asleep = unit(Some(demand.unseen - on_devices - demand.maybe_others));
+        let mut doubtful = demand.maybe_others;
+        if !demand.is_pressed {
+            // A source that nothing holds back may be waiting for its input. Either way it brings no more.
+            doubtful += if self.is_root && demand.held_back <= NOTICEABLE { asleep } else { 0.0 };
+            // An operator that never waits for input may run on a timer, and tasks that come and go
+            // need not queue at all.
+            let has_starved = unit(operator.starved) > 0.0 || operator.starved_waits.is_some();
+            if !self.is_root && (!has_starved || operator.short_lived) {
+                demand.maybe_timer = asleep;
+            }
         }
+        demand.is_supposed = doubtful + demand.maybe_timer > (1.0 - FULL) * demand.mean;
     }
 
     /// The share of the window for which its workers count as present, and by how much its busiest

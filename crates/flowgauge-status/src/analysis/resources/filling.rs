@@ -83,7 +83,7 @@ impl<'a> Filling<'a> {
         for &id in part.iter().rev() {
             let demand = &self.demands.operators[id];
             let matters = self.cells[id].slope > 0.0
-                || demand.peak - demand.supposed >= HARMFUL_LOAD
+                || !demand.is_supposed && demand.peak >= HARMFUL_LOAD
                 || positive(status.operators[id].workers_started_per_second) > 0.0
                     && network.feeder(id).is_some()
                 || network.outputs[id].iter().any(|&link| flow(link) > 0.0);

@@ -4,7 +4,7 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
-use super::{Model, Premises, Waits, threads::pool_key};
+use super::{Model, Premises, Waits, demand::Counted, threads::pool_key};
 use crate::{
     analysis::figures::{busy_threads, presence, ratio},
     model::{LinkId, OperatorId},
@@ -40,7 +40,7 @@ pub(super) struct Resource {
     /// The operator to name, unless that is whichever takes most of the resource.
     pub(super) cause: Option<OperatorId>,
     pub(super) link: Option<LinkId>,
-    /// Whether its load is mostly [supposed](super::demand::Demand::supposed).
+    /// Whether it is used up only if doubtful waits are work.
     pub(super) is_supposed: bool,
     /// What other parts of the graph take.
     pub(super) fixed: f64,
@@ -104,7 +104,7 @@ impl Model<'_> {
         self.add_cores(part, resources);
         self.add_pools(part, resources);
         for window in &premises.windows {
-            let counts = window.is_seen || premises.with_supposed || waits == Waits::DoNotScale;
+            let counts = window.is_seen || premises.counted == Counted::All || waits == Waits::DoNotScale;
             let load = if counts {
                 self.round_trips(window, waits)
             } else {
@@ -163,15 +163,10 @@ impl Model<'_> {
         if demand.peak + demand.threadless == 0.0 {
             return;
         }
-        // Idle workers that queue for a shared receiver are not short of time.
-        let idle = match demand.is_pressed || self.network.is_root(id) {
-            true => 0.0,
-            false => ratio(demand.contending, demand.peak + demand.contending),
-        };
-        let load = self.work(id, premises.with_supposed, waits) * (1.0 - idle);
+        let load = self.work(id, premises.counted, waits);
         let lacks_cores = self.workers[id] > self.most_at_once(id);
         let kind = if lacks_cores { Kind::Cores } else { Kind::Work };
-        resources.add(kind, id, load).is_supposed = demand.supposed > demand.mean / 2.0;
+        resources.add(kind, id, load).is_supposed = demand.is_supposed;
 
         let pool = self.demands.threads.pool_of(&self.status.operators[id]);
         if demand.threadless > 0.0 && !pool.is_some_and(|pool| pool.is_full()) {
@@ -193,7 +188,7 @@ impl Model<'_> {
         });
         let scale = ratio((group.load + unseen).min(1.0), total);
         // What queues between operators that take turns is worked off in their next turn.
-        let weight = |id| self.work(id, true, waits) / self.demands.operators[id].offered * scale;
+        let weight = |id| self.work(id, Counted::All, waits) / self.demands.operators[id].offered * scale;
         resources.add_shared(
             Kind::Group,
             0.0,

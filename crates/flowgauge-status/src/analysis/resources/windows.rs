@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use super::{Model, Waits};
+use super::{Model, Waits, demand::Counted};
 use crate::{
     analysis::{
         figures::{positive, presence, ratio, sent_credit, share_waiting_for, unit},
@@ -137,6 +137,6 @@ impl Model<'_> {
             Waits::DoNotScale => self.growth(window.waiter).min(1.0),
         };
         let offered = self.demands.operators[window.waiter].offered;
-        self.work(window.waiter, true, waits) + window.wait * in_service * offered / growth
+        self.work(window.waiter, Counted::All, waits) + window.wait * in_service * offered / growth
     }
 }

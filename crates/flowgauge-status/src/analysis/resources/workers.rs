@@ -1,9 +1,9 @@
 //! What an operator's workers, and a lock that they share, can bear under a plan.
 
-use super::{Model, Waits};
+use super::{Model, Waits, demand::Counted};
 use crate::{
     analysis::{
-        figures::{busy_threads, ratio},
+        figures::{mean_workers, positive, ratio, unit},
         thresholds::{FULL, LASTING_SKEW, NOTICEABLE, ONLY_COMPUTES, SOME},
     },
     model::{OperatorId, State},
@@ -11,7 +11,7 @@ use crate::{
 
 impl Model<'_> {
     /// The load of an operator's busiest worker under the plan, at the flow that is offered.
-    pub(super) fn work(&self, id: OperatorId, with_supposed: bool, waits: Waits) -> f64 {
+    pub(super) fn work(&self, id: OperatorId, counted: Counted, waits: Waits) -> f64 {
         let demand = &self.demands.operators[id];
         let (shared, hot) = self.shared_and_hot(id);
         let (now, then) = (demand.workers, self.workers[id]);
@@ -24,8 +24,7 @@ impl Model<'_> {
         };
         let mut load = hot + shared * spread + demand.contending * contending;
         match waits {
-            Waits::Scale if with_supposed => {}
-            Waits::Scale => load *= 1.0 - ratio(demand.supposed, demand.mean + demand.contending),
+            Waits::Scale => load *= 1.0 - ratio(demand.left_out(counted), demand.mean + demand.contending),
             // A rate limit soaks up whatever time a worker has left, however short the wait is now.
             Waits::DoNotScale if demand.peak >= FULL && demand.unseen >= SOME => {
                 load = load.max(demand.peak);
@@ -58,7 +57,8 @@ impl Model<'_> {
     /// The most workers of an operator that can compute at once, if computing is all that it does.
     pub(super) fn most_at_once(&self, id: OperatorId) -> f64 {
         let operator = &self.status.operators[id];
-        let on_a_core = ratio(operator.cpu_cores.unwrap_or(0.0), busy_threads(operator));
+        let active = (unit(operator.busy) + unit(operator.awaiting)) * mean_workers(operator);
+        let on_a_core = ratio(positive(operator.cpu_cores), active);
         let cores = self.status.cpu.cores.filter(|_| on_a_core >= ONLY_COMPUTES);
         cores.map_or(f64::INFINITY, |cores| {
             cores.max(self.demands.operators[id].workers)
@@ -103,9 +103,8 @@ impl Model<'_> {
                 FULL.. => 1.0,
                 taken => taken,
             },
-            // Idle workers also queue at a lock, as for a shared receiver.
-            (false, Waits::DoNotScale) if waiting < 0.5 => lock_use(demand.workers, waiting),
-            (false, _) => 0.0,
+            (false, Waits::DoNotScale) => lock_use(demand.workers, waiting),
+            (false, Waits::Scale) => 0.0,
         };
         taken * demand.offered / self.speeds[id]
     }

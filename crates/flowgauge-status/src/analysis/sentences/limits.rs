@@ -3,7 +3,7 @@
 use super::Writer;
 use crate::{
     analysis::{
-        figures::{is_parked, kept_share, positive, share_waiting_for, unit},
+        figures::{awaiting_unknown, is_parked, kept_share, positive, share_waiting_for, unit},
         resources::{Constraint, Kind},
         thresholds::{NOTICEABLE, STILL_TIES},
     },
@@ -85,27 +85,24 @@ impl Writer<'_> {
             let (takes, comes) = (self.say("takes", "took"), self.say("comes", "came"));
             return format!("{it} {takes} input more slowly than it {comes}");
         }
-        let mostly_awaits = |row: &OperatorStatus| unit(row.awaiting) > unit(row.busy);
         let rows = || self.finding.operators.iter().map(|&id| self.row(id));
+        let awaits = |row: &OperatorStatus| unit(row.awaiting) > NOTICEABLE;
+        let works = |row: &OperatorStatus| !awaits(row) || unit(row.busy) > NOTICEABLE;
+        let what = match () {
+            () if is_parked(first) => "for another thread, through something that has no probe",
+            () if share_waiting_for(first, first) > unit(first.awaiting) / 2.0 => "for its own other workers",
+            () if awaiting_unknown(first) < unit(first.awaiting) / 2.0 => "for other operators",
+            () => "on something outside the workflow, such as a database",
+        };
+        let busy = format!("{is} busy {} of the time", self.least(|row| row.busy));
+        let (spends, awaiting) = (self.say("spends", "spent"), self.least(|row| row.awaiting));
         let waiters = self.waiters();
-        let why = if rows().all(mostly_awaits) {
-            let what = match () {
-                () if is_parked(first) => "for another thread, through something that has no probe",
-                () if share_waiting_for(first, first) > unit(first.awaiting) / 2.0 => {
-                    "for its own other workers"
-                }
-                () => "on something outside the workflow, such as a database",
-            };
-            let (spends, awaiting) = (self.say("spends", "spent"), self.least(|row| row.awaiting));
-            let comma = if waiters.is_empty() { "" } else { "," };
-            format!("{it} {spends} {awaiting} of the time waiting {what}{comma}{waiters}")
-        } else if rows().any(mostly_awaits) {
-            format!("{it} {} no time to spare{waiters}", self.say("has", "had"))
-        } else {
-            format!(
-                "{it} {is} busy {} of the time{waiters}",
-                self.least(|row| row.busy)
-            )
+        let comma = if waiters.is_empty() { "" } else { "," };
+        let why = match (rows().all(works), rows().all(awaits)) {
+            (true, false) => format!("{it} {busy}{waiters}"),
+            (true, true) => format!("{it} {busy}, and {spends} {awaiting} waiting {what}{comma}{waiters}"),
+            (false, true) => format!("{it} {spends} {awaiting} of the time waiting {what}{comma}{waiters}"),
+            (false, false) => format!("{it} {} no time to spare{waiters}", self.say("has", "had")),
         };
         if limit.is_supposed && self.facts.network.is_root(limit.user) {
             return why
@@ -335,11 +332,10 @@ impl Writer<'_> {
         let why = if row.workers == 0 {
             format!("has no worker that is watched, so it may be at work or waiting for input")
         } else if row.short_lived {
-            "has tasks that something without a probe starts".to_owned()
-        } else if unit(row.awaiting) <= unit(row.busy) {
+            "has tasks that something without a probe starts".to_owned()} else if unit(row.awaiting) <= NOTICEABLE {
             "mostly sleeps, and is linked to nothing".to_owned()
         } else {
-            let what = if is_parked(row) {
+            let what = if is_parked(row) || !row.waits_for.is_empty() {
                 "for another thread, through"
             } else {
                 "on"
