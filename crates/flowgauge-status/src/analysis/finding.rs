@@ -163,9 +163,14 @@ fn is_unseen_source(facts: &Facts<'_>, id: OperatorId) -> bool {
     let source = &facts.status.operators[id];
     let only_waits =
         unit(source.awaiting) > unit(source.busy) && positive(source.records_out_per_second) == 0.0;
-    let queues_for_jobs = share_waiting_for(source, source) > 0.0 && facts.demands.operators[id].contending == 0.0;
- facts.network.is_root(id)
-        && (source.workers == 0 || source.short_lived || is_parked(source) || only_waits || queues_for_jobs)
+    let queues_for_jobs =
+        share_waiting_for(source, source) > 0.0 && facts.demands.operators[id].contending == 0.0;
+    facts.network.is_root(id)
+        && (source.workers == 0
+            || source.short_lived
+            || is_parked(source)
+            || only_waits
+            || queues_for_jobs)
 }
 
 /// Takes the blame from operators that are only supposed to be at work, where another part of the graph

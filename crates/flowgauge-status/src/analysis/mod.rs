@@ -47,7 +47,8 @@ pub(crate) struct Analyzer {
     network: Network,
     recent: RecentVerdicts,
     phases: Phases,
-    paused_at: Option<u64>,
+    /// The last time at which the run had a good reason not to move.
+    excused_at: u64,
     /// The time of the newest live sample.
     sampled_at: u64,
     /// The findings of the last sample at which anything was stuck, and its time.
@@ -77,11 +78,13 @@ impl Analyzer {
         }
         let (now, network) = (measures.now, &self.network);
         let is_run_paused = status.run.state == State::Paused;
-        if is_run_paused || (status.operators.iter()).any(|row| row.state == State::Paused) {
-            self.paused_at = Some(now);
+        // Time spent paused, in one long computation or missed by a collector is not time without progress.
+        let is_excused =
+            |row: &OperatorStatus| row.state == State::Paused || stuck::is_in_long_call(row);
+        if is_run_paused || status.operators.iter().any(is_excused) {
+            self.excused_at = now;
         }
-        // Time spent paused, or missed by a collector, is not time without progress.
-        let watched = now - self.paused_at.unwrap_or(0).max(measures.jumped_at);
+        let watched = now - self.excused_at.max(measures.jumped_at);
         let stall_after = u64::try_from(settings.stall_after.as_nanos()).unwrap_or(u64::MAX);
         let stall_after = Some(stall_after.max(1)).filter(|&limit| watched >= limit);
 

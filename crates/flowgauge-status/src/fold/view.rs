@@ -3,14 +3,8 @@
 use flowgauge_proto::RunInfo;
 
 use super::{
-    aggregate::Aggregate,
-    heat,
-    history::Period,
-    index::TopologyIndex,
-    pace::Pace,
-    records::Traffic,
-    times::Times,
-    trends::Trends,
+    aggregate::Aggregate, heat, history::Period, index::TopologyIndex, pace::Pace,
+    records::Traffic, times::Times, trends::Trends,
 };
 use crate::{model::*, settings::Settings};
 

@@ -70,13 +70,21 @@ impl Model<'_> {
         };
         let of_part = || operators.iter().map(|&id| &demands.operators[id]);
         for counted in [Counted::Timers, Counted::All] {
-            let gains_time = |demand: &&Demand| demand.left_out(counted) < demand.left_out(premises.counted);
-            let loads = of_part().filter(gains_time).map(|demand| demand.peak * demand.offered);
-            let is_doubtful = counted == Counted::All && premises.windows.iter().any(|one| !one.is_seen);
+            let gains_time =
+                |demand: &&Demand| demand.left_out(counted) < demand.left_out(premises.counted);
+            let loads = of_part()
+                .filter(gains_time)
+                .map(|demand| demand.peak * demand.offered);
+            let is_doubtful =
+                counted == Counted::All && premises.windows.iter().any(|one| !one.is_seen);
             // Work that piles up is evidence too, even where the input explains the flow.
-            if loads.chain(is_doubtful.then_some(0.0)).reduce(f64::max).is_some_and(|load| {
-                load * TIE > top(&solution) || self.unexplained(&solution).next().is_some()
-            }) {
+            if loads
+                .chain(is_doubtful.then_some(0.0))
+                .reduce(f64::max)
+                .is_some_and(|load| {
+                    load * TIE > top(&solution) || self.unexplained(&solution).next().is_some()
+                })
+            {
                 premises.counted = counted;
                 (level, solution) = self.solve(operators, &premises, Waits::Scale, resources);
             }

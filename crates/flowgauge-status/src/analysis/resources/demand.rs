@@ -296,7 +296,7 @@ impl Reader<'_> {
             asleep + awaiting
         };
         demand.contending = contending;
- self.add_doubts(demand, awaiting, idle);
+        self.add_doubts(demand, awaiting, idle);
 
         if operator.short_lived && demand.is_pressed && !demand.is_piling_up {
             // Their highest number counts tasks that were only just ending.
@@ -358,11 +358,15 @@ impl Reader<'_> {
     /// likelier for a job. Idle workers also queue at a lock: that of a receiver that they share.
     fn waits_for_itself(&self, demand: &Demand) -> (f64, f64) {
         let operator = self.operator;
-        let (waited, workers) = (share_waiting_for(operator, operator), mean_workers(operator));
+        let (waited, workers) = (
+            share_waiting_for(operator, operator),
+            mean_workers(operator),
+        );
         if demand.is_pressed || waited * workers < 0.5 {
             return (waited, 0.0);
         }
-        let at_work = (unit(operator.busy) + awaiting_unknown(operator) - unit(operator.parked)) * workers;
+        let at_work =
+            (unit(operator.busy) + awaiting_unknown(operator) - unit(operator.parked)) * workers;
         match self.is_root && demand.outside == 0.0 {
             true if (FULL..MORE_THAN_A_LOCK).contains(&at_work) => (waited, 0.0),
             true => (0.0, waited),
@@ -382,12 +386,17 @@ impl Reader<'_> {
             None if operator.pool.is_some() => idle,
             None => awaiting,
         };
-        let on_devices = (operator.busy_parts.as_ref()).map_or(0.0, |parts| parts.disk + parts.network);
+        let on_devices =
+            (operator.busy_parts.as_ref()).map_or(0.0, |parts| parts.disk + parts.network);
         let asleep = unit(Some(demand.unseen - on_devices - demand.maybe_others));
         let mut doubtful = demand.maybe_others;
         if !demand.is_pressed {
             // A source that nothing holds back may be waiting for its input. Either way it brings no more.
-            doubtful += if self.is_root && demand.held_back <= NOTICEABLE { asleep } else { 0.0 };
+            doubtful += if self.is_root && demand.held_back <= NOTICEABLE {
+                asleep
+            } else {
+                0.0
+            };
             // An operator that never waits for input may run on a timer, and tasks that come and go
             // need not queue at all.
             let has_starved = unit(operator.starved) > 0.0 || operator.starved_waits.is_some();

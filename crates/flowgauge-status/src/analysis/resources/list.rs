@@ -104,7 +104,8 @@ impl Model<'_> {
         self.add_cores(part, resources);
         self.add_pools(part, resources);
         for window in &premises.windows {
-            let counts = window.is_seen || premises.counted == Counted::All || waits == Waits::DoNotScale;
+            let counts =
+                window.is_seen || premises.counted == Counted::All || waits == Waits::DoNotScale;
             let load = if counts {
                 self.round_trips(window, waits)
             } else {
@@ -188,7 +189,8 @@ impl Model<'_> {
         });
         let scale = ratio((group.load + unseen).min(1.0), total);
         // What queues between operators that take turns is worked off in their next turn.
-        let weight = |id| self.work(id, Counted::All, waits) / self.demands.operators[id].offered * scale;
+        let weight =
+            |id| self.work(id, Counted::All, waits) / self.demands.operators[id].offered * scale;
         resources.add_shared(
             Kind::Group,
             0.0,

@@ -24,7 +24,9 @@ impl Model<'_> {
         };
         let mut load = hot + shared * spread + demand.contending * contending;
         match waits {
-            Waits::Scale => load *= 1.0 - ratio(demand.left_out(counted), demand.mean + demand.contending),
+            Waits::Scale => {
+                load *= 1.0 - ratio(demand.left_out(counted), demand.mean + demand.contending)
+            }
             // A rate limit soaks up whatever time a worker has left, however short the wait is now.
             Waits::DoNotScale if demand.peak >= FULL && demand.unseen >= SOME => {
                 load = load.max(demand.peak);

@@ -90,7 +90,9 @@ impl Writer<'_> {
         let works = |row: &OperatorStatus| !awaits(row) || unit(row.busy) > NOTICEABLE;
         let what = match () {
             () if is_parked(first) => "for another thread, through something that has no probe",
-            () if share_waiting_for(first, first) > unit(first.awaiting) / 2.0 => "for its own other workers",
+            () if share_waiting_for(first, first) > unit(first.awaiting) / 2.0 => {
+                "for its own other workers"
+            }
             () if awaiting_unknown(first) < unit(first.awaiting) / 2.0 => "for other operators",
             () => "on something outside the workflow, such as a database",
         };
@@ -100,8 +102,12 @@ impl Writer<'_> {
         let comma = if waiters.is_empty() { "" } else { "," };
         let why = match (rows().all(works), rows().all(awaits)) {
             (true, false) => format!("{it} {busy}{waiters}"),
-            (true, true) => format!("{it} {busy}, and {spends} {awaiting} waiting {what}{comma}{waiters}"),
-            (false, true) => format!("{it} {spends} {awaiting} of the time waiting {what}{comma}{waiters}"),
+            (true, true) => {
+                format!("{it} {busy}, and {spends} {awaiting} waiting {what}{comma}{waiters}")
+            }
+            (false, true) => {
+                format!("{it} {spends} {awaiting} of the time waiting {what}{comma}{waiters}")
+            }
             (false, false) => format!("{it} {} no time to spare{waiters}", self.say("has", "had")),
         };
         if limit.is_supposed && self.facts.network.is_root(limit.user) {
@@ -332,7 +338,8 @@ impl Writer<'_> {
         let why = if row.workers == 0 {
             format!("has no worker that is watched, so it may be at work or waiting for input")
         } else if row.short_lived {
-            "has tasks that something without a probe starts".to_owned()} else if unit(row.awaiting) <= NOTICEABLE {
+            "has tasks that something without a probe starts".to_owned()
+        } else if unit(row.awaiting) <= NOTICEABLE {
             "mostly sleeps, and is linked to nothing".to_owned()
         } else {
             let what = if is_parked(row) || !row.waits_for.is_empty() {

@@ -36,7 +36,7 @@ pub(in crate::analysis) fn add_hold(
     // A silent worker's figures are of a time that is past. Only its thread's clock tells of the present.
     let rows = || operators.iter().map(|&id| &facts.status.operators[id]);
     let is_silent = |row: &OperatorStatus| row.silent_seconds.is_some();
-    let computes = rows().any(|row| is_silent(row) && row.thread_cpu >= Some(COMPUTES));
+    let computes = rows().any(is_in_long_call);
     if let Some(hold) = first_stuck.filter(|_| computes) {
         let call = Finding::new(Cause::LongCall, hold.cause.into_iter().collect());
         return with_hold(hold, call);
@@ -55,6 +55,11 @@ pub(in crate::analysis) fn add_hold(
         true => with_hold(hold, Finding::nothing(Cause::Unclear)),
         false => with_hold(hold, found),
     }
+}
+
+/// Whether one of an operator's workers reports nothing, although its thread computes.
+pub(in crate::analysis) fn is_in_long_call(operator: &OperatorStatus) -> bool {
+    operator.silent_seconds.is_some() && operator.thread_cpu >= Some(COMPUTES)
 }
 
 /// A hold that names no operator is about every part that has work of its own.

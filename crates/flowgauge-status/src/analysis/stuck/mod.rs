@@ -6,6 +6,6 @@ mod stall;
 
 pub(super) use self::{
     deadlock::deadlocks,
-    holds::add_hold,
+    holds::{add_hold, is_in_long_call},
     stall::{is_overdue, stall},
 };
