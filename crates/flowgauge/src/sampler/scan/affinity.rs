@@ -65,3 +65,47 @@ impl AffinityScanner {
         (self.rows.len() <= MAX_THREADS).then_some(())
     }
 }
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use flowgauge_probe::Clock;
+    use flowgauge_proto::WorkerSample;
+
+    use super::*;
+
+    #[allow(unsafe_code)]
+    fn pin_this_thread(core: u32) {
+        // SAFETY: all zeros is an empty set, `CPU_SET` checks its index, and the call reads only that set.
+        let status = unsafe {
+            let mut set: libc::cpu_set_t = std::mem::zeroed();
+            libc::CPU_SET(core as usize, &mut set);
+            libc::sched_setaffinity(0, size_of_val(&set), &set)
+        };
+        assert_eq!(status, 0);
+    }
+
+    #[test]
+    fn the_cores_are_the_union_over_the_workers_threads_also_after_they_end() {
+        let all = cores::of_process().unwrap();
+        let (run, _) = RunCore::new(Default::default(), Clock::real(), None);
+        let (mut scanner, mut sample, mut expected) =
+            (AffinityScanner::default(), Sample::default(), Cores::new());
+        for (position, &core) in (0..2).zip(all.iter()) {
+            sample.workers.push(WorkerSample {
+                cpu_nanos: Some(0),
+                ..Default::default()
+            });
+            sample.elapsed_nanos += READ_EVERY_NANOS;
+            expected.insert(core);
+            std::thread::scope(|threads| {
+                threads.spawn(|| {
+                    let meter = &run.workers.allocate(position).unwrap().cpu;
+                    pin_this_thread(core);
+                    meter.bind();
+                    assert_eq!(scanner.scan(&run, &sample).as_deref(), Some(&expected));
+                    meter.release();
+                });
+            });
+        }
+    }
+}
