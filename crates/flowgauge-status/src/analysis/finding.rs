@@ -4,6 +4,7 @@ use super::{
     Facts,
     figures::{is_parked, positive, share_waiting_for, unit},
     resources::{Constraint, Kind},
+    thresholds::FEW_CALLERS,
 };
 use crate::model::{ByLink, ByPart, GraphLink, Hold, LinkId, OperatorId, VerdictKind};
 
@@ -161,8 +162,9 @@ impl Finding {
 /// Whether a source shows no sign of being the limit itself, so that the limit lies before it.
 fn is_unseen_source(facts: &Facts<'_>, id: OperatorId) -> bool {
     let source = &facts.status.operators[id];
+    let is_silent = positive(source.records_out_per_second) == 0.0;
     let only_waits =
-        unit(source.awaiting) > unit(source.busy) && positive(source.records_out_per_second) == 0.0;
+        unit(source.awaiting) > unit(source.busy) && (is_silent || source.workers > FEW_CALLERS);
     let queues_for_jobs =
         share_waiting_for(source, source) > 0.0 && facts.demands.operators[id].contending == 0.0;
     facts.network.is_root(id)

@@ -125,16 +125,13 @@ impl Analyzer {
             let stuck = findings.iter().filter(|finding| finding.is_stuck());
             self.stuck = (stuck.cloned().collect(), now);
         }
-        // The time in which an old verdict only stands in belongs to the phase that follows.
         let first = findings.iter().min_by_key(|finding| finding.rank());
         let is_outdated =
             first.is_some_and(|first| first.limit.as_ref().is_some_and(|limit| limit.is_outdated));
         facts.conclude(model, findings).store_in(status);
         self.sampled_at = now;
-        if !is_outdated {
-            self.phases
-                .note(&status.verdict, status.run.elapsed_seconds);
-        }
+        self.phases
+            .note(&status.verdict, status.run.elapsed_seconds, is_outdated);
         status.phases = self.phases_until(status.run.elapsed_seconds);
     }
 

@@ -15,10 +15,19 @@ impl Phases {
     }
 
     /// Notes that `verdict` has held since the last call.
-    pub(crate) fn note(&mut self, verdict: &Verdict, now: f64) {
+    ///
+    /// The time in which an outdated verdict only stands in belongs to the phase that follows. At most a
+    /// brief phase's worth is left to that, so that it is not shown for a moment that is past.
+    pub(crate) fn note(&mut self, verdict: &Verdict, now: f64, is_outdated: bool) {
+        let start_seconds = self.0.last().map_or(0.0, |last| last.end_seconds);
+        let left = if is_outdated {
+            0.9 * SHORTEST_PHASE_SECONDS
+        } else {
+            0.0
+        };
         let mut phase = Phase {
-            start_seconds: self.0.last().map_or(0.0, |last| last.end_seconds),
-            end_seconds: now,
+            start_seconds,
+            end_seconds: (now - left).max(start_seconds),
             kind: verdict.kind,
             operators: verdict.operators.iter().take(MOST_NAMES).cloned().collect(),
             links: verdict.links.iter().take(MOST_NAMES).cloned().collect(),
@@ -35,7 +44,7 @@ impl Phases {
     /// The one phase of a run that was over before any verdict had lasted.
     pub(crate) fn only(verdict: &Verdict, now: f64) -> Vec<Phase> {
         let mut only = Self::default();
-        only.note(verdict, now);
+        only.note(verdict, now, false);
         only.0
     }
 

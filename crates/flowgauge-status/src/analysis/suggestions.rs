@@ -82,7 +82,10 @@ impl<'a> Advice<'a> {
         // that holds a thread would only hold it more.
         let group = demands.threads.group_of(&status.operators[limit.user]);
         let pauses = limit.is_inferred && group.is_some_and(|group| group.input_wait.is_some());
-        if pauses || limit.shown == Kind::HeldThread {
+        // A source may only be waiting for its input, and what an operator is awaited at may be a lock.
+        let is_doubtful = limit.is_supposed
+            && (limit.shown == Kind::Window || self.facts.network.is_root(limit.user));
+        if pauses || is_doubtful || limit.shown == Kind::HeldThread {
             return Remedy::default();
         }
         let watched =

@@ -37,6 +37,9 @@ pub(super) const DOMINANT_RATIO: f64 = 1.5;
 pub(super) const LASTING_SKEW: f64 = 1.25;
 /// Fewer records per worker than this cannot fall evenly, and say little about a worker's load.
 pub(super) const FEW_RECORDS: f64 = 4.0;
+/// More workers than this, in a source that mostly awaits, are as likely to be quiet connections as
+/// slow calls. The source is then not called a bottleneck.
+pub(super) const FEW_CALLERS: u32 = 4;
 /// A lock lets one worker work at a time. With this many at work, the others may as well be idle at a
 /// queue of jobs that has no probe.
 pub(super) const MORE_THAN_A_LOCK: f64 = 1.5;

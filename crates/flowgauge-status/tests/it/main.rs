@@ -7,6 +7,7 @@ mod forecasts;
 mod hints;
 mod input;
 mod manual;
+mod programs;
 mod random_graphs;
 mod shapes;
 mod slow;

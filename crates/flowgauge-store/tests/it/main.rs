@@ -7,6 +7,7 @@ mod fixtures;
 mod index;
 mod limit;
 mod listing;
+mod recorded;
 mod replay;
 mod settings;
 mod support;

@@ -382,8 +382,9 @@ impl Reader<'_> {
             _ if self.is_retrying() => demand.mean,
             _ if operator.waits_scale => 0.0,
             Some(parked) => (unit(Some(parked)) + idle).min(awaiting),
-            // A task that no worker wakes waits for a timer or a socket. Of a thread, nothing is known.
-            None if operator.pool.is_some() => idle,
+            // A task that no worker wakes waits for a timer or a socket. So does, most likely, an operator
+            // that also finds time to wait for its input.
+            None if operator.pool.is_some() || unit(operator.starved) >= SOME => idle,
             None => awaiting,
         };
         let on_devices =
@@ -480,7 +481,8 @@ impl Reader<'_> {
         // Nor does an input count that the operator leaves waiting while it waits for another.
         let is_read = |link: &LinkId| {
             let elsewhere = unit(self.operator.starved) - unit(status.links[*link].starved);
-            !in_step(link) && !(elsewhere > NOTICEABLE && status.links[*link].overloaded)
+            let is_left_waiting = elsewhere > NOTICEABLE && status.links[*link].overloaded;
+            !in_step(link) && !is_left_waiting
         };
         let others = network.feeds(self.id).filter(is_read).map(by_link);
         let all = others

@@ -49,7 +49,7 @@ impl Writer<'_> {
                 self.say("spend", "spent"),
                 percent(share_waiting_for(user, user)),
             ),
-            Kind::Window => self.window(limit.user),
+            Kind::Window => self.window(limit),
             Kind::HeldThread if !self.finding.operators.contains(&limit.user) => format!(
                 "{it} {is} busy {busy} of the time, in long polls that {} {} from its thread",
                 self.say("keep", "kept"),
@@ -112,7 +112,7 @@ impl Writer<'_> {
         };
         if limit.is_supposed && self.facts.network.is_root(limit.user) {
             return why
-                + ". If that time goes on waiting for input, nothing is wrong, and marking the wait as Activity::OUTSIDE says so";
+                + ". If that is how it waits for input, nothing is wrong: mark the wait as Activity::OUTSIDE";
         }
         match limit.is_inferred && limit.share_of_run.is_none_or(|share| share >= STILL_TIES) {
             true => format!(
@@ -123,22 +123,24 @@ impl Writer<'_> {
         }
     }
 
-    fn window(&self, waiter: OperatorId) -> String {
-        let Some(awaited) = self.facts.network.awaited(waiter).next() else {
-            return format!(
-                "{} {} for its answers",
-                self.label(waiter),
-                self.say("waits", "waited")
-            );
+    fn window(&self, limit: &Constraint) -> String {
+        let (waiter, waits) = (self.row(limit.user), self.say("waits", "waited"));
+        let awaited = self.facts.network.awaited(limit.user).next();
+        let Some(awaited) = awaited.map(|id| self.row(id)) else {
+            return format!("{} {waits} for its answers", waiter.called());
         };
+        let how = match limit.is_supposed {
+            true => ", at a lock or a channel that has no probe",
+            false => self.say(
+                " before it goes on, so little is in flight at once",
+                " before it went on, so little was in flight at once",
+            ),
+        };
+        let share = percent(share_waiting_for(waiter, awaited));
         format!(
-            "{} {} for {} {} of the time before it {} on, so little {} in flight at once",
-            self.label(waiter),
-            self.say("waits", "waited"),
-            self.label(awaited),
-            percent(share_waiting_for(self.row(waiter), self.row(awaited))),
-            self.say("goes", "went"),
-            self.say("is", "was"),
+            "{} {waits} for {} {share} of the time{how}",
+            waiter.called(),
+            awaited.called()
         )
     }
 
@@ -148,7 +150,9 @@ impl Writer<'_> {
             self.number("it", "each"),
         );
         let group = self.facts.demands.threads.group_of(first);
-        let rest = match limit.is_inferred && group.is_some_and(|group| group.input_wait.is_some())
+        let rest = match limit.is_inferred
+            && first.workers > 1
+            && group.is_some_and(|group| group.input_wait.is_some())
         {
             true => self.say(
                 ", and otherwise wait for each other",
@@ -336,7 +340,7 @@ impl Writer<'_> {
         let (id, is) = (self.finding.operators[0], self.say("is", "was"));
         let (row, spends) = (self.row(id), self.say("spends", "spent"));
         let why = if row.workers == 0 {
-            format!("has no worker that is watched, so it may be at work or waiting for input")
+            "has no worker that is watched, so it may be at work or waiting for input".to_owned()
         } else if row.short_lived {
             "has tasks that something without a probe starts".to_owned()
         } else if unit(row.awaiting) <= NOTICEABLE {

@@ -41,7 +41,9 @@ fn second(run: &ManualRun) -> Status {
 
 #[track_caller]
 fn assert_warns(status: &Status, words: &str) {
-    let warnings = &status.warnings;
+    // The operators of these tests need no links.
+    let is_of_a_limit = |warning: &&String| !warning.contains("no link");
+    let warnings: Vec<_> = status.warnings.iter().filter(is_of_a_limit).collect();
     assert!(
         warnings.len() == 1 && warnings[0].contains(words),
         "{warnings:?}"

@@ -1,0 +1,69 @@
+//! The programs. Each file says what its program does, and what a right answer is.
+
+// A result that is dropped on purpose reads as well in `drop(…)` as in `let _ = …`.
+#![allow(dropping_copy_types)]
+
+mod batch_timer;
+mod blocking_call;
+mod cache_refresh;
+mod child_pipe;
+mod connection_pool;
+mod crawler;
+mod database_threads;
+mod fanout_retry;
+mod futurelock;
+mod heartbeat_hang;
+mod lock_order;
+mod mutex_receiver;
+mod one_in_flight;
+mod ordered_tickets;
+mod paged_source;
+mod plain_channel;
+mod rate_limit;
+mod reorder;
+mod reply_deadlock;
+mod retry_send;
+mod semaphore_service;
+mod shared_lock;
+mod shed;
+mod slow_records;
+mod small_job;
+mod socket_source;
+mod task_per_connection;
+mod task_per_request;
+mod window_burst;
+
+/// Starts a program's threads and tasks.
+pub(crate) type Start = fn(&flowgauge::Run);
+
+pub(crate) const ALL: &[(&str, Start)] = &[
+    ("batch_timer", batch_timer::start),
+    ("blocking_call", blocking_call::start),
+    ("cache_refresh", cache_refresh::start),
+    ("child_pipe", child_pipe::start),
+    ("connection_pool", connection_pool::start),
+    ("crawler", crawler::start),
+    ("database_threads", database_threads::start),
+    ("fanout_retry", fanout_retry::start),
+    ("futurelock", futurelock::start),
+    ("heartbeat_hang", heartbeat_hang::start),
+    ("lock_order", lock_order::start),
+    ("mutex_receiver", mutex_receiver::start),
+    ("one_in_flight", one_in_flight::start),
+    ("ordered_tickets", ordered_tickets::start),
+    ("paged_source", paged_source::start),
+    ("plain_channel", plain_channel::start),
+    ("rate_limit", rate_limit::start),
+    ("reorder", reorder::start),
+    ("reply_deadlock", reply_deadlock::start),
+    ("retry_send", retry_send::start),
+    ("semaphore_service", semaphore_service::start),
+    ("shared_lock", shared_lock::start),
+    ("shed", shed::start),
+    ("slow_records", slow_records::start),
+    ("small_job", small_job::start),
+    ("socket_source", socket_source::start),
+    ("task_per_connection", task_per_connection::start),
+    ("task_per_request", task_per_request::start),
+    ("window_burst", window_burst::start),
+];
