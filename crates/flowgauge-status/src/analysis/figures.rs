@@ -1,10 +1,7 @@
 //! Small readings of an operator's or a link's figures, which the whole analysis shares.
 
-use super::{
-    network::Network,
-    thresholds::{DROPS, FULL, LOOKS_FULL, NOTICEABLE},
-};
-use crate::model::{LinkId, LinkStatus, OperatorId, OperatorStatus, Status, Unit};
+use super::{network::Network, thresholds::FULL};
+use crate::model::{LinkStatus, OperatorId, OperatorStatus, Status, Unit};
 
 /// A share that may be unknown or, in an edited report, out of range.
 pub(super) fn unit(share: Option<f64>) -> f64 {
@@ -79,50 +76,8 @@ pub(super) fn refused_share(link: &LinkStatus) -> f64 {
     ratio(refused, refused + positive(link.messages_per_second))
 }
 
-/// The messages that senders gave up on, per message that went through. 0 if they are very few.
-pub(super) fn dropped_ratio(link: &LinkStatus) -> f64 {
-    let sent = positive(link.messages_per_second);
-    let dropped = ratio(positive(link.dropped_per_second), sent);
-    if dropped >= DROPS { dropped } else { 0.0 }
-}
-
-/// Whether senders have more for a link than its receivers take.
-pub(super) fn is_pressing(link: &LinkStatus) -> bool {
-    let looks_full = link.blocked.is_none() && unit(link.peak_utilization) >= LOOKS_FULL;
-    link.overloaded
-        || unit(link.blocked) > NOTICEABLE
-        || looks_full
-        || kept_share(link) > 0.0
-        || dropped_ratio(link) > 0.0
-}
-
 /// Whether an operator's workers take from one queue, so that whichever is free takes the next record.
 pub(super) fn shares_its_queues(status: &Status, network: &Network, operator: OperatorId) -> bool {
     let inputs = &network.inputs[operator];
     !inputs.is_empty() && inputs.iter().all(|&link| status.links[link].channels == 1)
-}
-
-/// The input links that an operator reads in step, as a zip or a merge join does. It shows in the
-/// waits: the operator waits for one of them at a time, and meanwhile leaves the others waiting.
-pub(super) fn inputs_in_step(
-    status: &Status,
-    network: &Network,
-    operator: OperatorId,
-) -> Vec<LinkId> {
-    if network.inputs[operator].len() < 2 {
-        return Vec::new();
-    }
-    let starved = |link: LinkId| unit(status.links[link].starved);
-    let mut links: Vec<_> = network
-        .feeds(operator)
-        .filter(|&link| flow_of(&status.links[link]) > 0.0)
-        .filter(|&link| starved(link) > 0.0 || is_pressing(&status.links[link]))
-        .collect();
-    // A wait that any of several links would end counts for each of them.
-    let waits: f64 = links.iter().map(|&link| starved(link)).sum();
-    let most = (1.0 + NOTICEABLE) * unit(status.operators[operator].starved);
-    if links.len() < 2 || waits == 0.0 || waits > most {
-        links.clear();
-    }
-    links
 }

@@ -77,6 +77,9 @@ pub(crate) struct Network {
     /// Each operator's place in the order from sources to sinks. Every link leads to a higher
     /// rank, except a link that closes a cycle.
     ranks: ByOperator<usize>,
+    /// What [`Self::feeds`] and [`Self::successors`] give. Every sample asks for them many times.
+    feeds: ByOperator<Vec<LinkId>>,
+    successors: ByOperator<Vec<OperatorId>>,
     graph_version: u64,
     ties: Ties,
 }
@@ -117,7 +120,27 @@ impl Network {
             network.ranks[operator] = rank;
             network.parts[network.part_of[operator]].push(operator);
         }
-        Self { ties, ..network }
+        let ids = || network.inputs.keys();
+        let is_later =
+            |one: OperatorId, other: OperatorId| network.ranks[one] < network.ranks[other];
+        let feeds = ids().map(|id| {
+            let inputs = network.inputs[id].iter().copied();
+            inputs
+                .filter(|&link| is_later(network.links[link].source, id))
+                .collect()
+        });
+        let successors = ids().map(|id| {
+            network
+                .targets(id)
+                .filter(|&next| is_later(id, next))
+                .collect()
+        });
+        Self {
+            feeds: feeds.collect(),
+            successors: successors.collect(),
+            ties,
+            ..network
+        }
     }
 
     pub(crate) fn is_current(&self, graph: &Graph, ties: &Ties) -> bool {
@@ -126,8 +149,7 @@ impl Network {
 
     /// The input links of an operator, without those that close a cycle.
     pub(crate) fn feeds(&self, operator: OperatorId) -> impl Iterator<Item = LinkId> + Clone {
-        let links = self.inputs[operator].iter().copied();
-        links.filter(|&link| self.is_forward(link))
+        self.feeds[operator].iter().copied()
     }
 
     /// The operator that gives work to an operator with no input link.
@@ -137,8 +159,7 @@ impl Network {
 
     /// The operators that an operator gives work to, without closing a cycle.
     pub(crate) fn successors(&self, operator: OperatorId) -> impl Iterator<Item = OperatorId> {
-        let is_later = move |next: &OperatorId| self.ranks[operator] < self.ranks[*next];
-        self.targets(operator).filter(is_later)
+        self.successors[operator].iter().copied()
     }
 
     /// The other operators that an operator waits for, off its links.
@@ -167,10 +188,6 @@ impl Network {
     fn targets(&self, operator: OperatorId) -> impl Iterator<Item = OperatorId> {
         let linked = self.outputs[operator].iter();
         (linked.map(|&link| self.links[link].target)).chain(paired_with(&self.fed, operator))
-    }
-
-    fn is_forward(&self, link: LinkId) -> bool {
-        self.ranks[self.links[link].source] < self.ranks[self.links[link].target]
     }
 
     fn find_feeders(&mut self, ties: &Ties) {

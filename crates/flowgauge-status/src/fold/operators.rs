@@ -30,8 +30,12 @@ impl View<'_> {
         let thread_loads = self.aggregate.threads.loads(self.period);
         let thread_cpu = self.aggregate.threads.cpu(self.period, self.whole_run);
         let input_wait = self.period.input_wait();
-        let operator = |position| {
-            let (mut status, times) = self.operator(position);
+        let count = self.aggregate.operators.len();
+        let (mut statuses, mut times) =
+            (Vec::with_capacity(count), ByOperator::with_capacity(count));
+        for position in self.aggregate.operators.keys() {
+            // A status is large, so it is completed in its place.
+            let status = statuses.push_mut(self.operator(position, &mut times));
             status.thread_group = self.aggregate.threads.group_of(position);
             status.thread_load = status
                 .thread_group
@@ -39,10 +43,9 @@ impl View<'_> {
             if let Some(set) = self.aggregate.threads.set_of(position) {
                 (status.thread_cpu, status.thread_input_wait) = (thread_cpu[set], input_wait);
             }
-            self.add_causes(position, &mut status);
-            (status, times)
-        };
-        self.aggregate.operators.keys().map(operator).unzip()
+            self.add_causes(position, status);
+        }
+        (statuses, times)
     }
 
     /// The workers that an operator's shares cover. While any worker lives, workers that have
@@ -62,7 +65,8 @@ impl View<'_> {
         starts > 2 * rows && starts > row_or_zero(&self.period.from.operators, operator).starts
     }
 
-    fn operator(&self, position: OperatorId) -> (OperatorStatus, Times) {
+    /// Also appends the time of the workers that the figures cover to `all_times`.
+    fn operator(&self, position: OperatorId, all_times: &mut ByOperator<Times>) -> OperatorStatus {
         let (node, info) = (
             &self.topology.graph.operators[position],
             &self.topology.operators[position],
@@ -113,7 +117,8 @@ impl View<'_> {
             self.trends.workers(position),
             self.trends.last_workers(position),
         );
-        let status = OperatorStatus {
+        all_times.push(times);
+        OperatorStatus {
             id: node.id.clone(),
             name: node.name.clone(),
             kind: info.kind.clone(),
@@ -212,8 +217,7 @@ impl View<'_> {
             blocked_waits: aggregate.blocked_waits,
             starved_waits: aggregate.starved_waits,
             heat: Heat::default(),
-        };
-        (status, times)
+        }
     }
 }
 

@@ -133,11 +133,9 @@ impl Model<'_> {
     }
 
     fn first_premises(&mut self, part: &[OperatorId]) -> Premises {
-        let (status, network) = (self.status, self.network);
+        let network = self.network;
         // Operators on shared threads are one computation, whatever their sources.
-        let has_groups = part
-            .iter()
-            .any(|&id| status.operators[id].thread_group.is_some());
+        let has_groups = part.iter().any(|&id| self.demands.operators[id].is_grouped);
         let sources = match has_groups {
             true => part
                 .iter()

@@ -4,10 +4,14 @@
 
 use typed_index_collections::ti_vec;
 
-use super::{cores::Cores, threads::Threads};
+use super::{
+    cores::Cores,
+    flows::{Flow, flows},
+    threads::Threads,
+};
 use crate::{
     analysis::{figures::*, network::Network, thresholds::*},
-    model::{ByLink, ByOperator, LinkId, LinkStatus, OperatorId, OperatorStatus, State, Status},
+    model::{ByLink, ByOperator, LinkId, OperatorId, OperatorStatus, Status},
 };
 
 /// Whether there would be more for an operator to do if it were faster.
@@ -55,6 +59,8 @@ pub(crate) struct Demand {
     pub(crate) is_pressed: bool,
     /// Whether its own workers are the queue, so that more of them would only wait too.
     pub(crate) is_piling_up: bool,
+    /// Whether it takes turns with other operators on an engine's threads.
+    pub(crate) is_grouped: bool,
     pub(crate) supply: Supply,
 }
 
@@ -97,8 +103,7 @@ impl Demand {
 #[derive(Debug)]
 pub(crate) struct Demands {
     pub(crate) operators: ByOperator<Demand>,
-    /// Whether a link's target reads it in step with other inputs.
-    pub(super) in_step: ByLink<bool>,
+    pub(super) flows: ByLink<Flow>,
     pub(crate) threads: Threads,
     pub(crate) cores: Option<Cores>,
 }
@@ -107,14 +112,11 @@ impl Demands {
     pub(crate) fn new(status: &Status, network: &Network) -> Self {
         let mut demands = Self {
             operators: ti_vec![Demand::default(); status.operators.len()],
-            in_step: ti_vec![false; status.links.len()],
+            flows: flows(status, network),
             threads: Threads::of(status),
             cores: Cores::of(status),
         };
         for (waiter, row) in status.operators_by_id() {
-            for link in inputs_in_step(status, network, waiter) {
-                demands.in_step[link] = true;
-            }
             for awaited in network.awaited(waiter) {
                 if network.feeder(waiter) != Some(awaited) {
                     let share = share_waiting_for(row, &status.operators[awaited]);
@@ -161,12 +163,14 @@ impl Reader<'_> {
         let piles_up = self.pile_up();
         demand.offered = (self.offered() * piles_up).min(1e6);
         demand.is_piling_up = piles_up > 1.0;
-        demand.is_pressed |= demand.is_piling_up || self.any_input(is_pressing);
+        demand.is_grouped = operator.thread_group.is_some();
+        demand.is_pressed |= demand.is_piling_up || self.any_input(|flow| flow.is_pressing);
         demand.workers = operator.workers.max(1).into();
-        let is_held = self.any_output(is_pressing);
         if operator.workers == 0 {
+            let is_held = self.any_output(|flow| flow.is_pressing);
             // With no worker to watch, only its links speak for it.
-            let is_stopper = !is_held && (demand.is_pressed || self.is_root && self.has_flow());
+            let is_stopper = !is_held
+                && (demand.is_pressed || self.is_root && self.any_output(|flow| flow.rate > 0.0));
             (demand.mean, demand.held_back) = (f64::from(is_stopper), f64::from(is_held));
             demand.is_supposed = self.is_root;
             demand.peak = demand.mean;
@@ -181,24 +185,17 @@ impl Reader<'_> {
         demand
     }
 
-    fn any_input(&self, test: impl Fn(&LinkStatus) -> bool) -> bool {
-        (self.network.inputs[self.id].iter()).any(|&link| test(&self.status.links[link]))
+    fn any_input(&self, test: impl Fn(&Flow) -> bool) -> bool {
+        (self.network.inputs[self.id].iter()).any(|&link| test(&self.demands.flows[link]))
     }
 
-    fn any_output(&self, test: impl Fn(&LinkStatus) -> bool) -> bool {
-        (self.network.outputs[self.id].iter()).any(|&link| test(&self.status.links[link]))
-    }
-
-    fn has_flow(&self) -> bool {
-        self.any_output(|link| flow_of(link) > 0.0)
+    fn any_output(&self, test: impl Fn(&Flow) -> bool) -> bool {
+        (self.network.outputs[self.id].iter()).any(|&link| test(&self.demands.flows[link]))
     }
 
     /// Whether it sends again and again until there is room, so that its time goes on that.
     fn is_retrying(&self) -> bool {
-        self.any_output(|link| {
-            refused_share(link) > NOTICEABLE
-                && positive(link.refused_per_second) > 2.0 * positive(link.dropped_per_second)
-        })
+        self.any_output(|flow| flow.is_retried)
     }
 
     /// Workers that start, per worker that ends, where they pile up. Otherwise 1.
@@ -213,16 +210,9 @@ impl Reader<'_> {
         let earlier = |operator: OperatorId| self.demands.operators[operator].offered;
         let (mut offered, mut taken) = (0.0, 0.0);
         for link in self.network.feeds(self.id) {
-            let row = &self.status.links[link];
-            // A queue that is full has stopped growing, and one that is read in step with a slower
-            // input grows through no fault of its reader.
-            let kept = match row.overloaded || self.demands.in_step[link] {
-                true => 0.0,
-                false => kept_share(row).min(NEAR_ENOUGH),
-            };
-            let source = self.network.links[link].source;
-            offered += flow_of(row) * earlier(source) * (1.0 + dropped_ratio(row));
-            taken += flow_of(row) * (1.0 - kept);
+            let (flow, source) = (&self.demands.flows[link], self.network.links[link].source);
+            offered += flow.rate * earlier(source) * (1.0 + flow.dropped);
+            taken += flow.rate * (1.0 - flow.kept);
         }
         match self.network.feeder(self.id) {
             Some(feeder) => earlier(feeder),
@@ -436,7 +426,14 @@ impl Reader<'_> {
             false => presence.max(ratio(peak, share).min(1.0)),
         };
         let excess = (peak - share * presence).max(0.0) * ratio(demand.mean, share).min(1.0);
-        (presence, if self.evens_out(demand) { 0.0 } else { excess })
+        (
+            presence,
+            if excess == 0.0 || self.evens_out(demand) {
+                0.0
+            } else {
+                excess
+            },
+        )
     }
 
     /// Whether an uneven load says nothing about what the operator could do.
@@ -450,7 +447,8 @@ impl Reader<'_> {
         // records ready and the consumer never waits, it would do as well with theirs.
         let has_reserves = self.is_root
             && unit(operator.blocked) > NOTICEABLE
-            && self.any_output(|link| {
+            && self.network.outputs[self.id].iter().any(|&link| {
+                let link = &status.links[link];
                 link.overloaded && link.starved.is_some_and(|starved| starved < NOTICEABLE)
             });
         is_shared && presence(operator) >= FULL
@@ -459,9 +457,8 @@ impl Reader<'_> {
     }
 
     fn supply(&self, demand: &Demand) -> Supply {
-        let (status, network) = (self.status, self.network);
-        if demand.offered > 1.0 + f64::EPSILON * 8.0 || self.any_input(|link| self.is_behind(link))
-        {
+        let (flows, network) = (&self.demands.flows, self.network);
+        if demand.offered > 1.0 + f64::EPSILON * 8.0 || self.any_input(|flow| flow.is_draining) {
             return Supply::Excess;
         }
         if self.is_root {
@@ -475,13 +472,13 @@ impl Reader<'_> {
         }
         let of = |operator: OperatorId| self.demands.operators[operator].supply;
         let by_link = |link: LinkId| of(network.links[link].source);
-        let in_step = |&link: &LinkId| self.demands.in_step[link];
+        let in_step = |&link: &LinkId| flows[link].is_in_step;
         // Inputs that are read in step bring only as much as the scarcest of them.
         let scarcest = network.feeds(self.id).filter(in_step).map(by_link).min();
         // Nor does an input count that the operator leaves waiting while it waits for another.
         let is_read = |link: &LinkId| {
-            let elsewhere = unit(self.operator.starved) - unit(status.links[*link].starved);
-            let is_left_waiting = elsewhere > NOTICEABLE && status.links[*link].overloaded;
+            let elsewhere = unit(self.operator.starved) - flows[*link].starved;
+            let is_left_waiting = elsewhere > NOTICEABLE && flows[*link].is_overloaded;
             !in_step(link) && !is_left_waiting
         };
         let others = network.feeds(self.id).filter(is_read).map(by_link);
@@ -489,14 +486,5 @@ impl Reader<'_> {
             .chain(scarcest)
             .chain(network.feeder(self.id).map(of));
         all.max().unwrap_or(Supply::Ready)
-    }
-
-    /// Whether the operator is working off a backlog that will last it for longer than a window.
-    fn is_behind(&self, link: &LinkStatus) -> bool {
-        let shrinks = positive(link.backlog_growth_per_second.map(|growth| -growth));
-        let taken = (sent_credit(link) + shrinks) * positive(self.status.run.window_seconds);
-        shrinks > 0.0
-            && self.operator.state != State::Completed
-            && link.queued.unwrap_or_default() as f64 > taken
     }
 }

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     analysis::{
-        figures::{dropped_ratio, flow_of, positive, ratio},
+        figures::{positive, ratio},
         network::Network,
         thresholds::{HARMFUL_LOAD, MOST_ROUNDS, NEAR_ENOUGH, STILL_TIES},
     },
@@ -43,6 +43,7 @@ pub(super) struct Filling<'a> {
     /// Each link's share of its target's input. It is worked out when a part first needs it.
     shares: ByLink<f64>,
     cells: ByOperator<Cell>,
+    has_inputs_in_step: bool,
 }
 
 impl<'a> Filling<'a> {
@@ -53,6 +54,7 @@ impl<'a> Filling<'a> {
             demands,
             shares: ti_vec![0.0; network.links.len()],
             cells: ti_vec![Cell::default(); network.inputs.len()],
+            has_inputs_in_step: demands.flows.iter().any(|flow| flow.is_in_step),
         }
     }
 
@@ -62,7 +64,7 @@ impl<'a> Filling<'a> {
     }
 
     pub(super) fn is_lossy(&self, link: LinkId) -> bool {
-        dropped_ratio(&self.status.links[link]) > 0.0
+        self.demands.flows[link].dropped > 0.0
     }
 
     /// The sources whose flow matters. A source that delivers nothing, such as one of rare commands or
@@ -75,8 +77,8 @@ impl<'a> Filling<'a> {
             return roots().collect();
         }
         let flow = |link: LinkId| {
-            let (row, source) = (&status.links[link], network.links[link].source);
-            flow_of(row) * self.demands.operators[source].offered * (1.0 + dropped_ratio(row))
+            let (flow, source) = (&self.demands.flows[link], network.links[link].source);
+            flow.rate * self.demands.operators[source].offered * (1.0 + flow.dropped)
         };
         // An operator that works is fed by someone, even if nothing was sent in the window.
         part.iter().for_each(|&id| self.cells[id].slope = 0.0);
@@ -84,8 +86,8 @@ impl<'a> Filling<'a> {
             let demand = &self.demands.operators[id];
             let matters = self.cells[id].slope > 0.0
                 || !demand.is_supposed && demand.peak >= HARMFUL_LOAD
-                || positive(status.operators[id].workers_started_per_second) > 0.0
-                    && network.feeder(id).is_some()
+                || network.feeder(id).is_some()
+                    && positive(status.operators[id].workers_started_per_second) > 0.0
                 || network.outputs[id].iter().any(|&link| flow(link) > 0.0);
             self.cells[id].slope = f64::from(matters);
             let total: f64 = network.feeds(id).map(flow).sum();
@@ -185,6 +187,9 @@ impl<'a> Filling<'a> {
                     *known = stop;
                 }
             }
+            if sources.iter().all(|&id| self.cells[id].slope == 0.0) {
+                break;
+            }
         }
         solution
     }
@@ -225,7 +230,7 @@ impl<'a> Filling<'a> {
             let mut slope = network.feeder(operator).map(|id| self.cells[id].slope);
             for link in network.feeds(operator) {
                 let source = network.links[link].source;
-                let pace = pace.filter(|_| self.demands.in_step[link]);
+                let pace = pace.filter(|_| self.demands.flows[link].is_in_step);
                 let taken = pace.unwrap_or(self.cells[source].slope);
                 if network.is_root(source) && network.outputs[source].len() == 1 {
                     self.cells[source].slope = taken;
@@ -245,11 +250,14 @@ impl<'a> Filling<'a> {
         let (network, demands) = (self.network, self.demands);
         network
             .feeds(operator)
-            .filter(|&link| demands.in_step[link])
+            .filter(|&link| demands.flows[link].is_in_step)
     }
 
     /// The slope of the slowest of the inputs that an operator reads in step.
     fn pace(&self, operator: OperatorId) -> Option<f64> {
+        if !self.has_inputs_in_step {
+            return None;
+        }
         let slope = |link: LinkId| self.cells[self.network.links[link].source].slope;
         self.in_step(operator).map(slope).reduce(f64::min)
     }

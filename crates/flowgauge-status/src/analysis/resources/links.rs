@@ -5,10 +5,7 @@
 
 use super::Model;
 use crate::{
-    analysis::{
-        figures::{dropped_ratio, unit},
-        thresholds::*,
-    },
+    analysis::{figures::unit, thresholds::*},
     model::{LinkId, OperatorId, seconds},
 };
 
@@ -16,13 +13,12 @@ impl Model<'_> {
     /// Whether both ends of a channel provably waited at once, or bursts overflow the queue before a
     /// receiver that could take them all.
     pub(super) fn is_short_of_credit(&self, link: LinkId) -> bool {
-        let row = &self.status.links[link];
+        let flow = &self.demands.flows[link];
         let target = &self.demands.operators[self.network.links[link].target];
-        let overflows = dropped_ratio(row) > 0.0
+        let overflows = flow.dropped > 0.0
             && target.held_back <= NOTICEABLE
             && (target.peak + target.contending + target.threadless) * target.offered < FULL;
-        let both_waited = unit(row.both_waited) >= BOTH_WAITED && row.maximum != Some(0);
-        overflows || both_waited && self.is_to_blame(link)
+        overflows || flow.both_waited && self.is_to_blame(link)
     }
 
     /// The links on which each end waited, whether or not at the same moments. With time to spare at

@@ -127,10 +127,9 @@ impl Model<'_> {
         }
         for &id in part {
             self.add_input(id, premises, resources);
-            match self.demands.threads.group_of(&self.status.operators[id]) {
-                Some(group) if group.members[0] == id => self.add_group(id, waits, resources),
-                Some(_) => {}
-                None => self.add_workers(id, premises, waits, resources),
+            match self.demands.operators[id].is_grouped {
+                true => self.add_group(id, waits, resources),
+                false => self.add_workers(id, premises, waits, resources),
             }
         }
     }
@@ -165,22 +164,31 @@ impl Model<'_> {
             return;
         }
         let load = self.work(id, premises.counted, waits);
-        let lacks_cores = self.workers[id] > self.most_at_once(id);
+        let lacks_cores =
+            self.workers[id] > demand.workers && self.workers[id] > self.most_at_once(id);
         let kind = if lacks_cores { Kind::Cores } else { Kind::Work };
         resources.add(kind, id, load).is_supposed = demand.is_supposed;
 
+        if demand.threadless == 0.0 {
+            return;
+        }
         let pool = self.demands.threads.pool_of(&self.status.operators[id]);
-        if demand.threadless > 0.0 && !pool.is_some_and(|pool| pool.is_full()) {
+        if !pool.is_some_and(|pool| pool.is_full()) {
             let holder = pool.and_then(|pool| pool.holder()).unwrap_or(id);
             let lost = demand.threadless * demand.offered / self.speeds[holder];
             resources.add(Kind::HeldThread, id, load + lost).cause = Some(holder);
         }
     }
 
-    /// Operators that take turns add up. Their busiest workers need not be on one thread, so the sum
+    /// Adds a group once, at its first member. Operators that take turns add up.
+    /// Their busiest workers need not be on one thread, so the sum
     /// is scaled to what the busiest thread has shown.
-    fn add_group(&self, first: OperatorId, waits: Waits, resources: &mut Resources) {
-        let Some(group) = self.demands.threads.group_of(&self.status.operators[first]) else {
+    fn add_group(&self, member: OperatorId, waits: Waits, resources: &mut Resources) {
+        let group = self
+            .demands
+            .threads
+            .group_of(&self.status.operators[member]);
+        let Some(group) = group.filter(|group| group.members[0] == member) else {
             return;
         };
         let demands = group.members.iter().map(|&id| &self.demands.operators[id]);
@@ -242,11 +250,11 @@ impl Model<'_> {
 
     /// What an operator would need of something of which it needs `amount` now.
     fn scaled(&self, id: OperatorId, amount: f64) -> f64 {
-        let is_grouped = self.status.operators[id].thread_group.is_some();
-        let offered = if is_grouped {
+        let demand = &self.demands.operators[id];
+        let offered = if demand.is_grouped {
             1.0
         } else {
-            self.demands.operators[id].offered
+            demand.offered
         };
         amount * offered / self.speeds[id]
     }

@@ -12,6 +12,7 @@ mod constraint;
 mod cores;
 mod demand;
 mod filling;
+mod flows;
 mod links;
 mod list;
 mod stages;

@@ -21,12 +21,11 @@ pub(in crate::analysis) fn stall(
 ) -> Option<Finding> {
     let quiet_for = |id: OperatorId| facts.measures.operators[id].quiet_nanos;
     let is_still = |id: OperatorId| {
-        let usual = positive(facts.status.operators[id].typical_pause_seconds);
-        quiet_for(id) >= limit && seconds(quiet_for(id) as f64) >= USUAL_PAUSES * usual
+        let usual = || positive(facts.status.operators[id].typical_pause_seconds);
+        quiet_for(id) >= limit && seconds(quiet_for(id) as f64) >= USUAL_PAUSES * usual()
     };
-    let mut still: Vec<_> = part.iter().copied().filter(|&id| is_still(id)).collect();
+    let still: Vec<_> = part.iter().copied().filter(|&id| is_still(id)).collect();
     let all_still = still.len() == part.len();
-    still.sort_unstable();
     // An operator also has work if another, which has work, waits for its answer.
     let mut asked = Vec::new();
     for &waiter in &still {
