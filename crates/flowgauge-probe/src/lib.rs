@@ -6,7 +6,7 @@
 //!   each of its threads a cell of its own, up to a bound.
 //! - A writer never waits. A reader retries a bounded number of times and then gives up.
 //! - Times are nanoseconds on one [`Clock`].
-//! - There is no I/O and no thread here.
+//! - There is no I/O here, and no thread starts unless another crate asks [`spawn`] for it.
 //!
 //! This crate is a part of `flowgauge` and has no stable interface of its own.
 
@@ -23,6 +23,7 @@ mod lane;
 mod models;
 mod ports;
 mod seqlock;
+mod signals;
 mod slab;
 mod striped;
 #[cfg(all(test, flowgauge_loom))]
@@ -42,6 +43,7 @@ pub use cpu::{CpuMeter, process_cpu_nanos, thread_affinity};
 pub use histogram::{BUCKETS, Histogram};
 pub use lane::LaneCell;
 pub use ports::{Direction, MAX_PORTS, PortCell};
+pub use signals::{spawn, without_signals};
 pub use slab::{Slab, Slot};
 pub use threads::{THREAD_SLOTS, ThreadReading, ThreadSet, ThreadSlot, ThreadTable};
 pub use wait_clock::{WaitClock, WaitReading};

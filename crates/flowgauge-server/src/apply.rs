@@ -8,7 +8,6 @@ use std::{
     collections::HashMap,
     panic::{AssertUnwindSafe, catch_unwind},
     sync::{Arc, Mutex, Weak},
-    thread,
     time::Duration,
 };
 
@@ -91,15 +90,12 @@ impl Handlers {
                 drop(reply.send(outcome));
             }
         };
-        thread::Builder::new()
-            .name("flowgauge-apply".to_owned())
-            .spawn(call)
-            .map_err(|cause| {
-                Refusal::new(
-                    StatusCode::SERVICE_UNAVAILABLE,
-                    format!("the system would not start a thread: {cause}"),
-                )
-            })?;
+        flowgauge_probe::spawn("flowgauge-apply", call).map_err(|cause| {
+            Refusal::new(
+                StatusCode::SERVICE_UNAVAILABLE,
+                format!("the system would not start a thread: {cause}"),
+            )
+        })?;
         match tokio::time::timeout(HANDLER_TIMEOUT, answer).await {
             Ok(Ok(Some(outcome))) => {
                 outcome.map_err(|cause| Refusal::new(StatusCode::CONFLICT, cause))

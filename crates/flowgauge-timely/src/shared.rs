@@ -103,7 +103,7 @@ impl Shared {
     }
 }
 
-/// Writes a line to stderr. Unlike `eprintln!`, this does not panic if stderr is closed.
+/// Writes a line to stderr. Unlike `eprintln!`, this neither panics nor raises `SIGPIPE` if stderr is closed.
 pub(crate) fn print_to_stderr(text: fmt::Arguments<'_>) {
-    let _ = writeln!(io::stderr(), "flowgauge: {text}");
+    let _ = flowgauge::without_signals(|| writeln!(io::stderr(), "flowgauge: {text}"));
 }

@@ -46,6 +46,7 @@
 //!   further threads share counters, with atomic additions.
 //! - Declaring and ending things takes a lock that only the engine's own threads use.
 //! - Only the end of a run waits for the sampler and its consumers, and for a bounded time.
+//! - flowgauge's threads take no asynchronous signal, and its writes raise none.
 //! - Going past a limit leaves a warning in the status, and never fails the engine.
 
 // The map of the source. A layer imports only the layers above it in this table, and
@@ -102,6 +103,7 @@ mod sample_tests;
 #[cfg(feature = "enabled")]
 mod sampler;
 mod server;
+mod signals;
 #[cfg(feature = "enabled")]
 mod sinks;
 #[cfg(feature = "tracing")]
@@ -124,6 +126,7 @@ pub use mount::Mount;
 pub use operator::{Operator, OperatorSpec, Scope};
 pub use run::Run;
 pub use server::Server;
+pub use signals::without_signals;
 /// For flowgauge's own crates. It is no part of the stable interface.
 #[cfg(all(feature = "enabled", feature = "collector"))]
 #[doc(hidden)]

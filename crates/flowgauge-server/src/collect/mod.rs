@@ -11,7 +11,6 @@ use std::{
     io,
     sync::Arc,
     sync::mpsc::{self, Receiver, RecvTimeoutError, Sender},
-    thread,
     time::{Duration, Instant},
 };
 
@@ -141,8 +140,7 @@ impl Collector {
     pub(crate) fn start(hub: &Hub, stored: &Arc<Stored>, limits: &Arc<Limits>) -> io::Result<Self> {
         let runs = Runs::new(hub.clone(), Arc::clone(stored), Arc::clone(limits));
         let (sender, commands) = mpsc::channel();
-        let thread = thread::Builder::new().name("flowgauge-merge".into());
-        thread.spawn(move || serve(runs, &commands))?;
+        flowgauge_probe::spawn("flowgauge-merge", move || serve(runs, &commands))?;
         Ok(Self(sender))
     }
 

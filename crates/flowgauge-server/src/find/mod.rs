@@ -80,7 +80,8 @@ pub(crate) async fn blocking<T: Send + 'static>(
     let app = app.clone();
     let done = tokio::task::spawn_blocking(move || {
         let _thread = thread;
-        work(&app)
+        // Under a mounted router this thread is the host's, and `work` may write to the store.
+        flowgauge_probe::without_signals(|| work(&app))
     });
     done.await.unwrap_or_else(|_| Err(Refusal::panicked()))
 }

@@ -9,7 +9,7 @@ use std::{
     fmt, io,
     net::{Ipv4Addr, Ipv6Addr, SocketAddr},
     sync::mpsc,
-    thread::{self, JoinHandle},
+    thread::JoinHandle,
     time::Duration,
 };
 
@@ -68,10 +68,7 @@ impl Server {
                 runtime.shutdown_background();
             }
         };
-        let thread = thread::Builder::new()
-            .name("flowgauge-serve".into())
-            .spawn(serve)
-            .map_err(failed)?;
+        let thread = flowgauge_probe::spawn("flowgauge-serve", serve).map_err(failed)?;
         started
             .recv()
             .unwrap_or_else(|_| Err(io::Error::other("the server's thread ended at once")))

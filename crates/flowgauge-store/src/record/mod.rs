@@ -136,9 +136,7 @@ impl Recorder {
     pub fn start() -> io::Result<Self> {
         let shared = Arc::<Shared>::default();
         let for_thread = shared.clone();
-        std::thread::Builder::new()
-            .name("flowgauge-record".to_owned())
-            .spawn(move || thread::run(&for_thread))?;
+        flowgauge_probe::spawn("flowgauge-record", move || thread::run(&for_thread))?;
         Ok(Self { shared })
     }
 

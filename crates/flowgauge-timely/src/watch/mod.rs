@@ -67,9 +67,8 @@ impl Watcher {
             }
             shared.run.set_holds([]);
         };
-        let thread = std::thread::Builder::new()
-            .name("flowgauge-timely".into())
-            .spawn(watch)?;
+        let thread = std::thread::Builder::new().name("flowgauge-timely".into());
+        let thread = flowgauge::without_signals(|| thread.spawn(watch))?;
         Ok(Self {
             stop,
             thread: Some(thread),

@@ -54,9 +54,7 @@ fn start() -> Option<Sender<Entry>> {
             STUCK.store(false, Ordering::Relaxed);
         }
     };
-    std::thread::Builder::new()
-        .name("flowgauge-log".into())
-        .spawn(write)
+    flowgauge_probe::spawn("flowgauge-log", write)
         .ok()
         .map(|_| queue)
 }

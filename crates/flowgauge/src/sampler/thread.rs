@@ -46,9 +46,7 @@ pub(crate) fn admit() -> Result<Option<(Sender<Command>, Permit)>, Error> {
     let mut sampler = lock(&SAMPLER);
     if sampler.is_none() {
         let (sender, commands) = crossbeam_channel::unbounded();
-        let thread = std::thread::Builder::new().name("flowgauge".into());
-        thread
-            .spawn(move || Sampler::default().serve(&commands))
+        flowgauge_probe::spawn("flowgauge", move || Sampler::default().serve(&commands))
             .map_err(Error::Thread)?;
         *sampler = Some(sender);
     }

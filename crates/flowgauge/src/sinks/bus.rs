@@ -101,9 +101,7 @@ fn thread_for(bus: &Arc<dyn Bus>) -> Result<Arc<BusThread>, String> {
         overflows: AtomicBool::new(false),
     });
     let (own, bus) = (Arc::clone(&thread), Arc::clone(bus));
-    std::thread::Builder::new()
-        .name("flowgauge-bus".into())
-        .spawn(move || own.serve(&*bus, &queued))
+    flowgauge_probe::spawn("flowgauge-bus", move || own.serve(&*bus, &queued))
         .map_err(|error| format!("its thread did not start ({error})"))?;
     threads.push(Arc::clone(&thread));
     Ok(thread)

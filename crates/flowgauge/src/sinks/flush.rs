@@ -65,10 +65,10 @@ impl FinalFlush {
 impl Background {
     fn start() -> Option<Self> {
         let (waits, queue) = crossbeam_channel::bounded::<Wait>(limits::LIVE_RUNS);
-        let thread = std::thread::Builder::new().name("flowgauge-end".into());
-        thread
-            .spawn(move || queue.iter().for_each(|wait| wait()))
-            .ok()?;
+        flowgauge_probe::spawn("flowgauge-end", move || {
+            queue.iter().for_each(|wait| wait())
+        })
+        .ok()?;
         #[cfg(any(unix, windows))]
         exit::call_at_exit();
         Some(Self {

@@ -21,6 +21,13 @@ mod flow_control;
 #[cfg(feature = "testing")]
 mod gauges;
 #[cfg(all(
+    feature = "record",
+    feature = "serve",
+    feature = "testing",
+    target_os = "linux"
+))]
+mod host;
+#[cfg(all(
     feature = "testing",
     target_os = "linux",
     any(target_arch = "x86_64", target_arch = "aarch64")

@@ -131,8 +131,8 @@ pub(super) fn start(
         let _until_done = (permit, sending);
         let _ = catch_unwind(AssertUnwindSafe(|| client.send_run()));
     };
-    let thread = std::thread::Builder::new().name("flowgauge-send".into());
-    (thread.spawn(send_run)).map_err(|error| format!("its thread did not start ({error})"))?;
+    flowgauge_probe::spawn("flowgauge-send", send_run)
+        .map_err(|error| format!("its thread did not start ({error})"))?;
     Ok(sent)
 }
 
