@@ -34,11 +34,11 @@ impl Store {
     }
 
     /// The store in `folder`, or else in `FLOWGAUGE_STORE`, or else in the user's data folder.
-    /// The name `off` means that there is to be none, and gives [`Error::Off`].
+    /// The name `off`, in any case, means that there is to be none, and gives [`Error::Off`].
     pub fn locate(folder: Option<&Path>) -> Result<Self> {
         let variable = std::env::var_os("FLOWGAUGE_STORE").filter(|value| !value.is_empty());
         if let Some(folder) = folder.or(variable.as_deref().map(Path::new)) {
-            return match folder == Path::new("off") {
+            return match folder.to_string_lossy().trim().eq_ignore_ascii_case("off") {
                 true => Err(Error::Off),
                 false => Ok(Self::new(folder)),
             };

@@ -59,11 +59,12 @@
 // | `sampler/`            | The registry of cells, the thread that reads them, and the `Sink` trait |
 // | `hooks/`              | What the engine's threads run. They get their cells from the registry   |
 // | `sinks/`              | The bus, the server, the recorder, the collector's client and the log   |
+// | `environment`         | Fills in a run's settings from the `FLOWGAUGE_*` variables              |
 // | `lifecycle`           | Starts a run with its sinks, and ends it                                |
 // | `run`, `worker`, …    | The public handles, one to a file, and `builder/` with the settings     |
 // | `channel/`, `credit/` | The channels. Like an engine's own, they are built on the handles       |
 //
-// `sampler/`, `hooks/`, `sinks/` and `lifecycle` exist only while on.
+// `sampler/`, `hooks/`, `sinks/`, `environment` and `lifecycle` exist only while on.
 
 // While off, the bodies that would use a function's arguments and a guard's fields are left out.
 #![cfg_attr(
@@ -79,6 +80,8 @@ mod builder;
 pub mod channel;
 pub mod credit;
 pub mod current;
+#[cfg(feature = "enabled")]
+mod environment;
 mod flow;
 mod gauge;
 mod hold;

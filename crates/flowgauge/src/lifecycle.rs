@@ -7,6 +7,7 @@ use crossbeam_channel::Receiver;
 use flowgauge_probe::Clock;
 use flowgauge_proto::State;
 
+use crate::environment;
 use crate::sampler::{self, Command, End, Observer, Registration, RunCore, Sink};
 use crate::sinks::{self, FinalFlush, VerdictLog};
 use crate::switch::lock;
@@ -31,7 +32,11 @@ pub(crate) struct RunOwner {
 
 unwind_safe!(RunOwner);
 
-pub(crate) fn start(config: Config) -> Result<Arc<RunOwner>, Error> {
+pub(crate) fn start(mut config: Config) -> Result<Arc<RunOwner>, Error> {
+    let mut wrong_variables = environment::read(&mut config);
+    if config.strict_environment && !wrong_variables.is_empty() {
+        return Err(wrong_variables.remove(0).error);
+    }
     let info = config.describe()?;
     let Some((sampler, permit)) = sampler::admit()? else {
         let (core, _) = RunCore::new(info, Clock::real(), None);
@@ -43,6 +48,9 @@ pub(crate) fn start(config: Config) -> Result<Arc<RunOwner>, Error> {
     };
     let (core, registrations) = RunCore::new(info, Clock::real(), Some(sampler));
     let sinks = sinks::open(&config, &core)?;
+    for wrong in wrong_variables {
+        core.warn_of_setup(wrong.warning());
+    }
     core.tell_sampler(Command::Start(
         observer(&core, registrations, &config, &sinks),
         permit,

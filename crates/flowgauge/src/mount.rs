@@ -2,7 +2,12 @@
 
 use crate::Error;
 #[cfg(feature = "enabled")]
-use crate::{sinks::serve, types::config::ServeOptions};
+use crate::{
+    environment,
+    sampler::Log,
+    sinks::serve,
+    types::{Config, config::ServeOptions},
+};
 
 /// The settings of a router that shows the process's runs. It needs the `serve` feature.
 ///
@@ -58,8 +63,16 @@ impl Mount {
         self
     }
 
-    /// Every route of the server, to run on the app's runtime. It has no routes while off.
+    /// Every route of the server, to run on the app's runtime. It has no routes while off, or if
+    /// `FLOWGAUGE_TOKEN` is wrong.
     pub fn router(self) -> Result<axum::Router, Error> {
-        on!({ serve::mount(self.options) } else { Ok(axum::Router::new()) })
+        on!({
+            let mut config = Config::new("");
+            config.serve = self.options;
+            for wrong in environment::read_access(&mut config) {
+                Log::here().warn_or_print(wrong.warning());
+            }
+            serve::mount(config.serve)
+        } else { Ok(axum::Router::new()) })
     }
 }

@@ -34,6 +34,7 @@ impl<P: Pipeline> Execution<P> {
     ) -> anyhow::Result<Self> {
         let (sender, requests) = crossbeam_channel::bounded(0);
         let mut builder = Run::builder(pipeline.name())
+            .strict_environment()
             .end_timeout(END_TIMEOUT)
             .allow_store_changes(true)
             .on_apply(move |suggestion| Ok(Some(Request::pass_on(suggestion, &sender)?)));

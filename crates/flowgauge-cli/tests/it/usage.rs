@@ -35,6 +35,16 @@ fn a_bad_flag_or_variable_exits_2() {
             .run(&[&["simulate", "s.toml"], &flags[..]].concat())
             .assert_bad_input(words);
     }
+    for (name, value) in [
+        ("FLOWGAUGE_LISTEN", "false"),
+        ("FLOWGAUGE_TOKEN", "two words"),
+        ("FLOWGAUGE_ALLOWED_ORIGINS", "*"),
+        ("FLOWGAUGE_COLLECTOR", "https://localhost"),
+    ] {
+        Running::new(sandbox.command(&["simulate", "s.toml"]).env(name, value))
+            .wait()
+            .assert_bad_input("error");
+    }
     let mut command = sandbox.command(&["simulate", "s.toml", "--json"]);
     Running::new(command.env("FLOWGAUGE_INTERVAL", "fast"))
         .wait()

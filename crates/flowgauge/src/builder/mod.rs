@@ -15,7 +15,8 @@ use crate::{Bus, Error, Run};
 
 /// The settings of a run that has not started, from [`Run::builder`].
 ///
-/// What is set here comes before the `FLOWGAUGE_*` environment variables.
+/// What is set here comes before the `FLOWGAUGE_*` environment variables. A wrong value here is an
+/// error from [`start`](Self::start). A wrong variable is only a warning.
 #[derive(Clone)]
 #[must_use = "nothing is observed until `start`"]
 pub struct RunBuilder {
@@ -73,6 +74,14 @@ impl RunBuilder {
     /// exits normally waits for them then, for at most 2 s.
     pub fn end_timeout(mut self, timeout: Duration) -> Self {
         on!({ self.config.end_timeout = timeout });
+        self
+    }
+
+    /// Makes a wrong variable an error. For flowgauge's own commands. It is no part of the stable
+    /// interface.
+    #[doc(hidden)]
+    pub fn strict_environment(mut self) -> Self {
+        on!({ self.config.strict_environment = true });
         self
     }
 

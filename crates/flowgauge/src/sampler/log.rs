@@ -1,12 +1,13 @@
 //! Carries the sampler's tracing events to the host's subscriber, which may be slow.
 
+use std::io::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use crossbeam_channel::Sender;
-use tracing::Dispatch;
+use tracing::{Dispatch, subscriber::NoSubscriber};
 
 use crate::types::limits;
 
@@ -26,24 +27,49 @@ impl Log {
         Self(tracing::dispatcher::get_default(Dispatch::clone))
     }
 
+    /// The host may have installed its subscriber after the run started.
+    fn subscriber(&self) -> Option<Dispatch> {
+        let heard = |log: Self| Some(log.0).filter(|dispatch| !dispatch.is::<NoSubscriber>());
+        heard(self.clone()).or_else(|| heard(Self::here()))
+    }
+
     /// Runs `event`, which calls a tracing macro, on the log's thread. It never waits.
     pub(crate) fn emit(&self, event: impl FnOnce() + Send + 'static) {
-        let is_silent = |dispatch: &Dispatch| dispatch.is::<tracing::subscriber::NoSubscriber>();
-        // The host may have installed its subscriber after the run started.
-        let dispatch = if is_silent(&self.0) {
-            Self::here().0
-        } else {
-            self.0.clone()
-        };
-        if is_silent(&dispatch) {
-            return;
-        }
-        if let Some(queue) = QUEUE.get_or_init(start) {
-            let _ = queue.try_send(Box::new(move || {
-                tracing::dispatcher::with_default(&dispatch, event)
-            }));
+        if let Some(dispatch) = self.subscriber() {
+            enqueue(move || tracing::dispatcher::with_default(&dispatch, event));
         }
     }
+
+    /// Logs a warning that the user must not miss, because there may be no page to show it.
+    #[cfg(feature = "serve")]
+    pub(crate) fn warn_or_print(&self, warning: String) {
+        self.print_if_unheard(&warning);
+        self.emit(move || tracing::warn!(target: "flowgauge", "{warning}"));
+    }
+
+    /// Writes `warning` to stderr as one line, if the host has no subscriber. It never waits.
+    pub(crate) fn print_if_unheard(&self, warning: &str) {
+        if self.subscriber().is_none() {
+            let warning = warning.replace(char::is_control, " ");
+            enqueue(move || drop(print(&format!("flowgauge: warning: {warning}\n"))));
+        }
+    }
+}
+
+fn enqueue(entry: impl FnOnce() + Send + 'static) {
+    if let Some(queue) = QUEUE.get_or_init(start) {
+        let _ = queue.try_send(Box::new(entry));
+    }
+}
+
+fn print(line: &str) -> io::Result<()> {
+    // This avoids std's lock on stderr, which a child that is forked meanwhile could never take.
+    #[cfg(unix)]
+    let mut stderr =
+        std::fs::File::from(std::os::fd::AsFd::as_fd(&io::stderr()).try_clone_to_owned()?);
+    #[cfg(not(unix))]
+    let mut stderr = io::stderr();
+    stderr.write_all(line.as_bytes())
 }
 
 fn start() -> Option<Sender<Entry>> {

@@ -28,18 +28,9 @@ pub(crate) fn open(config: &Config, run: &Arc<RunCore>) -> Result<Vec<Arc<dyn Si
     let collector = collector::Destination::of(config)?;
     #[cfg(feature = "collector")]
     let config = &match &collector {
-        Some(destination) => std::borrow::Cow::Owned(destination.local_config(config)?),
+        Some(destination) => std::borrow::Cow::Owned(destination.local_config(config)),
         None => std::borrow::Cow::Borrowed(config),
     };
-    #[cfg(not(feature = "collector"))]
-    if config
-        .env("FLOWGAUGE_COLLECTOR")?
-        .is_some_and(|text| text != "off")
-    {
-        run.warn(
-            "FLOWGAUGE_COLLECTOR has no effect without flowgauge's feature `collector`.".into(),
-        );
-    }
     #[cfg(feature = "serve")]
     sinks.extend(serve::open(
         config,

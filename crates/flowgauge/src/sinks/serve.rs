@@ -38,23 +38,9 @@ struct Serving {
 }
 
 impl ServeOptions {
-    /// Fills in what was not set from the environment, as `config` sees it.
-    fn or_environment(mut self, config: &Config) -> Result<Self, Error> {
-        if self.listen.is_none() {
-            self.listen = config.env("FLOWGAUGE_LISTEN")?;
-        }
-        if self.token.is_none() {
-            self.token = config.env("FLOWGAUGE_TOKEN")?;
-        }
-        if self.origins.is_empty() {
-            let list = config.env("FLOWGAUGE_ALLOWED_ORIGINS")?.unwrap_or_default();
-            let origins = list
-                .split([',', ' ', '\n'])
-                .filter(|origin| !origin.is_empty());
-            self.origins = origins.map(str::to_owned).collect();
-        }
+    fn with_trimmed_token(mut self) -> Self {
         self.token = self.token.map(|token| token.trim().to_owned());
-        Ok(self)
+        self
     }
 
     fn access(&self) -> Result<Access, Error> {
@@ -80,13 +66,17 @@ fn wrong_setting(error: server::Error) -> Error {
 }
 
 pub(crate) fn mount(options: ServeOptions) -> Result<axum::Router, Error> {
-    let collects = options.collects;
-    let access = options.or_environment(&Config::new(""))?.access()?;
+    let (collects, is_wanted) = (options.collects, options.wanted != Some(false));
+    let access = options.with_trimmed_token().access()?;
     if collects {
         APP.collect().map_err(Error::Thread)?;
     }
     lock(&SERVING).mounted = true;
-    Ok(APP.router(access))
+    Ok(if is_wanted {
+        APP.router(access)
+    } else {
+        axum::Router::new()
+    })
 }
 
 pub(crate) fn stop(address: SocketAddr) {
@@ -110,7 +100,7 @@ pub(super) fn open(
     if !config.serve.wanted.unwrap_or(by_default) {
         return Ok(None);
     }
-    let options = config.serve.clone().or_environment(config)?;
+    let options = config.serve.clone().with_trimmed_token();
     let outcome = lock(&SERVING).join(options, run)?;
     // Without a listener, a mounted router or a later listener can still show the run.
     let shown = !matches!(outcome, Err(ServeError::OtherToken));
@@ -179,6 +169,11 @@ impl Serving {
             Err(error @ server::Error::Start { .. }) => {
                 Ok(self.fail(ServeError::System(error.to_string()), run))
             }
+            Err(error) if options.listen_is_variable => {
+                let cause = format!("FLOWGAUGE_LISTEN: {error}");
+                run.warn_of_setup(format!("{cause}. No port is opened."));
+                Ok(Err(ServeError::System(cause)))
+            }
             Err(error) => Err(wrong_setting(error)),
         }
     }
@@ -191,8 +186,7 @@ impl Serving {
     fn warn(&mut self, warning: String, run: &RunCore) {
         if self.last_warning.as_ref() != Some(&warning) {
             self.last_warning = Some(warning.clone());
-            run.log
-                .emit(move || tracing::warn!(target: "flowgauge", "{warning}"));
+            run.log.warn_or_print(warning);
         }
     }
 }

@@ -29,6 +29,8 @@ pub(crate) struct Config {
     pub(crate) on_apply: Option<Handler>,
     /// A test's run: it reads no environment, and has only the consumers that it is given.
     pub(crate) manual: bool,
+    /// Whether a wrong variable is an error, and not a warning.
+    pub(crate) strict_environment: bool,
 }
 
 unwind_safe!(Config);
@@ -47,6 +49,9 @@ pub(crate) struct RecordOptions {
 pub(crate) struct ServeOptions {
     pub(crate) wanted: Option<bool>,
     pub(crate) listen: Option<String>,
+    /// Whether `listen` is from the environment, so that a wrong address is only a warning.
+    #[cfg(feature = "serve")]
+    pub(crate) listen_is_variable: bool,
     /// The collector is shown the same token.
     pub(crate) token: Option<String>,
     pub(crate) origins: Vec<String>,
@@ -78,34 +83,8 @@ impl Config {
             collector: CollectorOptions::default(),
             on_apply: None,
             manual: false,
+            strict_environment: false,
         }
-    }
-
-    /// The value of an environment variable. An empty one is unset.
-    pub(crate) fn env(&self, name: &'static str) -> Result<Option<String>, Error> {
-        let Some(value) = std::env::var_os(name).filter(|_| !self.manual) else {
-            return Ok(None);
-        };
-        let value = value.into_string().map_err(|_| Error::Setting {
-            name,
-            problem: "it is not UTF-8".into(),
-        })?;
-        Ok(Some(value.trim().to_owned()).filter(|value| !value.is_empty()))
-    }
-
-    fn interval(&self) -> Result<Duration, Error> {
-        const NAME: &str = "FLOWGAUGE_INTERVAL";
-        if let Some(interval) = self.interval {
-            return period("interval", interval);
-        }
-        let Some(text) = self.env(NAME)? else {
-            return Ok(DEFAULT_INTERVAL);
-        };
-        let parsed = humantime::parse_duration(&text).map_err(|_| Error::Setting {
-            name: NAME,
-            problem: format!("{text:?} is not a duration such as 250ms or 2s"),
-        })?;
-        period(NAME, parsed)
     }
 
     /// The description of a new run with these settings.
@@ -127,30 +106,35 @@ impl Config {
                 problem,
             });
         }
+        let checked =
+            |name, given| period(given).map_err(|problem| Error::Setting { name, problem });
         let started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         Ok(RunInfo {
             id: new_id(started),
             name: self.name.clone(),
             labels: self.labels.clone(),
             started_unix_nanos: nanos(started),
-            interval_nanos: nanos(self.interval()?),
+            interval_nanos: nanos(checked(
+                "interval",
+                self.interval.unwrap_or(DEFAULT_INTERVAL),
+            )?),
             window_nanos: self
                 .window
-                .map(|window| period("window", window))
+                .map(|window| checked("window", window))
                 .transpose()?
                 .map_or(0, nanos),
         })
     }
 }
 
-fn period(name: &'static str, period: Duration) -> Result<Duration, Error> {
+/// `period`, if it can be an interval or a window, and otherwise the problem with it.
+pub(crate) fn period(period: Duration) -> Result<Duration, String> {
     if PERIODS.contains(&period) {
         return Ok(period);
     }
-    Err(Error::Setting {
-        name,
-        problem: format!("{period:?} is out of range: it must be from 10ms to 60s"),
-    })
+    Err(format!(
+        "{period:?} is out of range: it must be from 10ms to 60s"
+    ))
 }
 
 /// 64 random bits, so that a few characters tell runs apart. They come from std's hash keys, which

@@ -4,15 +4,15 @@ use std::{fmt, io};
 
 /// Why [`RunBuilder::start`](crate::RunBuilder::start) refused. It never happens while off.
 ///
-/// Only a wrong setting is an error. Trouble that the host can live with, such as a port that is
-/// taken or a full disk, is a warning.
+/// Only a wrong setting in the program is an error. Trouble that the host can live with, such as a
+/// wrong environment variable, a port that is taken or a full disk, is a warning.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Error {
     /// A setting has a value that cannot be used.
     #[non_exhaustive]
     Setting {
-        /// The builder method or environment variable.
+        /// The builder method.
         name: &'static str,
         /// What is wrong with its value, and what would do.
         problem: String,

@@ -11,7 +11,8 @@ pub(crate) struct Endpoint {
     pub(crate) url: String,
 }
 
-/// Why no listener shows a run. All but `Off` and `Collected` also go to `tracing`, as a warning.
+/// Why no listener shows a run. All but `Off` and `Collected` also go to `tracing`, as a warning, or
+/// to stderr if there is no subscriber.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ServeError {
@@ -23,7 +24,7 @@ pub enum ServeError {
     PortTaken(SocketAddr),
     /// The process's server has another token than the run asked for, or none.
     OtherToken,
-    /// The system refused the socket or the thread, for this cause.
+    /// The system refused the socket or the thread, or `FLOWGAUGE_LISTEN` is wrong, for this cause.
     System(String),
 }
 

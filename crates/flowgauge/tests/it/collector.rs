@@ -254,12 +254,15 @@ fn a_refusal_is_a_warning_that_says_what_to_do() {
 
 #[test]
 fn an_address_that_cannot_be_used_is_an_error() {
-    in_own_process(&[("FLOWGAUGE_COLLECTOR", "https://localhost")], || {
-        let error = builder().start().unwrap_err();
+    in_own_process(&[], || {
+        let error = builder()
+            .collector("https://localhost")
+            .start()
+            .unwrap_err();
         assert!(matches!(
             error,
             Error::Setting {
-                name: "FLOWGAUGE_COLLECTOR",
+                name: "collector",
                 ..
             }
         ));

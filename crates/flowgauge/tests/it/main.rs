@@ -16,6 +16,8 @@ mod credit_channel;
     feature = "tracing"
 ))]
 mod docs;
+#[cfg(all(feature = "record", feature = "serve", feature = "testing"))]
+mod environment;
 #[cfg(feature = "testing")]
 mod flow_control;
 #[cfg(feature = "testing")]

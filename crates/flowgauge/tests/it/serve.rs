@@ -3,7 +3,7 @@
 use std::future::IntoFuture;
 use std::io::{Read, Seek, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
-use std::process::Command;
+use std::process::{Command, Output};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -14,8 +14,31 @@ const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Runs the calling test again in a child with these `variables`, where it does `test`.
 pub(crate) fn in_own_process(variables: &[(&str, &str)], test: impl FnOnce()) {
+    stderr_of_own_process(variables, test);
+}
+
+/// As `in_own_process`. Gives what the child wrote to stderr, and `None` in the child.
+pub(crate) fn stderr_of_own_process(
+    variables: &[(&str, &str)],
+    test: impl FnOnce(),
+) -> Option<String> {
+    let output = output_of_own_process(variables, test)?;
+    let said = String::from_utf8_lossy(&output.stdout);
+    assert!(
+        output.status.success() && said.contains("1 passed"),
+        "{output:?}"
+    );
+    Some(String::from_utf8_lossy(&output.stderr).into_owned())
+}
+
+/// As `stderr_of_own_process`, however the child ends.
+pub(crate) fn output_of_own_process(
+    variables: &[(&str, &str)],
+    test: impl FnOnce(),
+) -> Option<Output> {
     if std::env::var_os("IN_OWN_PROCESS").is_some() {
-        return test();
+        test();
+        return None;
     }
     let mut child = Command::new(std::env::current_exe().unwrap());
     for name in [
@@ -33,11 +56,7 @@ pub(crate) fn in_own_process(variables: &[(&str, &str)], test: impl FnOnce()) {
         .args(["--exact", std::thread::current().name().unwrap()])
         .output()
         .unwrap();
-    let said = String::from_utf8_lossy(&output.stdout);
-    assert!(
-        output.status.success() && said.contains("1 passed"),
-        "{said}"
-    );
+    Some(output)
 }
 
 pub(crate) fn builder() -> RunBuilder {
@@ -147,6 +166,21 @@ fn a_taken_port_is_told_once_and_the_host_goes_on() {
         );
         assert!(!log.contains("s3cret"), "{log}");
     });
+}
+
+#[test]
+fn without_a_subscriber_a_taken_port_is_one_line_on_stderr() {
+    let stderr = stderr_of_own_process(&[], || {
+        let other_program = TcpListener::bind("127.0.0.1:0").unwrap();
+        let address = other_program.local_addr().unwrap();
+        for _ in 0..3 {
+            builder().listen(address).start().unwrap().finish();
+        }
+    });
+    if let Some(stderr) = stderr {
+        assert_eq!(stderr.lines().count(), 1, "{stderr}");
+        assert!(stderr.contains("the port is taken"), "{stderr}");
+    }
 }
 
 #[test]

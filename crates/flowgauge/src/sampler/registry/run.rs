@@ -13,7 +13,8 @@ use super::state::SharedState;
 use super::warnings::Warnings;
 use super::{Registration, Registry};
 use crate::sampler::{Command, Log};
-use crate::types::{Endpoint, ServeError};
+use crate::switch::lock;
+use crate::types::{Endpoint, ServeError, limits};
 
 /// How and when a run ended.
 pub(crate) struct End {
@@ -88,6 +89,18 @@ impl RunCore {
     /// Puts `warning` in the status and the host's log, once.
     pub(crate) fn warn(&self, warning: String) {
         self.warnings.add(warning);
+    }
+
+    /// Warns of a fault in how the process was set up. It applies to every run, so only the first run
+    /// gets the warning. Without a subscriber it goes to stderr.
+    pub(crate) fn warn_of_setup(&self, warning: String) {
+        static GIVEN: Mutex<Vec<String>> = Mutex::new(Vec::new());
+        let mut given = lock(&GIVEN);
+        if given.len() < limits::WARNINGS && !given.contains(&warning) {
+            given.push(warning.clone());
+            self.log.print_if_unheard(&warning);
+            self.warn(warning);
+        }
     }
 
     /// Asks for a sample ahead of the next regular one, because something has ended or paused.

@@ -40,27 +40,23 @@ pub(super) struct Destination {
 impl Destination {
     /// `None` if the run has no collector.
     pub(super) fn of(config: &Config) -> Result<Option<Self>, Error> {
-        let setting = |given: &Option<String>, variable| match given {
-            Some(given) => Ok(Some(given.trim().to_owned())),
-            None => config.env(variable),
-        };
+        fn trimmed(setting: &Option<String>) -> Option<&str> {
+            setting.as_deref().map(str::trim)
+        }
         let options = &config.collector;
-        let text = setting(&options.address, "FLOWGAUGE_COLLECTOR")?;
+        let text = trimmed(&options.address);
         let Some(text) = text.filter(|text| !text.eq_ignore_ascii_case("off")) else {
             return Ok(None);
         };
-        let token = setting(&config.serve.token, "FLOWGAUGE_TOKEN")?;
-        let address =
-            Address::parse(&text, token.as_deref()).map_err(|problem| Error::Setting {
-                name: match options.address {
-                    Some(_) => "collector",
-                    None => "FLOWGAUGE_COLLECTOR",
-                },
+        let address = Address::parse(text, trimmed(&config.serve.token)).map_err(|problem| {
+            Error::Setting {
+                name: "collector",
                 problem: problem.to_owned(),
-            })?;
+            }
+        })?;
         let hello = Hello {
-            run_key: clip(&setting(&options.key, "FLOWGAUGE_RUN_KEY")?.unwrap_or_default()),
-            process: clip(&setting(&options.process, "FLOWGAUGE_PROCESS")?.unwrap_or_default()),
+            run_key: clip(trimmed(&options.key).unwrap_or_default()),
+            process: clip(trimmed(&options.process).unwrap_or_default()),
             instance: INSTANCE.clone(),
             settings: serde_json::to_string(&config.settings).unwrap_or_default(),
             ..Hello::default()
@@ -75,23 +71,19 @@ impl Destination {
 
     /// `config`, with no listener and no store but those that were asked for. Otherwise processes on
     /// one machine would contend for the collector's port, and fill its store with parts of its runs.
-    pub(super) fn local_config(&self, config: &Config) -> Result<Config, Error> {
+    pub(super) fn local_config(&self, config: &Config) -> Config {
         let mut own = config.clone();
         let is_elsewhere = |listen: &String| {
             !Remote::parse(listen).is_ok_and(|own| own.is_at(&self.address.remote))
         };
-        let listen = config
-            .serve
-            .listen
-            .clone()
-            .or(config.env("FLOWGAUGE_LISTEN")?);
+        let listen = config.serve.listen.clone();
         if listen.filter(is_elsewhere).is_none() && !config.serve.collects {
             own.serve.listen = Some("off".into());
         }
         own.record
             .wanted
             .get_or_insert(config.record.folder.is_some());
-        Ok(own)
+        own
     }
 
     /// Starts the run's thread, which connects at once.
