@@ -8,10 +8,10 @@ use flowgauge_probe::Clock;
 use flowgauge_proto::State;
 
 use crate::environment;
-use crate::sampler::{self, Command, End, Observer, Registration, RunCore, Sink};
+use crate::sampler::{self, Command, Observer, Registration, RunCore, Sink};
 use crate::sinks::{self, FinalFlush, VerdictLog};
 use crate::switch::lock;
-use crate::types::{Config, Error, clip, limits};
+use crate::types::{Config, Error, limits};
 
 /// The longest that an end waits, whatever the setting.
 const LONGEST_END: Duration = Duration::from_secs(60);
@@ -46,6 +46,7 @@ pub(crate) fn start(mut config: Config) -> Result<Arc<RunOwner>, Error> {
         });
         return Ok(RunOwner::new(core, Vec::new(), &config));
     };
+    sinks::exit::install_handler();
     let (core, registrations) = RunCore::new(info, Clock::real(), Some(sampler));
     let sinks = sinks::open(&config, &core)?;
     for wrong in wrong_variables {
@@ -61,6 +62,7 @@ pub(crate) fn start(mut config: Config) -> Result<Arc<RunOwner>, Error> {
 #[cfg(feature = "testing")]
 pub(crate) fn start_manual(mut config: Config, clock: Clock) -> Result<Arc<RunOwner>, Error> {
     config.manual = true;
+    sinks::exit::install_handler();
     let (core, registrations) = RunCore::new(config.describe()?, clock, None);
     let sinks = sinks::open(&config, &core)?;
     let observer = observer(&core, registrations, &config, &sinks);
@@ -102,36 +104,35 @@ impl RunOwner {
     }
 
     pub(crate) fn finish(&self) {
+        let (state, cause) = self.outcome();
+        self.end(state, cause);
+    }
+
+    /// How the run ends if it is not told how.
+    fn outcome(&self) -> (State, &str) {
         match self.core.first_failure() {
-            Some(cause) => self.end(State::Failed, cause),
-            None if std::thread::panicking() => {
-                self.end(State::Failed, "the thread that ran it panicked")
-            }
-            None => self.end(State::Completed, ""),
+            Some(cause) => (State::Failed, cause),
+            None if std::thread::panicking() => (State::Failed, "the thread that ran it panicked"),
+            None => (State::Completed, ""),
         }
     }
 
     pub(crate) fn end(&self, state: State, cause: &str) {
-        if self
-            .core
-            .end
-            .set(End {
-                state,
-                error: clip(cause),
-                at: self.core.clock.now(),
-            })
-            .is_err()
-        {
+        self.end_within(self.end_timeout, state, cause);
+    }
+
+    fn end_within(&self, timeout: Duration, state: State, cause: &str) {
+        if !self.core.set_end(state, cause) {
             return;
         }
-        let deadline = Instant::now() + self.end_timeout;
+        let deadline = Instant::now() + timeout;
         let (sampling, sampled) = crossbeam_channel::bounded(0);
         self.core
             .tell_sampler(Command::End(self.core.tag, sampling));
         self.tick_manually();
         let sinks = std::mem::take(&mut *lock(&self.sinks));
         let flush = FinalFlush { sampled, sinks };
-        if self.end_timeout.is_zero() {
+        if timeout.is_zero() {
             flush.wait_in_background();
         } else {
             flush.wait(deadline);
@@ -145,6 +146,20 @@ impl RunOwner {
 
 impl Drop for RunOwner {
     fn drop(&mut self) {
-        self.finish();
+        // A wait on a runtime's thread would hold up all tasks of that thread.
+        let timeout = if is_in_runtime() {
+            Duration::ZERO
+        } else {
+            self.end_timeout
+        };
+        let (state, cause) = self.outcome();
+        self.end_within(timeout, state, cause);
     }
+}
+
+fn is_in_runtime() -> bool {
+    #[cfg(any(feature = "collector", feature = "tokio"))]
+    return tokio::runtime::Handle::try_current().is_ok();
+    #[cfg(not(any(feature = "collector", feature = "tokio")))]
+    false
 }

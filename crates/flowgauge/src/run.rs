@@ -1,5 +1,6 @@
 //! One execution of a workflow.
 
+use std::fmt::Display;
 #[cfg(feature = "enabled")]
 use std::sync::Arc;
 
@@ -14,6 +15,9 @@ use flowgauge_proto::State;
 /// It ends when it is told to, or else when its last clone is dropped, as by
 /// [`finish`](Self::finish). Only the first end counts. Hooks can still be called after it, and change
 /// nothing that is shown.
+///
+/// A drop inside a tokio runtime does not wait for the final counts to go out. A run that is still live
+/// when the process exits ends then, with exact totals.
 #[derive(Clone)]
 #[must_use = "the run ends when this is dropped"]
 pub struct Run {
@@ -89,6 +93,26 @@ impl Run {
     /// [`end_timeout`](crate::RunBuilder::end_timeout).
     pub fn finish(&self) {
         on!({ self.owner.finish() });
+    }
+
+    /// Ends the run by the outcome of its work, and gives `result` back. An error is the cause with
+    /// which the run [fails](Self::fail). Otherwise this is [`finish`](Self::finish).
+    ///
+    /// ```no_run
+    /// # fn load(_: &flowgauge::Run) -> Result<(), Box<dyn std::error::Error>> { Ok(()) }
+    /// let run = flowgauge::Run::builder("etl").start()?;
+    /// run.finish_with(load(&run))?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn finish_with<T, E: Display>(&self, result: Result<T, E>) -> Result<T, E> {
+        on!({
+            match &result {
+                // The alternate form of an `anyhow::Error` has its causes too.
+                Err(error) => self.fail(&format!("{error:#}")),
+                Ok(_) => self.finish(),
+            }
+        });
+        result
     }
 
     /// Ends the run as completed even if a worker has failed, for an engine that recovered.

@@ -22,8 +22,7 @@ mod thread;
 pub(crate) use log::Log;
 pub(crate) use observer::Observer;
 pub(crate) use registry::{
-    ChannelKey, CompactKey, End, GaugeCell, OperatorCore, POLL_THREADS, Registration, RunCore,
-    WorkerRow,
+    ChannelKey, CompactKey, GaugeCell, OperatorCore, POLL_THREADS, Registration, RunCore, WorkerRow,
 };
 pub(crate) use sink::{Sink, Tick};
-pub(crate) use thread::{Command, admit};
+pub(crate) use thread::{Command, admit, end_all};

@@ -18,7 +18,7 @@ pub(crate) struct Observer {
     pub(crate) run: Arc<RunCore>,
     scanner: Scanner,
     fold: Pipeline,
-    sinks: Vec<Arc<dyn Sink>>,
+    pub(super) sinks: Vec<Arc<dyn Sink>>,
 }
 
 impl Observer {

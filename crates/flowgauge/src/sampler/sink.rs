@@ -24,7 +24,7 @@ pub(crate) trait Sink: Send + Sync {
     /// Takes a tick, on the sampler's thread. It must never wait, and must not run the host's code.
     fn accept(&self, tick: &Tick<'_>);
 
-    /// Waits until the run's last tick has been passed on, or until `deadline`. It is called once,
-    /// on the thread that ends the run or on one that waits in its place.
+    /// Waits until the run's last tick has been passed on, or until `deadline`. It is called on
+    /// the thread that ends the run or on one that waits in its place.
     fn flush(&self, deadline: Instant);
 }

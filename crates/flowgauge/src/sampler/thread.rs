@@ -1,15 +1,17 @@
 //! The process's one sampler thread, which decides when each run is sampled.
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender};
+use flowgauge_proto::State;
 
 use super::kernel::{budget, suspension::SuspensionDetector};
 use super::looks::Looks;
 use super::observer::Observer;
+use super::sink::Sink;
 use crate::Error;
 use crate::switch::lock;
 use crate::types::{config::DEFAULT_INTERVAL, limits};
@@ -23,8 +25,11 @@ pub(crate) enum Command {
     SampleSoon(u32),
     /// The sender is dropped once the last sample has been passed on.
     End(u32, Sender<()>),
+    /// Ends every run in this state and with this cause, and sends back each run's sinks.
+    EndAll(State, String, Sender<Arc<dyn Sink>>),
 }
 
+static SAMPLER: Mutex<Option<Sender<Command>>> = Mutex::new(None);
 static LIVE_RUNS: AtomicUsize = AtomicUsize::new(0);
 
 /// Counts one run towards the limit on live runs, until it is dropped.
@@ -38,7 +43,6 @@ impl Drop for Permit {
 
 /// Admits one more run, and returns the sampler's command queue. `None` if too many runs are live.
 pub(crate) fn admit() -> Result<Option<(Sender<Command>, Permit)>, Error> {
-    static SAMPLER: Mutex<Option<Sender<Command>>> = Mutex::new(None);
     let (others, permit) = (LIVE_RUNS.fetch_add(1, Ordering::Relaxed), Permit(()));
     if others >= limits::LIVE_RUNS {
         return Ok(None);
@@ -51,6 +55,16 @@ pub(crate) fn admit() -> Result<Option<(Sender<Command>, Permit)>, Error> {
         *sampler = Some(sender);
     }
     Ok(sampler.clone().map(|sampler| (sampler, permit)))
+}
+
+/// Ends the runs that are still live. One in which a worker has failed ends as failed, whatever `state`
+/// is. Each sink of those runs comes out of the returned queue once it has had the last sample.
+pub(crate) fn end_all(state: State, cause: String) -> Receiver<Arc<dyn Sink>> {
+    let (reply, sinks) = crossbeam_channel::unbounded();
+    if let Some(sampler) = &*lock(&SAMPLER) {
+        let _ = sampler.send(Command::EndAll(state, cause, reply));
+    }
+    sinks
 }
 
 /// When one run's next sample is due.
@@ -166,6 +180,18 @@ impl Sampler {
                 }
             }
             Command::End(tag, _sampling) => self.sample(tag),
+            Command::EndAll(state, cause, reply) => {
+                for tag in Vec::from_iter(self.runs.keys().copied()) {
+                    let Observer { run, sinks, .. } = &*self.runs[&tag].observer;
+                    match run.first_failure() {
+                        Some(failure) => run.set_end(State::Failed, failure),
+                        None => run.set_end(state, &cause),
+                    };
+                    let sinks = sinks.clone();
+                    self.sample(tag);
+                    sinks.into_iter().for_each(|sink| drop(reply.send(sink)));
+                }
+            }
         }
     }
 

@@ -12,7 +12,7 @@ use crate::sampler::{Sink, log};
 use crate::types::limits;
 
 /// How long a wait in the background lasts at most, and with it the wait at exit.
-const BACKGROUND_TIMEOUT: Duration = Duration::from_secs(2);
+pub(super) const BACKGROUND_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// What remains to be waited for once a run has been told to end.
 pub(crate) struct FinalFlush {
@@ -69,8 +69,6 @@ impl Background {
             queue.iter().for_each(|wait| wait())
         })
         .ok()?;
-        #[cfg(any(unix, windows))]
-        exit::call_at_exit();
         Some(Self {
             waits,
             process: std::process::id(),
@@ -78,34 +76,15 @@ impl Background {
     }
 }
 
-#[cfg(any(unix, windows))]
-#[allow(unsafe_code)]
-mod exit {
-    use super::{BACKGROUND, BACKGROUND_TIMEOUT, Instant};
-
-    // SAFETY: this is the signature that the C standard gives it, and any such function may be passed.
-    unsafe extern "C" {
-        safe fn atexit(handler: extern "C" fn()) -> std::ffi::c_int;
-    }
-
-    pub(crate) fn call_at_exit() {
-        atexit(wait_for_background);
-    }
-
-    extern "C" fn wait_for_background() {
-        // A panic here would abort a process that was about to exit well.
-        let _ = std::panic::catch_unwind(|| {
-            let background = BACKGROUND.get().and_then(Option::as_ref);
-            let Some(background) = background.filter(|own| own.process == std::process::id())
-            else {
-                return;
-            };
-            let deadline = Instant::now() + BACKGROUND_TIMEOUT;
-            let (reached, done) = crossbeam_channel::bounded::<()>(0);
-            let _ = background
-                .waits
-                .send_deadline(Box::new(move || drop(reached)), deadline);
-            let _ = done.recv_deadline(deadline);
-        });
-    }
+/// Waits for the waits that have been left to the background, or until `deadline`.
+pub(super) fn wait_for_background(deadline: Instant) {
+    let background = BACKGROUND.get().and_then(Option::as_ref);
+    let Some(background) = background.filter(|own| own.process == std::process::id()) else {
+        return;
+    };
+    let (reached, done) = crossbeam_channel::bounded::<()>(0);
+    let _ = background
+        .waits
+        .send_deadline(Box::new(move || drop(reached)), deadline);
+    let _ = done.recv_deadline(deadline);
 }

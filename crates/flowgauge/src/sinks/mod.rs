@@ -7,6 +7,7 @@ pub(crate) mod apply;
 mod bus;
 #[cfg(feature = "collector")]
 pub(crate) mod collector;
+pub(crate) mod exit;
 mod flush;
 mod log;
 #[cfg(feature = "record")]

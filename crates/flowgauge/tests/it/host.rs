@@ -7,10 +7,12 @@ use std::io::Write;
 use std::sync::Arc;
 use std::time::Duration;
 
-use flowgauge::{Event, Run};
+use flowgauge::{Event, Run, Size};
+use flowgauge_store::Store;
+use serde_json::{Value, json};
 
 use crate::collector::eventually;
-use crate::serve::{builder, get, in_own_process, log_of};
+use crate::serve::{builder, get, in_own_process, log_of, output_of_own_process};
 
 /// Gives `signal` its default action, which for the signals here ends the process.
 fn reset(signal: libc::c_int) {
@@ -87,5 +89,87 @@ fn past_the_limit_on_file_size_the_recorder_warns_and_the_host_goes_on() {
         let run = Run::builder("etl").serve(false).store(folder.path());
         let run = run.interval(Duration::from_millis(10)).start().unwrap();
         eventually(|| run.status_json()?.find("may not be stored in full"));
+    });
+}
+
+/// Starts a stored run whose one worker has put out `records`, and stays live.
+fn run_with(records: u64, builder: flowgauge::RunBuilder) -> Run {
+    let run = builder
+        .record(true)
+        .interval(Duration::from_secs(60))
+        .start()
+        .unwrap();
+    let mut worker = run.operator("read").worker();
+    (0..records).for_each(|_| worker.output(0, Size::RECORD));
+    std::mem::forget(worker);
+    run
+}
+
+/// The last status of each run in the store in `folder`.
+fn stored(folder: &std::path::Path) -> Vec<Value> {
+    let last_status = |file: std::io::Result<fs::DirEntry>| {
+        let path = file.unwrap().path();
+        let id = path.file_stem().unwrap().to_str().unwrap();
+        json!(
+            Store::new(folder)
+                .open(id)
+                .unwrap()
+                .at(Duration::MAX)
+                .unwrap()
+                .status()
+        )
+    };
+    fs::read_dir(folder.join("runs"))
+        .unwrap()
+        .map(last_status)
+        .collect()
+}
+
+/// The stored status of a run during which the process exits with `status`.
+#[cfg(target_env = "gnu")]
+fn after_exit(status: i32) -> Value {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().to_owned();
+    let output = output_of_own_process(&[("FLOWGAUGE_STORE", path.to_str().unwrap())], || {
+        // `exit` drops nothing, so the child removes the folder that it has made and does not use.
+        fs::remove_dir(&path).unwrap();
+        let _run = run_with(600, builder().serve(false));
+        std::process::exit(status);
+    });
+    assert_eq!(output.unwrap().status.code(), Some(status));
+    stored(&path).remove(0)
+}
+
+#[cfg(target_env = "gnu")]
+#[test]
+fn exit_stores_exact_totals() {
+    let status = after_exit(0);
+    assert_eq!(status["operators"][0]["recordsOut"], 600);
+    assert_eq!(status["run"]["state"], "completed");
+}
+
+#[cfg(target_env = "gnu")]
+#[test]
+fn exit_with_an_error_status_fails_the_run() {
+    let status = after_exit(3);
+    assert_eq!(status["run"]["state"], "failed");
+    assert_eq!(status["run"]["error"], "the process exited with status 3");
+}
+
+#[test]
+fn a_drop_inside_a_runtime_waits_for_no_consumer() {
+    in_own_process(&[], || {
+        // The bus is frozen until the drop has returned. A drop that waited would outlast its timeout.
+        let (thaw, frozen) = crossbeam_channel::bounded::<()>(0);
+        let (tell, thawed_in_time) = crossbeam_channel::unbounded();
+        let bus = move |_: &Event| {
+            let outcome = frozen.recv_timeout(Duration::from_secs(30));
+            Ok(tell.send(outcome.is_err_and(|error| error.is_disconnected()))?)
+        };
+        let run = builder().serve(false).bus(Arc::new(bus)).start().unwrap();
+        let runtime = tokio::runtime::Builder::new_current_thread().build();
+        runtime.unwrap().block_on(async { drop(run) });
+        drop(thaw);
+        assert_eq!(thawed_in_time.recv(), Ok(true));
     });
 }

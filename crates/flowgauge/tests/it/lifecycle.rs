@@ -187,6 +187,17 @@ fn a_run_says_why_it_failed() {
 }
 
 #[test]
+fn a_result_ends_the_run_and_comes_back() {
+    let run = start();
+    assert_eq!(run.finish_with(Err::<(), _>("no input")), Err("no input"));
+    check!(run.sample()["run"], { "state": "failed", "error": "no input" });
+
+    let run = start();
+    assert_eq!(run.finish_with(Ok::<_, &str>(7)), Ok(7));
+    check!(run.sample()["run"], { "state": "completed", "error": null });
+}
+
+#[test]
 fn a_wrong_setting_is_an_error_that_names_it() {
     let error = |builder| ManualRun::start(builder).unwrap_err().to_string();
     assert_eq!(

@@ -18,7 +18,7 @@ pub(crate) use self::gauge::GaugeCell;
 use self::keys::LinkKey;
 pub(crate) use self::keys::{ChannelKey, CompactKey};
 pub(crate) use self::operator::{OperatorCore, POLL_THREADS, WorkerRow};
-pub(crate) use self::run::{End, RunCore};
+pub(crate) use self::run::RunCore;
 use self::warnings::Warnings;
 use crate::switch::lock;
 use crate::types::{clip, limits};

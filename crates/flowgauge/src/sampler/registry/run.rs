@@ -14,7 +14,7 @@ use super::warnings::Warnings;
 use super::{Registration, Registry};
 use crate::sampler::{Command, Log};
 use crate::switch::lock;
-use crate::types::{Endpoint, ServeError, limits};
+use crate::types::{Endpoint, ServeError, clip, limits};
 
 /// How and when a run ended.
 pub(crate) struct End {
@@ -117,6 +117,12 @@ impl RunCore {
             // The sampler's thread never ends, so this cannot fail.
             let _ = sampler.send(command);
         }
+    }
+
+    /// Says that the run has ended now. Returns false if it had ended before.
+    pub(crate) fn set_end(&self, state: State, cause: &str) -> bool {
+        let (error, at) = (clip(cause), self.clock.now());
+        self.end.set(End { state, error, at }).is_ok()
     }
 
     /// Keeps the first failure, as the cause of a run that ends without being told how.
