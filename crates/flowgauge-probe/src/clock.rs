@@ -1,11 +1,16 @@
 //! Time, from the processor's counter where that is steady and from the system otherwise.
 
 use std::sync::{Arc, LazyLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
+
+use crate::fallback::Fallback;
+
+static FALLBACK: Fallback = Fallback::new();
 
 /// Nanoseconds since a moment that all real clocks of the process share.
 ///
-/// Readings can step back, between cores or after a suspend. Whoever subtracts them must saturate.
+/// Readings can step back a little between cores. Whoever subtracts them must saturate. If the
+/// processor's counter restarts, as it may after a suspend, time goes on by the system's clock.
 #[derive(Clone, Debug)]
 pub struct Clock {
     /// Nanoseconds per tick of the processor's counter, times 2^64, or 0 if `source` must be asked.
@@ -22,10 +27,10 @@ impl Clock {
     pub fn real() -> Self {
         static REAL: LazyLock<Clock> = LazyLock::new(|| {
             let source = quanta::Clock::new();
-            Clock {
-                scale: scale_of(&source).unwrap_or(0),
-                source,
-            }
+            let scale = scale_of(&source).unwrap_or(0);
+            let clock = Clock { scale, source };
+            clock.check_counter(true);
+            clock
         });
         REAL.clone()
     }
@@ -42,15 +47,46 @@ impl Clock {
         if self.scale != 0
             && let Some(ticks) = counter()
         {
-            return ((u128::from(ticks) * u128::from(self.scale)) >> 64) as u64;
+            let nanos = self.scaled(ticks);
+            if FALLBACK.trusts(nanos) {
+                return nanos;
+            }
         }
         self.ask_source()
     }
 
+    /// Notes where the processor's counter stands, so that a restart is noticed. One thread calls this
+    /// about once a second. Unless the counter `is_fit`, the system's clock takes over for good.
+    pub fn check_counter(&self, is_fit: bool) {
+        if self.scale != 0 {
+            FALLBACK.check(|| self.counter_nanos(), system_nanos());
+            if !is_fit {
+                FALLBACK.take_over();
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn scaled(&self, ticks: u64) -> u64 {
+        ((u128::from(ticks) * u128::from(self.scale)) >> 64) as u64
+    }
+
+    fn counter_nanos(&self) -> u64 {
+        self.scaled(counter().unwrap_or(0))
+    }
+
     #[cfg_attr(target_arch = "x86_64", cold)]
     fn ask_source(&self) -> u64 {
+        if self.scale != 0 {
+            return FALLBACK.now(|| self.counter_nanos(), system_nanos);
+        }
         self.source.delta_as_nanos(0, self.source.raw())
     }
+}
+
+fn system_nanos() -> u64 {
+    static FIRST: LazyLock<Instant> = LazyLock::new(Instant::now);
+    FIRST.elapsed().as_nanos() as u64
 }
 
 /// The scale of `source`, if it reads the same counter as [`counter`] and that runs above 1 GHz.
@@ -95,7 +131,8 @@ mod tests {
     #[test]
     fn the_direct_reading_is_on_the_calibrated_scale() {
         let clock = Clock::real();
-        let (before, now, after) = (clock.ask_source(), clock.now(), clock.ask_source());
+        let calibrated = || clock.source.delta_as_nanos(0, clock.source.raw());
+        let (before, now, after) = (calibrated(), clock.now(), calibrated());
         // The scale is cut to 48 bits, and a move to another core can step the counter back.
         let slack = 1_000_000;
         assert!(

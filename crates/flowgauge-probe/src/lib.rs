@@ -16,6 +16,7 @@ mod clock;
 mod counter;
 mod counts;
 mod cpu;
+mod fallback;
 pub mod fast_path;
 mod histogram;
 mod lane;

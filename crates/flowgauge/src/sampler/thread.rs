@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, Sender};
 use flowgauge_proto::State;
 
-use super::kernel::{budget, suspension::SuspensionDetector};
+use super::kernel::{budget, clocksource, suspension::SuspensionDetector};
 use super::looks::Looks;
 use super::observer::Observer;
 use super::sink::Sink;
@@ -49,6 +49,7 @@ pub(crate) fn admit() -> Result<Option<(Sender<Command>, Permit)>, Error> {
     }
     let mut sampler = lock(&SAMPLER);
     if sampler.is_none() {
+        clocksource::check();
         let (sender, commands) = crossbeam_channel::unbounded();
         flowgauge_probe::spawn("flowgauge", move || Sampler::default().serve(&commands))
             .map_err(Error::Thread)?;
@@ -143,6 +144,7 @@ impl Sampler {
                 Some(sleep) => commands.recv_timeout(sleep).ok(),
                 None => commands.recv().ok(),
             };
+            clocksource::check();
             if let Some(gap) = suspensions.check(sleep.unwrap_or(Duration::MAX)) {
                 for run in self.runs.values_mut() {
                     run.observer.suspended(gap.clone());
