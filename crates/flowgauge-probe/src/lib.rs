@@ -18,6 +18,7 @@ mod counts;
 mod cpu;
 mod fallback;
 pub mod fast_path;
+mod fork;
 mod histogram;
 mod lane;
 #[cfg(all(test, flowgauge_loom))]
@@ -41,6 +42,7 @@ pub use clock::{Clock, ManualClock};
 pub use counter::{Counter, LocalCounter, WeakCounter};
 pub use counts::Counts;
 pub use cpu::{CpuMeter, process_cpu_nanos, thread_affinity};
+pub use fork::{CloseOnFork, PerProcess, Process};
 pub use histogram::{BUCKETS, Histogram};
 pub use lane::LaneCell;
 pub use ports::{Direction, MAX_PORTS, PortCell};

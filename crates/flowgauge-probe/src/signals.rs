@@ -3,9 +3,16 @@
 use std::io;
 use std::thread::{Builder, JoinHandle};
 
+use crate::fork::StartingThread;
+
 /// Starts a thread that takes no asynchronous signal, and whose writes fail rather than raise
 /// `SIGPIPE` or `SIGXFSZ`. Every thread of flowgauge's libraries starts here, or from such a thread.
 pub fn spawn(name: &str, body: impl FnOnce() + Send + 'static) -> io::Result<JoinHandle<()>> {
+    let starting = StartingThread::new();
+    let body = move || {
+        drop(starting);
+        body();
+    };
     // A thread inherits its mask, so there is no moment at which the new thread could take a signal.
     without_signals(|| Builder::new().name(name.to_owned()).spawn(body))
 }

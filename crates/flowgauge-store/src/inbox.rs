@@ -17,6 +17,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::error::{Context, Error, Result};
+use crate::lock_file::LockFile;
 use crate::{Store, Summary, disk};
 
 /// The id under which a note asks for the whole folder to be compared with the index.
@@ -36,19 +37,23 @@ pub(crate) fn path(store: &Store, id: &str, extension: &str) -> PathBuf {
 pub(crate) struct WriteLock {
     store: Store,
     id: String,
-    lock: File,
+    _lock: LockFile,
 }
 
 impl WriteLock {
     pub(crate) fn new(store: &Store, id: &str) -> Result<Self> {
         let path = path(store, id, "lock");
-        let lock = disk::lock_file(&path)?;
+        let lock = LockFile::open(&path)?;
         // A reader holds the lock for a moment, to see whether anyone else does.
         for _ in 0..200 {
             match lock.try_lock() {
                 Ok(()) => {
                     let (store, id) = (store.clone(), id.to_owned());
-                    return Ok(Self { store, id, lock });
+                    return Ok(Self {
+                        store,
+                        id,
+                        _lock: lock,
+                    });
                 }
                 Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(5)),
                 Err(TryLockError::Error(cause)) => return Err(cause).context("lock", &path),
@@ -70,13 +75,6 @@ impl WriteLock {
         }
         disk::remove(&path(&self.store, &self.id, "live"))?;
         disk::remove(&path(&self.store, &self.id, "lock"))
-    }
-}
-
-impl Drop for WriteLock {
-    fn drop(&mut self) {
-        // Closing is not enough while a child process that was just forked shares the descriptor.
-        let _ = self.lock.unlock();
     }
 }
 

@@ -19,6 +19,7 @@ mod history;
 mod inbox;
 mod limit;
 mod list;
+mod lock_file;
 mod manage;
 mod phases;
 mod record;

@@ -11,6 +11,7 @@ use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 use crate::error::{Context, Error, Result};
+use crate::lock_file::LockFile;
 use crate::{Store, disk, file, inbox, list, store};
 
 /// The size limit of a store that was given no other: 1 GB.
@@ -79,7 +80,7 @@ impl Store {
 pub(crate) struct Ledger<'a> {
     store: &'a Store,
     path: PathBuf,
-    file: File,
+    file: LockFile,
 }
 
 impl<'a> Ledger<'a> {
@@ -105,14 +106,14 @@ impl<'a> Ledger<'a> {
 
     fn open(store: &'a Store) -> Result<Self> {
         let path = store.folder().join("room");
-        let file = disk::lock_file(&path)?;
+        let file = LockFile::open(&path)?;
         Ok(Self { store, path, file })
     }
 
     /// Accounts for new bytes, and drops runs if the store is full.
     pub(crate) fn charge(self, bytes: u64) -> Result<()> {
         let mut text = String::new();
-        let read = (&self.file).take(100).read_to_string(&mut text);
+        let read = (&*self.file).take(100).read_to_string(&mut text);
         let room: Option<u64> = read.ok().and_then(|_| text.trim().parse().ok());
         match room.and_then(|room| room.checked_sub(footprint(bytes))) {
             Some(room) => self.write(room),
@@ -122,7 +123,7 @@ impl<'a> Ledger<'a> {
 
     fn write(&self, room: u64) -> Result<()> {
         // The width is fixed, so that one write replaces all of the old number.
-        let mut file = &self.file;
+        let mut file = &*self.file;
         file.rewind()
             .and_then(|()| file.write_all(format!("{room:020}\n").as_bytes()))
             .context("write", &self.path)

@@ -122,7 +122,7 @@ impl RunOwner {
     }
 
     fn end_within(&self, timeout: Duration, state: State, cause: &str) {
-        if !self.core.set_end(state, cause) {
+        if !self.core.process.is_current() || !self.core.set_end(state, cause) {
             return;
         }
         let deadline = Instant::now() + timeout;
@@ -146,6 +146,13 @@ impl RunOwner {
 
 impl Drop for RunOwner {
     fn drop(&mut self) {
+        if !self.core.process.is_current() {
+            // The sinks are the parent's, and dropping them takes locks that its threads may have held.
+            if let Ok(sinks) = self.sinks.get_mut() {
+                std::mem::forget(std::mem::take(sinks));
+            }
+            return;
+        }
         // A wait on a runtime's thread would hold up all tasks of that thread.
         let timeout = if is_in_runtime() {
             Duration::ZERO

@@ -131,7 +131,7 @@ impl Run {
     }
 
     /// The newest status as JSON, as `/api/status` gives it: the report once the run has ended.
-    /// `None` before the first sample, and while off.
+    /// `None` before the first sample, in a child that was forked after the start, and while off.
     pub fn status_json(&self) -> Option<String> {
         on!({ Some(String::from_utf8_lossy(&self.snapshot()?.status_json()).into_owned()) } else { None })
     }
@@ -140,7 +140,8 @@ impl Run {
     #[cfg(feature = "enabled")]
     #[doc(hidden)]
     pub fn snapshot(&self) -> Option<Arc<flowgauge_status::Snapshot>> {
-        self.owner.core.latest.load_full()
+        let run = &self.owner.core;
+        run.process.is_current().then(|| run.latest.load_full())?
     }
 
     fn top_level(&self) -> Scope {

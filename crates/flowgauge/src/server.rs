@@ -9,11 +9,12 @@ impl Run {
     /// The server that shows this run, or why there is none. The run goes on either way.
     pub fn server(&self) -> Result<Server, ServeError> {
         on!({
-            let outcome = self.owner.core.server.get().cloned();
-            outcome.unwrap_or(Err(ServeError::Off)).map(Server)
-        } else {
-            Err(ServeError::Off)
-        })
+                   let run = &self.owner.core;
+        let outcome = run.server.get().filter(|_| run.process.is_current()).cloned();
+                   outcome.unwrap_or(Err(ServeError::Off)).map(Server)
+               } else {
+                   Err(ServeError::Off)
+               })
     }
 }
 

@@ -10,6 +10,7 @@ use std::{
 };
 
 use axum::{Router, extract::ConnectInfo, http::Request};
+use flowgauge_probe::CloseOnFork;
 use hyper::{
     server::conn::http1,
     service::{Service, service_fn},
@@ -56,7 +57,7 @@ impl Acceptor {
     }
 
     /// Never ends.
-    pub(super) async fn accept_all(self, listener: TcpListener) {
+    pub(super) async fn accept_all(self, listener: CloseOnFork<TcpListener>) {
         let places = Arc::new(Semaphore::new(
             self.limits.connections.min(Semaphore::MAX_PERMITS),
         ));
@@ -66,6 +67,7 @@ impl Acceptor {
                 sleep(ACCEPT_RETRY).await;
                 continue;
             };
+            let stream = CloseOnFork::new(stream);
             if let Ok(place) = Arc::clone(&places).try_acquire_owned() {
                 drop(stream.set_nodelay(true));
                 let stream = Counted {
@@ -131,7 +133,7 @@ async fn refuse(mut stream: Counted, limit: usize) -> io::Result<u64> {
 
 /// A socket that counts against the connection limit until it closes, also after an upgrade.
 struct Counted {
-    stream: TcpStream,
+    stream: CloseOnFork<TcpStream>,
     _place: OwnedSemaphorePermit,
 }
 
@@ -141,7 +143,7 @@ impl AsyncRead for Counted {
         context: &mut Context<'_>,
         buffer: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.stream).poll_read(context, buffer)
+        Pin::new(&mut *self.stream).poll_read(context, buffer)
     }
 }
 
@@ -151,7 +153,7 @@ impl AsyncWrite for Counted {
         context: &mut Context<'_>,
         buffer: &[u8],
     ) -> Poll<io::Result<usize>> {
-        Pin::new(&mut self.stream).poll_write(context, buffer)
+        Pin::new(&mut *self.stream).poll_write(context, buffer)
     }
 
     fn poll_write_vectored(
@@ -159,7 +161,7 @@ impl AsyncWrite for Counted {
         context: &mut Context<'_>,
         buffers: &[IoSlice<'_>],
     ) -> Poll<io::Result<usize>> {
-        Pin::new(&mut self.stream).poll_write_vectored(context, buffers)
+        Pin::new(&mut *self.stream).poll_write_vectored(context, buffers)
     }
 
     fn is_write_vectored(&self) -> bool {
@@ -167,10 +169,10 @@ impl AsyncWrite for Counted {
     }
 
     fn poll_flush(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.stream).poll_flush(context)
+        Pin::new(&mut *self.stream).poll_flush(context)
     }
 
     fn poll_shutdown(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.stream).poll_shutdown(context)
+        Pin::new(&mut *self.stream).poll_shutdown(context)
     }
 }

@@ -13,6 +13,7 @@ use std::{
     time::Duration,
 };
 
+use flowgauge_probe::CloseOnFork;
 use tokio::{net::TcpListener, runtime::Runtime, sync::oneshot};
 
 use self::connection::Acceptor;
@@ -103,7 +104,7 @@ impl Server {
 }
 
 /// Runs on the server's thread, since a runtime must not be dropped inside the host's.
-fn make_runtime(socket: std::net::TcpListener) -> io::Result<(Runtime, TcpListener)> {
+fn make_runtime(socket: std::net::TcpListener) -> io::Result<(Runtime, CloseOnFork<TcpListener>)> {
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_io()
         .enable_time()
@@ -111,7 +112,7 @@ fn make_runtime(socket: std::net::TcpListener) -> io::Result<(Runtime, TcpListen
         .thread_name("flowgauge-io")
         .build()?;
     let listener = runtime.block_on(async { TcpListener::from_std(socket) })?;
-    Ok((runtime, listener))
+    Ok((runtime, CloseOnFork::new(listener)))
 }
 
 impl Drop for Server {

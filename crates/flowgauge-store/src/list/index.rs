@@ -12,6 +12,7 @@ use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 use super::tables::{self, Tables};
 use super::{Warnings, index_lock_path};
 use crate::error::{Context, Error, Result};
+use crate::lock_file::LockFile;
 use crate::{Store, Summary, disk, inbox};
 
 const FILE_NAME: &str = "index.sqlite";
@@ -89,7 +90,7 @@ fn read_or_rebuild<T>(
         Ok(ask(&Tables(&connection))?)
     };
     let path = index_lock_path(store);
-    let lock = disk::lock_file(&path)?;
+    let lock = LockFile::open(&path)?;
     lock.lock_shared().context("lock", &path)?;
     match attempt(warnings) {
         Err(Failure::Missing | Failure::Damaged(_)) => {}
@@ -204,7 +205,7 @@ impl Store {
     /// Makes the index hold exactly these rows.
     pub(crate) fn replace_index(&self, rows: impl Iterator<Item = Summary>) -> Result<()> {
         let path = index_lock_path(self);
-        let lock = disk::lock_file(&path)?;
+        let lock = LockFile::open(&path)?;
         lock.lock().context("lock", &path)?;
         create(self, rows).map_err(|failure| Error::Invalid(failure.explain(self)))
     }

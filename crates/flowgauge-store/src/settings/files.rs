@@ -9,6 +9,7 @@ use serde_json::{Map, Value};
 
 use super::WorkflowSettings;
 use crate::error::{Context, Error, Result};
+use crate::lock_file::LockFile;
 use crate::{Store, disk};
 
 const FILE_LIMIT: u64 = 4 << 20;
@@ -71,7 +72,7 @@ impl Store {
             return Ok(());
         }
         let lock_path = folder.join("lock");
-        let lock = disk::lock_file(&lock_path)?;
+        let lock = LockFile::open(&lock_path)?;
         lock.lock().context("lock", &lock_path)?;
         // Another process may have changed other keys since the first reading.
         let mut values = Stored::read(&path).values;

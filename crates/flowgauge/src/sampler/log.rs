@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use crossbeam_channel::Sender;
+use flowgauge_probe::PerProcess;
 use tracing::{Dispatch, subscriber::NoSubscriber};
 
 use crate::types::limits;
@@ -14,7 +15,7 @@ use crate::types::limits;
 type Entry = Box<dyn FnOnce() + Send>;
 
 /// `None` if the system would not start the thread.
-static QUEUE: OnceLock<Option<Sender<Entry>>> = OnceLock::new();
+static QUEUE: PerProcess<OnceLock<Option<Sender<Entry>>>> = PerProcess::new(OnceLock::new);
 /// Set while the subscriber has outlasted a flush, so that no later run waits for it.
 static STUCK: AtomicBool = AtomicBool::new(false);
 

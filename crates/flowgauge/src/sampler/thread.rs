@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender};
+use flowgauge_probe::PerProcess;
 use flowgauge_proto::State;
 
 use super::kernel::{budget, clocksource, suspension::SuspensionDetector};
@@ -29,8 +30,8 @@ pub(crate) enum Command {
     EndAll(State, String, Sender<Arc<dyn Sink>>),
 }
 
-static SAMPLER: Mutex<Option<Sender<Command>>> = Mutex::new(None);
-static LIVE_RUNS: AtomicUsize = AtomicUsize::new(0);
+static SAMPLER: PerProcess<Mutex<Option<Sender<Command>>>> = PerProcess::new(Mutex::default);
+static LIVE_RUNS: PerProcess<AtomicUsize> = PerProcess::new(AtomicUsize::default);
 
 /// Counts one run towards the limit on live runs, until it is dropped.
 pub(crate) struct Permit(());

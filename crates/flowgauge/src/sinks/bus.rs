@@ -10,6 +10,7 @@ use std::time::Instant;
 
 use arc_swap::ArcSwapOption;
 use crossbeam_channel::{Receiver, Sender};
+use flowgauge_probe::PerProcess;
 use flowgauge_status::{Feed, Snapshot};
 
 use crate::sampler::{Log, RunCore, Sink, Tick};
@@ -20,7 +21,7 @@ use crate::{Bus, Event};
 const PANICS_IN_A_ROW: u32 = 3;
 
 /// This lock is never taken while a bus is called.
-static THREADS: Mutex<Vec<Arc<BusThread>>> = Mutex::new(Vec::new());
+static THREADS: PerProcess<Mutex<Vec<Arc<BusThread>>>> = PerProcess::new(Mutex::default);
 
 struct BusThread {
     /// The bus's address. The thread keeps the bus alive, so no other has it.

@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender};
+use flowgauge_probe::PerProcess;
 
 use crate::sampler::{Sink, log};
 use crate::types::limits;
@@ -23,14 +24,8 @@ pub(crate) struct FinalFlush {
 
 type Wait = Box<dyn FnOnce() + Send>;
 
-struct Background {
-    waits: Sender<Wait>,
-    /// A forked child inherits the exit handler, and not the thread.
-    process: u32,
-}
-
-/// `None` if the thread could not start.
-static BACKGROUND: OnceLock<Option<Background>> = OnceLock::new();
+/// The queue of the thread that waits. `None` if the thread could not start.
+static BACKGROUND: PerProcess<OnceLock<Option<Sender<Wait>>>> = PerProcess::new(OnceLock::new);
 
 impl FinalFlush {
     pub(crate) fn wait(self, deadline: Instant) {
@@ -51,40 +46,29 @@ impl FinalFlush {
 
     pub(crate) fn wait_in_background(self) {
         if !self.sinks.is_empty()
-            && let Some(background) = BACKGROUND.get_or_init(Background::start)
+            && let Some(background) = BACKGROUND.get_or_init(start_background)
         {
             let deadline = Instant::now() + BACKGROUND_TIMEOUT;
             // With a full queue the counts still go out, unless the process exits first.
-            let _ = background
-                .waits
-                .try_send(Box::new(move || self.wait(deadline)));
+            let _ = background.try_send(Box::new(move || self.wait(deadline)));
         }
     }
 }
 
-impl Background {
-    fn start() -> Option<Self> {
-        let (waits, queue) = crossbeam_channel::bounded::<Wait>(limits::LIVE_RUNS);
-        flowgauge_probe::spawn("flowgauge-end", move || {
-            queue.iter().for_each(|wait| wait())
-        })
-        .ok()?;
-        Some(Self {
-            waits,
-            process: std::process::id(),
-        })
-    }
+fn start_background() -> Option<Sender<Wait>> {
+    let (waits, queue) = crossbeam_channel::bounded::<Wait>(limits::LIVE_RUNS);
+    flowgauge_probe::spawn("flowgauge-end", move || {
+        queue.iter().for_each(|wait| wait())
+    })
+    .ok()?;
+    Some(waits)
 }
 
 /// Waits for the waits that have been left to the background, or until `deadline`.
 pub(super) fn wait_for_background(deadline: Instant) {
-    let background = BACKGROUND.get().and_then(Option::as_ref);
-    let Some(background) = background.filter(|own| own.process == std::process::id()) else {
-        return;
-    };
-    let (reached, done) = crossbeam_channel::bounded::<()>(0);
-    let _ = background
-        .waits
-        .send_deadline(Box::new(move || drop(reached)), deadline);
-    let _ = done.recv_deadline(deadline);
+    if let Some(Some(background)) = BACKGROUND.get() {
+        let (reached, done) = crossbeam_channel::bounded::<()>(0);
+        let _ = background.send_deadline(Box::new(move || drop(reached)), deadline);
+        let _ = done.recv_deadline(deadline);
+    }
 }

@@ -1,14 +1,15 @@
 //! The process's one recorder, and the sink that feeds it.
 
-use std::sync::{Arc, LazyLock, Once};
+use std::sync::{Arc, Once, OnceLock};
 use std::time::Instant;
 
+use flowgauge_probe::PerProcess;
 use flowgauge_store::{Plan, Recorder, Recording, SMALLEST_LIMIT, Store};
 
 use crate::sampler::{RunCore, Sink, Tick};
 use crate::types::{Config, Error};
 
-static RECORDER: LazyLock<std::io::Result<Recorder>> = LazyLock::new(Recorder::start);
+static RECORDER: PerProcess<OnceLock<std::io::Result<Recorder>>> = PerProcess::new(OnceLock::new);
 
 /// Begins to record the run, without touching the disk. If the run `is_served`, so is its store.
 #[cfg_attr(not(feature = "serve"), allow(unused_variables))]
@@ -32,7 +33,7 @@ pub(super) fn open(
         Err(flowgauge_store::Error::Off) => return Ok(None),
         Err(cause) => return Ok(warn_not_stored(run, &cause)),
     };
-    let recorder = match &*RECORDER {
+    let recorder = match RECORDER.get_or_init(Recorder::start) {
         Ok(recorder) => recorder,
         Err(cause) => return Ok(warn_not_stored(run, cause)),
     };

@@ -1,9 +1,11 @@
 //! The process's one server, and the sink that feeds it.
 
 use std::net::SocketAddr;
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
+use flowgauge_probe::PerProcess;
 use flowgauge_server::{self as server, Access, App, DEFAULT_ADDRESS, Hub};
 
 use crate::sampler::{RunCore, Sink, Tick};
@@ -12,27 +14,24 @@ use crate::types::config::ServeOptions;
 use crate::types::{Config, Endpoint, Error, ServeError};
 
 /// What the listener and all mounted routers show.
-pub(crate) static APP: LazyLock<App> = LazyLock::new(|| App::new(Hub::new()));
+pub(crate) static APP: PerProcess<App> = PerProcess::new(|| App::new(Hub::new()));
 
 /// Only threads that start a run or mount a router lock it.
-static SERVING: Mutex<Serving> = Mutex::new(Serving {
-    listener: None,
-    token: None,
-    mounted: false,
-    last_warning: None,
-});
+static SERVING: PerProcess<Mutex<Serving>> = PerProcess::new(Mutex::default);
+/// A forked child inherits this, so that it opens no port where its parent wanted none.
+static IS_MOUNTED: AtomicBool = AtomicBool::new(false);
 
 /// A `ServeError` leaves the run going without a server. A wrong setting is an `Error` instead, and
 /// stops its start.
 type Outcome = Result<Endpoint, ServeError>;
 
+#[derive(Default)]
 struct Serving {
     /// With the settings from which it was started.
     listener: Option<(server::Server, ServeOptions)>,
     /// The token that a run has asked for. If only a later run starts the listener, the token still
     /// applies, because that listener shows the earlier run too.
     token: Option<String>,
-    mounted: bool,
     /// An engine that starts a run per query must not log the same trouble for each.
     last_warning: Option<String>,
 }
@@ -71,7 +70,7 @@ pub(crate) fn mount(options: ServeOptions) -> Result<axum::Router, Error> {
     if collects {
         APP.collect().map_err(Error::Thread)?;
     }
-    lock(&SERVING).mounted = true;
+    IS_MOUNTED.store(true, Ordering::Relaxed);
     Ok(if is_wanted {
         APP.router(access)
     } else {
@@ -151,7 +150,7 @@ impl Serving {
             }
             return Ok(Ok(server));
         }
-        if is_off.unwrap_or(self.mounted) {
+        if is_off.unwrap_or(IS_MOUNTED.load(Ordering::Relaxed)) {
             return Ok(Err(ServeError::Off));
         }
         let address = options.listen.as_deref().unwrap_or(DEFAULT_ADDRESS);

@@ -3,7 +3,8 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::Write;
+use std::io::{Read, Write};
+use std::os::unix::net::UnixStream;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -171,5 +172,75 @@ fn a_drop_inside_a_runtime_waits_for_no_consumer() {
         runtime.unwrap().block_on(async { drop(run) });
         drop(thaw);
         assert_eq!(thawed_in_time.recv(), Ok(true));
+    });
+}
+
+/// Does `work` in a forked child, which then exits. Returns the child's process id.
+fn fork(work: impl FnOnce()) -> libc::pid_t {
+    // SAFETY: the test has the process to itself, and the child never returns to the test harness.
+    let child = unsafe { libc::fork() };
+    if child == 0 {
+        // SAFETY: it only sets a timer, whose signal ends a child that hangs.
+        unsafe { libc::alarm(50) };
+        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
+        std::process::exit(outcome.is_err().into());
+    }
+    child
+}
+
+fn assert_succeeds(child: libc::pid_t) {
+    let mut status = -1;
+    // SAFETY: `status` is valid for the write.
+    unsafe { libc::waitpid(child, &mut status, 0) };
+    assert_eq!(status, 0);
+}
+
+#[test]
+fn a_forked_child_has_its_own_runs_and_leaves_its_parents_alone() {
+    in_own_process(&[], || {
+        let folder = tempfile::tempdir().unwrap();
+        let builder = || builder().store(folder.path()).listen(0);
+        let parents = run_with(5, builder());
+        assert_succeeds(fork(|| {
+            // Its timeout is longer than the child may live.
+            parents.fail("in the child");
+            assert!(parents.status_json().is_none() && parents.server().is_err());
+            let own = run_with(600, builder());
+            own.finish();
+            let status = get(own.server().unwrap().address(), "/api/status", "");
+            assert!(status.contains(own.id()), "{status}");
+        }));
+        parents.finish();
+        let summary = |status: &Value| {
+            format!(
+                "{} {}",
+                status["operators"][0]["recordsOut"], status["run"]["state"]
+            )
+        };
+        let runs = BTreeSet::from_iter(stored(folder.path()).iter().map(summary));
+        assert_eq!(
+            Vec::from_iter(runs),
+            [r#"5 "completed""#, r#"600 "completed""#]
+        );
+    });
+}
+
+#[test]
+fn a_forked_child_does_not_keep_its_parents_port() {
+    in_own_process(&[], || {
+        let run = builder().listen(0).start().unwrap();
+        let server = run.server().unwrap();
+        let address = server.address();
+        let (mut to_child, mut to_parent) = UnixStream::pair().unwrap();
+        let child = fork(move || {
+            to_parent.write_all(b".").unwrap();
+            to_parent.read_exact(&mut [0]).unwrap();
+        });
+        to_child.read_exact(&mut [0]).unwrap();
+        server.stop();
+        let listener = std::net::TcpListener::bind(address);
+        to_child.write_all(b".").unwrap();
+        assert_succeeds(child);
+        listener.unwrap();
     });
 }

@@ -3,10 +3,10 @@
 //! Samples come first, since they give the exact part. Looks between samples get what is left. So with
 //! more threads, more runs or a slower kernel, each thread is asked less often and the cost stays the same.
 
-use std::sync::{LazyLock, Mutex};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use flowgauge_probe::CpuMeter;
+use flowgauge_probe::{CpuMeter, PerProcess};
 
 use crate::switch::lock;
 
@@ -17,7 +17,8 @@ const IN_ALL: f64 = 0.0038;
 const BURST: f64 = 0.004;
 
 /// Only the sampler's thread uses it, so the lock is never contended.
-static BUDGET: LazyLock<Mutex<Budget>> = LazyLock::new(|| Mutex::new(Budget::new(Instant::now())));
+static BUDGET: PerProcess<Mutex<Budget>> =
+    PerProcess::new(|| Mutex::new(Budget::new(Instant::now())));
 
 /// Two token buckets, in seconds of processor time. A debt is paid off before more is spent.
 struct Budget {

@@ -3,19 +3,21 @@
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
+use flowgauge_probe::PerProcess;
+
 use crate::switch::lock;
 
 /// Only the sampler's thread asks, so the lock is never contended.
 pub(crate) struct Cached<T> {
     fresh_for: Duration,
-    known: Mutex<Option<(Instant, T)>>,
+    known: PerProcess<Mutex<Option<(Instant, T)>>>,
 }
 
 impl<T: Clone> Cached<T> {
     pub(crate) const fn new(fresh_for: Duration) -> Self {
         Self {
             fresh_for,
-            known: Mutex::new(None),
+            known: PerProcess::new(Mutex::default),
         }
     }
 

@@ -3,7 +3,7 @@
 pub(super) mod budget;
 mod cached;
 pub(super) mod cgroup;
-pub(crate) mod clocksource;
+pub(super) mod clocksource;
 pub(super) mod cores;
 pub(super) mod idle;
 pub(super) mod suspension;

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use arc_swap::ArcSwapOption;
 use crossbeam_channel::{Receiver, Sender};
-use flowgauge_probe::{ChannelCell, Clock, LaneCell, Slab, WorkerCell};
+use flowgauge_probe::{ChannelCell, Clock, LaneCell, PerProcess, Process, Slab, WorkerCell};
 use flowgauge_proto::{RunInfo, State};
 use flowgauge_status::Snapshot;
 
@@ -27,6 +27,8 @@ pub(crate) struct RunCore {
     pub(crate) info: RunInfo,
     /// Tells this run from the others of the process. It is never 0.
     pub(crate) tag: u32,
+    /// In a forked child, nothing observes the run.
+    pub(crate) process: Process,
     pub(crate) clock: Clock,
     pub(crate) began_at: u64,
     pub(crate) workers: Arc<Slab<WorkerCell>>,
@@ -65,6 +67,7 @@ impl RunCore {
         let run = Self {
             info,
             tag: RUNS.fetch_add(1, Ordering::Relaxed) % u32::MAX + 1,
+            process: Process::current(),
             began_at: clock.now(),
             clock,
             workers: Arc::default(),
@@ -94,7 +97,7 @@ impl RunCore {
     /// Warns of a fault in how the process was set up. It applies to every run, so only the first run
     /// gets the warning. Without a subscriber it goes to stderr.
     pub(crate) fn warn_of_setup(&self, warning: String) {
-        static GIVEN: Mutex<Vec<String>> = Mutex::new(Vec::new());
+        static GIVEN: PerProcess<Mutex<Vec<String>>> = PerProcess::new(Mutex::default);
         let mut given = lock(&GIVEN);
         if given.len() < limits::WARNINGS && !given.contains(&warning) {
             given.push(warning.clone());
@@ -113,7 +116,9 @@ impl RunCore {
     }
 
     pub(crate) fn tell_sampler(&self, command: Command) {
-        if let Some(sampler) = &self.sampler {
+        if let Some(sampler) = &self.sampler
+            && self.process.is_current()
+        {
             // The sampler's thread never ends, so this cannot fail.
             let _ = sampler.send(command);
         }

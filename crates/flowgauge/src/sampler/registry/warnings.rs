@@ -3,6 +3,7 @@
 use std::sync::Mutex;
 
 use crossbeam_channel::Sender;
+use flowgauge_probe::Process;
 
 use super::Registration;
 use crate::switch::lock;
@@ -13,6 +14,7 @@ use crate::types::limits;
 pub(crate) struct Warnings {
     given: Mutex<Vec<String>>,
     announce: Sender<Registration>,
+    process: Process,
 }
 
 impl Warnings {
@@ -20,11 +22,16 @@ impl Warnings {
         Self {
             given: Mutex::default(),
             announce,
+            process: Process::current(),
         }
     }
 
     /// Passes `warning` to the sampler, unless it has been given or too many have.
     pub(crate) fn add(&self, warning: String) {
+        // In a forked child, the lock may be held by a thread that is not there.
+        if !self.process.is_current() {
+            return;
+        }
         let mut given = lock(&self.given);
         if given.len() < limits::WARNINGS && !given.contains(&warning) {
             given.push(warning.clone());

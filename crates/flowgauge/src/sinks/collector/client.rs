@@ -2,10 +2,11 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Condvar, LazyLock, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Condvar, Mutex, PoisonError, Weak};
 use std::time::Duration;
 
 use crossbeam_channel::Receiver;
+use flowgauge_probe::PerProcess;
 use flowgauge_proto::{Hello, IngestMessage, Sample, Topology};
 use flowgauge_status::State;
 
@@ -25,15 +26,15 @@ const BACKOFF_AFTER_REFUSAL: Duration = Duration::from_secs(10);
 /// Between samples that are further apart than this, the connection is checked.
 const POLL_EVERY: Duration = Duration::from_secs(1);
 
-static LIVE: AtomicUsize = AtomicUsize::new(0);
+static LIVE: PerProcess<AtomicUsize> = PerProcess::new(AtomicUsize::default);
 
 /// Containers on one machine have different host names, and the same boot id.
-static MACHINE: LazyLock<String> = LazyLock::new(|| {
+static MACHINE: PerProcess<String> = PerProcess::new(|| {
     let boot_id = std::fs::read_to_string("/proc/sys/kernel/random/boot_id");
     clip(boot_id.unwrap_or_default().trim())
 });
 
-static HOST: LazyLock<String> = LazyLock::new(|| {
+static HOST: PerProcess<String> = PerProcess::new(|| {
     let from_kernel = std::fs::read_to_string("/proc/sys/kernel/hostname").ok();
     let variable = |name| std::env::var(name).ok();
     let name = from_kernel.or_else(|| ["HOSTNAME", "COMPUTERNAME"].into_iter().find_map(variable));

@@ -9,11 +9,12 @@ mod connection;
 mod remote;
 mod stream;
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
 use std::time::{Instant, SystemTime};
 
 use crossbeam_channel::Receiver;
+use flowgauge_probe::PerProcess;
 use flowgauge_proto::Hello;
 
 use self::address::Address;
@@ -26,7 +27,7 @@ use crate::types::{Config, Error, clip, config};
 static STUCK: AtomicBool = AtomicBool::new(false);
 
 /// Tells this process from all others, and from itself after a restart.
-static INSTANCE: LazyLock<String> = LazyLock::new(|| {
+static INSTANCE: PerProcess<String> = PerProcess::new(|| {
     let random = config::new_id(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default());
     format!("{}-{}", std::process::id(), &random[..6])
 });

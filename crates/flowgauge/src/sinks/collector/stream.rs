@@ -5,8 +5,10 @@
 use std::io::{self, Read, Write};
 use std::net::TcpStream;
 
+use flowgauge_probe::CloseOnFork;
+
 pub(super) struct TokenStream {
-    pub(super) stream: TcpStream,
+    pub(super) stream: CloseOnFork<TcpStream>,
     /// What is sent in place of the first line that is written, until it has been.
     request_head: Option<Vec<u8>>,
 }
@@ -15,7 +17,7 @@ impl TokenStream {
     pub(super) fn new(stream: TcpStream, request_head: Vec<u8>) -> Self {
         let request_head = Some(request_head);
         Self {
-            stream,
+            stream: CloseOnFork::new(stream),
             request_head,
         }
     }
