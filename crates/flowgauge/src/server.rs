@@ -11,7 +11,7 @@ impl Run {
         on!({
                    let run = &self.owner.core;
         let outcome = run.server.get().filter(|_| run.process.is_current()).cloned();
-                   outcome.unwrap_or(Err(ServeError::Off)).map(Server)
+                   outcome.unwrap_or(Err(ServeError::Off)).map(|endpoint| Server { endpoint })
                } else {
                    Err(ServeError::Off)
                })
@@ -20,19 +20,21 @@ impl Run {
 
 /// Where the process's server can be reached. It serves until it is stopped or the process exits.
 #[derive(Clone)]
-pub struct Server(Endpoint);
+pub struct Server {
+    endpoint: Endpoint,
+}
 opaque_debug!(Server);
 
 impl Server {
     /// The address that it listens on, with the real port.
     pub fn address(&self) -> SocketAddr {
-        self.0.address
+        self.endpoint.address
     }
 
     /// The address to open in a browser on this machine. It contains the token, if there is one, so
     /// show it to the user and keep it out of logs.
     pub fn url(&self) -> &str {
-        &self.0.url
+        &self.endpoint.url
     }
 
     /// Sends websocket clients what they are owed and a close frame, and frees the port. It waits
@@ -42,6 +44,6 @@ impl Server {
     /// events of the runs that have ended.
     pub fn stop(self) {
         #[cfg(all(feature = "enabled", feature = "serve"))]
-        crate::sinks::serve::stop(self.0.address);
+        crate::sinks::serve::stop(self.endpoint.address);
     }
 }
