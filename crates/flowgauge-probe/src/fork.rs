@@ -12,6 +12,7 @@ use std::sync::atomic::{AtomicPtr, AtomicU32, AtomicU64, AtomicUsize, Ordering};
 /// Only a child writes it, while it has one thread, so relaxed loads are enough.
 static FORKS: AtomicU32 = AtomicU32::new(0);
 /// One bit for each of the first 65,536 descriptors: whether a child closes it.
+#[cfg(unix)]
 static TO_CLOSE: [AtomicU64; 1024] = [const { AtomicU64::new(0) }; _];
 static STARTING_THREADS: AtomicUsize = AtomicUsize::new(0);
 
