@@ -187,7 +187,8 @@ test("Apply starts a run with those workers, compared with the old one", async (
   const { operator, workers } = (await sent).postDataJSON();
   assert.equal(operator, "score");
   await sees(card(page, "score").locator(".count"), `×${workers}`);
-  await sees(page.locator("#panel"), /Against the baseline.*Read per second[^\n]*\+\d+%/s);
+  await sees(page.locator("#panel"), /Against the baseline.*Finished per second[^\n]*\+\d+%/s);
+  await sees(card(page, "score").locator(".chip"), new RegExp(`^×1 → ×${workers}, flow \\+\\d+%$`));
   assert.doesNotMatch(await page.locator("#panel").innerText(), /Duration/);
   assert.ok(page.log.requests.some((url) => url.includes(`baseline=${old.run.id}`)));
   assert.equal(page.log.sockets.length, 1);

@@ -6,17 +6,17 @@ use std::process::ExitCode;
 use flowgauge_report::compare::{Comparison, Regression, compare};
 use serde::Serialize;
 
-use crate::resolve::{RUN_HELP, resolve};
+use crate::resolve::{RUN_HELP, is_latest, resolve, resolve_beside};
 use crate::{options, output};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     #[arg(help = format!("The run to compare with. {RUN_HELP}"))]
     baseline: PathBuf,
-    /// The run to judge, named in the same ways
+    /// The run to judge, named in the same ways. `latest` is the latest run of the baseline's workflow
     #[arg(default_value = "latest")]
     run: PathBuf,
-    /// Exit 1 if the whole run's or a hot operator's time per record grew by more than this, such as 10%
+    /// Exit 1 if the run has not completed, cannot be compared, or if the whole run's or a hot operator's time per record grew by more than this, such as 10%
     #[arg(long, value_name = "PERCENT", value_parser = parse_percent, allow_hyphen_values = true)]
     fail_above: Option<f64>,
     /// How to write the comparison
@@ -45,10 +45,17 @@ pub(crate) struct Judged<'a> {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let baseline = resolve(&args.baseline, &args.store)?.report;
-    let current = resolve(&args.run, &args.store)?.report;
+    let store = &args.store;
+    let (baseline, current) = if is_latest(&args.baseline) {
+        let current = resolve(&args.run, store)?.report;
+        (resolve_beside(&args.baseline, &current, store)?, current)
+    } else {
+        let baseline = resolve(&args.baseline, store)?.report;
+        let current = resolve_beside(&args.run, &baseline, store)?;
+        (baseline, current)
+    };
     let comparison = compare(&baseline, &current);
-    let regressions = (args.fail_above).map_or(Vec::new(), |limit| comparison.regressions(limit));
+    let regressions = (args.fail_above).map_or(Vec::new(), |limit| comparison.gate(limit));
     match if args.json { Format::Json } else { args.format } {
         Format::Text => output::print(comparison.document().to_text())?,
         Format::Md => output::print(comparison.document().to_markdown())?,
@@ -59,7 +66,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     for regression in &regressions {
         let text = output::one_line(&regression.text);
-        output::note(format_args!("past the limit: {text}"));
+        output::note(format_args!("does not pass: {text}"));
     }
     Ok(match regressions.is_empty() {
         true => ExitCode::SUCCESS,

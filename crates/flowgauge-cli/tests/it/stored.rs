@@ -180,6 +180,42 @@ fn reports_come_in_every_format_and_for_any_moment() {
 }
 
 #[test]
+fn diff_gates_the_latest_run_of_the_baselines_workflow_and_passes_no_unfinished_one() {
+    let sandbox = two_runs();
+    let store = Store::new(sandbox.path("store"));
+    let record = |id: &str, name: &str, later: u64, state| {
+        let mut script = pipeline(id);
+        script.info.name = name.into();
+        script.info.started_unix_nanos += later * 1_000_000_000;
+        script.flow(0, 300.0);
+        Recorded::new(&store, script).finish_after(2.0, state);
+    };
+    record("other", "another workflow", 10, State::Completed);
+    let compared = json(sandbox.run(&["diff", "fast", "--json"]));
+    assert_eq!(compared["current"]["id"], "slow");
+    let compared = json(sandbox.run(&["diff", "latest", "fast", "--json"]));
+    assert_eq!(compared["baseline"]["id"], "slow");
+
+    let workflow = pipeline("any").info.name;
+    for (later, state) in [(20, State::Failed), (30, State::Killed)] {
+        record(state.as_str(), &workflow, later, state);
+        let ended = sandbox.run(&["diff", "fast", "latest", "--fail-above", "10%"]);
+        assert_eq!(ended.code, Some(1), "{ended:?}");
+        assert!(
+            ended.stderr.contains(&format!("its state is {state}")),
+            "{ended:?}"
+        );
+    }
+    sandbox.write(
+        "gone.json",
+        r#"{"run": {"name": "gone"}, "operators": [{"id": "a"}]}"#,
+    );
+    sandbox
+        .run(&["diff", "gone.json", "--fail-above", "10%"])
+        .assert_bad_input("latest of gone");
+}
+
+#[test]
 fn diff_gates_on_time_per_record() {
     let sandbox = two_runs();
     sandbox.write(

@@ -1,24 +1,60 @@
 //! Whether a run has become too slow: the gate of `flowgauge diff --fail-above`.
 
-use flowgauge_status::Name;
 use flowgauge_status::numbers::duration;
+use flowgauge_status::{Name, State};
 use serde::Serialize;
 
-use super::{Basis, Comparison, LEAST_SECONDS, Pair, ROUNDING};
+use super::{Basis, Comparison, LEAST_SECONDS, Pair, ROUNDING, text};
 
-/// Something whose time per record grew past a limit.
+/// Why a run fails the gate: a time per record that grew past a limit, or a run that cannot be judged.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Regression {
     /// The operator's id, or `None` for the whole run.
     pub operator: Option<Name>,
-    /// By how much it grew: 0.25 is a quarter. `None` if it grew from 0, or without end.
+    /// By how much it grew: 0.25 is a quarter. `None` if it grew from 0, without end, or by an
+    /// unknown amount.
     pub change: Option<f64>,
     /// The same in plain English.
     pub text: String,
 }
 
 impl Comparison {
+    /// Every reason why the run does not pass. Only a completed run that can be set against the
+    /// baseline may have none.
+    pub fn gate(&self, limit: f64) -> Vec<Regression> {
+        let whole_run = |what: &str| Regression {
+            operator: None,
+            change: None,
+            text: format!("the whole run: {what}"),
+        };
+        if let Some(obstacle) = self.obstacle() {
+            return vec![whole_run(&obstacle)];
+        }
+        let mut failures = self.regressions(limit);
+        if failures.is_empty() && self.run.trend.is_none() {
+            let why = text::why_no_trend(&self.run);
+            failures.push(whole_run(&format!("the runs cannot be compared: {why}")));
+        }
+        failures
+    }
+
+    /// What fails the run whatever its figures are.
+    fn obstacle(&self) -> Option<String> {
+        let (state, seconds) = (self.current.state, self.run.seconds);
+        if seconds.after == Some(0.0) {
+            Some("it has no sample".to_owned())
+        } else if state != State::Completed {
+            Some(format!("it has not completed: its state is {state}"))
+        } else if seconds.before == Some(0.0) {
+            Some("its baseline has no sample".to_owned())
+        } else if !self.shares_an_operator() {
+            Some("it has no operator in common with the baseline".to_owned())
+        } else {
+            None
+        }
+    }
+
     /// The whole run and each hot operator, where time per record grew by more than `limit` and by
     /// 1 ms in all. Where records are not counted, time takes its place.
     pub fn regressions(&self, limit: f64) -> Vec<Regression> {

@@ -49,9 +49,9 @@ pub struct RunName {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Basis {
-    /// The runs are of one size, or of an unknown one.
+    /// Both runs have completed, and are of one size or of an unknown one.
     Time,
-    /// The runs read different numbers of records.
+    /// The runs finished different numbers of records, or one has not completed.
     TimePerRecord,
 }
 
@@ -146,14 +146,23 @@ pub struct RunChange {
     pub change: Option<f64>,
     /// The time from start to end.
     pub seconds: Delta,
-    /// The records that the sources made: the run's size.
+    /// The records that the sources made.
     pub records_read: Delta<u64>,
     /// Those records per second.
     pub records_read_per_second: Delta,
     /// The time per one of them.
     pub seconds_per_record_read: Delta,
+    /// The records read that wait in no queue any more: the run's size.
+    pub records_finished: Delta<u64>,
+    /// Those records per second: the run's throughput.
+    pub records_finished_per_second: Delta,
+    /// The time per one of them.
+    pub seconds_per_record_finished: Delta,
     #[serde(skip)]
     pub(super) work: Pair,
+    /// Whether there is no trend because an operator seems to keep records.
+    #[serde(skip)]
+    pub(super) is_held_back: bool,
 }
 
 /// How one operator differs.
@@ -182,6 +191,12 @@ pub struct OperatorChange {
     pub records_read_per_second: Delta,
     /// Its self time per one of them.
     pub seconds_per_record_read: Delta,
+    /// Its workers, unless they are short tasks, whose number is a matter of chance.
+    pub workers: Delta<u64>,
+    /// Its throughput: the records read per second, less those that wait in a queue behind it.
+    pub records_finished_per_second: Delta,
+    /// Which way its throughput has gone.
+    pub throughput_trend: Option<Trend>,
     #[serde(skip)]
     pub(super) work: Pair,
 }

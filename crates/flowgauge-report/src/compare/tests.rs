@@ -19,7 +19,7 @@ fn run(elapsed: f64, records: u64, operators: &[(&str, f64)]) -> Status {
 }
 
 fn blamed(baseline: &Status, current: &Status, limit: f64) -> Vec<String> {
-    let regressions = compare(baseline, current).regressions(limit).into_iter();
+    let regressions = compare(baseline, current).gate(limit).into_iter();
     regressions
         .map(|found| found.operator.as_deref().unwrap_or("run").to_owned())
         .collect()
@@ -60,7 +60,7 @@ fn operators_and_links_are_matched_new_or_removed() {
     assert_eq!(
         comparison.text,
         "The run takes 100% more time: 20.0 s, against 10.0 s in the baseline. \
-         score changed most, and takes 300% more."
+         Throughput went from 10/s to 5/s. score changed most, and takes 300% more."
     );
     assert!(comparison.basis == Basis::Time && comparison.notes.is_empty());
 }
@@ -95,7 +95,7 @@ fn runs_of_different_sizes_are_compared_per_record_and_say_so() {
     );
     assert_eq!(comparison.operators[0].change, Some(-0.5));
     assert_eq!(comparison.operators[1].seconds.change, Some(9.0));
-    assert!(comparison.notes[0].contains("1,000 records read, against 100"));
+    assert!(comparison.notes[0].contains("1,000 records finished, against 100"));
     assert!(
         comparison
             .document()
@@ -149,7 +149,7 @@ fn shares_of_a_window_are_not_taken_for_those_of_a_run() {
     (bare.operators[0].busy_seconds, bare.operators[0].busy) = (None, Some(0.25));
     bare.operators[0].workers = 2;
     let mut live = bare.clone();
-    (live.run.state, live.run.window_seconds) = (flowgauge_status::State::Running, Some(1.0));
+    (live.run.state, live.run.window_seconds) = (State::Running, Some(1.0));
     let comparison = compare(&bare, &live);
     let seconds = comparison.operators[0].seconds;
     assert_eq!((seconds.before, seconds.after), (Some(5.0), None));
@@ -158,4 +158,157 @@ fn shares_of_a_window_are_not_taken_for_those_of_a_run() {
         (None, None)
     );
     assert_eq!(comparison.notes.len(), 2);
+}
+
+#[test]
+fn only_a_completed_run_that_can_be_compared_passes_the_gate() {
+    let good = run(10.0, 100, &[("a", 1.0)]);
+    let refusal = |baseline: &Status, current: &Status| {
+        let failures = compare(baseline, current).gate(100.0);
+        failures
+            .into_iter()
+            .map(|failure| failure.text)
+            .collect::<String>()
+    };
+    assert_eq!(refusal(&good, &good), "");
+    for state in State::SPELLINGS
+        .iter()
+        .filter(|state| **state != "completed")
+    {
+        let mut current = good.clone();
+        current.run.state = serde_json::from_value(json!(state)).unwrap();
+        assert!(refusal(&good, &current).ends_with(&format!("its state is {state}")));
+    }
+    let (empty, idle) = (run(0.0, 0, &[("a", 0.0)]), run(10.0, 0, &[("a", 1.0)]));
+    assert!(refusal(&good, &empty).ends_with("it has no sample"));
+    assert!(refusal(&empty, &good).ends_with("its baseline has no sample"));
+    assert!(refusal(&idle, &good).ends_with("one has finished no record"));
+    assert!(refusal(&good, &run(10.0, 100, &[("b", 1.0)])).contains("no operator in common"));
+}
+
+/// `read` has put all of its 1,200 records in a deep queue, and `score` has taken some of them.
+fn deep_queue(state: State, cost: f64, workers: u32, taken: u64) -> Status {
+    let busy = cost * taken as f64;
+    let stages = [
+        ("read", 1.2),
+        ("score", busy),
+        ("write", 0.001 * taken as f64),
+    ];
+    let mut status = run(busy / f64::from(workers), taken, &stages);
+    (status.run.state, status.run.records) = (state, Some(taken));
+    (status.operators[0].records_out, status.operators[1].workers) = (Some(1200), workers);
+    for (link, sent) in status.links.iter_mut().zip([1200, taken]) {
+        (link.records, link.messages) = (Some(sent), Some(sent));
+        (link.unit, link.queued) = (Some(flowgauge_status::Unit::Messages), Some(sent - taken));
+    }
+    status
+}
+
+fn trends(comparison: &Comparison) -> Vec<Option<Trend>> {
+    comparison.operators.iter().map(|row| row.trend).collect()
+}
+
+#[test]
+fn queued_records_are_not_finished_whatever_state_either_run_is_in() {
+    let ends = [
+        (State::Completed, 1200),
+        (State::Completed, 300),
+        (State::Running, 200),
+        (State::Killed, 400),
+        (State::Failed, 200),
+        (State::Interrupted, 700),
+    ];
+    for (before, after) in ends
+        .into_iter()
+        .flat_map(|end| ends.map(|other| (end, other)))
+    {
+        let baseline = deep_queue(before.0, 0.010, 1, before.1);
+        let mut current = deep_queue(after.0, 0.015, 1, after.1);
+        // Between processes a queue's depth may be unknown, and then the counts tell.
+        for queued in [current.links[0].queued, None] {
+            current.links[0].queued = queued;
+            let comparison = compare(&baseline, &current);
+            let text = &comparison.text;
+            assert!(text.starts_with("The run takes 50% more time"), "{text}");
+            assert_eq!(comparison.run.records_finished.after, Some(after.1));
+            let [same, slower] = [Trend::Unchanged, Trend::Slower].map(Some);
+            assert_eq!(trends(&comparison), [same, slower, same]);
+            assert_eq!(comparison.operators[0].throughput_trend, slower);
+        }
+    }
+}
+
+#[test]
+fn more_workers_show_with_the_throughput_that_they_gained() {
+    let baseline = deep_queue(State::Completed, 0.01, 1, 1200);
+    let comparison = compare(&baseline, &deep_queue(State::Running, 0.01, 4, 400));
+    assert_eq!(
+        comparison.text,
+        "The run takes 75% less time per record: 2.50 ms, against 10.0 ms in the baseline. \
+         Throughput went from 100/s to 400/s. Workers: score 1 → 4."
+    );
+    let score = &comparison.operators[1];
+    assert_eq!(
+        (score.trend, score.throughput_trend, score.workers.after),
+        (Some(Trend::Unchanged), Some(Trend::Faster), Some(4))
+    );
+    let text = comparison.document().to_text();
+    let row = text
+        .lines()
+        .find(|line| line.contains("score (hot)"))
+        .unwrap();
+    assert!(
+        row.contains(" 1 → 4 ") && row.ends_with("100/s → 400/s"),
+        "{row}"
+    );
+
+    let in_vain = compare(&baseline, &deep_queue(State::Running, 0.04, 4, 400));
+    assert_eq!(in_vain.run.trend, Some(Trend::Unchanged));
+}
+
+#[test]
+fn an_unfinished_run_is_not_called_faster_on_what_cannot_be_seen() {
+    let baseline = deep_queue(State::Completed, 0.01, 1, 1200);
+    // `score` is a sort: it has taken everything quickly, and has sent nothing yet.
+    let mut sorting = deep_queue(State::Running, 0.001, 1, 1200);
+    (sorting.run.records, sorting.links[1].records) = (Some(0), Some(0));
+    sorting.operators[2].records_in = Some(0);
+    let comparison = compare(&baseline, &sorting);
+    assert_eq!(
+        (
+            comparison.run.trend,
+            comparison.operators[0].throughput_trend
+        ),
+        (None, None)
+    );
+    assert!(comparison.text.contains("has delivered less"));
+
+    // Its workers have only begun their first records.
+    let begun = compare(&baseline, &deep_queue(State::Running, 0.001, 4, 4));
+    assert_eq!((begun.run.trend, begun.operators[1].trend), (None, None));
+
+    let mut uncounted = [run(10.0, 0, &[("a", 10.0)]), run(1.0, 0, &[("a", 1.0)])];
+    for status in &mut uncounted {
+        status.operators[0].records_out = None;
+    }
+    uncounted[1].run.state = State::Killed;
+    let comparison = compare(&uncounted[0], &uncounted[1]);
+    assert_eq!(
+        (comparison.run.trend, trends(&comparison)),
+        (None, vec![None])
+    );
+}
+
+#[test]
+fn filters_and_loops_leave_finished_records_finished() {
+    let mut status = deep_queue(State::Running, 0.01, 1, 600);
+    // `score` passes one record in ten, of which `write` has taken half.
+    (status.links[1].records, status.links[1].messages) = (Some(60), Some(60));
+    (status.links[1].queued, status.operators[2].records_in) = (Some(30), Some(30));
+    let back = json!({"source": "write", "target": "score", "records": 0});
+    status.links.push(serde_json::from_value(back).unwrap());
+    assert_eq!(
+        compare(&status, &status).run.records_finished.after,
+        Some(300)
+    );
 }

@@ -11,11 +11,11 @@ pub(super) fn summary(comparison: &Comparison) -> String {
     let run = &comparison.run;
     let (figure, unit) = match comparison.basis {
         Basis::Time => (run.seconds, "time"),
-        Basis::TimePerRecord => (run.seconds_per_record_read, "time per record"),
+        Basis::TimePerRecord => (run.seconds_per_record_finished, "time per record"),
     };
     let (before, after) = (duration(figure.before), duration(figure.after));
     let mut text = match run.trend {
-        None => "One of the runs read no records, so their times cannot be compared.".to_owned(),
+        None => format!("The runs cannot be compared: {}.", why_no_trend(run)),
         Some(Trend::Unchanged) => {
             format!("The run's {unit} is unchanged: {after}, against {before} in the baseline.")
         }
@@ -24,6 +24,16 @@ pub(super) fn summary(comparison: &Comparison) -> String {
             more_or_less(run.change)
         ),
     };
+    if matches!(run.trend, Some(Trend::Slower | Trend::Faster))
+        && let Delta {
+            before: before @ Some(_),
+            after: after @ Some(_),
+            ..
+        } = run.records_finished_per_second
+    {
+        text += &format!(" Throughput went from {} to {}.", rate(before), rate(after));
+    }
+    text += &changed_workers(comparison);
     let moved = |operator: &OperatorChange| {
         let times = operator.work.expected_and_actual(comparison.basis);
         times.map_or(0.0, |(expected, actual)| (actual - expected).abs())
@@ -40,6 +50,37 @@ pub(super) fn summary(comparison: &Comparison) -> String {
     text
 }
 
+/// Why the runs as a whole have no trend.
+pub(super) fn why_no_trend(run: &RunChange) -> &'static str {
+    let Delta { before, after, .. } = run.records_finished;
+    match (before, after) {
+        _ if run.is_held_back => {
+            "one has not completed, and has delivered less of what it read than the other"
+        }
+        (None, _) | (_, None) => "one has not completed, and records are not counted",
+        (Some(0), _) | (_, Some(0)) => "one has finished no record",
+        _ => "one has finished too few records",
+    }
+}
+
+/// A sentence on the operators whose number of workers has changed, or nothing.
+fn changed_workers(comparison: &Comparison) -> String {
+    const NAMED: usize = 3;
+    let mut changed = comparison.operators.iter().filter_map(|operator| {
+        let (before, after) = operator.workers.before.zip(operator.workers.after)?;
+        (before != after).then_some((&operator.name, before, after))
+    });
+    let mut parts: Vec<String> = (changed.by_ref().take(NAMED))
+        .map(|(name, before, after)| format!("{name} {before} → {after}"))
+        .collect();
+    match changed.count() {
+        _ if parts.is_empty() => return String::new(),
+        0 => {}
+        others => parts.push(format!("and {others} more")),
+    }
+    format!(" Workers: {}.", parts.join(", "))
+}
+
 fn more_or_less(change: Option<f64>) -> String {
     match change {
         // "100% less" would be no time at all.
@@ -52,18 +93,21 @@ fn more_or_less(change: Option<f64>) -> String {
 
 pub(super) fn notes(comparison: &Comparison, [baseline, current]: [&RunStatus; 2]) -> Vec<String> {
     let mut notes = Vec::new();
-    let records = comparison.run.records_read;
-    if comparison.basis == Basis::TimePerRecord {
+    let records = comparison.run.records_finished;
+    if comparison.basis == Basis::TimePerRecord && records.after != records.before {
         notes.push(format!(
-            "The runs differ in size ({} records read, against {} in the baseline), so time per \
+            "The runs differ in size ({} records finished, against {} in the baseline), so time per \
              record is compared.",
             count(records.after),
             count(records.before)
         ));
-    } else if records.before.is_none() || records.after.is_none() {
+    } else if comparison.basis == Basis::Time && records.before.and(records.after).is_none() {
         notes.push(
             "The size of a run is unknown, so time is compared as though they were equal.".into(),
         );
+    }
+    if baseline.id == current.id && !current.id.is_empty() {
+        notes.push("The baseline is the same run.".to_owned());
     }
     if baseline.name != current.name {
         notes.push(format!(
@@ -71,8 +115,7 @@ pub(super) fn notes(comparison: &Comparison, [baseline, current]: [&RunStatus; 2
             current.name, baseline.name
         ));
     }
-    let is_matched = |operator: &OperatorChange| operator.presence == Presence::Matched;
-    if !comparison.operators.iter().any(is_matched) {
+    if !comparison.shares_an_operator() {
         notes.push("No operator has the same id in both runs.".to_owned());
     }
     for (which, run) in [("The baseline", baseline), ("The run", current)] {
@@ -92,6 +135,10 @@ pub(super) fn notes(comparison: &Comparison, [baseline, current]: [&RunStatus; 2
 }
 
 impl Comparison {
+    pub(super) fn shares_an_operator(&self) -> bool {
+        (self.operators.iter()).any(|operator| operator.presence == Presence::Matched)
+    }
+
     /// The comparison for people: the outcome, then the run, its operators and its links.
     pub fn document(&self) -> Document {
         let mut document = Document::default();
@@ -116,14 +163,15 @@ impl Comparison {
         table.push(["Id", &self.baseline.id, &self.current.id].map(str::to_owned));
         table.push(row("Time", self.run.seconds, duration));
         table.push(row("Records read", self.run.records_read, count));
+        table.push(row("Records finished", self.run.records_finished, count));
         table.push(row(
-            "Read per second",
-            self.run.records_read_per_second,
+            "Throughput",
+            self.run.records_finished_per_second,
             rate,
         ));
         table.push(row(
             "Time per record",
-            self.run.seconds_per_record_read,
+            self.run.seconds_per_record_finished,
             duration,
         ));
         table
@@ -134,11 +182,12 @@ impl Comparison {
             "Operator",
             "Outcome",
             ">Change",
+            ">Workers",
             ">Time",
             ">Per record",
             ">In",
             ">Out",
-            ">Read per second",
+            ">Throughput",
         ]);
         for operator in &self.operators {
             let trend = operator.trend.map(|trend| match trend {
@@ -155,11 +204,12 @@ impl Comparison {
                 ),
                 outcome(presence, trend),
                 signed(operator.change),
+                both(operator.workers, presence, count),
                 both(operator.seconds, presence, duration),
                 both(operator.seconds_per_record_read, presence, duration),
                 both(operator.records_in, presence, count),
                 both(operator.records_out, presence, count),
-                both(operator.records_read_per_second, presence, rate),
+                both(operator.records_finished_per_second, presence, rate),
             ]);
         }
         table

@@ -84,7 +84,9 @@
  * @property {Figure} change
  * @property {Difference} seconds
  * @property {Difference} recordsOut
- * @property {Difference} recordsReadPerSecond
+ * @property {Difference} workers
+ * @property {Difference} recordsFinishedPerSecond
+ * @property {"slower" | "faster" | "unchanged" | null} throughputTrend
  * @property {Difference} secondsPerRecordRead
  */
 
@@ -94,7 +96,7 @@
  * @property {"time" | "time-per-record"} basis
  * @property {string} text
  * @property {string[]} notes
- * @property {{ seconds: Difference, recordsRead: Difference, recordsReadPerSecond: Difference }} run
+ * @property {Record<"seconds" | "recordsFinished" | "recordsFinishedPerSecond", Difference>} run
  * @property {OperatorChange[]} operators
  * @property {(LinkRef & { presence: string, blocked: Difference, utilization: Difference })[]} links
  */

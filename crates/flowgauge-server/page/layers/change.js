@@ -2,7 +2,7 @@
 
 import { scale } from "../lib/colors.js";
 import { h } from "../lib/dom.js";
-import { known, percent } from "../lib/format.js";
+import { change as signed, known, percent } from "../lib/format.js";
 import { entry, swatch } from "./legend.js";
 
 /** @import { Scene } from "../data/scene.js" */
@@ -29,20 +29,50 @@ export function changeOf({ graph, changes }, item) {
   return graph.isScope(item) ? undefined : changes?.operators.get(graph.ids[item]);
 }
 
-/** @param {OperatorChange | undefined} operator */
+/** @param {OperatorChange} operator */
+function hasOtherWorkers({ workers: { before, after } }) {
+  return known(before) && known(after) && before !== after;
+}
+
+/**
+ * An operator with other workers is judged by its throughput, which the workers were meant to
+ * change. Any other is judged by its own time.
+ * @param {OperatorChange | undefined} operator
+ */
 function kindOf(operator) {
-  return operator?.presence === "matched" ? operator.trend : operator?.presence;
+  if (operator?.presence !== "matched") return operator?.presence;
+  return (hasOtherWorkers(operator) && operator.throughputTrend) || operator.trend;
+}
+
+/**
+ * The relative change that the operator's kind rests on.
+ * @param {OperatorChange} operator
+ */
+function amountOf(operator) {
+  const isByThroughput = hasOtherWorkers(operator) && operator.throughputTrend;
+  return isByThroughput ? operator.recordsFinishedPerSecond.change : operator.change;
+}
+
+/** @param {OperatorChange} operator */
+function chipText(operator) {
+  const { trend, change, workers, throughputTrend } = operator;
+  const flow = `flow ${signed(operator.recordsFinishedPerSecond.change)}`;
+  const hasOtherFlow = throughputTrend === "slower" || throughputTrend === "faster";
+  if (hasOtherWorkers(operator)) {
+    const counts = `×${workers.before} → ×${workers.after}`;
+    if (throughputTrend) return `${counts}, ${hasOtherFlow ? flow : "same flow"}`;
+    return counts;
+  }
+  if (trend === "slower" && known(change)) return `${percent(change)} more time`;
+  if (trend === "faster" && known(change)) return `${percent(-change)} less time`;
+  return trend === "unchanged" && hasOtherFlow ? flow : kindOf(operator);
 }
 
 /** @param {OperatorChange | undefined} operator */
 export function changeChip(operator) {
-  if (!operator) return null;
-  const kind = kindOf(operator);
-  const { change } = operator;
-  let text = kind ?? "";
-  if (kind === "slower" && known(change)) text = `${percent(change)} more time`;
-  if (kind === "faster" && known(change)) text = `${percent(-change)} less time`;
-  return kind && h("span", { class: "chip", "data-change": kind }, text);
+  const text = operator && chipText(operator);
+  if (!text) return null;
+  return h("span", { class: "chip", "data-change": kindOf(operator) ?? "unknown" }, text);
 }
 
 /** @type {{ of: unknown[], kinds: Map<number, Record<string, number>> }} */
@@ -102,11 +132,11 @@ export const change = {
   tint(scene, item) {
     if (scene.graph.isScope(item)) return countsIn(scene, item)[0]?.color ?? null;
     const operator = changeOf(scene, item);
-    if (operator?.presence === "new") return "var(--new)";
-    if (!operator?.trend) return null;
-    if (operator.trend === "unchanged") return "var(--unchanged)";
+    const kind = kindOf(operator);
+    if (kind === "new" || kind === "unchanged") return `var(--${kind})`;
+    if (!operator || (kind !== "slower" && kind !== "faster")) return null;
     // Twice the time and half the time are equally far from no change.
-    return TRENDS[operator.trend](Math.abs(Math.log2(1 + (operator.change ?? 1))));
+    return TRENDS[kind](Math.abs(Math.log2(1 + (amountOf(operator) ?? 1))));
   },
   card: (scene, item) => ({
     chip: scene.graph.isScope(item) ? scopeChip(scene, item) : changeChip(changeOf(scene, item)),

@@ -234,7 +234,8 @@ function comparison(scene, item) {
     changeChip(change),
     differences(
       ["Per record read", change.secondsPerRecordRead, duration],
-      ["Read per second", change.recordsReadPerSecond, rate],
+      ["Throughput", change.recordsFinishedPerSecond, rate],
+      ["Workers", change.workers, compact],
       scene.ended && ["Self time", change.seconds, duration],
       scene.ended && ["Records out", change.recordsOut, compact],
     ),

@@ -44,9 +44,9 @@ export function overview(scene) {
         "Against the baseline",
         null,
         differences(
-          ["Read per second", changes.comparison.run.recordsReadPerSecond, compact],
+          ["Finished per second", changes.comparison.run.recordsFinishedPerSecond, compact],
           // The totals of a run that still goes on say nothing against those of a whole one.
-          scene.ended && ["Records read", changes.comparison.run.recordsRead, compact],
+          scene.ended && ["Records finished", changes.comparison.run.recordsFinished, compact],
           scene.ended && ["Duration", changes.comparison.run.seconds, duration],
         ),
         changes.comparison.notes.map((note) => h("p", { class: "note" }, note)),

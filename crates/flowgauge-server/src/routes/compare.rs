@@ -14,14 +14,23 @@ use super::transfer::Upload;
 use crate::find::{blocking, lookup};
 use crate::{App, query::Params, refusal::Refusal};
 
+const LATEST: &str = "latest";
+
 pub(super) fn handlers() -> MethodRouter<App> {
     get(with_named).post(with_upload)
 }
 
 async fn with_named(State(app): State<App>, params: Params) -> Result<Response, Refusal> {
     blocking(&app, move |app| {
-        let current = lookup::report(app, params.get("run"))?;
+        let run = params.get("run");
+        let current = lookup::report(app, run)?;
         let baseline = baseline(app, &current.run.name, params.get("baseline"))?;
+        let current = match run {
+            Some(LATEST) if baseline.run.name != current.run.name => {
+                beside(app, run, &baseline.run.name)?
+            }
+            _ => current,
+        };
         Ok(Json(compare(&baseline, &current)).into_response())
     })
     .await
@@ -34,8 +43,9 @@ async fn with_upload(
 ) -> Result<Response, Refusal> {
     let mut upload = Upload::receive(&app, body).await?;
     blocking(&app, move |app| {
-        let current = lookup::report(app, params.get("run"))?;
-        Ok(Json(compare(&upload.report(app)?, &current)).into_response())
+        let baseline = upload.report(app)?;
+        let current = beside(app, params.get("run"), &baseline.run.name)?;
+        Ok(Json(compare(&baseline, &current)).into_response())
     })
     .await
 }
@@ -47,8 +57,16 @@ fn baseline(app: &App, workflow: &str, named: Option<&str>) -> Result<Status, Re
         .or_else(|| settings::read(app, workflow).0.baseline)
         .ok_or_else(|| missing("the workflow has no baseline: name one with `baseline`"))?;
     if chosen != UPLOADED_BASELINE {
-        return lookup::report(app, Some(&chosen));
+        return beside(app, Some(&chosen), workflow);
     }
     settings::uploaded_baseline(app, workflow)?
         .ok_or_else(|| missing("no baseline has been uploaded for the workflow"))
+}
+
+/// A run to compare with one of `workflow`. `latest` is then the latest run of that workflow.
+fn beside(app: &App, run: Option<&str>, workflow: &str) -> Result<Status, Refusal> {
+    if run != Some(LATEST) || workflow.is_empty() {
+        return lookup::report(app, run);
+    }
+    lookup::report(app, Some(&app.stored.require()?.latest_of(workflow)?))
 }

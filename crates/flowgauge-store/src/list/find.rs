@@ -38,6 +38,14 @@ impl Store {
         Err(self.no_such_run(text))
     }
 
+    /// The id of the newest run of one workflow.
+    pub fn latest_of(&self, workflow: &str) -> Result<String> {
+        let page = self.list(Query::default().set("name", workflow)?)?;
+        let mut ids = page.runs.into_iter().map(|run| run.id);
+        ids.find(|id| self.contains(id))
+            .ok_or_else(|| self.no_such_run(&format!("latest of {workflow}")))
+    }
+
     /// The ids that `text` may stand for. Two are enough to know that it is ambiguous.
     fn candidates(&self, text: &str) -> Result<Vec<String>> {
         if text == "latest" {
