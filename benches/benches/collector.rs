@@ -157,6 +157,7 @@ fn simulate(address: &str) {
             let message = IngestMessage {
                 hello: (round == 0).then(|| Hello {
                     run: Some(run),
+                    run_key: "bench".into(),
                     ..Hello::default()
                 }),
                 topology: (round == 0).then(|| topology.clone()),

@@ -12,6 +12,7 @@
 //! - Any number of processes may use one store, and any of them may be killed at any moment.
 //! - Whoever hands the recorder a sample never waits for the disk.
 
+mod alias;
 mod disk;
 mod error;
 mod file;

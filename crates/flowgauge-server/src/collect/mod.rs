@@ -4,6 +4,7 @@
 //! connection has one message with that thread at a time, which bounds the queue.
 
 mod decode;
+mod filing;
 pub mod merge;
 mod runs;
 

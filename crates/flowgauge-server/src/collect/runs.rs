@@ -1,7 +1,7 @@
 //! The runs that are being collected, each on its way from merge to fold to the hub and the store.
 
 use std::{
-    collections::{BTreeMap, VecDeque},
+    collections::{BTreeMap, HashMap, VecDeque},
     hash::{BuildHasher, RandomState},
     panic::{AssertUnwindSafe, catch_unwind},
     sync::Arc,
@@ -9,27 +9,35 @@ use std::{
 };
 
 use axum::extract::ws::Message;
-use flowgauge_proto::{Hello, IngestMessage, ListedRun, RunInfo, Topology};
+use flowgauge_proto::{Hello, IngestMessage, ListedRun, RunInfo, Sample, Topology};
 use flowgauge_status::{FoldError, Pipeline, State};
 use flowgauge_store::{Plan, Recorder, Recording};
 
-use super::merge::{Merge, MergeError, Merged};
+use super::filing::{Filing, Task};
+use super::merge::{Kinship, Merge, MergeError, Merged, Shift};
 use super::{Accepted, Membership, Refused, decode::decode};
 use crate::{Hub, Limits, stored::Stored};
 
 /// How many processes are remembered after their run, in case one sends its last sample again.
 const FINISHED: usize = 10_000;
+/// A new run that may be a part of another is not shown for this long, while its process declares
+/// what it has.
+const WAIT_FOR_KIN: Duration = Duration::from_secs(1);
 
 pub(super) struct Runs {
     hub: Hub,
     stored: Arc<Stored>,
     limits: Arc<Limits>,
     recorder: Option<Recorder>,
+    filing: Option<Filing>,
     /// The zero of the clock that the merges are given.
     epoch: Instant,
     /// By the order in which they began.
     runs: BTreeMap<u64, Run>,
     begun: u64,
+    shown: u64,
+    /// For each run that is now a part of a live one: the run that absorbed it.
+    absorbed: HashMap<u64, (u64, Shift)>,
     /// The ids of processes whose run has ended, and when it did.
     finished: VecDeque<(String, Duration)>,
     /// The runs that have ended and may not be on the disk yet.
@@ -38,7 +46,19 @@ pub(super) struct Runs {
 
 struct Run {
     id: String,
+    /// The ids that open it too: those of its processes, and of the runs that it has absorbed.
+    aliases: Vec<String>,
+    /// How many of those have been made known.
+    announced: usize,
     merge: Merge,
+    began: Duration,
+    /// Whether it has no key, and its processes or their topologies have changed since the last poll.
+    has_news: bool,
+    has_key: bool,
+    /// Whether another run may yet turn out to be a part of the same graph.
+    may_have_kin: bool,
+    /// Its place in the order in which runs were first shown, or 0.
+    shown: u64,
     /// From the first merged sample on.
     view: Option<(Pipeline, Option<Recording>)>,
 }
@@ -50,9 +70,12 @@ impl Runs {
             stored,
             limits,
             recorder: None,
+            filing: None,
             epoch: Instant::now(),
             runs: BTreeMap::new(),
             begun: 0,
+            shown: 0,
+            absorbed: HashMap::new(),
             finished: VecDeque::new(),
             storing: Vec::new(),
         }
@@ -65,11 +88,12 @@ impl Runs {
     /// Takes one message. `membership` is `None` for a connection's first.
     pub(super) fn take(
         &mut self,
-        mut membership: Option<Membership>,
+        membership: Option<Membership>,
         message: Message,
         arrived: Instant,
     ) -> Result<Accepted, Refused> {
         let now = arrived.saturating_duration_since(self.epoch);
+        let mut membership = membership.map(|membership| self.present(membership));
         let channels = membership.map_or(0, |membership| membership.channels);
         let read = || {
             self.read(
@@ -122,6 +146,7 @@ impl Runs {
         if let Some(topology) = message.topology {
             // Each item counts twice: in its process, and in the merged run.
             (run.merge.extend(membership.member, topology, room / 2)).map_err(refusal)?;
+            run.has_news = !run.has_key;
         }
         let mut is_last = false;
         if let Some(sample) = message.sample {
@@ -162,8 +187,9 @@ impl Runs {
 
     fn join(&mut self, hello: &Hello, now: Duration) -> Result<Membership, Refused> {
         let runs = || self.runs.iter();
+        let has_key = !hello.run_key.is_empty();
         let found = (runs().find(|(_, run)| run.merge.knows(hello)))
-            .or_else(|| runs().find(|(_, run)| run.merge.admits(hello, now)))
+            .or_else(|| runs().find(|(_, run)| has_key && run.merge.admits(hello, now)))
             .map(|(&number, _)| number);
         let age = Duration::from_nanos(hello.elapsed_nanos);
         let is_over = |(id, ended): &(String, Duration)| {
@@ -182,19 +208,30 @@ impl Runs {
         }
         self.begun += u64::from(found.is_none());
         let run = found.unwrap_or(self.begun);
-        let merge = match self.runs.get_mut(&run) {
-            Some(known) => &mut known.merge,
+        let joined = match self.runs.get_mut(&run) {
+            Some(known) => known,
             None => {
                 let id = RandomState::new().hash_one((SystemTime::now(), run));
                 let new = Run {
                     id: format!("{id:016x}"),
+                    aliases: Vec::new(),
+                    announced: 0,
                     merge: Merge::new(hello, now)?,
+                    began: now,
+                    has_news: false,
+                    has_key,
+                    may_have_kin: false,
+                    shown: 0,
                     view: None,
                 };
-                &mut self.runs.entry(run).or_insert(new).merge
+                self.runs.entry(run).or_insert(new)
             }
         };
-        let member = merge.join(hello, now)?;
+        let is_new = !joined.merge.knows(hello);
+        let member = joined.merge.join(hello, now)?;
+        let own = hello.run.as_ref().filter(|_| is_new);
+        joined.aliases.extend(own.map(|own| own.id.clone()));
+        joined.has_news = !has_key;
         Ok(Membership {
             run,
             member,
@@ -202,8 +239,18 @@ impl Runs {
         })
     }
 
+    /// Where a connection belongs now, if its run has been absorbed.
+    fn present(&self, mut membership: Membership) -> Membership {
+        while let Some(&(run, shift)) = self.absorbed.get(&membership.run) {
+            (membership.run, membership.member) = (run, shift.apply(membership.member));
+        }
+        membership
+    }
+
     pub(super) fn leave(&mut self, membership: Membership, at: Instant) {
+        let membership = self.present(membership);
         if let Some(run) = self.runs.get_mut(&membership.run) {
+            run.has_news = !run.has_key;
             run.merge
                 .leave(membership.member, at.saturating_duration_since(self.epoch));
         }
@@ -212,21 +259,87 @@ impl Runs {
     pub(super) fn poll(&mut self) {
         self.storing
             .retain(|recording| !recording.wait(Duration::ZERO));
-        self.advance(Merge::poll);
+        self.advance(|run, now| {
+            let waits = run.shown == 0 && run.may_have_kin && now < run.began + WAIT_FOR_KIN;
+            if waits { None } else { run.merge.poll(now) }
+        });
     }
 
     /// Ends every run, and waits until they are stored or until `deadline`.
     pub(super) fn close(mut self, deadline: Instant) {
-        self.advance(Merge::close);
+        self.advance(|run, now| run.merge.close(now));
         for recording in &self.storing {
             recording.wait(deadline.saturating_duration_since(Instant::now()));
         }
+        if let Some(filing) = &self.filing {
+            filing.flush(deadline.saturating_duration_since(Instant::now()));
+        }
     }
 
-    fn advance(&mut self, next: fn(&mut Merge, Duration) -> Option<Merged>) {
+    /// Unites the runs without a key that have turned out to be parts of one graph.
+    fn unite(&mut self, now: Duration) {
+        while let Some((&number, run)) = self.runs.iter().find(|(_, run)| run.has_news) {
+            let (mut may_have_kin, mut pair) = (false, None);
+            for (&other_number, other) in self.runs.iter().filter(|(other, _)| **other != number) {
+                match run.merge.kinship(&other.merge, now) {
+                    Kinship::Rivals => {}
+                    Kinship::Unknown => may_have_kin = true,
+                    Kinship::Parts => {
+                        // Viewers move on from a run that ends to one that was shown later.
+                        let mut both = [(number, run), (other_number, other)];
+                        both.sort_by_key(|(number, run)| (run.shown, std::cmp::Reverse(*number)));
+                        if !both[0].1.merge.can_be_absorbed() {
+                            both.reverse();
+                        }
+                        if both[0].1.merge.can_be_absorbed() {
+                            pair = Some(both.map(|(number, _)| number));
+                            break;
+                        }
+                    }
+                }
+            }
+            if let Some([part, whole]) = pair {
+                self.absorb(part, whole);
+            } else if let Some(run) = self.runs.get_mut(&number) {
+                (run.has_news, run.may_have_kin) = (false, may_have_kin);
+            }
+        }
+    }
+
+    /// Moves the processes of the run `from` to the run `to`, and withdraws what was shown of `from`.
+    fn absorb(&mut self, from: u64, to: u64) {
+        let (Some(part), Some(whole)) = (self.runs.remove(&from), self.runs.get_mut(&to)) else {
+            return;
+        };
+        self.absorbed
+            .insert(from, (to, whole.merge.absorb(part.merge)));
+        // A process that asked for events learns from this which run to follow.
+        self.hub.absorb(&part.id, &whole.id);
+        whole.aliases.extend(part.aliases);
+        whole.aliases.push(part.id.clone());
+        whole.has_news = true;
+        let Some((mut fold, recording)) = part.view else {
+            return;
+        };
+        let end = fold.interrupt();
+        self.hub.withdraw(Arc::clone(&end));
+        if let Some((recording, filing)) = recording.zip(self.filing.as_ref()) {
+            recording.push(Arc::<Sample>::default(), end);
+            filing.add(Task::Discard {
+                run: part.id,
+                recording,
+            });
+        }
+    }
+
+    fn advance(&mut self, next: fn(&mut Run, Duration) -> Option<Merged>) {
+        if catch_unwind(AssertUnwindSafe(|| self.unite(self.epoch.elapsed()))).is_err() {
+            self.runs.values_mut().for_each(|run| run.has_news = false);
+        }
+        let live = self.runs.len();
         let (mut runs, now) = (std::mem::take(&mut self.runs), self.epoch.elapsed());
         runs.retain(|_, run| {
-            let show = || next(&mut run.merge, now).map_or(Ok(()), |merged| self.show(run, merged));
+            let show = || next(run, now).map_or(Ok(()), |merged| self.show(run, merged));
             let fault = match catch_unwind(AssertUnwindSafe(show)) {
                 Ok(Ok(())) if !run.merge.has_ended() => return true,
                 Ok(shown) => shown.err().map(|error| error.to_string()),
@@ -236,6 +349,16 @@ impl Runs {
             false
         });
         self.runs = runs;
+        if self.runs.len() < live {
+            let leads_to_live = |mut run: u64| {
+                while let Some(&(next, _)) = self.absorbed.get(&run) {
+                    run = next;
+                }
+                self.runs.contains_key(&run)
+            };
+            let entries = self.absorbed.iter().map(|(&from, &to)| (from, to));
+            self.absorbed = entries.filter(|&(from, _)| leads_to_live(from)).collect();
+        }
     }
 
     fn show(&mut self, run: &mut Run, merged: Merged) -> Result<(), FoldError> {
@@ -250,8 +373,17 @@ impl Runs {
                 ..first.clone()
             };
             let recording = self.record(&info, settings);
+            self.shown += 1;
+            run.shown = self.shown;
             (Pipeline::new(info, settings.clone()), recording)
         });
+        for alias in &run.aliases[std::mem::replace(&mut run.announced, run.aliases.len())..] {
+            self.hub.alias(alias, &run.id);
+            if let Some(filing) = &self.filing {
+                let (alias, run) = (alias.clone(), run.id.clone());
+                filing.add(Task::Alias { alias, run });
+            }
+        }
         fold.extend(&topology)?;
         let snapshot = fold.push(&sample)?;
         if let Some(recording) = recording {
@@ -273,6 +405,7 @@ impl Runs {
         if self.recorder.is_none() {
             let warn = |error: &_| tracing::warn!("a collected run is not stored: {error}");
             self.recorder = Recorder::start().inspect_err(warn).ok();
+            self.filing = Filing::start(store.clone()).ok();
         }
         Some(self.recorder.as_ref()?.begin(Plan {
             store,

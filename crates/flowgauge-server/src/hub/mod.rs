@@ -32,10 +32,19 @@ struct Shared {
 struct Runs {
     by_number: BTreeMap<u64, Slot>,
     numbers: HashMap<String, u64>,
+    /// Other ids of collected runs, each with the run's own, and the order in which they came.
+    aliases: HashMap<String, Alias>,
+    aliased: VecDeque<String>,
     /// In the order in which they ended.
     ended: VecDeque<u64>,
     arrived: u64,
     warned_of_limit: bool,
+}
+
+struct Alias {
+    run: String,
+    /// Whether the alias is the id of a run that `run` has absorbed. Any other was chosen by a process.
+    is_absorbed: bool,
 }
 
 /// A client keeps its receiver, so it gets a run's end even after the hub has let go of the run.
@@ -64,6 +73,9 @@ impl Hub {
     /// How many live runs are served. A further one shows once there is room, or when it ends.
     pub const LIVE_RUNS_KEPT: usize = 10_000;
 
+    /// How many aliases are remembered. The oldest leaves first.
+    const ALIASES_KEPT: usize = 20_000;
+
     /// A hub with no runs.
     pub fn new() -> Self {
         Self::default()
@@ -85,6 +97,64 @@ impl Hub {
                 "more than {} runs are live: the status server leaves further ones out",
                 Self::LIVE_RUNS_KEPT
             ),
+        }
+    }
+
+    /// Lets `alias` find the run with the id `run`, unless a run has `alias` as its own id.
+    pub(crate) fn alias(&self, alias: &str, run: &str) {
+        self.add_alias(alias, run, false);
+    }
+
+    /// Notes that the run `part` has become a part of the run `whole`.
+    pub(crate) fn absorb(&self, part: &str, whole: &str) {
+        self.add_alias(part, whole, true);
+    }
+
+    fn add_alias(&self, alias: &str, run: &str, is_absorbed: bool) {
+        // That word means the newest run, whatever a process calls itself.
+        if alias == "latest" {
+            return;
+        }
+        let mut runs = lock(&self.0.runs);
+        if !is_absorbed
+            && runs
+                .aliases
+                .get(alias)
+                .is_some_and(|known| known.is_absorbed)
+        {
+            return;
+        }
+        let run = run.to_owned();
+        if runs
+            .aliases
+            .insert(alias.to_owned(), Alias { run, is_absorbed })
+            .is_none()
+        {
+            runs.aliased.push_back(alias.to_owned());
+        }
+        if runs.aliased.len() > Self::ALIASES_KEPT
+            && let Some(oldest) = runs.aliased.pop_front()
+        {
+            runs.aliases.remove(&oldest);
+        }
+    }
+
+    /// The id of the run that has absorbed the run `part`, if one has.
+    pub(crate) fn whole_of(&self, part: &str) -> Option<String> {
+        let runs = lock(&self.0.runs);
+        let alias = runs.aliases.get(part).filter(|alias| alias.is_absorbed)?;
+        Some(alias.run.clone())
+    }
+
+    /// Gives a run's clients its `end`, and keeps nothing of the run.
+    pub(crate) fn withdraw(&self, end: Arc<Snapshot>) {
+        let mut runs = lock(&self.0.runs);
+        let number = runs.numbers.remove(&end.run().id);
+        let slot = number.and_then(|number| runs.by_number.remove(&number));
+        runs.ended.retain(|ended| Some(*ended) != number);
+        drop(runs);
+        if let Some(slot) = slot {
+            slot.send_replace(Published::new(end));
         }
     }
 
@@ -130,14 +200,27 @@ enum Outcome {
 }
 
 impl Runs {
+    /// By its id or an alias.
     fn find(&self, run: &str) -> Option<(u64, &Slot)> {
+        if let Some(found) = self.by_id(run) {
+            return Some(found);
+        }
+        // A run that has absorbed others may have been absorbed in its turn.
+        let mut alias = self.aliases.get(run)?;
+        while let Some(next) = self.aliases.get(&alias.run).filter(|next| next.is_absorbed) {
+            alias = next;
+        }
+        self.by_id(&alias.run)
+    }
+
+    fn by_id(&self, run: &str) -> Option<(u64, &Slot)> {
         let number = *self.numbers.get(run)?;
         Some((number, self.by_number.get(&number)?))
     }
 
     fn store(&mut self, published: Arc<Published>) -> Outcome {
         let snapshot = Arc::clone(&published.snapshot);
-        let (number, replaced) = if let Some((number, slot)) = self.find(&snapshot.run().id) {
+        let (number, replaced) = if let Some((number, slot)) = self.by_id(&snapshot.run().id) {
             let current = Arc::clone(&slot.borrow().snapshot);
             if current.has_ended() || snapshot.sequence() < current.sequence() {
                 return Outcome::Ignored;

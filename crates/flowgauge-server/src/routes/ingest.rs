@@ -66,6 +66,16 @@ struct Events {
     feed: Feed,
 }
 
+impl Events {
+    fn of(run: String) -> Self {
+        Self {
+            run,
+            follower: None,
+            feed: Feed::new(),
+        }
+    }
+}
+
 impl Session {
     async fn run(mut self, hello_by: Instant) -> Result<(), Gone> {
         loop {
@@ -108,11 +118,7 @@ impl Session {
         let Some((run, wants_events)) = accepted.joined else {
             return Ok(());
         };
-        self.events = wants_events.then(|| Events {
-            run: run.id.clone(),
-            follower: None,
-            feed: Feed::new(),
-        });
+        self.events = wants_events.then(|| Events::of(run.id.clone()));
         self.reply(None, vec![run]).await
     }
 
@@ -120,9 +126,17 @@ impl Session {
         let Some(mut events) = self.events.take() else {
             return Ok(());
         };
-        let find = || Follower::new(&self.hub, Some(&events.run));
-        events.follower = events.follower.take().or_else(find);
-        for published in events.follower.iter_mut().flat_map(Follower::take_new) {
+        let news = loop {
+            let find = || Follower::new(&self.hub, Some(&events.run));
+            events.follower = events.follower.take().or_else(find);
+            let news = events.follower.as_mut().map(Follower::take_new);
+            // The run may have become a part of another. Its own end is then no news.
+            match self.hub.whole_of(&events.run) {
+                Some(run) => events = Events::of(run),
+                None => break news.unwrap_or_default(),
+            }
+        };
+        for published in news {
             for event in events.feed.advance(&published.snapshot) {
                 self.client.send_event(&event, self.encoding).await?;
             }

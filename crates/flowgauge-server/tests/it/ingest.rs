@@ -316,3 +316,101 @@ fn a_server_inside_an_engine_collects_nothing() {
     let answer = Served::new().get_with("/ingest", &HANDSHAKE);
     answer.assert_refused(404, "send to `flowgauge serve`");
 }
+
+/// A process without a key.
+fn keyless(id: &str, topology: Value) -> Value {
+    let run = json!({"id": id, "name": "etl", "intervalNanos": 20_000_000});
+    json!({"hello": {"run": run}, "topology": topology})
+}
+
+fn storing_collector() -> (Served, Store, tempfile::TempDir) {
+    let (served, folder) = (collector(|_| {}), tempfile::tempdir().unwrap());
+    let store = Store::new(folder.path());
+    let _ = served.app.clone().with_store(&store);
+    (served, store, folder)
+}
+
+#[test]
+fn copies_of_a_job_without_a_key_stay_apart_and_their_own_ids_open_them() {
+    let (served, store, _folder) = storing_collector();
+    let whole = json!({
+        "operators": [{"id": "read"}, {"id": "write"}],
+        "workers": [{"operator": 0}, {"operator": 1}],
+        "links": [{"source": 0, "target": 1}],
+        "channels": [{}],
+    });
+    let jobs = [("healthy", "completed"), ("crashed", "failed")];
+    let sockets = jobs.map(|(id, _)| join(&served, keyless(id, whole.clone())).0);
+    for (mut socket, (_, state)) in sockets.into_iter().zip(jobs) {
+        let mut last = sample(1, &format!("STATE_{}", state.to_uppercase()), json!({}));
+        last["sample"]["workers"] = json!([{}, {}]);
+        socket.send(last.to_string());
+        assert_eq!(socket.closing().0, 1000);
+    }
+    served.app.stop_collecting(TIMEOUT);
+    for (id, state) in jobs {
+        assert_eq!(
+            served.get(&format!("/api/status?run={id}")).json()["run"]["state"],
+            state
+        );
+        for text in [id, &id[..4]] {
+            let report = store
+                .open(&store.find(text).unwrap())
+                .unwrap()
+                .report()
+                .unwrap();
+            assert_eq!(report.run.state.as_str(), state);
+        }
+    }
+}
+
+#[test]
+fn runs_without_a_key_become_one_when_a_channel_joins_them_however_late() {
+    let (served, store, _folder) = storing_collector();
+    let mut declared = first("any", true)["topology"].take();
+    declared["channels"] = json!([]);
+    let parts = ["sender", "receiver"].map(|id| {
+        let mut hello = keyless(id, declared.clone());
+        hello["hello"]["events"] = json!(true);
+        // Long enough that neither is taken for silent on a loaded machine.
+        hello["hello"]["run"]["intervalNanos"] = json!(60_000_000_000_u64);
+        let (mut socket, run) = join(&served, hello);
+        socket.send(json!({"sample": {"sequence": 1, "elapsedNanos": 1000}}).to_string());
+        socket.until("running");
+        (socket, run)
+    });
+    assert_eq!(served.app.hub().snapshots().len(), 2);
+    let [(mut sender, first_run), (mut receiver, run)] = parts;
+    for (socket, sends) in [(&mut sender, true), (&mut receiver, false)] {
+        let half = json!({"senderRemote": !sends, "receiverRemote": sends});
+        socket.send(json!({"topology": {"channels": [half]}}).to_string());
+    }
+    eventually("they are one", || served.app.hub().snapshots().len() == 1);
+    sender.send(
+        sample(
+            2,
+            "STATE_COMPLETED",
+            json!({"sentMessages": 9, "sentRecords": 90}),
+        )
+        .to_string(),
+    );
+    receiver.send(
+        sample(
+            2,
+            "STATE_COMPLETED",
+            json!({"takenMessages": 7, "takenRecords": 70}),
+        )
+        .to_string(),
+    );
+    for socket in [&mut sender, &mut receiver] {
+        assert_eq!(socket.until("completed").last().unwrap().run_id, run);
+    }
+    served.app.stop_collecting(TIMEOUT);
+    assert!(store.file(&first_run).is_err());
+    for id in ["sender", "receiver", &first_run] {
+        assert_eq!(store.find(id).unwrap(), run);
+        let report = served.get(&format!("/api/status?run={id}")).json();
+        assert_eq!(report["operators"][0]["recordsOut"], 90);
+        assert_eq!(report["operators"][1]["recordsIn"], 70);
+    }
+}

@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::{Store, file, inbox};
 
 impl Store {
-    /// The id of the run that `text` names: an id, the start of just one id, or `latest`.
+    /// The id of the run that `text` names: an id or an alias, the start of just one, or `latest`.
     pub fn find(&self, text: &str) -> Result<String> {
         if self.contains(text) {
             return Ok(text.to_owned());
@@ -64,6 +64,10 @@ impl Store {
         }
         // A damaged file has no row, and must still be found to be explained or deleted.
         let ids = self.run_files()?.map(|(id, _)| id);
-        Ok(ids.filter(|id| id.starts_with(text)).take(2).collect())
+        let ids: Vec<_> = ids.filter(|id| id.starts_with(text)).take(2).collect();
+        match ids.is_empty() {
+            true => self.aliased(text),
+            false => Ok(ids),
+        }
     }
 }

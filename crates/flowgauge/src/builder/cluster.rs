@@ -8,6 +8,8 @@ use super::RunBuilder;
 /// [`allow_ingest`](Self::allow_ingest) needs `serve`, which includes `collector`.
 ///
 /// A collector makes one run of those that have the same name and key and live at the same time.
+/// Without a key, they must also have the two ends of a channel, or differently numbered workers of
+/// one operator.
 impl RunBuilder {
     /// Sends the run to the collector at `address`: `HOST:PORT`, or its `http://` or `ws://` address.
     /// The default is `FLOWGAUGE_COLLECTOR`, and `off` is none. The collector is shown the run's

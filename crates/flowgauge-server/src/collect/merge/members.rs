@@ -13,13 +13,13 @@ use super::{
 };
 
 /// The most processes of one run, restarts included.
-const PROCESSES: usize = 10_000;
+pub(super) const PROCESSES: usize = 10_000;
 
 /// One connection of one process, from [`Merge::join`].
 #[derive(Clone, Copy, Debug)]
 pub struct Member {
-    position: usize,
-    connection: u64,
+    pub(super) position: usize,
+    pub(super) connection: u64,
 }
 
 impl Merge {
@@ -37,7 +37,8 @@ impl Merge {
         hello.run_key == self.key && hello.run.as_ref().is_some_and(knows)
     }
 
-    /// Whether a process that has not joined before belongs to this run.
+    /// Whether a process that has not joined before has this run's name and key, and lives with it.
+    /// Without a key that is not enough: see [`kinship`](Self::kinship).
     pub fn admits(&self, hello: &Hello, now: Duration) -> bool {
         let (now, mut processes) = (time(now), self.processes.iter());
         let began = now - Time::from(hello.elapsed_nanos);
@@ -68,14 +69,7 @@ impl Merge {
                 return Err(MergeError::Processes(PROCESSES));
             }
             None => {
-                let has_same_name = |other: &Process| {
-                    other.name == hello.process && other.standing == Standing::Member
-                };
-                if !hello.process.is_empty()
-                    && let Some(earlier) = self.processes.iter().position(has_same_name)
-                {
-                    self.hand_over(earlier).forget();
-                }
+                self.replace_namesake(&hello.process);
                 self.processes.push(Process::new(hello, &run, time(now)));
                 self.positions.insert(run.id, self.processes.len() - 1);
                 self.processes.len() - 1
@@ -120,21 +114,38 @@ impl Merge {
         if is_back {
             (process.standing, self.has_jumped) = (Standing::Member, true);
         }
-        let process = &self.processes[member.position];
-        if process.name.is_empty() && process.has_rows() && !had_rows {
-            let is_predecessor = |other: &Process| {
-                other.name.is_empty()
-                    && other.is_shown()
-                    && other.left_at.is_some()
-                    && other.end() != Some(State::Completed)
-                    && other.sampled_until() <= process.clock.began()
-                    && other.resembles(process)
-            };
-            if let Some(earlier) = self.processes.iter().position(is_predecessor) {
-                self.hand_over(earlier);
-            }
+        if self.processes[member.position].has_rows() && !had_rows {
+            self.replace_predecessor(member.position);
         }
         Ok(())
+    }
+
+    /// Makes room for a process that has started again under its old name.
+    pub(super) fn replace_namesake(&mut self, name: &str) {
+        let has_same_name =
+            |other: &Process| other.name == name && other.standing == Standing::Member;
+        if !name.is_empty()
+            && let Some(earlier) = self.processes.iter().position(has_same_name)
+        {
+            self.hand_over(earlier).forget();
+        }
+    }
+
+    /// Lets a process without a name take over from one that has gone and had the same workers.
+    pub(super) fn replace_predecessor(&mut self, position: usize) {
+        let process = &self.processes[position];
+        let is_predecessor = |(earlier, other): &(usize, &Process)| {
+            *earlier != position
+                && other.name.is_empty()
+                && other.is_shown()
+                && other.was_lost_before(process)
+                && other.resembles(process)
+        };
+        if process.name.is_empty()
+            && let Some((earlier, _)) = self.processes.iter().enumerate().find(is_predecessor)
+        {
+            self.hand_over(earlier);
+        }
     }
 
     /// A connection has closed.

@@ -14,12 +14,14 @@ mod cores;
 mod ends;
 mod error;
 mod extras;
+mod footprint;
 mod members;
 mod positions;
 mod process;
 mod summary;
 mod threads;
 mod totals;
+mod union;
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
@@ -31,7 +33,7 @@ use self::{
     totals::Totals,
 };
 
-pub use self::{error::MergeError, members::Member};
+pub use self::{error::MergeError, footprint::Kinship, members::Member, union::Shift};
 use flowgauge_status::Settings;
 
 const SECOND: Time = 1_000_000_000;

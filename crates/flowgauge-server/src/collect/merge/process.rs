@@ -10,6 +10,7 @@ use super::{
     MergeError, check,
     clock::{Clock, Time},
     extras::Extras,
+    footprint::Footprint,
     positions::Positions,
     totals::{Part, Step, Totals},
 };
@@ -40,6 +41,10 @@ pub(super) struct Process {
     pub(super) newest: Option<Newest>,
     waiting: VecDeque<Sample>,
     pub(super) topology: Topology,
+    /// Only in a run without a key, which may yet turn out to be a part of another.
+    pub(super) footprint: Option<Footprint>,
+    /// In such a run: the last sample that has been counted whole, to be counted again in the other.
+    passed: Option<Sample>,
     pub(super) extras: Extras,
     pub(super) positions: Positions,
     /// The values of its counters that have been added to the totals so far.
@@ -90,6 +95,8 @@ impl Process {
             newest: None,
             waiting: VecDeque::new(),
             topology: Topology::default(),
+            footprint: hello.run_key.is_empty().then(Footprint::default),
+            passed: None,
             extras: Extras::default(),
             positions: Positions::default(),
             counted: Sample::default(),
@@ -187,6 +194,9 @@ impl Process {
         append(&mut known.links, links, more.links);
         append(&mut known.channels, channels, more.channels);
         self.declared = declared;
+        if let Some(footprint) = &mut self.footprint {
+            footprint.note(known);
+        }
         Ok(())
     }
 
@@ -266,7 +276,26 @@ impl Process {
             counted: &mut self.counted,
         };
         totals.count(&mut part, &Vec::from_iter(whole.into_iter().chain(towards)));
+        if passed.is_some() && self.footprint.is_some() {
+            self.passed = passed;
+        }
         self.counted.elapsed_nanos - from
+    }
+
+    /// Takes back all that it has added to its run's totals, so that another run can count it.
+    pub(super) fn rewind(&mut self) {
+        if let Some(passed) = self.passed.take() {
+            self.waiting.push_front(passed);
+        }
+        (self.positions, self.counted) = Default::default();
+        (self.idle_added, self.silent, self.retired) = ((0, 0), false, false);
+    }
+
+    /// Whether it had gone without completing when `other` began, so that `other` may be its restart.
+    pub(super) fn was_lost_before(&self, other: &Self) -> bool {
+        self.left_at.is_some()
+            && self.end() != Some(State::Completed)
+            && self.sampled_until() <= other.clock.began()
     }
 
     /// Whether its last sample has been counted.
@@ -303,6 +332,7 @@ impl Process {
             ..Sample::default()
         };
         (self.topology, self.connection) = (Topology::default(), None);
+        (self.footprint, self.passed) = (None, None);
         (self.extras, self.standing) = (Extras::default(), Standing::Forgotten);
     }
 

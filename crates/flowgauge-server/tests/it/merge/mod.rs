@@ -4,6 +4,7 @@ mod cluster;
 mod cores;
 mod faults;
 mod refusals;
+mod union;
 mod waits;
 #[path = "../../../../flowgauge-status/tests/it/wild.rs"]
 mod wild;
