@@ -186,9 +186,9 @@ test("Apply starts a run with those workers, compared with the old one", async (
   await button(page.locator(".ghost"), "Apply").click();
   const { operator, workers } = (await sent).postDataJSON();
   assert.equal(operator, "score");
-  await sees(card(page, "score").locator(".count"), `×${workers}`);
+  await sees(card(page, "score").locator(".count"), `×1 → ×${workers}`);
   await sees(page.locator("#panel"), /Against the baseline.*Finished per second[^\n]*\+\d+%/s);
-  await sees(card(page, "score").locator(".chip"), new RegExp(`^×1 → ×${workers}, flow \\+\\d+%$`));
+  await sees(card(page, "score").locator(".chip"), /^flow \+\d+%$/);
   assert.doesNotMatch(await page.locator("#panel").innerText(), /Duration/);
   assert.ok(page.log.requests.some((url) => url.includes(`baseline=${old.run.id}`)));
   assert.equal(page.log.sockets.length, 1);

@@ -18,7 +18,7 @@ use crate::support::{Running, Sandbox, operator};
 const SEND_TO: &str = "H2_SEND_TO";
 
 fn builder(process: &str) -> RunBuilder {
-    let builder = Run::builder("h2").run_key("test").process(process);
+    let builder = Run::builder("h2").process(process);
     builder.listen("off").end_timeout(Duration::from_secs(60))
 }
 

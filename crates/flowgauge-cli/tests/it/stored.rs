@@ -208,7 +208,7 @@ fn diff_gates_the_latest_run_of_the_baselines_workflow_and_passes_no_unfinished_
     }
     sandbox.write(
         "gone.json",
-        r#"{"run": {"name": "gone"}, "operators": [{"id": "a"}]}"#,
+        r#"{"schemaVersion": 1, "run": {"name": "gone"}, "operators": [{"id": "a"}]}"#,
     );
     sandbox
         .run(&["diff", "gone.json", "--fail-above", "10%"])

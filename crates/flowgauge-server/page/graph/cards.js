@@ -75,7 +75,7 @@ export function card(scene, box, layers, { named, selected, lit }, tabStop) {
       parts.badge,
       h("b", { class: "name" }, graph.names[item]),
       parts.mark,
-      workers > 1 && h("span", { class: "count" }, `×${workers}`),
+      parts.count || (workers > 1 && h("span", { class: "count" }, `×${workers}`)),
     ),
     h("span", { class: "visually-hidden" }, STATES[frame.items.state[item]]?.id),
     removed

@@ -55,14 +55,10 @@ function amountOf(operator) {
 
 /** @param {OperatorChange} operator */
 function chipText(operator) {
-  const { trend, change, workers, throughputTrend } = operator;
+  const { trend, change, throughputTrend } = operator;
   const flow = `flow ${signed(operator.recordsFinishedPerSecond.change)}`;
   const hasOtherFlow = throughputTrend === "slower" || throughputTrend === "faster";
-  if (hasOtherWorkers(operator)) {
-    const counts = `×${workers.before} → ×${workers.after}`;
-    if (throughputTrend) return `${counts}, ${hasOtherFlow ? flow : "same flow"}`;
-    return counts;
-  }
+  if (hasOtherWorkers(operator) && throughputTrend) return hasOtherFlow ? flow : "same flow";
   if (trend === "slower" && known(change)) return `${percent(change)} more time`;
   if (trend === "faster" && known(change)) return `${percent(-change)} less time`;
   return trend === "unchanged" && hasOtherFlow ? flow : kindOf(operator);
@@ -73,6 +69,12 @@ export function changeChip(operator) {
   const text = operator && chipText(operator);
   if (!text) return null;
   return h("span", { class: "chip", "data-change": kindOf(operator) ?? "unknown" }, text);
+}
+
+/** @param {OperatorChange | undefined} operator */
+function workerCounts(operator) {
+  if (!operator || !hasOtherWorkers(operator)) return null;
+  return h("span", { class: "count" }, `×${operator.workers.before} → ×${operator.workers.after}`);
 }
 
 /** @type {{ of: unknown[], kinds: Map<number, Record<string, number>> }} */
@@ -140,5 +142,6 @@ export const change = {
   },
   card: (scene, item) => ({
     chip: scene.graph.isScope(item) ? scopeChip(scene, item) : changeChip(changeOf(scene, item)),
+    count: workerCounts(changeOf(scene, item)),
   }),
 };

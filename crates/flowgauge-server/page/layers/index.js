@@ -13,7 +13,7 @@ import { workers } from "./workers.js";
 
 /**
  * The places on a card that a layer can fill. No two layers that show together share one.
- * @typedef {Partial<Record<"badge" | "mark" | "aside" | "bar" | "chip", Content>>} CardParts
+ * @typedef {Partial<Record<"badge" | "mark" | "count" | "aside" | "bar" | "chip", Content>>} CardParts
  */
 
 /**
