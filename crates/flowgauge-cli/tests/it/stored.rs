@@ -206,10 +206,9 @@ fn diff_gates_the_latest_run_of_the_baselines_workflow_and_passes_no_unfinished_
             "{ended:?}"
         );
     }
-    sandbox.write(
-        "gone.json",
-        r#"{"schemaVersion": 1, "run": {"name": "gone"}, "operators": [{"id": "a"}]}"#,
-    );
+    let mut gone = json(sandbox.run(&["report", "fast", "--format", "json"]));
+    gone["run"]["name"] = "gone".into();
+    sandbox.write("gone.json", gone.to_string());
     sandbox
         .run(&["diff", "gone.json", "--fail-above", "10%"])
         .assert_bad_input("latest of gone");
