@@ -153,6 +153,7 @@ impl RunFile {
 
     /// Whether its whole topology, and each of its samples, has at most `limit` rows, and no more
     /// bytes than that many rows need.
+    #[cfg(feature = "reports")]
     pub(crate) fn is_within(&mut self, limit: usize) -> Result<bool> {
         const BYTES_PER_ROW: usize = 160;
         let is_large = |bytes: usize| bytes > limit.saturating_mul(BYTES_PER_ROW);
@@ -172,6 +173,7 @@ impl RunFile {
         Ok(true)
     }
 
+    #[cfg(feature = "reports")]
     fn exceeds<M: Counted>(&mut self, frame: &Frame, limit: usize) -> Result<bool> {
         match bounded::check::<M>(&self.payload(frame)?, limit) {
             Ok(()) => Ok(false),
