@@ -1891,6 +1891,7 @@ pub struct Hello {
     #[prost(message, optional, tag = "1")]
     pub run: ::core::option::Option<RunInfo>,
     /// Processes make one run if they have the same run name and key, and live at the same time.
+    /// Without a key, they must also be evidently parts of one graph.
     #[prost(string, tag = "2")]
     pub run_key: ::prost::alloc::string::String,
     /// The process's name, unique in the run. A process that starts again under its old name takes its
