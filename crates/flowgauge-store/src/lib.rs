@@ -34,6 +34,7 @@ mod summary;
 pub mod testing;
 
 pub use error::{Error, Result};
+pub use file::workflow_in;
 pub use history::{History, Subject};
 pub use limit::{DEFAULT_LIMIT, SMALLEST_LIMIT};
 pub use list::{Page, Query};

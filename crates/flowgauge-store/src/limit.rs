@@ -31,14 +31,14 @@ pub(crate) fn low_water(limit: u64) -> u64 {
     limit - limit / 10
 }
 
-fn footprint(bytes: u64) -> u64 {
+pub(crate) fn footprint(bytes: u64) -> u64 {
     bytes.next_multiple_of(BLOCK) + BLOCK
 }
 
 impl Store {
     /// The most bytes that its runs may take. It belongs to the store, so all processes agree on it.
     pub fn limit(&self) -> u64 {
-        self.stored_limit().ok().flatten().unwrap_or(DEFAULT_LIMIT)
+        self.checked_limit().unwrap_or(DEFAULT_LIMIT)
     }
 
     /// Sets the limit for good, and drops the oldest runs if they no longer fit.
@@ -55,6 +55,28 @@ impl Store {
         let ledger = Ledger::lock(self)?;
         disk::replace(&self.limit_path(), format!("{bytes}\n").as_bytes())?;
         ledger.write(make_room(self)?)
+    }
+
+    /// Makes the limit at least `bytes`, for as long as the user sets none.
+    pub(crate) fn raise_default_limit(&self, bytes: u64) -> Result<()> {
+        if bytes <= self.default_limit() {
+            return Ok(());
+        }
+        disk::replace(&self.default_limit_path(), format!("{bytes}\n").as_bytes())
+    }
+
+    fn checked_limit(&self) -> Result<u64> {
+        Ok(self.stored_limit()?.unwrap_or_else(|| self.default_limit()))
+    }
+
+    fn default_limit(&self) -> u64 {
+        let text = disk::read(&self.default_limit_path(), 100).ok().flatten();
+        let raised = text.and_then(|text| str::from_utf8(&text).ok()?.trim().parse().ok());
+        DEFAULT_LIMIT.max(raised.unwrap_or(0))
+    }
+
+    fn default_limit_path(&self) -> PathBuf {
+        self.folder().join("default-limit")
     }
 
     fn limit_path(&self) -> PathBuf {
@@ -111,7 +133,7 @@ impl<'a> Ledger<'a> {
     }
 
     /// Accounts for new bytes, and drops runs if the store is full.
-    pub(crate) fn charge(self, bytes: u64) -> Result<()> {
+    pub(crate) fn charge(&self, bytes: u64) -> Result<()> {
         let mut text = String::new();
         let read = (&*self.file).take(100).read_to_string(&mut text);
         let room: Option<u64> = read.ok().and_then(|_| text.trim().parse().ok());
@@ -130,26 +152,48 @@ impl<'a> Ledger<'a> {
     }
 }
 
-/// Drops the runs that were written longest ago until the store is at its low water mark, and
-/// returns the bytes that may then be added.
+/// Brings the whole store within its limit, and returns the bytes that may then be added.
 fn make_room(store: &Store) -> Result<u64> {
     // Falling back to the default here could empty a store whose limit was far larger.
-    let limit = store.stored_limit()?.unwrap_or(DEFAULT_LIMIT);
-    let mut runs: Vec<(SystemTime, String, u64)> = Vec::new();
+    let limit = store.checked_limit()?;
+    let used = drop_oldest(store, measure(store)?, limit)?;
+    // If what must stay fills the store, measuring again after each write would not help.
+    Ok(limit.saturating_sub(used).max(limit / 10))
+}
+
+/// A stored run as a limit sees it. Runs sort by when they were last written.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Measured {
+    written: SystemTime,
+    pub(crate) id: String,
+    pub(crate) bytes: u64,
+}
+
+pub(crate) fn measure(store: &Store) -> Result<Vec<Measured>> {
+    let mut runs = Vec::new();
     for (name, entry) in disk::entries(&store.runs_folder())? {
         if name.starts_with(disk::UNFINISHED_PREFIX) {
             disk::remove_if_abandoned(&entry.path());
         } else if let (Some(id), Ok(metadata)) = (store::id_of(&name), entry.metadata()) {
-            let written = metadata.modified().unwrap_or(SystemTime::UNIX_EPOCH);
-            runs.push((written, id.to_owned(), footprint(metadata.len())));
+            runs.push(Measured {
+                written: metadata.modified().unwrap_or(SystemTime::UNIX_EPOCH),
+                id: id.to_owned(),
+                bytes: footprint(metadata.len()),
+            });
         }
     }
-    let mut used: u64 = runs.iter().map(|(_, _, bytes)| bytes).sum();
+    Ok(runs)
+}
+
+/// Drops the oldest of `runs` until they are at the low water mark of `limit`, and returns the bytes
+/// that remain. The caller holds the ledger's lock.
+pub(crate) fn drop_oldest(store: &Store, mut runs: Vec<Measured>, limit: u64) -> Result<u64> {
+    let mut used: u64 = runs.iter().map(|run| run.bytes).sum();
     if used > low_water(limit) {
         runs.sort_unstable();
         let baselines = store.baseline_runs()?;
         let mut dropped = HashSet::new();
-        for (_, id, bytes) in &runs {
+        for Measured { id, bytes, .. } in &runs {
             if used <= low_water(limit) {
                 break;
             }
@@ -160,8 +204,7 @@ fn make_room(store: &Store) -> Result<u64> {
         }
         drop_runs(store, &dropped)?;
     }
-    // If what must stay fills the store, measuring again after each write would not help.
-    Ok(limit.saturating_sub(used).max(limit / 10))
+    Ok(used)
 }
 
 fn may_drop(store: &Store, id: &str) -> bool {

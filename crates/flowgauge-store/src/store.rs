@@ -9,7 +9,7 @@ use etcetera::BaseStrategy;
 use flowgauge_status::words;
 
 use crate::error::{Error, Result};
-use crate::file::is_valid_id;
+use crate::file::{is_valid_id, workflow_in};
 use crate::{Summary, disk};
 
 const RUN_SUFFIX: &str = ".fgrun";
@@ -58,6 +58,11 @@ impl Store {
             return Ok(self.run_path(id));
         }
         Err(self.no_such_run(id))
+    }
+
+    /// The workflow of the run with exactly this id, if the start of its file can be read.
+    pub fn workflow_of(&self, id: &str) -> Option<String> {
+        workflow_in(fs::File::open(self.file(id).ok()?).ok()?)
     }
 
     pub(crate) fn no_such_run(&self, wanted: &str) -> Error {

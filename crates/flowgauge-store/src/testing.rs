@@ -50,11 +50,16 @@ impl Recorded {
 
     /// Begins to record with this recorder.
     pub fn with(recorder: &Recorder, store: &Store, script: Script) -> Self {
+        Self::within(None, recorder, store, script)
+    }
+
+    /// Like [`Self::with`], for a program that has a size limit of its own.
+    pub fn within(limit: Option<u64>, recorder: &Recorder, store: &Store, script: Script) -> Self {
         let warnings = Arc::<Mutex<Vec<String>>>::default();
         let heard = warnings.clone();
         let recording = recorder.begin(Plan {
             store: store.clone(),
-            limit: None,
+            limit,
             info: script.info.clone(),
             settings: script.settings.clone(),
             warn: Box::new(move |warning| heard.lock().expect("no test panicked").push(warning)),

@@ -10,6 +10,7 @@ mod writer;
 
 pub(crate) use frame::{Frame, Kind};
 pub(crate) use reader::RunFile;
+pub use reader::workflow_in;
 pub(crate) use thin::{lead_in, replayable};
 pub(crate) use writer::FileWriter;
 

@@ -267,6 +267,21 @@ impl RunFile {
     }
 }
 
+/// The name of the workflow whose run file `source` is. Only the first frame is read.
+pub fn workflow_in(mut source: impl Read) -> Option<String> {
+    let (mut preamble, mut header) = ([0; PREAMBLE_BYTES], [0; HEADER_BYTES]);
+    source.read_exact(&mut preamble).ok()?;
+    source.read_exact(&mut header).ok()?;
+    let frame = Frame::parse(&header, PREAMBLE_BYTES as u64).ok()?;
+    if frame.kind != Kind::RUN || frame.stored_bytes.max(frame.payload_bytes) > RUN_INFO_LIMIT {
+        return None;
+    }
+    let mut stored = vec![0; frame.stored_bytes as usize];
+    source.read_exact(&mut stored).ok()?;
+    let info: RunInfo = bounded::decode(&frame.unpack(stored).ok()?, ROW_LIMIT).ok()?;
+    Some(info.name)
+}
+
 fn damaged(path: &Path, offset: u64, cause: impl Display) -> Error {
     Error::Damaged {
         name: path.display().to_string(),

@@ -5,6 +5,7 @@
 //! and each new sample tries again.
 
 mod backlog;
+mod quota;
 mod thread;
 mod writer;
 
@@ -33,7 +34,7 @@ const MOST_WARNED: usize = 1000;
 pub struct Plan {
     /// The store that takes it.
     pub store: Store,
-    /// If given, this becomes the store's size limit.
+    /// The most bytes for the runs of this workflow, and of the recorder's others with the same limit.
     pub limit: Option<u64>,
     /// The run.
     pub info: RunInfo,

@@ -7,6 +7,7 @@ use std::sync::{Arc, PoisonError};
 use std::time::Instant;
 
 use super::backlog::Backlog;
+use super::quota::Quotas;
 use super::writer::RunWriter;
 use super::{Plan, Shared};
 use crate::error::{Error, Result};
@@ -25,9 +26,12 @@ struct Job {
 pub(super) fn run(shared: &Shared) {
     let mut writers: HashMap<u64, RunWriter> = HashMap::new();
     let mut troubled: HashSet<u64> = HashSet::new();
+    let mut quotas = Quotas::default();
     while let Some(mut job) = next_job(shared, &writers) {
-        let written = catch_unwind(AssertUnwindSafe(|| write(&mut writers, &mut job)))
-            .unwrap_or_else(|_| Err(Error::Invalid("the recorder panicked".to_owned())));
+        let written = catch_unwind(AssertUnwindSafe(|| {
+            write(&mut writers, &mut quotas, &mut job)
+        }))
+        .unwrap_or_else(|_| Err(Error::Invalid("the recorder panicked".to_owned())));
         if let Err(error) = written {
             troubled.insert(job.key);
             job.backlog.shrink_to(0);
@@ -84,10 +88,10 @@ fn next_job(shared: &Shared, writers: &HashMap<u64, RunWriter>) -> Option<Job> {
     }
 }
 
-fn write(writers: &mut HashMap<u64, RunWriter>, job: &mut Job) -> Result<()> {
+fn write(writers: &mut HashMap<u64, RunWriter>, quotas: &mut Quotas, job: &mut Job) -> Result<()> {
     let mut writer = match writers.entry(job.key) {
         Entry::Occupied(open) => open,
-        Entry::Vacant(free) => free.insert_entry(RunWriter::create(&job.plan)?),
+        Entry::Vacant(free) => free.insert_entry(RunWriter::create(&job.plan, quotas)?),
     };
     let written = writer.get_mut().write(&mut job.backlog);
     if job.ended {

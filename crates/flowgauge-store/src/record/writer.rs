@@ -1,5 +1,7 @@
 //! Writes one run into a store. Everything here may wait for the disk.
 
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::time::Duration;
 
 use flowgauge_proto::{Message, Sample};
@@ -7,6 +9,7 @@ use flowgauge_status::{Phase, Snapshot, State};
 
 use super::Plan;
 use super::backlog::{Backlog, Item};
+use super::quota::{Quota, Quotas};
 use crate::error::{Error, Result};
 use crate::file::{self, FileWriter, Kind};
 use crate::inbox::WriteLock;
@@ -14,7 +17,7 @@ use crate::limit::Ledger;
 use crate::phases::{self, PhaseEdit};
 use crate::{Store, Summary, replay};
 
-/// The size at which a file is thinned, unless that is over an eighth of the store.
+/// The size at which a file is thinned, unless that is over an eighth of a size limit.
 const FILE_BUDGET: u64 = 32 << 20;
 
 /// A run that would write more bytes than this per second has only some of its samples written.
@@ -27,6 +30,7 @@ const LONGEST_GAP: Duration = Duration::from_millis(800);
 #[derive(Debug)]
 pub(super) struct RunWriter {
     store: Store,
+    quota: Option<Rc<RefCell<Quota>>>,
     write_lock: WriteLock,
     file: FileWriter,
     interval: u64,
@@ -43,15 +47,16 @@ pub(super) struct RunWriter {
 }
 
 impl RunWriter {
-    pub(super) fn create(plan: &Plan) -> Result<Self> {
+    pub(super) fn create(plan: &Plan, quotas: &mut Quotas) -> Result<Self> {
         let Plan { store, info, .. } = plan;
         if !file::is_valid_id(&info.id) {
             return Err(Error::Invalid(file::ID_RULE.to_owned()));
         }
         if let Some(limit) = plan.limit {
-            store.set_limit(limit)?;
+            store.raise_default_limit(limit)?;
         }
-        let budget = FILE_BUDGET.min(store.limit() / 8);
+        let limit = store.limit().min(plan.limit.unwrap_or(u64::MAX));
+        let budget = FILE_BUDGET.min(limit / 8);
         let settings = serde_json::to_vec(&plan.settings).unwrap_or_default();
         let write_lock = WriteLock::new(store, &info.id)?;
         let file = match FileWriter::create(store.run_path(&info.id), info, &settings) {
@@ -60,6 +65,7 @@ impl RunWriter {
         };
         Ok(Self {
             store: store.clone(),
+            quota: quotas.join(plan),
             write_lock,
             file,
             interval: info.interval_nanos,
@@ -155,6 +161,10 @@ impl RunWriter {
         {
             let owed = size + size / 4 + 2048 - self.paid;
             self.paid += owed;
+            // The program's own runs go first, which may leave room enough in the store.
+            if let Some(quota) = &self.quota {
+                quota.borrow_mut().charge(&self.store, &ledger, owed)?;
+            }
             ledger.charge(owed)?;
         }
         Ok(())

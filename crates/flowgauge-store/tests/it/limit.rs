@@ -105,3 +105,44 @@ fn the_limit_belongs_to_the_store_and_a_damaged_one_drops_nothing() {
     );
     assert_eq!(store.files_in("runs"), 20);
 }
+
+/// Records a short run of `workflow`, for a program whose own limit is `limit`.
+fn record_within(limit: u64, recorder: &Recorder, store: &Store, workflow: &str, id: &str) {
+    let mut script = pipeline(id);
+    script.info.name = workflow.to_owned();
+    Recorded::within(Some(limit), recorder, store, script).finish_after(0.0, State::Completed);
+}
+
+#[test]
+fn a_programs_limit_drops_only_runs_of_its_own_workflows() {
+    let store = Scratch::new();
+    store.set_limit(5_000_000_000).unwrap();
+    (0..30).for_each(|number| drop(store.record(&format!("other{number}"))));
+    // The program is started twice, and has two workflows.
+    for start in 0..2 {
+        let recorder = Recorder::start().unwrap();
+        for number in start * 20..(start + 1) * 20 {
+            let (workflow, id) = (["even", "odd"][number % 2], number.to_string());
+            record_within(100_000, &recorder, &store, workflow, &id);
+            date(&store, &id, number as u64);
+        }
+    }
+    assert_eq!(store.ids(&[("name", "etl")]).len(), 30);
+    assert_eq!(store.limit(), 5_000_000_000);
+    // Each of these runs takes two blocks of 4,096 bytes.
+    assert!((store.files_in("runs") - 30) * 8192 <= 100_000);
+    assert!((30..40).all(|number| store.file(&number.to_string()).is_ok()));
+}
+
+#[test]
+fn a_programs_limit_raises_the_default_and_never_the_users() {
+    let (store, recorder) = (Scratch::new(), Recorder::start().unwrap());
+    record_within(100_000, &recorder, &store, "small", "a");
+    assert_eq!(store.limit(), DEFAULT_LIMIT);
+    record_within(5 * DEFAULT_LIMIT, &recorder, &store, "large", "b");
+    record_within(2 * DEFAULT_LIMIT, &recorder, &store, "medium", "c");
+    assert_eq!(store.limit(), 5 * DEFAULT_LIMIT);
+    store.set_limit(200_000).unwrap();
+    record_within(9 * DEFAULT_LIMIT, &recorder, &store, "large", "d");
+    assert_eq!(store.limit(), 200_000);
+}

@@ -28,8 +28,12 @@ impl RunBuilder {
         self
     }
 
-    /// The most bytes that the store's runs may take, from 100 kB. The oldest runs that are not
-    /// pinned make room. The store keeps this limit, for every process. A new store has 1 GB.
+    /// The most bytes that this workflow's stored runs may take, from 100 kB. Workflows to which
+    /// the process gives the same limit share it. Their oldest runs that are not pinned make room,
+    /// and never those of another workflow.
+    ///
+    /// A limit that the user has set for the whole store applies as well. If there is none, the
+    /// store's default of 1 GB is raised to `bytes`.
     pub fn store_limit(mut self, bytes: u64) -> Self {
         on!({ self.config.record.limit = Some(bytes) });
         self

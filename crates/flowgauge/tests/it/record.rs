@@ -40,7 +40,7 @@ fn a_run_is_stored_by_the_time_that_it_has_ended_and_replays_as_it_was_seen() {
     }
     assert_eq!(
         (&seen[8]["run"]["error"], store.limit()),
-        (&json!("out of memory"), 5_000_000)
+        (&json!("out of memory"), flowgauge_store::DEFAULT_LIMIT)
     );
 }
 
