@@ -16,6 +16,7 @@ mod interface;
 mod options;
 mod output;
 mod resolve;
+mod save;
 mod scenario;
 mod session;
 mod signals;

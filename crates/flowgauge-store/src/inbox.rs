@@ -62,6 +62,14 @@ impl WriteLock {
         Err(Error::Live { id: id.to_owned() })
     }
 
+    /// Takes a new lock if this one's file was removed, since readers would see a dead writer.
+    pub(crate) fn restore(&mut self) -> Result<()> {
+        if !path(&self.store, &self.id, "lock").exists() {
+            *self = Self::new(&self.store, &self.id)?;
+        }
+        Ok(())
+    }
+
     pub(crate) fn show_progress(&self, row: &Summary) -> Result<()> {
         let path = path(&self.store, &self.id, "live");
         disk::replace(&path, row.to_json().as_bytes())

@@ -37,7 +37,8 @@ impl Store {
     }
 
     /// Copies a run file into the store, once it has been shown to open. Importing the same file
-    /// again changes nothing. `name` is what messages call it.
+    /// again changes nothing, and a later copy of a run replaces one that has no end.
+    /// `name` is what messages call it.
     pub fn import(&self, name: &str, mut source: impl Read) -> Result<Summary> {
         // Anything larger would be dropped at once, to make room for itself.
         let most = limit::low_water(self.limit());
@@ -49,18 +50,25 @@ impl Store {
             let what = format!("{name}, as a part of this store,");
             return Err(Error::TooLarge { what, limit: most });
         }
-        let mut summary = Replay::open_as(copy.path(), name)?.summary()?;
+        let mut replay = Replay::open_as(copy.path(), name)?;
+        let mut summary = replay.summary()?;
 
         let id = summary.id.clone();
         let path = self.run_path(&id);
         if self.contains(&id) {
             summary.pinned = self.is_pinned(&id);
-            let same = same_contents(&path, copy.path()).context("read", &path)?;
-            return same.then_some(summary).ok_or(Error::Exists { id });
+            if same_contents(&path, copy.path()).context("read", &path)? {
+                return Ok(summary);
+            }
         }
+        // Under this lock, no other process writes or imports the run.
         let write_lock = WriteLock::new(self, &id)?;
-        if !disk::rename_if_free(copy, &path)? {
-            return Err(Error::Exists { id });
+        let placed = match Replay::open(&path) {
+            Ok(stored) if replay.continues(&stored) => disk::rename(copy, &path).map(|()| true),
+            _ => disk::rename_if_free(copy, &path),
+        };
+        if !placed? {
+            return write_lock.release(None).and(Err(Error::Exists { id }));
         }
         let charged = limit::Ledger::lock(self).and_then(|ledger| ledger.charge(bytes));
         write_lock.release(Some(&summary))?;

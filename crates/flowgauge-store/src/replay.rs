@@ -173,6 +173,14 @@ impl Replay {
         Ok(summary)
     }
 
+    /// Whether this is the same run as `earlier`, and goes on past where that file stops short.
+    pub(crate) fn continues(&self, earlier: &Self) -> bool {
+        let reach = |replay: &Self| replay.file.samples().last().map(|last| last.sequence);
+        self.info() == earlier.info()
+            && !earlier.file.samples().last().is_some_and(Frame::ends_run)
+            && reach(self) > reach(earlier)
+    }
+
     pub(crate) fn rewound(&self) -> Playhead {
         Playhead {
             fold: Pipeline::new(self.info().clone(), self.settings.clone()),

@@ -10,6 +10,7 @@ use flowgauge_report::report::Format;
 use crate::options::{self, parse_duration};
 use crate::output;
 use crate::resolve::{RUN_HELP, resolve};
+use crate::save::save;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -41,7 +42,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
         (Some(_), None) => bail!("--at needs a run file: a JSON report holds only one moment"),
     };
     match &args.output {
-        Some(path) => std::fs::write(path, text)
+        Some(path) => save(path, text.as_bytes())
             .with_context(|| format!("cannot write {}", path.display()))?,
         None if format == Format::Json => output::print_json_text(&text)?,
         None => output::print(text)?,

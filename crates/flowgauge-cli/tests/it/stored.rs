@@ -179,6 +179,41 @@ fn reports_come_in_every_format_and_for_any_moment() {
         .assert_bad_input("choose one with --format");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_report_replaces_a_file_whole_or_not_at_all() {
+    use std::fs;
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let sandbox = two_runs();
+    sandbox.write("out/old.html", "last week's");
+    let (old, link) = (sandbox.path("out/old.html"), sandbox.path("link.html"));
+    fs::set_permissions(&old, fs::Permissions::from_mode(0o640)).unwrap();
+    symlink(&old, &link).unwrap();
+    // Under this limit a write fails after the first block, as on a disk that fills up.
+    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" report store/runs/fast.fgrun -o \"$1\"";
+    for target in ["link.html", "out/new.html"] {
+        let ended = std::process::Command::new("sh")
+            .args(["-c", script, env!("CARGO_BIN_EXE_flowgauge"), target])
+            .current_dir(sandbox.path(""))
+            .output()
+            .unwrap();
+        assert_eq!(ended.status.code(), Some(2), "{ended:?}");
+        assert!(
+            ended.stderr.starts_with(b"error: cannot write"),
+            "{ended:?}"
+        );
+    }
+    assert_eq!(fs::read_to_string(&old).unwrap(), "last week's");
+    assert_eq!(fs::read_dir(sandbox.path("out")).unwrap().count(), 1);
+
+    stdout(sandbox.run(&["report", "fast", "-o", "link.html"]));
+    assert!(link.is_symlink() && fs::read(&old).unwrap().starts_with(b"<!doctype"));
+    assert_eq!(old.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+    let piped = stdout(sandbox.run(&["report", "fast", "-o", "/dev/stdout"]));
+    assert!(piped.starts_with("**write "), "{piped}");
+}
+
 #[test]
 fn diff_gates_the_latest_run_of_the_baselines_workflow_and_passes_no_unfinished_one() {
     let sandbox = two_runs();

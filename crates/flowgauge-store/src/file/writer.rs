@@ -17,6 +17,9 @@ use crate::error::{Context, Error, Result};
 pub(crate) struct FileWriter {
     path: PathBuf,
     contents: Contents,
+    /// The frames that no later frame repeats, as they were written: the run, its settings and its
+    /// topology. With them a file that was removed can be begun again.
+    lasting: Vec<(Frame, Vec<u8>)>,
     /// True after a failed write, which may have left a part of a frame.
     ragged: bool,
 }
@@ -24,28 +27,42 @@ pub(crate) struct FileWriter {
 impl FileWriter {
     /// Makes the file, which appears with its first frames or not at all.
     pub(crate) fn create(path: PathBuf, info: &RunInfo, settings: &[u8]) -> Result<Self> {
-        let mut contents = Contents::new();
-        let mut bytes = preamble();
-        for (kind, payload) in [
-            (Kind::RUN, &*info.encode_to_vec()),
-            (Kind::SETTINGS, settings),
-        ] {
-            let (frame, encoded) = Frame::encode(kind, payload, None)?;
-            contents.add(frame);
-            bytes.extend(encoded);
-        }
-        let mut file = disk::unfinished(&path)?;
-        let written = file.as_file_mut().write_all(&bytes);
-        written.context("write", &path)?;
-        if !disk::rename_if_free(file, &path)? {
+        let mut writer = Self {
+            path,
+            contents: Contents::new(),
+            lasting: vec![
+                Frame::encode(Kind::RUN, &info.encode_to_vec(), None)?,
+                Frame::encode(Kind::SETTINGS, settings, None)?,
+            ],
+            ragged: false,
+        };
+        if !writer.begin()? {
             let id = info.id.clone();
             return Err(Error::Exists { id });
         }
-        Ok(Self {
-            path,
-            contents,
-            ragged: false,
-        })
+        Ok(writer)
+    }
+
+    /// Makes the file anew if it was removed, with no samples and no phases. Returns whether it did.
+    pub(crate) fn restore(&mut self) -> Result<bool> {
+        Ok(matches!(self.path.try_exists(), Ok(false)) && self.begin()?)
+    }
+
+    /// Returns false if the path is taken.
+    fn begin(&mut self) -> Result<bool> {
+        let (mut contents, mut bytes) = (Contents::new(), preamble());
+        for (frame, encoded) in &self.lasting {
+            contents.add(*frame);
+            bytes.extend(encoded);
+        }
+        let mut file = disk::unfinished(&self.path)?;
+        let written = file.as_file_mut().write_all(&bytes);
+        written.context("write", &self.path)?;
+        let begun = disk::rename_if_free(file, &self.path)?;
+        if begun {
+            (self.contents, self.ragged) = (contents, false);
+        }
+        Ok(begun)
     }
 
     pub(crate) fn size(&self) -> u64 {
@@ -92,6 +109,9 @@ impl FileWriter {
         self.ragged = written.is_err();
         written.context("write", &self.path)?;
         self.contents.add(frame);
+        if frame.kind == Kind::TOPOLOGY {
+            self.lasting.push((frame, bytes));
+        }
         Ok(())
     }
 

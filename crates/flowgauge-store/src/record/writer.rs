@@ -80,6 +80,28 @@ impl RunWriter {
 
     /// Writes the backlog. After an error, what was not written is still in it.
     pub(super) fn write(&mut self, backlog: &mut Backlog) -> Result<()> {
+        self.restore()?;
+        match self.append(backlog) {
+            // The store was removed just now, and after a run's last sample there is no next try.
+            Err(error) if error.is_not_found() => {
+                self.restore().and_then(|()| self.append(backlog))
+            }
+            appended => appended,
+        }
+    }
+
+    /// Goes on in a new file if the store, or the run's file, was removed. Samples are cumulative, so
+    /// the new file has the whole run's totals.
+    fn restore(&mut self) -> Result<()> {
+        self.write_lock.restore()?;
+        if self.file.restore()? {
+            (self.thin_at, self.paid, self.row) = (self.budget, 0, None);
+            self.phases.clear();
+        }
+        Ok(())
+    }
+
+    fn append(&mut self, backlog: &mut Backlog) -> Result<()> {
         // Phases go first, so that a file which has its last sample is complete.
         if let Some(snapshot) = &backlog.snapshot {
             self.write_phases(snapshot)?;

@@ -111,6 +111,59 @@ fn a_store_that_cannot_be_written_gives_one_warning_for_all_runs() {
 }
 
 #[test]
+fn a_store_that_is_removed_in_mid_run_is_written_again() {
+    let store = Scratch::new();
+    let mut run = store.begin("a");
+    let mut seen = run.run_for(2.0);
+    for part in ["", "runs", "inbox"] {
+        run.script.stage(&format!("before-{part}"));
+        seen.extend(run.run_for(1.0));
+        fs::remove_dir_all(store.folder().join(part)).unwrap();
+        seen.extend(run.run_for(12.0));
+        assert_eq!(store.ids(&[("state", "running")]), ["a"], "{part}");
+        assert!(assert_shows_only_what_was_seen(&mut store.open("a").unwrap(), &seen, 1) > 0);
+    }
+    fs::remove_dir_all(store.folder()).unwrap();
+    let last = run.finish_after(0.0, State::Completed);
+    let report = store.open("a").unwrap().report().unwrap();
+    assert_eq!(report.run.records, last.status().run.records);
+    assert_eq!(
+        (report.operators.len(), &report.phases),
+        (5, &last.status().phases)
+    );
+    assert_eq!(store.ids(&[("state", "completed")]), ["a"]);
+    assert!(run.warnings.lock().unwrap().is_empty());
+}
+
+#[test]
+fn a_copy_made_while_the_run_was_live_gives_way_to_a_later_one() {
+    let (theirs, ours) = (Scratch::new(), Scratch::new());
+    let mut run = theirs.begin("a");
+    run.run_for(1.0);
+    let early = theirs.bytes("a");
+    run.finish_after(1.0, State::Completed);
+    let finished = theirs.bytes("a");
+    let (mut other, elsewhere) = (pipeline("a"), Scratch::new());
+    other.info.started_unix_nanos += 1;
+    Recorded::new(&elsewhere, other).finish_after(3.0, State::Completed);
+
+    ours.import("early", &early[..]).unwrap();
+    ours.set_pinned("a", true).unwrap();
+    assert_eq!(ours.ids(&[("state", "interrupted")]), ["a"]);
+    assert_fails(
+        ours.import("other", &elsewhere.bytes("a")[..]),
+        "already stored",
+    );
+    assert!(ours.import("finished", &finished[..]).unwrap().pinned);
+    assert_eq!(
+        ours.ids(&[("state", "completed"), ("pinned", "true")]),
+        ["a"]
+    );
+    assert_fails(ours.import("early", &early[..]), "already stored");
+    assert_eq!(ours.bytes("a"), finished);
+}
+
+#[test]
 fn an_id_that_is_taken_or_is_a_path_harms_no_file() {
     let store = Scratch::new();
     store.record("a");
