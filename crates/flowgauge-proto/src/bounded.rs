@@ -11,7 +11,7 @@ mod protobuf;
 
 pub use self::{
     json::{check_json, decode_json},
-    protobuf::{Counted, check, decode},
+    protobuf::{Counted, check, decode, lengths},
 };
 
 /// The fewest bytes in which a row can be written, in either encoding.

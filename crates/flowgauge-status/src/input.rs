@@ -6,5 +6,5 @@ pub use crate::fold::{
     check_rows,
     history::window_nanos,
     operators::within_run,
-    validator::{TopologyValidator, check_lengths},
+    validator::{MOST_ITEMS, TopologyValidator, check_lengths},
 };

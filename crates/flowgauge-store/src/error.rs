@@ -67,6 +67,8 @@ pub enum Error {
     NoDataFolder,
     #[error("the store is off: name its folder with --store or FLOWGAUGE_STORE")]
     Off,
+    #[error("the work was stopped, since nobody waits for it")]
+    Cancelled,
     /// A value that the caller gave is wrong. The text says which and why.
     #[error("{0}")]
     Invalid(String),

@@ -13,6 +13,7 @@
 //! - Whoever hands the recorder a sample never waits for the disk.
 
 mod alias;
+mod cancel;
 mod disk;
 mod error;
 mod file;
@@ -33,6 +34,7 @@ mod summary;
 #[cfg(feature = "testing")]
 pub mod testing;
 
+pub use cancel::Cancel;
 pub use error::{Error, Result};
 pub use file::workflow_in;
 pub use history::{History, Subject};

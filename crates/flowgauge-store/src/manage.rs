@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::error::{Context, Error, Result};
 use crate::inbox::{self, WriteLock};
-use crate::{Replay, Store, Summary, disk, limit};
+use crate::{Cancel, Replay, Store, Summary, disk, limit};
 
 impl Store {
     /// Pins a run, so that the size limit spares it, or unpins it.
@@ -39,7 +39,17 @@ impl Store {
     /// Copies a run file into the store, once it has been shown to open. Importing the same file
     /// again changes nothing, and a later copy of a run replaces one that has no end.
     /// `name` is what messages call it.
-    pub fn import(&self, name: &str, mut source: impl Read) -> Result<Summary> {
+    pub fn import(&self, name: &str, source: impl Read) -> Result<Summary> {
+        self.import_unless(&Cancel::default(), name, source)
+    }
+
+    /// Like [`Self::import`], but it can be cancelled while the file is being checked.
+    pub fn import_unless(
+        &self,
+        cancel: &Cancel,
+        name: &str,
+        mut source: impl Read,
+    ) -> Result<Summary> {
         // Anything larger would be dropped at once, to make room for itself.
         let most = limit::low_water(self.limit());
         let runs = self.runs_folder();
@@ -51,6 +61,7 @@ impl Store {
             return Err(Error::TooLarge { what, limit: most });
         }
         let mut replay = Replay::open_as(copy.path(), name)?;
+        replay.file.cancel = cancel.clone();
         let mut summary = replay.summary()?;
 
         let id = summary.id.clone();

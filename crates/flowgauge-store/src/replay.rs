@@ -8,7 +8,7 @@ use flowgauge_proto::{RunInfo, Sample};
 use flowgauge_status::{Phase, Pipeline, Settings, Snapshot, Status};
 
 use crate::error::{Error, Result};
-use crate::file::{self, Frame, Kind, RunFile};
+use crate::file::{self, Declared, Frame, Kind, RunFile};
 use crate::phases::{self, PhaseEdit};
 use crate::{Store, Summary, inbox};
 
@@ -35,17 +35,20 @@ pub(crate) struct Playhead {
     pub(crate) fold: Pipeline,
     /// The offset after the last sample that was pushed.
     offset: u64,
+    declared: Declared,
 }
 
 impl Playhead {
     /// Pushes a sample, after all the topology that stands before it.
     pub(crate) fn push(&mut self, file: &mut RunFile, frame: &Frame) -> Result<Arc<Snapshot>> {
         for frame in file.frames(Kind::TOPOLOGY, self.offset..frame.offset) {
-            let extended = self.fold.extend(&file.topology(&frame)?);
+            let extended = self
+                .fold
+                .extend(&file.topology(&frame, &mut self.declared)?);
             extended.map_err(|cause| file.damaged(frame.offset, cause))?;
         }
         self.offset = frame.offset + frame.size();
-        let pushed = self.fold.push(&file.sample(frame)?);
+        let pushed = self.fold.push(&file.sample(frame, &mut self.declared)?);
         pushed.map_err(|cause| file.damaged(frame.offset, cause))
     }
 }
@@ -185,6 +188,7 @@ impl Replay {
         Playhead {
             fold: Pipeline::new(self.info().clone(), self.settings.clone()),
             offset: 0,
+            declared: Declared::default(),
         }
     }
 

@@ -10,7 +10,7 @@ use flowgauge_status::Status;
 
 use crate::error::{Context, Error, Result};
 use crate::file::{MAGIC, is_valid_id};
-use crate::{Replay, Store, disk};
+use crate::{Cancel, Replay, Store, disk};
 
 /// The most bytes of a JSON report, and of a run file that is read from a pipe or an upload.
 pub(crate) const REPORT_LIMIT: u64 = 256 << 20;
@@ -56,15 +56,24 @@ impl Resolved {
         })
     }
 
-    /// Like [`Self::from_bytes`], but `None` for a run of more than `rows` rows. The memory that it
-    /// takes follows that number.
-    pub fn from_bytes_within(name: &str, bytes: Vec<u8>, rows: usize) -> Result<Option<Self>> {
+    /// Like [`Self::from_bytes`], but it can be cancelled, and gives `None` for a run of more than
+    /// `rows` rows. The memory that it takes follows that number.
+    pub fn from_upload(
+        name: &str,
+        bytes: Vec<u8>,
+        rows: Option<usize>,
+        cancel: &Cancel,
+    ) -> Result<Option<Self>> {
+        cancel.check()?;
         if is_run_file(&bytes) {
             let mut replay = Replay::from_bytes(name, bytes)?;
-            let fits = replay.file.is_within(rows)?;
+            replay.file.cancel = cancel.clone();
+            let fits = rows.map_or(Ok(true), |rows| replay.file.is_within(rows))?;
             return fits.then(|| Self::from_replay(replay)).transpose();
         }
-        if let Ok(text) = report::decode_text(&bytes) {
+        if let Some(rows) = rows
+            && let Ok(text) = report::decode_text(&bytes)
+        {
             match bounded::check_json(text.as_bytes(), rows) {
                 Ok(()) => {}
                 Err(bounded::Error::TooManyRows(_)) => return Ok(None),

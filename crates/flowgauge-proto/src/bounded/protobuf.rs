@@ -87,6 +87,27 @@ pub fn check<M: Counted>(bytes: &[u8], limit: usize) -> Result<(), Error> {
     count(bytes, M::FIELDS, &mut 0, limit)
 }
 
+/// The lengths of the lists with these field numbers in an encoded message. Counting stops as soon
+/// as one list is longer than its limit in `most`.
+pub fn lengths<const N: usize>(
+    mut bytes: &[u8],
+    numbers: [u32; N],
+    most: [usize; N],
+) -> Result<[usize; N], Error> {
+    let mut lengths = [0; N];
+    while !bytes.is_empty() {
+        let (number, wire_type) = decode_key(&mut bytes)?;
+        skip_field(wire_type, number, &mut bytes, DecodeContext::default())?;
+        if let Some(list) = numbers.iter().position(|&wanted| wanted == number) {
+            lengths[list] += 1;
+            if lengths[list] > most[list] {
+                break;
+            }
+        }
+    }
+    Ok(lengths)
+}
+
 /// It recurses no deeper than the tables nest.
 fn count(mut bytes: &[u8], fields: &[Field], rows: &mut usize, limit: usize) -> Result<(), Error> {
     while !bytes.is_empty() {

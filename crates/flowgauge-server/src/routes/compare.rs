@@ -41,7 +41,7 @@ async fn with_upload(
     params: Params,
     body: Body,
 ) -> Result<Response, Refusal> {
-    let mut upload = Upload::receive(&app, body).await?;
+    let (mut upload, _waiting) = Upload::receive(&app, body).await?;
     blocking(&app, move |app| {
         let baseline = upload.report(app)?;
         let current = beside(app, params.get("run"), &baseline.run.name)?;

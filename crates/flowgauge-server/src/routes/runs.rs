@@ -105,11 +105,11 @@ async fn import(
     body: Body,
 ) -> Result<(StatusCode, Json<Summary>), Refusal> {
     let store = changeable(&app)?;
-    let upload = Upload::receive(&app, body).await?;
+    let (upload, _waiting) = Upload::receive(&app, body).await?;
     let import = move |_: &App| {
         // Captures the whole upload, so that its permit is kept until the work is done.
         let upload = upload;
-        Ok(store.import(UPLOAD, upload.bytes.as_slice())?)
+        Ok(store.import_unless(&upload.cancel, UPLOAD, upload.bytes.as_slice())?)
     };
     Ok((StatusCode::CREATED, Json(blocking(&app, import).await?)))
 }

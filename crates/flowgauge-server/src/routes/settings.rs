@@ -84,7 +84,7 @@ async fn upload(
     params: Params,
     body: Body,
 ) -> Result<Json<Value>, Refusal> {
-    let mut upload = Upload::receive(&app, body).await?;
+    let (mut upload, _waiting) = Upload::receive(&app, body).await?;
     answer_after(&app, params, move |app, workflow| {
         let report = upload.report(app)?;
         if let Some(store) = app.stored.store.get() {

@@ -4,7 +4,7 @@ use axum::body::{Body, HttpBody};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use flowgauge_status::{Status, words};
-use flowgauge_store::Resolved;
+use flowgauge_store::{Cancel, Resolved};
 use futures_util::StreamExt;
 use tokio::sync::OwnedSemaphorePermit;
 
@@ -17,11 +17,23 @@ pub(super) const UPLOAD: &str = "the upload";
 /// A request's body. While it lives it counts against the uploads that may be in memory.
 pub(super) struct Upload {
     pub(super) bytes: Vec<u8>,
+    /// Set once the client has left.
+    pub(super) cancel: Cancel,
     _place: OwnedSemaphorePermit,
 }
 
+/// Cancels the work on an upload when it is dropped. The handler holds it, and a handler is dropped
+/// when its client leaves, while its work on a blocking thread would go on.
+pub(super) struct CancelOnDrop(Cancel);
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.set();
+    }
+}
+
 impl Upload {
-    pub(super) async fn receive(app: &App, body: Body) -> Result<Self, Refusal> {
+    pub(super) async fn receive(app: &App, body: Body) -> Result<(Self, CancelOnDrop), Refusal> {
         let _place = app
             .stored
             .uploads
@@ -32,7 +44,16 @@ impl Upload {
                 Refusal::new(StatusCode::SERVICE_UNAVAILABLE, message)
             })?;
         let bytes = read(app, body, app.limits.upload_bytes).await?;
-        Ok(Self { bytes, _place })
+        let cancel = Cancel::default();
+        let on_drop = CancelOnDrop(cancel.clone());
+        Ok((
+            Self {
+                bytes,
+                cancel,
+                _place,
+            },
+            on_drop,
+        ))
     }
 
     /// The report that it is, or that of the run file that it is.
@@ -41,10 +62,8 @@ impl Upload {
             std::mem::take(&mut self.bytes),
             app.limits.engine_upload_rows,
         );
-        if app.stored.stands_alone() {
-            return Ok(Resolved::from_bytes(UPLOAD, bytes)?.report);
-        }
-        let resolved = Resolved::from_bytes_within(UPLOAD, bytes, limit)?.ok_or_else(|| {
+        let rows = (!app.stored.stands_alone()).then_some(limit);
+        let resolved = Resolved::from_upload(UPLOAD, bytes, rows, &self.cancel)?.ok_or_else(|| {
             let message = format!(
                 "the upload is past the limit of {limit} rows that a server inside an engine reads: \
                  use `flowgauge diff`, or `flowgauge serve`"

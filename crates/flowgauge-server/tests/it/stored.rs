@@ -282,6 +282,45 @@ fn inside_an_engine_an_upload_has_a_limit_on_its_rows() {
 }
 
 #[test]
+fn work_on_an_upload_stops_when_its_client_leaves() {
+    let (store, _folder) = scratch();
+    let end = begin(&store, "a", 0, 100.0).finish_after(1.0, State::Completed);
+    let file = std::fs::read(store.file("a").unwrap()).unwrap();
+    store.delete("a").unwrap();
+    // With its one blocking thread held, the runtime leaves an upload's work waiting.
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .max_blocking_threads(1)
+        .build()
+        .unwrap();
+    let app = flowgauge_server::App::new(flowgauge_server::Hub::new()).with_store(&store);
+    app.hub().publish(end);
+    let router = app.router(Access::default().host_authenticates());
+    let service = hyper_util::service::TowerToHyperService::new(router);
+    for stays in [false, true] {
+        for (method, route) in [("PUT", "baseline"), ("POST", "runs")] {
+            let (release, held) = std::sync::mpsc::channel::<()>();
+            runtime.spawn_blocking(move || held.recv());
+            let request = axum::http::Request::builder()
+                .method(method)
+                .uri(format!("http://localhost/api/{route}"))
+                .body(axum::body::Body::from(file.clone()));
+            runtime.block_on(async {
+                let call = hyper::service::Service::call(&service, request.unwrap());
+                let mut handler = Box::pin(call);
+                assert!(futures_util::FutureExt::now_or_never(&mut handler).is_none());
+                let handler = stays.then_some(handler);
+                drop(release);
+                tokio::task::spawn_blocking(|| {}).await.unwrap();
+                drop(handler);
+            });
+        }
+        assert_eq!(store.uploaded_baseline("etl").unwrap().is_some(), stays);
+        assert_eq!(store.file("a").is_ok(), stays);
+    }
+}
+
+#[test]
 fn a_baseline_must_exist_when_it_is_chosen() {
     let (store, _folder) = scratch();
     let served = alone(&store);

@@ -10,7 +10,7 @@ use super::FoldError;
 const MAX_SCOPE_DEPTH: usize = 1024;
 
 /// The most items in each list of a run's topology: as many as one process can declare.
-const MOST_ITEMS: [usize; 5] = [100_000, 200_000, 1_000_000, 1_000_000, 2_000_000];
+pub const MOST_ITEMS: [usize; 5] = [100_000, 200_000, 1_000_000, 1_000_000, 2_000_000];
 
 /// A topology as it grows, checked part by part.
 #[derive(Debug, Default)]

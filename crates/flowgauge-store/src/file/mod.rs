@@ -3,11 +3,13 @@
 //! This module knows bytes and messages. What they mean for a status is left to [`crate::Replay`].
 
 mod contents;
+mod declared;
 mod frame;
 mod reader;
 mod thin;
 mod writer;
 
+pub(crate) use declared::Declared;
 pub(crate) use frame::{Frame, Kind};
 pub(crate) use reader::RunFile;
 pub use reader::workflow_in;

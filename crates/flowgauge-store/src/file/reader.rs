@@ -10,8 +10,10 @@ use flowgauge_proto::{RunInfo, Sample, Topology};
 use serde::de::DeserializeOwned;
 
 use super::contents::Contents;
+use super::declared::Declared;
 use super::frame::{Frame, HEADER_BYTES, Kind};
 use super::{ID_RULE, MAGIC, PREAMBLE_BYTES, ROW_LIMIT, VERSION, is_valid_id};
+use crate::Cancel;
 use crate::error::{Context, Error, Result};
 
 /// The most rows in a frame of settings or phases.
@@ -51,6 +53,8 @@ pub(crate) struct RunFile {
     source: Source,
     contents: Contents,
     info: RunInfo,
+    /// Looked at before each payload is read.
+    pub(crate) cancel: Cancel,
 }
 
 impl RunFile {
@@ -70,6 +74,7 @@ impl RunFile {
             source,
             contents: Contents::new(),
             info: RunInfo::default(),
+            cancel: Cancel::default(),
         };
         file.check_preamble()?;
         file.scan()?;
@@ -80,7 +85,7 @@ impl RunFile {
             let cause = "the run's name and labels are larger than the limit of 1 MiB";
             return Err(file.damaged(first.offset, cause));
         }
-        file.info = file.decode(&first)?;
+        file.info = file.decode(&first, |_| Ok(()))?;
         if !is_valid_id(&file.info.id) {
             return Err(file.damaged(first.offset, ID_RULE));
         }
@@ -134,8 +139,8 @@ impl RunFile {
             .collect()
     }
 
-    pub(crate) fn topology(&mut self, frame: &Frame) -> Result<Topology> {
-        let topology: Topology = self.decode(frame)?;
+    pub(crate) fn topology(&mut self, frame: &Frame, declared: &mut Declared) -> Result<Topology> {
+        let topology: Topology = self.decode(frame, |payload| declared.add_topology(payload))?;
         if topology.texts().any(|text| text.len() > TEXT_LIMIT) {
             let cause = "an id, name, kind or path is longer than the limit of 4 KiB";
             return Err(self.damaged(frame.offset, cause));
@@ -143,8 +148,8 @@ impl RunFile {
         Ok(topology)
     }
 
-    pub(crate) fn sample(&mut self, frame: &Frame) -> Result<Sample> {
-        let sample = self.decode(frame)?;
+    pub(crate) fn sample(&mut self, frame: &Frame, declared: &mut Declared) -> Result<Sample> {
+        let sample = self.decode(frame, |payload| declared.check_sample(payload))?;
         if !frame.describes(&sample) {
             return Err(self.damaged(frame.offset, "a sample differs from its header"));
         }
@@ -158,12 +163,17 @@ impl RunFile {
         const BYTES_PER_ROW: usize = 160;
         let is_large = |bytes: usize| bytes > limit.saturating_mul(BYTES_PER_ROW);
         let (mut rows, mut bytes) = (0, 0);
+        let mut declared = Declared::default();
         for frame in self.frames(Kind::TOPOLOGY, 0..u64::MAX) {
             bytes += frame.payload_bytes as usize;
             if is_large(bytes) || self.exceeds::<Topology>(&frame, limit - rows)? {
                 return Ok(false);
             }
-            rows += self.topology(&frame)?.lengths().iter().sum::<usize>();
+            rows += self
+                .topology(&frame, &mut declared)?
+                .lengths()
+                .iter()
+                .sum::<usize>();
         }
         for frame in self.samples().to_vec() {
             if is_large(frame.payload_bytes as usize) || self.exceeds::<Sample>(&frame, limit)? {
@@ -252,6 +262,7 @@ impl RunFile {
     }
 
     fn payload(&mut self, frame: &Frame) -> Result<Vec<u8>> {
+        self.cancel.check()?;
         let mut stored = vec![0; frame.stored_bytes as usize];
         self.source
             .at(frame.offset + HEADER_BYTES as u64)
@@ -261,8 +272,14 @@ impl RunFile {
         payload.map_err(|cause| self.damaged(frame.offset, cause))
     }
 
-    fn decode<M: Counted>(&mut self, frame: &Frame) -> Result<M> {
-        let decoded = bounded::decode(&self.payload(frame)?, ROW_LIMIT);
+    fn decode<M: Counted>(
+        &mut self,
+        frame: &Frame,
+        check: impl FnOnce(&[u8]) -> Result<(), String>,
+    ) -> Result<M> {
+        let payload = self.payload(frame)?;
+        check(&payload).map_err(|cause| self.damaged(frame.offset, cause))?;
+        let decoded = bounded::decode(&payload, ROW_LIMIT);
         decoded.map_err(|cause| self.damaged(frame.offset, cause))
     }
 }

@@ -174,6 +174,12 @@ fn frames_past_a_limit_or_at_odds_with_their_header_are_refused() {
     // One operator's row, with empty gauges.
     let mut gauges = Vec::new();
     prost::encoding::bytes::encode(5, &[10 << 3 | 2, 0].repeat(4_000_000), &mut gauges);
+    // With this many declared, only the limit on any frame's rows is left to refuse the gauges.
+    let mut wide = Topology::default();
+    wide.operators.resize_with(2000, Default::default);
+    for (number, operator) in wide.operators.iter_mut().enumerate() {
+        operator.id = number.to_string();
+    }
     let ending = Sample {
         state: flowgauge_proto::State::Completed.into(),
         ..Sample::default()
@@ -184,7 +190,10 @@ fn frames_past_a_limit_or_at_odds_with_their_header_are_refused() {
             topology(many_scopes),
             "more scopes than the limit of 100000",
         ),
-        (sound(3, &gauges), "limit of 4000000 rows"),
+        (
+            [topology(wide), sound(3, &gauges)].concat(),
+            "limit of 4000000 rows",
+        ),
         (sound(3, &ending.encode_to_vec()), "differs from its header"),
         (phases(["{}"; 257].join(",")), "more phases than the limit"),
         (phases(["{}"; 10_001].join(",")), "limit of 10000 rows"),
@@ -193,7 +202,7 @@ fn frames_past_a_limit_or_at_odds_with_their_header_are_refused() {
             "a time that no run",
         ),
     ] {
-        let sample = if frame[0] == 3 {
+        let sample = if frame[0] == 3 || frame.ends_with(&gauges) {
             Vec::new()
         } else {
             sound(3, b"")
@@ -213,5 +222,53 @@ fn a_file_with_a_threshold_out_of_range_is_refused() {
     assert_fails(
         Replay::from_bytes("odd", store.bytes("odd")).map(drop),
         "the skew ratio is 0.5, and must be a number above 1",
+    );
+}
+
+/// Asserts that the file is refused, within 100 MB at once and 200 MB in all, and gives the offset.
+#[track_caller]
+fn assert_refused_cheaply(bytes: &[u8], words: &str) -> usize {
+    let mut outcome = None;
+    let heap = allocation_counter::measure(|| {
+        outcome = open(bytes).and_then(|mut replay| replay.report()).err();
+    });
+    assert!(
+        heap.bytes_max < 100_000_000 && heap.bytes_total < 200_000_000,
+        "{heap:?}"
+    );
+    match outcome {
+        Some(Error::Damaged { offset, cause, .. }) if cause.contains(words) => offset as usize,
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn rows_past_what_is_declared_or_allowed_are_refused_before_they_are_decoded() {
+    let empty_rows = include_bytes!("../fixtures/oversized/empty-rows.fgrun");
+    assert_refused_cheaply(empty_rows, "more channel rows than the 0");
+
+    let start = [&empty_rows[..PREAMBLE], frames(empty_rows)[0]].concat();
+    let file_with = |kind: u8, field: u8| {
+        let rows = [field << 3 | 2, 0].repeat(3_000_000);
+        [
+            start.clone(),
+            frame(kind, rows.len() as u32, &rows),
+            frame(3, 0, &[]),
+        ]
+        .concat()
+    };
+    assert_refused_cheaply(&file_with(2, 2), "operators");
+    let lanes = file_with(3, 8);
+    assert_refused_cheaply(&lanes[..lanes.len() - HEADER], "limit of 400000 rows");
+}
+
+#[test]
+fn samples_without_the_declared_rows_are_refused_at_the_third() {
+    let bytes = include_bytes!("../fixtures/oversized/empty-samples.fgrun");
+    let offset = assert_refused_cheaply(bytes, "the samples lack rows");
+    // The run, its settings, its topology and two samples were read, of 103 frames.
+    assert_eq!(
+        (frames(&bytes[..offset]).len(), frames(bytes).len()),
+        (5, 103)
     );
 }
