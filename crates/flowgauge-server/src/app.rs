@@ -6,12 +6,16 @@ use std::{
     time::Duration,
 };
 
-use axum::{extract::FromRequestParts, http::request::Parts};
+use axum::{
+    extract::FromRequestParts,
+    http::{StatusCode, request::Parts},
+};
 use flowgauge_report::layout::Layouter;
 use flowgauge_store::Store;
 
 use crate::{
     ApplyHandler, Hub, Limits,
+    access::Caller,
     apply::Handlers,
     collect::Collector,
     meters::Meters,
@@ -24,6 +28,8 @@ use crate::{
 /// and a mounted router, and one flush reaches the clients of both.
 #[derive(Clone)]
 pub struct App {
+    /// Whom this clone answers. A handler is given a clone for the caller of its request.
+    pub(crate) caller: Caller,
     pub(crate) hub: Hub,
     pub(crate) collector: Arc<OnceLock<io::Result<Collector>>>,
     pub(crate) handlers: Arc<Handlers>,
@@ -38,6 +44,7 @@ impl App {
     /// Serves the runs in `hub`, within the default limits.
     pub fn new(hub: Hub) -> Self {
         Self {
+            caller: Caller::Trusted,
             hub,
             collector: Arc::default(),
             handlers: Arc::default(),
@@ -62,17 +69,19 @@ impl App {
         &self.hub
     }
 
-    /// Serves an engine's store beside its live runs, unless another store is served already.
+    /// Serves the stored runs of an engine's `workflow` beside its live runs, unless another store is
+    /// served already.
     /// `allow_changes` says whether clients may delete and import runs. `None` leaves that as it
     /// is, and at first they may not.
-    pub fn attach_store(&self, store: &Store, allow_changes: Option<bool>) {
+    pub fn attach_store(&self, store: &Store, workflow: &str, allow_changes: Option<bool>) {
+        self.stored.add_workflow(workflow);
         self.stored.attach(store, allow_changes);
     }
 
     /// Serves a store with no engine: clients may change it, and its newest run is the default one.
     #[must_use]
     pub fn with_store(self, store: &Store) -> Self {
-        self.attach_store(store, Some(true));
+        self.stored.attach(store, Some(true));
         self.stored.set_stands_alone();
         self
     }
@@ -114,6 +123,24 @@ impl App {
     /// already been stuck for that long is not waited for. With no clients this returns at once.
     pub fn flush(&self, timeout: Duration) -> bool {
         self.sockets.flush(timeout)
+    }
+}
+
+/// Handlers take `App` this way and never as `State`, which would trust every caller.
+impl FromRequestParts<Self> for App {
+    type Rejection = StatusCode;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Self) -> Result<Self, StatusCode> {
+        // The guard is around every route, and has left the caller.
+        let caller = parts
+            .extensions
+            .get()
+            .cloned()
+            .ok_or(StatusCode::INTERNAL_SERVER_ERROR)?;
+        Ok(Self {
+            caller,
+            ..app.clone()
+        })
     }
 }
 

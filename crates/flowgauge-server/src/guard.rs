@@ -15,16 +15,13 @@ use axum::{
 use futures_util::FutureExt;
 
 use crate::{
-    Access, App, lock,
-    meters::{Meters, Reason},
-    query::Params,
-    rate::Rate,
+    Access, App, access::Caller, find::blocking, lock, meters::Reason, query::Params, rate::Rate,
     refusal::Refusal,
 };
 
 pub(crate) struct Guard {
     access: Access,
-    meters: Arc<Meters>,
+    app: App,
     requests_per_second: u32,
     rate: Mutex<Rate>,
 }
@@ -35,7 +32,7 @@ impl Guard {
         let rate = Mutex::new(Rate::new(requests_per_second, Instant::now()));
         Arc::new(Self {
             access,
-            meters: Arc::clone(&app.meters),
+            app: app.clone(),
             requests_per_second,
             rate,
         })
@@ -45,21 +42,22 @@ impl Guard {
     fn check_site(&self, request: &Request) -> Result<(), Refusal> {
         self.access
             .check_host(request)
-            .inspect_err(|_| self.meters.refused(Reason::Host))?;
+            .inspect_err(|_| self.app.meters.refused(Reason::Host))?;
         self.access
             .check_origin(request)
-            .inspect_err(|_| self.meters.refused(Reason::Origin))
+            .inspect_err(|_| self.app.meters.refused(Reason::Origin))
     }
 
     /// The rate comes after the token, so that strangers cannot use up the users' allowance.
-    fn check_caller(&self, request: &Request, params: &Params) -> Result<(), Refusal> {
-        self.access
+    fn check_caller(&self, request: &Request, params: &Params) -> Result<Caller, Refusal> {
+        let caller = self
+            .access
             .check_caller(request, params)
-            .inspect_err(|_| self.meters.refused(Reason::Token))?;
+            .inspect_err(|_| self.app.meters.refused(Reason::Token))?;
         if lock(&self.rate).admit(Instant::now()) {
-            return Ok(());
+            return Ok(caller);
         }
-        self.meters.refused(Reason::Rate);
+        self.app.meters.refused(Reason::Rate);
         let message = format!(
             "more than {} requests a second: slow down",
             self.requests_per_second
@@ -67,14 +65,30 @@ impl Guard {
         Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, message))
     }
 
-    async fn answer(&self, request: Request, next: Next) -> Response {
+    /// Only the owner may change anything. A route that reads asks [`App::store`] instead.
+    async fn check_owner(&self, caller: Caller) -> Result<(), Refusal> {
+        if matches!(caller, Caller::Trusted) {
+            return Ok(());
+        }
+        let checked = blocking(&self.app, move |_| caller.require_owner()).await;
+        checked.inspect_err(|_| self.app.meters.refused(Reason::Token))
+    }
+
+    async fn answer(&self, mut request: Request, next: Next) -> Response {
         if is_preflight(&request) {
             return then_close(preflight());
         }
         let params = Params::of(request.uri());
-        if let Err(refusal) = self.check_caller(&request, &params) {
+        let caller = match self.check_caller(&request, &params) {
+            Ok(caller) => caller,
+            Err(refusal) => return then_close(refusal),
+        };
+        if is_change(&request)
+            && let Err(refusal) = self.check_owner(caller.clone()).await
+        {
             return then_close(refusal);
         }
+        request.extensions_mut().insert(caller);
         if let Some(redirect) = redirect_into_prefix(&request) {
             return redirect.into_response();
         }
@@ -135,6 +149,11 @@ pub(crate) async fn guard(
 /// A caller that was not admitted must not keep one of the limited connections.
 fn then_close(response: impl IntoResponse) -> Response {
     ([(header::CONNECTION, "close")], response).into_response()
+}
+
+/// `/ingest` is a websocket, so its method does not show that it writes to the store.
+fn is_change(request: &Request) -> bool {
+    !request.method().is_safe() || request.uri().path() == "/ingest"
 }
 
 fn is_preflight(request: &Request) -> bool {

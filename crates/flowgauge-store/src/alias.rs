@@ -15,7 +15,7 @@ impl Store {
         if !is_valid_id(alias) {
             return Ok(());
         }
-        disk::replace(&self.aliases_folder().join(alias), id.as_bytes())
+        disk::replace(self, &self.aliases_folder().join(alias), id.as_bytes())
     }
 
     /// Removes the old aliases of runs that are gone, and returns how many aliases there were.

@@ -9,24 +9,28 @@ use std::time::Duration;
 use tempfile::NamedTempFile;
 
 use crate::error::{Context, Error, Result};
+use crate::{Store, permissions};
 
 /// How the name of a file begins that is not complete yet.
 pub(crate) const UNFINISHED_PREFIX: &str = ".unfinished-";
 
+pub(crate) fn create_folder(store: &Store, folder: &Path) -> Result<()> {
+    permissions::create_folder(store.folder(), folder).context("create", folder)
+}
+
 /// A file beside `destination` that is removed on drop, unless it is renamed first.
-pub(crate) fn unfinished(destination: &Path) -> Result<NamedTempFile> {
+pub(crate) fn unfinished(store: &Store, destination: &Path) -> Result<NamedTempFile> {
     let folder = destination.parent().unwrap_or(Path::new("."));
-    fs::create_dir_all(folder).context("create", folder)?;
-    // `make_in` leaves the permissions to the umask, so that users can share a store.
+    create_folder(store, folder)?;
     tempfile::Builder::new()
         .prefix(UNFINISHED_PREFIX)
-        .make_in(folder, |path| File::create_new(path))
+        .make_in(folder, permissions::create_file)
         .context("write in", folder)
 }
 
 /// Gives a file new contents, so that a reader sees all of the old or all of the new.
-pub(crate) fn replace(path: &Path, contents: &[u8]) -> Result<()> {
-    let mut file = unfinished(path)?;
+pub(crate) fn replace(store: &Store, path: &Path, contents: &[u8]) -> Result<()> {
+    let mut file = unfinished(store, path)?;
     file.as_file_mut()
         .write_all(contents)
         .context("write", path)?;
@@ -90,16 +94,19 @@ pub(crate) fn entries(folder: &Path) -> Result<impl Iterator<Item = (String, Dir
 }
 
 /// Opens a file that exists to be locked, making it and its folder if need be.
-pub(crate) fn lock_file(path: &Path) -> Result<File> {
-    let mut options = File::options();
-    options.read(true).write(true).create(true).truncate(false);
-    match (options.open(path), path.parent()) {
+pub(crate) fn lock_file(store: &Store, path: &Path) -> Result<File> {
+    let open = || File::options().read(true).write(true).open(path);
+    let opened = match (open(), path.parent()) {
         (Err(error), Some(folder)) if error.kind() == ErrorKind::NotFound => {
-            fs::create_dir_all(folder).context("create", folder)?;
-            options.open(path).context("write", path)
+            create_folder(store, folder)?;
+            match permissions::create_file(path) {
+                Err(error) if error.kind() == ErrorKind::AlreadyExists => open(),
+                created => created,
+            }
         }
-        (opened, _) => opened.context("write", path),
-    }
+        (opened, _) => opened,
+    };
+    opened.context("write", path)
 }
 
 /// Whether a file has lain unchanged for so long that whoever was making it must have died.

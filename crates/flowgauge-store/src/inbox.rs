@@ -11,14 +11,14 @@
 //! lock, so notes can be handled in any order, and more than once.
 
 use std::collections::HashMap;
-use std::fs::{self, File, TryLockError};
+use std::fs::{File, TryLockError};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::error::{Context, Error, Result};
 use crate::lock_file::LockFile;
-use crate::{Store, Summary, disk};
+use crate::{Store, Summary, disk, permissions};
 
 /// The id under which a note asks for the whole folder to be compared with the index.
 pub(crate) const EVERY_RUN: &str = "";
@@ -43,7 +43,7 @@ pub(crate) struct WriteLock {
 impl WriteLock {
     pub(crate) fn new(store: &Store, id: &str) -> Result<Self> {
         let path = path(store, id, "lock");
-        let lock = LockFile::open(&path)?;
+        let lock = LockFile::open(store, &path)?;
         // A reader holds the lock for a moment, to see whether anyone else does.
         for _ in 0..200 {
             match lock.try_lock() {
@@ -72,7 +72,7 @@ impl WriteLock {
 
     pub(crate) fn show_progress(&self, row: &Summary) -> Result<()> {
         let path = path(&self.store, &self.id, "live");
-        disk::replace(&path, row.to_json().as_bytes())
+        disk::replace(&self.store, &path, row.to_json().as_bytes())
     }
 
     /// Leaves a note and removes the lock file. If the note cannot be written, the unlocked lock
@@ -95,12 +95,12 @@ pub(crate) fn is_live(store: &Store, id: &str) -> bool {
 /// Leaves a note that something about a run has changed.
 pub(crate) fn announce(store: &Store, id: &str, row: Option<&Summary>) -> Result<()> {
     let folder = folder(store);
-    fs::create_dir_all(&folder).context("create", &folder)?;
+    disk::create_folder(store, &folder)?;
     let note = tempfile::Builder::new()
         .prefix(&format!("{id}."))
         .suffix(".note")
         .disable_cleanup(true)
-        .make_in(&folder, |path| File::create_new(path));
+        .make_in(&folder, permissions::create_file);
     let mut note = note.context("write in", &folder)?;
     if let Some(row) = row {
         // A reader that finds a part of the row, or none, reads the run file.

@@ -23,6 +23,7 @@ mod limit;
 mod list;
 mod lock_file;
 mod manage;
+mod permissions;
 mod phases;
 mod record;
 mod replay;

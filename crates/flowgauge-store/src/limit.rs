@@ -53,7 +53,7 @@ impl Store {
             return Ok(());
         }
         let ledger = Ledger::lock(self)?;
-        disk::replace(&self.limit_path(), format!("{bytes}\n").as_bytes())?;
+        disk::replace(self, &self.limit_path(), format!("{bytes}\n").as_bytes())?;
         ledger.write(make_room(self)?)
     }
 
@@ -62,7 +62,11 @@ impl Store {
         if bytes <= self.default_limit() {
             return Ok(());
         }
-        disk::replace(&self.default_limit_path(), format!("{bytes}\n").as_bytes())
+        disk::replace(
+            self,
+            &self.default_limit_path(),
+            format!("{bytes}\n").as_bytes(),
+        )
     }
 
     fn checked_limit(&self) -> Result<u64> {
@@ -128,7 +132,7 @@ impl<'a> Ledger<'a> {
 
     fn open(store: &'a Store) -> Result<Self> {
         let path = store.folder().join("room");
-        let file = LockFile::open(&path)?;
+        let file = LockFile::open(store, &path)?;
         Ok(Self { store, path, file })
     }
 

@@ -2,18 +2,23 @@
 //!
 //! The Host check stops a web page that points its own name at this machine. The Origin check stops
 //! one that calls the server directly, which browsers allow for websockets. The token stops
-//! everyone else. Without a token, the caller must be on this machine.
+//! everyone else. Without a token, the caller must be on this machine, and [`Caller`] tells the
+//! owner from its other users.
 
+mod caller;
 mod origin;
+#[cfg(target_os = "linux")]
+mod sockets;
 mod token;
 
-use std::net::SocketAddr;
+use std::{net::SocketAddr, sync::Arc};
 
 use axum::{
     extract::{ConnectInfo, Request},
     http::{StatusCode, header},
 };
 
+pub(crate) use self::caller::{Caller, Peer};
 use self::{
     origin::{Host, Origin},
     token::Token,
@@ -31,6 +36,8 @@ pub struct Access {
     token: Option<Token>,
     origins: Vec<Origin>,
     host_authenticates: bool,
+    /// The user who counts as the owner, in place of the process's user and root.
+    owner: Option<u32>,
 }
 
 impl Access {
@@ -42,6 +49,7 @@ impl Access {
             token: token.map(Token::new).transpose()?,
             origins: origins.iter().map(parse).collect::<Result<_, _>>()?,
             host_authenticates: false,
+            owner: None,
         })
     }
 
@@ -49,6 +57,14 @@ impl Access {
     #[must_use]
     pub fn host_authenticates(mut self) -> Self {
         self.host_authenticates = true;
+        self
+    }
+
+    /// Makes the user with this id the only owner, so that a test can call as another user.
+    #[cfg(feature = "testing")]
+    #[must_use]
+    pub fn owned_by(mut self, user: u32) -> Self {
+        self.owner = Some(user);
         self
     }
 
@@ -97,19 +113,29 @@ impl Access {
     }
 
     /// Checks the token or, where none is set, that the caller is on this machine.
-    pub(crate) fn check_caller(&self, request: &Request, params: &Params) -> Result<(), Refusal> {
+    pub(crate) fn check_caller(
+        &self,
+        request: &Request,
+        params: &Params,
+    ) -> Result<Caller, Refusal> {
         match &self.token {
             Some(token) if token.is_in_query(params) || token.is_in_headers(request.headers()) => {
-                Ok(())
+                Ok(Caller::Trusted)
             }
             Some(_) => Err(Refusal::new(
                 StatusCode::UNAUTHORIZED,
                 "the token is missing or wrong: add ?token=… to the address, \
                  or send the header Authorization: Bearer …",
             )),
-            None if self.host_authenticates => Ok(()),
+            None if self.host_authenticates => Ok(Caller::Trusted),
             None => match request.extensions().get::<ConnectInfo<SocketAddr>>() {
-                Some(ConnectInfo(peer)) if peer.ip().to_canonical().is_loopback() => Ok(()),
+                Some(ConnectInfo(peer)) if peer.ip().to_canonical().is_loopback() => {
+                    let known = request.extensions().get::<Arc<Peer>>().cloned();
+                    Ok(Caller::Local {
+                        peer: known.unwrap_or_else(|| Peer::new(*peer, None)),
+                        owner: self.owner,
+                    })
+                }
                 Some(_) => Err(forbidden(
                     "callers from other machines need a token, and the server has none: \
                      set FLOWGAUGE_TOKEN where it runs",

@@ -402,6 +402,7 @@ impl Runs {
         settings: &flowgauge_status::Settings,
     ) -> Option<Recording> {
         let store = self.stored.require().ok()?.clone();
+        self.stored.add_workflow(&info.name);
         if self.recorder.is_none() {
             let warn = |error: &_| tracing::warn!("a collected run is not stored: {error}");
             self.recorder = Recorder::start().inspect_err(warn).ok();

@@ -20,7 +20,7 @@ pub(crate) fn with_replay<T>(
     let in_hub = app.in_hub(run);
     let wanted = match (&in_hub, run) {
         (Some(in_hub), _) => &in_hub.snapshot.run().id,
-        (None, Some(run)) if app.stored.store.get().is_none() => return Err(unknown_run(run)),
+        (None, Some(run)) if !app.has_store() => return Err(unknown_run(run)),
         (None, Some(run)) => run,
         (None, None) if app.stored.stands_alone() => "latest",
         (None, None) => {
@@ -28,12 +28,12 @@ pub(crate) fn with_replay<T>(
             return Err(Refusal::new(StatusCode::SERVICE_UNAVAILABLE, message));
         }
     };
-    let store = app.stored.require()?;
-    if in_hub.is_some() {
+    let id = match in_hub {
         // The run may not be stored, and its id must not be taken for the start of another's.
-        store.file(wanted)?;
-    }
-    Ok(app.stored.replays.with(store, &store.find(wanted)?, work)?)
+        Some(_) => app.store_with(wanted).map(|_| wanted.to_owned())?,
+        None => app.find_stored(wanted)?,
+    };
+    Ok(app.stored.replays.with(app.require_store()?, &id, work)?)
 }
 
 fn unknown_run(id: &str) -> Refusal {

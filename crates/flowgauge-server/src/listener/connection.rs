@@ -28,6 +28,7 @@ use tokio::{
 
 use crate::{
     Access, App, Limits,
+    access::Peer,
     meters::{Meters, Reason},
     routes,
 };
@@ -100,8 +101,10 @@ impl Acceptor {
 /// Speaks HTTP until the client leaves or the connection becomes a websocket.
 async fn serve(stream: Counted, peer: SocketAddr, router: Router, limits: Arc<Limits>) {
     let router = TowerToHyperService::new(router);
+    let ends = Peer::new(peer, stream.stream.local_addr().ok());
     let service = service_fn(move |mut request: Request<_>| {
         request.extensions_mut().insert(ConnectInfo(peer));
+        request.extensions_mut().insert(Arc::clone(&ends));
         router.call(request)
     });
     let connection = http1::Builder::new()

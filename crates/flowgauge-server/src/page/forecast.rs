@@ -2,13 +2,13 @@
 
 use std::num::NonZeroU32;
 
-use axum::{Json, extract::State, http::StatusCode};
+use axum::{Json, http::StatusCode};
 use flowgauge_status::{Change, forecast, words::is_no_gain};
 use serde_json::{Value, json};
 
 use crate::{App, find::blocking, query::Params, refusal::Refusal};
 
-pub(crate) async fn handle(State(app): State<App>, params: Params) -> Result<Json<Value>, Refusal> {
+pub(crate) async fn handle(app: App, params: Params) -> Result<Json<Value>, Refusal> {
     let workers = params.number::<NonZeroU32>("workers", "1 or more")?;
     let (Some(operator), Some(workers)) = (params.get("operator"), workers) else {
         let message = "name the change, as in ?operator=score&workers=4";

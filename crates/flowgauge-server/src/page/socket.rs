@@ -7,10 +7,7 @@
 use std::{sync::Arc, time::Duration};
 
 use axum::{
-    extract::{
-        State,
-        ws::{Message, close_code},
-    },
+    extract::ws::{Message, close_code},
     http::StatusCode,
     response::Response,
 };
@@ -33,7 +30,7 @@ const POLL: Duration = Duration::from_millis(500);
 /// A page cannot see pings, so it is sent a message this often.
 const HEARTBEAT: Duration = Duration::from_secs(5);
 
-pub(crate) async fn handle(State(app): State<App>, upgrade: Upgrade) -> Response {
+pub(crate) async fn handle(app: App, upgrade: Upgrade) -> Response {
     upgrade.accept(async move |client| {
         let mut session = Session {
             app,

@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use axum::{
     Json,
-    extract::{DefaultBodyLimit, State, rejection::JsonRejection},
+    extract::{DefaultBodyLimit, rejection::JsonRejection},
     http::StatusCode,
     routing::{MethodRouter, get},
 };
 use flowgauge_status::{Suggestion, SuggestionKind};
 use serde_json::{Value, json};
 
-use crate::{App, query::Params, refusal::Refusal};
+use crate::{App, find::blocking, query::Params, refusal::Refusal};
 
 const BODY_BYTES: usize = 256 * 1024;
 /// How long the answer waits for a new run's first sample, so that the client can open the run.
@@ -23,15 +23,15 @@ pub(super) fn handlers() -> MethodRouter<App> {
         .layer(DefaultBodyLimit::max(BODY_BYTES))
 }
 
-async fn available(State(app): State<App>, params: Params) -> Result<Json<Value>, Refusal> {
+async fn available(app: App, params: Params) -> Result<Json<Value>, Refusal> {
     let run = app.find(&params).await?;
-    Ok(Json(
-        json!({ "available": app.handlers.can_apply(&run.snapshot.run().id) }),
-    ))
+    let available = app.handlers.can_apply(&run.snapshot.run().id)
+        && blocking(&app, |app| Ok(app.caller.is_owner())).await?;
+    Ok(Json(json!({ "available": available })))
 }
 
 async fn apply(
-    State(app): State<App>,
+    app: App,
     params: Params,
     body: Result<Json<Suggestion>, JsonRejection>,
 ) -> Result<Json<Value>, Refusal> {

@@ -1,10 +1,10 @@
 //! `/api/compare`: a run against a baseline, which is stored, was uploaded, or comes with the request.
 
+use axum::Json;
 use axum::body::Body;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get};
-use axum::{Json, extract::State};
 use flowgauge_report::compare::compare;
 use flowgauge_status::Status;
 use flowgauge_store::UPLOADED_BASELINE;
@@ -20,7 +20,7 @@ pub(super) fn handlers() -> MethodRouter<App> {
     get(with_named).post(with_upload)
 }
 
-async fn with_named(State(app): State<App>, params: Params) -> Result<Response, Refusal> {
+async fn with_named(app: App, params: Params) -> Result<Response, Refusal> {
     blocking(&app, move |app| {
         let run = params.get("run");
         let current = lookup::report(app, run)?;
@@ -36,11 +36,7 @@ async fn with_named(State(app): State<App>, params: Params) -> Result<Response, 
     .await
 }
 
-async fn with_upload(
-    State(app): State<App>,
-    params: Params,
-    body: Body,
-) -> Result<Response, Refusal> {
+async fn with_upload(app: App, params: Params, body: Body) -> Result<Response, Refusal> {
     let (mut upload, _waiting) = Upload::receive(&app, body).await?;
     blocking(&app, move |app| {
         let baseline = upload.report(app)?;
@@ -68,5 +64,5 @@ fn beside(app: &App, run: Option<&str>, workflow: &str) -> Result<Status, Refusa
     if run != Some(LATEST) || workflow.is_empty() {
         return lookup::report(app, run);
     }
-    lookup::report(app, Some(&app.stored.require()?.latest_of(workflow)?))
+    lookup::report(app, Some(&app.latest_stored_of(workflow)?))
 }

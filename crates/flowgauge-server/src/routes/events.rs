@@ -2,10 +2,7 @@
 
 use std::sync::Arc;
 
-use axum::{
-    extract::{State, ws::Message},
-    response::Response,
-};
+use axum::{extract::ws::Message, response::Response};
 use flowgauge_proto::{self as proto, Message as _, request::Kind};
 use flowgauge_status::{Event, EventKind, Feed, LinkRef, Snapshot};
 use flowgauge_store::Subject;
@@ -22,7 +19,7 @@ use crate::{
 const DETAIL_SUBJECTS: usize = 64;
 
 pub(super) async fn handle(
-    State(app): State<App>,
+    app: App,
     params: Params,
     upgrade: Upgrade,
 ) -> Result<Response, Refusal> {

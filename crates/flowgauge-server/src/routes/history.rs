@@ -1,6 +1,6 @@
 //! `/api/history`: one operator's or link's figures over the run, for charts.
 
-use axum::{Json, extract::State};
+use axum::Json;
 use flowgauge_status::LinkRef;
 use flowgauge_store::{History, Subject};
 
@@ -9,10 +9,7 @@ use crate::{App, find, query::Params, refusal::Refusal};
 
 const DEFAULT_POINTS: usize = 300;
 
-pub(super) async fn handle(
-    State(app): State<App>,
-    params: Params,
-) -> Result<Json<History>, Refusal> {
+pub(super) async fn handle(app: App, params: Params) -> Result<Json<History>, Refusal> {
     let subject = subject(&params)?;
     let points = params
         .number("points", "a whole number")?
@@ -21,12 +18,7 @@ pub(super) async fn handle(
     find::require(&subject, snapshot.status())?;
     blocking(&app, move |app| {
         let id = &snapshot.run().id;
-        if app
-            .stored
-            .store
-            .get()
-            .is_none_or(|store| store.file(id).is_err())
-        {
+        if app.store_with(id).is_err() {
             return Ok(Json(History::empty(&subject)));
         }
         lookup::with_replay(app, Some(id), |replay| replay.history(&subject, points)).map(Json)

@@ -3,10 +3,7 @@
 use std::future::pending;
 
 use axum::{
-    extract::{
-        State,
-        ws::{Message, close_code},
-    },
+    extract::ws::{Message, close_code},
     http::StatusCode,
     response::Response,
 };
@@ -25,7 +22,7 @@ use crate::{
 /// The most that a close frame can say.
 const REASON_BYTES: usize = 123;
 
-pub(super) async fn handle(State(app): State<App>, upgrade: Upgrade) -> Result<Response, Refusal> {
+pub(super) async fn handle(app: App, upgrade: Upgrade) -> Result<Response, Refusal> {
     let Some(Ok(collector)) = app.collector.get() else {
         let message = "this server is inside an engine, and collects nothing: send to `flowgauge \
                        serve`, or have the engine call allow_ingest(true)";

@@ -2,14 +2,11 @@
 
 use std::sync::Arc;
 
-use axum::{extract::State, http::header, response::IntoResponse};
+use axum::{http::header, response::IntoResponse};
 
 use crate::{App, prometheus, query::Params, refusal::Refusal};
 
-pub(super) async fn handle(
-    State(app): State<App>,
-    params: Params,
-) -> Result<impl IntoResponse, Refusal> {
+pub(super) async fn handle(app: App, params: Params) -> Result<impl IntoResponse, Refusal> {
     let mut snapshots = match params.get("run") {
         Some(_) => vec![Arc::clone(&app.find(&params).await?.snapshot)],
         None => app.hub.snapshots(),

@@ -1,13 +1,13 @@
 //! `/api/report`: a run's report, to download.
 
-use axum::{extract::State, response::Response};
+use axum::response::Response;
 use flowgauge_report::report::Format;
 
 use super::transfer;
 use crate::find::{blocking, lookup};
 use crate::{App, query::Params, refusal::Refusal};
 
-pub(super) async fn handle(State(app): State<App>, params: Params) -> Result<Response, Refusal> {
+pub(super) async fn handle(app: App, params: Params) -> Result<Response, Refusal> {
     let format: Format = (params.get("format").unwrap_or("json").parse())
         .map_err(|message: String| Refusal::bad_request(message))?;
     blocking(&app, move |app| {

@@ -5,11 +5,11 @@ use std::io::{self, Read};
 
 use axum::Json;
 use axum::body::Body;
-use axum::extract::{FromRequestParts, RawPathParams, State};
+use axum::extract::{FromRequestParts, RawPathParams};
 use axum::http::{StatusCode, request::Parts};
 use axum::response::Response;
 use axum::routing::{self, MethodRouter, get, put};
-use flowgauge_store::{Page, Query, Store, Summary};
+use flowgauge_store::{Page, Query, Summary, workflow_in};
 use serde::Serialize;
 
 use super::transfer::{self, UPLOAD, Upload};
@@ -61,7 +61,7 @@ struct Listing {
     can_change: bool,
 }
 
-async fn list(State(app): State<App>, params: Params) -> Result<Json<Listing>, Refusal> {
+async fn list(app: App, params: Params) -> Result<Json<Listing>, Refusal> {
     // It would read as "those that are not pinned", which is no filter that the store has.
     if params.get("pinned").is_some_and(|value| value != "true") {
         let message = "`pinned` can only be true: leave it out for all runs";
@@ -72,51 +72,63 @@ async fn list(State(app): State<App>, params: Params) -> Result<Json<Listing>, R
         query.set(key, value)?;
     }
     blocking(&app, move |app| {
-        let store = app.stored.store.get();
+        let store = app.store();
         let page = match store {
-            Some(store) => store.list(&query)?,
+            Some(_) => app.list_stored(query)?,
             None => {
                 let in_hub = app.hub.snapshots().into_iter();
                 let rows = in_hub.map(|snapshot| Summary::of(snapshot.run(), snapshot.status()));
-                Page::of(rows.collect(), &query)
+                let mut page = Page::of(rows.collect(), &query);
+                if app.has_store()
+                    && let Err(refusal) = app.require_store()
+                {
+                    page.warnings.push(refusal.message().to_owned());
+                }
+                page
             }
         };
         Ok(Json(Listing {
             page,
             stored: store.is_some(),
-            can_change: app.stored.can_change(),
+            can_change: store.is_some() && app.stored.can_change(),
         }))
     })
     .await
 }
 
-/// The store, if clients may delete and import runs.
-fn changeable(app: &App) -> Result<Store, Refusal> {
+/// Refuses unless clients may delete and import runs.
+fn check_changeable(app: &App) -> Result<(), Refusal> {
     if !app.stored.can_change() {
         let message = "the engine does not let clients delete or import runs: \
                        use `flowgauge runs`, or `flowgauge serve`";
         return Err(Refusal::new(StatusCode::FORBIDDEN, message));
     }
-    app.stored.require().cloned()
+    Ok(())
 }
 
-async fn import(
-    State(app): State<App>,
-    body: Body,
-) -> Result<(StatusCode, Json<Summary>), Refusal> {
-    let store = changeable(&app)?;
+async fn import(app: App, body: Body) -> Result<(StatusCode, Json<Summary>), Refusal> {
+    check_changeable(&app)?;
     let (upload, _waiting) = Upload::receive(&app, body).await?;
-    let import = move |_: &App| {
+    let import = move |app: &App| {
         // Captures the whole upload, so that its permit is kept until the work is done.
         let upload = upload;
+        if let (Some(own), Some(name)) = (app.stored.workflows(), workflow_in(&upload.bytes[..]))
+            && !own.contains(&name)
+        {
+            let message = "the run is not of this engine's workflows: use `flowgauge runs import`, \
+                           or `flowgauge serve`";
+            return Err(Refusal::new(StatusCode::FORBIDDEN, message));
+        }
+        let store = app.require_store()?;
         Ok(store.import_unless(&upload.cancel, UPLOAD, upload.bytes.as_slice())?)
     };
     Ok((StatusCode::CREATED, Json(blocking(&app, import).await?)))
 }
 
-async fn delete(State(app): State<App>, Id(id): Id) -> Result<StatusCode, Refusal> {
-    let store = changeable(&app)?;
+async fn delete(app: App, Id(id): Id) -> Result<StatusCode, Refusal> {
+    check_changeable(&app)?;
     blocking(&app, move |app| {
+        let store = app.store_with(&id)?;
         app.stored.replays.close(&id);
         store.delete(&id)?;
         Ok(StatusCode::NO_CONTENT)
@@ -124,22 +136,18 @@ async fn delete(State(app): State<App>, Id(id): Id) -> Result<StatusCode, Refusa
     .await
 }
 
-async fn set_pinned(
-    State(app): State<App>,
-    Id(id): Id,
-    pinned: bool,
-) -> Result<StatusCode, Refusal> {
+async fn set_pinned(app: App, Id(id): Id, pinned: bool) -> Result<StatusCode, Refusal> {
     blocking(&app, move |app| {
-        app.stored.require()?.set_pinned(&id, pinned)?;
+        app.store_with(&id)?.set_pinned(&id, pinned)?;
         Ok(StatusCode::NO_CONTENT)
     })
     .await
 }
 
-async fn download(State(app): State<App>, Id(id): Id) -> Result<Response, Refusal> {
+async fn download(app: App, Id(id): Id) -> Result<Response, Refusal> {
     let name = id.clone();
     let file = blocking(&app, move |app| {
-        let path = app.stored.require()?.file(&id)?;
+        let path = app.store_with(&id)?.file(&id)?;
         File::open(path).map_err(|cause| {
             let message = format!("cannot read the file of run {id}: {cause}");
             Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, message)

@@ -4,11 +4,11 @@
 
 use std::collections::VecDeque;
 
+use axum::Json;
 use axum::body::Body;
 use axum::routing::{MethodRouter, get, put};
-use axum::{Json, extract::State};
 use flowgauge_status::Status;
-use flowgauge_store::{Store, UPLOADED_BASELINE, WorkflowSettings};
+use flowgauge_store::{UPLOADED_BASELINE, WorkflowSettings};
 use serde_json::{Map, Value, json};
 
 use super::transfer::{self, Upload};
@@ -30,15 +30,11 @@ pub(super) fn baseline() -> MethodRouter<App> {
     put(upload)
 }
 
-async fn show(State(app): State<App>, params: Params) -> Result<Json<Value>, Refusal> {
+async fn show(app: App, params: Params) -> Result<Json<Value>, Refusal> {
     answer_after(&app, params, |_, _| Ok(())).await
 }
 
-async fn change(
-    State(app): State<App>,
-    params: Params,
-    body: Body,
-) -> Result<Json<Value>, Refusal> {
+async fn change(app: App, params: Params, body: Body) -> Result<Json<Value>, Refusal> {
     let body = transfer::read(&app, body, BODY_BYTES).await?;
     let changes: Map<String, Value> = serde_json::from_slice(&body).map_err(|cause| {
         let message = format!(
@@ -69,8 +65,7 @@ fn check_baseline(app: &App, workflow: &str, baseline: &str) -> Result<(), Refus
         let uploaded = uploaded_baseline(app, workflow)?;
         return uploaded.map(drop).ok_or(Refusal::bad_request(message));
     }
-    let is_stored = |store: &Store| store.file(baseline).is_ok();
-    if app.in_hub(Some(baseline)).is_some() || app.stored.store.get().is_some_and(is_stored) {
+    if app.in_hub(Some(baseline)).is_some() || app.store_with(baseline).is_ok() {
         return Ok(());
     }
     Err(Refusal::bad_request(format!(
@@ -79,15 +74,11 @@ fn check_baseline(app: &App, workflow: &str, baseline: &str) -> Result<(), Refus
     )))
 }
 
-async fn upload(
-    State(app): State<App>,
-    params: Params,
-    body: Body,
-) -> Result<Json<Value>, Refusal> {
+async fn upload(app: App, params: Params, body: Body) -> Result<Json<Value>, Refusal> {
     let (mut upload, _waiting) = Upload::receive(&app, body).await?;
     answer_after(&app, params, move |app, workflow| {
         let report = upload.report(app)?;
-        if let Some(store) = app.stored.store.get() {
+        if let Some(store) = app.store() {
             return Ok(store.upload_baseline(workflow, &report)?);
         }
         *lock(&app.stored.remembered.baseline) = Some((workflow.to_owned(), report));
@@ -119,7 +110,7 @@ async fn answer_after(
 }
 
 pub(super) fn read(app: &App, workflow: &str) -> (WorkflowSettings, Vec<String>) {
-    match app.stored.store.get() {
+    match app.store() {
         Some(store) => store.settings(workflow),
         None => (
             recall(&lock(&app.stored.remembered.settings), workflow),
@@ -136,7 +127,7 @@ fn recall(remembered: &VecDeque<(String, WorkflowSettings)>, workflow: &str) -> 
 }
 
 fn write(app: &App, workflow: &str, changes: &Map<String, Value>) -> Result<(), Refusal> {
-    if let Some(store) = app.stored.store.get() {
+    if let Some(store) = app.store() {
         return Ok(store.change_settings(workflow, changes)?);
     }
     let mut remembered = lock(&app.stored.remembered.settings);
@@ -150,7 +141,8 @@ fn write(app: &App, workflow: &str, changes: &Map<String, Value>) -> Result<(), 
 }
 
 pub(super) fn uploaded_baseline(app: &App, workflow: &str) -> Result<Option<Status>, Refusal> {
-    if let Some(store) = app.stored.store.get() {
+    app.caller.require_owner()?;
+    if let Some(store) = app.store() {
         return Ok(store.uploaded_baseline(workflow)?);
     }
     let last = lock(&app.stored.remembered.baseline);

@@ -1,9 +1,6 @@
 //! `/wsapi/workflow-websocket`: the events that Texera's front end reads.
 
-use axum::{
-    extract::{State, ws::Message},
-    response::Response,
-};
+use axum::{extract::ws::Message, response::Response};
 use flowgauge_status::State as RunState;
 use serde::Deserialize;
 
@@ -18,7 +15,7 @@ use crate::{
 
 /// Texera's `wid`, `uid` and `cuid` name things that only Texera has, and are ignored.
 pub(super) async fn handle(
-    State(app): State<App>,
+    app: App,
     params: Params,
     upgrade: Upgrade,
 ) -> Result<Response, Refusal> {

@@ -1,12 +1,12 @@
 //! `/api/timeline`: a run's length, its phases, and the stretches of it that can be replayed.
 
-use axum::{Json, extract::State};
+use axum::Json;
 use serde_json::{Value, json};
 
 use crate::find::{blocking, lookup};
 use crate::{App, query::Params, refusal::Refusal};
 
-pub(super) async fn handle(State(app): State<App>, params: Params) -> Result<Json<Value>, Refusal> {
+pub(super) async fn handle(app: App, params: Params) -> Result<Json<Value>, Refusal> {
     let snapshot = lookup::snapshot(&app, params.get("run"), None).await?;
     blocking(&app, move |app| {
         let (id, status) = (&snapshot.run().id, snapshot.status());

@@ -1,8 +1,9 @@
 //! What the server keeps for stored runs: the store, its open files, and the bounds on disk work.
 
 mod replays;
+mod visible;
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -12,14 +13,20 @@ use flowgauge_store::{Error, Store, WorkflowSettings};
 use tokio::sync::Semaphore;
 
 use self::replays::Replays;
+use crate::lock;
 use crate::refusal::Refusal;
 
 /// A mounted router runs on the host's threads, and must leave it most of them.
 const BLOCKING_THREADS: usize = 4;
 const UPLOADS_AT_ONCE: usize = 2;
 
+/// Past this many workflows, an engine forgets those so far, and serves each again once it runs.
+const MOST_WORKFLOWS: usize = 10_000;
+
 pub(crate) struct Stored {
-    pub(crate) store: OnceLock<Store>,
+    /// Routes reach it through [`crate::App::store`] and its like, which check the caller.
+    store: OnceLock<Store>,
+    workflows: Mutex<Arc<HashSet<String>>>,
     can_change: AtomicBool,
     stands_alone: AtomicBool,
     pub(crate) replays: Replays,
@@ -41,6 +48,7 @@ impl Default for Stored {
     fn default() -> Self {
         Self {
             store: OnceLock::new(),
+            workflows: Mutex::default(),
             can_change: AtomicBool::new(false),
             stands_alone: AtomicBool::new(false),
             replays: Default::default(),
@@ -68,6 +76,22 @@ impl Stored {
         if let Some(allow) = allow_changes.filter(|_| served.folder() == store.folder()) {
             self.can_change.store(allow, Ordering::Relaxed);
         }
+    }
+
+    /// Notes that the engine runs or collects this workflow.
+    pub(crate) fn add_workflow(&self, name: &str) {
+        let mut workflows = lock(&self.workflows);
+        if !workflows.contains(name) {
+            if workflows.len() >= MOST_WORKFLOWS {
+                *workflows = Arc::default();
+            }
+            Arc::make_mut(&mut workflows).insert(name.to_owned());
+        }
+    }
+
+    /// The workflows whose stored runs are served. `None` stands for all.
+    pub(crate) fn workflows(&self) -> Option<Arc<HashSet<String>>> {
+        (!self.stands_alone()).then(|| Arc::clone(&lock(&self.workflows)))
     }
 
     pub(crate) fn can_change(&self) -> bool {

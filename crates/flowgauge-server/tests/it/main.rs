@@ -12,6 +12,7 @@ mod mounted;
 mod page;
 mod page_types;
 mod paths;
+mod privacy;
 mod requests;
 mod stored;
 mod stream;

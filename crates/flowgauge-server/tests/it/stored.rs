@@ -185,8 +185,10 @@ fn inside_an_engine_nothing_is_deleted_or_imported_unless_it_allows_that() {
     begin(&store, "a", 0, 100.0).finish_after(1.0, State::Completed);
     let file = std::fs::read(store.file("a").unwrap()).unwrap();
     let served = Served::new();
-    served.app.attach_store(&store, None);
-    served.app.attach_store(&Store::new("another"), Some(true));
+    served.app.attach_store(&store, "etl", None);
+    served
+        .app
+        .attach_store(&Store::new("another"), "etl", Some(true));
     send(&served, "DELETE", "/api/runs/a", "").assert_refused(403, "does not let clients");
     send(&served, "POST", "/api/runs", &file).assert_refused(403, "does not let clients");
     assert_eq!(served.get("/api/runs").json()["canChange"], false);
@@ -195,7 +197,7 @@ fn inside_an_engine_nothing_is_deleted_or_imported_unless_it_allows_that() {
         .get("/api/status")
         .assert_refused(503, "no run has been sampled");
     assert_eq!(served.get("/api/status?run=a").status, 200);
-    served.app.attach_store(&store, Some(true));
+    served.app.attach_store(&store, "etl", Some(true));
     assert_eq!(send(&served, "DELETE", "/api/runs/a", "").status, 204);
 }
 

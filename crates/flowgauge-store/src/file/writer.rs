@@ -9,12 +9,13 @@ use flowgauge_proto::{Message, RunInfo, Sample, SlowFigures, Topology, bounded};
 use super::contents::Contents;
 use super::frame::{Frame, Kind};
 use super::{ROW_LIMIT, preamble, thin};
-use crate::disk;
 use crate::error::{Context, Error, Result};
+use crate::{Store, disk};
 
 /// The one writer of a file. It holds no descriptor between writes: those belong to the host.
 #[derive(Debug)]
 pub(crate) struct FileWriter {
+    store: Store,
     path: PathBuf,
     contents: Contents,
     /// The frames that no later frame repeats, as they were written: the run, its settings and its
@@ -26,9 +27,10 @@ pub(crate) struct FileWriter {
 
 impl FileWriter {
     /// Makes the file, which appears with its first frames or not at all.
-    pub(crate) fn create(path: PathBuf, info: &RunInfo, settings: &[u8]) -> Result<Self> {
+    pub(crate) fn create(store: &Store, info: &RunInfo, settings: &[u8]) -> Result<Self> {
         let mut writer = Self {
-            path,
+            store: store.clone(),
+            path: store.run_path(&info.id),
             contents: Contents::new(),
             lasting: vec![
                 Frame::encode(Kind::RUN, &info.encode_to_vec(), None)?,
@@ -55,7 +57,7 @@ impl FileWriter {
             contents.add(*frame);
             bytes.extend(encoded);
         }
-        let mut file = disk::unfinished(&self.path)?;
+        let mut file = disk::unfinished(&self.store, &self.path)?;
         let written = file.as_file_mut().write_all(&bytes);
         written.context("write", &self.path)?;
         let begun = disk::rename_if_free(file, &self.path)?;
@@ -135,7 +137,7 @@ impl FileWriter {
         kept.sort_by_key(|frame| frame.offset);
         let (phases_frame, phases) = Frame::encode(Kind::PHASES, phases, None)?;
 
-        let thinned = disk::unfinished(&self.path)?;
+        let thinned = disk::unfinished(&self.store, &self.path)?;
         let copied = self.copy(&kept, &phases, thinned.as_file());
         copied.context("thin", &self.path)?;
         disk::rename(thinned, &self.path)?;

@@ -13,7 +13,7 @@ use super::tables::{self, Tables};
 use super::{Warnings, index_lock_path};
 use crate::error::{Context, Error, Result};
 use crate::lock_file::LockFile;
-use crate::{Store, Summary, disk, inbox};
+use crate::{Store, Summary, disk, inbox, permissions};
 
 const FILE_NAME: &str = "index.sqlite";
 
@@ -90,7 +90,7 @@ fn read_or_rebuild<T>(
         Ok(ask(&Tables(&connection))?)
     };
     let path = index_lock_path(store);
-    let lock = LockFile::open(&path)?;
+    let lock = LockFile::open(store, &path)?;
     lock.lock_shared().context("lock", &path)?;
     match attempt(warnings) {
         Err(Failure::Missing | Failure::Damaged(_)) => {}
@@ -132,7 +132,10 @@ fn create(store: &Store, rows: impl Iterator<Item = Summary>) -> Result<(), Fail
     for suffix in ["-wal", "-shm", "-journal", ""] {
         disk::remove(&store.folder().join(format!("{FILE_NAME}{suffix}")))?;
     }
-    let mut connection = Connection::open(store.folder().join(FILE_NAME))?;
+    // SQLite would let only the owner write. It gives its other files the permissions of this one.
+    let path = store.folder().join(FILE_NAME);
+    permissions::create_file(&path).context("write", &path)?;
+    let mut connection = Connection::open(path)?;
     connection.execute_batch(tables::OPTIONS)?;
     let transaction = connection.transaction()?;
     transaction.execute_batch(tables::SCHEMA)?;
@@ -205,7 +208,7 @@ impl Store {
     /// Makes the index hold exactly these rows.
     pub(crate) fn replace_index(&self, rows: impl Iterator<Item = Summary>) -> Result<()> {
         let path = index_lock_path(self);
-        let lock = LockFile::open(&path)?;
+        let lock = LockFile::open(self, &path)?;
         lock.lock().context("lock", &path)?;
         create(self, rows).map_err(|failure| Error::Invalid(failure.explain(self)))
     }

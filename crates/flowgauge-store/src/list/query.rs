@@ -1,7 +1,8 @@
 //! Which runs to list, as the command line and a URL both spell it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use flowgauge_status::{State, words};
@@ -24,6 +25,7 @@ const STATES: [State; 6] = [
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Query {
     pub(super) name: Option<String>,
+    workflows: Option<Arc<HashSet<String>>>,
     pub(super) labels: BTreeMap<String, String>,
     pub(super) state: Option<State>,
     pub(super) only_pinned: bool,
@@ -38,6 +40,7 @@ impl Default for Query {
     fn default() -> Self {
         Self {
             name: None,
+            workflows: None,
             labels: BTreeMap::new(),
             state: None,
             only_pinned: false,
@@ -104,8 +107,19 @@ impl Query {
         Ok(self)
     }
 
+    /// Leaves out the runs of all but these workflows, whatever else is asked for.
+    pub fn among(&mut self, workflows: Arc<HashSet<String>>) -> &mut Self {
+        if self.name.is_none() && workflows.len() == 1 {
+            // The index finds a name without reading the rows of other workflows.
+            self.name = workflows.iter().next().cloned();
+        }
+        self.workflows = Some(workflows);
+        self
+    }
+
     pub(super) fn matches(&self, run: &Summary) -> bool {
         self.name.as_ref().is_none_or(|name| *name == run.name)
+            && (self.workflows.as_ref()).is_none_or(|names| names.contains(&run.name))
             && self.state.is_none_or(|state| state == run.state)
             && (run.pinned || !self.only_pinned)
             && self

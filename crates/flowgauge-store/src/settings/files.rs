@@ -72,12 +72,16 @@ impl Store {
             return Ok(());
         }
         let lock_path = folder.join("lock");
-        let lock = LockFile::open(&lock_path)?;
+        let lock = LockFile::open(self, &lock_path)?;
         lock.lock().context("lock", &lock_path)?;
         // Another process may have changed other keys since the first reading.
         let mut values = Stored::read(&path).values;
         values.extend(changes.clone());
-        disk::replace(&path, format!("{:#}\n", Value::Object(values)).as_bytes())
+        disk::replace(
+            self,
+            &path,
+            format!("{:#}\n", Value::Object(values)).as_bytes(),
+        )
     }
 
     /// The runs that some workflow is compared with.

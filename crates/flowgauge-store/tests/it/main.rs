@@ -7,6 +7,8 @@ mod fixtures;
 mod index;
 mod limit;
 mod listing;
+#[cfg(unix)]
+mod permissions;
 mod recorded;
 mod replay;
 mod settings;

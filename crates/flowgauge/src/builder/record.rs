@@ -12,7 +12,8 @@ impl RunBuilder {
     /// The folder of the store, or `off` for none. The default is `FLOWGAUGE_STORE`, or `flowgauge`
     /// in the user's data folder.
     ///
-    /// The process's server shows all runs in the store of the first run that it serves.
+    /// The process's server shows the stored runs of its own workflows, in the store of the first
+    /// run that it serves.
     ///
     /// ```
     /// # fn example() -> Result<(), flowgauge::Error> {

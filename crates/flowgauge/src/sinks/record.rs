@@ -39,7 +39,7 @@ pub(super) fn open(
     };
     #[cfg(feature = "serve")]
     if is_served {
-        super::serve::APP.attach_store(&store, options.allow_changes);
+        super::serve::APP.attach_store(&store, &run.info.name, options.allow_changes);
     }
     let (core, log) = (Arc::downgrade(run), run.log.clone());
     let warn = move |warning: String| match core.upgrade() {
