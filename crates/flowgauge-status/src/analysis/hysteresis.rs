@@ -50,7 +50,10 @@ impl RecentVerdicts {
                 }
             }
         }
-        let limit = model.limit(part, self);
+        let limit = match model.has_close_call(part) {
+            true => model.limit(part, self),
+            false => strict.clone(),
+        };
         if let Some(strict) = strict.filter(|limit| !limit.is_input()) {
             self.operators
                 .extend(strict.operators.iter().map(|&id| (id, now)));

@@ -102,7 +102,9 @@ impl Analyzer {
         let mut findings = ByPart::with_capacity(network.parts.len());
         for (number, part) in network.parts.iter_enumerated() {
             let states = || part.iter().map(|&id| facts.status.operators[id].state);
-            let found = if is_run_paused || states().any(|state| state == State::Paused) {
+            let found = if is_run_paused
+                || self.excused_at == now && states().any(|state| state == State::Paused)
+            {
                 Finding::nothing(Cause::Paused)
             } else if part.iter().any(|&id| measures.operators[id].is_silent) {
                 Finding::nothing(Cause::Unheard)

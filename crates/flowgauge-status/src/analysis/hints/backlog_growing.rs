@@ -19,7 +19,10 @@ pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
             && link.records.max(link.messages) >= Some(context.settings.hint_records)
     });
     let queues = queues.map(|(id, link)| (kept_share(link), Backlog::Queue(id)));
-    let workers = context.timed_operators().map(|(id, operator)| {
+    let piling = context
+        .timed_operators()
+        .filter(|&(id, _)| context.demands.operators[id].is_piling_up);
+    let workers = piling.map(|(id, operator)| {
         let started = positive(operator.workers_started_per_second);
         (
             ratio(positive(operator.worker_trend_per_second), started),

@@ -10,6 +10,9 @@ use crate::{
 
 pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
     let (status, threads) = (context.status, &context.demands.threads);
+    if !threads.has_pools() {
+        return Vec::new();
+    }
     // The most time that a task of another operator loses on the holder's threads.
     let lost = |holder: OperatorId| {
         let pool = status.operators[holder].pool;

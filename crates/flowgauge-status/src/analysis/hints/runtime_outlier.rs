@@ -6,6 +6,13 @@ use crate::{
 };
 
 pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
+    if !context
+        .named_by
+        .keys()
+        .any(|id| context.limits_the_flow(id))
+    {
+        return Vec::new();
+    }
     let runtimes = || {
         let operators = context
             .timed_operators()

@@ -73,6 +73,13 @@ pub(super) struct Candidate {
     full: f64,
 }
 
+impl Candidate {
+    /// Whether it is used up, and has only one operator to name.
+    pub(super) fn is_clear(&self) -> bool {
+        self.full >= TIE && self.operators.len() == 1
+    }
+}
+
 impl Model<'_> {
     pub(super) fn candidate(&self, resources: &Resources, place: usize, full: f64) -> Candidate {
         let resource = &resources.list[place];

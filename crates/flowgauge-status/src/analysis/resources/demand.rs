@@ -53,6 +53,8 @@ pub(crate) struct Demand {
     pub(crate) outside: f64,
     /// The share of its workers' time spent waiting for the operators after it.
     pub(crate) held_back: f64,
+    /// The share of its workers' time spent waiting for input, from outside or not.
+    pub(crate) starved: f64,
     /// What the sources offer it over what it gets through. Above 1 where work piles up or is dropped.
     pub(crate) offered: f64,
     /// Whether others wait for it, or work piles up at it.
@@ -176,6 +178,7 @@ impl Reader<'_> {
             demand.peak = demand.mean;
         } else {
             demand.held_back += unit(operator.blocked);
+            demand.starved = unit(operator.starved);
             demand.outside = self.outside(&demand);
             if self.is_whole_run || !operator.state.has_ended() {
                 self.add_work(&mut demand);

@@ -123,6 +123,14 @@ impl<'a> Model<'a> {
         self.limit_of(self.baselines[part].as_ref()?, lately)
     }
 
+    /// Whether what was named lately can matter to a part's [`limit`](Self::limit), once that is known.
+    pub(super) fn has_close_call(&self, part: PartId) -> bool {
+        let candidates = self.baselines[part]
+            .as_ref()
+            .map(|known| &known.candidates[..]);
+        !matches!(candidates, Some([only]) if only.is_clear())
+    }
+
     /// The outcome for one part, with the others as they are.
     pub(super) fn predict_part(&mut self, part: PartId, plan: &Plan) -> Outcome {
         self.ensure_baseline(part);

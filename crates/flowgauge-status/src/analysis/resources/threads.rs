@@ -81,7 +81,7 @@ impl Threads {
         self.pools.get(&pool_key(operator)?)
     }
 
-    pub(super) fn has_pools(&self) -> bool {
+    pub(crate) fn has_pools(&self) -> bool {
         !self.pools.is_empty()
     }
 

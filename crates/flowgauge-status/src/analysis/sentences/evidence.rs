@@ -23,16 +23,16 @@ pub(super) fn gather(facts: &Facts<'_>, finding: &Finding) -> Vec<Evidence> {
         list.pressure(link);
         list.starved(link);
     }
-    let quiet = duration(finding.quiet_seconds);
+    let quiet = || duration(finding.quiet_seconds);
     for &id in finding.operators.iter().take(SUBJECTS) {
         let operator = &facts.status.operators[id];
         match finding.cause {
             Cause::Deadlock | Cause::Stalled(_) => {
-                let text = format!("has not moved for {quiet}");
+                let text = format!("has not moved for {}", quiet());
                 list.of_operator(id, "quietSeconds", finding.quiet_seconds, &text);
             }
             Cause::Held => {
-                let text = format!("has held others up for {quiet}");
+                let text = format!("has held others up for {}", quiet());
                 list.of_operator(id, "heldSeconds", finding.quiet_seconds, &text);
             }
             Cause::Input if unit(operator.starved_outside) > 0.0 => {

@@ -41,7 +41,7 @@ impl Writer<'_> {
             return self.spread(limit, share);
         }
         let (it, is) = (self.number("it", "each"), self.say("is", "was"));
-        let (user, busy) = (self.row(limit.user), self.least(|row| row.busy));
+        let (user, busy) = (self.row(limit.user), || self.least(|row| row.busy));
         let why = match limit.shown {
             Kind::Lock => format!(
                 "its {}s {} {} of the time waiting for each other, as at a lock or a pool that they share",
@@ -51,7 +51,8 @@ impl Writer<'_> {
             ),
             Kind::Window => self.window(limit),
             Kind::HeldThread if !self.finding.operators.contains(&limit.user) => format!(
-                "{it} {is} busy {busy} of the time, in long polls that {} {} from its thread",
+                "{it} {is} busy {} of the time, in long polls that {} {} from its thread",
+                busy(),
                 self.say("keep", "kept"),
                 user.called(),
             ),
@@ -60,7 +61,8 @@ impl Writer<'_> {
                 self.least(|row| row.runnable)
             ),
             Kind::Pool => format!(
-                "{it} {is} busy {busy} of the time, and the runtime's threads {} no time to spare",
+                "{it} {is} busy {} of the time, and the runtime's threads {} no time to spare",
+                busy(),
                 self.say("have", "had")
             ),
             Kind::Cores => format!(
@@ -97,16 +99,24 @@ impl Writer<'_> {
             () => "on something outside the workflow, such as a database",
         };
         let busy = format!("{is} busy {} of the time", self.least(|row| row.busy));
-        let (spends, awaiting) = (self.say("spends", "spent"), self.least(|row| row.awaiting));
+        let (spends, awaiting) = (self.say("spends", "spent"), || {
+            self.least(|row| row.awaiting)
+        });
         let waiters = self.waiters();
         let comma = if waiters.is_empty() { "" } else { "," };
         let why = match (rows().all(works), rows().all(awaits)) {
             (true, false) => format!("{it} {busy}{waiters}"),
             (true, true) => {
-                format!("{it} {busy}, and {spends} {awaiting} waiting {what}{comma}{waiters}")
+                format!(
+                    "{it} {busy}, and {spends} {} waiting {what}{comma}{waiters}",
+                    awaiting()
+                )
             }
             (false, true) => {
-                format!("{it} {spends} {awaiting} of the time waiting {what}{comma}{waiters}")
+                format!(
+                    "{it} {spends} {} of the time waiting {what}{comma}{waiters}",
+                    awaiting()
+                )
             }
             (false, false) => format!("{it} {} no time to spare{waiters}", self.say("has", "had")),
         };

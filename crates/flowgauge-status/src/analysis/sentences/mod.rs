@@ -10,7 +10,6 @@ mod stuck;
 pub(super) use self::gains::{describe_gain, describe_limit, describe_next};
 use super::{
     Facts,
-    figures::unit,
     finding::{Cause, Finding, Waiting},
     suggestions::Remedy,
     thresholds::WORTH_NAMING,
@@ -172,7 +171,7 @@ impl<'a> Writer<'a> {
     fn waiters(&self) -> String {
         let waits = |&&id: &&OperatorId| {
             let demand = &self.facts.demands.operators[id];
-            let waited = demand.held_back + unit(self.row(id).starved) - demand.outside;
+            let waited = demand.held_back + demand.starved - demand.outside;
             waited >= WORTH_NAMING && self.finding.operators.binary_search(&id).is_err()
         };
         match self.part.iter().filter(waits).count() as u64 {

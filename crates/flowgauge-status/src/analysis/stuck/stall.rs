@@ -9,7 +9,9 @@ use crate::{
         finding::{Cause, Finding, Stall},
         thresholds::{COMPUTES, OVERDUE_SECONDS, USUAL_PAUSES},
     },
-    model::{Activity, CurrentWaits, LinkId, OperatorId, OperatorStatus, State, seconds},
+    model::{
+        Activity, CurrentWaits, LinkId, OperatorId, OperatorStatus, State, WorkerWait, seconds,
+    },
 };
 
 /// `limit` is for how many nanoseconds an operator may stand still, unless its records are slow.
@@ -100,6 +102,16 @@ impl<W: CurrentWaits> Suspect<'_, W> {
     /// How it keeps the flow from moving, and the operator to name. `None` if it has nothing to do.
     fn stall(&self) -> Option<(Stall, OperatorId)> {
         let (status, network) = (self.facts.status, self.facts.network);
+        // Most operators that stand still only wait for room further down.
+        let is_blocked = |worker: WorkerWait| {
+            worker.activity == Some(Activity::Blocked) && worker.nanos >= self.limit
+        };
+        let is_victim = self.facts.measures.operators[self.id].blocked_nanos >= self.limit
+            && !network.outputs[self.id].is_empty()
+            && self.waits.workers(self.id).all(is_blocked);
+        if is_victim {
+            return None;
+        }
         let (row, inputs) = (&status.operators[self.id], &network.inputs[self.id]);
         let waited_on = self.is_asked || inputs.iter().any(|&link| self.is_waited_on(link));
         let backlog = inputs.iter().any(|&link| self.has_backlog(link));
@@ -128,7 +140,7 @@ impl<W: CurrentWaits> Suspect<'_, W> {
         if (self.has_been(Activity::Awaiting) || blocked_unseen) && has_work {
             return named(Stall::Awaiting);
         }
-        if self.all_still && self.is_entangled() {
+        if self.all_still && !row.waits_for.is_empty() && self.is_entangled() {
             return named(Stall::Entangled);
         }
         if self.has_been(Activity::Runnable) && (self.all_still || waited_on || backlog) {
@@ -164,7 +176,7 @@ impl<W: CurrentWaits> Suspect<'_, W> {
             .chain([self.id])
             .map(|other| share_waiting_for(row, &operators[other]));
         let free_workers = (1.0 - waited.sum::<f64>()) * mean_workers(row);
-        row.live_workers > 0 && !row.waits_for.is_empty() && free_workers < 0.5
+        row.live_workers > 0 && free_workers < 0.5
     }
 
     fn is_waited_on(&self, link: LinkId) -> bool {
