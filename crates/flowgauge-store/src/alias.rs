@@ -15,7 +15,11 @@ impl Store {
         if !is_valid_id(alias) {
             return Ok(());
         }
-        disk::replace(self, &self.aliases_folder().join(alias), id.as_bytes())
+        disk::replace(
+            self.folder(),
+            &self.aliases_folder().join(alias),
+            id.as_bytes(),
+        )
     }
 
     /// Removes the old aliases of runs that are gone, and returns how many aliases there were.

@@ -1,4 +1,6 @@
 //! File operations that stay correct when other processes use the same folder, or this one dies.
+//!
+//! Those that create something take `root`, the store's folder, which they make private if it is new.
 
 use std::fs::{self, DirEntry, File};
 use std::hash::Hasher;
@@ -9,19 +11,19 @@ use std::time::Duration;
 use tempfile::NamedTempFile;
 
 use crate::error::{Context, Error, Result};
-use crate::{Store, permissions};
+use crate::permissions;
 
 /// How the name of a file begins that is not complete yet.
 pub(crate) const UNFINISHED_PREFIX: &str = ".unfinished-";
 
-pub(crate) fn create_folder(store: &Store, folder: &Path) -> Result<()> {
-    permissions::create_folder(store.folder(), folder).context("create", folder)
+pub(crate) fn create_folder(root: &Path, folder: &Path) -> Result<()> {
+    permissions::create_folder(root, folder).context("create", folder)
 }
 
 /// A file beside `destination` that is removed on drop, unless it is renamed first.
-pub(crate) fn unfinished(store: &Store, destination: &Path) -> Result<NamedTempFile> {
+pub(crate) fn unfinished(root: &Path, destination: &Path) -> Result<NamedTempFile> {
     let folder = destination.parent().unwrap_or(Path::new("."));
-    create_folder(store, folder)?;
+    create_folder(root, folder)?;
     tempfile::Builder::new()
         .prefix(UNFINISHED_PREFIX)
         .make_in(folder, permissions::create_file)
@@ -29,8 +31,8 @@ pub(crate) fn unfinished(store: &Store, destination: &Path) -> Result<NamedTempF
 }
 
 /// Gives a file new contents, so that a reader sees all of the old or all of the new.
-pub(crate) fn replace(store: &Store, path: &Path, contents: &[u8]) -> Result<()> {
-    let mut file = unfinished(store, path)?;
+pub(crate) fn replace(root: &Path, path: &Path, contents: &[u8]) -> Result<()> {
+    let mut file = unfinished(root, path)?;
     file.as_file_mut()
         .write_all(contents)
         .context("write", path)?;
@@ -94,11 +96,11 @@ pub(crate) fn entries(folder: &Path) -> Result<impl Iterator<Item = (String, Dir
 }
 
 /// Opens a file that exists to be locked, making it and its folder if need be.
-pub(crate) fn lock_file(store: &Store, path: &Path) -> Result<File> {
+pub(crate) fn lock_file(root: &Path, path: &Path) -> Result<File> {
     let open = || File::options().read(true).write(true).open(path);
     let opened = match (open(), path.parent()) {
         (Err(error), Some(folder)) if error.kind() == ErrorKind::NotFound => {
-            create_folder(store, folder)?;
+            create_folder(root, folder)?;
             match permissions::create_file(path) {
                 Err(error) if error.kind() == ErrorKind::AlreadyExists => open(),
                 created => created,

@@ -43,7 +43,7 @@ pub(crate) struct WriteLock {
 impl WriteLock {
     pub(crate) fn new(store: &Store, id: &str) -> Result<Self> {
         let path = path(store, id, "lock");
-        let lock = LockFile::open(store, &path)?;
+        let lock = LockFile::open(store.folder(), &path)?;
         // A reader holds the lock for a moment, to see whether anyone else does.
         for _ in 0..200 {
             match lock.try_lock() {
@@ -72,7 +72,7 @@ impl WriteLock {
 
     pub(crate) fn show_progress(&self, row: &Summary) -> Result<()> {
         let path = path(&self.store, &self.id, "live");
-        disk::replace(&self.store, &path, row.to_json().as_bytes())
+        disk::replace(self.store.folder(), &path, row.to_json().as_bytes())
     }
 
     /// Leaves a note and removes the lock file. If the note cannot be written, the unlocked lock
@@ -95,7 +95,7 @@ pub(crate) fn is_live(store: &Store, id: &str) -> bool {
 /// Leaves a note that something about a run has changed.
 pub(crate) fn announce(store: &Store, id: &str, row: Option<&Summary>) -> Result<()> {
     let folder = folder(store);
-    disk::create_folder(store, &folder)?;
+    disk::create_folder(store.folder(), &folder)?;
     let note = tempfile::Builder::new()
         .prefix(&format!("{id}."))
         .suffix(".note")

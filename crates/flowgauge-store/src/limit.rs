@@ -53,7 +53,11 @@ impl Store {
             return Ok(());
         }
         let ledger = Ledger::lock(self)?;
-        disk::replace(self, &self.limit_path(), format!("{bytes}\n").as_bytes())?;
+        disk::replace(
+            self.folder(),
+            &self.limit_path(),
+            format!("{bytes}\n").as_bytes(),
+        )?;
         ledger.write(make_room(self)?)
     }
 
@@ -63,7 +67,7 @@ impl Store {
             return Ok(());
         }
         disk::replace(
-            self,
+            self.folder(),
             &self.default_limit_path(),
             format!("{bytes}\n").as_bytes(),
         )
@@ -132,7 +136,7 @@ impl<'a> Ledger<'a> {
 
     fn open(store: &'a Store) -> Result<Self> {
         let path = store.folder().join("room");
-        let file = LockFile::open(store, &path)?;
+        let file = LockFile::open(store.folder(), &path)?;
         Ok(Self { store, path, file })
     }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use flowgauge_probe::CloseOnFork;
 
-use crate::{Result, Store, disk};
+use crate::{Result, disk};
 
 /// A child shares its parent's locks until it closes their files. A child that lives long would
 /// otherwise keep a dead parent's run live, or shut every writer out of the store.
@@ -15,8 +15,8 @@ pub(crate) struct LockFile(CloseOnFork<File>);
 
 impl LockFile {
     /// Opens the file, and does not lock it yet.
-    pub(crate) fn open(store: &Store, path: &Path) -> Result<Self> {
-        disk::lock_file(store, path).map(CloseOnFork::new).map(Self)
+    pub(crate) fn open(root: &Path, path: &Path) -> Result<Self> {
+        disk::lock_file(root, path).map(CloseOnFork::new).map(Self)
     }
 }
 

@@ -16,7 +16,7 @@ impl Store {
         let _ledger = limit::Ledger::lock(self)?;
         self.file(id)?;
         if pinned {
-            disk::replace(self, &self.pin_path(id), b"")?;
+            disk::replace(self.folder(), &self.pin_path(id), b"")?;
         } else {
             disk::remove(&self.pin_path(id))?;
         }
@@ -53,7 +53,7 @@ impl Store {
         // Anything larger would be dropped at once, to make room for itself.
         let most = limit::low_water(self.limit());
         let runs = self.runs_folder();
-        let mut copy = disk::unfinished(self, &runs.join("import"))?;
+        let mut copy = disk::unfinished(self.folder(), &runs.join("import"))?;
         let copied = io::copy(&mut source.by_ref().take(most + 1), copy.as_file_mut());
         let bytes = copied.context("import", Path::new(name))?;
         if bytes > most {

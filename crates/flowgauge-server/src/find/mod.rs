@@ -5,6 +5,7 @@
 
 mod follow;
 pub(crate) mod lookup;
+mod visible;
 
 use std::{sync::Arc, time::Duration};
 

@@ -1,7 +1,6 @@
 //! What the server keeps for stored runs: the store, its open files, and the bounds on disk work.
 
 mod replays;
-mod visible;
 
 use std::collections::{HashSet, VecDeque};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -25,7 +24,7 @@ const MOST_WORKFLOWS: usize = 10_000;
 
 pub(crate) struct Stored {
     /// Routes reach it through [`crate::App::store`] and its like, which check the caller.
-    store: OnceLock<Store>,
+    pub(crate) store: OnceLock<Store>,
     workflows: Mutex<Arc<HashSet<String>>>,
     can_change: AtomicBool,
     stands_alone: AtomicBool,

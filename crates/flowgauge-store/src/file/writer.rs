@@ -2,20 +2,21 @@
 
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use flowgauge_proto::{Message, RunInfo, Sample, SlowFigures, Topology, bounded};
 
 use super::contents::Contents;
 use super::frame::{Frame, Kind};
 use super::{ROW_LIMIT, preamble, thin};
+use crate::disk;
 use crate::error::{Context, Error, Result};
-use crate::{Store, disk};
 
 /// The one writer of a file. It holds no descriptor between writes: those belong to the host.
 #[derive(Debug)]
 pub(crate) struct FileWriter {
-    store: Store,
+    /// The store's folder.
+    root: PathBuf,
     path: PathBuf,
     contents: Contents,
     /// The frames that no later frame repeats, as they were written: the run, its settings and its
@@ -27,10 +28,15 @@ pub(crate) struct FileWriter {
 
 impl FileWriter {
     /// Makes the file, which appears with its first frames or not at all.
-    pub(crate) fn create(store: &Store, info: &RunInfo, settings: &[u8]) -> Result<Self> {
+    pub(crate) fn create(
+        root: &Path,
+        path: PathBuf,
+        info: &RunInfo,
+        settings: &[u8],
+    ) -> Result<Self> {
         let mut writer = Self {
-            store: store.clone(),
-            path: store.run_path(&info.id),
+            root: root.to_owned(),
+            path,
             contents: Contents::new(),
             lasting: vec![
                 Frame::encode(Kind::RUN, &info.encode_to_vec(), None)?,
@@ -57,7 +63,7 @@ impl FileWriter {
             contents.add(*frame);
             bytes.extend(encoded);
         }
-        let mut file = disk::unfinished(&self.store, &self.path)?;
+        let mut file = disk::unfinished(&self.root, &self.path)?;
         let written = file.as_file_mut().write_all(&bytes);
         written.context("write", &self.path)?;
         let begun = disk::rename_if_free(file, &self.path)?;
@@ -137,7 +143,7 @@ impl FileWriter {
         kept.sort_by_key(|frame| frame.offset);
         let (phases_frame, phases) = Frame::encode(Kind::PHASES, phases, None)?;
 
-        let thinned = disk::unfinished(&self.store, &self.path)?;
+        let thinned = disk::unfinished(&self.root, &self.path)?;
         let copied = self.copy(&kept, &phases, thinned.as_file());
         copied.context("thin", &self.path)?;
         disk::rename(thinned, &self.path)?;

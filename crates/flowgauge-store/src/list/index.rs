@@ -90,7 +90,7 @@ fn read_or_rebuild<T>(
         Ok(ask(&Tables(&connection))?)
     };
     let path = index_lock_path(store);
-    let lock = LockFile::open(store, &path)?;
+    let lock = LockFile::open(store.folder(), &path)?;
     lock.lock_shared().context("lock", &path)?;
     match attempt(warnings) {
         Err(Failure::Missing | Failure::Damaged(_)) => {}
@@ -208,7 +208,7 @@ impl Store {
     /// Makes the index hold exactly these rows.
     pub(crate) fn replace_index(&self, rows: impl Iterator<Item = Summary>) -> Result<()> {
         let path = index_lock_path(self);
-        let lock = LockFile::open(self, &path)?;
+        let lock = LockFile::open(self.folder(), &path)?;
         lock.lock().context("lock", &path)?;
         create(self, rows).map_err(|failure| Error::Invalid(failure.explain(self)))
     }

@@ -59,7 +59,8 @@ impl RunWriter {
         let budget = FILE_BUDGET.min(limit / 8);
         let settings = serde_json::to_vec(&plan.settings).unwrap_or_default();
         let write_lock = WriteLock::new(store, &info.id)?;
-        let file = match FileWriter::create(store, info, &settings) {
+        let path = store.run_path(&info.id);
+        let file = match FileWriter::create(store.folder(), path, info, &settings) {
             Ok(file) => file,
             Err(error) => return write_lock.release(None).and(Err(error)),
         };

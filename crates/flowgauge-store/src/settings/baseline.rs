@@ -20,7 +20,7 @@ impl Store {
             return Err(Error::TooLarge { what, limit });
         }
         if disk::read(&path, REPORT_LIMIT).ok().flatten().as_ref() != Some(&json) {
-            disk::replace(self, &path, &json)?;
+            disk::replace(self.folder(), &path, &json)?;
         }
         let choice = [("baseline".to_owned(), UPLOADED_BASELINE.into())];
         self.change_settings(workflow, &choice.into_iter().collect())

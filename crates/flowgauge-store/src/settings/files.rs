@@ -72,13 +72,13 @@ impl Store {
             return Ok(());
         }
         let lock_path = folder.join("lock");
-        let lock = LockFile::open(self, &lock_path)?;
+        let lock = LockFile::open(self.folder(), &lock_path)?;
         lock.lock().context("lock", &lock_path)?;
         // Another process may have changed other keys since the first reading.
         let mut values = Stored::read(&path).values;
         values.extend(changes.clone());
         disk::replace(
-            self,
+            self.folder(),
             &path,
             format!("{:#}\n", Value::Object(values)).as_bytes(),
         )
