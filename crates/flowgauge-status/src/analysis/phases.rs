@@ -17,17 +17,13 @@ impl Phases {
     /// Notes that `verdict` has held since the last call.
     ///
     /// The time in which an outdated verdict only stands in belongs to the phase that follows. At most a
-    /// brief phase's worth is left to that, so that it is not shown for a moment that is past.
+    /// brief phase's worth is left to that, so that it is not shown for a moment that is past, and
+    /// none is taken from a phase that would then be brief, which a replay could not know.
     pub(crate) fn note(&mut self, verdict: &Verdict, now: f64, is_outdated: bool) {
         let start_seconds = self.0.last().map_or(0.0, |last| last.end_seconds);
-        let left = if is_outdated {
-            0.9 * SHORTEST_PHASE_SECONDS
-        } else {
-            0.0
-        };
         let mut phase = Phase {
             start_seconds,
-            end_seconds: (now - left).max(start_seconds),
+            end_seconds: now.max(start_seconds),
             kind: verdict.kind,
             operators: verdict.operators.iter().take(MOST_NAMES).cloned().collect(),
             links: verdict.links.iter().take(MOST_NAMES).cloned().collect(),
@@ -39,6 +35,13 @@ impl Phases {
             phase.start_seconds = brief.start_seconds;
         }
         self.push(phase);
+        let earlier = (now - 0.9 * SHORTEST_PHASE_SECONDS).max(start_seconds);
+        if let Some(last) = self.0.last_mut()
+            && is_outdated
+            && earlier - last.start_seconds >= SHORTEST_PHASE_SECONDS
+        {
+            last.end_seconds = earlier;
+        }
     }
 
     /// The one phase of a run that was over before any verdict had lasted.
