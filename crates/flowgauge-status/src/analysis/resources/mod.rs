@@ -43,6 +43,7 @@ use super::{
 use crate::{
     model::{ByOperator, ByPart, OperatorId, PartId, Status},
     settings::Settings,
+    words::is_no_gain,
 };
 
 /// A change, by ids.
@@ -280,12 +281,10 @@ impl<'a> Model<'a> {
             outcome.at_least = outcome.speedup;
             if let Some(before) = known.low_level.filter(|level| *level > 0.0) {
                 let (low, _) = self.gain(part, known, before, Waits::DoNotScale);
-                // Differences in the last digits come from the arithmetic, and are no range.
-                outcome.at_least = if low < outcome.speedup * (1.0 - 1e-6) {
-                    low
-                } else {
-                    outcome.speedup
-                };
+                // A difference that would not count as a gain is within the error of either end.
+                if low < outcome.speedup && !is_no_gain(outcome.speedup / low) {
+                    outcome.at_least = low;
+                }
             }
             let names =
                 |limit: &Constraint| (limit.kind, limit.operators.clone(), limit.links.clone());
