@@ -36,6 +36,7 @@ pub(crate) fn start(run: &Run) {
         for answer in BufReader::new(output).lines().map_while(Result::ok) {
             let _ = answers.send(answer);
         }
+        let _ = child.wait();
     });
     for _ in 0..knob("workers", 1) {
         let for_store = for_store.clone();
