@@ -454,3 +454,25 @@ fn a_failed_run_leads_with_its_failure_and_offers_no_workers() {
         "The run failed in parse after 2 s: worker 0 of parse panicked."
     );
 }
+
+#[test]
+fn more_channels_do_not_get_round_a_straggler_that_is_awaited_in_order() {
+    let mut script = Script::new("reorder");
+    let (format, train) = (script.stage_of("format", 4), script.stage("train"));
+    let first = script.connect(format, train, 2);
+    let mut waits = vec![(Busy, 0.24)];
+    for (worker, channel) in (first..first + 4).enumerate() {
+        let shares = [(Busy, 0.4), (Blocked(channel), 0.6)];
+        script
+            .spend(format.only(worker), &shares)
+            .flow(channel, 19.0);
+        waits.push((Starved(channel), 0.19));
+    }
+    script.spend(train, &waits);
+    let status = after(&mut script, 4.0);
+    assert_eq!(
+        status.verdict.kind,
+        flowgauge_status::VerdictKind::LinkBound
+    );
+    assert_range(&with_workers(&status, "format", 8), 1.0, 1.0);
+}

@@ -40,15 +40,21 @@ impl Model<'_> {
     }
 
     /// By how much the plan multiplies a link's credit. Where each pair of workers has a channel of its
-    /// own, more workers bring more credit.
+    /// own, more workers bring more credit. That helps only with credit that travels: a burst, or a
+    /// straggler whose output is awaited in order, still has the room of one channel.
     pub(super) fn credit_growth(&self, link: LinkId) -> f64 {
         let ends = self.network.links[link];
         let workers = |id: OperatorId| self.demands.operators[id].workers;
         let pairs = workers(ends.source) * workers(ends.target);
-        match f64::from(self.status.links[link].channels) == pairs {
+        match f64::from(self.status.links[link].channels) == pairs && self.has_delay(link) {
             true => self.growth(ends.source) * self.growth(ends.target),
             false => 1.0,
         }
+    }
+
+    fn has_delay(&self, link: LinkId) -> bool {
+        let row = &self.status.links[link];
+        row.has_delay || row.in_flight > Some(0)
     }
 
     fn is_to_blame(&self, link: LinkId) -> bool {
@@ -59,10 +65,9 @@ impl Model<'_> {
         let is_crowded = cores.is_some_and(|cores| cores.are_taken || cores.is_machine_full);
         let is_young = row.messages < Some(FEW_MESSAGES)
             && self.status.run.elapsed_seconds < seconds(HYSTERESIS_NANOS as f64);
-        let has_delay = row.has_delay || row.in_flight > Some(0);
         // Operators on the same threads wait for each other by turns, however much room there is.
         let group = |operator: OperatorId| self.status.operators[operator].thread_group;
         let takes_turns = group(ends.source).is_some() && group(ends.source) == group(ends.target);
-        !row.unbounded && (has_delay || !takes_turns && !is_crowded && !is_young)
+        !row.unbounded && (self.has_delay(link) || !takes_turns && !is_crowded && !is_young)
     }
 }
