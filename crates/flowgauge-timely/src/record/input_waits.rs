@@ -8,7 +8,8 @@ use std::time::Duration;
 
 /// timely's own work between two steps, such as flushing its logs, takes up to this long.
 const STEP_OVERHEAD: Duration = Duration::from_micros(3);
-/// A gap that is shorter than its step is no wait either, unless it is long enough for a thread to sleep.
+/// A gap that is shorter than the step before or after it is no wait either, unless it is long enough for a
+/// thread to sleep. The step before counts because the gap begins with the handling of that step's log.
 const SHORTEST_SLEEP: Duration = Duration::from_micros(50);
 
 #[derive(Default)]
@@ -20,6 +21,7 @@ pub(super) struct InputWaits {
     /// The time outside its dataflows that has led up to the present step, and the time in them since.
     gap: Duration,
     step: Duration,
+    previous_step: Duration,
     has_input: bool,
 }
 
@@ -71,7 +73,8 @@ impl InputWaits {
             return None;
         }
         let has_input = std::mem::replace(&mut self.has_input, self.is_only_worker);
-        (has_input && gap > step.clamp(STEP_OVERHEAD, SHORTEST_SLEEP)).then_some(gap)
+        let longer_step = step.max(std::mem::replace(&mut self.previous_step, step));
+        (has_input && gap > longer_step.clamp(STEP_OVERHEAD, SHORTEST_SLEEP)).then_some(gap)
     }
 }
 
@@ -95,6 +98,22 @@ mod tests {
     #[test]
     fn the_way_from_one_step_to_the_next_is_no_wait() {
         assert_eq!([wait(1, 2, 1, true), wait(2, 20, 30, true)], [None, None]);
+    }
+
+    #[test]
+    fn handling_the_log_of_a_long_step_is_no_wait_before_a_short_one() {
+        // A closed loop's rounds are a long step and a short one, on a fast machine and on slow ones.
+        for slowdown in [1, 10, 40] {
+            let (mut waits, mut now) = (InputWaits::new(1), Duration::ZERO);
+            waits.leave(now);
+            for (gap, step) in [(400, 2_200), (900, 200)].repeat(3) {
+                now += Duration::from_nanos(gap * slowdown);
+                waits.enter(now);
+                now += Duration::from_nanos(step * slowdown);
+                waits.leave(now);
+                assert_eq!(waits.end_step(), None, "{slowdown} times slower");
+            }
+        }
     }
 
     #[test]
