@@ -88,49 +88,43 @@ impl Analyzer {
         let stall_after = u64::try_from(settings.stall_after.as_nanos()).unwrap_or(u64::MAX);
         let stall_after = Some(stall_after.max(1)).filter(|&limit| watched >= limit);
 
-        let demands = Demands::new(status, network);
-        let facts = Facts {
-            measures,
-            status,
-            network,
-            settings,
-            demands: &demands,
-        };
-        let mut model = Model::new(status, network, &demands);
-        let mut deadlocks = by_part(network, stuck::deadlocks(&facts, waits));
-        self.recent.forget_before(now, measures.window_nanos);
-        let mut findings = ByPart::with_capacity(network.parts.len());
-        for (number, part) in network.parts.iter_enumerated() {
-            let states = || part.iter().map(|&id| facts.status.operators[id].state);
-            let found = if is_run_paused
-                || self.excused_at == now && states().any(|state| state == State::Paused)
-            {
-                Finding::nothing(Cause::Paused)
-            } else if part.iter().any(|&id| measures.operators[id].is_silent) {
-                Finding::nothing(Cause::Unheard)
-            } else if states().all(State::has_ended) {
-                Finding::nothing(Cause::Finished)
-            } else if let Some(deadlock) = deadlocks[number].take() {
-                deadlock
-            } else if let Some(stall) =
-                stall_after.and_then(|limit| stuck::stall(&facts, waits, part, limit))
-            {
-                stall
-            } else if now - measures.jumped_at < FIRST_VERDICT_NANOS {
-                Finding::nothing(Cause::TooEarly)
-            } else {
-                Finding::of_limit(&facts, self.recent.limit(&mut model, number, part[0], now))
-            };
-            findings.push(stuck::add_hold(&facts, number, stall_after, found));
-        }
-        if findings.iter().any(Finding::is_stuck) {
-            let stuck = findings.iter().filter(|finding| finding.is_stuck());
-            self.stuck = (stuck.cloned().collect(), now);
-        }
-        let first = findings.iter().min_by_key(|finding| finding.rank());
-        let is_outdated =
-            first.is_some_and(|first| first.limit.as_ref().is_some_and(|limit| limit.is_outdated));
-        facts.conclude(model, findings).store_in(status);
+        let mut is_outdated = false;
+        conclude(measures, network, settings, status, |facts, model| {
+            let mut deadlocks = by_part(network, stuck::deadlocks(facts, waits));
+            self.recent.forget_before(now, measures.window_nanos);
+            let mut findings = ByPart::with_capacity(network.parts.len());
+            for (number, part) in network.parts.iter_enumerated() {
+                let states = || part.iter().map(|&id| facts.status.operators[id].state);
+                let found = if is_run_paused
+                    || self.excused_at == now && states().any(|state| state == State::Paused)
+                {
+                    Finding::nothing(Cause::Paused)
+                } else if part.iter().any(|&id| measures.operators[id].is_silent) {
+                    Finding::nothing(Cause::Unheard)
+                } else if states().all(State::has_ended) {
+                    Finding::nothing(Cause::Finished)
+                } else if let Some(deadlock) = deadlocks[number].take() {
+                    deadlock
+                } else if let Some(stall) =
+                    stall_after.and_then(|limit| stuck::stall(facts, waits, part, limit))
+                {
+                    stall
+                } else if now - measures.jumped_at < FIRST_VERDICT_NANOS {
+                    Finding::nothing(Cause::TooEarly)
+                } else {
+                    Finding::of_limit(facts, self.recent.limit(model, number, part[0], now))
+                };
+                findings.push(stuck::add_hold(facts, number, stall_after, found));
+            }
+            if findings.iter().any(Finding::is_stuck) {
+                let stuck = findings.iter().filter(|finding| finding.is_stuck());
+                self.stuck = (stuck.cloned().collect(), now);
+            }
+            let first = findings.iter().min_by_key(|finding| finding.rank());
+            is_outdated = first
+                .is_some_and(|first| first.limit.as_ref().is_some_and(|limit| limit.is_outdated));
+            findings
+        });
         self.sampled_at = now;
         self.phases
             .note(&status.verdict, status.run.elapsed_seconds, is_outdated);
@@ -151,34 +145,28 @@ impl Analyzer {
         let ties = Ties::of(status);
         let rebuilt = (!self.network.is_current(graph, &ties)).then(|| Network::new(graph, ties));
         let network = rebuilt.as_ref().unwrap_or(&self.network);
-        let demands = Demands::new(status, network);
-        let facts = Facts {
-            measures,
-            status,
-            network,
-            settings,
-            demands: &demands,
-        };
-        let mut model = Model::new(status, network, &demands);
-        let stuck = self
-            .stuck
-            .0
-            .iter()
-            .filter(|stuck| self.is_still_stuck(&facts, stuck));
-        let mut stuck = by_part(network, stuck.cloned());
-
         // A run that was over at once, with nothing sent, has only been starting and stopping.
         let was_empty = measures.now < FIRST_VERDICT_NANOS
             && !status.links.is_empty()
             && status.links.iter().all(|link| link.messages == Some(0));
-        let find = |part: PartId| match stuck[part].take() {
-            Some(stuck) => stuck,
-            None if facts.status.run.state == State::Failed => Finding::nothing(Cause::Failed),
-            None if measures.window_nanos == 0.0 || was_empty => Finding::nothing(Cause::TooEarly),
-            None => Finding::of_limit(&facts, model.limit(part, &())),
-        };
-        let findings = network.parts.keys().map(find).collect();
-        facts.conclude(model, findings).store_in(status);
+        conclude(measures, network, settings, status, |facts, model| {
+            let stuck = self
+                .stuck
+                .0
+                .iter()
+                .filter(|stuck| self.is_still_stuck(facts, stuck));
+            let mut stuck = by_part(network, stuck.cloned());
+
+            let find = |part: PartId| match stuck[part].take() {
+                Some(stuck) => stuck,
+                None if facts.status.run.state == State::Failed => Finding::nothing(Cause::Failed),
+                None if measures.window_nanos == 0.0 || was_empty => {
+                    Finding::nothing(Cause::TooEarly)
+                }
+                None => Finding::of_limit(facts, model.limit(part, &())),
+            };
+            network.parts.keys().map(find).collect()
+        });
         if status.phases.is_empty() {
             status.phases = Phases::only(&status.verdict, status.run.elapsed_seconds);
         }
@@ -198,6 +186,28 @@ impl Analyzer {
         };
         !stuck.operators.is_empty() && stuck.operators.iter().all(has_not_moved)
     }
+}
+
+/// Builds the model of `status`, asks `find` for each part's finding, and stores in `status` the
+/// verdicts, hints, suggestions and warnings that follow.
+fn conclude(
+    measures: &Measures,
+    network: &Network,
+    settings: &Settings,
+    status: &mut Status,
+    find: impl FnOnce(&Facts<'_>, &mut Model<'_>) -> ByPart<Finding>,
+) {
+    let demands = Demands::new(status, network);
+    let facts = Facts {
+        measures,
+        status,
+        network,
+        settings,
+        demands: &demands,
+    };
+    let mut model = Model::new(status, network, &demands);
+    let findings = find(&facts, &mut model);
+    facts.conclude(model, findings).store_in(status);
 }
 
 /// Sorts findings by part. Findings of one cause in one part, such as two deadlocks, are joined.
