@@ -24,6 +24,7 @@ mod snapshot;
 #[cfg(feature = "testing")]
 #[doc(hidden)]
 pub mod testing;
+mod time_totals;
 pub mod words;
 
 pub use analysis::forecast::{
@@ -35,3 +36,4 @@ pub use model::*;
 pub use pipeline::Pipeline;
 pub use settings::Settings;
 pub use snapshot::Snapshot;
+pub use time_totals::StateSeconds;

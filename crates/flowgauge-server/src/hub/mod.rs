@@ -1,18 +1,20 @@
 //! The runs of this process, each with its newest snapshot.
 
+mod counting;
 mod follower;
 
 use std::{
     collections::{BTreeMap, HashMap, VecDeque},
     sync::{Arc, Mutex, OnceLock},
-    time::Instant,
+    time::{Instant, SystemTime},
 };
 
 use flowgauge_status::Snapshot;
 use tokio::sync::watch;
 
+use self::counting::Uncounted;
 pub(crate) use self::follower::Follower;
-use crate::lock;
+use crate::{lock, prometheus::Ledger};
 
 /// Where the sampler leaves snapshots and clients find them. Clones share the same runs.
 ///
@@ -25,6 +27,8 @@ pub struct Hub(Arc<Shared>);
 struct Shared {
     runs: Mutex<Runs>,
     published: watch::Sender<()>,
+    /// Whoever needs both locks takes this one first.
+    ledger: Mutex<Ledger>,
 }
 
 /// Runs are numbered as they arrive, so the newest has the highest number.
@@ -37,6 +41,8 @@ struct Runs {
     aliased: VecDeque<String>,
     /// In the order in which they ended.
     ended: VecDeque<u64>,
+    /// What the ledger has yet to learn, in order.
+    uncounted: Vec<Uncounted>,
     arrived: u64,
     warned_of_limit: bool,
 }
@@ -85,6 +91,7 @@ impl Hub {
     ///
     /// A snapshot of a run that has ended is ignored, and so is one older than the newest.
     pub fn publish(&self, snapshot: Arc<Snapshot>) {
+        let has_ended = snapshot.has_ended();
         let published = Published::new(snapshot);
         let mut runs = lock(&self.0.runs);
         let outcome = runs.store(published);
@@ -97,6 +104,9 @@ impl Hub {
                 "more than {} runs are live: the status server leaves further ones out",
                 Self::LIVE_RUNS_KEPT
             ),
+        }
+        if has_ended {
+            self.count_ends();
         }
     }
 
@@ -125,6 +135,10 @@ impl Hub {
             return;
         }
         let run = run.to_owned();
+        if is_absorbed {
+            let (part, whole) = (alias.to_owned(), run.clone());
+            runs.uncounted.push(Uncounted::Absorbed { part, whole });
+        }
         if runs
             .aliases
             .insert(alias.to_owned(), Alias { run, is_absorbed })
@@ -242,6 +256,8 @@ impl Runs {
             (self.arrived, None)
         };
         let evicted = if snapshot.has_ended() {
+            self.uncounted
+                .push(Uncounted::End(snapshot, SystemTime::now()));
             self.note_end(number)
         } else {
             None

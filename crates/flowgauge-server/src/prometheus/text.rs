@@ -5,7 +5,7 @@ use std::fmt::Write;
 use crate::meters::Histogram;
 
 /// Label pairs, escaped once and then used for many series.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Labels(String);
 
 impl Labels {

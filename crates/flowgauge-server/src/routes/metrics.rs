@@ -1,4 +1,4 @@
-//! `/metrics`: every live run, or the one that `?run=` names, and the server itself.
+//! `/metrics`: every workflow, or the run that `?run=` names, and the server itself.
 
 use std::sync::Arc;
 
@@ -7,12 +7,10 @@ use axum::{http::header, response::IntoResponse};
 use crate::{App, prometheus, query::Params, refusal::Refusal};
 
 pub(super) async fn handle(app: App, params: Params) -> Result<impl IntoResponse, Refusal> {
-    let mut snapshots = match params.get("run") {
-        Some(_) => vec![Arc::clone(&app.find(&params).await?.snapshot)],
-        None => app.hub.snapshots(),
+    let text = match params.get("run") {
+        Some(_) => prometheus::render_run(&app, Arc::clone(&app.find(&params).await?.snapshot)),
+        None => prometheus::render_all(&app),
     };
-    snapshots.retain(|snapshot| !snapshot.has_ended());
-    let text = prometheus::render(&app, &snapshots);
     Ok((
         [(
             header::CONTENT_TYPE,

@@ -6,6 +6,7 @@ use flowgauge_store::Store;
 use serde_json::{Value, json};
 
 use crate::guards::HANDSHAKE;
+use crate::metrics::scrape;
 use crate::paths::files_in;
 use crate::support::{Served, Socket, TIMEOUT, TOKEN, eventually, kinds};
 
@@ -375,38 +376,45 @@ fn runs_without_a_key_become_one_when_a_channel_joins_them_however_late() {
         // Long enough that neither is taken for silent on a loaded machine.
         hello["hello"]["run"]["intervalNanos"] = json!(60_000_000_000_u64);
         let (mut socket, run) = join(&served, hello);
-        socket.send(json!({"sample": {"sequence": 1, "elapsedNanos": 1000}}).to_string());
+        let operators = json!([{"failures": 1}, {}]);
+        let sample = json!({"sequence": 1, "elapsedNanos": 1000, "operators": operators});
+        socket.send(json!({"sample": sample}).to_string());
         socket.until("running");
         (socket, run)
     });
     assert_eq!(served.app.hub().snapshots().len(), 2);
+    let failures = r#"flowgauge_operator_failures_total{workflow="etl",operator="read"}"#;
+    assert_eq!(scrape(&served, "")[failures], 2.0);
     let [(mut sender, first_run), (mut receiver, run)] = parts;
     for (socket, sends) in [(&mut sender, true), (&mut receiver, false)] {
         let half = json!({"senderRemote": !sends, "receiverRemote": sends});
         socket.send(json!({"topology": {"channels": [half]}}).to_string());
     }
     eventually("they are one", || served.app.hub().snapshots().len() == 1);
-    sender.send(
-        sample(
-            2,
-            "STATE_COMPLETED",
-            json!({"sentMessages": 9, "sentRecords": 90}),
-        )
-        .to_string(),
-    );
-    receiver.send(
-        sample(
-            2,
-            "STATE_COMPLETED",
+    for (socket, row) in [
+        (&mut sender, json!({"sentMessages": 9, "sentRecords": 90})),
+        (
+            &mut receiver,
             json!({"takenMessages": 7, "takenRecords": 70}),
-        )
-        .to_string(),
-    );
+        ),
+    ] {
+        let mut last = sample(2, "STATE_COMPLETED", row);
+        last["sample"]["operators"] = json!([{"failures": 1}, {}]);
+        socket.send(last.to_string());
+    }
     for socket in [&mut sender, &mut receiver] {
         assert_eq!(socket.until("completed").last().unwrap().run_id, run);
     }
     served.app.stop_collecting(TIMEOUT);
     assert!(store.file(&first_run).is_err());
+    let series = scrape(&served, "");
+    let runs = series
+        .iter()
+        .filter(|(name, _)| name.starts_with("flowgauge_runs_total"));
+    assert_eq!(
+        (series[failures], runs.map(|(_, count)| count).sum()),
+        (2.0, 1.0)
+    );
     for id in ["sender", "receiver", &first_run] {
         assert_eq!(store.find(id).unwrap(), run);
         let report = served.get(&format!("/api/status?run={id}")).json();
