@@ -1,6 +1,6 @@
 //! When which verdict held.
 
-use super::thresholds::{MOST_NAMES, MOST_PHASES, SHORTEST_PHASE_SECONDS};
+use super::thresholds::{MOST_NAMES, MOST_PHASES, OUTDATED_SECONDS, SHORTEST_PHASE_SECONDS};
 use crate::model::{Phase, Verdict, VerdictKind};
 
 /// Phases that follow each other without a gap, from the start of the run.
@@ -35,7 +35,7 @@ impl Phases {
             phase.start_seconds = brief.start_seconds;
         }
         self.push(phase);
-        let earlier = (now - 0.9 * SHORTEST_PHASE_SECONDS).max(start_seconds);
+        let earlier = (now - OUTDATED_SECONDS).max(start_seconds);
         if let Some(last) = self.0.last_mut()
             && is_outdated
             && earlier - last.start_seconds >= SHORTEST_PHASE_SECONDS

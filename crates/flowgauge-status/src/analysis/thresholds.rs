@@ -101,6 +101,14 @@ pub(super) const STUCK_AT_END_NANOS: u64 = 1_000_000_000;
 
 /// A verdict that held for less was a step on the way to the next.
 pub(super) const SHORTEST_PHASE_SECONDS: f64 = 0.4;
+/// While a verdict is outdated, up to this much of its phase is left to the next. It is too brief to
+/// be shown as a phase of its own.
+pub(super) const OUTDATED_SECONDS: f64 = 0.9 * SHORTEST_PHASE_SECONDS;
+/// The least share of a run that counts as a segment. Filling and draining queues take less.
+pub(super) const SHORTEST_SEGMENT: f64 = 0.05;
+/// The same for a segment before any link's flow or after all of it, as when the source or the sink
+/// sorts. Only one long wait or one early end speaks for it, and a slow record makes those too.
+pub(super) const SHORTEST_OUTER_SEGMENT: f64 = 0.25;
 /// An operator that worked for less than this part of the phases that name it spent the rest
 /// waiting for its neighbours. Verdicts lag by up to a window, so the two never match exactly.
 pub(super) const FILLS_ITS_PHASES: f64 = 0.7;

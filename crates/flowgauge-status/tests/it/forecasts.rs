@@ -198,6 +198,57 @@ fn a_run_in_phases_gains_only_in_the_phase_that_changes() {
     );
 }
 
+/// The report of `read → sort → write`. Each segment lasts for its seconds, and keeps the two
+/// operators that work in it busy for these shares.
+fn sort_job(intake: (f64, [f64; 2]), output: (f64, [f64; 2])) -> Status {
+    let mut script = Script::new("sort");
+    let [read, sort, write] = ["read", "sort", "write"].map(|id| script.stage(id));
+    let (before, after) = (
+        script.connect(read, sort, 8),
+        script.connect(sort, write, 8),
+    );
+    script.spend(write, &[(Starved(after), 1.0)]);
+    let segments = [(read, sort, before, intake), (sort, write, after, output)];
+    for (sender, receiver, channel, (seconds, [sending, taking])) in segments {
+        script
+            .spend(
+                sender,
+                &[(Blocked(channel), 1.0 - sending), (Busy, sending)],
+            )
+            .spend(
+                receiver,
+                &[(Starved(channel), 1.0 - taking), (Busy, taking)],
+            )
+            .flow(channel, 400.0 / seconds)
+            .run_for(seconds);
+        script
+            .flow(channel, 0.0)
+            .end_workers(sender, State::Completed);
+    }
+    Script::add_lengths(&mut script.sample.operators[2].starved_waits, intake.0, 1);
+    script.finish(State::Completed).status().clone()
+}
+
+#[test]
+fn each_side_of_a_sort_has_its_own_next_limit() {
+    // Over the whole run, read is busy for only 30% of the time, and write for 40%.
+    let status = sort_job((4.0, [0.6, 1.0]), (4.0, [1.0, 0.8]));
+    let gain = 8.0 / (4.0 * 0.6 + 4.0 * 0.8);
+    assert_forecast(&status, workers("sort", 4), gain, LimitKind::Work);
+    let next = forecast(&status, &workers("sort", 4)).unwrap().limit;
+    assert_eq!(next.operators, ["write".into()]);
+    assert_forecast(&status, workers("write", 4), 1.0, LimitKind::Work);
+}
+
+#[test]
+fn work_after_a_sort_does_not_hold_up_the_time_before_it() {
+    let status = sort_job((6.0, [1.0, 0.1]), (3.0, [0.9, 1.0]));
+    let gain = 9.0 / (6.0 / 8.0 + 3.0);
+    assert_forecast(&status, workers("read", 8), gain, LimitKind::Work);
+    let gain = 9.0 / (6.0 + 3.0 * 0.9);
+    assert_forecast(&status, workers("write", 8), gain, LimitKind::Work);
+}
+
 #[test]
 fn the_fewest_workers_reach_the_target_and_one_less_does_not() {
     let mut chain = Chain::slow_middle();

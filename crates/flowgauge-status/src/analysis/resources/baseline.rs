@@ -15,6 +15,7 @@ use super::{
     demand::{Counted, Demand},
     filling::Solution,
     list::{Kind, Resources},
+    segments::Segments,
     stages::Stages,
     windows::Window,
 };
@@ -50,6 +51,7 @@ pub(super) struct Baseline {
     /// Whether the stages stand in for resources, of which none is used up.
     pub(super) is_in_stages: bool,
     pub(super) stages: Option<Stages>,
+    pub(super) segments: Option<Segments>,
     /// Whether the part has waits that may or may not scale.
     pub(super) has_unseen: bool,
     /// The level if they do not, once a forecast has needed it.
@@ -128,6 +130,7 @@ impl Model<'_> {
                     .any(|demand| demand.unseen + demand.maybe_others + demand.contending > 0.0),
             low_level: None,
             stages,
+            segments: self.segments(operators, resources),
             premises,
         }
     }

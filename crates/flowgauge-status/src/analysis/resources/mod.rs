@@ -15,6 +15,7 @@ mod filling;
 mod flows;
 mod links;
 mod list;
+mod segments;
 mod stages;
 mod threads;
 mod windows;
@@ -319,7 +320,9 @@ impl<'a> Model<'a> {
                 before.min(1.0)
             };
         if let Some(stages) = &baseline.stages {
-            let (time, longest) = self.time_in_stages(stages, &resources, gain, waits);
+            let is_side_by_side = baseline.segments.is_none();
+            let (time, longest) =
+                self.time_in_stages(stages, &resources, gain, waits, is_side_by_side);
             if baseline.is_in_stages && 1.0 / time < gain * TIE {
                 limit = longest.cloned();
             }
@@ -331,6 +334,13 @@ impl<'a> Model<'a> {
         } else if !is_explained && gain > 1.0 {
             // Whatever limits the flow is not measured, so nothing is known to lift it.
             (gain, limit) = (1.0, None);
+        }
+        if let Some(segments) = &baseline.segments {
+            let (time, longest) = self.time_in_segments(segments, &resources, gain);
+            if 1.0 / time < gain * TIE {
+                limit = longest;
+            }
+            gain = gain.min(1.0 / time);
         }
         self.resources = resources;
         let added = self

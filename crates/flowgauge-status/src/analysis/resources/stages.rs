@@ -30,12 +30,17 @@ pub(super) struct Phase {
     share: f64,
 }
 
-/// The phases of a report. A live status has none, since it is about the present.
-pub(super) fn phases(status: &Status, network: &Network) -> Vec<Phase> {
+/// Whether a status is about the whole run, and not about the present.
+pub(super) fn is_report(status: &Status) -> bool {
     // In a run's first moments, the window of a live status is the whole run too.
     let is_young = !status.run.state.has_ended()
         && status.run.elapsed_seconds < seconds(HYSTERESIS_NANOS as f64);
-    if !status.run.covers_whole_run() || is_young || status.phases.is_empty() {
+    status.run.covers_whole_run() && !is_young
+}
+
+/// The phases of a report. A live status has none, since it is about the present.
+pub(super) fn phases(status: &Status, network: &Network) -> Vec<Phase> {
+    if !is_report(status) || status.phases.is_empty() {
         return Vec::new();
     }
     let length = |phase: &crate::model::Phase| (phase.end_seconds - phase.start_seconds).max(0.0);
@@ -353,13 +358,15 @@ impl Model<'_> {
     }
 
     /// The run's time under the plan over its time now, and the limit of the longest stage then.
-    /// `gain` is what the plan gains where the flow is explained.
+    /// `gain` is what the plan gains where the flow is explained. `is_side_by_side` says that all
+    /// operators are taken to work all along, for want of segments.
     pub(super) fn time_in_stages<'s>(
         &self,
         stages: &'s Stages,
         resources: &Resources,
         gain: f64,
         waits: Waits,
+        is_side_by_side: bool,
     ) -> (f64, Option<&'s Constraint>) {
         let change = |place: usize| match stages.loads[place].0 {
             before @ f64::MIN_POSITIVE.. => resources.list[place].load / before,
@@ -367,6 +374,7 @@ impl Model<'_> {
         };
         // A stage gets no shorter than the work that others do during it.
         let floor = (0..stages.loads.len())
+            .filter(|_| is_side_by_side)
             .map(|place| stages.loads[place].1 * change(place))
             .fold(0.0, f64::max);
         let (mut time, mut longest) = (1.0 - stages.flowing * (1.0 - 1.0 / gain), (0.0, None));

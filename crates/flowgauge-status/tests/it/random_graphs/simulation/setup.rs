@@ -88,6 +88,7 @@ impl<'a> Simulation<'a> {
             port: link.port as u32,
             source_port: Some(0),
             unbounded,
+            acknowledged: link.latency > 0.0,
             ..Default::default()
         });
         let ends = |operator: usize| -> Vec<Option<usize>> {
