@@ -91,6 +91,7 @@ mod lane;
 #[cfg(feature = "enabled")]
 mod lifecycle;
 mod link;
+mod meter;
 #[cfg(feature = "serve")]
 mod mount;
 mod operator;

@@ -53,15 +53,15 @@ impl Counted for Topology {
 
 impl Counted for Sample {
     const FIELDS: &'static [Field] = &[
-        list(7, &[]),                             // channels
-        list(6, &[list(9, &[]), list(10, &[])]),  // workers, with their ports
-        list(5, &[list(10, &[]), list(11, &[])]), // operators, with their gauges and waits
-        list(8, &[]),                             // lanes
-        list(10, &[]),                            // warnings
-        list(11, &[]),                            // refusals
-        list(12, &[]),                            // pools
-        list(20, &[]),                            // holds
-        one(31, &[list(1, &[])]),                 // slow figures
+        list(7, &[]),                                            // channels
+        list(6, &[list(9, &[]), list(10, &[])]),                 // workers, with their ports
+        list(5, &[list(10, &[]), list(11, &[]), list(16, &[])]), // operators, with their gauges and waits
+        list(8, &[]),                                            // lanes
+        list(10, &[]),                                           // warnings
+        list(11, &[]),                                           // refusals
+        list(12, &[]),                                           // pools
+        list(20, &[]),                                           // holds
+        one(31, &[list(1, &[])]),                                // slow figures
     ];
 }
 

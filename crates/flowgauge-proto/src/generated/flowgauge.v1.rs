@@ -141,6 +141,17 @@ pub struct Link {
     /// True if the channels carry control messages, which stay out of pressure and of record counts.
     #[prost(bool, tag = "8")]
     pub control: bool,
+    /// True if only the calls that send and receive are observed, and not the channel itself. Its maximum
+    /// is then unknown, and an end is unknown until it has counted a message or a wait.
+    #[prost(bool, tag = "9")]
+    pub wrapped: bool,
+    /// True if nobody declared it, and it was found from which operator wakes which. It has no channels.
+    /// Its waits are those in the two operators' `waited_for`.
+    #[prost(bool, tag = "10")]
+    pub inferred: bool,
+    /// True for an inferred link on which the way of the data is unknown. The source waits for the target.
+    #[prost(bool, tag = "11")]
+    pub undirected: bool,
 }
 /// One physical queue or credit account.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
@@ -339,6 +350,15 @@ pub struct LinkFlow {
     /// Messages dropped per second.
     #[prost(double, optional, tag = "36")]
     pub dropped_per_second: ::core::option::Option<f64>,
+    /// True if only the calls that send and receive are observed. Its capacity is then unknown.
+    #[prost(bool, tag = "37")]
+    pub wrapped: bool,
+    /// True if it was found from which operator wakes which. It has waits, and no depth or counts.
+    #[prost(bool, tag = "38")]
+    pub inferred: bool,
+    /// True for an inferred link on which the way of the data is unknown. The source waits for the target.
+    #[prost(bool, tag = "39")]
+    pub undirected: bool,
 }
 /// One channel. Credit is counted in its link's unit.
 #[derive(Clone, Copy, PartialEq, ::prost::Message)]
@@ -461,6 +481,9 @@ pub struct Wait {
     /// The link on which it waits.
     #[prost(message, optional, tag = "4")]
     pub link: ::core::option::Option<LinkRef>,
+    /// True if it waits for the reply to what it has sent on the link. `blocked` is false then.
+    #[prost(bool, tag = "5")]
+    pub reply: bool,
 }
 /// Something that stands out.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -510,7 +533,7 @@ pub mod parameter {
 /// A change that would help.
 #[derive(Clone, PartialEq, ::prost::Message)]
 pub struct Suggestion {
-    /// `BUMP_WORKERS` or `INSERT_FILTER`.
+    /// `BUMP_WORKERS`, `RAISE_SLOTS` or `INSERT_FILTER`.
     #[prost(string, tag = "1")]
     pub kind: ::prost::alloc::string::String,
     /// The id of the operator to give more workers, or of the one whose filtering should come earlier.
@@ -541,6 +564,9 @@ pub struct Suggestion {
     /// where there are none.
     #[prost(double, optional, tag = "9")]
     pub speedup_at_least: ::core::option::Option<f64>,
+    /// How many slots to give it.
+    #[prost(uint32, optional, tag = "10")]
+    pub slots: ::core::option::Option<u32>,
 }
 /// A stretch of the run in which one verdict held.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -734,6 +760,51 @@ pub struct OperatorSample {
     /// The system's ids of its live threads. At most 64.
     #[prost(uint32, repeated, tag = "15")]
     pub thread_ids: ::prost::alloc::vec::Vec<u32>,
+    /// The parts of its workers' awaiting time that the program has named. At most 8.
+    #[prost(message, repeated, tag = "16")]
+    pub named_waits: ::prost::alloc::vec::Vec<NamedWait>,
+    /// Absent unless it has taken a slot.
+    #[prost(message, optional, tag = "17")]
+    pub slots: ::core::option::Option<SlotSample>,
+    /// True if threads enter it for one item at a time, so that between items they have no worker.
+    #[prost(bool, tag = "18")]
+    pub per_item: bool,
+}
+/// The time for which an operator's workers awaited something that the program has named.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct NamedWait {
+    /// What to show, such as `postgres`.
+    #[prost(string, tag = "1")]
+    pub name: ::prost::alloc::string::String,
+    /// The time, summed over the workers that waited, open waits included.
+    #[prost(uint64, tag = "2")]
+    pub nanos: u64,
+}
+/// The use of an operator's slots: the pieces of work that it may have under way at once.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct SlotSample {
+    /// How many it has.
+    #[prost(uint32, tag = "1")]
+    pub limit: u32,
+    /// How many are in use now.
+    #[prost(uint32, tag = "2")]
+    pub in_use: u32,
+    /// The time for which slots were in use, summed over them, open ones included.
+    #[prost(uint64, tag = "3")]
+    pub held_nanos: u64,
+    /// The part of that time in which the future in the slot had been woken, and was not yet polled.
+    #[prost(uint64, tag = "4")]
+    pub ready_nanos: u64,
+    /// How many times a slot has been given back.
+    #[prost(uint64, tag = "5")]
+    pub finished: u64,
+    /// Of those: the work that was the oldest of the last `limit` to start, and ended beside free slots.
+    #[prost(uint64, tag = "6")]
+    pub stragglers: u64,
+    /// Of those: the work that ended after `limit` or more later ones had started. That cannot happen where
+    /// results are taken in order.
+    #[prost(uint64, tag = "7")]
+    pub overtaken: u64,
 }
 /// The time for which the workers of one operator awaited the workers of another, or each other.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
@@ -890,19 +961,25 @@ pub struct WorkerSample {
     /// True if the probe could not be read this time, so that the row repeats an earlier one.
     #[prost(bool, tag = "13")]
     pub stale: bool,
+    /// True if the row is for threads that work for the operator's other workers, as a pool's threads do.
+    /// Their time is the operator's self time, and is in none of its shares.
+    #[prost(bool, tag = "14")]
+    pub helper: bool,
     /// How long before this sample the row's times stop, for a worker that reports late. That time is
     /// counted once the worker has reported it.
     #[prost(uint64, tag = "20")]
     pub late_nanos: u64,
     /// What a blocked or starved-named wait is on. If neither is set, the wait is on several
-    /// channels: those of its operator that have waiters.
+    /// channels: those of its operator that have waiters. An awaiting worker names the channel on which it
+    /// sent a request, if it waits for the reply.
     #[prost(oneof = "worker_sample::WaitsOn", tags = "6, 7")]
     pub waits_on: ::core::option::Option<worker_sample::WaitsOn>,
 }
 /// Nested message and enum types in `WorkerSample`.
 pub mod worker_sample {
     /// What a blocked or starved-named wait is on. If neither is set, the wait is on several
-    /// channels: those of its operator that have waiters.
+    /// channels: those of its operator that have waiters. An awaiting worker names the channel on which it
+    /// sent a request, if it waits for the reply.
     #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Oneof)]
     pub enum WaitsOn {
         /// The position of the one channel.
@@ -1003,6 +1080,12 @@ pub struct ChannelSample {
     /// True if the probe could not be read this time, so that the row repeats an earlier one.
     #[prost(bool, tag = "24")]
     pub stale: bool,
+    /// Only on a wrapped link: true once a call that sends has been observed.
+    #[prost(bool, tag = "25")]
+    pub sender_seen: bool,
+    /// The same for a call that receives. Until both are true, `queued` is 0 and means nothing.
+    #[prost(bool, tag = "26")]
+    pub receiver_seen: bool,
 }
 /// A thread or task on which several workers take turns, so that at most one of them is busy.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
@@ -1510,6 +1593,50 @@ pub struct OperatorStatistics {
     /// For how long it usually works or awaits between two moves. Absent under 1 s.
     #[prost(double, optional, tag = "67")]
     pub typical_pause_seconds: ::core::option::Option<f64>,
+    /// The parts of `awaiting` that the program has named, the largest first. At most 8.
+    #[prost(message, repeated, tag = "68")]
+    pub named_waits: ::prost::alloc::vec::Vec<NamedWaitShare>,
+    /// The work that it may have under way at once. Absent unless it has taken a slot.
+    #[prost(message, optional, tag = "69")]
+    pub slots: ::core::option::Option<SlotStatistics>,
+    /// True if threads enter it for one item at a time. The time between their items counts as starved.
+    #[prost(bool, tag = "70")]
+    pub per_item: bool,
+    /// The most helper threads that have worked for it at once.
+    #[prost(uint32, tag = "71")]
+    pub helpers: u32,
+}
+/// The part of an operator's time in which it awaited something that the program has named.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct NamedWaitShare {
+    /// What to show, such as `postgres`.
+    #[prost(string, tag = "1")]
+    pub name: ::prost::alloc::string::String,
+    /// The share of the workers' time.
+    #[prost(double, tag = "2")]
+    pub share: f64,
+}
+/// The pieces of work that an operator may have under way at once.
+#[derive(Clone, Copy, PartialEq, ::prost::Message)]
+pub struct SlotStatistics {
+    /// How many slots it has.
+    #[prost(uint32, tag = "1")]
+    pub limit: u32,
+    /// How many are in use now.
+    #[prost(uint32, tag = "2")]
+    pub in_use: u32,
+    /// The mean share of them that was in use.
+    #[prost(double, optional, tag = "3")]
+    pub utilization: ::core::option::Option<f64>,
+    /// The part of `utilization` in which the future in a slot had been woken, and was not yet polled.
+    #[prost(double, optional, tag = "4")]
+    pub ready: ::core::option::Option<f64>,
+    /// How many pieces of work have ended.
+    #[prost(uint64, tag = "5")]
+    pub finished: u64,
+    /// True if slots stay empty behind the oldest piece of work, as they do where results are taken in order.
+    #[prost(bool, tag = "6")]
+    pub in_order: bool,
 }
 /// The part of an operator's time in which it awaited the workers of one operator.
 #[derive(Clone, PartialEq, ::prost::Message)]

@@ -871,6 +871,12 @@ impl serde::Serialize for ChannelSample {
         if self.stale {
             len += 1;
         }
+        if self.sender_seen {
+            len += 1;
+        }
+        if self.receiver_seen {
+            len += 1;
+        }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.ChannelSample", len)?;
         if self.sent_messages != 0 {
             #[allow(clippy::needless_borrow)]
@@ -980,6 +986,12 @@ impl serde::Serialize for ChannelSample {
         if self.stale {
             struct_ser.serialize_field("stale", &self.stale)?;
         }
+        if self.sender_seen {
+            struct_ser.serialize_field("senderSeen", &self.sender_seen)?;
+        }
+        if self.receiver_seen {
+            struct_ser.serialize_field("receiverSeen", &self.receiver_seen)?;
+        }
         struct_ser.end()
     }
 }
@@ -1032,6 +1044,10 @@ impl<'de> serde::Deserialize<'de> for ChannelSample {
             "receiver_closed",
             "receiverClosed",
             "stale",
+            "sender_seen",
+            "senderSeen",
+            "receiver_seen",
+            "receiverSeen",
         ];
 
         #[allow(clippy::enum_variant_names)]
@@ -1060,6 +1076,8 @@ impl<'de> serde::Deserialize<'de> for ChannelSample {
             SenderClosed,
             ReceiverClosed,
             Stale,
+            SenderSeen,
+            ReceiverSeen,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -1106,6 +1124,8 @@ impl<'de> serde::Deserialize<'de> for ChannelSample {
                             "senderClosed" | "sender_closed" => Ok(GeneratedField::SenderClosed),
                             "receiverClosed" | "receiver_closed" => Ok(GeneratedField::ReceiverClosed),
                             "stale" => Ok(GeneratedField::Stale),
+                            "senderSeen" | "sender_seen" => Ok(GeneratedField::SenderSeen),
+                            "receiverSeen" | "receiver_seen" => Ok(GeneratedField::ReceiverSeen),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -1149,6 +1169,8 @@ impl<'de> serde::Deserialize<'de> for ChannelSample {
                 let mut sender_closed__ = None;
                 let mut receiver_closed__ = None;
                 let mut stale__ = None;
+                let mut sender_seen__ = None;
+                let mut receiver_seen__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::SentMessages => {
@@ -1335,6 +1357,18 @@ impl<'de> serde::Deserialize<'de> for ChannelSample {
                             }
                             stale__ = Some(map_.next_value()?);
                         }
+                        GeneratedField::SenderSeen => {
+                            if sender_seen__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("senderSeen"));
+                            }
+                            sender_seen__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::ReceiverSeen => {
+                            if receiver_seen__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("receiverSeen"));
+                            }
+                            receiver_seen__ = Some(map_.next_value()?);
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -1365,6 +1399,8 @@ impl<'de> serde::Deserialize<'de> for ChannelSample {
                     sender_closed: sender_closed__.unwrap_or_default(),
                     receiver_closed: receiver_closed__.unwrap_or_default(),
                     stale: stale__.unwrap_or_default(),
+                    sender_seen: sender_seen__.unwrap_or_default(),
+                    receiver_seen: receiver_seen__.unwrap_or_default(),
                 })
             }
         }
@@ -4915,6 +4951,15 @@ impl serde::Serialize for Link {
         if self.control {
             len += 1;
         }
+        if self.wrapped {
+            len += 1;
+        }
+        if self.inferred {
+            len += 1;
+        }
+        if self.undirected {
+            len += 1;
+        }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.Link", len)?;
         if self.source != 0 {
             struct_ser.serialize_field("source", &self.source)?;
@@ -4942,6 +4987,15 @@ impl serde::Serialize for Link {
         if self.control {
             struct_ser.serialize_field("control", &self.control)?;
         }
+        if self.wrapped {
+            struct_ser.serialize_field("wrapped", &self.wrapped)?;
+        }
+        if self.inferred {
+            struct_ser.serialize_field("inferred", &self.inferred)?;
+        }
+        if self.undirected {
+            struct_ser.serialize_field("undirected", &self.undirected)?;
+        }
         struct_ser.end()
     }
 }
@@ -4961,6 +5015,9 @@ impl<'de> serde::Deserialize<'de> for Link {
             "unbounded",
             "acknowledged",
             "control",
+            "wrapped",
+            "inferred",
+            "undirected",
         ];
 
         #[allow(clippy::enum_variant_names)]
@@ -4973,6 +5030,9 @@ impl<'de> serde::Deserialize<'de> for Link {
             Unbounded,
             Acknowledged,
             Control,
+            Wrapped,
+            Inferred,
+            Undirected,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -5003,6 +5063,9 @@ impl<'de> serde::Deserialize<'de> for Link {
                             "unbounded" => Ok(GeneratedField::Unbounded),
                             "acknowledged" => Ok(GeneratedField::Acknowledged),
                             "control" => Ok(GeneratedField::Control),
+                            "wrapped" => Ok(GeneratedField::Wrapped),
+                            "inferred" => Ok(GeneratedField::Inferred),
+                            "undirected" => Ok(GeneratedField::Undirected),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -5030,6 +5093,9 @@ impl<'de> serde::Deserialize<'de> for Link {
                 let mut unbounded__ = None;
                 let mut acknowledged__ = None;
                 let mut control__ = None;
+                let mut wrapped__ = None;
+                let mut inferred__ = None;
+                let mut undirected__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::Source => {
@@ -5088,6 +5154,24 @@ impl<'de> serde::Deserialize<'de> for Link {
                             }
                             control__ = Some(map_.next_value()?);
                         }
+                        GeneratedField::Wrapped => {
+                            if wrapped__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("wrapped"));
+                            }
+                            wrapped__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Inferred => {
+                            if inferred__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("inferred"));
+                            }
+                            inferred__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Undirected => {
+                            if undirected__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("undirected"));
+                            }
+                            undirected__ = Some(map_.next_value()?);
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -5102,6 +5186,9 @@ impl<'de> serde::Deserialize<'de> for Link {
                     unbounded: unbounded__.unwrap_or_default(),
                     acknowledged: acknowledged__.unwrap_or_default(),
                     control: control__.unwrap_or_default(),
+                    wrapped: wrapped__.unwrap_or_default(),
+                    inferred: inferred__.unwrap_or_default(),
+                    undirected: undirected__.unwrap_or_default(),
                 })
             }
         }
@@ -5222,6 +5309,15 @@ impl serde::Serialize for LinkFlow {
             len += 1;
         }
         if self.dropped_per_second.is_some() {
+            len += 1;
+        }
+        if self.wrapped {
+            len += 1;
+        }
+        if self.inferred {
+            len += 1;
+        }
+        if self.undirected {
             len += 1;
         }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.LinkFlow", len)?;
@@ -5359,6 +5455,15 @@ impl serde::Serialize for LinkFlow {
         if let Some(v) = self.dropped_per_second.as_ref() {
             struct_ser.serialize_field("droppedPerSecond", v)?;
         }
+        if self.wrapped {
+            struct_ser.serialize_field("wrapped", &self.wrapped)?;
+        }
+        if self.inferred {
+            struct_ser.serialize_field("inferred", &self.inferred)?;
+        }
+        if self.undirected {
+            struct_ser.serialize_field("undirected", &self.undirected)?;
+        }
         struct_ser.end()
     }
 }
@@ -5420,6 +5525,9 @@ impl<'de> serde::Deserialize<'de> for LinkFlow {
             "refusedPerSecond",
             "dropped_per_second",
             "droppedPerSecond",
+            "wrapped",
+            "inferred",
+            "undirected",
         ];
 
         #[allow(clippy::enum_variant_names)]
@@ -5460,6 +5568,9 @@ impl<'de> serde::Deserialize<'de> for LinkFlow {
             Dropped,
             RefusedPerSecond,
             DroppedPerSecond,
+            Wrapped,
+            Inferred,
+            Undirected,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -5518,6 +5629,9 @@ impl<'de> serde::Deserialize<'de> for LinkFlow {
                             "dropped" => Ok(GeneratedField::Dropped),
                             "refusedPerSecond" | "refused_per_second" => Ok(GeneratedField::RefusedPerSecond),
                             "droppedPerSecond" | "dropped_per_second" => Ok(GeneratedField::DroppedPerSecond),
+                            "wrapped" => Ok(GeneratedField::Wrapped),
+                            "inferred" => Ok(GeneratedField::Inferred),
+                            "undirected" => Ok(GeneratedField::Undirected),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -5573,6 +5687,9 @@ impl<'de> serde::Deserialize<'de> for LinkFlow {
                 let mut dropped__ = None;
                 let mut refused_per_second__ = None;
                 let mut dropped_per_second__ = None;
+                let mut wrapped__ = None;
+                let mut inferred__ = None;
+                let mut undirected__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::Source => {
@@ -5851,6 +5968,24 @@ impl<'de> serde::Deserialize<'de> for LinkFlow {
                                 map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
                             ;
                         }
+                        GeneratedField::Wrapped => {
+                            if wrapped__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("wrapped"));
+                            }
+                            wrapped__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Inferred => {
+                            if inferred__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("inferred"));
+                            }
+                            inferred__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Undirected => {
+                            if undirected__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("undirected"));
+                            }
+                            undirected__ = Some(map_.next_value()?);
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -5893,6 +6028,9 @@ impl<'de> serde::Deserialize<'de> for LinkFlow {
                     dropped: dropped__,
                     refused_per_second: refused_per_second__,
                     dropped_per_second: dropped_per_second__,
+                    wrapped: wrapped__.unwrap_or_default(),
+                    inferred: inferred__.unwrap_or_default(),
+                    undirected: undirected__.unwrap_or_default(),
                 })
             }
         }
@@ -6251,6 +6389,236 @@ impl<'de> serde::Deserialize<'de> for ListedRun {
             }
         }
         deserializer.deserialize_struct("flowgauge.v1.ListedRun", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for NamedWait {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if !self.name.is_empty() {
+            len += 1;
+        }
+        if self.nanos != 0 {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.NamedWait", len)?;
+        if !self.name.is_empty() {
+            struct_ser.serialize_field("name", &self.name)?;
+        }
+        if self.nanos != 0 {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("nanos", ToString::to_string(&self.nanos).as_str())?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for NamedWait {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "name",
+            "nanos",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Name,
+            Nanos,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "name" => Ok(GeneratedField::Name),
+                            "nanos" => Ok(GeneratedField::Nanos),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = NamedWait;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.NamedWait")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<NamedWait, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut name__ = None;
+                let mut nanos__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Name => {
+                            if name__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("name"));
+                            }
+                            name__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Nanos => {
+                            if nanos__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("nanos"));
+                            }
+                            nanos__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(NamedWait {
+                    name: name__.unwrap_or_default(),
+                    nanos: nanos__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.NamedWait", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for NamedWaitShare {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if !self.name.is_empty() {
+            len += 1;
+        }
+        if self.share != 0. {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.NamedWaitShare", len)?;
+        if !self.name.is_empty() {
+            struct_ser.serialize_field("name", &self.name)?;
+        }
+        if self.share != 0. {
+            struct_ser.serialize_field("share", &self.share)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for NamedWaitShare {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "name",
+            "share",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Name,
+            Share,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "name" => Ok(GeneratedField::Name),
+                            "share" => Ok(GeneratedField::Share),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = NamedWaitShare;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.NamedWaitShare")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<NamedWaitShare, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut name__ = None;
+                let mut share__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Name => {
+                            if name__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("name"));
+                            }
+                            name__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Share => {
+                            if share__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("share"));
+                            }
+                            share__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(NamedWaitShare {
+                    name: name__.unwrap_or_default(),
+                    share: share__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.NamedWaitShare", FIELDS, GeneratedVisitor)
     }
 }
 impl serde::Serialize for Operator {
@@ -6733,6 +7101,15 @@ impl serde::Serialize for OperatorSample {
         if !self.thread_ids.is_empty() {
             len += 1;
         }
+        if !self.named_waits.is_empty() {
+            len += 1;
+        }
+        if self.slots.is_some() {
+            len += 1;
+        }
+        if self.per_item {
+            len += 1;
+        }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.OperatorSample", len)?;
         if self.state != 0 {
             let v = State::try_from(self.state)
@@ -6781,6 +7158,15 @@ impl serde::Serialize for OperatorSample {
         if !self.thread_ids.is_empty() {
             struct_ser.serialize_field("threadIds", &self.thread_ids)?;
         }
+        if !self.named_waits.is_empty() {
+            struct_ser.serialize_field("namedWaits", &self.named_waits)?;
+        }
+        if let Some(v) = self.slots.as_ref() {
+            struct_ser.serialize_field("slots", v)?;
+        }
+        if self.per_item {
+            struct_ser.serialize_field("perItem", &self.per_item)?;
+        }
         struct_ser.end()
     }
 }
@@ -6812,6 +7198,11 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
             "threadTimes",
             "thread_ids",
             "threadIds",
+            "named_waits",
+            "namedWaits",
+            "slots",
+            "per_item",
+            "perItem",
         ];
 
         #[allow(clippy::enum_variant_names)]
@@ -6829,6 +7220,9 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
             Pool,
             ThreadTimes,
             ThreadIds,
+            NamedWaits,
+            Slots,
+            PerItem,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -6864,6 +7258,9 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
                             "pool" => Ok(GeneratedField::Pool),
                             "threadTimes" | "thread_times" => Ok(GeneratedField::ThreadTimes),
                             "threadIds" | "thread_ids" => Ok(GeneratedField::ThreadIds),
+                            "namedWaits" | "named_waits" => Ok(GeneratedField::NamedWaits),
+                            "slots" => Ok(GeneratedField::Slots),
+                            "perItem" | "per_item" => Ok(GeneratedField::PerItem),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -6896,6 +7293,9 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
                 let mut pool__ = None;
                 let mut thread_times__ = None;
                 let mut thread_ids__ = None;
+                let mut named_waits__ = None;
+                let mut slots__ = None;
+                let mut per_item__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::State => {
@@ -6989,6 +7389,24 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
                                     .into_iter().map(|x| x.0).collect())
                             ;
                         }
+                        GeneratedField::NamedWaits => {
+                            if named_waits__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("namedWaits"));
+                            }
+                            named_waits__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Slots => {
+                            if slots__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("slots"));
+                            }
+                            slots__ = map_.next_value()?;
+                        }
+                        GeneratedField::PerItem => {
+                            if per_item__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("perItem"));
+                            }
+                            per_item__ = Some(map_.next_value()?);
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -7008,6 +7426,9 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
                     pool: pool__,
                     thread_times: thread_times__,
                     thread_ids: thread_ids__.unwrap_or_default(),
+                    named_waits: named_waits__.unwrap_or_default(),
+                    slots: slots__,
+                    per_item: per_item__.unwrap_or_default(),
                 })
             }
         }
@@ -7188,6 +7609,18 @@ impl serde::Serialize for OperatorStatistics {
             len += 1;
         }
         if self.typical_pause_seconds.is_some() {
+            len += 1;
+        }
+        if !self.named_waits.is_empty() {
+            len += 1;
+        }
+        if self.slots.is_some() {
+            len += 1;
+        }
+        if self.per_item {
+            len += 1;
+        }
+        if self.helpers != 0 {
             len += 1;
         }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.OperatorStatistics", len)?;
@@ -7371,6 +7804,18 @@ impl serde::Serialize for OperatorStatistics {
         if let Some(v) = self.typical_pause_seconds.as_ref() {
             struct_ser.serialize_field("typicalPauseSeconds", v)?;
         }
+        if !self.named_waits.is_empty() {
+            struct_ser.serialize_field("namedWaits", &self.named_waits)?;
+        }
+        if let Some(v) = self.slots.as_ref() {
+            struct_ser.serialize_field("slots", v)?;
+        }
+        if self.per_item {
+            struct_ser.serialize_field("perItem", &self.per_item)?;
+        }
+        if self.helpers != 0 {
+            struct_ser.serialize_field("helpers", &self.helpers)?;
+        }
         struct_ser.end()
     }
 }
@@ -7475,6 +7920,12 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
             "loadWithAwaiting",
             "typical_pause_seconds",
             "typicalPauseSeconds",
+            "named_waits",
+            "namedWaits",
+            "slots",
+            "per_item",
+            "perItem",
+            "helpers",
         ];
 
         #[allow(clippy::enum_variant_names)]
@@ -7535,6 +7986,10 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
             BusyParts,
             LoadWithAwaiting,
             TypicalPauseSeconds,
+            NamedWaits,
+            Slots,
+            PerItem,
+            Helpers,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -7613,6 +8068,10 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
                             "busyParts" | "busy_parts" => Ok(GeneratedField::BusyParts),
                             "loadWithAwaiting" | "load_with_awaiting" => Ok(GeneratedField::LoadWithAwaiting),
                             "typicalPauseSeconds" | "typical_pause_seconds" => Ok(GeneratedField::TypicalPauseSeconds),
+                            "namedWaits" | "named_waits" => Ok(GeneratedField::NamedWaits),
+                            "slots" => Ok(GeneratedField::Slots),
+                            "perItem" | "per_item" => Ok(GeneratedField::PerItem),
+                            "helpers" => Ok(GeneratedField::Helpers),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -7688,6 +8147,10 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
                 let mut busy_parts__ = None;
                 let mut load_with_awaiting__ = None;
                 let mut typical_pause_seconds__ = None;
+                let mut named_waits__ = None;
+                let mut slots__ = None;
+                let mut per_item__ = None;
+                let mut helpers__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::Id => {
@@ -8112,6 +8575,32 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
                                 map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
                             ;
                         }
+                        GeneratedField::NamedWaits => {
+                            if named_waits__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("namedWaits"));
+                            }
+                            named_waits__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Slots => {
+                            if slots__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("slots"));
+                            }
+                            slots__ = map_.next_value()?;
+                        }
+                        GeneratedField::PerItem => {
+                            if per_item__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("perItem"));
+                            }
+                            per_item__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Helpers => {
+                            if helpers__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("helpers"));
+                            }
+                            helpers__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -8174,6 +8663,10 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
                     busy_parts: busy_parts__,
                     load_with_awaiting: load_with_awaiting__,
                     typical_pause_seconds: typical_pause_seconds__,
+                    named_waits: named_waits__.unwrap_or_default(),
+                    slots: slots__,
+                    per_item: per_item__.unwrap_or_default(),
+                    helpers: helpers__.unwrap_or_default(),
                 })
             }
         }
@@ -10899,6 +11392,424 @@ impl<'de> serde::Deserialize<'de> for ScopeStatistics {
         deserializer.deserialize_struct("flowgauge.v1.ScopeStatistics", FIELDS, GeneratedVisitor)
     }
 }
+impl serde::Serialize for SlotSample {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if self.limit != 0 {
+            len += 1;
+        }
+        if self.in_use != 0 {
+            len += 1;
+        }
+        if self.held_nanos != 0 {
+            len += 1;
+        }
+        if self.ready_nanos != 0 {
+            len += 1;
+        }
+        if self.finished != 0 {
+            len += 1;
+        }
+        if self.stragglers != 0 {
+            len += 1;
+        }
+        if self.overtaken != 0 {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.SlotSample", len)?;
+        if self.limit != 0 {
+            struct_ser.serialize_field("limit", &self.limit)?;
+        }
+        if self.in_use != 0 {
+            struct_ser.serialize_field("inUse", &self.in_use)?;
+        }
+        if self.held_nanos != 0 {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("heldNanos", ToString::to_string(&self.held_nanos).as_str())?;
+        }
+        if self.ready_nanos != 0 {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("readyNanos", ToString::to_string(&self.ready_nanos).as_str())?;
+        }
+        if self.finished != 0 {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("finished", ToString::to_string(&self.finished).as_str())?;
+        }
+        if self.stragglers != 0 {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("stragglers", ToString::to_string(&self.stragglers).as_str())?;
+        }
+        if self.overtaken != 0 {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("overtaken", ToString::to_string(&self.overtaken).as_str())?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for SlotSample {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "limit",
+            "in_use",
+            "inUse",
+            "held_nanos",
+            "heldNanos",
+            "ready_nanos",
+            "readyNanos",
+            "finished",
+            "stragglers",
+            "overtaken",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Limit,
+            InUse,
+            HeldNanos,
+            ReadyNanos,
+            Finished,
+            Stragglers,
+            Overtaken,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "limit" => Ok(GeneratedField::Limit),
+                            "inUse" | "in_use" => Ok(GeneratedField::InUse),
+                            "heldNanos" | "held_nanos" => Ok(GeneratedField::HeldNanos),
+                            "readyNanos" | "ready_nanos" => Ok(GeneratedField::ReadyNanos),
+                            "finished" => Ok(GeneratedField::Finished),
+                            "stragglers" => Ok(GeneratedField::Stragglers),
+                            "overtaken" => Ok(GeneratedField::Overtaken),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = SlotSample;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.SlotSample")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<SlotSample, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut limit__ = None;
+                let mut in_use__ = None;
+                let mut held_nanos__ = None;
+                let mut ready_nanos__ = None;
+                let mut finished__ = None;
+                let mut stragglers__ = None;
+                let mut overtaken__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Limit => {
+                            if limit__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("limit"));
+                            }
+                            limit__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::InUse => {
+                            if in_use__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("inUse"));
+                            }
+                            in_use__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::HeldNanos => {
+                            if held_nanos__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("heldNanos"));
+                            }
+                            held_nanos__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::ReadyNanos => {
+                            if ready_nanos__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("readyNanos"));
+                            }
+                            ready_nanos__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::Finished => {
+                            if finished__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("finished"));
+                            }
+                            finished__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::Stragglers => {
+                            if stragglers__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("stragglers"));
+                            }
+                            stragglers__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::Overtaken => {
+                            if overtaken__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("overtaken"));
+                            }
+                            overtaken__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(SlotSample {
+                    limit: limit__.unwrap_or_default(),
+                    in_use: in_use__.unwrap_or_default(),
+                    held_nanos: held_nanos__.unwrap_or_default(),
+                    ready_nanos: ready_nanos__.unwrap_or_default(),
+                    finished: finished__.unwrap_or_default(),
+                    stragglers: stragglers__.unwrap_or_default(),
+                    overtaken: overtaken__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.SlotSample", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for SlotStatistics {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if self.limit != 0 {
+            len += 1;
+        }
+        if self.in_use != 0 {
+            len += 1;
+        }
+        if self.utilization.is_some() {
+            len += 1;
+        }
+        if self.ready.is_some() {
+            len += 1;
+        }
+        if self.finished != 0 {
+            len += 1;
+        }
+        if self.in_order {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.SlotStatistics", len)?;
+        if self.limit != 0 {
+            struct_ser.serialize_field("limit", &self.limit)?;
+        }
+        if self.in_use != 0 {
+            struct_ser.serialize_field("inUse", &self.in_use)?;
+        }
+        if let Some(v) = self.utilization.as_ref() {
+            struct_ser.serialize_field("utilization", v)?;
+        }
+        if let Some(v) = self.ready.as_ref() {
+            struct_ser.serialize_field("ready", v)?;
+        }
+        if self.finished != 0 {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("finished", ToString::to_string(&self.finished).as_str())?;
+        }
+        if self.in_order {
+            struct_ser.serialize_field("inOrder", &self.in_order)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for SlotStatistics {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "limit",
+            "in_use",
+            "inUse",
+            "utilization",
+            "ready",
+            "finished",
+            "in_order",
+            "inOrder",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Limit,
+            InUse,
+            Utilization,
+            Ready,
+            Finished,
+            InOrder,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "limit" => Ok(GeneratedField::Limit),
+                            "inUse" | "in_use" => Ok(GeneratedField::InUse),
+                            "utilization" => Ok(GeneratedField::Utilization),
+                            "ready" => Ok(GeneratedField::Ready),
+                            "finished" => Ok(GeneratedField::Finished),
+                            "inOrder" | "in_order" => Ok(GeneratedField::InOrder),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = SlotStatistics;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.SlotStatistics")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<SlotStatistics, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut limit__ = None;
+                let mut in_use__ = None;
+                let mut utilization__ = None;
+                let mut ready__ = None;
+                let mut finished__ = None;
+                let mut in_order__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Limit => {
+                            if limit__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("limit"));
+                            }
+                            limit__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::InUse => {
+                            if in_use__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("inUse"));
+                            }
+                            in_use__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::Utilization => {
+                            if utilization__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("utilization"));
+                            }
+                            utilization__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Ready => {
+                            if ready__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("ready"));
+                            }
+                            ready__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::Finished => {
+                            if finished__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("finished"));
+                            }
+                            finished__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::InOrder => {
+                            if in_order__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("inOrder"));
+                            }
+                            in_order__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(SlotStatistics {
+                    limit: limit__.unwrap_or_default(),
+                    in_use: in_use__.unwrap_or_default(),
+                    utilization: utilization__,
+                    ready: ready__,
+                    finished: finished__.unwrap_or_default(),
+                    in_order: in_order__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.SlotStatistics", FIELDS, GeneratedVisitor)
+    }
+}
 impl serde::Serialize for SlowFigure {
     #[allow(deprecated)]
     fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
@@ -11472,6 +12383,9 @@ impl serde::Serialize for Suggestion {
         if self.speedup_at_least.is_some() {
             len += 1;
         }
+        if self.slots.is_some() {
+            len += 1;
+        }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.Suggestion", len)?;
         if !self.kind.is_empty() {
             struct_ser.serialize_field("kind", &self.kind)?;
@@ -11500,6 +12414,9 @@ impl serde::Serialize for Suggestion {
         if let Some(v) = self.speedup_at_least.as_ref() {
             struct_ser.serialize_field("speedupAtLeast", v)?;
         }
+        if let Some(v) = self.slots.as_ref() {
+            struct_ser.serialize_field("slots", v)?;
+        }
         struct_ser.end()
     }
 }
@@ -11521,6 +12438,7 @@ impl<'de> serde::Deserialize<'de> for Suggestion {
             "togetherWith",
             "speedup_at_least",
             "speedupAtLeast",
+            "slots",
         ];
 
         #[allow(clippy::enum_variant_names)]
@@ -11534,6 +12452,7 @@ impl<'de> serde::Deserialize<'de> for Suggestion {
             Id,
             TogetherWith,
             SpeedupAtLeast,
+            Slots,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -11565,6 +12484,7 @@ impl<'de> serde::Deserialize<'de> for Suggestion {
                             "id" => Ok(GeneratedField::Id),
                             "togetherWith" | "together_with" => Ok(GeneratedField::TogetherWith),
                             "speedupAtLeast" | "speedup_at_least" => Ok(GeneratedField::SpeedupAtLeast),
+                            "slots" => Ok(GeneratedField::Slots),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -11593,6 +12513,7 @@ impl<'de> serde::Deserialize<'de> for Suggestion {
                 let mut id__ = None;
                 let mut together_with__ = None;
                 let mut speedup_at_least__ = None;
+                let mut slots__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::Kind => {
@@ -11658,6 +12579,14 @@ impl<'de> serde::Deserialize<'de> for Suggestion {
                                 map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
                             ;
                         }
+                        GeneratedField::Slots => {
+                            if slots__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("slots"));
+                            }
+                            slots__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -11673,6 +12602,7 @@ impl<'de> serde::Deserialize<'de> for Suggestion {
                     id: id__.unwrap_or_default(),
                     together_with: together_with__.unwrap_or_default(),
                     speedup_at_least: speedup_at_least__,
+                    slots: slots__,
                 })
             }
         }
@@ -12772,6 +13702,9 @@ impl serde::Serialize for Wait {
         if self.link.is_some() {
             len += 1;
         }
+        if self.reply {
+            len += 1;
+        }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.Wait", len)?;
         if !self.operator.is_empty() {
             struct_ser.serialize_field("operator", &self.operator)?;
@@ -12784,6 +13717,9 @@ impl serde::Serialize for Wait {
         }
         if let Some(v) = self.link.as_ref() {
             struct_ser.serialize_field("link", v)?;
+        }
+        if self.reply {
+            struct_ser.serialize_field("reply", &self.reply)?;
         }
         struct_ser.end()
     }
@@ -12800,6 +13736,7 @@ impl<'de> serde::Deserialize<'de> for Wait {
             "waitsFor",
             "blocked",
             "link",
+            "reply",
         ];
 
         #[allow(clippy::enum_variant_names)]
@@ -12808,6 +13745,7 @@ impl<'de> serde::Deserialize<'de> for Wait {
             WaitsFor,
             Blocked,
             Link,
+            Reply,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -12834,6 +13772,7 @@ impl<'de> serde::Deserialize<'de> for Wait {
                             "waitsFor" | "waits_for" => Ok(GeneratedField::WaitsFor),
                             "blocked" => Ok(GeneratedField::Blocked),
                             "link" => Ok(GeneratedField::Link),
+                            "reply" => Ok(GeneratedField::Reply),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -12857,6 +13796,7 @@ impl<'de> serde::Deserialize<'de> for Wait {
                 let mut waits_for__ = None;
                 let mut blocked__ = None;
                 let mut link__ = None;
+                let mut reply__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::Operator => {
@@ -12883,6 +13823,12 @@ impl<'de> serde::Deserialize<'de> for Wait {
                             }
                             link__ = map_.next_value()?;
                         }
+                        GeneratedField::Reply => {
+                            if reply__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("reply"));
+                            }
+                            reply__ = Some(map_.next_value()?);
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -12893,6 +13839,7 @@ impl<'de> serde::Deserialize<'de> for Wait {
                     waits_for: waits_for__.unwrap_or_default(),
                     blocked: blocked__.unwrap_or_default(),
                     link: link__,
+                    reply: reply__.unwrap_or_default(),
                 })
             }
         }
@@ -13288,6 +14235,9 @@ impl serde::Serialize for WorkerSample {
         if self.stale {
             len += 1;
         }
+        if self.helper {
+            len += 1;
+        }
         if self.late_nanos != 0 {
             len += 1;
         }
@@ -13340,6 +14290,9 @@ impl serde::Serialize for WorkerSample {
         if self.stale {
             struct_ser.serialize_field("stale", &self.stale)?;
         }
+        if self.helper {
+            struct_ser.serialize_field("helper", &self.helper)?;
+        }
         if self.late_nanos != 0 {
             #[allow(clippy::needless_borrow)]
             #[allow(clippy::needless_borrows_for_generic_args)]
@@ -13379,6 +14332,7 @@ impl<'de> serde::Deserialize<'de> for WorkerSample {
             "cpuNanos",
             "lane",
             "stale",
+            "helper",
             "late_nanos",
             "lateNanos",
             "channel",
@@ -13398,6 +14352,7 @@ impl<'de> serde::Deserialize<'de> for WorkerSample {
             CpuNanos,
             Lane,
             Stale,
+            Helper,
             LateNanos,
             Channel,
             Port,
@@ -13434,6 +14389,7 @@ impl<'de> serde::Deserialize<'de> for WorkerSample {
                             "cpuNanos" | "cpu_nanos" => Ok(GeneratedField::CpuNanos),
                             "lane" => Ok(GeneratedField::Lane),
                             "stale" => Ok(GeneratedField::Stale),
+                            "helper" => Ok(GeneratedField::Helper),
                             "lateNanos" | "late_nanos" => Ok(GeneratedField::LateNanos),
                             "channel" => Ok(GeneratedField::Channel),
                             "port" => Ok(GeneratedField::Port),
@@ -13467,6 +14423,7 @@ impl<'de> serde::Deserialize<'de> for WorkerSample {
                 let mut cpu_nanos__ = None;
                 let mut lane__ = None;
                 let mut stale__ = None;
+                let mut helper__ = None;
                 let mut late_nanos__ = None;
                 let mut waits_on__ = None;
                 while let Some(k) = map_.next_key()? {
@@ -13547,6 +14504,12 @@ impl<'de> serde::Deserialize<'de> for WorkerSample {
                             }
                             stale__ = Some(map_.next_value()?);
                         }
+                        GeneratedField::Helper => {
+                            if helper__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("helper"));
+                            }
+                            helper__ = Some(map_.next_value()?);
+                        }
                         GeneratedField::LateNanos => {
                             if late_nanos__.is_some() {
                                 return Err(serde::de::Error::duplicate_field("lateNanos"));
@@ -13584,6 +14547,7 @@ impl<'de> serde::Deserialize<'de> for WorkerSample {
                     cpu_nanos: cpu_nanos__,
                     lane: lane__,
                     stale: stale__.unwrap_or_default(),
+                    helper: helper__.unwrap_or_default(),
                     late_nanos: late_nanos__.unwrap_or_default(),
                     waits_on: waits_on__,
                 })

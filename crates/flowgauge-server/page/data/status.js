@@ -42,6 +42,9 @@
  * @property {number} liveWorkers
  * @property {number | null} meanWorkers
  * @property {boolean} shortLived
+ * @property {boolean} perItem
+ * @property {number} helpers
+ * @property {Slots | null} slots
  * @property {number | null} workersStartedPerSecond
  * @property {number | null} workerTrendPerSecond
  * @property {string | null} startedBy
@@ -68,6 +71,7 @@
  * @property {number | null} paused
  * @property {number | null} starvedOutside
  * @property {WaitShare[]} waitsFor
+ * @property {NamedWait[]} namedWaits
  * @property {number | null} parked
  * @property {BusyParts | null} busyParts
  * @property {number | null} busiestWorker
@@ -97,6 +101,22 @@
  * @typedef {object} WaitShare
  * @property {string} operator
  * @property {number} share
+ */
+
+/**
+ * @typedef {object} NamedWait
+ * @property {string} name
+ * @property {number} share
+ */
+
+/**
+ * @typedef {object} Slots
+ * @property {number} limit
+ * @property {number} inUse
+ * @property {number | null} utilization
+ * @property {number | null} ready
+ * @property {number} finished
+ * @property {boolean} inOrder
  */
 
 /**
@@ -174,6 +194,9 @@
  * @property {string} source
  * @property {string} target
  * @property {number} port
+ * @property {boolean} wrapped
+ * @property {boolean} inferred
+ * @property {boolean} undirected
  * @property {number | null} blocked
  * @property {number | null} starved
  * @property {number | null} receiverStarved
@@ -280,6 +303,7 @@
  * @property {string} operator
  * @property {string} waitsFor
  * @property {boolean} blocked
+ * @property {boolean} reply
  * @property {LinkRef} link
  */
 
@@ -299,6 +323,7 @@
  * @property {SuggestionKind} kind
  * @property {string} operator
  * @property {number | null} workers
+ * @property {number | null} slots
  * @property {Record<string, number>} togetherWith
  * @property {number | null} speedup
  * @property {number | null} speedupAtLeast

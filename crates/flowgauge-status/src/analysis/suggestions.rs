@@ -226,6 +226,7 @@ impl<'a> Advice<'a> {
                 speedup: Some(outcome.speedup),
                 speedup_at_least: Some(outcome.at_least),
                 link: None,
+                slots: None,
                 text: format!("Use {}: expect {gain}.", words::list(each)),
             });
         }

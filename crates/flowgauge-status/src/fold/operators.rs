@@ -139,6 +139,9 @@ impl View<'_> {
             live_workers: live,
             mean_workers: (period.nanos() > 0.0).then(|| lived / period.nanos()),
             short_lived: short_tasks,
+            per_item: false,
+            helpers: 0,
+            slots: None,
             workers_started_per_second: period.rate(now.starts, before.starts).and_then(observed),
             worker_trend_per_second: worker_trend.and_then(observed),
             started_by: aggregate
@@ -174,6 +177,7 @@ impl View<'_> {
             paused: share(times.paused, lived),
             starved_outside: share(times.starved_outside, lived),
             waits_for: Vec::new(),
+            named_waits: Vec::new(),
             parked: None,
             busy_parts: None,
             busiest_worker: busy_shares.iter().copied().reduce(f64::max),

@@ -100,8 +100,11 @@ figures! {
         pub operator: Name,
         /// The id of the operator that it waits for.
         pub waits_for: Name,
-        /// Whether it waits for room. Otherwise it waits for input.
+        /// Whether it waits for room.
         pub blocked: bool,
+        /// Whether it waits for the reply to what it has sent on the link. With neither, it waits for
+        /// input.
+        pub reply: bool,
         /// The link on which it waits.
         pub link: LinkRef,
     }
@@ -190,6 +193,8 @@ figures! {
         pub operator: Name,
         /// How many workers to give it.
         pub workers: Option<u32>,
+        /// How many slots to give it.
+        pub slots: Option<u32>,
         /// The worker counts of other operators that must change with it for `speedup` to come true.
         pub together_with: BTreeMap<Name, u32>,
         /// The forecast throughput over the present one.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use flowgauge_proto as proto;
 
-use super::{BusyParts, Name, State, Unit};
+use super::{Name, State, Unit};
 
 /// Declares a struct of the status, and with `as` the protobuf message that it is copied to.
 ///
@@ -33,6 +33,12 @@ macro_rules! figures {
                 let mut message = flowgauge_proto::$message::default();
                 $(figures!(@copy self, message, $field $(, $mark)?);)+
                 message
+            }
+        }
+
+        impl $crate::model::ToProto<flowgauge_proto::$message> for Box<$name> {
+            fn to_proto(&self) -> flowgauge_proto::$message {
+                $crate::model::ToProto::to_proto(&**self)
             }
         }
 
@@ -90,12 +96,6 @@ impl ToProto<i32> for Option<Unit> {
 impl<T: ToProto<P>, P> ToProto<Option<P>> for Option<T> {
     fn to_proto(&self) -> Option<P> {
         self.as_ref().map(T::to_proto)
-    }
-}
-
-impl ToProto<proto::BusyParts> for Box<BusyParts> {
-    fn to_proto(&self) -> proto::BusyParts {
-        BusyParts::to_proto(self)
     }
 }
 

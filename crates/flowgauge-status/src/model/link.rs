@@ -18,6 +18,12 @@ figures! {
         pub target: Name,
         /// The input port of the target.
         pub port: u32,
+        /// Whether only the calls that send and receive are observed. Its capacity is then unknown.
+        pub wrapped: bool,
+        /// Whether it was found from which operator wakes which. It has waits, and no depth or counts.
+        pub inferred: bool,
+        /// Whether it is inferred, and the way of the data is unknown. The source waits for the target.
+        pub undirected: bool,
         /// The share of time that senders waited on this link, the mean over senders.
         pub blocked: Option<f64>,
         /// The share of time that receivers waited for input that this link could have brought.

@@ -38,6 +38,13 @@ figures! {
         pub mean_workers: Option<f64>,
         /// Whether its workers are tasks that come and go all the time.
         pub short_lived: bool,
+        /// Whether threads enter it for one item at a time. The time between their items counts as
+        /// starved.
+        pub per_item: bool,
+        /// The most helper threads that have worked for it at once.
+        pub helpers: u32,
+        /// The work that it may have under way at once, if it has taken a slot.
+        pub slots: Option<Box<Slots>>,
         /// Workers started per second.
         pub workers_started_per_second: Option<f64>,
         /// By how many per second its live workers keep growing. 0 if their number only wanders.
@@ -94,7 +101,9 @@ figures! {
         /// The parts of `awaiting` that were for the workers of an operator, the largest first. At
         /// most 8.
         pub waits_for: Vec<WaitShare>,
-        /// The part of `awaiting`, apart from `waits_for`, in which a thread slept until another
+        /// The parts of `awaiting` that the program has named, the largest first. At most 8.
+        pub named_waits: Vec<NamedWait>,
+        /// The part of `awaiting`, apart from those, in which a thread slept until another
         /// woke it.
         pub parked: Option<f64>,
         /// What `busy` was made of, where the kernel tells.
@@ -165,6 +174,37 @@ figures! {
         pub operator: Name,
         /// The share of the waiting workers' time.
         pub share: f64,
+    }
+}
+
+figures! {
+    /// The part of an operator's time in which it awaited something that the program has named.
+    pub struct NamedWait as NamedWaitShare {
+        /// What to show, such as `postgres`.
+        pub name: Name,
+        /// The share of the workers' time.
+        pub share: f64,
+    }
+}
+
+figures! {
+    /// The pieces of work that an operator may have under way at once.
+    #[derive(Copy)]
+    pub struct Slots as SlotStatistics {
+        /// How many slots it has.
+        pub limit: u32,
+        /// How many are in use now.
+        pub in_use: u32,
+        /// The mean share of them that was in use.
+        pub utilization: Option<f64>,
+        /// The part of `utilization` in which the future in a slot had been woken, and was not yet
+        /// polled.
+        pub ready: Option<f64>,
+        /// How many pieces of work have ended.
+        pub finished: u64,
+        /// Whether slots stay empty behind the oldest piece of work, as they do where results are
+        /// taken in order.
+        pub in_order: bool,
     }
 }
 

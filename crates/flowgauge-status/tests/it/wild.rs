@@ -51,6 +51,7 @@ pub(crate) fn wild_topology(random: &mut Rng) -> Topology {
             unbounded: random.u8(..4) == 0,
             acknowledged: random.bool(),
             control: random.u8(..8) == 0,
+            ..Default::default()
         });
         for _ in 0..random.u32(..3) {
             let (source_worker, target_worker) = (maybe(random, 4), maybe(random, 4));

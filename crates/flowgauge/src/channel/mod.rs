@@ -40,13 +40,12 @@ macro_rules! clone_handle {
 mod blocking;
 #[cfg(feature = "crossbeam")]
 pub mod crossbeam;
-mod meter;
 #[cfg(feature = "std-mpsc")]
 pub mod std_mpsc;
 #[cfg(feature = "tokio")]
 pub mod tokio_mpsc;
 
-use self::meter::Meter;
+use crate::meter::Meter;
 use crate::{Link, Size};
 
 /// A [`Link`] whose channels carry messages of type `T`, from [`Link::weigh`].

@@ -48,7 +48,6 @@ impl ChannelCore {
         self.run.channels.cell(self.position()).count_refused();
     }
 
-    #[cfg(any(feature = "crossbeam", feature = "std-mpsc", feature = "tokio"))]
     pub(crate) fn warn(&self, warning: &str) {
         self.run.warn(warning.to_owned());
     }

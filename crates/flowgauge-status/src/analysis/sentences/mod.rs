@@ -56,6 +56,7 @@ pub(super) fn verdict(
             operator: status.operators[operator].id.clone(),
             waits_for: status.operators[other].id.clone(),
             blocked: waiting.blocked,
+            reply: false,
             link: status.links[waiting.link].to_ref(),
         }
     };

@@ -9,7 +9,7 @@ use super::{
     ReadyTimeoutError, Receiver, RecvError, SelectTimeoutError, SendError, Sender, TryReadyError,
     TrySelectError,
 };
-use crate::channel::Meter;
+use crate::meter::Meter;
 use crate::wait::Waitable;
 
 /// A real channel end, and its meter if it has one. Users cannot name it or reach inside.

@@ -30,7 +30,7 @@ macro_rules! sender_and_weak {
 
         /// A sender that does not keep the channel open.
         pub struct $weak<T> {
-            meter: $crate::channel::meter::WeakMeter<T>,
+            meter: $crate::meter::WeakMeter<T>,
             inner: real::$weak<T>,
         }
 

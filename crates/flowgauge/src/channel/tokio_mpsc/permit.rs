@@ -8,7 +8,7 @@ use std::marker::PhantomData;
 use tokio::sync::mpsc as real;
 
 use super::Sender;
-use crate::channel::Meter;
+use crate::meter::Meter;
 
 /// Keeps room for so many messages in flight, until it is dropped.
 struct Reservation<M: Borrow<Meter<T>>, T> {

@@ -7,7 +7,7 @@ use std::task::{Context, Poll};
 use tokio::sync::mpsc as real;
 
 use super::error::TryRecvError;
-use crate::channel::Meter;
+use crate::meter::Meter;
 use crate::wait::{TaskWait, Waitable};
 
 /// A receiver, and how to end its wait when the future that began it is dropped. Like the real

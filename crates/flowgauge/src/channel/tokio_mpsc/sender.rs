@@ -12,7 +12,7 @@ use super::error::{SendError, SendTimeoutError, TrySendError};
 #[cfg(feature = "enabled")]
 use super::waiting::{ForRoom, at_once};
 use super::{OwnedPermit, Permit, PermitIterator};
-use crate::channel::Meter;
+use crate::meter::Meter;
 
 /// The sending end of a bounded channel. See [`tokio::sync::mpsc::Sender`].
 ///

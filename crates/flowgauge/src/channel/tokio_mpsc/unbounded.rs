@@ -3,7 +3,7 @@
 use tokio::sync::mpsc as real;
 
 use super::error::SendError;
-use crate::channel::Meter;
+use crate::meter::Meter;
 
 /// The sending end of an unbounded channel. See [`tokio::sync::mpsc::UnboundedSender`].
 pub struct UnboundedSender<T> {

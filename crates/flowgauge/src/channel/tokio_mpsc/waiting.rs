@@ -6,8 +6,8 @@ use std::task::{Context, Poll};
 use tokio::task::coop;
 
 use crate::Activity;
-use crate::channel::Meter;
 use crate::hooks::task::yields_for_budget;
+use crate::meter::Meter;
 use crate::wait::{TaskWait, Waitable};
 
 /// Gets room through `attempt` where the real future would be ready at its first poll, and at that

@@ -38,6 +38,7 @@ impl LinkKey {
             unbounded,
             acknowledged,
             control,
+            ..proto::Link::default()
         })
     }
 }

@@ -89,6 +89,11 @@ impl RunCore {
         (Arc::new(run), registrations)
     }
 
+    /// Whether it stands in for a run that is not there, or is switched off. It observes nothing.
+    pub(crate) fn is_inert(&self) -> bool {
+        self.info.id.is_empty()
+    }
+
     /// Puts `warning` in the status and the host's log, once.
     pub(crate) fn warn(&self, warning: String) {
         self.warnings.add(warning);

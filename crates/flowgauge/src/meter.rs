@@ -1,4 +1,5 @@
-//! What every handle of a drop-in channel carries beside the real one. It is zero-sized while off.
+//! Counts one end of a channel. Each handle of a drop-in channel carries a meter beside the real handle.
+//! It is zero-sized while off.
 //!
 //! A handle lists its meter first, so that an end shows as closed before the other end can tell.
 
@@ -53,12 +54,15 @@ impl<T> Meter<T> {
         }
     }
 
-    pub(super) fn pair(
+    pub(crate) fn pair(
         link: &Link,
         capacity: Option<usize>,
         weigher: Option<fn(&T) -> Size>,
     ) -> (Self, Self) {
         on!({
+            if link.run.is_inert() {
+                return (Self::none(), Self::none());
+            }
             let credit = capacity.map_or(Credit::unbounded(Unit::Messages), |capacity| {
                 Credit::messages(capacity as u64)
             });
@@ -75,6 +79,18 @@ impl<T> Meter<T> {
         } else {
             (Self::none(), Self::none())
         })
+    }
+
+    /// Counts an end that is never closed, of a channel that the user keeps.
+    #[cfg(feature = "enabled")]
+    #[expect(dead_code)]
+    pub(crate) fn of(waitable: Waitable) -> Self {
+        let (cell, side, _probe) = (waitable.channel.cell(), waitable.side, (None, None));
+        Self {
+            counter: Counter::new(cell, side, End { waitable, _probe }),
+            weigher: None,
+            message: PhantomData,
+        }
     }
 
     /// `None` while off, and on no link.
