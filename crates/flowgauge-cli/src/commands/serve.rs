@@ -63,6 +63,12 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
         "Serving the runs in {}. Press Ctrl-C to stop.",
         store.folder().display()
     ));
+    if !cfg!(target_os = "linux") && args.token.secret.is_none() {
+        output::warn(
+            "this system does not tell which user calls, so no run is shown or collected without \
+             a token: set FLOWGAUGE_TOKEN",
+        );
+    }
     let began = Instant::now();
     while signals.take().is_none() && args.limit.is_none_or(|limit| began.elapsed() < limit) {
         std::thread::sleep(POLL);

@@ -2,7 +2,7 @@
 //!
 //! Without a token, every user of the machine is let in to see live runs. Only the owner may read
 //! stored runs or change anything. Linux lists each socket with its user, so the owner has nothing
-//! to show. Other systems do not, and there every caller on the machine counts as the owner.
+//! to show. Other systems do not, so there the owner too must show a token.
 
 use std::net::SocketAddr;
 use std::sync::{Arc, OnceLock};
@@ -50,7 +50,7 @@ impl Peer {
 
     #[cfg(not(target_os = "linux"))]
     fn is_of(&self, _owner: Option<u32>) -> bool {
-        true
+        false
     }
 }
 
@@ -75,8 +75,8 @@ impl Caller {
     /// Refuses all but the owner. It waits as [`Self::is_owner`] does.
     pub(crate) fn require_owner(&self) -> Result<(), Refusal> {
         let message = "only the user who runs the server may read stored runs or change anything, \
-                       and this caller is not known to be that user: to let others in, set \
-                       FLOWGAUGE_TOKEN where the server runs, and give them the token";
+                       and this caller is not known to be that user: to let the caller in, set \
+                       FLOWGAUGE_TOKEN where the server runs, and give the caller that token";
         match self.is_owner() {
             true => Ok(()),
             false => Err(Refusal::new(StatusCode::FORBIDDEN, message)),
