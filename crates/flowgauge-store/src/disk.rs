@@ -97,6 +97,8 @@ pub(crate) fn entries(folder: &Path) -> Result<impl Iterator<Item = (String, Dir
 
 /// Opens a file that exists to be locked, making it and its folder if need be.
 pub(crate) fn lock_file(root: &Path, path: &Path) -> Result<File> {
+    // Whoever records, lists or changes a run takes a lock first.
+    permissions::close_if_open(root);
     let open = || File::options().read(true).write(true).open(path);
     let opened = match (open(), path.parent()) {
         (Err(error), Some(folder)) if error.kind() == ErrorKind::NotFound => {

@@ -45,6 +45,14 @@ pub(crate) fn create_folder(root: &Path, path: &Path) -> io::Result<()> {
     Ok(())
 }
 
+/// Closes a store whose files have the permissions of a umask, as the first release gave them, to
+/// those with whom its folder is not shared. The folder itself may hold the user's other files, and
+/// stays as it is.
+pub(crate) fn close_if_open(#[cfg_attr(not(unix), allow(unused))] root: &Path) {
+    #[cfg(unix)]
+    unix::close_if_open(root);
+}
+
 #[cfg(unix)]
 mod unix {
     use std::fs::{self, File, Permissions};
@@ -81,13 +89,50 @@ mod unix {
     }
 
     pub(super) fn share_folder(path: &Path) {
-        let identity = |found: fs::Metadata| (found.dev(), found.ino());
-        // Another member of the group could have put a link in the new folder's place.
-        if let Ok(folder) = File::open(path)
-            && let (Ok(opened), Ok(named)) = (folder.metadata(), fs::symlink_metadata(path))
-            && identity(opened) == identity(named)
-        {
+        if let Some(folder) = open_unless_link(path) {
             share_like_parent(&folder, path, SET_GROUP | 0o777);
         }
+    }
+
+    pub(super) fn close_if_open(root: &Path) {
+        /// What tells of runs. Every store has an inbox, so it is closed last and marks the work as done.
+        const ENTRIES: [&str; 8] = [
+            "runs",
+            "workflows",
+            "aliases",
+            "pins",
+            "index.sqlite",
+            "index.sqlite-wal",
+            "index.sqlite-shm",
+            "inbox",
+        ];
+        let Ok(folder) = fs::metadata(root) else {
+            return;
+        };
+        let unshared = 0o077 & !shared_bits(folder.mode());
+        let is_open = |entry: &fs::Metadata| !entry.is_symlink() && entry.mode() & unshared != 0;
+        let open_mode = |name| {
+            let entry = fs::symlink_metadata(root.join(name)).ok();
+            entry.filter(is_open).map(|entry| entry.mode())
+        };
+        if open_mode("inbox").is_none() {
+            return;
+        }
+        for name in ENTRIES {
+            if let Some(mode) = open_mode(name)
+                && let Some(entry) = open_unless_link(&root.join(name))
+            {
+                // This fails for another user's entry, which is theirs to close.
+                let _ = entry.set_permissions(Permissions::from_mode(mode & 0o7777 & !unshared));
+            }
+        }
+    }
+
+    /// Another member of the group could have put a link in the place of a file or a folder.
+    fn open_unless_link(path: &Path) -> Option<File> {
+        let identity = |found: fs::Metadata| (found.dev(), found.ino());
+        let file = File::open(path).ok()?;
+        let (opened, named) = (file.metadata().ok()?, fs::symlink_metadata(path).ok()?);
+        (identity(opened) == identity(named)).then_some(file)
     }
 }

@@ -52,6 +52,31 @@ fn a_new_store_is_private_even_inside_a_shared_folder() {
 }
 
 #[test]
+fn a_store_with_the_permissions_of_a_umask_is_closed_at_its_next_use() {
+    let record = |store: &Scratch| drop(store.record("next"));
+    let list = |store: &Scratch| drop(store.ids(&[]));
+    for (folder, inside) in [(0o755, 0o700), (0o775, 0o770), (0o777, 0o777)] {
+        for next_use in [record as fn(&Scratch), list] {
+            let store = Scratch::new();
+            let (root, own) = (store.folder(), store.folder().join("notes.txt"));
+            let mut paths = Vec::from_iter(modes_after_use(&store).into_iter().map(|it| it.0));
+            fs::write(&own, "the user's").unwrap();
+            paths.extend([root.to_owned(), own.clone()]);
+            for path in paths {
+                // The files of the run that was live may be gone.
+                let _ = fs::set_permissions(path, Permissions::from_mode(folder));
+            }
+            next_use(&store);
+            let mode = |path: &Path| path.metadata().unwrap().mode() & 0o777;
+            for name in ["runs", "workflows", "pins", "inbox", "index.sqlite"] {
+                assert_eq!(mode(&root.join(name)), inside, "{name}");
+            }
+            assert_eq!((mode(root), mode(&own)), (folder, folder));
+        }
+    }
+}
+
+#[test]
 fn what_a_store_holds_is_shared_as_its_folder_is() {
     for (folder, inside) in [
         (0o755, 0o700),
