@@ -105,7 +105,7 @@ impl Replay {
         }
         let mut history = History::empty(subject);
         let mut playhead = self.rewound();
-        for frame in spread(self.file.samples(), points) {
+        for frame in spread(self.file.samples(), points.min(self.file.most_folds())) {
             let snapshot = playhead.push(&mut self.file, &frame)?;
             if subject.is_in(snapshot.status()) {
                 history.seconds.push(snapshot.status().run.elapsed_seconds);

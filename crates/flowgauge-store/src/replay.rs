@@ -222,7 +222,10 @@ impl Replay {
 
     fn seek(&mut self, index: usize) -> Result<Arc<Snapshot>> {
         let samples = self.file.samples();
-        let needed = samples[file::lead_in(samples, index, self.memory)..=index].to_vec();
+        let mut needed = samples[file::lead_in(samples, index, self.memory)..=index].to_vec();
+        // Of too many, the oldest and the newest are folded. Totals stay exact, being cumulative.
+        let surplus = needed.len().saturating_sub(self.file.most_folds());
+        needed.drain(1..1 + surplus);
         let target = samples[index];
         let on_the_way = needed[0].offset..=target.offset + target.size();
         let mut playhead = (self.playhead.take())

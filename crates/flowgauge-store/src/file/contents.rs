@@ -17,6 +17,9 @@ pub(super) struct Contents {
     /// The offset after the last whole frame.
     pub(super) end: u64,
     description_bytes: u64,
+    /// The bytes of all topology, and of the largest sample, after decompression.
+    pub(super) topology_bytes: u64,
+    pub(super) largest_sample: u32,
 }
 
 impl Contents {
@@ -26,6 +29,8 @@ impl Contents {
             samples: Vec::new(),
             end: PREAMBLE_BYTES as u64,
             description_bytes: 0,
+            topology_bytes: 0,
+            largest_sample: 0,
         }
     }
 
@@ -56,7 +61,11 @@ impl Contents {
     pub(super) fn add(&mut self, mut frame: Frame) {
         frame.offset = self.end;
         self.end += frame.size();
+        if frame.kind == Kind::TOPOLOGY {
+            self.topology_bytes += u64::from(frame.payload_bytes);
+        }
         if frame.kind == Kind::SAMPLE {
+            self.largest_sample = self.largest_sample.max(frame.payload_bytes);
             self.samples.push(frame);
         } else {
             self.description_bytes += u64::from(frame.payload_bytes);

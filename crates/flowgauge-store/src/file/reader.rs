@@ -25,6 +25,12 @@ const TEXT_LIMIT: usize = 4096;
 /// Bounds a row of the list of runs.
 const RUN_INFO_LIMIT: u32 = 1 << 20;
 
+/// One answer folds as many samples as make up this many bytes, within the two bounds below. The
+/// lower bound is twice what a status needs at the default interval.
+const FOLD_BYTES: u64 = 256 << 20;
+const FEWEST_FOLDS: u64 = 64;
+const MOST_FOLDS: u64 = 1 << 16;
+
 #[derive(Debug)]
 enum Source {
     File(File),
@@ -126,6 +132,14 @@ impl RunFile {
 
     pub(crate) fn samples(&self) -> &[Frame] {
         &self.contents.samples
+    }
+
+    /// How many of its samples one answer may fold. Folding takes time for all that is declared, however
+    /// small the sample, so a small file could otherwise hold hours of work.
+    pub(crate) fn most_folds(&self) -> usize {
+        let (topology, sample) = (self.contents.topology_bytes, self.contents.largest_sample);
+        let affordable = FOLD_BYTES / topology.max(sample.into()).max(1);
+        affordable.clamp(FEWEST_FOLDS, MOST_FOLDS) as usize
     }
 
     /// The frames of one kind, samples excepted, that begin within `offsets`.

@@ -5,7 +5,7 @@ use std::fs;
 use flowgauge_proto::{Message, Sample, Topology};
 use flowgauge_status::State;
 use flowgauge_store::testing::{Recorded, pipeline};
-use flowgauge_store::{Error, Replay};
+use flowgauge_store::{Error, Replay, Subject};
 
 use crate::support::{Scratch, assert_fails};
 
@@ -271,4 +271,28 @@ fn samples_without_the_declared_rows_are_refused_at_the_third() {
         (frames(&bytes[..offset]).len(), frames(bytes).len()),
         (5, 103)
     );
+}
+
+#[test]
+fn an_answer_folds_few_samples_of_a_large_run_however_dense_they_are() {
+    let store = Scratch::new();
+    let mut run = store.begin("a");
+    (0..600).for_each(|_| drop(run.tick(0.001)));
+    run.finish_after(0.0, State::Completed);
+    let small = store.bytes("a");
+    // 4 MiB more of topology, as one field that no release knows.
+    let padding = [&[15 << 3 | 2, 0x80, 0x80, 0x80, 2][..], &vec![0; 4 << 20]].concat();
+    let (start, rest) = small.split_at(PREAMBLE + frames(&small)[..2].concat().len());
+    let large = [start, &frame(2, padding.len() as u32, &padding), rest].concat();
+
+    let answers = |bytes: &[u8]| {
+        let (mut replay, mut records) = (open(bytes).unwrap(), None);
+        let heap = allocation_counter::measure(|| records = replay.report().unwrap().run.records);
+        let history = replay.history(&Subject::Operator("read".into()), 2000);
+        (records, heap.count_total, history.unwrap().seconds.len())
+    };
+    let (small, large) = (answers(&small), answers(&large));
+    assert_eq!((small.0, large.0), (Some(60), Some(60)));
+    assert!(large.1 < small.1 / 5, "allocations: {large:?}, {small:?}");
+    assert_eq!((small.2, large.2), (600, 64));
 }
