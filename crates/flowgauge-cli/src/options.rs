@@ -74,16 +74,16 @@ impl FromStr for WorkerCount {
             .map(|(operator, count)| (operator.trim(), count.trim()))
             .filter(|(operator, _)| !operator.is_empty())
             .ok_or("expected an operator's id and a count, such as score=4")?;
-        match count.parse() {
-            Ok(workers @ 1..) => Ok(Self {
-                operator: operator.to_owned(),
-                workers,
-            }),
-            _ => Err(format!(
-                "`{count}` is not a number of workers: use a whole number from 1"
-            )),
-        }
+        Ok(Self {
+            operator: operator.to_owned(),
+            workers: parse_workers(count)?,
+        })
     }
+}
+
+pub(crate) fn parse_workers(count: &str) -> Result<u32, String> {
+    (count.parse().ok().filter(|workers| *workers > 0))
+        .ok_or_else(|| format!("`{count}` is not a number of workers: use a whole number from 1"))
 }
 
 /// The longest duration that is accepted. Adding it to the present time cannot overflow.

@@ -1,15 +1,15 @@
 //! A status in plain text: one line while the run goes on, and a page when it has ended.
 
 use flowgauge_report::report::{Table, time_split::LEAST_SHOWN};
+use flowgauge_status::names::{Labels, abbreviate};
 use flowgauge_status::numbers::{compact, count, duration, percent};
-use flowgauge_status::words::shorten;
-use flowgauge_status::{State, Status, VerdictKind};
+use flowgauge_status::{State, Status, Throughput, VerdictKind};
 
 use crate::output::one_line;
 
 /// How many operators, links and hints a summary lists. The report has all of them.
 const LISTED: usize = 20;
-const LONGEST_CELL: usize = 60;
+const LONGEST_NAME: usize = 60;
 
 /// The time, the throughput and the verdict.
 pub(crate) fn line(status: &Status) -> String {
@@ -19,10 +19,12 @@ pub(crate) fn line(status: &Status) -> String {
     } else {
         format!("  {}", run.state)
     };
+    let throughput = Throughput::of(status);
     let line = format!(
-        "{:5.1} s{state}  {:>5} records/s  {}",
+        "{:5.1} s{state}  {:>5} {}/s  {}",
         run.elapsed_seconds,
-        compact(run.records_per_second),
+        compact(throughput.per_second),
+        throughput.noun(),
         verdict(status)
     );
     one_line(&line).into_owned()
@@ -43,13 +45,15 @@ pub(crate) fn closing(report: &Status) -> String {
     } else {
         run.state.as_str()
     };
+    let throughput = Throughput::of(report);
     let mut lines = vec![format!(
-        "Run {} of {} {ending} after {}: {} records delivered, {} per second.",
+        "Run {} of {} {ending} after {}: {} records {}, {} per second.",
         run.id,
         run.name,
         duration(Some(run.elapsed_seconds)),
-        count(run.records),
-        compact(run.records_per_second)
+        count(throughput.records),
+        throughput.verb(),
+        compact(throughput.per_second)
     )];
     lines.extend(run.error.iter().map(|error| format!("Cause: {error}")));
     lines.extend([verdict(report), String::new()]);
@@ -126,6 +130,7 @@ fn links(report: &Status) -> Vec<String> {
         ">refused",
         ">dropped",
     ];
+    let labels = Labels::new(report);
     let any_refused = report.links.iter().any(|link| link.refused > Some(0));
     table(
         &heading[..if any_refused { 6 } else { 4 }],
@@ -133,7 +138,7 @@ fn links(report: &Status) -> Vec<String> {
         |link| link.pressure,
         |link| {
             [
-                link.to_ref().to_string(),
+                labels.of_link(&link.to_ref()),
                 count(link.records),
                 percent(link.blocked),
                 percent(link.utilization),
@@ -162,8 +167,14 @@ fn table<T, const N: usize>(
         listed.truncate(LISTED);
     }
     let mut table = Table::new(heading.iter().copied());
-    for item in listed {
-        table.push(cells(item).map(|cell| shorten(&cell, LONGEST_CELL).into_owned()));
+    let rows: Vec<_> = listed.into_iter().map(cells).collect();
+    let names: Vec<_> = rows.iter().map(|row| row[0].as_str()).collect();
+    for (name, row) in abbreviate(&names, LONGEST_NAME).into_iter().zip(&rows) {
+        table.push(
+            [name.into_owned()]
+                .into_iter()
+                .chain(row[1..].iter().cloned()),
+        );
     }
     let mut lines: Vec<_> = table.to_text().lines().map(str::to_owned).collect();
     if items.len() > LISTED {

@@ -15,8 +15,10 @@
 mod analysis;
 mod event;
 mod fold;
+mod headline;
 pub mod input;
 mod model;
+pub mod names;
 pub mod numbers;
 mod pipeline;
 mod settings;
@@ -32,6 +34,7 @@ pub use analysis::forecast::{
 };
 pub use event::{Event, EventKind, Feed};
 pub use fold::FoldError;
+pub use headline::{OtherParts, Throughput};
 pub use model::*;
 pub use pipeline::Pipeline;
 pub use settings::Settings;

@@ -5,15 +5,15 @@
 use std::borrow::Cow;
 use std::fmt::{self, Write};
 
-use crate::model::{Name, OperatorId, OperatorStatus, Status};
+use crate::model::{Location, Name, OperatorId, OperatorStatus, Status};
 pub(crate) use crate::numbers::grouped;
 use crate::numbers::{self, fixed};
 
 /// How many names a sentence lists before it says "and 5 more".
 const NAMES_LISTED: usize = 4;
 
-/// An operator as a sentence calls it. A name need not be unique, so it comes with its place in the
-/// program if that is known: `Reduce at bfs.rs:16`.
+/// An operator as a sentence calls it: its display name, with its place in the program if that is
+/// known and the name is not one that the user chose as an id. For example, `Reduce at bfs.rs:16`.
 #[derive(Clone, Copy)]
 pub struct Called<'a>(&'a OperatorStatus);
 
@@ -21,6 +21,14 @@ impl OperatorStatus {
     /// The operator as a sentence names it.
     pub fn called(&self) -> Called<'_> {
         Called(self)
+    }
+
+    /// What it has in common with others of its sort: its kind, or its name if it has no kind.
+    pub fn kind_or_name(&self) -> &str {
+        let known = [&self.kind, &self.name]
+            .into_iter()
+            .find(|it| !it.is_empty());
+        known.unwrap_or(&self.id)
     }
 }
 
@@ -31,14 +39,19 @@ impl fmt::Display for Called<'_> {
         let Some(location) = self.0.location.as_ref().filter(|_| label != &*self.0.id) else {
             return Ok(());
         };
-        write!(
-            formatter,
-            " at {}",
-            location.file.rsplit(['/', '\\']).next().unwrap_or_default()
-        )?;
-        location
-            .line
-            .map_or(Ok(()), |line| write!(formatter, ":{line}"))
+        match format!(" at {}", place(location)) {
+            place if label.ends_with(&place) => Ok(()),
+            place => formatter.write_str(&place),
+        }
+    }
+}
+
+/// A place in the program without its folders, as `bfs.rs:16`.
+pub(crate) fn place(location: &Location) -> String {
+    let file = location.file.rsplit(['/', '\\']).next().unwrap_or_default();
+    match location.line {
+        Some(line) => format!("{file}:{line}"),
+        None => file.to_owned(),
     }
 }
 

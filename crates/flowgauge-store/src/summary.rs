@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use flowgauge_proto::RunInfo;
-use flowgauge_status::{Name, State, Status, VerdictKind, numbers, words};
+use flowgauge_status::{Name, State, Status, Throughput, VerdictKind, numbers, words};
 use serde::{Deserialize, Serialize};
 
 /// A tie can name thousands of operators, and a row has no room for them.
@@ -33,6 +33,9 @@ pub struct Summary {
     pub records: Option<u64>,
     /// Its throughput, over the whole run.
     pub records_per_second: Option<f64>,
+    /// The records that it read per second, if it delivered too few for those to tell its speed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub records_read_per_second: Option<f64>,
     /// What limited it, or limits it now.
     pub verdict: VerdictSummary,
     /// Whether the size limit spares it.
@@ -58,6 +61,11 @@ impl Summary {
     /// The row of a run with this status.
     pub fn of(info: &RunInfo, status: &Status) -> Self {
         let (run, verdict) = (&status.run, &status.verdict);
+        let rate = |records: Option<u64>| {
+            (records.filter(|_| run.elapsed_seconds > 0.0))
+                .map(|records| records as f64 / run.elapsed_seconds)
+        };
+        let headline = Throughput::of(status);
         Self {
             id: info.id.clone(),
             name: info.name.clone(),
@@ -68,10 +76,8 @@ impl Summary {
             started_unix_nanos: info.started_unix_nanos,
             elapsed_seconds: run.elapsed_seconds,
             records: run.records,
-            records_per_second: run
-                .records
-                .filter(|_| run.elapsed_seconds > 0.0)
-                .map(|records| records as f64 / run.elapsed_seconds),
+            records_per_second: rate(run.records),
+            records_read_per_second: rate(headline.records).filter(|_| headline.is_read),
             verdict: VerdictSummary {
                 kind: verdict.kind,
                 operators: (verdict.operators.iter().take(NAMED_OPERATORS).cloned()).collect(),

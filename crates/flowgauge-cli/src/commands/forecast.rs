@@ -6,27 +6,31 @@ use std::process::ExitCode;
 use std::str::FromStr;
 
 use anyhow::bail;
-use flowgauge_status::{Change, ForecastError, Name, fewest_workers, forecast};
+use flowgauge_status::{Change, ForecastError, Name, Status, fewest_workers, forecast, names};
 
-use crate::{options, output, resolve};
+use crate::options::{self, WorkerCount};
+use crate::{output, resolve};
 
 #[derive(Debug, clap::Args)]
 #[command(
-    override_usage = "flowgauge forecast [OPTIONS] [RUN] <--workers <ID=N>|--faster <ID=FACTOR>|--target <RATE>>",
+    override_usage = "flowgauge forecast [OPTIONS] [RUN] <--workers <[NAME=]N>|--faster <NAME=FACTOR>|--target <RATE>>",
     group = clap::ArgGroup::new("question").required(true).multiple(true).args(["counts", "faster", "target"]),
     after_help = "Examples:
   flowgauge forecast latest --workers score=4
+  flowgauge forecast latest --workers 8
   flowgauge forecast report.json --faster score=2
   flowgauge forecast latest --target 5000"
 )]
 pub(crate) struct Args {
     #[arg(default_value = "latest", help = resolve::RUN_HELP)]
     run: PathBuf,
-    #[command(flatten)]
-    workers: options::Workers,
+    /// Worker counts, such as score=4,parse=2. A count alone is for all operators. A name is an id, a
+    /// name as reports show it, or any words of it that only one operator has
+    #[arg(long = "workers", value_name = "[NAME=]N", value_parser = parse_counts)]
+    counts: Vec<Counts>,
     /// Operators that become this many times as fast, such as score=2
-    #[arg(long, value_name = "ID=FACTOR", value_delimiter = ',')]
-    faster: Vec<Factor>,
+    #[arg(long, value_name = "NAME=FACTOR", value_parser = parse_list::<Factor>)]
+    faster: Vec<List<Factor>>,
     /// Find the fewest workers that deliver this many records a second. Exit 1 if none do
     #[arg(long, value_name = "RATE", value_parser = parse_rate, conflicts_with_all = ["counts", "faster"])]
     target: Option<f64>,
@@ -37,7 +41,44 @@ pub(crate) struct Args {
     store: options::Store,
 }
 
-/// One `ID=FACTOR` of `--faster`.
+/// The items of one flag. The alias keeps clap from taking them for several flags.
+type List<T> = Vec<T>;
+
+/// One `--workers`.
+#[derive(Clone, Debug)]
+enum Counts {
+    ForAll(u32),
+    ByOperator(List<WorkerCount>),
+}
+
+fn parse_counts(text: &str) -> Result<Counts, String> {
+    match text.trim().parse::<f64>() {
+        Ok(_) => Ok(Counts::ForAll(options::parse_workers(text.trim())?)),
+        Err(_) => parse_list(text).map(Counts::ByOperator),
+    }
+}
+
+/// Reads `a=1,b=2`. A name may have commas of its own, as `Sort: amount, cust=2` has, so a comma ends
+/// an item only after a value.
+fn parse_list<T: FromStr<Err = String>>(text: &str) -> Result<List<T>, String> {
+    let (mut items, mut start) = (Vec::new(), 0);
+    for (comma, _) in text.match_indices(',') {
+        if let Ok(item) = text[start..comma].parse() {
+            items.push(item);
+            start = comma + 1;
+        } else if let Some((name, value)) = text[start..comma].rsplit_once('=')
+            && !name.ends_with(' ')
+            && value.parse::<f64>().is_ok()
+        {
+            // A number that is out of range, and no part of a name.
+            text[start..comma].parse::<T>()?;
+        }
+    }
+    items.push(text[start..].parse()?);
+    Ok(items)
+}
+
+/// One `NAME=FACTOR` of `--faster`.
 #[derive(Clone, Debug, PartialEq)]
 struct Factor(String, f64);
 
@@ -48,7 +89,7 @@ impl FromStr for Factor {
         let (operator, factor) = text
             .rsplit_once('=')
             .filter(|(operator, _)| !operator.trim().is_empty())
-            .ok_or("expected an operator's id and a factor, such as score=2")?;
+            .ok_or("expected an operator's name and a factor, such as score=2")?;
         let factor =
             positive(factor.trim().trim_end_matches(['x', 'X', '×'])).ok_or_else(|| {
                 format!(
@@ -72,13 +113,18 @@ fn positive(text: &str) -> Option<f64> {
         .filter(|number: &f64| number.is_finite() && *number > 0.0)
 }
 
+/// The values by the id of the operator that each names.
 fn once_each<T>(
     flag: &str,
+    report: &Status,
     pairs: impl Iterator<Item = (String, T)>,
 ) -> anyhow::Result<BTreeMap<Name, T>> {
     let mut map = BTreeMap::new();
     for (operator, value) in pairs {
-        if map.insert(operator.as_str().into(), value).is_some() {
+        if map
+            .insert(names::find(report, &operator)?.id.clone(), value)
+            .is_some()
+        {
             bail!("{flag} names `{operator}` twice");
         }
     }
@@ -86,21 +132,20 @@ fn once_each<T>(
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let mut change = Change::default();
-    change.workers = once_each(
-        "--workers",
-        args.workers
-            .counts
-            .into_iter()
-            .map(|count| (count.operator, count.workers)),
-    )?;
-    change.faster = once_each(
-        "--faster",
-        args.faster
-            .into_iter()
-            .map(|Factor(operator, factor)| (operator, factor)),
-    )?;
     let report = resolve::resolve(&args.run, &args.store)?.report;
+    let (mut change, mut named) = (Change::default(), Vec::new());
+    for counts in args.counts {
+        match counts {
+            Counts::ForAll(workers) => change = change.workers_for_all(&report, workers),
+            Counts::ByOperator(counts) => named.extend(counts),
+        }
+    }
+    let named = named.into_iter().map(|it| (it.operator, it.workers));
+    change
+        .workers
+        .extend(once_each("--workers", &report, named)?);
+    let faster = args.faster.into_iter().flatten().map(|it| (it.0, it.1));
+    change.faster = once_each("--faster", &report, faster)?;
     let forecast = match args.target {
         Some(target) => fewest_workers(&report, target),
         None => forecast(&report, &change),

@@ -23,6 +23,9 @@ pub(crate) struct Args {
     /// The same as --format json
     #[arg(long, conflicts_with = "format")]
     json: bool,
+    /// List every operator and link. Without it, a large graph is summed up in one screen
+    #[arg(long)]
+    all: bool,
     /// Write to this file, and not to stdout
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -36,9 +39,14 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let format = format_of(&args)?;
     let resolved = resolve(&args.run, &args.store)?;
+    let render = if args.all {
+        Format::render_all
+    } else {
+        Format::render
+    };
     let text = match (args.at, resolved.replay) {
-        (None, _) => format.render(&resolved.report),
-        (Some(at), Some(mut replay)) => format.render(replay.at(at)?.status()),
+        (None, _) => render(format, &resolved.report),
+        (Some(at), Some(mut replay)) => render(format, replay.at(at)?.status()),
         (Some(_), None) => bail!("--at needs a run file: a JSON report holds only one moment"),
     };
     match &args.output {

@@ -217,7 +217,10 @@ fn cells(run: &Summary) -> [String; 8] {
         format!("{}{}", run.state, if run.pinned { ", pinned" } else { "" }),
         run.started_at.replace('T', " ").replace('Z', ""),
         duration(Some(run.elapsed_seconds)),
-        rate(run.records_per_second),
+        match run.records_read_per_second {
+            None => rate(run.records_per_second),
+            read => format!("{} read", rate(read)),
+        },
         shorten(&verdict, 40).into_owned(),
         shorten(&labels.collect::<Vec<_>>().join(" "), 200).into_owned(),
     ]

@@ -3,7 +3,6 @@
 mod address;
 mod connection;
 mod detail;
-mod labels;
 pub(crate) mod lines;
 pub(crate) mod screen;
 mod state;

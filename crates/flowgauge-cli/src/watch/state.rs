@@ -1,9 +1,9 @@
 //! What the full-screen view shows, and how keys change it.
 
+use flowgauge_status::names::Labels;
 use flowgauge_status::{LinkStatus, OperatorStatus, Status};
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
-use super::labels::Labels;
 use super::tables::{Column, Listed};
 
 pub(super) enum Link {

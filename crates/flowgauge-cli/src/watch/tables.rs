@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::collections::HashSet;
 use std::hash::Hash;
 
+use flowgauge_status::names::{Labels, abbreviate};
 use flowgauge_status::numbers::{compact, percent};
 use flowgauge_status::{LinkRef, LinkStatus, Name, OperatorStatus, State, Status};
 use ratatui::Frame;
@@ -12,7 +13,6 @@ use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Borders, Row, Table};
 
-use super::labels::Labels;
 use super::state::Cursor;
 use crate::output::one_line;
 
@@ -80,7 +80,7 @@ impl Listed for LinkStatus {
     type Key = LinkRef;
     const TITLE: &str = "Links";
     const COLUMNS: &[Column<Self>] = &[
-        Column::Name(|link, labels| labels.of_link(link)),
+        Column::Name(|link, labels| labels.of_link(&link.to_ref())),
         Column::Share("blocked", BLOCKED, |link| link.blocked),
         Column::Share("in use", Color::Blue, |link| link.utilization),
         Column::Share("fullest", Color::Blue, |link| link.peak_utilization),
@@ -198,6 +198,13 @@ pub(super) fn draw<T: Listed>(
     let columns = &T::COLUMNS[..4 + usize::from(numbers)];
 
     let named = T::named(status);
+    let name = |row| match &columns[0] {
+        Column::Name(name) => name(row, labels),
+        _ => String::new(),
+    };
+    let names: Vec<_> = rows.iter().map(name).collect();
+    let names: Vec<_> = names.iter().map(String::as_str).collect();
+    let names = abbreviate(&names, usize::from(name_width).saturating_sub(2));
     let shown = cursor
         .order
         .iter()
@@ -207,8 +214,8 @@ pub(super) fn draw<T: Listed>(
         .map(|(place, &position)| {
             let row = &rows[position];
             Row::new(columns.iter().map(|column| match column {
-                Column::Name(name) => {
-                    let name = Span::from(one_line(&name(row, labels)).into_owned());
+                Column::Name(_) => {
+                    let name = Span::from(one_line(&names[position]).into_owned());
                     let name = if focused && place == cursor.place {
                         name.reversed()
                     } else {

@@ -1,7 +1,8 @@
 //! The layout of the full-screen view.
 
+use flowgauge_status::names::Labels;
 use flowgauge_status::numbers::{compact, duration};
-use flowgauge_status::{Status, Tone};
+use flowgauge_status::{OtherParts, Status, Throughput, Tone};
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
@@ -10,7 +11,6 @@ use ratatui::text::Line;
 use ratatui::widgets::{Padding, Paragraph, Wrap};
 
 use super::detail::{self, bullet, text};
-use super::labels::Labels;
 use super::state::{Focus, Link, State};
 use super::tables::{self, Column, Listed, section};
 use crate::output::one_line;
@@ -49,14 +49,16 @@ fn wrapped(lines: Vec<Line<'static>>) -> Paragraph<'static> {
 }
 
 fn heading(state: &State) -> Vec<Line<'static>> {
-    let Some(Status { run, .. }) = &state.status else {
+    let Some(status @ Status { run, .. }) = &state.status else {
         return vec!["flowgauge".bold().into()];
     };
+    let throughput = Throughput::of(status);
     let figures = format!(
-        "  {}  {}  {} records/s  ",
+        "  {}  {}  {} {}/s  ",
         run.state,
         duration(Some(run.elapsed_seconds)),
-        compact(run.records_per_second)
+        compact(throughput.per_second),
+        throughput.noun()
     );
     let first = Line::from(vec![
         one_line(&run.name).into_owned().bold(),
@@ -80,12 +82,9 @@ fn heading(state: &State) -> Vec<Line<'static>> {
 }
 
 fn verdicts(status: &Status) -> Vec<Line<'static>> {
-    let others = status
-        .verdicts
-        .iter()
-        .filter(|other| **other != status.verdict);
+    let others = OtherParts::of(status);
     let lines = std::iter::once(&status.verdict)
-        .chain(others)
+        .chain(others.listed.iter().copied())
         .take(MOST_VERDICTS)
         .map(|verdict| {
             let colour = match verdict.kind.tone() {
@@ -101,7 +100,9 @@ fn verdicts(status: &Status) -> Vec<Line<'static>> {
                 one_line(&verdict.text).into_owned().into(),
             ])
         });
-    lines.collect()
+    lines
+        .chain(others.summary().map(|line| text(&line).dim()))
+        .collect()
 }
 
 fn waiting(state: &State) -> Vec<Line<'static>> {
@@ -150,7 +151,10 @@ fn draw_detail(frame: &mut Frame<'_>, area: Rect, state: &State) -> Rect {
         }
         Focus::Links => {
             let link = state.links.selected(&status.links)?;
-            Some((state.labels.of_link(link), detail::link(status, link)))
+            Some((
+                state.labels.of_link(&link.to_ref()),
+                detail::link(status, link),
+            ))
         }
     });
     let Some((title, lines)) = selected else {

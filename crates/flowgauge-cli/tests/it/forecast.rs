@@ -61,3 +61,59 @@ fn a_target_out_of_reach_is_an_answer_and_not_bad_input() {
     let reason = "the most is about 100 records a second, since score is the limit";
     assert!(ended.stderr.contains(reason), "{ended:?}");
 }
+
+fn recorded(command: &str, run: &str, arguments: &[&str]) -> crate::support::Ended {
+    let folder = concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/../flowgauge-store/tests/recorded"
+    );
+    let file = format!("{folder}/{run}.fgrun");
+    Sandbox::new().run(&[&[command, &file], arguments].concat())
+}
+
+#[test]
+fn an_operator_is_named_as_the_report_shows_it_or_by_words_of_its_own() {
+    let arguments = [
+        "--faster",
+        "SortExec: amount, cust=2,orders.parquet=3",
+        "--json",
+    ];
+    let ended = recorded("forecast", "sort-even", &arguments);
+    let answer: Value = serde_json::from_str(&ended.stdout).unwrap_or_else(|_| panic!("{ended:?}"));
+    assert_eq!(
+        answer["change"]["faster"],
+        serde_json::json!({"SortExec.1": 2.0, "DataSourceExec.1": 3.0})
+    );
+    recorded("forecast", "hash-join", &["--workers", "RepartitionExec=4"])
+        .assert_bad_input("name one of them: RepartitionExec: id (1), RepartitionExec: id (2)");
+    forecast(&["--workers", "read=0,score=2"]).assert_bad_input("`0` is not a number of workers");
+}
+
+#[test]
+fn a_count_alone_is_for_all_operators() {
+    let text = recorded("forecast", "hash-join", &["--workers", "4"]).stdout;
+    assert!(
+        text.starts_with("With 4 partitions for all operators, expect"),
+        "{text}"
+    );
+    assert!(text.contains("records read a second"), "{text}");
+    assert!(
+        forecast(&["--workers", "2"])
+            .stdout
+            .contains("about 2× the throughput")
+    );
+}
+
+#[test]
+fn the_report_of_thousands_of_operators_is_one_screen_unless_all_are_asked_for() {
+    let brief = recorded("report", "thousands", &["--format", "text"]).stdout;
+    assert!(brief.starts_with("Distinct (0.154."), "{brief}");
+    assert!(
+        brief.contains("TIME BY KIND") && brief.lines().count() <= 30,
+        "{brief}"
+    );
+    let query = recorded("report", "hash-join", &[]).stdout;
+    assert!(query.contains("3,000,000 records read at"), "{query}");
+    let all = recorded("report", "thousands", &["--all"]).stdout;
+    assert!(all.lines().count() > 7000);
+}

@@ -1,6 +1,9 @@
 //! A comparison in words and tables.
 
+use std::collections::HashMap;
+
 use flowgauge_status::numbers::{UNKNOWN, count, duration, percent, rate};
+use flowgauge_status::{LinkRef, Name};
 use flowgauge_status::{RunStatus, State};
 
 use super::model::*;
@@ -217,14 +220,22 @@ impl Comparison {
 
     fn link_table(&self) -> Table {
         let mut table = Table::new(["Link", "Pressure", ">Blocked", ">Utilization"]);
+        let names: HashMap<_, _> = (self.operators.iter().map(|it| (&it.id, &it.name))).collect();
+        let name = |id: &Name| Name::clone(names.get(id).unwrap_or(&id));
         for link in &self.links {
+            let LinkRef {
+                source,
+                target,
+                port,
+                ..
+            } = &link.link;
             let trend = link.trend.map(|trend| match trend {
                 PressureTrend::Higher => "higher",
                 PressureTrend::Lower => "lower",
                 PressureTrend::Unchanged => "unchanged",
             });
             table.push([
-                link.link.to_string(),
+                LinkRef::new(name(source), name(target), *port).to_string(),
                 outcome(link.presence, trend),
                 both(link.blocked, link.presence, percent),
                 both(link.utilization, link.presence, percent),

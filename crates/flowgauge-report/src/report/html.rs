@@ -49,9 +49,9 @@ fn write_page(html: &mut String, status: &Status) -> fmt::Result {
          <h1>{name} <span class=\"kind {tone}\">{kind}</span></h1>",
         include_str!("report.css")
     )?;
-    write_document(html, &outline::opening(status))?;
+    write_document(html, &outline::summary(status, usize::MAX))?;
     picture::write(html, status)?;
-    write_document(html, &outline::body(status))?;
+    write_document(html, &outline::tables(status))?;
     writeln!(html, "</main>\n</body>\n</html>")
 }
 

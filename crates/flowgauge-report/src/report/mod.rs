@@ -14,6 +14,7 @@ mod read;
 #[cfg(test)]
 mod tests;
 pub mod time_split;
+mod top;
 mod tree;
 mod words;
 
@@ -44,11 +45,20 @@ pub enum Format {
 }
 
 impl Format {
-    /// The report of `status` in this format.
+    /// The report of `status` in this format. As Markdown or text, a large graph has only its summary.
     pub fn render(self, status: &Status) -> String {
         match self {
-            Self::Markdown => outline::document(status).to_markdown(),
-            Self::Text => outline::document(status).to_text(),
+            Self::Markdown => outline::brief(status).to_markdown(),
+            Self::Text => outline::brief(status).to_text(),
+            _ => self.render_all(status),
+        }
+    }
+
+    /// The report with every operator and link, however many there are.
+    pub fn render_all(self, status: &Status) -> String {
+        match self {
+            Self::Markdown => outline::whole(status).to_markdown(),
+            Self::Text => outline::whole(status).to_text(),
             Self::Json => serde_json::to_string_pretty(status).unwrap_or_default() + "\n",
             Self::Html => html::render(status),
             Self::Folded => folded::render(status),

@@ -1,17 +1,22 @@
 //! What the text formats of a report say, and in which order.
 
-use std::collections::HashMap;
-
+use flowgauge_status::names::{self, Labels};
 use flowgauge_status::numbers::{count, duration, percent, rate, timestamp};
-use flowgauge_status::words::shorten;
-use flowgauge_status::{Graph, OperatorStatus, Status};
+use flowgauge_status::words::{counted, shorten};
+use flowgauge_status::{Graph, LineStatus, OperatorStatus, OtherParts, Status, Throughput};
 
 use super::document::{Document, Table};
 use super::time_split::{self, LEAST_SHOWN};
+use super::top;
 use super::tree::{self, Node};
 
 /// Deeper rows are indented no further, so that the text stays linear in the size of the graph.
 const DEEPEST_INDENT: usize = 24;
+
+/// A graph with more operators than this is summed up, since nobody reads its tables through.
+const MOST_OPERATORS: usize = 30;
+/// How many hints, suggestions and verdicts of other parts such a summary lists.
+const MOST_IN_SUMMARY: usize = 3;
 
 type Share = (&'static str, fn(&OperatorStatus) -> Option<f64>);
 
@@ -25,23 +30,46 @@ const SHARES: [Share; 6] = [
     (">Paused", |operator| operator.paused),
 ];
 
-pub(super) fn document(status: &Status) -> Document {
-    let mut document = opening(status);
-    document.blocks.extend(body(status).blocks);
+/// The whole report of a small graph, and the summary of a large one.
+pub(super) fn brief(status: &Status) -> Document {
+    if status.operators.len() <= MOST_OPERATORS {
+        return whole(status);
+    }
+    let mut document = summary(status, MOST_IN_SUMMARY);
+    document.paragraph(format!(
+        "For all {} and {}, use flowgauge report --all.",
+        counted(status.operators.len() as u64, "operator"),
+        counted(status.links.len() as u64, "link"),
+    ));
     document
 }
 
-/// The verdict, and which run it is about.
-pub(super) fn opening(status: &Status) -> Document {
+pub(super) fn whole(status: &Status) -> Document {
+    let mut document = summary(status, usize::MAX);
+    document.blocks.extend(tables(status).blocks);
+    document
+}
+
+/// The verdict, which run it is about, what to do, and in a large graph where the time went. No list
+/// has more than `most` items.
+pub(super) fn summary(status: &Status, most: usize) -> Document {
+    let first = |mut items: Vec<String>| {
+        if items.len() > most {
+            let more = items.split_off(most).len();
+            items.push(format!("And {more} more."));
+        }
+        items
+    };
     let mut document = Document::default();
     document.lead(match status.verdict.text.trim() {
         "" => format!("Verdict: {}.", status.verdict.kind),
         text => text.to_owned(),
     });
-    let others = status.verdicts.iter().skip(1);
+    let others = OtherParts::of(status);
+    let listed = (others.listed.iter()).map(|other| format!("In another part: {}", other.text));
     document.list(
         None,
-        others.map(|other| format!("In another part: {}", other.text)),
+        first(listed.collect()).into_iter().chain(others.summary()),
     );
     document.paragraph(describe_run(status));
     let errors = status
@@ -55,23 +83,6 @@ pub(super) fn opening(status: &Status) -> Document {
         .iter()
         .map(|warning| format!("Warning: {warning}"));
     document.list(None, errors.chain(warnings));
-    document
-}
-
-/// The figures and the advice.
-pub(super) fn body(status: &Status) -> Document {
-    let mut document = Document::default();
-    document.table("Operators", operators(status));
-    document.table("Busy time", busy_time(status));
-    document.table("Awaiting", awaiting(status));
-    document.table("Source lines", lines(status));
-    document.table("Links", links(status));
-    document.table("Gauges", gauges(status));
-    let hints = status.hints.iter();
-    document.list(
-        Some("Hints"),
-        hints.map(|hint| format!("{} ({})", hint.text, hint.rule)),
-    );
     let suggestions = status.suggestions.iter();
     let mut suggestions: Vec<_> = suggestions
         .map(|suggestion| suggestion.text.clone())
@@ -79,8 +90,26 @@ pub(super) fn body(status: &Status) -> Document {
     // A saved report may repeat a joint suggestion for each of its operators.
     suggestions.dedup();
     suggestions.retain(|text| !text.is_empty());
-    document.list(Some("Suggestions"), suggestions);
-    document.table("Phases", phases(status));
+    document.list(Some("Suggestions"), first(suggestions));
+    let hints = (status.hints.iter()).map(|hint| format!("{} ({})", hint.text, hint.rule));
+    document.list(Some("Hints"), first(hints.collect()));
+    if status.operators.len() > MOST_OPERATORS {
+        document.blocks.extend(top::document(status).blocks);
+    }
+    document
+}
+
+/// Every operator, link and phase.
+pub(super) fn tables(status: &Status) -> Document {
+    let labels = Labels::new(status);
+    let mut document = Document::default();
+    document.table("Operators", operators(status));
+    document.table("Busy time", busy_time(status));
+    document.table("Awaiting", awaiting(status, &labels));
+    document.table("Source lines", lines(status));
+    document.table("Links", links(status, &labels));
+    document.table("Gauges", gauges(status));
+    document.table("Phases", phases(status, &labels));
     document
 }
 
@@ -91,11 +120,15 @@ fn describe_run(status: &Status) -> String {
         "Run {} of {}: {} after {elapsed}",
         run.id, run.name, run.state
     );
-    if run.records.is_some() {
-        text += &format!(", {} records delivered", count(run.records));
+    let throughput = Throughput::of(status);
+    if let Some(records) = throughput.records {
+        text += &format!(", {} {}", counted(records, "record"), throughput.verb());
     }
-    if run.records_per_second.is_some() {
-        text += &format!(" at {}", rate(run.records_per_second));
+    if throughput.per_second.is_some() {
+        text += &format!(" at {}", rate(throughput.per_second));
+    }
+    if throughput.is_read && run.records.is_some() {
+        text += &format!(", {} delivered", count(run.records));
     }
     text.push('.');
     if let Some(started) = run.started_unix_seconds.and_then(timestamp) {
@@ -128,16 +161,14 @@ fn operators(status: &Status) -> Table {
     let mut table = Table::new(headings.chain([">Busiest", ">In", ">Out"]));
 
     let graph = Graph::of(status);
+    let scope_names = names::of_scopes(&graph);
     for (node, depth) in tree::walk(&graph) {
         let indent = "· ".repeat(depth.min(DEEPEST_INDENT));
         let mut row = Vec::new();
         let (busiest, records) = match node {
             Node::Scope(position) => {
                 let scope = &status.scopes[position];
-                row.extend([
-                    format!("{indent}{}/", graph.scopes[position].name),
-                    String::new(),
-                ]);
+                row.extend([format!("{indent}{}/", scope_names[position]), String::new()]);
                 row.extend([scope.self_seconds, scope.inclusive_seconds].map(duration));
                 row.extend(shares.iter().map(|_| String::new()));
                 (scope.busiest_worker, [scope.records_in, scope.records_out])
@@ -193,12 +224,10 @@ fn busy_time(status: &Status) -> Table {
     table
 }
 
-fn awaiting(status: &Status) -> Table {
-    let operators = status.operators.iter();
-    let labels: HashMap<&str, &str> = operators.map(|row| (&*row.id, row.label())).collect();
+fn awaiting(status: &Status, labels: &Labels) -> Table {
     let mut table = Table::new(["Operator", "Waits for", ">Share"]);
     for operator in &status.operators {
-        for (awaited, share) in time_split::awaited(operator, |id| labels.get(id).unwrap_or(&id)) {
+        for (awaited, share) in time_split::awaited(operator, |id| labels.of(id)) {
             table.push([
                 operator.label().to_owned(),
                 awaited.to_owned(),
@@ -214,15 +243,19 @@ fn lines(status: &Status) -> Table {
     // A table of one source line, which declares every operator, would tell nothing.
     for line in status.lines.iter().filter(|_| status.lines.len() > 1) {
         table.push([
-            match line.line {
-                Some(number) => format!("{}:{number}", line.file),
-                None => line.file.to_string(),
-            },
+            place(line),
             line.operators.to_string(),
             duration(line.busy_seconds),
         ]);
     }
     table
+}
+
+pub(super) fn place(line: &LineStatus) -> String {
+    match line.line {
+        Some(number) => format!("{}:{number}", line.file),
+        None => line.file.to_string(),
+    }
 }
 
 fn gauges(status: &Status) -> Table {
@@ -240,7 +273,7 @@ fn gauges(status: &Status) -> Table {
     table
 }
 
-fn links(status: &Status) -> Table {
+fn links(status: &Status, labels: &Labels) -> Table {
     let any_refused = status.links.iter().any(|link| link.refused > Some(0));
     let headings = [
         "Link",
@@ -257,7 +290,7 @@ fn links(status: &Status) -> Table {
     for link in &status.links {
         // The table leaves out the cells for which it has no heading.
         table.push([
-            link.to_ref().to_string(),
+            labels.of_link(&link.to_ref()),
             count(link.records),
             percent(link.blocked),
             percent(link.utilization),
@@ -276,12 +309,12 @@ fn links(status: &Status) -> Table {
     table
 }
 
-fn phases(status: &Status) -> Table {
+fn phases(status: &Status, labels: &Labels) -> Table {
     let mut table = Table::new([">From", ">To", "Verdict", "Names"]);
     for phase in &status.phases {
-        let operators = phase.operators.iter().map(ToString::to_string);
+        let operators = phase.operators.iter().map(|id| labels.of(id).to_owned());
         let names: Vec<String> = operators
-            .chain(phase.links.iter().map(ToString::to_string))
+            .chain(phase.links.iter().map(|link| labels.of_link(link)))
             .collect();
         table.push([
             duration(Some(phase.start_seconds)),

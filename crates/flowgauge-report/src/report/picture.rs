@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::fmt::{Result, Write};
 
+use flowgauge_status::names::{self, abbreviate};
 use flowgauge_status::numbers::{duration, percent};
 use flowgauge_status::words::counted;
 use flowgauge_status::{Graph, OperatorStatus, Status};
@@ -14,6 +15,8 @@ use crate::layout::{Item, Layouter, Rect, Route, Shape};
 
 /// Scopes are opened level by level while the picture has no more boxes than this.
 const MOST_BOXES: usize = 300;
+/// How many characters of a name fit in a box.
+const NAME_WIDTH: usize = 19;
 const MARGIN: i32 = 8;
 const PADDING: i32 = 14;
 
@@ -22,6 +25,15 @@ pub(super) fn write(html: &mut String, status: &Status) -> Result {
     if graph.operators.is_empty() {
         return Ok(());
     }
+    let scope_names = names::of_scopes(&graph);
+    let short_scopes = abbreviate(
+        &Vec::from_iter(scope_names.iter().map(|it| &**it)),
+        NAME_WIDTH - 1,
+    );
+    let short_names = abbreviate(
+        &Vec::from_iter(status.operators.iter().map(|it| it.label())),
+        NAME_WIDTH,
+    );
     let open = open_scopes(&graph);
     let layout = Layouter::default().layout(&Shape::from(&graph), |scope| open[scope]);
     let (width, height) = (layout.width + 2 * MARGIN, layout.height + 2 * MARGIN);
@@ -38,7 +50,7 @@ pub(super) fn write(html: &mut String, status: &Status) -> Result {
         if let Item::OpenScope(scope) = node.item {
             let time = duration(status.scopes[scope].inclusive_seconds);
             write_rect(html, "frame", node.bounds, "")?;
-            let title = format!("{} · {time}", graph.scopes[scope].name);
+            let title = format!("{} · {time}", scope_names[scope]);
             write_text(html, "name", node.bounds, 24, &title)?;
         }
     }
@@ -50,12 +62,19 @@ pub(super) fn write(html: &mut String, status: &Status) -> Result {
         match node.item {
             Item::Operator(position) => {
                 let operator = &status.operators[position];
-                write_operator(html, operator, node.bounds, named.contains(&*operator.id))?;
+                let named = named.contains(&*operator.id);
+                write_operator(html, operator, &short_names[position], node.bounds, named)?;
             }
             Item::ClosedScope(position) => {
                 let scope = &status.scopes[position];
-                let name = format!("{}/", graph.scopes[position].name);
-                write_box(html, node.bounds, &name, scope.heat.runtime, false)?;
+                let short = format!("{}/", short_scopes[position]);
+                write_box(
+                    html,
+                    node.bounds,
+                    [&scope_names[position], &short],
+                    scope.heat.runtime,
+                    false,
+                )?;
                 let operators = counted(scope.operators.into(), "operator");
                 write_text(html, "", node.bounds, 52, &operators)?;
                 write_text(
@@ -98,10 +117,17 @@ fn open_scopes(graph: &Graph) -> Vec<bool> {
 fn write_operator(
     html: &mut String,
     operator: &OperatorStatus,
+    short_name: &str,
     bounds: Rect,
     named: bool,
 ) -> Result {
-    write_box(html, bounds, operator.label(), operator.heat.runtime, named)?;
+    write_box(
+        html,
+        bounds,
+        [operator.label(), short_name],
+        operator.heat.runtime,
+        named,
+    )?;
     let workers = counted(operator.workers.into(), "worker");
     let time = duration(operator.busy_seconds);
     write_text(html, "", bounds, 48, &format!("{workers} · {time}"))?;
@@ -135,7 +161,7 @@ fn write_operator(
 fn write_box(
     html: &mut String,
     bounds: Rect,
-    name: &str,
+    [name, short_name]: [&str; 2],
     heat: Option<f64>,
     named: bool,
 ) -> Result {
@@ -154,7 +180,7 @@ fn write_box(
     )?;
     let opacity = 0.22 * heat.unwrap_or(0.0).clamp(0.0, 1.0);
     write_rect(html, "heat", bounds, &format!(" opacity=\"{opacity:.2}\""))?;
-    write_text(html, "name", bounds, 27, name)?;
+    write_text(html, "name", bounds, 27, short_name)?;
     writeln!(html, "</g>")
 }
 

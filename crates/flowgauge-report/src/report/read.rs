@@ -99,8 +99,9 @@ pub fn read(bytes: &[u8]) -> Result<Status, ReadError> {
     let (scopes, links) = (length(essentials.scopes), length(essentials.links));
     check_lengths([scopes, operators.len(), 0, links, 0])
         .map_err(|fault| ReadError::Impossible(fault.to_string()))?;
-    let status = bounded::decode_json(text.as_bytes(), ROW_LIMIT)?;
+    let mut status = bounded::decode_json(text.as_bytes(), ROW_LIMIT)?;
     check::check(&status).map_err(ReadError::Impossible)?;
+    flowgauge_status::names::assign(&mut status);
     Ok(status)
 }
 

@@ -41,6 +41,10 @@ fn markdown_starts_with_the_verdict_and_has_the_tree_links_and_hints() {
 
 Run r1 of etl: completed after 4.00 s, 1,200 records delivered.
 
+## Hints
+
+- One worker carries score. (WORKER_SKEW)
+
 ## Operators
 
 | Operator   | Workers |   Self | Inclusive | Busy | Starved | Blocked | Busiest |  In |   Out |
@@ -56,10 +60,6 @@ Run r1 of etl: completed after 4.00 s, 1,200 records delivered.
 | Link               | Records | Blocked | Utilization | Fullest | Longest wait | Channels | Overloaded |
 | ------------------ | ------: | ------: | ----------: | ------: | -----------: | -------: | ---------- |
 | read_files → score |       – |     80% |           – |       – |            – |        2 | yes        |
-
-## Hints
-
-- One worker carries score. (WORKER_SKEW)
 ";
     assert_eq!(Format::Markdown.render(&nested()), expected);
 }
@@ -147,7 +147,7 @@ fn lengths_of_nested_chain(size: usize) -> [usize; 6] {
     }))
     .unwrap();
     assert_eq!(Graph::of(&status).scopes[size - 1].parent, Some(size - 2));
-    let render_all = move || FORMATS.map(|format| format.render(&status).len());
+    let render_all = move || FORMATS.map(|format| format.render_all(&status).len());
     let small_stack = std::thread::Builder::new().stack_size(512 << 10);
     small_stack.spawn(render_all).unwrap().join().unwrap()
 }

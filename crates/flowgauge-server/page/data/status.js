@@ -30,6 +30,7 @@
  * @typedef {object} OperatorStatus
  * @property {string} id
  * @property {string} name
+ * @property {string | null} displayName
  * @property {string} kind
  * @property {boolean | null} parallelizable
  * @property {boolean} filters

@@ -12,7 +12,10 @@ pub(super) async fn handle(app: App, params: Params) -> Result<Response, Refusal
         .map_err(|message: String| Refusal::bad_request(message))?;
     blocking(&app, move |app| {
         let report = lookup::report(app, params.get("run"))?;
-        let (name, body) = ([&*report.run.name, &*report.run.id], format.render(&report));
+        let (name, body) = (
+            [&*report.run.name, &*report.run.id],
+            format.render_all(&report),
+        );
         Ok(transfer::download(
             &name,
             format.extension(),

@@ -128,7 +128,16 @@ impl<'a> Advice<'a> {
             None => Remedy {
                 obstacle: reach.limit.as_ref().map(|limit| limit.kind),
                 ..Remedy::saying(format!(
-                    "More {noun}s would gain little: with them, {}.",
+                    "More {noun}s would gain little, because {}{}.",
+                    if reach
+                        .limit
+                        .as_ref()
+                        .is_some_and(|it| it.kind == Kind::Cores)
+                    {
+                        ""
+                    } else {
+                        "then "
+                    },
                     describe_limit(status, demands, reach.limit.as_ref())
                 ))
             },

@@ -26,6 +26,7 @@ pub(crate) struct TopologyIndex {
 
 #[derive(Debug)]
 pub(crate) struct OperatorInfo {
+    pub(crate) display_name: Option<Name>,
     pub(crate) kind: Name,
     pub(crate) parallelizable: bool,
     pub(crate) filters: bool,
@@ -115,8 +116,21 @@ impl TopologyIndex {
     /// Adds topology that has been checked.
     pub(crate) fn extend(&mut self, new: Vec<Topology>) {
         if !new.is_empty() {
+            let operators_before = self.operators.len();
             new.into_iter().for_each(|topology| self.add(&topology));
             self.sort();
+            if self.operators.len() > operators_before {
+                self.name_operators();
+            }
+        }
+    }
+
+    /// A new operator may share the name of an old one, so all are named again.
+    fn name_operators(&mut self) {
+        let location = |position: usize| self.operators.raw[position].location.as_ref();
+        let names = crate::names::of_operators(&self.graph, location);
+        for (operator, name) in self.operators.iter_mut().zip(names) {
+            operator.display_name = name;
         }
     }
 
@@ -184,6 +198,7 @@ impl TopologyIndex {
             .operators
             .push(GraphOperator { id, name, scope });
         self.operators.push(OperatorInfo {
+            display_name: None,
             kind: operator.kind.as_str().into(),
             parallelizable: !operator.sequential,
             filters: operator.filters,

@@ -121,6 +121,7 @@ impl View<'_> {
         OperatorStatus {
             id: node.id.clone(),
             name: node.name.clone(),
+            display_name: info.display_name.clone(),
             kind: info.kind.clone(),
             parallelizable: Some(info.parallelizable),
             filters: info.filters,

@@ -11,8 +11,11 @@ figures! {
     pub struct OperatorStatus as OperatorStatistics {
         /// Unique in the run, and the same from run to run.
         pub id: Name,
-        /// What to show. It may be empty in a report that was read: see [`Self::label`].
+        /// What the engine calls it. To show it, use [`Self::label`].
         pub name: Name => not_copied,
+        /// Its name, with the line, the scope or the address that tells it from others of that name.
+        /// `None` if its name is unique in the run.
+        pub display_name: Option<Name> => not_copied,
         /// Free text, such as `scan` or `join`.
         pub kind: Name => not_copied,
         /// Whether the engine can give it more workers.
@@ -156,12 +159,13 @@ figures! {
 }
 
 impl OperatorStatus {
-    /// What to show: its name, or its id if it has none.
+    /// What to show, which no other operator of the run shares: its display name, or else its name,
+    /// or else its id.
     pub fn label(&self) -> &str {
-        if self.name.is_empty() {
-            &self.id
-        } else {
-            &self.name
+        match &self.display_name {
+            Some(name) => name,
+            None if self.name.is_empty() => &self.id,
+            None => &self.name,
         }
     }
 }

@@ -7,6 +7,7 @@ mod forecasts;
 mod hints;
 mod input;
 mod manual;
+mod names;
 mod programs;
 mod random_graphs;
 mod shapes;

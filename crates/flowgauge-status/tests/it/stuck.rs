@@ -53,7 +53,9 @@ fn a_deadlock_shows_its_cycle_and_not_its_victims() {
     assert_eq!(
         status.verdict.text,
         "Deadlock: read, left, right and join wait for each other and none can go on. read waits for room at right, \
-         right waits for room at join, join waits for input from left, left waits for input from read."
+         right waits for room at join, join waits for input from left, left waits for input from read. \
+         To break it, let join take whichever input is ready, or make the queue from right to join large enough \
+         for all that it must hold."
     );
     assert_eq!(
         (status.verdict.cycle.len(), status.verdict.links.len()),

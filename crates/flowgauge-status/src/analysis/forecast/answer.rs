@@ -1,11 +1,12 @@
 //! A forecast by name and in words.
 
-use super::{Change, Forecast, Limit, LimitKind};
+use super::{Change, Forecast, Limit, LimitKind, types::scalable};
 use crate::{
     analysis::{
         resources::{Constraint, Demands, Kind, Outcome, Plan},
         sentences::{describe_gain, describe_next},
     },
+    headline::Throughput,
     model::{Name, SCHEMA_VERSION, Status},
     words::{self, amount, counted, is_no_gain},
 };
@@ -23,6 +24,7 @@ pub(super) fn answer(
     change: Change,
     plan: &Plan,
     outcome: &Outcome,
+    headline: Throughput,
 ) -> Forecast {
     let noun = words::worker_noun(status);
     let label = |id: &Name| {
@@ -30,22 +32,44 @@ pub(super) fn answer(
             .operator(id)
             .map_or_else(|| id.to_string(), |operator| operator.called().to_string())
     };
-    // The list is cut short after a few, and only those are looked up.
-    let workers = change
-        .workers
+    let mut counts = scalable(status).map(|row| change.workers.get(&row.id));
+    let first = counts.next().flatten();
+    let for_all = first.filter(|_| {
+        change.workers.len() > 2
+            && change.workers.len() == scalable(status).count()
+            && counts.all(|count| count == first)
+    });
+    let workers: Vec<_> = match for_all {
+        Some(&workers) => vec![(None, Ok(workers))],
+        None => (change
+            .workers
+            .iter()
+            .map(|(id, &workers)| (Some(id), Ok(workers))))
+        .collect(),
+    };
+    let faster = change
+        .faster
         .iter()
-        .map(|(id, &workers)| (id, Ok(workers)));
-    let steps: Vec<_> = workers
-        .chain(change.faster.iter().map(|(id, &factor)| (id, Err(factor))))
-        .collect();
-    let with = words::list(steps.into_iter().map(|(id, step)| match step {
-        Ok(workers) => format!("{} for {}", counted(workers.into(), noun), label(id)),
-        Err(factor) => format!("{} {}× as fast", label(id), amount(factor)),
+        .map(|(id, &factor)| (Some(id), Err(factor)));
+    let steps: Vec<_> = workers.into_iter().chain(faster).collect();
+    // The list is cut short after a few, and only those are looked up.
+    let with = words::list(steps.into_iter().map(|(id, step)| {
+        let label = id.map_or_else(|| "all operators".to_owned(), label);
+        match step {
+            Ok(workers) => format!("{} for {label}", counted(workers.into(), noun)),
+            Err(factor) => format!("{label} {}× as fast", amount(factor)),
+        }
     }));
     let with = if with.is_empty() { "no change" } else { &with };
     let throughput = throughput(status).map(|throughput| throughput * outcome.speedup);
-    let rate = throughput
-        .map(|rate| format!(" ({} records a second)", amount(rate)))
+    let rate = (headline.per_second.filter(|rate| *rate > 0.0))
+        .map(|rate| {
+            format!(
+                " ({} {} a second)",
+                amount(rate * outcome.speedup),
+                headline.noun()
+            )
+        })
         .unwrap_or_default();
     let next = describe_next(status, demands, outcome);
     let text = match is_no_gain(outcome.speedup) {

@@ -6,7 +6,7 @@
 mod answer;
 mod types;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use self::answer::{answer, throughput};
 pub use self::types::*;
@@ -17,7 +17,9 @@ use super::{
     thresholds::{MOST_WORKERS, NEAR_ENOUGH},
 };
 use crate::{
+    headline::Throughput,
     model::{Graph, Name, OperatorId, Status, VerdictKind},
+    names,
     words::{self, labels},
 };
 
@@ -41,12 +43,23 @@ use crate::{
 /// ```
 pub fn forecast(status: &Status, change: &Change) -> Result<Forecast, ForecastError> {
     let basis = Basis::new(status)?;
+    let change = &Change {
+        workers: basis.by_id(&change.workers)?,
+        faster: basis.by_id(&change.faster)?,
+    };
     let plan = basis.plan(change)?;
     let outcome = basis
         .model()
         .predict(&plan)
         .ok_or(ForecastError::TooLittleData)?;
-    let mut forecast = answer(status, &basis.demands, change.clone(), &plan, &outcome);
+    let mut forecast = answer(
+        status,
+        &basis.demands,
+        change.clone(),
+        &plan,
+        &outcome,
+        Throughput::of(status),
+    );
     let refused = plan
         .workers
         .iter()
@@ -107,7 +120,15 @@ pub fn fewest_workers(status: &Status, target: f64) -> Result<Forecast, Forecast
         workers: plan.workers.iter().map(by_name).collect(),
         ..Change::default()
     };
-    Ok(answer(status, &basis.demands, change, &plan, &outcome))
+    let delivered = Throughput::delivered(status);
+    Ok(answer(
+        status,
+        &basis.demands,
+        change,
+        &plan,
+        &outcome,
+        delivered,
+    ))
 }
 
 /// A status, arranged by position.
@@ -167,26 +188,27 @@ impl<'a> Basis<'a> {
         Ok(plan)
     }
 
-    fn position(&self, id: &Name) -> Result<OperatorId, ForecastError> {
-        let Some(&position) = self.positions.get(&**id) else {
-            let mut known: Vec<_> = self
-                .status
-                .operators
-                .iter()
-                .take(12)
-                .map(|operator| &*operator.id)
-                .collect();
-            known.extend((self.status.operators.len() > known.len()).then_some("…"));
-            let known = if known.is_empty() {
-                "none".to_owned()
-            } else {
-                known.join(", ")
+    /// The same values, under the ids of the operators that their keys name.
+    fn by_id<T: Copy>(
+        &self,
+        named: &BTreeMap<Name, T>,
+    ) -> Result<BTreeMap<Name, T>, ForecastError> {
+        let mut values = BTreeMap::new();
+        for (name, &value) in named {
+            let operator = match self.positions.get(&**name) {
+                Some(&position) => &self.status.operators[position],
+                None => names::find(self.status, name)?,
             };
-            return Err(ForecastError::UnknownOperator {
-                id: id.clone(),
-                known,
-            });
-        };
+            if values.insert(operator.id.clone(), value).is_some() {
+                return Err(ForecastError::NamedTwice(operator.label().to_owned()));
+            }
+        }
+        Ok(values)
+    }
+
+    /// `id` must have come from [`Self::by_id`].
+    fn position(&self, id: &Name) -> Result<OperatorId, ForecastError> {
+        let position = self.positions[&**id];
         if self.status.operators[position].workers == 0 {
             return Err(ForecastError::NotMeasured(id.clone()));
         }

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{LinkRef, Name};
+use crate::model::{LinkRef, Name, OperatorStatus, Status};
 
-/// A change whose effect is to be forecast.
+/// A change whose effect is to be forecast. It may name operators in any way that
+/// [`find`](crate::names::find) takes. In a [`Forecast`] it has their ids.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 #[non_exhaustive]
@@ -24,11 +25,23 @@ impl Change {
         self
     }
 
+    /// Gives this many workers to every operator that can have more, as an engine does that has one
+    /// setting for all of them.
+    pub fn workers_for_all(mut self, status: &Status, workers: u32) -> Self {
+        (self.workers).extend(scalable(status).map(|row| (row.id.clone(), workers)));
+        self
+    }
+
     /// Makes `operator` this many times as fast.
     pub fn faster(mut self, operator: impl Into<Name>, factor: f64) -> Self {
         self.faster.insert(operator.into(), factor);
         self
     }
+}
+
+/// The operators whose number of workers is known and can be changed.
+pub(super) fn scalable(status: &Status) -> impl Iterator<Item = &OperatorStatus> {
+    (status.operators.iter()).filter(|row| row.workers > 0 && row.parallelizable != Some(false))
 }
 
 /// What a change is expected to gain.
@@ -102,14 +115,12 @@ pub enum ForecastError {
     /// A link of the report names an operator that the report lacks.
     #[error("the report has a link to an operator that it does not list")]
     BrokenReport,
-    /// The change names an operator that the run lacks.
-    #[error("the run has no operator {id:?}; it has {known}")]
-    UnknownOperator {
-        /// The id that was given.
-        id: Name,
-        /// Some of the ids that the run has.
-        known: String,
-    },
+    /// The change names an operator that the run lacks, or has several of.
+    #[error(transparent)]
+    Name(#[from] crate::names::LookupError),
+    /// Two names in the change stand for one operator.
+    #[error("the change names {0:?} twice")]
+    NamedTwice(String),
     /// The change names an operator of which no worker was seen.
     #[error("no worker of {0:?} was measured, so its speed is unknown")]
     NotMeasured(Name),

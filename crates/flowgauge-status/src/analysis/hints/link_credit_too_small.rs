@@ -4,7 +4,11 @@
 //! handle, its credit must grow by the same factor as the flow.
 
 use super::{Context, LocatedHint, keep_best};
-use crate::{analysis::thresholds::CREDIT_MARGIN, model::Rule, words::grouped};
+use crate::{
+    analysis::thresholds::CREDIT_MARGIN,
+    model::{Rule, Unit},
+    words::counted,
+};
 
 /// Operators that do next to nothing give no measure of how far the flow could rise.
 const MOST_HEADROOM: f64 = 100.0;
@@ -47,10 +51,21 @@ pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
         } else {
             ""
         };
+        // A queue that is counted in bytes is often sized by how many records it should hold.
+        let record = (row.bytes.zip(row.records))
+            .filter(|&(bytes, records)| unit == Unit::Bytes && bytes > 0 && records > 0)
+            .map(|(bytes, records)| bytes as f64 / records as f64);
+        let sized = |credit: f64, round: fn(f64) -> f64| {
+            let amount = counted(credit as u64, unit.as_str().trim_end_matches('s'));
+            match record.map(|bytes| round(credit / bytes) as u64) {
+                Some(records @ 1..) => format!("{amount} ({})", counted(records, "record")),
+                _ => amount,
+            }
+        };
         let text = format!(
-            "{name} has too little credit, counted in {unit}: only {} can be under way at once{each}. About {} would do.",
-            grouped(credit),
-            grouped(needed as u64),
+            "{name} has too little credit: only {} can be under way at once{each}. About {} would do.",
+            sized(credit as f64, f64::round),
+            sized(needed, f64::ceil),
         );
         let located = context
             .link_hint(Rule::LinkCreditTooSmall, link, text)

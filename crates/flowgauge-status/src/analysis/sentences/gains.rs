@@ -2,7 +2,7 @@
 
 use crate::{
     analysis::resources::{Constraint, Demands, Kind, Outcome, Plan},
-    model::Status,
+    model::{LinkId, LinkRef, LinkStatus, Status},
     words::{self, amount, is_no_gain, labels},
 };
 
@@ -77,8 +77,20 @@ pub(in crate::analysis) fn describe_limit(
         Kind::Cores => describe_cores(status, demands),
         Kind::Input => format!("the limit is the rate at which input reaches {names}"),
         Kind::Link => {
-            let links = words::list(limit.links.iter().map(|&link| status.links[link].to_ref()));
-            format!("the limit is the credit of {links}")
+            let label = |id| status.operator(id).map_or("", |row| row.label());
+            let ends = |&link: &LinkId| {
+                let LinkStatus {
+                    source,
+                    target,
+                    port,
+                    ..
+                } = &status.links[link];
+                LinkRef::new(label(source), label(target), *port)
+            };
+            format!(
+                "the limit is the credit of {}",
+                words::list(limit.links.iter().map(ends))
+            )
         }
         _ if limit.is_skewed => {
             format!("the busiest {noun} of {names} is the limit, as the load is uneven")
@@ -103,9 +115,13 @@ fn describe_cores(status: &Status, demands: &Demands) -> String {
         status.cpu.cores,
     ) {
         (Some(used), _) => format!(
-            "the processor is the limit, as other processes take the cores and this one got {} {}",
+            "the processor is the limit (other processes use it too, and this one got only {} {})",
             amount(used),
-            if used < 1.0 { "of a core" } else { "of them" }
+            if used < 1.0 {
+                "of a core"
+            } else {
+                "of its cores"
+            }
         ),
         (None, Some(cores)) if cores > 1.0 => {
             format!(

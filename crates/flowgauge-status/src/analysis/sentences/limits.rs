@@ -51,13 +51,14 @@ impl Writer<'_> {
             ),
             Kind::Window => self.window(limit),
             Kind::HeldThread if !self.finding.operators.contains(&limit.user) => format!(
-                "{it} {is} busy {} of the time, in long polls that {} {} from its thread",
+                "{it} {is} busy {} of the time, in long polls, while {} {} for the same thread",
                 busy(),
-                self.say("keep", "kept"),
                 user.called(),
+                self.say("waits", "waited"),
             ),
             Kind::HeldThread => format!(
-                "{it} {is} ready but without a thread {} of the time",
+                "{it} {is} ready to run, but {} for a thread {} of the time",
+                self.say("waits", "waited"),
                 self.least(|row| row.runnable)
             ),
             Kind::Pool => format!(
@@ -126,8 +127,8 @@ impl Writer<'_> {
         }
         match limit.is_inferred && limit.share_of_run.is_none_or(|share| share >= STILL_TIES) {
             true => format!(
-                "{why}. No operator {is} busy all the time, as they {} for each other by turns",
-                self.say("wait", "waited")
+                "{why}. No operator {is} busy all the time, because they {} turns waiting for each other",
+                self.say("take", "took")
             ),
             false => why,
         }
@@ -165,21 +166,20 @@ impl Writer<'_> {
             && group.is_some_and(|group| group.input_wait.is_some())
         {
             true => self.say(
-                ", and otherwise wait for each other",
-                ", and otherwise waited for each other",
+                ". The threads otherwise wait for each other",
+                ". The threads otherwise waited for each other",
             ),
             false => "",
         };
-        let work = if first.scope_self {
-            "its own work, such as tracking progress,"
-        } else {
-            it
+        let work = match first.scope_self {
+            true => "its own work, such as tracking progress,".to_owned(),
+            false => format!("{it} alone"),
         };
         format!(
-            "{work} {} {} of the time on the threads that it shares with other operators. Those threads {} busy {} of the time{rest}",
+            "{work} {} {} of a thread's time. All operators together {} the threads {} busy{rest}",
             self.say("takes", "took"),
             self.least(|row| row.load),
-            self.say("are", "were"),
+            self.say("keep", "kept"),
             percent(unit(first.thread_load)),
         )
     }
@@ -286,14 +286,14 @@ impl Writer<'_> {
                 percent(unit(row.starved)),
             ),
             _ => format!(
-                "{source} {waits} to send {} of the time, yet {target} {waits} to receive {} of the time. Too little may be under way at once",
+                "{source} {waits} to send {} of the time, yet {target} {waits} to receive {} of the time",
                 percent(unit(row.blocked)),
                 percent(unit(row.receiver_starved.or(row.starved))),
             ),
         };
         let link = self.number("link", "links");
         format!(
-            "The {link} {} {}: {why}; give the {link} more credit (a larger buffer).",
+            "The {link} {} {}: {why}. Give the {link} more credit (a larger buffer).",
             words::list(names),
             self.holds_back(),
         )

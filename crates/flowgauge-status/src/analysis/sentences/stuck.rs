@@ -1,4 +1,6 @@
-//! The sentences of a deadlock and of a stall.
+//! The sentences of a deadlock and of a stall. Each ends with what to do about it.
+
+use std::collections::HashSet;
 
 use super::Writer;
 use crate::{
@@ -18,25 +20,33 @@ impl Writer<'_> {
         let (it, is) = (self.number("It", "Each"), self.say("is", "was"));
         let doing = match stall {
             Stall::Working => {
-                format!("{it} {is} busy with one piece of work, which may be very long or may hang")
+                format!(
+                    "{it} {is} busy with one piece of work, which may be very long or may hang. \
+                 A debugger or a profiler shows where it is"
+                )
             }
             Stall::Awaiting => format!("{it} {is} {}", self.awaited()),
             Stall::Entangled => format!(
-                "{} workers {} for each other, through locks or channels that have no probe",
+                "{} workers {} for each other, through locks or channels that have no probe. \
+                 Check that they take locks in one order, and hold none while they wait",
                 self.number("Its", "Their"),
                 self.say("wait", "waited")
             ),
             Stall::WithoutThread => {
                 format!(
-                    "{it} {is} ready to run, but no thread {} it up",
+                    "{it} {is} ready to run, but no thread {} it up. \
+                     Look for a task that blocks its thread, and give that work a thread of its own",
                     self.say("picks", "picked")
                 )
             }
             Stall::HoldsRoom => format!(
                 "{it} {is} waiting for room in a queue that {is} empty. The room is reserved on the sending \
-                 side, as by a permit or by an earlier send that is no longer polled"
+                 side, as by a permit or by an earlier send that is no longer polled. Use it, or drop it"
             ),
-            Stall::NotTaking => format!("{it} {is} not getting the input that {is} ready for it"),
+            Stall::NotTaking => format!(
+                "{it} {is} not getting the input that {is} ready for it. \
+                 Check that it still reads that input, and that input wakes it"
+            ),
         };
         let quiet = duration(self.finding.quiet_seconds);
         format!(
@@ -46,13 +56,15 @@ impl Writer<'_> {
         )
     }
 
-    /// What the first stalled operator is waiting for, as far as that is known.
+    /// What the first stalled operator is waiting for, as far as that is known, and what to do.
     fn awaited(&self) -> String {
         let (network, id) = (self.facts.network, self.finding.operators[0]);
         let Some(other) = network.awaited(id).next() else {
             return match is_parked(self.row(id)) {
-                true => "waiting for another thread, through something that has no probe",
-                false => "waiting on something outside the workflow, such as a database, or trying it again and again",
+                true => "waiting for another thread, through something that has no probe. \
+                    Look for a lock that is never released, or a channel on which nothing is sent",
+                false => "waiting on something outside the workflow, such as a database, or trying it again and again. \
+                    Check what it calls, and give the call a timeout",
             }
             .to_owned();
         };
@@ -64,11 +76,12 @@ impl Writer<'_> {
         let waiting = format!("waiting for an answer, and its last answers came from {other}");
         match waits_for_it {
             true => format!(
-                "{waiting}. But {other} {} for room at {}, so this is likely a deadlock",
+                "{waiting}. But {other} {} for room at {}, so this is likely a deadlock. \
+                 To break it, keep taking input while waiting for the answer",
                 self.say("waits", "waited"),
                 self.label(id)
             ),
-            false => waiting,
+            false => format!("{waiting}. Find out why {other} does not answer"),
         }
     }
 
@@ -90,7 +103,7 @@ impl Writer<'_> {
         };
         let steps: Vec<_> = cycle.iter().take(WAITS_TOLD).map(step).collect();
         format!(
-            "Deadlock: {} {} for {} and {} go on. {}{}.",
+            "Deadlock: {} {} for {} and {} go on. {}{}. {}.",
             self.names(),
             self.say(self.number("waits", "wait"), "waited"),
             self.number("itself", "each other"),
@@ -104,6 +117,34 @@ impl Writer<'_> {
             } else {
                 ""
             },
+            self.way_out(),
         )
+    }
+
+    /// How to break a deadlock, going by what its operators wait for.
+    fn way_out(&self) -> String {
+        let (cycle, links) = (&self.finding.cycle, &self.facts.network.links);
+        let starved = cycle.iter().filter(|wait| !wait.blocked);
+        let starved: HashSet<_> = starved.map(|wait| links[wait.link].target).collect();
+        let mut full = (cycle.iter().filter(|wait| wait.blocked)).map(|wait| links[wait.link]);
+        // An operator that waits for one input, while another of its inputs is full.
+        match (full.clone().find(|link| starved.contains(&link.target)), full.next()) {
+            (Some(link), _) => format!(
+                "To break it, let {target} take whichever input is ready, or make the queue from {} to {target} \
+                 large enough for all that it must hold",
+                self.label(link.source),
+                target = self.label(link.target),
+            ),
+            (None, Some(link)) => format!(
+                "To break it, let fewer records into the cycle at once, or make one of its queues unbounded, \
+                 such as the one from {} to {}",
+                self.label(link.source),
+                self.label(link.target),
+            ),
+            (None, None) => {
+                "To break it, one of them must send first, or close its output when it has no more to send"
+                    .to_owned()
+            }
+        }
     }
 }
