@@ -32,6 +32,9 @@ struct Filter {
     /// Only runs of this workflow
     #[arg(long)]
     name: Option<String>,
+    /// Only runs whose workflow has this in its name, in any case, or whose id begins with it
+    #[arg(long, value_name = "TEXT")]
+    search: Option<String>,
     /// Only runs with this label. It can be given several times
     #[arg(long, value_name = "KEY=VALUE")]
     label: Vec<String>,
@@ -124,6 +127,7 @@ impl Filter {
     fn query(self) -> flowgauge_store::Result<Query> {
         let single = [
             ("name", self.name),
+            ("search", self.search),
             ("state", self.state),
             ("pinned", Some(self.pinned.to_string())),
             ("since", self.since),

@@ -18,8 +18,8 @@ use crate::find::blocking;
 use crate::query::Params;
 use crate::refusal::Refusal;
 
-const FILTERS: [&str; 8] = [
-    "name", "label", "state", "pinned", "since", "until", "limit", "cursor",
+const FILTERS: [&str; 9] = [
+    "name", "search", "label", "state", "pinned", "since", "until", "limit", "cursor",
 ];
 
 pub(super) fn collection() -> MethodRouter<App> {

@@ -25,6 +25,8 @@ const STATES: [State; 6] = [
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Query {
     pub(super) name: Option<String>,
+    /// Part of a name, or the start of an id, in lower case.
+    search: Option<String>,
     workflows: Option<Arc<HashSet<String>>>,
     pub(super) labels: BTreeMap<String, String>,
     pub(super) state: Option<State>,
@@ -40,6 +42,7 @@ impl Default for Query {
     fn default() -> Self {
         Self {
             name: None,
+            search: None,
             workflows: None,
             labels: BTreeMap::new(),
             state: None,
@@ -53,7 +56,7 @@ impl Default for Query {
 }
 
 impl Query {
-    /// Sets `name`, `label` (as `key=value`, more than once if need be), `state`, `pinned`, `since`,
+    /// Sets `name`, `search`, `label` (as `key=value`, more than once if need be), `state`, `pinned`, `since`,
     /// `until`, `limit` or `cursor`.
     pub fn set(&mut self, key: &str, text: &str) -> Result<&mut Self> {
         let wrong = |rule: &str| {
@@ -69,6 +72,7 @@ impl Query {
         };
         match key {
             "name" => self.name = Some(text.to_owned()),
+            "search" => self.search = Some(text.trim().to_lowercase()),
             "label" => {
                 let (label, value) = text.split_once('=').ok_or_else(|| wrong("KEY=VALUE"))?;
                 let earlier = self.labels.insert(label.to_owned(), value.to_owned());
@@ -97,7 +101,7 @@ impl Query {
                 self.cursor = Some(place.ok_or_else(|| wrong("the `next` of an earlier page"))?);
             }
             _ => {
-                let keys = "name, label, state, pinned, since, until, limit or cursor";
+                let keys = "name, search, label, state, pinned, since, until, limit or cursor";
                 let key = words::shorten(key, 80);
                 return Err(Error::Invalid(format!(
                     "`{key}` is not a filter: use {keys}"
@@ -119,6 +123,9 @@ impl Query {
 
     pub(super) fn matches(&self, run: &Summary) -> bool {
         self.name.as_ref().is_none_or(|name| *name == run.name)
+            && self.search.as_ref().is_none_or(|text| {
+                run.name.to_lowercase().contains(text) || run.id.to_lowercase().starts_with(text)
+            })
             && (self.workflows.as_ref()).is_none_or(|names| names.contains(&run.name))
             && self.state.is_none_or(|state| state == run.state)
             && (run.pinned || !self.only_pinned)

@@ -75,8 +75,13 @@ impl Store {
         let lock = LockFile::open(self.folder(), &lock_path)?;
         lock.lock().context("lock", &lock_path)?;
         // Another process may have changed other keys since the first reading.
-        let mut values = Stored::read(&path).values;
-        values.extend(changes.clone());
+        let Stored {
+            mut values,
+            settings,
+            ..
+        } = Stored::read(&path);
+        let after = serde_json::json!(settings.changed(changes)?);
+        values.extend(changes.keys().map(|key| (key.clone(), after[key].clone())));
         disk::replace(
             self.folder(),
             &path,

@@ -52,11 +52,17 @@ impl Default for WorkflowSettings {
 }
 
 impl WorkflowSettings {
-    /// These settings with some values replaced. One wrong key or value refuses them all.
+    /// These settings with some values replaced. A list may instead be edited, with `{"add": […]}` or
+    /// `{"remove": […]}`, which keeps what another client has changed in it. One wrong key or value refuses them all.
     pub fn changed(&self, changes: &Map<String, Value>) -> Result<Self> {
         let mut settings = self.clone();
         for (key, value) in changes {
-            let refusal = match settings.set(key, value) {
+            let edited = match key.as_str() {
+                "layers" => edited(&settings.layers, value),
+                "dismissed" => edited(&settings.dismissed, value),
+                _ => None,
+            };
+            let refusal = match settings.set(key, edited.as_ref().unwrap_or(value)) {
                 Ok(true) => continue,
                 Ok(false) => format!(
                     "`{}` is not a setting: use view, hotThreshold, layers, allLabels, baseline or \
@@ -103,5 +109,22 @@ impl WorkflowSettings {
             _ => return Ok(false),
         }
         Ok(true)
+    }
+}
+
+/// The list after `edit`, if that is `{"add": […]}` or `{"remove": […]}`.
+fn edited(list: &[String], edit: &Value) -> Option<Value> {
+    let (action, items) = (edit.as_object().filter(|edit| edit.len() == 1)?.iter()).next()?;
+    let items = items
+        .as_array()
+        .filter(|items| items.len() <= MOST_DISMISSED)?;
+    let others = list
+        .iter()
+        .filter(|kept| !items.iter().any(|item| item == *kept));
+    let others = others.map(|kept| Value::from(kept.as_str()));
+    match action.as_str() {
+        "add" => Some(others.chain(items.iter().cloned()).collect()),
+        "remove" => Some(others.collect()),
+        _ => None,
     }
 }
