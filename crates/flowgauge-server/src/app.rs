@@ -86,9 +86,15 @@ impl App {
         self
     }
 
-    /// Offers Apply for a run, for as long as the caller keeps `handler`.
-    pub fn offer_apply(&self, run: &str, handler: &Arc<ApplyHandler>) {
-        self.handlers.offer(run, handler);
+    /// Offers Apply for a run, for as long as the caller keeps `handler`. With `only_workers_of`, it
+    /// is offered only for the worker counts of those operators.
+    pub fn offer_apply(
+        &self,
+        run: &str,
+        handler: &Arc<ApplyHandler>,
+        only_workers_of: Option<&[String]>,
+    ) {
+        self.handlers.offer(run, handler, only_workers_of);
     }
 
     /// From now on, other processes may send their runs to `/ingest`. Those are served, and recorded

@@ -39,12 +39,19 @@ struct Table {
 #[derive(Clone)]
 struct Entry {
     handler: Weak<ApplyHandler>,
+    /// The operators whose worker counts the handler can change, if it can do nothing else.
+    only_workers_of: Option<Arc<[String]>>,
     /// One permit, which bounds the threads at one per run.
     permit: Arc<Semaphore>,
 }
 
 impl Handlers {
-    pub(crate) fn offer(&self, run: &str, handler: &Arc<ApplyHandler>) {
+    pub(crate) fn offer(
+        &self,
+        run: &str,
+        handler: &Arc<ApplyHandler>,
+        only_workers_of: Option<&[String]>,
+    ) {
         let mut handlers = lock(&self.0);
         if handlers.by_run.len() >= SWEEP_FROM.max(2 * handlers.swept_to) {
             handlers.by_run.retain(|_, entry| entry.is_alive());
@@ -52,6 +59,7 @@ impl Handlers {
         }
         let entry = Entry {
             handler: Arc::downgrade(handler),
+            only_workers_of: only_workers_of.map(Arc::from),
             permit: Arc::new(Semaphore::new(1)),
         };
         handlers.by_run.insert(run.to_owned(), entry);
@@ -59,6 +67,10 @@ impl Handlers {
 
     pub(crate) fn can_apply(&self, run: &str) -> bool {
         self.handler(run).is_some()
+    }
+
+    pub(crate) fn only_workers_of(&self, run: &str) -> Option<Arc<[String]>> {
+        self.handler(run)?.only_workers_of
     }
 
     pub(crate) async fn apply(
@@ -72,7 +84,9 @@ impl Handlers {
                 "the engine takes no suggestions for this run",
             )
         };
-        let Entry { handler, permit } = self.handler(run).ok_or_else(no_handler)?;
+        let Entry {
+            handler, permit, ..
+        } = self.handler(run).ok_or_else(no_handler)?;
         let permit = permit.try_acquire_owned().map_err(|_| {
             Refusal::new(
                 StatusCode::CONFLICT,

@@ -87,10 +87,9 @@ impl RunOwner {
         let end_timeout = config.end_timeout.min(LONGEST_END);
         Arc::new(Self {
             #[cfg(feature = "serve")]
-            _apply: config
-                .on_apply
-                .clone()
-                .map(|handler| sinks::apply::offer(&core.info.id, handler)),
+            _apply: config.on_apply.clone().map(|handler| {
+                sinks::apply::offer(&core.info.id, handler, config.resizable.as_deref())
+            }),
             core,
             sinks: Mutex::new(sinks),
             end_timeout,

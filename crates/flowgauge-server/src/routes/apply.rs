@@ -27,7 +27,11 @@ async fn available(app: App, params: Params) -> Result<Json<Value>, Refusal> {
     let run = app.find(&params).await?;
     let available = app.handlers.can_apply(&run.snapshot.run().id)
         && blocking(&app, |app| Ok(app.caller.is_owner())).await?;
-    Ok(Json(json!({ "available": available })))
+    let mut answer = json!({ "available": available });
+    if available && let Some(operators) = app.handlers.only_workers_of(&run.snapshot.run().id) {
+        answer["onlyWorkersOf"] = json!(*operators);
+    }
+    Ok(Json(answer))
 }
 
 async fn apply(

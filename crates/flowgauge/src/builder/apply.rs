@@ -33,4 +33,19 @@ impl RunBuilder {
         on!({ self.config.on_apply = Some(std::sync::Arc::new(handler)) } else { drop(handler) });
         self
     }
+
+    /// Says that the [handler](Self::on_apply) can only change worker counts, and only those of the
+    /// operators with these ids. The page then offers Apply nowhere else. The handler must still check
+    /// what it is given.
+    ///
+    /// ```
+    /// let builder = flowgauge::Run::builder("etl").apply_only_workers_of(["parse", "score"]);
+    /// ```
+    pub fn apply_only_workers_of(
+        mut self,
+        operators: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        on!({ self.config.resizable = Some(operators.into_iter().map(Into::into).collect()) } else { drop(operators) });
+        self
+    }
 }

@@ -8,7 +8,11 @@ use super::serve::APP;
 use crate::types::{Handler, Suggestion};
 
 /// Tells the server of a run's handler. The offer stands while the result is kept.
-pub(crate) fn offer(run_id: &str, handler: Handler) -> Arc<flowgauge_server::ApplyHandler> {
+pub(crate) fn offer(
+    run_id: &str,
+    handler: Handler,
+    only_workers_of: Option<&[String]>,
+) -> Arc<flowgauge_server::ApplyHandler> {
     let owned_id = run_id.to_owned();
     let call = move |asked: &flowgauge_status::Suggestion| {
         let own = asked.workers.map(|count| (&asked.operator, count));
@@ -35,6 +39,6 @@ pub(crate) fn offer(run_id: &str, handler: Handler) -> Arc<flowgauge_server::App
         handler(&suggestion).map_err(|error| error.to_string())
     };
     let offered: Arc<flowgauge_server::ApplyHandler> = Arc::new(call);
-    APP.offer_apply(run_id, &offered);
+    APP.offer_apply(run_id, &offered, only_workers_of);
     offered
 }

@@ -27,6 +27,8 @@ pub(crate) struct Config {
     pub(crate) serve: ServeOptions,
     pub(crate) collector: CollectorOptions,
     pub(crate) on_apply: Option<Handler>,
+    /// The operators whose worker counts `on_apply` can change, if it can do nothing else.
+    pub(crate) resizable: Option<Vec<String>>,
     /// A test's run: it reads no environment, and has only the consumers that it is given.
     pub(crate) manual: bool,
     /// Whether a wrong variable is an error, and not a warning.
@@ -82,6 +84,7 @@ impl Config {
             serve: ServeOptions::default(),
             collector: CollectorOptions::default(),
             on_apply: None,
+            resizable: None,
             manual: false,
             strict_environment: false,
         }
