@@ -250,6 +250,42 @@ fn work_after_a_sort_does_not_hold_up_the_time_before_it() {
 }
 
 #[test]
+fn a_sort_that_empties_itself_into_a_long_queue_has_time_to_spare() {
+    let mut script = Script::new("sort");
+    let [read, sort, score, write] = ["read", "sort", "score", "write"].map(|id| script.stage(id));
+    let [first, queue, last] = [(read, sort, 8), (sort, score, 0), (score, write, 8)]
+        .map(|(from, to, credit)| script.connect(from, to, credit));
+    script
+        .spend(sort, &[(Starved(first), 0.75), (Busy, 0.25)])
+        .spend(score, &[(Starved(queue), 1.0)])
+        .spend(write, &[(Starved(last), 1.0)])
+        .flow(first, 100.0)
+        .run_for(4.0);
+    for waiting in &mut script.sample.operators[2..] {
+        Script::add_lengths(&mut waiting.starved_waits, 4.0, 1);
+    }
+    script
+        .end_workers(read, State::Completed)
+        .spend(sort, &[(Busy, 1.0)])
+        .spend(score, &[(Busy, 1.0)])
+        .spend(write, &[(Starved(last), 0.9), (Busy, 0.1)])
+        .flow(first, 0.0)
+        .flow_unevenly(queue, 200.0, 50.0)
+        .flow(last, 50.0)
+        .run_for(2.0);
+    script.end_workers(sort, State::Completed);
+    script.flow_unevenly(queue, 0.0, 50.0).run_for(6.0);
+    let report = script.finish(State::Completed);
+    // The 8 s of score shrink to the 2 s that the sort takes to send.
+    assert_forecast(
+        report.status(),
+        workers("score", 8),
+        12.0 / 6.0,
+        LimitKind::Work,
+    );
+}
+
+#[test]
 fn the_fewest_workers_reach_the_target_and_one_less_does_not() {
     let mut chain = Chain::slow_middle();
     let status = chain.status_after(2.0);

@@ -192,10 +192,13 @@ impl Model<'_> {
         let working = start..life.end;
         let mut worked = vec![0.0; segments.len()];
         let mut add = |time: f64, span: Option<Range<f64>>| {
-            let places = covering(segments, span.as_ref().unwrap_or(&working));
-            let total: f64 = segments[places.clone()].iter().map(length).sum();
+            let span = span.as_ref().unwrap_or(&working);
+            let places = covering(segments, span);
+            let overlap =
+                |it: &Range<f64>| length(&(it.start.max(span.start)..it.end.min(span.end)));
+            let total: f64 = segments[places.clone()].iter().map(overlap).sum();
             for place in places {
-                worked[place] += time * length(&segments[place]) / total;
+                worked[place] += time * ratio(overlap(&segments[place]), total);
             }
         };
         let [starved, blocked] =
