@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use flowgauge::testing::ManualRun;
-use flowgauge::{Activity, Credit, ReceiveProbe, Run, SendProbe, Size, Worker};
+use flowgauge::{Activity, Credit, Link, ReceiveProbe, Run, SendProbe, Size, Worker};
 use flowgauge_benches::{CountingAllocator, Targets, best_of, heap_bytes, nanos_each};
 use prometheus::{GaugeVec, Opts, Registry, TextEncoder};
 
@@ -35,15 +35,17 @@ struct Workflow {
 
 impl Workflow {
     fn new(links: usize, channels_per_link: usize) -> Self {
+        Self::with(links, channels_per_link, |link| link)
+    }
+
+    fn with(links: usize, channels_per_link: usize, describe: fn(Link) -> Link) -> Self {
         let run = ManualRun::start(Run::builder("tick")).expect("the default settings are valid");
         let operators: Vec<_> = (0..links / WIDTH + WIDTH)
             .map(|id| run.operator(format!("operator-{id}")))
             .collect();
         let mut channels = Vec::with_capacity(links * channels_per_link);
         for (source, target) in (0..links).map(ends) {
-            let link = run
-                .link(&operators[source], &operators[target])
-                .between(0, 0);
+            let link = describe(run.link(&operators[source], &operators[target])).between(0, 0);
             channels.extend((0..channels_per_link).map(|_| link.probes(Credit::bytes(8000))));
         }
         let workers = operators.iter().map(|operator| operator.worker()).collect();
@@ -128,18 +130,20 @@ fn main() -> ExitCode {
     let registry = prometheus_registry();
     let mut half = Workflow::new(LINKS / 2, CHANNELS_PER_LINK);
     let mut whole = Workflow::new(LINKS, CHANNELS_PER_LINK);
+    let mut untimed = Workflow::with(LINKS, CHANNELS_PER_LINK, Link::untimed);
     let mut fivefold = Workflow::new(LINKS * 5, CHANNELS_PER_LINK);
     let scrape = || {
         drop(std::hint::black_box(
             TextEncoder::new().encode_to_string(&registry.gather()),
         ))
     };
-    let [peer, half, whole, fivefold] = best_of(
+    let [peer, half, whole, untimed, fivefold] = best_of(
         ROUNDS,
         [
             &mut || nanos_each(1, scrape),
             &mut || half.tick(),
             &mut || whole.tick(),
+            &mut || untimed.tick(),
             &mut || fivefold.tick(),
         ],
     );
@@ -159,6 +163,11 @@ fn main() -> ExitCode {
         "a tick of 100,000 channels over prometheus",
         whole / peer,
         0.1,
+    );
+    targets.at_most(
+        "that tick over one in which no queue wait is timed",
+        whole / untimed,
+        1.1,
     );
     targets.at_most(
         "time per channel at 500,000 over that at 50,000",

@@ -69,8 +69,9 @@ fn diff(status: &Status) -> serde_json::Result<Value> {
 fn interface() -> BTreeSet<String> {
     // One of everything, whose fields reading then fills in.
     let status: Status = serde_json::from_value(json!({
-        "operators": [{ "location": {}, "gauges": [{}], "inputs": [{}], "steps": {}, "waitsFor": [{}], "busyParts": {} }],
-        "links": [{}], "scopes": [{}], "lines": [{}], "hints": [{}], "suggestions": [{}], "phases": [{}],
+        "operators": [{ "location": {}, "gauges": [{}], "inputs": [{}], "steps": {}, "recordTime": {}, "timerBatches": {}, "waitsFor": [{}], "busyParts": {} }],
+        "run": { "latency": {} }, "slowestPath": { "legs": [{}] },
+        "links": [{ "queueWait": {} }], "scopes": [{}], "lines": [{}], "hints": [{}], "suggestions": [{}], "phases": [{}],
         "verdict": { "links": [{}], "evidence": [{}], "cycle": [{}] },
     }))
     .unwrap();
@@ -114,7 +115,7 @@ fn no_command_flag_variable_or_field_has_changed() {
 
 #[test]
 fn the_manual_names_every_command_flag_variable_and_field() {
-    let pages = ["commands", "status", "hints", "runs"];
+    let pages = ["commands", "status", "hints", "latency", "runs"];
     let manual = pages
         .map(|page| read(&format!("../../docs/{page}.md")))
         .concat();

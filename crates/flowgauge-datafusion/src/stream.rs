@@ -27,6 +27,7 @@ pub(crate) fn observe(
     let channel = execution.link(node).map(|link| {
         let sender = execution.partition(node, partition).index();
         link.between(sender, reader_of(execution, node, partition))
+            .untimed()
             .probes(NO_QUEUE)
     });
     let mut probe = Probe {

@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use crate::counts::Counts;
+use crate::queue_timer::{NEVER, QueueTimer, Schedule};
 use crate::seqlock::Seqlock;
 use crate::slab::Slot;
 use crate::striped::StripedCounts;
@@ -30,14 +31,17 @@ struct End {
 }
 
 impl End {
+    /// Returns the new number of messages.
     #[inline(always)]
-    fn count(&self, records: u64, bytes: u64) {
+    fn count(&self, records: u64, bytes: u64) -> u64 {
         let add = |word: &Word, more| word.release(Site::CountStore, word.own().wrapping_add(more));
         // Each store pairs with its load in `counts`. Who sees a count sees all that came before it:
         // the rest of this message, and the acknowledgement or the take that made room for it.
         add(&self.bytes, bytes);
         add(&self.records, records);
-        add(&self.messages, 1);
+        let messages = self.messages.own().wrapping_add(1);
+        self.messages.release(Site::CountStore, messages);
+        messages
     }
 
     #[inline(always)]
@@ -101,6 +105,11 @@ struct ReceiveHalf {
     striped: OnceLock<Box<[StripedCounts; 2]>>,
     /// Messages that a sender gave up on. The field is here because the sending half is full.
     dropped: Word,
+    /// The [`Schedule`]s of the two ends' own writers, by [`Side`]. Both ends read them for each message,
+    /// so they are on the half's second cache line, which is seldom written.
+    due: [Word; 2],
+    blocks: [Word; 2],
+    timer: OnceLock<Box<QueueTimer>>,
 }
 
 #[cfg(not(flowgauge_loom))]
@@ -146,6 +155,10 @@ impl ChannelCell {
         if let Some([sends, takes]) = cell.receive.striped.get().map(Box::as_ref) {
             untaken = credit(sends.add_to(sent)).saturating_sub(credit(takes.add_to(taken)));
             sends.forget_reservations();
+        }
+        if let Some(timer) = cell.timer() {
+            let [sent, taken] = [Side::Sender, Side::Receiver].map(|side| cell.messages(side));
+            timer.reopen(sent.saturating_sub(taken));
         }
         send.lock.write(|| {
             send.discarded.set(untaken);
@@ -255,6 +268,78 @@ impl ChannelCell {
         &self.receive.striped.get_or_init(Box::default)[side as usize]
     }
 
+    /// Has the waits in its queue timed from now on. Call it before the cell's first channel is opened.
+    pub fn add_timer(&self, new: impl FnOnce() -> QueueTimer) {
+        self.receive.timer.get_or_init(|| Box::new(new()));
+    }
+
+    /// Its timer, if it was given one.
+    #[inline]
+    pub fn timer(&self) -> Option<&QueueTimer> {
+        self.receive.timer.get().map(Box::as_ref)
+    }
+
+    /// How many messages have passed one end.
+    pub fn messages(&self, side: Side) -> u64 {
+        let mut messages = 0;
+        self.each_schedule(side, |writer| messages += writer.count);
+        messages
+    }
+
+    /// Visits each writer of one end.
+    #[inline]
+    pub(crate) fn each_schedule(&self, side: Side, mut visit: impl FnMut(Schedule<'_>)) {
+        visit(self.own_schedule(side));
+        if let Some(striped) = self.receive.striped.get() {
+            (striped[side as usize].stripes()).for_each(|stripe| visit(stripe.schedule()));
+        }
+    }
+
+    #[inline]
+    fn own_schedule(&self, side: Side) -> Schedule<'_> {
+        Schedule {
+            count: self.end(side).messages.get(),
+            due: &self.receive.due[side as usize],
+            block: &self.receive.blocks[side as usize],
+        }
+    }
+
+    #[inline(always)]
+    fn end(&self, side: Side) -> &End {
+        match side {
+            Side::Sender => &self.send.end,
+            Side::Receiver => &self.receive.end,
+        }
+    }
+
+    /// Counts one message for an end's own writer, and returns what [`time`](Self::time) does.
+    #[inline(always)]
+    fn count(&self, side: Side, records: u64, bytes: u64) -> u64 {
+        if self.end(side).count(records, bytes) > self.receive.due[side as usize].get() {
+            return self.time_own(side);
+        }
+        0
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn time_own(&self, side: Side) -> u64 {
+        self.time(side, self.own_schedule(side), 1)
+    }
+
+    /// Does the timing of a `writer` that is due, and has just counted `messages`. Returns 0 if none of
+    /// them was timed. Otherwise a receiver gets their weight, and a sender 1.
+    pub(crate) fn time(&self, side: Side, writer: Schedule<'_>, messages: u64) -> u64 {
+        match (self.timer(), side) {
+            (Some(timer), Side::Sender) => timer.sent(self, writer).into(),
+            (Some(timer), Side::Receiver) => timer.took(self, writer, messages),
+            (None, _) => {
+                writer.due.set(NEVER);
+                0
+            }
+        }
+    }
+
     /// Counts a send that failed because the channel was full. Any thread may call it.
     pub fn count_refused(&self) {
         self.send.refused.0.fetch_add(1, Ordering::Relaxed);
@@ -283,10 +368,7 @@ impl ChannelCell {
     /// The waits of one side.
     #[inline(always)]
     pub fn waits(&self, side: Side) -> &WaitClock {
-        match side {
-            Side::Sender => &self.send.end.waits,
-            Side::Receiver => &self.receive.end.waits,
-        }
+        &self.end(side).waits
     }
 
     /// Opens a wait. Any thread may call it, and must end the wait.
@@ -348,10 +430,10 @@ pub struct SendWriter {
 }
 
 impl SendWriter {
-    /// Counts one message.
+    /// Counts one message, and returns whether it is timed.
     #[inline(always)]
-    pub fn sent(&mut self, records: u64, bytes: u64) {
-        self.cell.send.end.count(records, bytes);
+    pub fn sent(&mut self, records: u64, bytes: u64) -> bool {
+        self.cell.count(Side::Sender, records, bytes) != 0
     }
 
     /// Takes `credit` out of flight, and says what the receiver has queued, as one change.
@@ -400,14 +482,17 @@ pub struct ReceiveWriter {
 }
 
 impl ReceiveWriter {
-    /// Counts one message.
+    /// Counts one message. If it was timed, this returns how many messages it stands for, and otherwise 0.
     #[inline(always)]
-    pub fn taken(&mut self, records: u64, bytes: u64) {
-        self.cell.receive.end.count(records, bytes);
+    pub fn taken(&mut self, records: u64, bytes: u64) -> u64 {
+        self.cell.count(Side::Receiver, records, bytes)
     }
 
     /// Says that no more will be taken.
     pub fn close(&mut self) {
+        if let Some(timer) = self.cell.timer() {
+            timer.close();
+        }
         self.cell.receive.end.close();
     }
 }

@@ -8,6 +8,7 @@ use std::sync::{Arc, Weak};
 
 use crate::channel::{ChannelCell, Side};
 use crate::fast_path;
+use crate::queue_timer::EarlyMark;
 use crate::slab::Slot;
 use crate::striped::{Counters, Stripe, StripedCounts, this_thread};
 use crate::sync::{AtomicPtr, Ordering, Site, Word};
@@ -27,6 +28,17 @@ struct End<K> {
 impl<K> End<K> {
     fn striped(&self) -> &StripedCounts {
         self.cell.striped(self.side)
+    }
+
+    /// Does any timing that is due, now that the thread with the stripe `own` has counted `messages`.
+    #[inline]
+    fn time(&self, own: Option<&Stripe>, messages: u64) -> u64 {
+        let due = match own {
+            Some(own) => own.counters.is_due(0).then(|| own.schedule()),
+            None => (self.cell.timer().map(|_| self.striped().common.schedule()))
+                .filter(|common| common.count > common.due.get()),
+        };
+        due.map_or(0, |writer| self.cell.time(self.side, writer, messages))
     }
 }
 
@@ -127,39 +139,47 @@ impl<K> Counter<K> {
         self.end.as_ref().map(|end| &end.shared)
     }
 
-    /// The calling thread's counters, if the cursor points to its stripe.
+    /// The calling thread's counters, if the cursor points to its stripe and the next message at this
+    /// end, which is on `side`, needs nothing but counting.
     ///
     /// Only [`count`](Self::count) moves the cursor, and ends with a weigher never call that. So `Some`
     /// also tells the caller that the message need not be weighed.
     #[inline(always)]
-    pub fn local(&self) -> Option<LocalCounter<'_>> {
+    pub fn local(&self, side: Side) -> Option<LocalCounter<'_>> {
+        self.own(side).filter(|own| !own.counters.is_due(1))
+    }
+
+    #[inline(always)]
+    fn own(&self, side: Side) -> Option<LocalCounter<'_>> {
         let stripe = self.stripe();
-        (stripe.owner == fast_path::key()).then_some(LocalCounter {
+        (stripe.owner == fast_path::key(side)).then_some(LocalCounter {
             counters: &stripe.counters,
             thread: PhantomData,
         })
     }
 
-    /// Counts messages of one record each.
+    /// Counts messages of one record each. Returns 0 if none of them was timed. Otherwise a receiver gets
+    /// the number of messages that the timed ones stand for, and a sender 1.
     #[inline(always)]
-    pub fn count(&self, messages: u64) {
-        match self.local() {
-            Some(own) => own.count(messages),
-            None => self.count_after_miss(messages),
+    pub fn count(&self, messages: u64) -> u64 {
+        match self.own(Side::Sender) {
+            Some(own) if !own.counters.is_due(messages) => {
+                own.count(messages);
+                0
+            }
+            _ => self.count_after_miss(messages),
         }
     }
 
     #[cold]
     #[inline(never)]
-    fn count_after_miss(&self, messages: u64) {
-        let Some(end) = &self.end else { return };
-        if !fast_path::is_disabled() {
-            // The thread may not have its key yet.
-            fast_path::enable();
-        }
+    fn count_after_miss(&self, messages: u64) -> u64 {
+        let Some(end) = &self.end else { return 0 };
+        // The thread may not have its keys yet.
+        fast_path::update_keys();
         let striped = end.striped();
         let own = striped.stripe_of(this_thread());
-        if let Some(stripe) = own {
+        if let Some(stripe) = own.filter(|&stripe| !ptr::eq(stripe, self.stripe())) {
             let misses = &stripe.counters.misses;
             if misses.own().is_multiple_of(MISSES_PER_MOVE) {
                 let release = Site::CursorStore.order(Ordering::Release);
@@ -168,15 +188,39 @@ impl<K> Counter<K> {
             misses.add(1);
         }
         Writer::of(striped, own).add(|counters| &counters.plain, messages);
+        end.time(own, messages)
     }
 
-    /// Counts one message of so many records and bytes.
+    /// Counts one message of so many records and bytes, and returns what [`count`](Self::count) does.
     #[inline]
-    pub fn count_weighed(&self, records: u64, bytes: u64) {
-        if let Some(writer) = self.look_up() {
-            writer.add(|counters| &counters.bytes, bytes);
-            writer.add(|counters| &counters.records, records);
-            writer.add(|counters| &counters.weighed, 1);
+    pub fn count_weighed(&self, records: u64, bytes: u64) -> u64 {
+        let Some(end) = &self.end else { return 0 };
+        let striped = end.striped();
+        let own = striped.stripe_of(this_thread());
+        let writer = Writer::of(striped, own);
+        writer.add(|counters| &counters.bytes, bytes);
+        writer.add(|counters| &counters.records, records);
+        writer.add(|counters| &counters.weighed, 1);
+        end.time(own, 1)
+    }
+
+    /// Call it before a send that is counted afterwards, and that cannot block while the queue is empty.
+    /// If the message is to be timed, its wait may begin now.
+    #[inline]
+    pub fn before_send(&self) -> Option<EarlyMark> {
+        let end = self.end.as_ref()?;
+        let (timer, striped) = (end.cell.timer()?, end.striped());
+        let mut sender = striped.stripe_of(this_thread())?.schedule();
+        sender.count += 1;
+        // Room that is set aside can make a send block although nothing is queued.
+        (sender.count > sender.due.get() && striped.reserved() == 0)
+            .then(|| timer.sending(&end.cell, sender))?
+    }
+
+    /// The send that followed [`before_send`](Self::before_send) has failed.
+    pub fn cancel(&self, mark: EarlyMark) {
+        if let Some(timer) = self.end.as_ref().and_then(|end| end.cell.timer()) {
+            timer.cancel(mark);
         }
     }
 
@@ -215,7 +259,7 @@ impl<K> Counter<K> {
 
     #[inline(always)]
     fn add(&self, word: impl Fn(&Counters) -> &Word, amount: u64) {
-        if let Some(own) = self.local() {
+        if let Some(own) = self.own(Side::Sender) {
             Writer::alone(own.counters).add(word, amount);
         } else if let Some(writer) = self.look_up() {
             writer.add(word, amount);

@@ -2,8 +2,8 @@
 //!
 //! - A cell has one writer, which counts with plain loads and stores.
 //!   The exceptions are [`ChannelCell`]'s wait clocks and refusals, [`WorkerCell::wake`],
-//!   [`WakerTotals`] and [`ThreadSet`], none of which is written for each message. A [`Counter`] gives
-//!   each of its threads a cell of its own, up to a bound.
+//!   [`WakerTotals`], [`ThreadSet`], [`QueueTimer`] and [`SharedHistogram`], none of which is written for
+//!   each message of a fast channel. A [`Counter`] gives each of its threads a cell of its own, up to a bound.
 //! - A writer never waits. A reader retries a bounded number of times and then gives up.
 //! - Times are nanoseconds on one [`Clock`].
 //! - There is no I/O here, and no thread starts unless another crate asks [`spawn`] for it.
@@ -24,7 +24,9 @@ mod lane;
 #[cfg(all(test, flowgauge_loom))]
 mod models;
 mod ports;
+mod queue_timer;
 mod seqlock;
+mod shared_histogram;
 mod signals;
 mod slab;
 mod striped;
@@ -32,6 +34,8 @@ mod striped;
 mod striped_models;
 mod sync;
 mod threads;
+#[cfg(all(test, flowgauge_loom))]
+mod timer_models;
 mod wait_clock;
 mod wakers;
 mod worker;
@@ -46,6 +50,8 @@ pub use fork::{CloseOnFork, PerProcess, Process};
 pub use histogram::{BUCKETS, Histogram};
 pub use lane::LaneCell;
 pub use ports::{Direction, MAX_PORTS, PortCell};
+pub use queue_timer::{EarlyMark, QueueTimer, QueueWait};
+pub use shared_histogram::{Durations, SharedHistogram};
 pub use signals::{spawn, without_signals};
 pub use slab::{Slab, Slot};
 pub use threads::{THREAD_SLOTS, ThreadReading, ThreadSet, ThreadSlot, ThreadTable};

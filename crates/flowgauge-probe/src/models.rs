@@ -204,7 +204,7 @@ fn a_reopened_channel_discards_nothing_new() {
         let write = move || {
             ChannelCell::open(again, |counts| counts.bytes, 8)
                 .0
-                .sent(1, 2)
+                .sent(1, 2);
         };
         let reading = race(write, || cell.read(|counts| counts.bytes, false))?;
         assert!(reading.discarded == 5, "broken: {reading:?}");

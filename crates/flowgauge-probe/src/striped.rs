@@ -11,6 +11,7 @@
 use std::ptr;
 
 use crate::counts::Counts;
+use crate::queue_timer::Schedule;
 use crate::sync::{AtomicPtr, Ordering, Site, Word};
 
 /// Stripes hang in this many lists, so that a thread finds its own in a step or two.
@@ -46,6 +47,8 @@ pub(crate) struct Counters {
     pub(crate) released: Word,
     /// How often the owner found that a handle pointed to another thread's stripe.
     pub(crate) misses: Word,
+    /// See [`Schedule`].
+    pub(crate) due: Word,
 }
 
 #[derive(Debug, Default)]
@@ -55,10 +58,29 @@ pub(crate) struct Stripe {
     pub(crate) owner: usize,
     /// The stripe that was at the head of the list before. It never changes once this one is in it.
     next: AtomicPtr<Stripe>,
+    /// See [`Schedule`]. It is seldom written, and the counters' cache line is full.
+    block: Word,
     pub(crate) counters: Counters,
 }
 
+impl Counters {
+    /// Whether the owner has timing to do for one of its next `messages`.
+    #[inline(always)]
+    pub(crate) fn is_due(&self, messages: u64) -> bool {
+        self.plain.own() + self.weighed.own() + messages > self.due.get()
+    }
+}
+
 impl Stripe {
+    #[inline]
+    pub(crate) fn schedule(&self) -> Schedule<'_> {
+        Schedule {
+            count: self.counters.plain.get() + self.counters.weighed.get(),
+            due: &self.counters.due,
+            block: &self.block,
+        }
+    }
+
     /// A stripe that belongs to no thread and to no channel end.
     #[cfg(not(flowgauge_loom))]
     pub(crate) const fn unowned() -> Self {
@@ -104,6 +126,7 @@ impl StripedCounts {
         let stripe = Box::into_raw(Box::new(Stripe {
             owner,
             next: AtomicPtr::new(head),
+            block: Word::default(),
             counters: Counters::default(),
         }));
         // Pairs with the load in `head`: who finds the stripe finds it initialized.
@@ -131,12 +154,15 @@ impl StripedCounts {
         })
     }
 
-    fn counters(&self) -> impl Iterator<Item = &Counters> {
+    pub(crate) fn stripes(&self) -> impl Iterator<Item = &Stripe> {
         let lists = self.lists.iter();
         lists
             .flat_map(|list| self.stripes_from(Self::head(list)))
             .chain([&self.common])
-            .map(|stripe| &stripe.counters)
+    }
+
+    fn counters(&self) -> impl Iterator<Item = &Counters> {
+        self.stripes().map(|stripe| &stripe.counters)
     }
 
     /// `counts`, plus what has passed this end.

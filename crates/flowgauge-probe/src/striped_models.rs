@@ -31,7 +31,7 @@ fn a_new_stripe_is_whole_when_it_is_found() {
     fn model() -> Seen {
         let (sender, _, _, cell) = channel();
         Some(
-            write_first(|| sender.count(1), move || read(&cell))
+            write_first(|| _ = sender.count(1), move || read(&cell))
                 .sent
                 .messages,
         )
@@ -44,7 +44,7 @@ fn threads_that_race_for_a_stripe_lose_no_count() {
     fn model() -> Seen {
         let (sender, _, _, cell) = channel();
         let clone = sender.clone();
-        race(move || clone.count(1), || sender.count(2));
+        race(move || _ = clone.count(1), || _ = sender.count(2));
         let sent = read(&cell).sent.messages;
         assert!(sent == 3, "broken: {sent} of 3");
         Some(cell.striped(Side::Sender).common.counters.plain.get())
@@ -59,8 +59,10 @@ fn threads_past_the_last_stripe_lose_no_count() {
         let (sender, _, _, cell) = channel();
         sender.count(1);
         let (first, second) = (sender.clone(), sender.clone());
-        let other = loom::thread::spawn(move || first.count(2));
-        let early = race(move || second.count(4), || read(&cell)).sent.messages;
+        let other = loom::thread::spawn(move || _ = first.count(2));
+        let early = race(move || _ = second.count(4), || read(&cell))
+            .sent
+            .messages;
         other.join().unwrap();
         let sent = read(&cell).sent.messages;
         assert!(sent == 7, "broken: {sent} of 7");
@@ -75,7 +77,7 @@ fn a_handle_shared_by_reference_points_to_a_whole_stripe() {
         let (sender, _, _, _) = channel();
         let sender = std::sync::Arc::new(sender);
         let shared = sender.clone();
-        Some(write_first(|| sender.count(1), move || shared.peek()))
+        Some(write_first(|| _ = sender.count(1), move || shared.peek()))
     }
     prove(model, &[0, 1], &[&[Site::CursorStore], &[Site::CursorLoad]]);
 }
@@ -84,7 +86,7 @@ fn a_handle_shared_by_reference_points_to_a_whole_stripe() {
 fn a_message_never_shows_without_its_weight() {
     fn model() -> Seen {
         let (sender, _, _, cell) = channel();
-        let sent = write_first(|| sender.count_weighed(3, 30), move || read(&cell)).sent;
+        let sent = write_first(|| _ = sender.count_weighed(3, 30), move || read(&cell)).sent;
         assert!(
             sent.messages == 0 || (sent.records, sent.bytes) == (3, 30),
             "broken: {sent:?}"
@@ -140,7 +142,7 @@ fn a_take_that_is_counted_first_shows_as_sent() {
     fn model() -> Seen {
         let (sender, receiver, _, cell) = channel();
         receiver.count(1);
-        let reading = write_first(|| sender.count(1), move || read(&cell));
+        let reading = write_first(|| _ = sender.count(1), move || read(&cell));
         assert!(reading.queued == 0, "broken: {reading:?}");
         Some(reading.sent.messages)
     }

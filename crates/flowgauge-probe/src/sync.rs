@@ -25,6 +25,11 @@ pub(crate) enum Site {
     StripeLoad,
     CursorStore,
     CursorLoad,
+    MarkStore,
+    MarkLoad,
+    MarkFence,
+    RestFence,
+    TakeFence,
 }
 
 #[cfg(flowgauge_loom)]

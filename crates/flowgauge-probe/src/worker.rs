@@ -422,6 +422,20 @@ impl WorkerWriter {
         records.chain(starved).fold(0, u64::wrapping_add)
     }
 
+    /// Its time up to `now` apart from waits for input, waits for room and pauses.
+    pub fn active_nanos(&self, now: u64) -> u64 {
+        use ActivityKind::{Awaiting, Control, Data, Runnable};
+        let (times, present) = (&self.cell.state.times, self.activity().kind());
+        let open = now.saturating_sub(self.since());
+        let time = |kind| times[kind as usize].own() + if kind == present { open } else { 0 };
+        [Data, Control, Awaiting, Runnable].map(time).iter().sum()
+    }
+
+    /// Whether another worker has had the cell before this one.
+    pub fn is_successor(&self) -> bool {
+        self.cell.state.starts.own() > 1
+    }
+
     /// Says on which lane the worker runs.
     pub fn join_lane(&mut self, lane: Option<u32>) {
         self.cell

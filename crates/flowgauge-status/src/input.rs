@@ -1,6 +1,7 @@
 //! The fold's rules for its input, for those who make that input or check it first: the collector,
 //! and the reader of reports.
 
+pub use crate::distribution::{Distribution, MOST_TIMINGS, most_buckets};
 pub use crate::fold::{
     aggregate::{MOST_NOTES, rows},
     check_rows,

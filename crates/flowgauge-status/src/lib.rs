@@ -13,6 +13,7 @@
 //! - What cannot be measured is `None`, never 0.
 
 mod analysis;
+mod distribution;
 mod event;
 mod fold;
 mod headline;

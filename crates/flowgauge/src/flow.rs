@@ -6,11 +6,12 @@ use std::sync::Arc;
 use crate::{ChannelId, Size};
 #[cfg(feature = "enabled")]
 use crate::{
-    hooks::ChannelCore,
+    hooks::{ChannelCore, records},
     sampler::{ChannelKey, RunCore},
+    types::limits,
 };
 #[cfg(feature = "enabled")]
-use flowgauge_probe::{ChannelCell, ReceiveWriter, SendWriter};
+use flowgauge_probe::{ChannelCell, QueueTimer, ReceiveWriter, SendWriter};
 
 #[cfg(feature = "enabled")]
 pub(crate) fn open(
@@ -19,8 +20,17 @@ pub(crate) fn open(
     credit: crate::Credit,
 ) -> (SendProbe, ReceiveProbe) {
     let channel = ChannelCore::open(run, key, credit);
+    let cell = channel.cell();
+    let is_local = !key.sender_remote && !key.receiver_remote;
+    if let Some(capacity) = channel.position().and_then(limits::timer_capacity)
+        && is_local
+        && !key.link.untimed
+        && !key.link.control
+    {
+        cell.add_timer(|| QueueTimer::new(run.clock.clone(), capacity));
+    }
     let (sender, receiver) = ChannelCell::open(
-        channel.cell(),
+        cell,
         |counts| credit.unit.amount(counts),
         credit.maximum.unwrap_or(0),
     );
@@ -70,7 +80,11 @@ impl SendProbe {
     /// One message has taken its credit and left.
     #[inline]
     pub fn sent(&mut self, size: Size) {
-        on!({ self.writer.sent(size.records, size.bytes) });
+        on!({
+            if self.writer.sent(size.records, size.bytes) {
+                records::sent_timed();
+            }
+        });
     }
 
     /// A send has failed because the channel was full. Call it for each try that fails.
@@ -141,7 +155,7 @@ impl ReceiveProbe {
     /// One message has left the queue. Call it before the sender gets the credit back.
     #[inline]
     pub fn taken(&mut self, size: Size) {
-        on!({ self.writer.taken(size.records, size.bytes) });
+        on!({ records::taken(self.writer.taken(size.records, size.bytes)) });
     }
 }
 

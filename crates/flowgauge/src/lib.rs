@@ -31,6 +31,7 @@
 //! | Threads and tasks | [`Operator::enter`], [`FutureExt`], [`current`] |
 //! | crossbeam, std and tokio channels | `channel`, with the feature `crossbeam`, `std-mpsc` or `tokio` |
 //! | `tracing` spans | `SpanSteps`, with the feature `tracing` |
+//! | How long a record takes from end to end | [`Stamp`] |
 //! | A pipeline with no flow control yet | [`credit`] |
 //!
 //! # Off and on
@@ -44,6 +45,7 @@
 //!   calling thread writes, with two exceptions on the drop-in channels. A thread's first message at
 //!   a channel end allocates that memory. And once an end has no room for more threads (64 at most),
 //!   further threads share counters, with atomic additions.
+//! - About 2,000 messages a second of each channel are timed, which reads the clock at both ends.
 //! - Declaring and ending things takes a lock that only the engine's own threads use.
 //! - Only the end of a run waits for the sampler and its consumers, and for a bounded time.
 //! - flowgauge's threads take no asynchronous signal, and its writes raise none.
@@ -112,6 +114,7 @@ mod signals;
 mod sinks;
 #[cfg(feature = "tracing")]
 mod spans;
+mod stamp;
 mod task;
 #[cfg(feature = "testing")]
 pub mod testing;
@@ -137,6 +140,7 @@ pub use signals::without_signals;
 pub use sinks::collector::Remote;
 #[cfg(feature = "tracing")]
 pub use spans::SpanSteps;
+pub use stamp::Stamp;
 pub use task::{FutureExt, InWorker, WaitsAs};
 pub use types::{
     Activity, ApplyError, Bus, BusError, ChannelId, Credit, Error, Event, EventKind, Moment,

@@ -64,6 +64,14 @@ impl Link {
         self
     }
 
+    /// Leaves the link's `queueWait` unknown. A wait is timed from a message's
+    /// [`sent`](SendProbe::sent) to the [`taken`](ReceiveProbe::taken) with the same number, so call this
+    /// if messages overtake each other in a channel, or if the hooks are called late.
+    pub fn untimed(mut self) -> Self {
+        on!({ self.key.link.untimed = true });
+        self
+    }
+
     /// Shows the link before any channel is open on it, for channels that will have such `credit`.
     pub fn declare(&self, credit: Credit) {
         on!({ self.run.declare_link(self.key.with_credit(credit).link) });

@@ -12,14 +12,16 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use crate::wait::Waitable;
 use crate::{Activity, Link, Size, current};
 #[cfg(feature = "enabled")]
-use crate::{Credit, ReceiveProbe, SendProbe, Unit};
+use crate::{Credit, ReceiveProbe, SendProbe, Unit, hooks::records};
 #[cfg(feature = "enabled")]
-use flowgauge_probe::{Counter, WeakCounter};
+use flowgauge_probe::{Counter, Side, WeakCounter, fast_path};
 
 /// What the handles of one end share. Its probe closes the end when the last of them is dropped.
 #[cfg(feature = "enabled")]
 struct End {
     waitable: Waitable,
+    /// Whether a send can block although the queue is empty.
+    may_be_rendezvous: bool,
     _probe: (Option<SendProbe>, Option<ReceiveProbe>),
 }
 
@@ -69,7 +71,8 @@ impl<T> Meter<T> {
             let (sending, receiving) = link.probes(credit);
             let meter = |waitable: Waitable, _probe| {
                 let (cell, side) = (waitable.channel.cell(), waitable.side);
-                let counter = Counter::new(cell, side, End { waitable, _probe });
+                let may_be_rendezvous = capacity == Some(0);
+                let counter = Counter::new(cell, side, End { waitable, may_be_rendezvous, _probe });
                 Self { counter, weigher, message: PhantomData }
             };
             (
@@ -87,7 +90,15 @@ impl<T> Meter<T> {
     pub(crate) fn of(waitable: Waitable) -> Self {
         let (cell, side, _probe) = (waitable.channel.cell(), waitable.side, (None, None));
         Self {
-            counter: Counter::new(cell, side, End { waitable, _probe }),
+            counter: Counter::new(
+                cell,
+                side,
+                End {
+                    waitable,
+                    may_be_rendezvous: true,
+                    _probe,
+                },
+            ),
             weigher: None,
             message: PhantomData,
         }
@@ -125,21 +136,25 @@ impl<T> Meter<T> {
     #[inline(always)]
     pub(crate) fn count(&self, weight: Weight) {
         on!({
-            match weight.size {
+            self.passed(match weight.size {
                 None => self.counter.count(1),
                 Some(size) => self.counter.count_weighed(size.records, size.bytes),
-            }
-            self.passed();
+            });
         });
     }
 
-    /// Follows each count that is not on the fast path.
+    /// Follows each count that is not on the fast path. `timed` is what the count returned.
     #[cfg(feature = "enabled")]
     #[inline(always)]
-    fn passed(&self) {
-        if flowgauge_probe::fast_path::is_disabled()
+    fn passed(&self, timed: u64) {
+        if (timed != 0 || fast_path::is_disabled() || fast_path::watches_takes())
             && let Some(end) = self.waitable()
         {
+            match end.side {
+                Side::Sender if timed != 0 => records::sent_timed(),
+                Side::Sender => {}
+                Side::Receiver => records::taken(timed),
+            }
             end.passed();
         }
     }
@@ -172,16 +187,29 @@ impl<T> Meter<T> {
     #[inline(always)]
     pub(crate) fn pass(&self, message: T) -> T {
         on!({
-            match self.counter.local() {
-                Some(own) => {
-                    own.count(1);
-                    message
-                }
-                None => self.pass_slowly(message),
-            }
+            self.pass_on(Side::Receiver, message)
         } else {
             message
         })
+    }
+
+    /// [`pass`](Self::pass) for a message that is about to be sent. It is faster while the thread times a
+    /// record.
+    #[inline(always)]
+    pub(crate) fn pass_sent(&self, message: T) -> T {
+        on!({ self.pass_on(Side::Sender, message) } else { message })
+    }
+
+    #[cfg(feature = "enabled")]
+    #[inline(always)]
+    fn pass_on(&self, side: Side, message: T) -> T {
+        match self.counter.local(side) {
+            Some(own) => {
+                own.count(1);
+                message
+            }
+            None => self.pass_slowly(message),
+        }
     }
 
     #[cold]
@@ -197,13 +225,16 @@ impl<T> Meter<T> {
         on!({
             match self.weigher {
                 None if messages.is_empty() => {}
-                None => {
-                    self.counter.count(messages.len() as u64);
-                    self.passed();
+                None => self.passed(self.counter.count(messages.len() as u64)),
+                // They are taken together, so their time in the worker is one.
+                Some(weigher) => {
+                    let sizes = messages.iter().map(|message| self.call(weigher, message));
+                    self.passed(
+                        sizes
+                            .map(|size| self.counter.count_weighed(size.records, size.bytes))
+                            .sum(),
+                    );
                 }
-                Some(_) => messages
-                    .iter()
-                    .for_each(|message| self.count(self.weigh(message))),
             }
         });
     }
@@ -216,7 +247,7 @@ impl<T> Meter<T> {
         send: impl FnOnce(T) -> Result<(), E>,
     ) -> Result<(), E> {
         on!({
-            match self.counter.local() {
+            match self.counter.local(Side::Sender) {
                 Some(own) => send(message).map(|()| own.count(1)),
                 None => self.send_slowly(message, send),
             }
@@ -225,11 +256,23 @@ impl<T> Meter<T> {
         })
     }
 
+    #[cfg(feature = "enabled")]
     #[cold]
     #[inline(never)]
     fn send_slowly<E>(&self, message: T, send: impl FnOnce(T) -> Result<(), E>) -> Result<(), E> {
         let weight = self.weigh(&message);
-        send(message).map(|()| self.count(weight))
+        let may_mark = self
+            .counter
+            .shared()
+            .is_some_and(|end| !end.may_be_rendezvous);
+        let mark = may_mark.then(|| self.counter.before_send()).flatten();
+        let result = send(message).map(|()| self.count(weight));
+        match mark {
+            Some(_) if result.is_ok() => records::sent_timed(),
+            Some(mark) => self.counter.cancel(mark),
+            None => {}
+        }
+        result
     }
 
     /// Counts the message, if one was taken.

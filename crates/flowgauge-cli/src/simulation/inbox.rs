@@ -1,13 +1,13 @@
 //! All channels into one worker. One lock guards them and their probes.
 //!
-//! Records have no content, so a queue is a count. Methods that end someone's wait return that
+//! A record has no content but its stamp. Methods that end someone's wait return that
 //! thread, to be woken once the lock is free.
 
 use std::collections::VecDeque;
 use std::thread::{self, Thread};
 use std::time::Duration;
 
-use flowgauge::{ReceiveProbe, SendProbe, Size};
+use flowgauge::{ReceiveProbe, SendProbe, Size, Stamp};
 
 pub(super) const RECORD_BYTES: u64 = 1000;
 pub(super) const RECORD: Size = Size::bytes(RECORD_BYTES);
@@ -34,6 +34,8 @@ struct Channel {
     latency: Duration,
     /// What the sender may still send.
     available: u64,
+    /// The records that are queued, and behind them those that are travelling.
+    records: VecDeque<Stamp>,
     travelling: u64,
     queued: u64,
     /// `queued` as the sender has last heard it, on a channel with latency.
@@ -48,7 +50,11 @@ struct Channel {
 
 /// What a worker finds when it looks for a record.
 pub(super) enum Found {
-    Record { channel: usize, port: u32 },
+    Record {
+        channel: usize,
+        port: u32,
+        stamp: Stamp,
+    },
     End,
 }
 
@@ -69,6 +75,7 @@ impl Inbox {
             port: link.port,
             latency: link.latency,
             available: link.credit,
+            records: VecDeque::new(),
             travelling: 0,
             queued: 0,
             reported: 0,
@@ -84,7 +91,7 @@ impl Inbox {
     }
 
     /// Sends a record on its way. Without credit, the calling thread is noted as the one to wake.
-    pub(super) fn depart(&mut self, channel: usize) -> Option<()> {
+    pub(super) fn depart(&mut self, channel: usize, stamp: &Stamp) -> Option<()> {
         let channel = &mut self.channels[channel];
         if channel.available == 0 {
             channel.blocked = Some(thread::current());
@@ -92,6 +99,7 @@ impl Inbox {
         }
         channel.available -= 1;
         channel.travelling += 1;
+        channel.records.push_back(stamp.clone());
         if let Some(probe) = &mut channel.send_probe {
             probe.sent(RECORD);
         }
@@ -127,11 +135,15 @@ impl Inbox {
         if let Some(probe) = &mut channel.receive_probe {
             probe.taken(RECORD);
         }
-        let port = channel.port;
+        let (port, stamp) = (
+            channel.port,
+            channel.records.pop_front().unwrap_or_default(),
+        );
         self.retire_if_done(position);
         Some(Found::Record {
             channel: position,
             port,
+            stamp,
         })
     }
 

@@ -75,9 +75,10 @@ impl Pipeline for Simulation {
         workers.sort_by_key(|(identity, ..)| scenario.operators[identity.operator].is_source);
         for (identity, endpoints, hooks) in workers {
             let name = &scenario.operators[identity.operator].id;
-            let (scenario, network) = (Arc::clone(scenario), Arc::clone(&network));
+            let (scenario, network, run) =
+                (Arc::clone(scenario), Arc::clone(&network), run.clone());
             threads.spawn(name, hooks, move |control| {
-                Worker::new(&scenario, identity, &endpoints, &network, control).work()
+                Worker::new(&scenario, identity, &endpoints, &network, control).work(&run)
             })?;
         }
         Ok(())

@@ -11,6 +11,7 @@ use std::thread::Thread;
 use std::time::Instant;
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
+use flowgauge::Stamp;
 
 use super::inbox::{Found, Inbox};
 
@@ -54,9 +55,9 @@ pub(super) struct Network {
 }
 
 impl Network {
-    pub(super) fn try_send(&self, to: Address) -> Option<()> {
+    pub(super) fn try_send(&self, to: Address, stamp: &Stamp) -> Option<()> {
         let mut inbox = self.inbox(to.worker);
-        inbox.depart(to.channel)?;
+        inbox.depart(to.channel, stamp)?;
         if let Some(cycle) = self.cycle(to.worker) {
             cycle.outstanding.fetch_add(1, Ordering::AcqRel);
         }
@@ -66,11 +67,16 @@ impl Network {
         Some(())
     }
 
-    /// Takes a record and gives its port, or `Some(None)` once the group's channels have ended.
+    /// Takes a record and gives its port and its stamp, or `Some(None)` once the group's channels have ended.
     /// Call [`finished_record`](Self::finished_record) when all that it leads to has been sent.
-    pub(super) fn try_take(&self, worker: usize, group: usize) -> Option<Option<u32>> {
+    pub(super) fn try_take(&self, worker: usize, group: usize) -> Option<Option<(u32, Stamp)>> {
         let mut inbox = self.inbox(worker);
-        let Found::Record { channel, port } = inbox.take(group)? else {
+        let Found::Record {
+            channel,
+            port,
+            stamp,
+        } = inbox.take(group)?
+        else {
             return Some(None);
         };
         if !self.delay(
@@ -81,7 +87,7 @@ impl Network {
         ) {
             wake(inbox.return_credit(channel), inbox);
         }
-        Some(Some(port))
+        Some(Some((port, stamp)))
     }
 
     pub(super) fn finished_record(&self, worker: usize) {

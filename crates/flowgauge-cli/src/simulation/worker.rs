@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use flowgauge::{Activity, current};
+use flowgauge::{Activity, Run, Stamp, current};
 
 use super::cost::CostClock;
 use super::inbox::RECORD;
@@ -67,9 +67,9 @@ impl<'a> Worker<'a> {
     }
 
     /// Works until its input has ended, and closes its outputs.
-    pub(super) fn work(mut self) -> Result<(), Aborted> {
+    pub(super) fn work(mut self, run: &Run) -> Result<(), Aborted> {
         if self.operator.is_source {
-            self.make_records()?;
+            self.make_records(run)?;
         } else {
             self.take_records()?;
         }
@@ -84,7 +84,7 @@ impl<'a> Worker<'a> {
         Ok(())
     }
 
-    fn make_records(&mut self) -> Result<(), Aborted> {
+    fn make_records(&mut self, run: &Run) -> Result<(), Aborted> {
         let control = self.waiter.control;
         for _ in 0..self.operator.records.unwrap_or(u64::MAX) {
             let arrived = self.waiter.wait(Activity::OUTSIDE, || {
@@ -99,7 +99,7 @@ impl<'a> Worker<'a> {
             if !arrived {
                 break;
             }
-            self.step()?;
+            self.step(|| run.stamp())?;
         }
         Ok(())
     }
@@ -107,19 +107,19 @@ impl<'a> Worker<'a> {
     fn take_records(&mut self) -> Result<(), Aborted> {
         let (network, number) = (self.network, self.number);
         for (group, &starved) in self.endpoints.inputs.iter().enumerate() {
-            while let Some(port) = self.waiter.wait(starved, || {
+            while let Some((port, stamp)) = self.waiter.wait(starved, || {
                 network.try_take(number, group).ok_or(WHEN_WOKEN)
             })? {
                 current::input(port, RECORD);
-                self.step()?;
+                self.step(|| stamp)?;
                 network.finished_record(number);
             }
         }
         Ok(())
     }
 
-    /// Works on the record in hand, and sends what it gives.
-    fn step(&mut self) -> Result<(), Aborted> {
+    /// Works on the record in hand, and sends what it gives. `stamp` is called once the work is done.
+    fn step(&mut self, stamp: impl FnOnce() -> Stamp) -> Result<(), Aborted> {
         let _step = current::step();
         let control = self.waiter.control;
         control.check()?;
@@ -137,15 +137,18 @@ impl<'a> Worker<'a> {
             self.waiter.cost_clock.waited(control.elapsed() - now);
         }
         self.waiter.cost_clock.spend(self.behaviour.cost, control)?;
+        let stamp = stamp();
         if !self.routers.is_empty() {
             for _ in 0..self.output.next() {
-                self.send()?;
+                self.send(&stamp)?;
             }
+        } else if !self.operator.is_source {
+            stamp.finish();
         }
         Ok(())
     }
 
-    fn send(&mut self) -> Result<(), Aborted> {
+    fn send(&mut self, stamp: &Stamp) -> Result<(), Aborted> {
         for (link, (output, router)) in self
             .endpoints
             .outputs
@@ -155,7 +158,7 @@ impl<'a> Worker<'a> {
         {
             let (address, id) = output.channels[router.next()];
             self.waiter.wait(Activity::blocked_on(id), || {
-                self.network.try_send(address).ok_or(WHEN_WOKEN)
+                self.network.try_send(address, stamp).ok_or(WHEN_WOKEN)
             })?;
             if link == 0 {
                 current::output(0, RECORD);

@@ -118,12 +118,13 @@ impl Pipeline for WordCount {
             })?;
         }
         for index in 0..readers {
-            let (source, outputs) = (
+            let (run, source, outputs) = (
+                run.clone(),
                 Arc::clone(&self.source),
                 [to_split.clone(), to_compress.clone()],
             );
             threads.spawn("read", read.worker_at(index), move |control| {
-                source.read(&outputs, control)
+                source.read(&run, &outputs, control)
             })?;
         }
         Ok(())

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use flowgauge::credit::Sender;
-use flowgauge::{Activity, current};
+use flowgauge::{Activity, Run, Stamp, current};
 
 use super::files::{self, Skipped, Walk};
 use super::text::{CHUNK_BYTES, Chunk, Chunker};
@@ -64,12 +64,13 @@ impl Source {
     /// One worker's life. Each chunk goes to all outputs.
     pub(super) fn read(
         &self,
-        outputs: &[Sender<Arc<Chunk>>],
+        run: &Run,
+        outputs: &[Sender<(Arc<Chunk>, Stamp)>],
         control: &Control,
     ) -> Result<(), Aborted> {
         while !control.stopping() {
             match self.next(control.elapsed()) {
-                Next::File(path, file) => self.read_file(path, file, outputs, control)?,
+                Next::File(path, file) => self.read_file(path, file, run, outputs, control)?,
                 Next::NotBefore(time) => {
                     let _waiting = current::during(Activity::OUTSIDE);
                     control.park_until(time)?;
@@ -86,7 +87,8 @@ impl Source {
         &self,
         path: PathBuf,
         file: Take<File>,
-        outputs: &[Sender<Arc<Chunk>>],
+        run: &Run,
+        outputs: &[Sender<(Arc<Chunk>, Stamp)>],
         control: &Control,
     ) -> Result<(), Aborted> {
         let mut chunker = Chunker::new(file, CHUNK_BYTES);
@@ -104,9 +106,10 @@ impl Source {
                 }
             };
             current::output(0, chunk.content());
+            let stamp = run.stamp();
             for output in outputs {
                 output
-                    .send(Arc::clone(&chunk), chunk.memory())
+                    .send((Arc::clone(&chunk), stamp.clone()), chunk.memory())
                     .map_err(|_| Aborted)?;
             }
         }

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use flowgauge::credit::{Receiver, Sender};
-use flowgauge::{Size, current};
+use flowgauge::{Size, Stamp, current};
 
 use super::text::{self, Chunk, Ranking, Words};
 use crate::output::one_line;
@@ -55,12 +55,12 @@ fn add(total: &AtomicU64, amount: u64) {
 }
 
 pub(super) fn split(
-    chunks: Receiver<Arc<Chunk>>,
-    to_count: &[Sender<Words>],
+    chunks: Receiver<(Arc<Chunk>, Stamp)>,
+    to_count: &[Sender<(Words, Stamp)>],
     totals: &Totals,
     control: &Control,
 ) -> Result<(), Aborted> {
-    for chunk in chunks {
+    for (chunk, stamp) in chunks {
         control.check()?;
         let _step = current::step();
         current::input(0, chunk.content());
@@ -69,7 +69,9 @@ pub(super) fn split(
         for (words, counter) in text::deal(&chunk, to_count.len()).into_iter().zip(to_count) {
             if words.count > 0 {
                 let size = Size::new(words.count, words.text.len() as u64);
-                counter.send(words, size).map_err(|_| Aborted)?;
+                counter
+                    .send((words, stamp.clone()), size)
+                    .map_err(|_| Aborted)?;
             }
         }
     }
@@ -77,16 +79,17 @@ pub(super) fn split(
 }
 
 pub(super) fn count(
-    batches: Receiver<Words>,
+    batches: Receiver<(Words, Stamp)>,
     totals: &Totals,
     control: &Control,
 ) -> Result<(), Aborted> {
     let mut ranking = Ranking::default();
-    for words in batches {
+    for (words, stamp) in batches {
         control.check()?;
         let _step = current::step();
         add(&totals.words, words.count);
         ranking.add(&words);
+        stamp.finish();
     }
     totals
         .rankings
@@ -97,11 +100,11 @@ pub(super) fn count(
 }
 
 pub(super) fn compress(
-    chunks: Receiver<Arc<Chunk>>,
+    chunks: Receiver<(Arc<Chunk>, Stamp)>,
     totals: &Totals,
     control: &Control,
 ) -> Result<(), Aborted> {
-    for chunk in chunks {
+    for (chunk, stamp) in chunks {
         control.check()?;
         let _step = current::step();
         current::input(0, chunk.content());
@@ -109,6 +112,7 @@ pub(super) fn compress(
             &totals.compressed,
             miniz_oxide::deflate::compress_to_vec(&chunk.bytes, COMPRESSION_LEVEL).len() as u64,
         );
+        stamp.finish();
     }
     Ok(())
 }

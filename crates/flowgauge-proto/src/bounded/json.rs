@@ -40,7 +40,8 @@ pub fn check_json(bytes: &[u8], limit: usize) -> Result<(), Error> {
 #[derive(Deserialize, PartialEq)]
 #[serde(field_identifier, rename_all = "camelCase")]
 enum Key {
-    /// The one list of 64-bit numbers, which proto3 JSON writes as texts.
+    /// The lists of 64-bit numbers, which proto3 JSON writes as texts.
+    #[serde(alias = "weights")]
     Counts,
     #[serde(other)]
     Other,

@@ -61,7 +61,8 @@ impl Counted for Sample {
         list(11, &[]),                                           // refusals
         list(12, &[]),                                           // pools
         list(20, &[]),                                           // holds
-        one(31, &[list(1, &[])]),                                // slow figures
+        list(40, &[]),                                           // timings
+        one(31, &[list(1, &[]), list(40, &[])]),                 // slow figures
     ];
 }
 

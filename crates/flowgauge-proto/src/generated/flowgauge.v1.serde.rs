@@ -2293,6 +2293,9 @@ impl serde::Serialize for DiagnosisEvent {
         if !self.phases.is_empty() {
             len += 1;
         }
+        if self.slowest_path.is_some() {
+            len += 1;
+        }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.DiagnosisEvent", len)?;
         if let Some(v) = self.verdict.as_ref() {
             struct_ser.serialize_field("verdict", v)?;
@@ -2309,6 +2312,9 @@ impl serde::Serialize for DiagnosisEvent {
         if !self.phases.is_empty() {
             struct_ser.serialize_field("phases", &self.phases)?;
         }
+        if let Some(v) = self.slowest_path.as_ref() {
+            struct_ser.serialize_field("slowestPath", v)?;
+        }
         struct_ser.end()
     }
 }
@@ -2324,6 +2330,8 @@ impl<'de> serde::Deserialize<'de> for DiagnosisEvent {
             "hints",
             "suggestions",
             "phases",
+            "slowest_path",
+            "slowestPath",
         ];
 
         #[allow(clippy::enum_variant_names)]
@@ -2333,6 +2341,7 @@ impl<'de> serde::Deserialize<'de> for DiagnosisEvent {
             Hints,
             Suggestions,
             Phases,
+            SlowestPath,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -2360,6 +2369,7 @@ impl<'de> serde::Deserialize<'de> for DiagnosisEvent {
                             "hints" => Ok(GeneratedField::Hints),
                             "suggestions" => Ok(GeneratedField::Suggestions),
                             "phases" => Ok(GeneratedField::Phases),
+                            "slowestPath" | "slowest_path" => Ok(GeneratedField::SlowestPath),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -2384,6 +2394,7 @@ impl<'de> serde::Deserialize<'de> for DiagnosisEvent {
                 let mut hints__ = None;
                 let mut suggestions__ = None;
                 let mut phases__ = None;
+                let mut slowest_path__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::Verdict => {
@@ -2416,6 +2427,12 @@ impl<'de> serde::Deserialize<'de> for DiagnosisEvent {
                             }
                             phases__ = Some(map_.next_value()?);
                         }
+                        GeneratedField::SlowestPath => {
+                            if slowest_path__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("slowestPath"));
+                            }
+                            slowest_path__ = map_.next_value()?;
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -2427,10 +2444,172 @@ impl<'de> serde::Deserialize<'de> for DiagnosisEvent {
                     hints: hints__.unwrap_or_default(),
                     suggestions: suggestions__.unwrap_or_default(),
                     phases: phases__.unwrap_or_default(),
+                    slowest_path: slowest_path__,
                 })
             }
         }
         deserializer.deserialize_struct("flowgauge.v1.DiagnosisEvent", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for Distribution {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if self.count != 0 {
+            len += 1;
+        }
+        if self.longest_nanos != 0 {
+            len += 1;
+        }
+        if self.first_bucket != 0 {
+            len += 1;
+        }
+        if !self.weights.is_empty() {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.Distribution", len)?;
+        if self.count != 0 {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("count", ToString::to_string(&self.count).as_str())?;
+        }
+        if self.longest_nanos != 0 {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("longestNanos", ToString::to_string(&self.longest_nanos).as_str())?;
+        }
+        if self.first_bucket != 0 {
+            struct_ser.serialize_field("firstBucket", &self.first_bucket)?;
+        }
+        if !self.weights.is_empty() {
+            struct_ser.serialize_field("weights", &self.weights.iter().map(ToString::to_string).collect::<Vec<_>>())?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for Distribution {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "count",
+            "longest_nanos",
+            "longestNanos",
+            "first_bucket",
+            "firstBucket",
+            "weights",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Count,
+            LongestNanos,
+            FirstBucket,
+            Weights,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "count" => Ok(GeneratedField::Count),
+                            "longestNanos" | "longest_nanos" => Ok(GeneratedField::LongestNanos),
+                            "firstBucket" | "first_bucket" => Ok(GeneratedField::FirstBucket),
+                            "weights" => Ok(GeneratedField::Weights),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = Distribution;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.Distribution")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<Distribution, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut count__ = None;
+                let mut longest_nanos__ = None;
+                let mut first_bucket__ = None;
+                let mut weights__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Count => {
+                            if count__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("count"));
+                            }
+                            count__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::LongestNanos => {
+                            if longest_nanos__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("longestNanos"));
+                            }
+                            longest_nanos__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::FirstBucket => {
+                            if first_bucket__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("firstBucket"));
+                            }
+                            first_bucket__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::Weights => {
+                            if weights__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("weights"));
+                            }
+                            weights__ = 
+                                Some(map_.next_value::<Vec<::pbjson::private::NumberDeserialize<_>>>()?
+                                    .into_iter().map(|x| x.0).collect())
+                            ;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(Distribution {
+                    count: count__.unwrap_or_default(),
+                    longest_nanos: longest_nanos__.unwrap_or_default(),
+                    first_bucket: first_bucket__.unwrap_or_default(),
+                    weights: weights__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.Distribution", FIELDS, GeneratedVisitor)
     }
 }
 impl serde::Serialize for Event {
@@ -4447,6 +4626,353 @@ impl<'de> serde::Deserialize<'de> for LaneSample {
         deserializer.deserialize_struct("flowgauge.v1.LaneSample", FIELDS, GeneratedVisitor)
     }
 }
+impl serde::Serialize for Latency {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if self.count != 0 {
+            len += 1;
+        }
+        if self.mean_seconds.is_some() {
+            len += 1;
+        }
+        if self.p50_seconds.is_some() {
+            len += 1;
+        }
+        if self.p90_seconds.is_some() {
+            len += 1;
+        }
+        if self.p99_seconds.is_some() {
+            len += 1;
+        }
+        if self.longest_seconds.is_some() {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.Latency", len)?;
+        if self.count != 0 {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("count", ToString::to_string(&self.count).as_str())?;
+        }
+        if let Some(v) = self.mean_seconds.as_ref() {
+            struct_ser.serialize_field("meanSeconds", v)?;
+        }
+        if let Some(v) = self.p50_seconds.as_ref() {
+            struct_ser.serialize_field("p50Seconds", v)?;
+        }
+        if let Some(v) = self.p90_seconds.as_ref() {
+            struct_ser.serialize_field("p90Seconds", v)?;
+        }
+        if let Some(v) = self.p99_seconds.as_ref() {
+            struct_ser.serialize_field("p99Seconds", v)?;
+        }
+        if let Some(v) = self.longest_seconds.as_ref() {
+            struct_ser.serialize_field("longestSeconds", v)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for Latency {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "count",
+            "mean_seconds",
+            "meanSeconds",
+            "p50_seconds",
+            "p50Seconds",
+            "p90_seconds",
+            "p90Seconds",
+            "p99_seconds",
+            "p99Seconds",
+            "longest_seconds",
+            "longestSeconds",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Count,
+            MeanSeconds,
+            P50Seconds,
+            P90Seconds,
+            P99Seconds,
+            LongestSeconds,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "count" => Ok(GeneratedField::Count),
+                            "meanSeconds" | "mean_seconds" => Ok(GeneratedField::MeanSeconds),
+                            "p50Seconds" | "p50_seconds" => Ok(GeneratedField::P50Seconds),
+                            "p90Seconds" | "p90_seconds" => Ok(GeneratedField::P90Seconds),
+                            "p99Seconds" | "p99_seconds" => Ok(GeneratedField::P99Seconds),
+                            "longestSeconds" | "longest_seconds" => Ok(GeneratedField::LongestSeconds),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = Latency;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.Latency")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<Latency, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut count__ = None;
+                let mut mean_seconds__ = None;
+                let mut p50_seconds__ = None;
+                let mut p90_seconds__ = None;
+                let mut p99_seconds__ = None;
+                let mut longest_seconds__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Count => {
+                            if count__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("count"));
+                            }
+                            count__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::MeanSeconds => {
+                            if mean_seconds__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("meanSeconds"));
+                            }
+                            mean_seconds__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::P50Seconds => {
+                            if p50_seconds__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("p50Seconds"));
+                            }
+                            p50_seconds__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::P90Seconds => {
+                            if p90_seconds__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("p90Seconds"));
+                            }
+                            p90_seconds__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::P99Seconds => {
+                            if p99_seconds__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("p99Seconds"));
+                            }
+                            p99_seconds__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::LongestSeconds => {
+                            if longest_seconds__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("longestSeconds"));
+                            }
+                            longest_seconds__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(Latency {
+                    count: count__.unwrap_or_default(),
+                    mean_seconds: mean_seconds__,
+                    p50_seconds: p50_seconds__,
+                    p90_seconds: p90_seconds__,
+                    p99_seconds: p99_seconds__,
+                    longest_seconds: longest_seconds__,
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.Latency", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for Leg {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if !self.kind.is_empty() {
+            len += 1;
+        }
+        if !self.operator.is_empty() {
+            len += 1;
+        }
+        if self.link.is_some() {
+            len += 1;
+        }
+        if self.seconds != 0. {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.Leg", len)?;
+        if !self.kind.is_empty() {
+            struct_ser.serialize_field("kind", &self.kind)?;
+        }
+        if !self.operator.is_empty() {
+            struct_ser.serialize_field("operator", &self.operator)?;
+        }
+        if let Some(v) = self.link.as_ref() {
+            struct_ser.serialize_field("link", v)?;
+        }
+        if self.seconds != 0. {
+            struct_ser.serialize_field("seconds", &self.seconds)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for Leg {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "kind",
+            "operator",
+            "link",
+            "seconds",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Kind,
+            Operator,
+            Link,
+            Seconds,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "kind" => Ok(GeneratedField::Kind),
+                            "operator" => Ok(GeneratedField::Operator),
+                            "link" => Ok(GeneratedField::Link),
+                            "seconds" => Ok(GeneratedField::Seconds),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = Leg;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.Leg")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<Leg, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut kind__ = None;
+                let mut operator__ = None;
+                let mut link__ = None;
+                let mut seconds__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Kind => {
+                            if kind__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("kind"));
+                            }
+                            kind__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Operator => {
+                            if operator__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("operator"));
+                            }
+                            operator__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Link => {
+                            if link__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("link"));
+                            }
+                            link__ = map_.next_value()?;
+                        }
+                        GeneratedField::Seconds => {
+                            if seconds__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("seconds"));
+                            }
+                            seconds__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(Leg {
+                    kind: kind__.unwrap_or_default(),
+                    operator: operator__.unwrap_or_default(),
+                    link: link__,
+                    seconds: seconds__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.Leg", FIELDS, GeneratedVisitor)
+    }
+}
 impl serde::Serialize for LengthSummary {
     #[allow(deprecated)]
     fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
@@ -5320,6 +5846,9 @@ impl serde::Serialize for LinkFlow {
         if self.undirected {
             len += 1;
         }
+        if self.queue_wait.is_some() {
+            len += 1;
+        }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.LinkFlow", len)?;
         if !self.source.is_empty() {
             struct_ser.serialize_field("source", &self.source)?;
@@ -5464,6 +5993,9 @@ impl serde::Serialize for LinkFlow {
         if self.undirected {
             struct_ser.serialize_field("undirected", &self.undirected)?;
         }
+        if let Some(v) = self.queue_wait.as_ref() {
+            struct_ser.serialize_field("queueWait", v)?;
+        }
         struct_ser.end()
     }
 }
@@ -5528,6 +6060,8 @@ impl<'de> serde::Deserialize<'de> for LinkFlow {
             "wrapped",
             "inferred",
             "undirected",
+            "queue_wait",
+            "queueWait",
         ];
 
         #[allow(clippy::enum_variant_names)]
@@ -5571,6 +6105,7 @@ impl<'de> serde::Deserialize<'de> for LinkFlow {
             Wrapped,
             Inferred,
             Undirected,
+            QueueWait,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -5632,6 +6167,7 @@ impl<'de> serde::Deserialize<'de> for LinkFlow {
                             "wrapped" => Ok(GeneratedField::Wrapped),
                             "inferred" => Ok(GeneratedField::Inferred),
                             "undirected" => Ok(GeneratedField::Undirected),
+                            "queueWait" | "queue_wait" => Ok(GeneratedField::QueueWait),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -5690,6 +6226,7 @@ impl<'de> serde::Deserialize<'de> for LinkFlow {
                 let mut wrapped__ = None;
                 let mut inferred__ = None;
                 let mut undirected__ = None;
+                let mut queue_wait__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::Source => {
@@ -5986,6 +6523,12 @@ impl<'de> serde::Deserialize<'de> for LinkFlow {
                             }
                             undirected__ = Some(map_.next_value()?);
                         }
+                        GeneratedField::QueueWait => {
+                            if queue_wait__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("queueWait"));
+                            }
+                            queue_wait__ = map_.next_value()?;
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -6031,6 +6574,7 @@ impl<'de> serde::Deserialize<'de> for LinkFlow {
                     wrapped: wrapped__.unwrap_or_default(),
                     inferred: inferred__.unwrap_or_default(),
                     undirected: undirected__.unwrap_or_default(),
+                    queue_wait: queue_wait__,
                 })
             }
         }
@@ -7623,6 +8167,12 @@ impl serde::Serialize for OperatorStatistics {
         if self.helpers != 0 {
             len += 1;
         }
+        if self.record_time.is_some() {
+            len += 1;
+        }
+        if self.timer_batches.is_some() {
+            len += 1;
+        }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.OperatorStatistics", len)?;
         if !self.id.is_empty() {
             struct_ser.serialize_field("id", &self.id)?;
@@ -7816,6 +8366,12 @@ impl serde::Serialize for OperatorStatistics {
         if self.helpers != 0 {
             struct_ser.serialize_field("helpers", &self.helpers)?;
         }
+        if let Some(v) = self.record_time.as_ref() {
+            struct_ser.serialize_field("recordTime", v)?;
+        }
+        if let Some(v) = self.timer_batches.as_ref() {
+            struct_ser.serialize_field("timerBatches", v)?;
+        }
         struct_ser.end()
     }
 }
@@ -7926,6 +8482,10 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
             "per_item",
             "perItem",
             "helpers",
+            "record_time",
+            "recordTime",
+            "timer_batches",
+            "timerBatches",
         ];
 
         #[allow(clippy::enum_variant_names)]
@@ -7990,6 +8550,8 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
             Slots,
             PerItem,
             Helpers,
+            RecordTime,
+            TimerBatches,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -8072,6 +8634,8 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
                             "slots" => Ok(GeneratedField::Slots),
                             "perItem" | "per_item" => Ok(GeneratedField::PerItem),
                             "helpers" => Ok(GeneratedField::Helpers),
+                            "recordTime" | "record_time" => Ok(GeneratedField::RecordTime),
+                            "timerBatches" | "timer_batches" => Ok(GeneratedField::TimerBatches),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -8151,6 +8715,8 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
                 let mut slots__ = None;
                 let mut per_item__ = None;
                 let mut helpers__ = None;
+                let mut record_time__ = None;
+                let mut timer_batches__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::Id => {
@@ -8601,6 +9167,18 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
                                 Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
                             ;
                         }
+                        GeneratedField::RecordTime => {
+                            if record_time__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("recordTime"));
+                            }
+                            record_time__ = map_.next_value()?;
+                        }
+                        GeneratedField::TimerBatches => {
+                            if timer_batches__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("timerBatches"));
+                            }
+                            timer_batches__ = map_.next_value()?;
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -8667,6 +9245,8 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
                     slots: slots__,
                     per_item: per_item__.unwrap_or_default(),
                     helpers: helpers__.unwrap_or_default(),
+                    record_time: record_time__,
+                    timer_batches: timer_batches__,
                 })
             }
         }
@@ -8711,6 +9291,9 @@ impl serde::Serialize for OperatorStatisticsEvent {
         if self.skew_ratio.is_some() {
             len += 1;
         }
+        if self.latency.is_some() {
+            len += 1;
+        }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.OperatorStatisticsEvent", len)?;
         if !self.operators.is_empty() {
             struct_ser.serialize_field("operators", &self.operators)?;
@@ -8744,6 +9327,9 @@ impl serde::Serialize for OperatorStatisticsEvent {
         if let Some(v) = self.skew_ratio.as_ref() {
             struct_ser.serialize_field("skewRatio", v)?;
         }
+        if let Some(v) = self.latency.as_ref() {
+            struct_ser.serialize_field("latency", v)?;
+        }
         struct_ser.end()
     }
 }
@@ -8768,6 +9354,7 @@ impl<'de> serde::Deserialize<'de> for OperatorStatisticsEvent {
             "lines",
             "skew_ratio",
             "skewRatio",
+            "latency",
         ];
 
         #[allow(clippy::enum_variant_names)]
@@ -8782,6 +9369,7 @@ impl<'de> serde::Deserialize<'de> for OperatorStatisticsEvent {
             HotThreshold,
             Lines,
             SkewRatio,
+            Latency,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -8814,6 +9402,7 @@ impl<'de> serde::Deserialize<'de> for OperatorStatisticsEvent {
                             "hotThreshold" | "hot_threshold" => Ok(GeneratedField::HotThreshold),
                             "lines" => Ok(GeneratedField::Lines),
                             "skewRatio" | "skew_ratio" => Ok(GeneratedField::SkewRatio),
+                            "latency" => Ok(GeneratedField::Latency),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -8843,6 +9432,7 @@ impl<'de> serde::Deserialize<'de> for OperatorStatisticsEvent {
                 let mut hot_threshold__ = None;
                 let mut lines__ = None;
                 let mut skew_ratio__ = None;
+                let mut latency__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::Operators => {
@@ -8915,6 +9505,12 @@ impl<'de> serde::Deserialize<'de> for OperatorStatisticsEvent {
                                 map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
                             ;
                         }
+                        GeneratedField::Latency => {
+                            if latency__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("latency"));
+                            }
+                            latency__ = map_.next_value()?;
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -8931,6 +9527,7 @@ impl<'de> serde::Deserialize<'de> for OperatorStatisticsEvent {
                     hot_threshold: hot_threshold__.unwrap_or_default(),
                     lines: lines__.unwrap_or_default(),
                     skew_ratio: skew_ratio__,
+                    latency: latency__,
                 })
             }
         }
@@ -9711,6 +10308,139 @@ impl<'de> serde::Deserialize<'de> for Quota {
             }
         }
         deserializer.deserialize_struct("flowgauge.v1.Quota", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for RecentTiming {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if self.kind != 0 {
+            len += 1;
+        }
+        if self.position != 0 {
+            len += 1;
+        }
+        if self.figures.is_some() {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.RecentTiming", len)?;
+        if self.kind != 0 {
+            let v = TimingKind::try_from(self.kind)
+                .map_err(|_| serde::ser::Error::custom(format!("Invalid variant {}", self.kind)))?;
+            struct_ser.serialize_field("kind", &v)?;
+        }
+        if self.position != 0 {
+            struct_ser.serialize_field("position", &self.position)?;
+        }
+        if let Some(v) = self.figures.as_ref() {
+            struct_ser.serialize_field("figures", v)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for RecentTiming {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "kind",
+            "position",
+            "figures",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Kind,
+            Position,
+            Figures,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "kind" => Ok(GeneratedField::Kind),
+                            "position" => Ok(GeneratedField::Position),
+                            "figures" => Ok(GeneratedField::Figures),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = RecentTiming;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.RecentTiming")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<RecentTiming, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut kind__ = None;
+                let mut position__ = None;
+                let mut figures__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Kind => {
+                            if kind__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("kind"));
+                            }
+                            kind__ = Some(map_.next_value::<TimingKind>()? as i32);
+                        }
+                        GeneratedField::Position => {
+                            if position__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("position"));
+                            }
+                            position__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::Figures => {
+                            if figures__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("figures"));
+                            }
+                            figures__ = map_.next_value()?;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(RecentTiming {
+                    kind: kind__.unwrap_or_default(),
+                    position: position__.unwrap_or_default(),
+                    figures: figures__,
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.RecentTiming", FIELDS, GeneratedVisitor)
     }
 }
 impl serde::Serialize for Refusals {
@@ -10572,6 +11302,9 @@ impl serde::Serialize for Sample {
         if self.slow_figures.is_some() {
             len += 1;
         }
+        if !self.timings.is_empty() {
+            len += 1;
+        }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.Sample", len)?;
         if self.sequence != 0 {
             #[allow(clippy::needless_borrow)]
@@ -10627,6 +11360,9 @@ impl serde::Serialize for Sample {
         if let Some(v) = self.slow_figures.as_ref() {
             struct_ser.serialize_field("slowFigures", v)?;
         }
+        if !self.timings.is_empty() {
+            struct_ser.serialize_field("timings", &self.timings)?;
+        }
         struct_ser.end()
     }
 }
@@ -10655,6 +11391,7 @@ impl<'de> serde::Deserialize<'de> for Sample {
             "coverage",
             "slow_figures",
             "slowFigures",
+            "timings",
         ];
 
         #[allow(clippy::enum_variant_names)]
@@ -10675,6 +11412,7 @@ impl<'de> serde::Deserialize<'de> for Sample {
             Holds,
             Coverage,
             SlowFigures,
+            Timings,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -10713,6 +11451,7 @@ impl<'de> serde::Deserialize<'de> for Sample {
                             "holds" => Ok(GeneratedField::Holds),
                             "coverage" => Ok(GeneratedField::Coverage),
                             "slowFigures" | "slow_figures" => Ok(GeneratedField::SlowFigures),
+                            "timings" => Ok(GeneratedField::Timings),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -10748,6 +11487,7 @@ impl<'de> serde::Deserialize<'de> for Sample {
                 let mut holds__ = None;
                 let mut coverage__ = None;
                 let mut slow_figures__ = None;
+                let mut timings__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::Sequence => {
@@ -10850,6 +11590,12 @@ impl<'de> serde::Deserialize<'de> for Sample {
                             }
                             slow_figures__ = map_.next_value()?;
                         }
+                        GeneratedField::Timings => {
+                            if timings__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("timings"));
+                            }
+                            timings__ = Some(map_.next_value()?);
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -10872,6 +11618,7 @@ impl<'de> serde::Deserialize<'de> for Sample {
                     holds: holds__.unwrap_or_default(),
                     coverage: coverage__,
                     slow_figures: slow_figures__,
+                    timings: timings__.unwrap_or_default(),
                 })
             }
         }
@@ -12042,9 +12789,15 @@ impl serde::Serialize for SlowFigures {
         if !self.figures.is_empty() {
             len += 1;
         }
+        if !self.timings.is_empty() {
+            len += 1;
+        }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.SlowFigures", len)?;
         if !self.figures.is_empty() {
             struct_ser.serialize_field("figures", &self.figures)?;
+        }
+        if !self.timings.is_empty() {
+            struct_ser.serialize_field("timings", &self.timings)?;
         }
         struct_ser.end()
     }
@@ -12057,11 +12810,13 @@ impl<'de> serde::Deserialize<'de> for SlowFigures {
     {
         const FIELDS: &[&str] = &[
             "figures",
+            "timings",
         ];
 
         #[allow(clippy::enum_variant_names)]
         enum GeneratedField {
             Figures,
+            Timings,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -12085,6 +12840,7 @@ impl<'de> serde::Deserialize<'de> for SlowFigures {
                     {
                         match value {
                             "figures" => Ok(GeneratedField::Figures),
+                            "timings" => Ok(GeneratedField::Timings),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -12105,6 +12861,7 @@ impl<'de> serde::Deserialize<'de> for SlowFigures {
                     V: serde::de::MapAccess<'de>,
             {
                 let mut figures__ = None;
+                let mut timings__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::Figures => {
@@ -12113,6 +12870,12 @@ impl<'de> serde::Deserialize<'de> for SlowFigures {
                             }
                             figures__ = Some(map_.next_value()?);
                         }
+                        GeneratedField::Timings => {
+                            if timings__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("timings"));
+                            }
+                            timings__ = Some(map_.next_value()?);
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -12120,10 +12883,160 @@ impl<'de> serde::Deserialize<'de> for SlowFigures {
                 }
                 Ok(SlowFigures {
                     figures: figures__.unwrap_or_default(),
+                    timings: timings__.unwrap_or_default(),
                 })
             }
         }
         deserializer.deserialize_struct("flowgauge.v1.SlowFigures", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for SlowestPath {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if self.estimated_seconds != 0. {
+            len += 1;
+        }
+        if self.complete {
+            len += 1;
+        }
+        if !self.legs.is_empty() {
+            len += 1;
+        }
+        if !self.text.is_empty() {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.SlowestPath", len)?;
+        if self.estimated_seconds != 0. {
+            struct_ser.serialize_field("estimatedSeconds", &self.estimated_seconds)?;
+        }
+        if self.complete {
+            struct_ser.serialize_field("complete", &self.complete)?;
+        }
+        if !self.legs.is_empty() {
+            struct_ser.serialize_field("legs", &self.legs)?;
+        }
+        if !self.text.is_empty() {
+            struct_ser.serialize_field("text", &self.text)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for SlowestPath {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "estimated_seconds",
+            "estimatedSeconds",
+            "complete",
+            "legs",
+            "text",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            EstimatedSeconds,
+            Complete,
+            Legs,
+            Text,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "estimatedSeconds" | "estimated_seconds" => Ok(GeneratedField::EstimatedSeconds),
+                            "complete" => Ok(GeneratedField::Complete),
+                            "legs" => Ok(GeneratedField::Legs),
+                            "text" => Ok(GeneratedField::Text),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = SlowestPath;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.SlowestPath")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<SlowestPath, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut estimated_seconds__ = None;
+                let mut complete__ = None;
+                let mut legs__ = None;
+                let mut text__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::EstimatedSeconds => {
+                            if estimated_seconds__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("estimatedSeconds"));
+                            }
+                            estimated_seconds__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::Complete => {
+                            if complete__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("complete"));
+                            }
+                            complete__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Legs => {
+                            if legs__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("legs"));
+                            }
+                            legs__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Text => {
+                            if text__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("text"));
+                            }
+                            text__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(SlowestPath {
+                    estimated_seconds: estimated_seconds__.unwrap_or_default(),
+                    complete: complete__.unwrap_or_default(),
+                    legs: legs__.unwrap_or_default(),
+                    text: text__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.SlowestPath", FIELDS, GeneratedVisitor)
     }
 }
 impl serde::Serialize for SourceLocation {
@@ -12819,6 +13732,144 @@ impl<'de> serde::Deserialize<'de> for ThreadTimes {
         deserializer.deserialize_struct("flowgauge.v1.ThreadTimes", FIELDS, GeneratedVisitor)
     }
 }
+impl serde::Serialize for TimerBatches {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if self.count != 0 {
+            len += 1;
+        }
+        if self.share != 0. {
+            len += 1;
+        }
+        if self.held_seconds != 0. {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.TimerBatches", len)?;
+        if self.count != 0 {
+            #[allow(clippy::needless_borrow)]
+            #[allow(clippy::needless_borrows_for_generic_args)]
+            struct_ser.serialize_field("count", ToString::to_string(&self.count).as_str())?;
+        }
+        if self.share != 0. {
+            struct_ser.serialize_field("share", &self.share)?;
+        }
+        if self.held_seconds != 0. {
+            struct_ser.serialize_field("heldSeconds", &self.held_seconds)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for TimerBatches {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "count",
+            "share",
+            "held_seconds",
+            "heldSeconds",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Count,
+            Share,
+            HeldSeconds,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "count" => Ok(GeneratedField::Count),
+                            "share" => Ok(GeneratedField::Share),
+                            "heldSeconds" | "held_seconds" => Ok(GeneratedField::HeldSeconds),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = TimerBatches;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.TimerBatches")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<TimerBatches, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut count__ = None;
+                let mut share__ = None;
+                let mut held_seconds__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Count => {
+                            if count__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("count"));
+                            }
+                            count__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::Share => {
+                            if share__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("share"));
+                            }
+                            share__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::HeldSeconds => {
+                            if held_seconds__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("heldSeconds"));
+                            }
+                            held_seconds__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(TimerBatches {
+                    count: count__.unwrap_or_default(),
+                    share: share__.unwrap_or_default(),
+                    held_seconds: held_seconds__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.TimerBatches", FIELDS, GeneratedVisitor)
+    }
+}
 impl serde::Serialize for Times {
     #[allow(deprecated)]
     fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
@@ -13093,6 +14144,242 @@ impl<'de> serde::Deserialize<'de> for Times {
             }
         }
         deserializer.deserialize_struct("flowgauge.v1.Times", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for Timing {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if self.kind != 0 {
+            len += 1;
+        }
+        if self.position != 0 {
+            len += 1;
+        }
+        if self.ended.is_some() {
+            len += 1;
+        }
+        if self.open.is_some() {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.Timing", len)?;
+        if self.kind != 0 {
+            let v = TimingKind::try_from(self.kind)
+                .map_err(|_| serde::ser::Error::custom(format!("Invalid variant {}", self.kind)))?;
+            struct_ser.serialize_field("kind", &v)?;
+        }
+        if self.position != 0 {
+            struct_ser.serialize_field("position", &self.position)?;
+        }
+        if let Some(v) = self.ended.as_ref() {
+            struct_ser.serialize_field("ended", v)?;
+        }
+        if let Some(v) = self.open.as_ref() {
+            struct_ser.serialize_field("open", v)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for Timing {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "kind",
+            "position",
+            "ended",
+            "open",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Kind,
+            Position,
+            Ended,
+            Open,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "kind" => Ok(GeneratedField::Kind),
+                            "position" => Ok(GeneratedField::Position),
+                            "ended" => Ok(GeneratedField::Ended),
+                            "open" => Ok(GeneratedField::Open),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = Timing;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.Timing")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<Timing, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut kind__ = None;
+                let mut position__ = None;
+                let mut ended__ = None;
+                let mut open__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Kind => {
+                            if kind__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("kind"));
+                            }
+                            kind__ = Some(map_.next_value::<TimingKind>()? as i32);
+                        }
+                        GeneratedField::Position => {
+                            if position__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("position"));
+                            }
+                            position__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::Ended => {
+                            if ended__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("ended"));
+                            }
+                            ended__ = map_.next_value()?;
+                        }
+                        GeneratedField::Open => {
+                            if open__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("open"));
+                            }
+                            open__ = map_.next_value()?;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(Timing {
+                    kind: kind__.unwrap_or_default(),
+                    position: position__.unwrap_or_default(),
+                    ended: ended__,
+                    open: open__,
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.Timing", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for TimingKind {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        let variant = match self {
+            Self::Unspecified => "TIMING_KIND_UNSPECIFIED",
+            Self::EndToEnd => "TIMING_KIND_END_TO_END",
+            Self::QueueWait => "TIMING_KIND_QUEUE_WAIT",
+            Self::Record => "TIMING_KIND_RECORD",
+            Self::Life => "TIMING_KIND_LIFE",
+            Self::TimerBatch => "TIMING_KIND_TIMER_BATCH",
+            Self::FullBatch => "TIMING_KIND_FULL_BATCH",
+        };
+        serializer.serialize_str(variant)
+    }
+}
+impl<'de> serde::Deserialize<'de> for TimingKind {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "TIMING_KIND_UNSPECIFIED",
+            "TIMING_KIND_END_TO_END",
+            "TIMING_KIND_QUEUE_WAIT",
+            "TIMING_KIND_RECORD",
+            "TIMING_KIND_LIFE",
+            "TIMING_KIND_TIMER_BATCH",
+            "TIMING_KIND_FULL_BATCH",
+        ];
+
+        struct GeneratedVisitor;
+
+        impl serde::de::Visitor<'_> for GeneratedVisitor {
+            type Value = TimingKind;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                write!(formatter, "expected one of: {:?}", &FIELDS)
+            }
+
+            fn visit_i64<E>(self, v: i64) -> std::result::Result<Self::Value, E>
+            where
+                E: serde::de::Error,
+            {
+                i32::try_from(v)
+                    .ok()
+                    .and_then(|x| x.try_into().ok())
+                    .ok_or_else(|| {
+                        serde::de::Error::invalid_value(serde::de::Unexpected::Signed(v), &self)
+                    })
+            }
+
+            fn visit_u64<E>(self, v: u64) -> std::result::Result<Self::Value, E>
+            where
+                E: serde::de::Error,
+            {
+                i32::try_from(v)
+                    .ok()
+                    .and_then(|x| x.try_into().ok())
+                    .ok_or_else(|| {
+                        serde::de::Error::invalid_value(serde::de::Unexpected::Unsigned(v), &self)
+                    })
+            }
+
+            fn visit_str<E>(self, value: &str) -> std::result::Result<Self::Value, E>
+            where
+                E: serde::de::Error,
+            {
+                match value {
+                    "TIMING_KIND_UNSPECIFIED" => Ok(TimingKind::Unspecified),
+                    "TIMING_KIND_END_TO_END" => Ok(TimingKind::EndToEnd),
+                    "TIMING_KIND_QUEUE_WAIT" => Ok(TimingKind::QueueWait),
+                    "TIMING_KIND_RECORD" => Ok(TimingKind::Record),
+                    "TIMING_KIND_LIFE" => Ok(TimingKind::Life),
+                    "TIMING_KIND_TIMER_BATCH" => Ok(TimingKind::TimerBatch),
+                    "TIMING_KIND_FULL_BATCH" => Ok(TimingKind::FullBatch),
+                    _ => Err(serde::de::Error::unknown_variant(value, FIELDS)),
+                }
+            }
+        }
+        deserializer.deserialize_any(GeneratedVisitor)
     }
 }
 impl serde::Serialize for Topology {

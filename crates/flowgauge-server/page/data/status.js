@@ -14,6 +14,7 @@
  * @property {string | null} error
  * @property {number | null} records
  * @property {number | null} recordsPerSecond
+ * @property {Latency | null} latency
  * @property {number | null} hotThreshold
  * @property {number | null} skewRatio
  */
@@ -84,6 +85,8 @@
  * @property {number | null} controlSeconds
  * @property {number | null} idleSeconds
  * @property {number | null} secondsPerRecord
+ * @property {Latency | null} recordTime
+ * @property {TimerBatches | null} timerBatches
  * @property {number | null} cpuSeconds
  * @property {number | null} cpuCores
  * @property {number | null} quietSeconds
@@ -231,6 +234,7 @@
  * @property {number | null} backlogTrendPerSecond
  * @property {number | null} blockedWaitCount
  * @property {number | null} longestBlockedSeconds
+ * @property {Latency | null} queueWait
  */
 
 /**
@@ -238,6 +242,39 @@
  * @property {string} source
  * @property {string} target
  * @property {number} port
+ */
+
+/**
+ * @typedef {object} Latency
+ * @property {number} count
+ * @property {number | null} meanSeconds
+ * @property {number | null} p50Seconds
+ * @property {number | null} p90Seconds
+ * @property {number | null} p99Seconds
+ * @property {number | null} longestSeconds
+ */
+
+/**
+ * @typedef {object} TimerBatches
+ * @property {number} count
+ * @property {number} share
+ * @property {number} heldSeconds
+ */
+
+/**
+ * @typedef {object} SlowestPath
+ * @property {number} estimatedSeconds
+ * @property {boolean} complete
+ * @property {Leg[]} legs
+ * @property {string} text
+ */
+
+/**
+ * @typedef {object} Leg
+ * @property {LegKind} kind
+ * @property {string} operator
+ * @property {LinkRef | null} link
+ * @property {number} seconds
  */
 
 /**
@@ -343,11 +380,13 @@
 
 /** @typedef {"ready" | "running" | "paused" | "completed" | "failed" | "killed" | "interrupted" | "unknown"} State */
 
+/** @typedef {"queue" | "operator" | "batch" | "blocked" | "other"} LegKind */
+
 /** @typedef {"busy" | "starved" | "blocked" | "awaiting" | "runnable" | "paused"} Activity */
 
 /** @typedef {"deadlock" | "stalled" | "link-bound" | "skew" | "bottleneck" | "input-bound" | "none"} VerdictKind */
 
-/** @typedef {"AMPLIFICATION" | "BACKLOG_GROWING" | "IDLE_HEAVY" | "JOIN_HIGH_FANIN_LOW_FANOUT" | "LINK_CREDIT_TOO_SMALL" | "LONG_POLL" | "LOW_PARALLELISM_HOT_OP" | "RUNTIME_OUTLIER" | "SCAN_FULL_TABLE_NO_FILTER" | "UPSTREAM_OVERPRODUCTION" | "WORKER_SKEW" | "OTHER"} Rule */
+/** @typedef {"AMPLIFICATION" | "BACKLOG_GROWING" | "BATCH_ON_TIMER" | "IDLE_HEAVY" | "JOIN_HIGH_FANIN_LOW_FANOUT" | "LINK_CREDIT_TOO_SMALL" | "LONG_POLL" | "LOW_PARALLELISM_HOT_OP" | "RUNTIME_OUTLIER" | "SCAN_FULL_TABLE_NO_FILTER" | "STANDING_QUEUE" | "UPSTREAM_OVERPRODUCTION" | "WORKER_SKEW" | "OTHER"} Rule */
 
 /** @typedef {"BUMP_WORKERS" | "INSERT_FILTER" | "OTHER"} SuggestionKind */
 
@@ -355,6 +394,7 @@
 export const HINT_TITLES = {
   AMPLIFICATION: "Rows multiply",
   BACKLOG_GROWING: "A queue keeps growing",
+  BATCH_ON_TIMER: "Batches wait for a timer",
   IDLE_HEAVY: "Mostly waiting",
   JOIN_HIGH_FANIN_LOW_FANOUT: "A join keeps little",
   LINK_CREDIT_TOO_SMALL: "A buffer is too small",
@@ -362,6 +402,7 @@ export const HINT_TITLES = {
   LOW_PARALLELISM_HOT_OP: "Too few workers",
   RUNTIME_OUTLIER: "Far more work than others",
   SCAN_FULL_TABLE_NO_FILTER: "A scan without a filter",
+  STANDING_QUEUE: "A queue only adds delay",
   UPSTREAM_OVERPRODUCTION: "Rows are dropped late",
   WORKER_SKEW: "Uneven load",
 };

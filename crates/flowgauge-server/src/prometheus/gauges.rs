@@ -62,6 +62,21 @@ pub(super) const RUN: &[Gauge<Status>] = &[
         "1 while the run is paused.",
         |status| Some((status.run.state == State::Paused).into()),
     ),
+    highest(
+        "flowgauge_run_latency_p50_seconds",
+        "The median time from a stamped record's making to the end of the last work on it.",
+        |status| status.run.latency?.p50_seconds,
+    ),
+    highest(
+        "flowgauge_run_latency_p99_seconds",
+        "The 99th percentile of that time.",
+        |status| status.run.latency?.p99_seconds,
+    ),
+    highest(
+        "flowgauge_run_estimated_latency_seconds",
+        "The sum of the mean times along the slowest path.",
+        |status| Some(status.slowest_path.as_ref()?.estimated_seconds),
+    ),
 ];
 
 pub(super) const OPERATOR: &[Gauge<OperatorStatus>] = &[
@@ -103,6 +118,16 @@ pub(super) const OPERATOR: &[Gauge<OperatorStatus>] = &[
         "The largest busy share of one worker.",
         |row| row.busiest_worker,
     ),
+    highest(
+        "flowgauge_operator_record_time_p50_seconds",
+        "The median time that a record spends in it, awaits included.",
+        |row| row.record_time.as_ref()?.p50_seconds,
+    ),
+    highest(
+        "flowgauge_operator_record_time_p99_seconds",
+        "The 99th percentile of that time.",
+        |row| row.record_time.as_ref()?.p99_seconds,
+    ),
 ];
 
 pub(super) const LINK: &[Gauge<LinkStatus>] = &[
@@ -125,6 +150,21 @@ pub(super) const LINK: &[Gauge<LinkStatus>] = &[
         "flowgauge_link_peak_utilization_ratio",
         "Utilization of the fullest channel.",
         |row| row.peak_utilization,
+    ),
+    highest(
+        "flowgauge_link_queue_wait_p50_seconds",
+        "The median time that a message waits in its queue.",
+        |row| row.queue_wait.as_ref()?.p50_seconds,
+    ),
+    highest(
+        "flowgauge_link_queue_wait_p99_seconds",
+        "The 99th percentile of that time.",
+        |row| row.queue_wait.as_ref()?.p99_seconds,
+    ),
+    highest(
+        "flowgauge_link_queue_wait_longest_seconds",
+        "The longest recent wait in its queue, or the age of its oldest message.",
+        |row| row.queue_wait.as_ref()?.longest_seconds,
     ),
     sum("flowgauge_link_channels", "Channels.", |row| {
         Some(row.channels.into())

@@ -8,7 +8,7 @@ const HEAD: &str = "\
 ";
 
 /// The files that declare what the status's JSON contains.
-const FILES: [&str; 5] = ["run", "operator", "link", "detail", "diagnosis"];
+const FILES: [&str; 6] = ["run", "operator", "link", "latency", "detail", "diagnosis"];
 
 fn js_type(rust: &str) -> String {
     let inside = |outer: &str| rust.strip_prefix(outer)?.strip_suffix('>');

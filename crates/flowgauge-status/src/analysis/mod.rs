@@ -8,6 +8,7 @@ mod finding;
 pub(crate) mod forecast;
 mod hints;
 mod hysteresis;
+mod latency;
 mod network;
 mod phases;
 mod resources;
@@ -243,6 +244,7 @@ struct Conclusions {
     verdicts: Vec<Verdict>,
     hints: Vec<Hint>,
     suggestions: Vec<Suggestion>,
+    slowest_path: Option<SlowestPath>,
     warnings: Vec<String>,
 }
 
@@ -253,6 +255,7 @@ impl Conclusions {
             ..Verdict::default()
         };
         status.verdict = self.verdicts.first().cloned().unwrap_or_else(unknown);
+        status.slowest_path = self.slowest_path;
         status.warnings.extend(self.warnings);
         (status.verdicts, status.hints, status.suggestions) =
             (self.verdicts, self.hints, self.suggestions);
@@ -263,6 +266,7 @@ impl<'a> Facts<'a> {
     fn conclude(&'a self, model: Model<'a>, mut findings: ByPart<Finding>) -> Conclusions {
         finding::weigh_across_parts(self, &mut findings);
         let mut advice = Advice::new(self, model, &findings);
+        let slowest = latency::slowest_path(self.status, self.network);
         let mut verdicts = Vec::with_capacity(findings.len());
         for (number, finding) in findings.iter_enumerated() {
             // A scope's own work is no part of the flow, unless there is something to say of it.
@@ -271,7 +275,14 @@ impl<'a> Facts<'a> {
                 matches!(part[..], [only] if self.status.operators[only].scope_self);
             let is_silent = is_bookkeeping && finding.kind() >= VerdictKind::InputBound;
             if !is_silent && finding.cause != Cause::Failed {
-                let verdict = sentences::verdict(self, part, finding, &advice.remedies[number]);
+                let mut verdict = sentences::verdict(self, part, finding, &advice.remedies[number]);
+                if let Some((path, last)) = &slowest
+                    && self.network.part_of[*last] == number
+                    && !finding.is_stuck()
+                    && verdict.kind != VerdictKind::None
+                {
+                    verdict.text = format!("{} {}", verdict.text, path.text);
+                }
                 verdicts.push((finding.rank(), verdict));
             }
         }
@@ -288,6 +299,7 @@ impl<'a> Facts<'a> {
             verdicts,
             hints: hints.into_iter().map(|located| located.hint).collect(),
             suggestions: advice.finish(),
+            slowest_path: slowest.map(|(path, _)| path),
             warnings: warnings::find(self),
         }
     }

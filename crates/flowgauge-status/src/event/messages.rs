@@ -19,6 +19,7 @@ pub(super) fn content(snapshot: &Snapshot, kind: EventKind) -> Kind {
         verdicts,
         hints,
         suggestions,
+        slowest_path,
         phases,
         cpu,
         warnings,
@@ -36,6 +37,7 @@ pub(super) fn content(snapshot: &Snapshot, kind: EventKind) -> Kind {
         error,
         records,
         records_per_second,
+        latency,
         hot_threshold,
         skew_ratio,
     } = run;
@@ -52,6 +54,7 @@ pub(super) fn content(snapshot: &Snapshot, kind: EventKind) -> Kind {
             window_seconds: window_seconds.unwrap_or_default(),
             records: *records,
             records_per_second: *records_per_second,
+            latency: latency.to_proto(),
             cpu: cpu.to_proto(),
             warnings: warnings.clone(),
             hot_threshold: hot_threshold.unwrap_or_default(),
@@ -72,6 +75,7 @@ pub(super) fn content(snapshot: &Snapshot, kind: EventKind) -> Kind {
             verdicts: verdicts.to_proto(),
             hints: hints.to_proto(),
             suggestions: suggestions.to_proto(),
+            slowest_path: slowest_path.to_proto(),
             phases: phases.to_proto(),
         }),
         _ => Kind::RunState(proto::RunStateEvent {

@@ -141,6 +141,7 @@ impl View<'_> {
             backlog_growth_per_second: backlog(now.queued)
                 .filter(|_| period.nanos() > 0.0)
                 .map(|queued| (queued as f64 - before.queued as f64) / seconds(period.nanos())),
+            queue_wait: None,
             blocked_wait_count: sees_senders.then(|| {
                 aggregate
                     .blocked_waits

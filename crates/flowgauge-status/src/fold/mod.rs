@@ -28,6 +28,7 @@ mod scopes;
 mod slow_rates;
 mod threads;
 mod times;
+mod timings;
 mod trends;
 pub(crate) mod validator;
 mod view;
@@ -45,6 +46,7 @@ use self::{
     history::{Counters, History, Period},
     index::TopologyIndex,
     pace::Pace,
+    timings::Timings,
     trends::Trends,
     validator::TopologyValidator,
     view::View,
@@ -61,6 +63,7 @@ pub(crate) struct Fold {
     history: History,
     trends: Trends,
     pace: Pace,
+    timings: Timings,
     aggregator: WorkerAggregator,
     aggregate: Aggregate,
     /// The counters at the start of the recent window, and at the start of the run.
@@ -78,6 +81,7 @@ impl Fold {
             history: History::new(info),
             trends: Trends::new(info),
             pace: Pace::new(info),
+            timings: Timings::new(info),
             aggregator: WorkerAggregator::default(),
             aggregate: Aggregate {
                 state: State::Running,
@@ -121,7 +125,13 @@ impl Fold {
             self.read(sample, now);
         }
         self.history.offer(&self.aggregate.counters);
-        self.pace.push(sample, &self.aggregate, self.previous);
+        self.timings.push(&self.topology, sample, now);
+        (self.pace).push(
+            sample,
+            &self.aggregate,
+            self.previous,
+            self.timings.recent(),
+        );
         if !self.has_ended() {
             let window = Period {
                 from: &self.window_start,
@@ -149,8 +159,8 @@ impl Fold {
         &self.topology.graph
     }
 
-    /// The age of the oldest sample on which the live figures can depend. The rates and the typical
-    /// pauses of slow records are the exception: they go back as far as those records need.
+    /// The age of the oldest sample on which the live figures can depend. Latencies, and the rates and
+    /// typical pauses of slow records, are the exception: they go back as far as they need.
     pub(crate) fn reach_nanos(&self) -> u64 {
         self.history.reach().max(self.trends.reach())
     }
@@ -178,6 +188,7 @@ impl Fold {
             },
             trends: &self.trends,
             pace: &self.pace,
+            timings: &self.timings,
             previous: self.previous,
             whole_run: true,
             state: self.aggregate.state,

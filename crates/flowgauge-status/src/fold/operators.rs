@@ -207,6 +207,8 @@ impl View<'_> {
             seconds_per_record: busy_seconds
                 .zip(per_record.filter(|&records| records > 0))
                 .map(|(busy, records)| busy / records as f64),
+            record_time: None,
+            timer_batches: None,
             cpu_seconds: aggregate.knows_cpu.then(|| seconds(now.cpu as f64)),
             cpu_cores: period
                 .rate(now.cpu, before.cpu)

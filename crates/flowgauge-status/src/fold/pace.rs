@@ -2,7 +2,9 @@
 
 use std::{ops::RangeInclusive, sync::Arc};
 
-use flowgauge_proto::{RunInfo, Sample, SlowFigure, SlowFigureKind as Kind, SlowFigures};
+use flowgauge_proto::{
+    RecentTiming, RunInfo, Sample, SlowFigure, SlowFigureKind as Kind, SlowFigures,
+};
 
 use super::{aggregate::Aggregate, history::Counters, pauses::Pauses, slow_rates::SlowRate};
 use crate::model::{ByLink, ByOperator};
@@ -44,9 +46,16 @@ impl Pace {
     }
 
     /// Takes a sample. `previous` is the time of the sample before, or 0 if there was none.
+    /// `timings` are kept with the slow figures.
     ///
     /// A recorded sample brings the figures that the live run showed, and those are used as they are.
-    pub(crate) fn push(&mut self, sample: &Sample, aggregate: &Aggregate, previous: u64) {
+    pub(crate) fn push(
+        &mut self,
+        sample: &Sample,
+        aggregate: &Aggregate,
+        previous: u64,
+        timings: Vec<RecentTiming>,
+    ) {
         let mut figures: Vec<_> = match &sample.slow_figures {
             Some(recorded) => {
                 let is_plausible =
@@ -66,7 +75,7 @@ impl Pace {
             }
         };
         figures.sort_unstable_by_key(|figure| (figure.kind, figure.position));
-        self.figures = Arc::new(SlowFigures { figures });
+        self.figures = Arc::new(SlowFigures { figures, timings });
     }
 
     /// A figure of the operator or link at `position`. `None` if its records are not slow.

@@ -4,7 +4,7 @@ use flowgauge_proto::RunInfo;
 
 use super::{
     aggregate::Aggregate, heat, history::Period, index::TopologyIndex, pace::Pace,
-    records::Traffic, times::Times, trends::Trends,
+    records::Traffic, times::Times, timings::Timings, trends::Trends,
 };
 use crate::{model::*, settings::Settings};
 
@@ -16,6 +16,7 @@ pub(crate) struct View<'a> {
     pub(crate) period: Period<'a>,
     pub(crate) trends: &'a Trends,
     pub(crate) pace: &'a Pace,
+    pub(crate) timings: &'a Timings,
     /// The time of the sample before the newest.
     pub(crate) previous: u64,
     pub(crate) whole_run: bool,
@@ -82,7 +83,7 @@ impl<'a> View<'a> {
         } else {
             cpu_before
         };
-        Status {
+        let mut status = Status {
             schema_version: SCHEMA_VERSION,
             run: RunStatus {
                 id: info.id.as_str().into(),
@@ -104,6 +105,7 @@ impl<'a> View<'a> {
                         Some(sum + sink.records_in_per_second?)
                     })
                     .filter(|_| has_sinks),
+                latency: None,
                 hot_threshold: Some(settings.hot_threshold),
                 skew_ratio: Some(settings.skew_ratio),
             },
@@ -122,6 +124,8 @@ impl<'a> View<'a> {
             },
             warnings: self.aggregate.warnings.clone(),
             ..Status::default()
-        }
+        };
+        self.add_timings(&mut status);
+        status
     }
 }

@@ -136,6 +136,8 @@ string_enum! {
         Amplification = "AMPLIFICATION",
         /// A queue keeps growing: an unbounded queue keeps growing.
         BacklogGrowing = "BACKLOG_GROWING",
+        /// Batches wait for a timer: an operator's batches never fill.
+        BatchOnTimer = "BATCH_ON_TIMER",
         /// Mostly waiting: an operator mostly waits.
         IdleHeavy = "IDLE_HEAVY",
         /// A join keeps little: a join emits little of its input.
@@ -150,6 +152,8 @@ string_enum! {
         RuntimeOutlier = "RUNTIME_OUTLIER",
         /// A scan without a filter: a large scan has no filter in or right after it.
         ScanFullTableNoFilter = "SCAN_FULL_TABLE_NO_FILTER",
+        /// A queue only adds delay: a queue stays full.
+        StandingQueue = "STANDING_QUEUE",
         /// Rows are dropped late: an operator is fed far more than it keeps.
         UpstreamOverproduction = "UPSTREAM_OVERPRODUCTION",
         /// Uneven load: a few workers carry an operator.

@@ -4,7 +4,7 @@ use std::fmt;
 
 pub use flowgauge_proto::Unit;
 
-use super::{Name, figures::figures};
+use super::{Latency, Name, figures::figures};
 
 /// The share of time above which waiting makes a link or a channel overloaded.
 pub(crate) const OVERLOADED: f64 = 0.1;
@@ -97,6 +97,8 @@ figures! {
         pub blocked_wait_count: Option<u64>,
         /// The longest of those waits, an open one included.
         pub longest_blocked_seconds: Option<f64>,
+        /// From the moment a message is in the queue until it is taken. One that still waits counts.
+        pub queue_wait: Option<Box<Latency>>,
     }
 }
 

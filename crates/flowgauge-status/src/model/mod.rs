@@ -11,6 +11,7 @@ mod diagnosis;
 mod figures;
 mod graph;
 mod ids;
+mod latency;
 mod link;
 mod measures;
 mod operator;
@@ -23,7 +24,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::{detail::*, diagnosis::*, graph::*, ids::*, link::*, operator::*, run::*};
+pub use self::{
+    detail::*, diagnosis::*, graph::*, ids::*, latency::*, link::*, operator::*, run::*,
+};
 
 pub(crate) use self::{figures::ToProto, measures::*, units::*, waits::*};
 
@@ -58,6 +61,8 @@ pub struct Status {
     pub hints: Vec<Hint>,
     /// Changes that would help.
     pub suggestions: Vec<Suggestion>,
+    /// Where a record's time goes, if anything was timed.
+    pub slowest_path: Option<SlowestPath>,
     /// When which verdict applied, from the start of the run until now.
     pub phases: Vec<Phase>,
     /// The processor.

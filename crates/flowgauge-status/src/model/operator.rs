@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Name, State, figures::figures};
+use super::{Latency, Name, State, TimerBatches, figures::figures};
 
 figures! {
     /// One operator, over all of its workers.
@@ -131,6 +131,10 @@ figures! {
         pub idle_seconds: Option<f64>,
         /// Self time per record sent, or per record taken if it has no output link.
         pub seconds_per_record: Option<f64>,
+        /// The time that a record spends in it, awaits included. For a task per request, its whole life.
+        pub record_time: Option<Box<Latency>>,
+        /// Its batches that a timer ended, if there were any.
+        pub timer_batches: Option<Box<TimerBatches>>,
         /// The processor time of its workers' own threads.
         pub cpu_seconds: Option<f64>,
         /// How many cores those threads kept busy in the window.

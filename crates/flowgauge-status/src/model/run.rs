@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use flowgauge_proto as proto;
 use serde::{Deserialize, Serialize};
 
-use super::{Name, figures::figures, string_enum::string_enum};
+use super::{Latency, Name, figures::figures, string_enum::string_enum};
 
 /// One execution of a workflow.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -34,6 +34,8 @@ pub struct RunStatus {
     pub records: Option<u64>,
     /// Records delivered per second.
     pub records_per_second: Option<f64>,
+    /// From a record's making to the end of the last work on it, if records carry stamps.
+    pub latency: Option<Latency>,
     /// The heat from which an operator counts as hot.
     pub hot_threshold: Option<f64>,
     /// The busiest worker's load over the others' mean, from which a load counts as skewed.

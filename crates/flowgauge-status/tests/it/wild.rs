@@ -195,7 +195,33 @@ pub(crate) fn wild_sample(random: &mut Rng, topology: &Topology) -> Sample {
                 input_wait_nanos: random.bool().then(|| wild(random)),
             })
             .collect(),
+        timings: (0..random.u32(..6))
+            .map(|_| {
+                let mut distribution = || {
+                    random.bool().then(|| proto::Distribution {
+                        count: wild(random),
+                        longest_nanos: wild(random),
+                        first_bucket: random.u32(..800),
+                        weights: (0..random.u32(..5)).map(|_| wild(random)).collect(),
+                    })
+                };
+                proto::Timing {
+                    ended: distribution(),
+                    open: distribution(),
+                    kind: random.i32(-1..8),
+                    position: random.u32(..4),
+                }
+            })
+            .collect(),
         slow_figures: (random.u8(..4) == 0).then(|| proto::SlowFigures {
+            timings: vec![proto::RecentTiming {
+                kind: random.i32(-1..8),
+                position: random.u32(..2),
+                figures: Some(proto::Latency {
+                    mean_seconds: Some([0.5, -1.0, f64::NAN, 1e300][random.usize(..4)]),
+                    ..Default::default()
+                }),
+            }],
             figures: (0..random.u32(..8))
                 .map(|_| proto::SlowFigure {
                     kind: random.i32(-1..8),

@@ -85,7 +85,9 @@ fn describe(
         .shared
         .run
         .link(&graph.operators[edge.source], &graph.operators[edge.target]);
+    // Messages are counted when the log is read, which can be long after they were sent.
     let link = link
+        .untimed()
         .source_port(edge.source_port as u32)
         .port(edge.port as u32)
         .between(from as u32, to as u32);

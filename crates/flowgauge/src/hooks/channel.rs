@@ -36,7 +36,7 @@ impl ChannelCore {
         })
     }
 
-    fn position(&self) -> Option<u32> {
+    pub(crate) fn position(&self) -> Option<u32> {
         (self.id.run != 0).then_some(self.id.position)
     }
 

@@ -7,6 +7,7 @@ mod channel;
 mod lane;
 mod pending;
 mod pool;
+pub(crate) mod records;
 pub(crate) mod refusals;
 #[cfg(feature = "tracing")]
 pub(crate) mod spans;

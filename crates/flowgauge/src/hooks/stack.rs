@@ -161,6 +161,10 @@ impl Frame {
             std::hint::cold_path();
             flowgauge_probe::fast_path::disable();
         }
+        if core.records.has_one_in_hand() {
+            std::hint::cold_path();
+            flowgauge_probe::fast_path::watch_takes(true);
+        }
         let mut interrupted = RUNNABLE;
         let mut stack = TOP.with(|top| top.replace(ManuallyDrop::new(None)));
         if let Some(outer) = stack

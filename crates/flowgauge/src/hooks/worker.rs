@@ -7,6 +7,7 @@ use flowgauge_probe::{ActivityKind, Clock, Direction, Lifecycle, PackedActivity,
 
 use super::LaneCore;
 use super::pending::Pending;
+use super::records::Records;
 use super::refusals::Streaks;
 use super::waker::OperatorId;
 use crate::sampler::{OperatorCore, RunCore, WorkerRow};
@@ -28,6 +29,8 @@ pub(crate) struct WorkerCore {
     /// The channels of its latest wait on several, by [`Side`].
     several: [Vec<u32>; 2],
     pub(super) streaks: Streaks,
+    pub(super) records: Records,
+    started_at: u64,
     pub(super) lane: Option<Arc<LaneCore>>,
     pub(super) operator: Arc<OperatorCore>,
     pub(super) run: Arc<RunCore>,
@@ -62,7 +65,8 @@ impl WorkerCore {
         index: Option<u32>,
     ) -> Box<Self> {
         let mut row = operator.acquire_row(run, index);
-        row.writer.start(run.clock.now());
+        let started_at = run.clock.now();
+        row.writer.start(started_at);
         Box::new(Self {
             row,
             clock: run.clock.clone(),
@@ -72,6 +76,8 @@ impl WorkerCore {
             pending: Pending::default(),
             several: Default::default(),
             streaks: Streaks::default(),
+            records: Records::default(),
+            started_at,
             lane: None,
             operator: Arc::clone(operator),
             run: Arc::clone(run),
@@ -101,6 +107,8 @@ impl WorkerCore {
         }
         self.give_up_streaks();
         let now = self.now();
+        self.end_record(now);
+        self.count_life(now.saturating_sub(self.started_at));
         self.charge_channels(PackedActivity::plain(ActivityKind::Absent), now);
         self.row.writer.cell().cpu.release();
         self.row.writer.end(lifecycle, now);
@@ -288,16 +296,19 @@ impl WorkerCore {
 
     /// Moves the channels' wait clocks from the present activity to `next`.
     #[inline(always)]
-    fn charge_channels(&self, next: PackedActivity, at: u64) {
+    fn charge_channels(&mut self, next: PackedActivity, at: u64) {
         if self.activity().has_target() || next.has_target() {
             std::hint::cold_path();
             self.charge_named_channels(next, at);
         }
     }
 
-    fn charge_named_channels(&self, next: PackedActivity, at: u64) {
+    fn charge_named_channels(&mut self, next: PackedActivity, at: u64) {
         let since = self.row.writer.since();
         let at = at.max(since);
+        if next.is_starved() {
+            self.begin_input_wait(next, at);
+        }
         self.each_channel(self.activity(), |cell, side| cell.end_wait(side, since, at));
         self.each_channel(next, |cell, side| cell.begin_wait(side, at));
     }

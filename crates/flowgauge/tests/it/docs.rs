@@ -9,6 +9,9 @@ examples!("README.md");
 examples!("docs/guide.md");
 examples!("docs/embedding.md");
 examples!("docs/hints.md");
+examples!("docs/latency.md", {
+    let run: flowgauge::Run = given();
+});
 examples!("docs/security.md", {
     let token: &str = given();
 });

@@ -37,6 +37,13 @@ mod host;
 mod kernel;
 #[cfg(feature = "testing")]
 mod late;
+#[cfg(all(
+    feature = "crossbeam",
+    feature = "std-mpsc",
+    feature = "testing",
+    feature = "tokio"
+))]
+mod latency;
 #[cfg(feature = "testing")]
 mod lifecycle;
 #[cfg(feature = "testing")]

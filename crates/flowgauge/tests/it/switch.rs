@@ -24,6 +24,7 @@ const _: () = {
         ChannelId,
         Activity<'_>,
         Moment,
+        Stamp,
     )>();
     shared::<(
         credit::Sender<u8>,
@@ -46,7 +47,16 @@ mod off {
     #[test]
     fn every_probe_is_zero_sized() {
         assert_eq!(
-            size_of::<(Run, RunBuilder, Scope, Operator, OperatorSpec, Link, Lane)>(),
+            size_of::<(
+                Run,
+                RunBuilder,
+                Scope,
+                Operator,
+                OperatorSpec,
+                Link,
+                Lane,
+                Stamp
+            )>(),
             0
         );
         assert_eq!(

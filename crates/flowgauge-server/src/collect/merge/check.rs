@@ -3,7 +3,10 @@
 use std::ops::RangeInclusive;
 
 use flowgauge_proto::{Hello, RunInfo, Sample, Topology};
-use flowgauge_status::{Settings, input::MOST_NOTES};
+use flowgauge_status::{
+    Settings,
+    input::{MOST_NOTES, MOST_TIMINGS, most_buckets},
+};
 
 use super::{MergeError, affinity::Affinity};
 
@@ -108,6 +111,13 @@ pub(super) fn sample(sample: &mut Sample) -> Result<(), MergeError> {
     }
     sample.coverage = None;
     cut(&mut sample.refusals, sample.channels.len());
+    cut(&mut sample.timings, MOST_TIMINGS);
+    for row in &mut sample.timings {
+        let most = most_buckets(row.kind());
+        for distribution in [&mut row.ended, &mut row.open].into_iter().flatten() {
+            cut(&mut distribution.weights, most);
+        }
+    }
     cut(&mut sample.warnings, MOST_NOTES);
     cut(&mut sample.holds, MOST_NOTES);
     for hold in &mut sample.holds {

@@ -20,6 +20,7 @@ mod positions;
 mod process;
 mod summary;
 mod threads;
+mod timings;
 mod totals;
 mod union;
 
@@ -266,6 +267,7 @@ impl Merge {
         summary::state(&self.processes, is_last, sample);
         cores::update(&mut self.processes, sample.cpu.get_or_insert_default());
         threads::update(&self.processes, sample);
+        self.totals.timings.update(&self.processes, sample);
         sample.refusals.clear();
         sample.refusals.extend(self.totals.refusals.values());
         sample.holds = summary::holds(&self.processes, is_last);

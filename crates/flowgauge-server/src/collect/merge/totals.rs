@@ -15,6 +15,7 @@ use super::{
     check::{BUCKETS, WAITED_FOR},
     ends::{Ends, Presence, SENDER},
     positions::{Directory, Positions, Role},
+    timings::Timings,
 };
 
 #[derive(Debug, Default)]
@@ -26,6 +27,7 @@ pub(super) struct Totals {
     pub(super) ends: Vec<Ends>,
     /// By channel, for the channels that have had any.
     pub(super) refusals: BTreeMap<u32, Refusals>,
+    pub(super) timings: Timings,
     /// How many ports the sample's workers have.
     ports: usize,
 }
@@ -125,6 +127,7 @@ impl Totals {
         self.count_operators(part, next, step);
         self.count_workers(part, next, step);
         self.count_refusals(part, next, step);
+        (self.timings).count(part.positions, &mut part.counted.timings, &next.timings);
         let (sample, counted) = (self.sample_mut(), &mut *part.counted);
         for (&row, counted, next) in rows(&part.positions.lanes, &mut counted.lanes, &next.lanes) {
             let total = &mut sample.lanes[row as usize];

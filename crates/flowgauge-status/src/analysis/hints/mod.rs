@@ -5,6 +5,7 @@
 
 mod amplification;
 mod backlog_growing;
+mod batch_on_timer;
 mod idle_heavy;
 mod join_high_fanin_low_fanout;
 mod link_credit_too_small;
@@ -12,6 +13,7 @@ mod long_poll;
 mod low_parallelism_hot_op;
 mod runtime_outlier;
 mod scan_full_table_no_filter;
+mod standing_queue;
 mod upstream_overproduction;
 mod worker_skew;
 
@@ -38,6 +40,7 @@ fn find_by_rule(rule: Rule, context: &Context<'_>) -> Vec<LocatedHint> {
     match rule {
         Rule::Amplification => amplification::find(context),
         Rule::BacklogGrowing => backlog_growing::find(context),
+        Rule::BatchOnTimer => batch_on_timer::find(context),
         Rule::IdleHeavy => idle_heavy::find(context),
         Rule::JoinHighFaninLowFanout => join_high_fanin_low_fanout::find(context),
         Rule::LinkCreditTooSmall => link_credit_too_small::find(context),
@@ -45,6 +48,7 @@ fn find_by_rule(rule: Rule, context: &Context<'_>) -> Vec<LocatedHint> {
         Rule::LowParallelismHotOp => low_parallelism_hot_op::find(context),
         Rule::RuntimeOutlier => runtime_outlier::find(context),
         Rule::ScanFullTableNoFilter => scan_full_table_no_filter::find(context),
+        Rule::StandingQueue => standing_queue::find(context),
         Rule::UpstreamOverproduction => upstream_overproduction::find(context),
         Rule::WorkerSkew => worker_skew::find(context),
         Rule::Other => Vec::new(),

@@ -41,7 +41,7 @@ impl<M: Borrow<Meter<T>>, T> Reservation<M, T> {
     #[inline]
     fn spend(&mut self, message: T) -> T {
         self.release();
-        self.meter.borrow().pass(message)
+        self.meter.borrow().pass_sent(message)
     }
 }
 

@@ -57,7 +57,7 @@ impl<T> Sender<T> {
                 let Ok(permit) = real_permit!(self) else {
                     return Err(SendError(message));
                 };
-                permit.send(self.meter.pass(message));
+                permit.send(self.meter.pass_sent(message));
                 Ok(())
             }
         } else {

@@ -5,6 +5,7 @@ mod keys;
 mod operator;
 mod run;
 mod state;
+mod timings;
 mod warnings;
 
 use std::collections::HashMap;

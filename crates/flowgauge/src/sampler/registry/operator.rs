@@ -10,6 +10,7 @@ use flowgauge_proto as proto;
 
 use super::RunCore;
 use super::state::SharedState;
+use super::timings::OperatorTimings;
 use crate::switch::lock;
 
 /// The threads of the process that poll the tasks of any run.
@@ -42,6 +43,7 @@ pub(crate) struct OperatorCore {
     pub(crate) helper_nanos: AtomicU64,
     /// For whom its tasks have waited.
     pub(crate) wakers: WakerTotals,
+    pub(crate) timings: OperatorTimings,
     /// The threads, of [`POLL_THREADS`], to which one of its tasks has moved since the last scan.
     pub(crate) poll_threads: ThreadSet,
     /// The position of the operator that made its latest task, plus 1.
@@ -59,6 +61,7 @@ impl OperatorCore {
             failures: AtomicU64::new(0),
             helper_nanos: AtomicU64::new(0),
             wakers: WakerTotals::default(),
+            timings: OperatorTimings::default(),
             poll_threads: ThreadSet::default(),
             started_by: AtomicU32::new(0),
             rows: Mutex::default(),

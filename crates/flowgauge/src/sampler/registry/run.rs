@@ -5,7 +5,9 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use arc_swap::ArcSwapOption;
 use crossbeam_channel::{Receiver, Sender};
-use flowgauge_probe::{ChannelCell, Clock, LaneCell, PerProcess, Process, Slab, WorkerCell};
+use flowgauge_probe::{
+    ChannelCell, Clock, LaneCell, PerProcess, Process, SharedHistogram, Slab, WorkerCell,
+};
 use flowgauge_proto::{RunInfo, State};
 use flowgauge_status::Snapshot;
 
@@ -34,6 +36,8 @@ pub(crate) struct RunCore {
     pub(crate) workers: Arc<Slab<WorkerCell>>,
     pub(crate) channels: Arc<Slab<ChannelCell>>,
     pub(crate) lanes: Arc<Slab<LaneCell>>,
+    /// The latencies of stamped records that the sampler has yet to take.
+    pub(crate) latencies: SharedHistogram<7>,
     /// Only the engine's threads lock it, so they never wait for the sampler.
     pub(crate) registry: Mutex<Registry>,
     warnings: Arc<Warnings>,
@@ -73,6 +77,7 @@ impl RunCore {
             workers: Arc::default(),
             channels: Arc::default(),
             lanes: Arc::default(),
+            latencies: SharedHistogram::default(),
             registry: Mutex::new(Registry::new(announce, Arc::clone(&warnings))),
             warnings,
             state: SharedState::default(),

@@ -9,6 +9,7 @@ mod custom;
 mod pools;
 mod suspension;
 mod threads;
+mod timings;
 mod wakers;
 mod workers;
 
@@ -25,6 +26,7 @@ use self::custom::CustomScanner;
 use self::pools::PoolScanner;
 use self::suspension::Suspensions;
 use self::threads::ThreadScanner;
+use self::timings::TimingScanner;
 use self::wakers::WakerScanner;
 use self::workers::WorkerScanner;
 use super::kernel::budget;
@@ -66,6 +68,7 @@ pub(super) struct Scanner {
     moved: Vec<bool>,
     workers: WorkerScanner,
     channels: ChannelScanner,
+    timings: TimingScanner,
     wakers: WakerScanner,
     pools: PoolScanner,
     custom: CustomScanner,
@@ -84,6 +87,7 @@ impl Scanner {
             moved: Vec::new(),
             workers: WorkerScanner::default(),
             channels: ChannelScanner::default(),
+            timings: TimingScanner::default(),
             wakers: WakerScanner::default(),
             pools: PoolScanner::default(),
             custom: CustomScanner::default(),
@@ -168,6 +172,7 @@ impl Scanner {
             self.wakers
                 .scan(operator, awaited, self.operators.len(), row);
         }
+        (self.timings).scan(run, scan, &self.operators, &self.suspensions, sample);
         self.pools.scan(&self.operators, sample);
         self.custom.scan(run, scan, sample);
         self.suspensions.apply(sample, &self.workers.operators, now);
@@ -206,6 +211,7 @@ impl Scanner {
         grow(&mut sample.channels, new.channels.len());
         self.workers.extend(&new);
         self.channels.extend(&new);
+        self.timings.extend(&new, sample);
         if let Some(threads) = &mut self.threads {
             threads.extend(&new);
         }

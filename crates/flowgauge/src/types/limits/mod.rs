@@ -24,6 +24,10 @@ pub(crate) const SPAN_OPERATORS: usize = large(4096, 10);
 pub(crate) const WORKERS: usize = large(1_000_000, 40);
 pub(crate) const LINKS: usize = large(1_000_000, 50);
 pub(crate) const CHANNELS: usize = large(2_000_000, 5000);
+/// The channels whose queue waits are timed: the first of each run.
+pub(crate) const TIMED_CHANNELS: usize = 2048;
+/// About as many messages are timed between two samples, over all channels of a run.
+pub(crate) const TIMED_MESSAGES: u64 = 4096;
 pub(crate) const LANES: usize = large(100_000, 60);
 pub(crate) const GAUGES: usize = large(200_000, 80);
 /// The wait reasons of one poll of a task. Each names at most one channel.
@@ -43,6 +47,13 @@ pub(crate) const RUNS_BEHIND_A_BUS: usize = large(4096, 8);
 pub(crate) const LOG_EVENTS: usize = 256;
 /// Bytes in an id, a name, a kind, a label, a path or an error.
 const TEXT: usize = 1024;
+
+/// How many timed messages the channel at `position` can keep at once, at 24 bytes each. The more channels
+/// a run has, the fewer messages of each are timed.
+pub(crate) fn timer_capacity(position: u32) -> Option<usize> {
+    let position = position as usize;
+    (position < TIMED_CHANNELS).then(|| (65_536 / (position + 1)).clamp(128, 2048))
+}
 
 /// `text`, cut to the limit. A cut text ends in a checksum of the whole, so long ids stay distinct.
 pub(crate) fn clip(text: &str) -> String {

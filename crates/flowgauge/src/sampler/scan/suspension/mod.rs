@@ -54,6 +54,15 @@ impl Suspensions {
             .sum()
     }
 
+    /// Whether a duration of `length` that ended after `since` may have a suspension in it.
+    pub(super) fn may_be_within(&self, length: u64, since: u64) -> bool {
+        self.gaps.iter().any(|gap| {
+            // The suspension's length is an estimate.
+            let least = (gap.end.max(since) - gap.start).saturating_sub((gap.end - gap.start) / 8);
+            length >= least
+        })
+    }
+
     /// Puts the hooks' own figures back, from which the scan at `now` goes on.
     pub(super) fn restore(&mut self, sample: &mut Sample, now: u64) {
         for (total, excess) in &self.excess {
