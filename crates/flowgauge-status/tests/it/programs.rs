@@ -1,7 +1,7 @@
 //! The shapes of real programs, on a scripted clock. `benches/programs` runs such programs for real.
 
 use flowgauge_status::testing::{Doing::*, Script, Stage};
-use flowgauge_status::{Change, Forecast, LimitKind, Rule, State, Status, forecast};
+use flowgauge_status::{ForecastError, Change, Forecast, LimitKind, Rule, State, Status, forecast};
 
 use crate::shapes::*;
 
@@ -453,6 +453,8 @@ fn a_failed_run_leads_with_its_failure_and_offers_no_workers() {
         report.verdict.text,
         "The run failed in parse after 2 s: worker 0 of parse panicked."
     );
+    let change = Change::default().workers("score", 4);
+    assert_eq!(forecast(report, &change), Err(ForecastError::Failed));
 }
 
 #[test]

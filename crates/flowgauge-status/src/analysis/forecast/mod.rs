@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     headline::Throughput,
-    model::{Graph, Name, OperatorId, Status, VerdictKind},
+    model::{Graph, Name, OperatorId, State, Status, VerdictKind},
     names,
     words::{self, labels},
 };
@@ -143,6 +143,9 @@ impl<'a> Basis<'a> {
     fn new(status: &'a Status) -> Result<Self, ForecastError> {
         if status.verdict.kind <= VerdictKind::Stalled {
             return Err(ForecastError::Stuck(status.verdict.kind));
+        }
+        if status.run.state == State::Failed {
+            return Err(ForecastError::Failed);
         }
         let graph = Graph::of(status);
         if graph.links.len() != status.links.len() {

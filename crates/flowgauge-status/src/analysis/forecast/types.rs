@@ -112,6 +112,9 @@ pub enum ForecastError {
     /// The run does not flow, so no change of speed would help.
     #[error("the run's verdict is {0}, so there is no flow to forecast from; mend that first")]
     Stuck(crate::VerdictKind),
+    /// The run failed, so its waits may be the failure's doing.
+    #[error("the run failed, so its figures may not show what limits the flow; mend that first")]
+    Failed,
     /// A link of the report names an operator that the report lacks.
     #[error("the report has a link to an operator that it does not list")]
     BrokenReport,
