@@ -1,7 +1,7 @@
 //! The shapes of real programs, on a scripted clock. `benches/programs` runs such programs for real.
 
 use flowgauge_status::testing::{Doing::*, Script, Stage};
-use flowgauge_status::{ForecastError, Change, Forecast, LimitKind, Rule, State, Status, forecast};
+use flowgauge_status::{Change, Forecast, ForecastError, LimitKind, Rule, State, Status, forecast};
 
 use crate::shapes::*;
 

@@ -12,13 +12,14 @@ use std::{collections::HashMap, ops::Range};
 
 use super::{
     Constraint, Model,
-    list::{Resource, Resources},
+    list::{Kind, Resource, Resources},
 };
 use crate::{
     analysis::{
         figures::{positive, presence, ratio, sent_credit, unit},
         thresholds::{
-            FULL, NOTICEABLE, SHORTEST_OUTER_SEGMENT, SHORTEST_SEGMENT, SOME, TIE, WORTH_NAMING,
+            FULL, NEAR_ENOUGH, NOTICEABLE, SHORTEST_OUTER_SEGMENT, SHORTEST_SEGMENT, SOME, TIE,
+            WORTH_NAMING,
         },
     },
     model::{LengthSummary, LinkId, OperatorId},
@@ -54,9 +55,13 @@ impl Segments {
 impl Model<'_> {
     /// The segments of a part in a report. `None` if its operators all worked side by side.
     pub(super) fn segments(&self, part: &[OperatorId], resources: &Resources) -> Option<Segments> {
-        // The loads of operators that take turns on threads add up anyway.
-        let is_grouped = |&id: &OperatorId| self.demands.operators[id].is_grouped;
-        if !super::stages::is_report(self.status) || part.iter().any(is_grouped) {
+        // The loads of operators that take turns on threads add up anyway. Where work piles up or is
+        // dropped, a gain is in more work done, and not in less time.
+        let is_exempt = |&id: &OperatorId| {
+            let demand = &self.demands.operators[id];
+            demand.is_grouped || demand.offered > 1.0 / NEAR_ENOUGH
+        };
+        if !super::stages::is_report(self.status) || part.iter().any(is_exempt) {
             return None;
         }
         let links = part.iter().flat_map(|&id| &self.network.outputs[id]);
@@ -74,7 +79,11 @@ impl Model<'_> {
         segments.loads = (0..spans.len())
             .map(|segment| segments.loads_in(segment, resources))
             .collect();
-        Some(segments)
+        // If an operator's work does not fit into its segments, they were misread.
+        let is_work = |place: usize| resources.list[place].kind == Kind::Work;
+        let mut loads = (segments.loads.iter()).flat_map(|loads| loads.iter().enumerate());
+        let fits = loads.all(|(place, load)| !is_work(place) || load * FULL <= 1.0);
+        fits.then_some(segments)
     }
 
     /// The run's time under the plan over its time now, and the limit of the longest segment then.
@@ -132,19 +141,32 @@ impl Model<'_> {
         }
     }
 
-    /// The end of an operator's longest wait among `waits`, which is taken to be its first.
-    fn after_longest(&self, id: OperatorId, waits: Option<LengthSummary>) -> f64 {
-        self.life(id).start + self.share_of_run(waits.map(|waits| waits.longest_seconds))
+    /// The end of an operator's longest wait among `waits`, which is taken to be its first. It counts
+    /// only if `share`, the mean of such waits over the workers, allows that all of them waited so.
+    fn after_longest(
+        &self,
+        id: OperatorId,
+        waits: Option<LengthSummary>,
+        share: Option<f64>,
+    ) -> f64 {
+        let life = self.life(id);
+        let longest = self.share_of_run(waits.map(|waits| waits.longest_seconds));
+        match longest <= unit(share) * length(&life) + SOME {
+            true => life.start + longest,
+            false => life.start,
+        }
     }
 
     /// When an operator got its first input.
     fn first_input(&self, id: OperatorId) -> f64 {
-        self.after_longest(id, self.status.operators[id].starved_waits)
+        let operator = &self.status.operators[id];
+        self.after_longest(id, operator.starved_waits, operator.starved)
     }
 
     /// When an operator got going. The side of a join that is read last begins by waiting to send.
     fn first_work(&self, id: OperatorId) -> f64 {
-        let unblocked = self.after_longest(id, self.status.operators[id].blocked_waits);
+        let operator = &self.status.operators[id];
+        let unblocked = self.after_longest(id, operator.blocked_waits, operator.blocked);
         self.first_input(id).max(unblocked)
     }
 

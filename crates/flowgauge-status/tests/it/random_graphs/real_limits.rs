@@ -183,6 +183,15 @@ fn score(name: &str, trials: &[&Trial]) -> [Score; 5] {
     scores
 }
 
+/// In these, tasks that pile up look like an operator that started late, and one worker's long wait
+/// like that of all.
+#[test]
+fn a_steady_flow_is_not_forecast_as_a_job_with_a_sort() {
+    for seed in [200_103, 200_334, 200_959] {
+        assert!(trial(seed).is_in_range, "seed {seed}");
+    }
+}
+
 #[test]
 fn the_planted_cause_is_named_and_the_gain_is_in_the_forecasts_range() {
     let trials = for_each_seed(seeds(0..GRAPHS_PER_KIND * KINDS.len() as u64), trial);
