@@ -43,6 +43,7 @@ fn generated_code_is_current() {
         .unwrap()
         .btree_map(["."])
         .ignore_unknown_fields()
+        .ignore_unknown_enum_variants()
         .out_dir(fresh.path())
         .build(&[".flowgauge"])
         .unwrap();

@@ -2235,4 +2235,9 @@ pub struct Hello {
     /// names. On Linux, the boot id. Empty means `host`.
     #[prost(string, tag = "9")]
     pub machine: ::prost::alloc::string::String,
+    /// True if the engine times its waits for credit. Otherwise, until it reports any blocked time, its
+    /// `starved_any_nanos` and `starved_outside_nanos` are idle time of unknown kind: they count as blocked
+    /// while one of the worker's channels is flagged as overloaded, and as paused while the run is.
+    #[prost(bool, tag = "60")]
+    pub measures_blocked_time: bool,
 }

@@ -53,7 +53,7 @@ impl<'de> serde::Deserialize<'de> for Activity {
             {
                 i32::try_from(v)
                     .ok()
-                    .and_then(|x| x.try_into().ok())
+                    .and_then(|x| x.try_into().ok().or_else(|| Some(Activity::default())))
                     .ok_or_else(|| {
                         serde::de::Error::invalid_value(serde::de::Unexpected::Signed(v), &self)
                     })
@@ -65,7 +65,7 @@ impl<'de> serde::Deserialize<'de> for Activity {
             {
                 i32::try_from(v)
                     .ok()
-                    .and_then(|x| x.try_into().ok())
+                    .and_then(|x| x.try_into().ok().or_else(|| Some(Activity::default())))
                     .ok_or_else(|| {
                         serde::de::Error::invalid_value(serde::de::Unexpected::Unsigned(v), &self)
                     })
@@ -86,7 +86,7 @@ impl<'de> serde::Deserialize<'de> for Activity {
                     "ACTIVITY_AWAITING" => Ok(Activity::Awaiting),
                     "ACTIVITY_RUNNABLE" => Ok(Activity::Runnable),
                     "ACTIVITY_PAUSED" => Ok(Activity::Paused),
-                    _ => Err(serde::de::Error::unknown_variant(value, FIELDS)),
+                    _ => Ok(Activity::default()),
                 }
             }
         }
@@ -3816,6 +3816,9 @@ impl serde::Serialize for Hello {
         if !self.machine.is_empty() {
             len += 1;
         }
+        if self.measures_blocked_time {
+            len += 1;
+        }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.Hello", len)?;
         if let Some(v) = self.run.as_ref() {
             struct_ser.serialize_field("run", v)?;
@@ -3846,6 +3849,9 @@ impl serde::Serialize for Hello {
         if !self.machine.is_empty() {
             struct_ser.serialize_field("machine", &self.machine)?;
         }
+        if self.measures_blocked_time {
+            struct_ser.serialize_field("measuresBlockedTime", &self.measures_blocked_time)?;
+        }
         struct_ser.end()
     }
 }
@@ -3867,6 +3873,8 @@ impl<'de> serde::Deserialize<'de> for Hello {
             "events",
             "settings",
             "machine",
+            "measures_blocked_time",
+            "measuresBlockedTime",
         ];
 
         #[allow(clippy::enum_variant_names)]
@@ -3880,6 +3888,7 @@ impl<'de> serde::Deserialize<'de> for Hello {
             Events,
             Settings,
             Machine,
+            MeasuresBlockedTime,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -3911,6 +3920,7 @@ impl<'de> serde::Deserialize<'de> for Hello {
                             "events" => Ok(GeneratedField::Events),
                             "settings" => Ok(GeneratedField::Settings),
                             "machine" => Ok(GeneratedField::Machine),
+                            "measuresBlockedTime" | "measures_blocked_time" => Ok(GeneratedField::MeasuresBlockedTime),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -3939,6 +3949,7 @@ impl<'de> serde::Deserialize<'de> for Hello {
                 let mut events__ = None;
                 let mut settings__ = None;
                 let mut machine__ = None;
+                let mut measures_blocked_time__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::Run => {
@@ -3997,6 +4008,12 @@ impl<'de> serde::Deserialize<'de> for Hello {
                             }
                             machine__ = Some(map_.next_value()?);
                         }
+                        GeneratedField::MeasuresBlockedTime => {
+                            if measures_blocked_time__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("measuresBlockedTime"));
+                            }
+                            measures_blocked_time__ = Some(map_.next_value()?);
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -4012,6 +4029,7 @@ impl<'de> serde::Deserialize<'de> for Hello {
                     events: events__.unwrap_or_default(),
                     settings: settings__.unwrap_or_default(),
                     machine: machine__.unwrap_or_default(),
+                    measures_blocked_time: measures_blocked_time__.unwrap_or_default(),
                 })
             }
         }
@@ -12741,7 +12759,7 @@ impl<'de> serde::Deserialize<'de> for SlowFigureKind {
             {
                 i32::try_from(v)
                     .ok()
-                    .and_then(|x| x.try_into().ok())
+                    .and_then(|x| x.try_into().ok().or_else(|| Some(SlowFigureKind::default())))
                     .ok_or_else(|| {
                         serde::de::Error::invalid_value(serde::de::Unexpected::Signed(v), &self)
                     })
@@ -12753,7 +12771,7 @@ impl<'de> serde::Deserialize<'de> for SlowFigureKind {
             {
                 i32::try_from(v)
                     .ok()
-                    .and_then(|x| x.try_into().ok())
+                    .and_then(|x| x.try_into().ok().or_else(|| Some(SlowFigureKind::default())))
                     .ok_or_else(|| {
                         serde::de::Error::invalid_value(serde::de::Unexpected::Unsigned(v), &self)
                     })
@@ -12771,7 +12789,7 @@ impl<'de> serde::Deserialize<'de> for SlowFigureKind {
                     "SLOW_FIGURE_KIND_LINK_MESSAGES" => Ok(SlowFigureKind::LinkMessages),
                     "SLOW_FIGURE_KIND_LINK_RECORDS" => Ok(SlowFigureKind::LinkRecords),
                     "SLOW_FIGURE_KIND_LINK_BYTES" => Ok(SlowFigureKind::LinkBytes),
-                    _ => Err(serde::de::Error::unknown_variant(value, FIELDS)),
+                    _ => Ok(SlowFigureKind::default()),
                 }
             }
         }
@@ -13223,7 +13241,7 @@ impl<'de> serde::Deserialize<'de> for State {
             {
                 i32::try_from(v)
                     .ok()
-                    .and_then(|x| x.try_into().ok())
+                    .and_then(|x| x.try_into().ok().or_else(|| Some(State::default())))
                     .ok_or_else(|| {
                         serde::de::Error::invalid_value(serde::de::Unexpected::Signed(v), &self)
                     })
@@ -13235,7 +13253,7 @@ impl<'de> serde::Deserialize<'de> for State {
             {
                 i32::try_from(v)
                     .ok()
-                    .and_then(|x| x.try_into().ok())
+                    .and_then(|x| x.try_into().ok().or_else(|| Some(State::default())))
                     .ok_or_else(|| {
                         serde::de::Error::invalid_value(serde::de::Unexpected::Unsigned(v), &self)
                     })
@@ -13254,7 +13272,7 @@ impl<'de> serde::Deserialize<'de> for State {
                     "STATE_FAILED" => Ok(State::Failed),
                     "STATE_KILLED" => Ok(State::Killed),
                     "STATE_INTERRUPTED" => Ok(State::Interrupted),
-                    _ => Err(serde::de::Error::unknown_variant(value, FIELDS)),
+                    _ => Ok(State::default()),
                 }
             }
         }
@@ -14345,7 +14363,7 @@ impl<'de> serde::Deserialize<'de> for TimingKind {
             {
                 i32::try_from(v)
                     .ok()
-                    .and_then(|x| x.try_into().ok())
+                    .and_then(|x| x.try_into().ok().or_else(|| Some(TimingKind::default())))
                     .ok_or_else(|| {
                         serde::de::Error::invalid_value(serde::de::Unexpected::Signed(v), &self)
                     })
@@ -14357,7 +14375,7 @@ impl<'de> serde::Deserialize<'de> for TimingKind {
             {
                 i32::try_from(v)
                     .ok()
-                    .and_then(|x| x.try_into().ok())
+                    .and_then(|x| x.try_into().ok().or_else(|| Some(TimingKind::default())))
                     .ok_or_else(|| {
                         serde::de::Error::invalid_value(serde::de::Unexpected::Unsigned(v), &self)
                     })
@@ -14375,7 +14393,7 @@ impl<'de> serde::Deserialize<'de> for TimingKind {
                     "TIMING_KIND_LIFE" => Ok(TimingKind::Life),
                     "TIMING_KIND_TIMER_BATCH" => Ok(TimingKind::TimerBatch),
                     "TIMING_KIND_FULL_BATCH" => Ok(TimingKind::FullBatch),
-                    _ => Err(serde::de::Error::unknown_variant(value, FIELDS)),
+                    _ => Ok(TimingKind::default()),
                 }
             }
         }
@@ -14738,7 +14756,7 @@ impl<'de> serde::Deserialize<'de> for Unit {
             {
                 i32::try_from(v)
                     .ok()
-                    .and_then(|x| x.try_into().ok())
+                    .and_then(|x| x.try_into().ok().or_else(|| Some(Unit::default())))
                     .ok_or_else(|| {
                         serde::de::Error::invalid_value(serde::de::Unexpected::Signed(v), &self)
                     })
@@ -14750,7 +14768,7 @@ impl<'de> serde::Deserialize<'de> for Unit {
             {
                 i32::try_from(v)
                     .ok()
-                    .and_then(|x| x.try_into().ok())
+                    .and_then(|x| x.try_into().ok().or_else(|| Some(Unit::default())))
                     .ok_or_else(|| {
                         serde::de::Error::invalid_value(serde::de::Unexpected::Unsigned(v), &self)
                     })
@@ -14765,7 +14783,7 @@ impl<'de> serde::Deserialize<'de> for Unit {
                     "UNIT_MESSAGES" => Ok(Unit::Messages),
                     "UNIT_RECORDS" => Ok(Unit::Records),
                     "UNIT_BYTES" => Ok(Unit::Bytes),
-                    _ => Err(serde::de::Error::unknown_variant(value, FIELDS)),
+                    _ => Ok(Unit::default()),
                 }
             }
         }
