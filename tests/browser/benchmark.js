@@ -21,6 +21,8 @@ await tab.send("Page.navigate", { url });
 const firstPaintMs = await eventually(() => tab.evaluate(() => globalThis.timing.painted));
 
 // The costliest way to look at the graph: a table sorted by a live figure, and a panel with charts.
+await tab.evaluate(() => globalThis.document.querySelector(".tab").click());
+await sleep(SETTLE_MS);
 await click("Busy");
 await search("operator-2500");
 console.log(JSON.stringify(mode === "heap" ? await heap() : await speed()));

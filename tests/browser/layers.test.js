@@ -43,7 +43,7 @@ async function assertSwitches(page, name, marks) {
   await toggle.click();
   await counts(marks, 0);
   const saved = page.waitForResponse(
-    (answer) => answer.request().postDataJSON()?.layers?.length === 5,
+    (answer) => answer.request().postDataJSON()?.layers?.add?.length === 1,
   );
   await toggle.click();
   await marks.first().waitFor({ state: "attached" });

@@ -99,8 +99,8 @@ test("an operator has a tooltip, and a panel whose slider asks the server", asyn
 
 test("a source line leads to its operators", async (t) => {
   const page = await open(t, engine.url);
-  const lines = page.locator("#panel section", { hasText: "Work by source line" });
-  await lines.getByRole("button").first().click();
+  await button(page, "Source line").click();
+  await page.locator(".top-list button", { hasText: "scenario.toml:" }).first().click();
   await sees(page.getByRole("option"), "score");
   await counts(page.locator(".card.dim"), 3);
 });
@@ -122,9 +122,9 @@ test("the tables sort, and work by keyboard like the graph", async (t) => {
   const names = () => page.locator("#grid [role=gridcell]:first-child b").allInnerTexts();
   await button(page, "Self time").click();
   await becomes(async () => (await names())[0], "score");
-  await button(page, "Operator").click();
+  await button(page.locator("#grid"), "Operator").click();
   await becomes(names, ["parse", "read", "score", "write"]);
-  await button(page, "Operator").click();
+  await button(page.locator("#grid"), "Operator").click();
   await becomes(names, ["write", "score", "read", "parse"]);
 
   await page.locator("#grid").press("End");

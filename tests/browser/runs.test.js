@@ -66,10 +66,11 @@ async function assertCompared(page) {
 }
 
 async function stopComparing(page) {
-  const saved = page.waitForResponse((answer) => answer.request().method() === "PUT");
   await button(page, "Stop comparing").click();
   await counts(page.locator(".chip, .card.removed"), 0);
-  await saved;
+  await button(page, "Compare").click();
+  await button(page, "Clear the workflow's baseline").click();
+  await becomes(async () => (await server.get("api/settings")).settings.baseline, null);
 }
 
 test("the list of runs is one request, and opens a run", async (t) => {
@@ -81,9 +82,10 @@ test("the list of runs is one request, and opens a run", async (t) => {
   await button(page, "Runs").click();
   await counts(page.locator("tr[data-run]"), 3);
   await sees(rowOf(page, after), /etl.*Completed.*\/s\s+Bottleneck\s+score/s);
+  // The list refreshes itself with the same request.
   assert.deepEqual(
-    page.log.requests.slice(asked).filter((url) => /api\/(runs|status)/.test(url)),
-    [`${server.url}api/runs?`],
+    new Set(page.log.requests.slice(asked).filter((url) => /api\/(runs|status)/.test(url))),
+    new Set([`${server.url}api/runs?`]),
   );
   await assertAccessible(page);
 
@@ -92,13 +94,10 @@ test("the list of runs is one request, and opens a run", async (t) => {
     async () => (await server.get("api/runs?pinned=true")).runs.map(({ id }) => id),
     [before.run.id],
   );
-  await page.getByLabel("Workflow name").fill("sudden-slowdown");
-  await page.keyboard.press("Enter");
+  await page.getByLabel("Part of a name, or an id").fill("slowdown");
   await counts(page.locator("tr[data-run]"), 1);
   await button(page, "sudden-slowdown").click();
   await sees(page.locator("h1"), "sudden-slowdown");
-  await button(page, "Show it").click();
-  await sees(page.locator("h1"), "etl");
 });
 
 test("the time slider replays a run, with its phases marked", async (t) => {
@@ -111,11 +110,29 @@ test("the time slider replays a run, with its phases marked", async (t) => {
   await page.getByRole("slider", { name: "Time" }).fill(place.toFixed(0));
   await sees(page.locator(".verdict-text b"), /^read/);
   await sees(page.locator(".caption"), /^Replay at/);
+  await sees(page.locator(".run-state b"), "Replay");
   await reload(page);
   await sees(page.locator(".verdict-text b"), /^read/);
   await button(page, "Replay").click();
   await sees(page.locator(".run-state b"), "Completed");
   await sees(page.locator(".verdict-text b"), /^score/);
+});
+
+test("a replay's flames are those of its moment", async (t) => {
+  // Early on, read is the slow one. Later it is score, long before score's total catches up.
+  const text = scenario("turn", [
+    { id: "read", cost: "20ms" },
+    { id: "score", cost: "1ms" },
+  ])
+    .replace('"20ms"', '"20ms"\nchange = [{ at = "4s", cost = "1ms" }]')
+    .replace(/(id = "score"\ncost = "1ms")/, '$1\nchange = [{ at = "4s", cost = "20ms" }]');
+  const engine = await simulate(text);
+  await engine.until(({ run }) => run.elapsedSeconds > 6.5);
+  const { run } = await engine.finish();
+  const page = await open(t, `${engine.url}#run=${run.id}&at=5.8`);
+  const hot = () => page.locator(".card:has(.hot) .name").allInnerTexts();
+  await becomes(hot, ["score"]);
+  await engine.kill();
 });
 
 test("a baseline recolours the graph, shows what came and went, and is kept", async (t) => {
@@ -163,7 +180,7 @@ test("a report that was downloaded serves as a baseline", async (t) => {
   await stopComparing(page);
 });
 
-test("a run is deleted on a second click, and comes back by import", async (t) => {
+test("a run is deleted once that is confirmed, and comes back by import", async (t) => {
   const page = await open(t, server.url);
   await button(page, "Runs").click();
   const row = rowOf(page, shifting);
@@ -171,7 +188,7 @@ test("a run is deleted on a second click, and comes back by import", async (t) =
   await row.getByTitle("Download the run file").click();
   const file = await (await download).path();
   await button(row, "Delete").click();
-  await button(row, "Delete for good").click();
+  await button(page, "Delete for good").click();
   await counts(row, 0);
   assert.equal((await server.get("api/runs")).runs.length, 2);
   await page.getByLabel("Import a run").setInputFiles(file);

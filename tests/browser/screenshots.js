@@ -1,14 +1,18 @@
 // Takes the pictures of the page, in both themes, from real runs.
 //
 //   node tests/browser/screenshots.js FOLDER [NAME…]
+//
+// SIZE=390x844 sets the size of the window.
 
 import { join } from "node:path";
 
 import { launch } from "./support/chromium.js";
 import { scenario, simulate, simulateFile } from "./support/engine.js";
+import { longDeadlock, longNames, serveRecorded } from "./support/recorded.js";
 import { button, card, visit } from "./support/visit.js";
 
 const [target, ...only] = process.argv.slice(2);
+const [width, height] = (process.env.SIZE ?? "1440x860").split("x").map(Number);
 const browser = await launch();
 
 async function settled(engine, kind, seconds = 6) {
@@ -35,30 +39,6 @@ function enrichment(filter, scoreCost) {
   return scenario("orders", operators, links);
 }
 
-/** Twelve regions, each of four stages of five shards, with one slow shard among them. */
-function regions() {
-  const operators = [{ id: "ingest", cost: "20ms" }];
-  const links = [];
-  const stages = ["decode", "enrich", "rank", "store"];
-  for (let region = 0; region < 12; region += 1) {
-    const scope = `region ${region + 1}`;
-    const name = (stage, shard) => `${stages[stage]} ${region + 1}.${shard + 1}`;
-    const router = `route ${region + 1}`;
-    operators.push({ id: router, scope, cost: "4ms" });
-    const upstream = region < 4 ? "ingest" : `store ${region - 3}.3`;
-    links.push({ from: upstream, to: router });
-    for (let shard = 0; shard < 5; shard += 1) {
-      for (let stage = 0; stage < stages.length; stage += 1) {
-        const id = name(stage, shard);
-        const cost = id === "rank 6.2" ? 60 : 2 + ((region * 5 + shard * 7 + stage * 11) % 6) ** 2;
-        operators.push({ id, scope, cost: `${cost}ms` });
-        links.push({ from: stage ? name(stage - 1, shard) : router, to: id });
-      }
-    }
-  }
-  return scenario("regions", operators, links);
-}
-
 /** Each starts its runs, and gives the one to show and what to do on the page. */
 const PICTURES = {
   orders: async () => [await settled(await simulate(enrichment("validate", "12ms")), "bottleneck")],
@@ -77,12 +57,14 @@ const PICTURES = {
     await after.finish();
     return [after, (page) => page.goto(`${after.url}#baseline=${run.id}&table=hidden`)];
   },
-  large: async () => [
-    await settled(await simulate(regions()), "bottleneck", 12),
-    async (page) => {
-      await button(page, "Open all scopes").click();
-      await button(page, "Hide the table").click();
-    },
+  thousands: async () => [await serveRecorded("thousands")],
+  query: async () => [await serveRecorded("hash-join")],
+  bfs: async () => [await serveRecorded("bfs-crowded")],
+  "long-names": async () => [await settled(await simulate(longNames()), "bottleneck")],
+  "long-deadlock": async () => [await settled(await simulate(longDeadlock()), "deadlock")],
+  runs: async () => [
+    await serveRecorded("bfs-crowded", "hash-join", "sort-even"),
+    (page) => button(page, "Runs").click(),
   ],
 };
 
@@ -90,7 +72,7 @@ for (const [name, prepare] of Object.entries(PICTURES)) {
   if (only.length && !only.includes(name)) continue;
   const [engine, act] = await prepare();
   const page = await visit(browser, engine.url, {
-    viewport: { width: 1440, height: 860 },
+    viewport: { width, height },
     deviceScaleFactor: 1.5,
   });
   await page.locator("#stage[data-drawn]").waitFor();

@@ -124,7 +124,8 @@ test("hostile names stay text everywhere, behind a token", async (t) => {
   await reload(page);
   await sees(page.locator("#panel h2"), other);
   await page.getByRole("combobox").fill("<img");
-  await sees(page.locator("[role=option] b"), name);
+  await sees(page.locator("[role=option] b"), /^<img src=x onerror=/);
+  assert.equal(await page.getByRole("option").getAttribute("title"), name);
   await button(page, "Runs").click();
   await sees(page.locator("tr[data-run] .text-button"), name);
 

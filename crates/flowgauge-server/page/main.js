@@ -7,9 +7,11 @@
 // views/   the other parts of the screen
 // lib/     what knows nothing of the state
 
-import { select } from "./data/actions.js";
+import { openOnCause, select } from "./data/actions.js";
 import { followAddress, staysWithRun } from "./data/address.js";
 import { currentScene } from "./data/scene.js";
+import { followSettings } from "./data/settings.js";
+import { isSilent } from "./data/silence.js";
 import { connect, request } from "./data/socket.js";
 import { onChange, setState, state } from "./data/state.js";
 import { drawControls } from "./graph/controls.js";
@@ -42,7 +44,7 @@ function draw() {
   // A canvas makes the browser lay out all that has changed before it, so the stage goes first.
   const stageFirst = stageHasSize() && !byId("workspace").hidden;
   if (scene && stageFirst) drawStage(scene);
-  document.body.dataset.connection = state.connection;
+  document.body.dataset.connection = isSilent(scene) ? "silent" : state.connection;
   byId("workspace").hidden = !scene;
   drawHeader(scene);
   drawNotices(scene);
@@ -57,6 +59,7 @@ function draw() {
   if (!stageFirst) drawStage(scene);
   drawTooltip(scene);
   settleFocus();
+  openOnCause(scene);
 }
 
 /** @param {KeyboardEvent} event */
@@ -81,6 +84,7 @@ onChange(() => {
 });
 followAddress();
 connect(wanted);
+followSettings();
 followTheme();
 listenToStage();
 listenOutsideMenus();

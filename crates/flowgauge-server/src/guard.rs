@@ -81,6 +81,9 @@ impl Guard {
         let params = Params::of(request.uri());
         let caller = match self.check_caller(&request, &params) {
             Ok(caller) => caller,
+            Err(refusal) if refusal.status() == StatusCode::UNAUTHORIZED => {
+                return then_close(crate::page::token::form(&request, &params).ok_or(refusal));
+            }
             Err(refusal) => return then_close(refusal),
         };
         if is_change(&request)

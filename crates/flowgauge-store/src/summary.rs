@@ -53,6 +53,9 @@ pub struct VerdictSummary {
     pub kind: VerdictKind,
     /// The ids of the first ten operators that it names.
     pub operators: Vec<Name>,
+    /// Their display names. It is empty if those are the ids.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub names: Vec<Name>,
     /// The verdict in plain English, cut at 400 characters.
     pub text: String,
 }
@@ -65,6 +68,18 @@ impl Summary {
             (records.filter(|_| run.elapsed_seconds > 0.0))
                 .map(|records| records as f64 / run.elapsed_seconds)
         };
+        let operators: Vec<_> = verdict
+            .operators
+            .iter()
+            .take(NAMED_OPERATORS)
+            .cloned()
+            .collect();
+        let label = |id: &Name| {
+            status
+                .operator(id)
+                .map_or(id.clone(), |row| row.label().into())
+        };
+        let names: Vec<_> = operators.iter().map(label).collect();
         let headline = Throughput::of(status);
         Self {
             id: info.id.clone(),
@@ -80,7 +95,12 @@ impl Summary {
             records_read_per_second: rate(headline.records).filter(|_| headline.is_read),
             verdict: VerdictSummary {
                 kind: verdict.kind,
-                operators: (verdict.operators.iter().take(NAMED_OPERATORS).cloned()).collect(),
+                names: if names == operators {
+                    Vec::new()
+                } else {
+                    names
+                },
+                operators,
                 text: words::shorten(&verdict.text, VERDICT_CHARACTERS).into_owned(),
             },
             pinned: false,

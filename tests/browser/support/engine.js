@@ -100,6 +100,7 @@ async function start(command, { store = folder(), port = 0, token } = {}) {
       child.kill("SIGINT");
       return engine.until(({ run }) => run.state !== "running");
     },
+    signal: (name) => child.kill(name),
     kill() {
       child.kill("SIGKILL");
       return exited;

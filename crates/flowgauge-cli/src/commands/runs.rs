@@ -204,7 +204,8 @@ fn show(store: &Store, page: &Page, is_filtered: bool) -> anyhow::Result<()> {
 }
 
 fn cells(run: &Summary) -> [String; 8] {
-    let verdict = match run.verdict.operators.join(", ") {
+    let named = Some(&run.verdict.names).filter(|names| !names.is_empty());
+    let verdict = match named.unwrap_or(&run.verdict.operators).join(", ") {
         _ if run.verdict.kind == VerdictKind::None && !run.verdict.text.is_empty() => {
             run.verdict.text.clone()
         }

@@ -1,9 +1,10 @@
 // What the user can do from more than one place.
 
 import { keepInPlace, show } from "../graph/camera.js";
+import { STATES, stateStyle } from "../lib/words.js";
 import { setView } from "./address.js";
 import { Remote, address, call, every } from "./api.js";
-import { saveSettings } from "./settings.js";
+import { editSetting } from "./settings.js";
 import { defaultView, report, setState, state } from "./state.js";
 
 /** @import { Graph } from "./graph.js" */
@@ -14,7 +15,7 @@ import { defaultView, report, setState, state } from "./state.js";
 /** A verdict opens the scopes of no more of its operators than this. */
 const MAX_REVEALED = 20;
 
-/** @type {Remote<{ available: boolean }>} */
+/** @type {Remote<{ available: boolean, onlyWorkersOf?: string[] }>} */
 const applying = new Remote();
 
 /** @param {Selection | null} selection */
@@ -46,6 +47,42 @@ export function showVerdict(graph, { operators, links }) {
   else if (named.length === 0 && links.length === 1) selection = { link: links[0] };
   setView({ selection, spotlight: true });
   bringIntoView(graph, [...named, ...links.flatMap(endsOf)].slice(0, MAX_REVEALED));
+}
+
+/**
+ * What the sentence at the top is about. For a failed run that is the operators that failed, though
+ * its verdict may go on to name others that were stuck.
+ * @param {Scene} scene
+ * @returns {Verdict}
+ */
+export function headlineOf({ graph, frame: { run, verdict, items } }) {
+  if (run.state !== "failed") return verdict;
+  const failed = STATES.indexOf(stateStyle("failed"));
+  const operators = graph.ids
+    .slice(0, graph.operatorCount)
+    .filter((_, item) => items.state[item] === failed);
+  return operators.length ? { ...verdict, operators, links: [] } : verdict;
+}
+
+/** @type {string | null} The run whose first cause has been looked for. */
+let openedRun = null;
+
+/**
+ * Opens the scopes that hide a run's first cause, unless the user has chosen what to look at.
+ * @param {Scene} scene
+ */
+export function openOnCause(scene) {
+  const { graph, frame, view } = scene;
+  const { kind, operators, links } = headlineOf(scene);
+  const isFault = frame.run.state === "failed" || !["input-bound", "none"].includes(kind);
+  if (!isFault || openedRun === frame.run.id) return;
+  openedRun = frame.run.id;
+  const { base, open, closed } = view.scopes;
+  if (view.camera || view.selection || base !== "auto" || open.length + closed.length > 0) return;
+  const first = operators.length ? [{ operator: operators[0] }] : links.slice(0, 1).flatMap(endsOf);
+  if (first.some((cause) => !graph.boxOfItem.has(graph.findItem(cause) ?? -1))) {
+    bringIntoView(graph, first);
+  }
 }
 
 /** @param {import("./types.js").LinkRef} link */
@@ -104,16 +141,23 @@ export function activeSuggestions({ frame, settings }) {
 
 /** @param {Suggestion} suggestion */
 export function dismiss({ id }) {
-  saveSettings({ dismissed: [...state.settings.dismissed, id] });
+  editSetting("dismissed", "add", [id]);
 }
 
 /**
- * Whether the engine has registered a handler for suggestions.
+ * Whether the engine has registered a handler that can carry a suggestion out.
  * @param {Scene} scene
+ * @param {Partial<Suggestion>} suggestion
  */
-export function canApply({ frame, connected }) {
+export function canApply({ frame, connected }, { kind, operator = "", togetherWith = {} }) {
   const { value } = applying.read(address("apply", { run: frame.run.id }), every(frame, 30));
-  return connected && value?.available === true;
+  if (!connected || !value?.available) return false;
+  const { onlyWorkersOf } = value;
+  const operators = [operator, ...Object.keys(togetherWith)];
+  return (
+    !onlyWorkersOf ||
+    (kind === "BUMP_WORKERS" && operators.every((id) => onlyWorkersOf.includes(id)))
+  );
 }
 
 /**

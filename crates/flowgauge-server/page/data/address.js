@@ -7,6 +7,8 @@ import { changed, defaultView, state } from "./state.js";
 /** Browsers refuse many changes of address in a row, so a drag is saved only this often. */
 const SAVE_EVERY_MS = 350;
 
+const TABLES = /** @type {const} */ (["operators", "links", "time", "hidden"]);
+
 /** @type {number | undefined} */
 let saveTimer;
 let unsaved = false;
@@ -76,7 +78,7 @@ function write({ run, at, selection, scopes, camera, table, sort, ...view }) {
     const parts = [camera.x.toFixed(1), camera.y.toFixed(1), camera.zoom.toPrecision(6)];
     fields.set("camera", parts.join("_"));
   }
-  if (table !== "operators") fields.set("table", table);
+  if (table) fields.set("table", table);
   if (sort) fields.set("sort", `${sort.descending ? "-" : ""}${sort.column}`);
   return fields;
 }
@@ -111,7 +113,7 @@ function parse(fields) {
   const [x, y, zoom] = (fields.get("camera") ?? "").split("_").map(Number);
   if ([x, y, zoom].every(Number.isFinite) && zoom > 0) view.camera = { x, y, zoom };
   const table = fields.get("table");
-  if (table === "links" || table === "hidden") view.table = table;
+  view.table = TABLES.find((known) => known === table) ?? null;
   const sort = fields.get("sort");
   if (sort) view.sort = { column: sort.replace(/^-/, ""), descending: sort.startsWith("-") };
   return view;

@@ -64,7 +64,12 @@ function index(comparison) {
   };
 }
 
-/** @param {string | null} baseline A run's id, or null to stop comparing. */
+/** Only in this view. The workflow keeps its baseline, for other tabs and other users. */
+export function stopComparing() {
+  setView({ baseline: "none" });
+}
+
+/** @param {string | null} baseline The workflow's new baseline: a run's id, or null for none. */
 export function chooseBaseline(baseline) {
   saveSettings({ baseline });
   overrideLabel(baseline);

@@ -28,7 +28,10 @@ import { groups } from "../lib/lists.js";
  * @property {number} scopeCount
  * @property {string[]} ids
  * @property {string[]} names
+ * @property {[number, string][][]} shortNames For each of `ROOMS`, the items whose names are cut.
  * @property {string[]} kinds
+ * @property {[string, number[]][]} groups Each kind, or name of operators without one, and its operators.
+ * @property {number[]} ownWork The operators that stand for their scope's own work.
  * @property {(number | null)[]} parents
  * @property {[string, number[]][]} places Each source line, and the operators that it defines.
  * @property {number[]} scopeSizes How many operators each scope holds.
@@ -39,7 +42,14 @@ import { groups } from "../lib/lists.js";
  * @property {Route[]} routes Links past the end of `links` exist only in the baseline.
  */
 
+/** How much room a name has: about 34, 24 or 12 characters. */
+const ROOMS = /** @type {const} */ (["wide", "narrow", "tiny"]);
+
+const LONGEST_IN_SENTENCE = 48;
+
 export class Graph {
+  #shortNames;
+  #ownWork;
   /** @type {Map<number, number[]> | undefined} The links between two operators, by `#pair`. */
   #linksBetween;
 
@@ -50,6 +60,14 @@ export class Graph {
     this.ids = message.ids;
     this.names = message.names;
     this.kinds = message.kinds;
+    this.#shortNames = message.shortNames.map((names) => new Map(names));
+    this.#ownWork = new Set(message.ownWork);
+    this.groups = new Map(message.groups);
+    /** @type {(string | undefined)[]} By operator. */
+    this.groupOf = new Array(this.operatorCount);
+    for (const [group, operators] of this.groups) {
+      for (const operator of operators) this.groupOf[operator] = group;
+    }
     this.parents = message.parents;
     this.places = new Map(message.places);
     this.scopeSizes = message.scopeSizes;
@@ -115,14 +133,51 @@ export class Graph {
     return undefined;
   }
 
-  /** @param {string} id */
-  nameOf(id) {
-    return this.names[this.operators.get(id) ?? -1] ?? id;
+  /**
+   * An item's name, cut so that it still differs from all others.
+   * @param {number} item
+   * @param {(typeof ROOMS)[number]} room
+   */
+  shortName(item, room) {
+    return this.#shortNames[ROOMS.indexOf(room)].get(item) ?? this.names[item];
   }
 
-  /** @param {LinkRef} link */
-  nameOfLink({ source, target, port }) {
-    return `${this.nameOf(source)} → ${this.nameOf(target)}${port ? ` (port ${port})` : ""}`;
+  /**
+   * The name in a list that has scopes too, where a scope's own work would pass for the scope.
+   * @param {number} item
+   */
+  listedName(item) {
+    return this.shortName(item, "wide") + (this.#ownWork.has(item) ? ", own work" : "");
+  }
+
+  /**
+   * @param {string} id
+   * @param {(typeof ROOMS)[number]} [room] Without it, the name is whole.
+   */
+  nameOf(id, room) {
+    const item = this.operators.get(id) ?? -1;
+    return (room ? this.shortName(item, room) : this.names[item]) ?? id;
+  }
+
+  /**
+   * @param {LinkRef} link
+   * @param {(typeof ROOMS)[number]} [room] For each of its ends.
+   */
+  nameOfLink({ source, target, port }, room) {
+    const ends = `${this.nameOf(source, room)} → ${this.nameOf(target, room)}`;
+    return port ? `${ends} (port ${port})` : ends;
+  }
+
+  /**
+   * A sentence of the server's, with the long names of some operators cut.
+   * @param {string} text
+   * @param {string[]} operators Their ids.
+   */
+  abbreviate(text, operators) {
+    const long = operators.filter((id) => this.nameOf(id).length > LONGEST_IN_SENTENCE);
+    // One name may be the start of another.
+    long.sort((a, b) => this.nameOf(b).length - this.nameOf(a).length);
+    return long.reduce((cut, id) => cut.split(this.nameOf(id)).join(this.nameOf(id, "wide")), text);
   }
 
   /**

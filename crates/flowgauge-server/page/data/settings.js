@@ -11,6 +11,12 @@ const stored = new Remote();
 let adopted = null;
 /** Writes go one after the other, so that the last change is the one that is kept. */
 let writes = Promise.resolve();
+let writesAsked = 0;
+
+/** Takes over what another tab has changed, whenever the user comes back to this one. */
+export function followSettings() {
+  addEventListener("focus", () => state.frame && send(undefined));
+}
 
 /**
  * Loads the settings of the frame's workflow. Returns whether they are known.
@@ -41,8 +47,33 @@ export function previewSettings(change) {
 /** @param {Partial<Settings>} change */
 export function saveSettings(change) {
   previewSettings(change);
+  send(change);
+}
+
+/**
+ * Adds to a list or takes from it. Only the difference is sent, as another tab may have changed the rest.
+ * @param {"layers" | "dismissed"} list
+ * @param {"add" | "remove"} action
+ * @param {string[]} items
+ */
+export function editSetting(list, action, items) {
+  const others = state.settings[list].filter((item) => !items.includes(item));
+  previewSettings({ [list]: action === "add" ? [...others, ...items] : others });
+  send({ [list]: { [action]: items } });
+}
+
+/**
+ * The answer has all settings. It is shown unless the user has changed one since.
+ * @param {object | undefined} change
+ */
+function send(change) {
   const url = address("settings", { run: state.frame?.run.id });
+  const [number, shown] = [++writesAsked, state.settings];
   writes = writes
-    .then(() => call("PUT", url, change))
-    .catch((error) => report("The setting was not saved", error));
+    .then(() => call(change ? "PUT" : "GET", url, change))
+    .then(({ workflow, settings }) => {
+      const isLatest = number === writesAsked && state.settings === shown;
+      if (isLatest && workflow === state.frame?.run.name) setState({ settings });
+    })
+    .catch((error) => change && report("The setting was not saved", error));
 }

@@ -4,6 +4,7 @@
 import { setView, staysWithRun } from "./address.js";
 import { decodeFrame } from "./frame.js";
 import { Graph } from "./graph.js";
+import { expectFrame, noteFrame } from "./silence.js";
 import { changed, setState, state } from "./state.js";
 
 const FIRST_RETRY_MS = 250;
@@ -72,8 +73,10 @@ export function request(wanted) {
       changed();
     }, REQUEST_GAP_MS);
   }
-  if (frameToConfirm) socket.send("next");
+  if (!frameToConfirm) return;
+  socket.send("next");
   frameToConfirm = false;
+  expectFrame();
 }
 
 /** @param {any} message */
@@ -83,13 +86,16 @@ function receiveText(message) {
     markOpen();
     setState({ absence: message.absence, graph: null, frame: null });
   }
-  if ("newest" in message && message.newest !== state.newest) setState({ newest: message.newest });
+  const { newest, others = null } = message;
+  const isNews = JSON.stringify([newest, others]) !== JSON.stringify([state.newest, state.others]);
+  if ("newest" in message && isNews) setState({ newest, others });
 }
 
 /** @param {ArrayBuffer} buffer */
 function receiveFrame(buffer) {
   const frame = decodeFrame(buffer);
   markOpen();
+  noteFrame(frame);
   frameToConfirm = true;
   const before = state.frame?.run;
   if (frame.run.id !== before?.id) state.applying = false;
@@ -97,7 +103,8 @@ function receiveFrame(buffer) {
   if (state.view.run === null) setView({ run: frame.run.id });
   else if (state.view.run !== frame.run.id && !staysWithRun()) {
     const camera = frame.run.name === before?.name ? state.view.camera : null;
-    setView({ run: frame.run.id, camera, baseline: null, summary: false, spotlight: false });
+    const baseline = state.view.baseline === "none" ? "none" : null;
+    setView({ run: frame.run.id, camera, baseline, summary: false, spotlight: false });
   }
   changed();
 }

@@ -19,7 +19,7 @@
  * @property {string | null} baseline Overrides the workflow's baseline. "none" compares with nothing.
  * @property {{ base: "auto" | "open" | "closed", open: string[], closed: string[] }} scopes
  * @property {Camera | null} camera Null while the picture fits itself to the window.
- * @property {"operators" | "links" | "hidden"} table
+ * @property {"operators" | "links" | "time" | "hidden" | null} table Null leaves it to the graph's size.
  * @property {{ column: string, descending: boolean } | null} sort
  */
 
@@ -35,7 +35,7 @@ export function defaultView() {
     baseline: null,
     scopes: { base: "auto", open: [], closed: [] },
     camera: null,
-    table: "operators",
+    table: null,
     sort: null,
   };
 }
@@ -54,6 +54,13 @@ export const state = {
   frame: null,
   /** @type {string | null} The id of the server's newest run. */
   newest: null,
+  /**
+   * Seen from the run `of`: a later run of its workflow, and the ids and workflows of other live runs.
+   * @type {{ of: string, newer: string | null, live: [string, string][] } | null}
+   */
+  others: null,
+  /** Whether the run is live, and yet no new status has come for a while. */
+  silent: false,
   /** @type {Settings} */
   settings: {
     view: "runtime",

@@ -50,7 +50,9 @@
  * @property {{ state: string, elapsedSeconds: number, phases: Phase[] }} latest Where the run has
  *   got to, which is past `run` in a replay.
  * @property {Verdict} verdict
+ * @property {{ isRead: boolean, records: Figure, perSecond: Figure }} throughput
  * @property {Verdict[]} otherVerdicts
+ * @property {{ text: string, verdicts: Verdict[] } | null} idleParts The parts without a fault.
  * @property {Hint[]} hints
  * @property {number} hintCount
  * @property {Suggestion[]} suggestions
@@ -110,7 +112,8 @@
  * @property {string} startedAt
  * @property {number} elapsedSeconds
  * @property {Figure} recordsPerSecond
- * @property {Pick<Verdict, "kind" | "operators" | "text">} verdict
+ * @property {Figure} [recordsReadPerSecond]
+ * @property {Pick<Verdict, "kind" | "operators" | "text"> & { names?: string[] }} verdict
  * @property {boolean} pinned
  */
 

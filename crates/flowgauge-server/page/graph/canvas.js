@@ -142,11 +142,15 @@ function drawNames(context, graph, boxes, zoom) {
   for (const { item, open, x, y, width, height } of boxes) {
     if (!open && zoom < NAMES_FROM_ZOOM) continue;
     const room = Math.floor(width / size / 0.56) - 1;
-    const name = graph.names[item];
-    const text = name.length > room ? `${name.slice(0, room - 1)}…` : name;
+    const text = graph.shortName(item, room >= 34 ? "wide" : room >= 24 ? "narrow" : "tiny");
     const [left, middle] = [x + size * 0.4, y + (open ? size * 0.1 : height / 2)];
     // A scope's name sits on its frame, as there is no room for it inside.
     if (open) context.strokeText(text, left, middle, width - size * 0.8);
-    context.fillText(text, left, middle, width - size * 0.8);
+    const half = open || text.length <= room ? text.length : Math.ceil(text.length / 2);
+    const lines = [text.slice(0, half), text.slice(half)].filter(Boolean);
+    lines.forEach((line, number) => {
+      const baseline = middle + (number - (lines.length - 1) / 2) * size;
+      context.fillText(line, left, baseline, width - size * 0.8);
+    });
   }
 }

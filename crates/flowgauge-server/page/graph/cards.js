@@ -11,6 +11,23 @@ import { SHARES, STATES, verdictStyle } from "../lib/words.js";
 /** @import { CardParts, Layer } from "../layers/index.js" */
 /** @import { Emphasis } from "./emphasis.js" */
 
+/** How many characters of a name fit on one line, and on each of two in a smaller type. */
+const ROOM = { near: { one: 14, each: 18 }, small: { one: 9, each: 15 } };
+
+/**
+ * A name on two lines. It breaks between words, unless one line would then be too long.
+ * @param {string} name
+ * @param {number} each
+ */
+function twoLines(name, each) {
+  const half = Math.ceil(name.length / 2);
+  const between = [...name.matchAll(/(?<=[_.…/ -])(?=\D)|(?<=[a-z])(?=[A-Z])|$/g)];
+  const fitting = between.filter(({ index }) => index <= each && name.length - index <= each);
+  const at = fitting.findLast(({ index }) => name[index - 1] === " ") ?? fitting.at(-1);
+  const split = at?.index ?? (/[\udc00-\udfff]/.test(name[half]) ? half + 1 : half);
+  return [h("span", {}, name.slice(0, split)), h("span", {}, name.slice(split))];
+}
+
 /** @param {Box} box */
 function placed({ x, y, width, height }) {
   return { translate: `${x}px ${y}px`, width: `${width}px`, height: `${height}px` };
@@ -29,9 +46,15 @@ export function scopeFrame({ graph, frame }, box, { selected }) {
     { key: item, class: classes("scope", box === selected && "selected"), style: placed(box) },
     h(
       "button",
-      { class: "scope-title", "aria-expanded": true, "data-scope": item, onClick },
+      {
+        class: "scope-title",
+        title: graph.names[item],
+        "aria-expanded": true,
+        "data-scope": item,
+        onClick,
+      },
       icon("down"),
-      h("b", {}, graph.names[item]),
+      h("b", {}, graph.shortName(item, "wide")),
       h("span", {}, duration(frame.items.inclusiveSeconds[item])),
     ),
   );
@@ -43,8 +66,9 @@ export function scopeFrame({ graph, frame }, box, { selected }) {
  * @param {Layer[]} layers
  * @param {Emphasis} emphasis
  * @param {boolean} tabStop Cards share one stop of the Tab key, and arrow keys move between them.
+ * @param {boolean} small Whether it is so far away that its name is set larger.
  */
-export function card(scene, box, layers, { named, selected, lit }, tabStop) {
+export function card(scene, box, layers, { named, selected, lit }, tabStop, small) {
   const { graph, frame } = scene;
   const { item } = box;
   const [isScope, removed] = [graph.isScope(item), graph.isRemoved(item)];
@@ -52,6 +76,9 @@ export function card(scene, box, layers, { named, selected, lit }, tabStop) {
   /** @type {CardParts} */
   const parts = Object.assign({}, ...shown.map((layer) => layer.card?.(scene, item)));
   const tint = removed ? undefined : layers.find((layer) => layer.tint)?.tint?.(scene, item);
+  const name = graph.shortName(item, small ? "narrow" : "wide");
+  const room = small ? ROOM.small : ROOM.near;
+  const wraps = name.length > room.one;
   const workers = frame.items.workers[item];
   const lines = isScope ? scopeLines(scene, item) : operatorLines(scene, item);
   // The mean hides what a verdict of skew is about.
@@ -73,7 +100,7 @@ export function card(scene, box, layers, { named, selected, lit }, tabStop) {
       "span",
       { class: classes("card-head", tint === null && "unknown"), style: { "--tint": tint } },
       parts.badge,
-      h("b", { class: "name" }, graph.names[item]),
+      h("b", { class: "name" }, wraps ? twoLines(name, room.each) : name),
       parts.mark,
       parts.count || (workers > 1 && h("span", { class: "count" }, `×${workers}`)),
     ),
@@ -99,6 +126,7 @@ export function card(scene, box, layers, { named, selected, lit }, tabStop) {
       key: item,
       class: classes(
         "card",
+        wraps && "wraps",
         isScope && "closed",
         removed && "removed",
         lit && !lit.has(box) && "dim",

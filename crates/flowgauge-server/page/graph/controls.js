@@ -1,7 +1,7 @@
 // What floats over the stage, and the line of legends under it.
 
 import { setAllScopes } from "../data/actions.js";
-import { saveSettings } from "../data/settings.js";
+import { editSetting } from "../data/settings.js";
 import { state } from "../data/state.js";
 import { LAYERS, activeLayers } from "../layers/index.js";
 import { byId, h, render } from "../lib/dom.js";
@@ -58,7 +58,7 @@ export function drawControls(scene) {
 function captionOf({ graph, frame, view, ended, settings }) {
   if (graph.ids.length === 0) return "The engine has declared no operator yet";
   if (!ended && view.at !== null) return `Replay at ${clock(frame.run.elapsedSeconds)}`;
-  if (!ended) return state.connection === "open" ? null : "Last known status";
+  if (!ended) return state.connection === "open" && !state.silent ? null : "Last known status";
   return view.summary && settings.layers.includes("flow")
     ? "Summary: mean pressure over the whole run"
     : "Means over the whole run";
@@ -71,10 +71,7 @@ function captionOf({ graph, frame, view, ended, settings }) {
 function layerSection(scene, layer) {
   const { layers } = scene.settings;
   const on = layers.includes(layer.id);
-  const onChange = () => {
-    const others = state.settings.layers.filter((id) => id !== layer.id);
-    saveSettings({ layers: on ? others : [...others, layer.id] });
-  };
+  const onChange = () => editSetting("layers", on ? "remove" : "add", [layer.id]);
   const replaced = on && !activeLayers(scene).includes(layer);
   return h(
     "section",

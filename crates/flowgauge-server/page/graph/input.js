@@ -103,6 +103,10 @@ function move(event) {
     return;
   }
   if (!dragged && Math.hypot(point.x - before.x, point.y - before.y) < DRAG_PIXELS) return;
+  // On a phone, the browser is about to take a swipe up or down over, and scroll the page with it.
+  const isUpright = Math.abs(point.y - before.y) > Math.abs(point.x - before.x);
+  const isSwipe = event.pointerType === "touch" && pressed.size === 1 && !dragged && isUpright;
+  if (isSwipe && getComputedStyle(stage).touchAction === "pan-y") return;
   dragged = true;
   stage.setPointerCapture(event.pointerId);
   pressed.set(event.pointerId, point);

@@ -71,11 +71,12 @@ export function searchBox(graph) {
       {
         id: `match-${position}`,
         role: "option",
+        title: graph.names[item],
         "aria-selected": position === active,
         onClick: () => choose(graph, item),
       },
-      h("b", {}, graph.names[item]),
-      h("span", {}, graph.names[graph.parents[item] ?? -1] ?? graph.kinds[item]),
+      h("b", {}, graph.listedName(item)),
+      h("span", {}, graph.shortName(graph.parents[item] ?? -1, "narrow") ?? graph.kinds[item]),
     ),
   );
   const rest = items.length - listed.length;

@@ -25,7 +25,7 @@ const DETAIL_FROM_ZOOM = 0.62;
 const MAX_CARDS = 250;
 const MAX_ARROWS = 400;
 const MAX_TAGS = 12;
-/** A tag that would come closer than this to another is left out. */
+/** A tag of this size that would cover another, or a suggestion, is left out. */
 const TAG_SIZE = { width: 110, height: 32 };
 
 const stage = byId("stage");
@@ -105,11 +105,13 @@ export function drawStage(scene) {
   world.style.transform = `translate(${shift}) scale(${zoom})`;
   world.style.setProperty("--zoom", String(zoom));
   stage.dataset.drawn = asCards ? "near" : "far";
-  stage.classList.toggle("small", zoom < DETAIL_FROM_ZOOM);
+  const small = zoom < DETAIL_FROM_ZOOM;
+  stage.classList.toggle("small", small);
 
   const solid = asCards ? boxes.filter((box) => !box.open) : [];
   const frames = asCards ? boxes.filter((box) => box.open) : [];
   const tabStop = solid.find((box) => box === emphasis.selected) ?? solid[0];
+  const covered = asCards ? layers.flatMap((layer) => layer.covers?.(scene) ?? []) : [];
   const lines = asArrows ? routes : [];
   render(
     world,
@@ -122,11 +124,11 @@ export function drawStage(scene) {
     h(
       "div",
       {},
-      solid.map((box) => card(scene, box, layers, emphasis, box === tabStop)),
+      solid.map((box) => card(scene, box, layers, emphasis, box === tabStop, small)),
     ),
     h("div", { "aria-hidden": true }, labels(scene, lines, layers, emphasis)),
     h("div", {}, asCards && layers.flatMap((layer) => layer.overlay?.(scene))),
-    h("div", { "aria-hidden": true }, tags(emphasis, visible, zoom)),
+    h("div", { "aria-hidden": true }, tags(emphasis, covered, visible, zoom)),
   );
   drawMinimap(scene, emphasis, boxes.length < graph.boxes.length ? visible : null);
 }
@@ -149,14 +151,15 @@ function tileColors(scene, layers, { lit }) {
 /**
  * The verdict's name over what it names. A tag keeps its size however far the stage zooms out.
  * @param {Emphasis} emphasis
+ * @param {Rect[]} covered What no tag may hide.
  * @param {Rect} visible
  * @param {number} zoom
  */
-function tags({ named }, visible, zoom) {
+function tags({ named }, covered, visible, zoom) {
   const scale = Math.max(1, 0.9 / zoom);
   const [width, height] = [TAG_SIZE.width * scale, TAG_SIZE.height * scale];
   /** @type {Rect[]} */
-  const taken = [];
+  const taken = [...covered];
   const shown = [];
   for (const [shape, { tone, icon: iconName, name }] of named) {
     if (shown.length === MAX_TAGS) break;
@@ -165,7 +168,7 @@ function tags({ named }, visible, zoom) {
       "item" in shape
         ? [shape.x + shape.width / 2, shape.y]
         : [shape.label[0], shape.label[1] - (shape.height ? 10 : 4)];
-    const place = { x, y, width, height };
+    const place = { x: x - width / 2, y: y - height, width, height };
     if (taken.some((other) => overlap(other, place))) continue;
     taken.push(place);
     const style = { translate: `${x}px ${y}px` };

@@ -29,7 +29,7 @@ function ramp({ settings }) {
 }
 
 /** @param {Scene} scene */
-function controls({ settings }) {
+function controls({ settings, view: { at } }) {
   /** @param {{ target: HTMLInputElement }} event */
   const threshold = ({ target }) => ({ hotThreshold: target.valueAsNumber });
   const views = /** @type {HeatView[]} */ (Object.keys(HEAT_VIEWS));
@@ -46,7 +46,12 @@ function controls({ settings }) {
         );
       }),
     ),
-    h("p", { class: "note" }, HEAT_VIEWS[settings.view].meaning),
+    h(
+      "p",
+      { class: "note" },
+      HEAT_VIEWS[settings.view].meaning,
+      at !== null && " In a replay, only that moment counts.",
+    ),
     h(
       "div",
       { class: "slider" },

@@ -7,7 +7,7 @@ import { status } from "./status.js";
 import { suggestions } from "./suggestions.js";
 import { workers } from "./workers.js";
 
-/** @import { Route } from "../data/graph.js" */
+/** @import { Rect, Route } from "../data/graph.js" */
 /** @import { Scene } from "../data/scene.js" */
 /** @import { Content } from "../lib/dom.js" */
 
@@ -31,6 +31,7 @@ import { workers } from "./workers.js";
  * @property {(scene: Scene, route: Route) => { color: string, width: number } | null} [stroke]
  * @property {(scene: Scene, route: Route) => { text: string, strong: boolean } | null} [label]
  * @property {(scene: Scene) => Content} [overlay] Elements in the graph's coordinates.
+ * @property {(scene: Scene) => Rect[]} [covers] Where those are, so that no tag is put over them.
  */
 
 /** The layers that the menu offers. */

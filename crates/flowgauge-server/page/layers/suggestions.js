@@ -1,17 +1,20 @@
 // Changes that would help, as ghost nodes at the places that they concern.
 
 import { activeSuggestions, apply, canApply, dismiss } from "../data/actions.js";
-import { saveSettings } from "../data/settings.js";
+import { overlap } from "../data/graph.js";
+import { editSetting } from "../data/settings.js";
 import { state } from "../data/state.js";
 import { h } from "../lib/dom.js";
 import { gain, known, plural } from "../lib/format.js";
 import { iconButton } from "../lib/icons.js";
 import { entry } from "./legend.js";
 
+/** @import { Rect } from "../data/graph.js" */
 /** @import { Scene } from "../data/scene.js" */
 /** @import { Suggestion } from "../data/types.js" */
 
 const GHOST_WIDTH = 200;
+const GHOST_HEIGHT = 46;
 const GAP_ABOVE = 10;
 
 /** @param {Suggestion} suggestion */
@@ -41,14 +44,14 @@ function forecastOf(suggestion) {
 }
 
 /**
- * Nothing, unless the engine has registered a handler.
+ * Nothing, unless the engine has registered a handler that can carry it out.
  * @param {Scene} scene
  * @param {Partial<Suggestion>} suggestion
  */
 export function applyButton(scene, suggestion) {
   const onClick = () => apply(scene.frame.run.id, suggestion);
   const props = { class: "primary", "aria-disabled": state.applying, onClick };
-  return canApply(scene) && h("button", props, "Apply");
+  return canApply(scene, suggestion) && h("button", props, "Apply");
 }
 
 /** @param {Suggestion} suggestion */
@@ -72,27 +75,35 @@ function placeOf({ graph }, { operator, link }) {
   return box && { x: box.x, y: box.y + box.height + GAP_ABOVE, stem: GAP_ABOVE };
 }
 
-/** @param {Scene} scene */
-function overlay(scene) {
-  /** @type {{ x: number, y: number }[]} */
+/**
+ * A joint suggestion has a node under each of its operators, and any of them acts for the whole.
+ * @param {Scene} scene
+ */
+function nodesOf(scene) {
+  /** @type {Rect[]} */
   const taken = [];
-  // A joint suggestion has a node under each of its operators, and any of them acts for the whole.
-  const nodes = activeSuggestions(scene).flatMap((suggestion) =>
+  const parts = activeSuggestions(scene).flatMap((suggestion) =>
     [...workersOf(suggestion)].map(([operator, workers]) => ({
       suggestion,
       part: { ...suggestion, operator, workers },
     })),
   );
-  return nodes.map(({ suggestion, part }) => {
-    const place = placeOf(scene, part);
-    if (!place) return null;
-    while (
-      taken.some(({ x, y }) => Math.abs(x - place.x) < GHOST_WIDTH && Math.abs(y - place.y) < 50)
-    ) {
-      place.y += 54;
-      place.stem += 54;
+  return parts.flatMap(({ suggestion, part }) => {
+    const wanted = placeOf(scene, part);
+    if (!wanted) return [];
+    const place = { ...wanted, width: GHOST_WIDTH, height: GHOST_HEIGHT };
+    while (taken.some((other) => overlap(other, place))) {
+      place.y += GHOST_HEIGHT + 8;
+      place.stem += GHOST_HEIGHT + 8;
     }
     taken.push(place);
+    return { suggestion, part, place };
+  });
+}
+
+/** @param {Scene} scene */
+function overlay(scene) {
+  return nodesOf(scene).map(({ suggestion, part, place }) => {
     const { id, text } = suggestion;
     const style = { translate: `${place.x}px ${place.y}px`, "--stem": `${place.stem}px` };
     return h(
@@ -117,12 +128,13 @@ export const suggestions = {
   id: "suggestions",
   name: "Suggestions",
   overlay,
+  covers: (scene) => nodesOf(scene).map(({ place }) => place),
   legend: () => entry(h("i", { class: "swatch ghostly" }), "A change, with its forecast"),
   controls: ({ settings: { dismissed } }) =>
     dismissed.length > 0 &&
     h(
       "button",
-      { class: "text-button", onClick: () => saveSettings({ dismissed: [] }) },
+      { class: "text-button", onClick: () => editSetting("dismissed", "remove", dismissed) },
       `Restore ${dismissed.length} dismissed`,
     ),
 };

@@ -116,6 +116,11 @@ export function plural(count, noun) {
   return `${exact(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** @param {{ file: string, line: number | null }} location A place in the user's program. */
+export function place({ file, line }) {
+  return line ? `${file}:${line}` : file;
+}
+
 /** @param {string} text */
 export function capitalized(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);

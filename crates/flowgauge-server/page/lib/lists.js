@@ -18,6 +18,36 @@ export function groups(items, keyOf) {
   return found;
 }
 
+/**
+ * The sum of the figures at some positions. An unknown one counts as 0.
+ * @param {number[]} positions
+ * @param {Float32Array} figures
+ */
+export function sum(positions, figures) {
+  let total = 0;
+  for (const position of positions) total += figures[position] || 0;
+  return total;
+}
+
+/**
+ * The positions of the few largest figures above 0, the largest first.
+ * @param {number} count
+ * @param {(position: number) => number} figureOf
+ * @param {number} most
+ */
+export function largest(count, figureOf, most) {
+  /** @type {number[]} */
+  const found = [];
+  for (let position = 0; position < count; position += 1) {
+    const figure = figureOf(position);
+    if (!(figure > (found.length < most ? 0 : figureOf(found[most - 1])))) continue;
+    const after = found.findLastIndex((other) => figureOf(other) >= figure);
+    found.splice(after + 1, 0, position);
+    found.length = Math.min(found.length, most);
+  }
+  return found;
+}
+
 /** A double holds 32 bits of figure and this many positions exactly. */
 const POSITIONS = 2 ** 21;
 const float = new Float32Array(1);

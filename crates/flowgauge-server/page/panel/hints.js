@@ -19,13 +19,11 @@ export function hintList(graph, hints, withPlaces) {
   const place = ({ operator, link }) =>
     withPlaces && (link ? linkButton(graph, link) : operatorButton(graph, operator));
   /** @param {Hint} hint */
+  const sentence = ({ text, operator, link }) =>
+    h("p", {}, graph.abbreviate(text, [operator, ...(link ? [link.source] : [])]));
+  /** @param {Hint} hint */
   const further = (hint) =>
-    h(
-      "li",
-      { key: JSON.stringify([hint.operator, hint.link]) },
-      place(hint),
-      h("p", {}, hint.text),
-    );
+    h("li", { key: JSON.stringify([hint.operator, hint.link]) }, place(hint), sentence(hint));
   /** @param {string} rule */
   const group = (rule) => {
     const [first, ...others] = hints.filter((hint) => hint.rule === rule);
@@ -33,7 +31,7 @@ export function hintList(graph, hints, withPlaces) {
       "li",
       { key: rule, "data-rule": rule },
       h("p", { class: "hint-head" }, h("b", { title: rule }, hintTitle(rule)), place(first)),
-      h("p", {}, first.text),
+      sentence(first),
       others.length > 0 &&
         h(
           "details",

@@ -14,6 +14,7 @@ import {
   exact,
   known,
   percent,
+  place,
   plural,
   rate,
 } from "../lib/format.js";
@@ -21,7 +22,6 @@ import { SHARES } from "../lib/words.js";
 import { operatorCharts } from "./charts.js";
 import { forecastSection } from "./forecast.js";
 import { hintList } from "./hints.js";
-import { placeOf } from "./lines.js";
 import { suggestionCard } from "./overview.js";
 import { differences, facts, figures, linkButton, panelHead, period, section } from "./parts.js";
 import { awaited, busyParts } from "./time.js";
@@ -116,7 +116,7 @@ export function operatorPanel(scene, item) {
  * @param {NonNullable<OperatorFigures["location"]>} location
  */
 function sourceLocation(location) {
-  const text = placeOf(location);
+  const text = place(location);
   return h("code", { class: "location", title: text }, h("bdi", { dir: "ltr" }, text));
 }
 

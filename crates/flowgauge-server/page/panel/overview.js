@@ -1,12 +1,12 @@
 // The panel while nothing is selected: what would help, why, and the run's own figures.
 
 import { activeSuggestions, showVerdict } from "../data/actions.js";
-import { applyButton, dismissButton, suggestionTitle } from "../layers/suggestions.js";
+import { applyButton, dismissButton, suggestionTitle, workersOf } from "../layers/suggestions.js";
 import { h } from "../lib/dom.js";
 import { compact, date, duration, exact, known } from "../lib/format.js";
+import { icon } from "../lib/icons.js";
 import { verdictStyle } from "../lib/words.js";
 import { hintList } from "./hints.js";
-import { sourceLines } from "./lines.js";
 import {
   differences,
   facts,
@@ -16,9 +16,13 @@ import {
   period,
   section,
 } from "./parts.js";
+import { topList } from "./top.js";
 
 /** @import { Scene } from "../data/scene.js" */
 /** @import { Evidence, Suggestion } from "../data/types.js" */
+
+/** With more operators than this, where the time goes cannot be seen in the graph, and comes first. */
+const LARGE_GRAPH = 30;
 
 /** @type {Record<string, string | undefined>} The colours of the evidence that is a share of time. */
 const SHARE_COLORS = {
@@ -34,9 +38,15 @@ const SHARE_COLORS = {
 /** @param {Scene} scene */
 export function overview(scene) {
   const { graph, frame, changes } = scene;
-  const { verdict, otherVerdicts, hints, hintCount } = frame;
+  const { verdict, hints, hintCount } = frame;
+  const isLarge = graph.operatorCount > LARGE_GRAPH;
   const suggestions = activeSuggestions(scene);
   const evidence = verdict.evidence ?? [];
+  const hintSection = section(
+    "Hints",
+    hintCount > hints.length ? `first ${hints.length} of ${exact(hintCount)}` : null,
+    hints.length ? hintList(graph, hints, true) : h("p", { class: "note" }, "Nothing stands out."),
+  );
   return [
     h("h2", { class: "visually-hidden" }, "Overview"),
     changes &&
@@ -68,29 +78,21 @@ export function overview(scene) {
           verdict.victims.map((id) => h("li", {}, operatorButton(graph, id))),
         ),
       ),
+    isLarge && topList(scene),
+    isLarge && hintSection,
     evidence.length > 0 &&
-      section("Evidence", period(scene), h("ul", { class: "evidence" }, evidence.map(evidenceRow))),
-    otherVerdicts.length > 0 &&
       section(
-        "Other parts of the workflow",
-        null,
-        otherVerdicts.map((other) =>
-          h(
-            "button",
-            { class: "part", onClick: () => showVerdict(graph, other) },
-            h("b", { "data-tone": verdictStyle(other.kind).tone }, verdictStyle(other.kind).name),
-            other.text,
-          ),
+        "Evidence",
+        period(scene),
+        h(
+          "ul",
+          { class: "evidence" },
+          evidence.map((item) => evidenceRow(graph, item)),
         ),
       ),
-    section(
-      "Hints",
-      hintCount > hints.length ? `first ${hints.length} of ${exact(hintCount)}` : null,
-      hints.length
-        ? hintList(graph, hints, true)
-        : h("p", { class: "note" }, "Nothing stands out."),
-    ),
-    sourceLines(scene),
+    !isLarge && hintSection,
+    otherParts(scene),
+    !isLarge && topList(scene),
     runFacts(scene),
   ];
 }
@@ -113,14 +115,45 @@ export function suggestionCard(scene, suggestion) {
       applyButton(scene, suggestion),
       dismissButton(suggestion),
     ),
-    h("p", {}, text),
+    h("p", {}, scene.graph.abbreviate(text, [...workersOf(suggestion).keys()])),
   );
 }
 
-/** @param {Evidence} evidence */
-function evidenceRow({ figure, value, text }) {
+/** @param {Scene} scene */
+function otherParts({ graph, frame: { otherVerdicts, idleParts } }) {
+  /** @param {import("../data/types.js").Verdict} other */
+  const part = (other) =>
+    h(
+      "button",
+      { class: "part", onClick: () => showVerdict(graph, other) },
+      h("b", { "data-tone": verdictStyle(other.kind).tone }, verdictStyle(other.kind).name),
+      graph.abbreviate(other.text, other.operators.slice(0, 8)),
+    );
+  return (
+    (otherVerdicts.length > 0 || idleParts) &&
+    section(
+      "Other parts of the workflow",
+      null,
+      otherVerdicts.map(part),
+      idleParts &&
+        h(
+          "details",
+          { key: "idle", class: "idle-parts" },
+          h("summary", {}, icon("right"), idleParts.text),
+          idleParts.verdicts.map(part),
+        ),
+    )
+  );
+}
+
+/**
+ * @param {Scene["graph"]} graph
+ * @param {Evidence} evidence
+ */
+function evidenceRow(graph, { figure, value, text, operator, link }) {
   const color = SHARE_COLORS[figure];
-  return h("li", {}, text, color && meter(value, color));
+  const named = link ? [link.source, link.target] : [operator ?? ""];
+  return h("li", {}, graph.abbreviate(text, named), color && meter(value, color));
 }
 
 /** @param {Scene} scene */
@@ -138,11 +171,12 @@ function cycle({ graph, frame }) {
 }
 
 /** @param {Scene} scene */
-function runFacts({ graph, frame: { run, cpu } }) {
+function runFacts({ graph, frame: { run, cpu, throughput } }) {
   return section(
     "This run",
     null,
     facts(
+      throughput.isRead && ["Records read", exact(throughput.records)],
       ["Records delivered", exact(run.records)],
       ["Operators", exact(graph.operatorCount)],
       known(cpu.usedCores) && [

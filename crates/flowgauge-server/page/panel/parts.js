@@ -1,6 +1,7 @@
 // The pieces that the side panel is made of.
 
 import { reveal, select } from "../data/actions.js";
+import { state } from "../data/state.js";
 import { h } from "../lib/dom.js";
 import { UNKNOWN, change, clock, gain, known } from "../lib/format.js";
 import { iconButton } from "../lib/icons.js";
@@ -40,7 +41,9 @@ export function section(title, remark, ...content) {
  */
 export function period({ ended, connected, view, frame }) {
   if (ended) return "whole run";
-  return view.at === null && connected ? "now" : `at ${clock(frame.run.elapsedSeconds)}`;
+  return view.at === null && connected && !state.silent
+    ? "now"
+    : `at ${clock(frame.run.elapsedSeconds)}`;
 }
 
 /** @param {...(Content[] | false)} rows Each a term and its value. */
@@ -110,7 +113,11 @@ export function meter(share, color) {
  */
 export function operatorButton(graph, operator) {
   const onClick = () => reveal(graph, { operator });
-  return h("button", { class: "text-button", onClick }, graph.nameOf(operator));
+  return h(
+    "button",
+    { class: "text-button", title: graph.nameOf(operator), onClick },
+    graph.nameOf(operator, "wide"),
+  );
 }
 
 /**
@@ -119,7 +126,11 @@ export function operatorButton(graph, operator) {
  */
 export function linkButton(graph, link) {
   const onClick = () => reveal(graph, { link });
-  return h("button", { class: "text-button", onClick }, graph.nameOfLink(link));
+  return h(
+    "button",
+    { class: "text-button", title: graph.nameOfLink(link), onClick },
+    graph.nameOfLink(link, "narrow"),
+  );
 }
 
 /** @param {Parameters<typeof gain>[0]} forecast */

@@ -23,7 +23,11 @@ export function scopePanel({ graph, frame: { items } }, scope) {
   const row = (item) => {
     const onClick = () => reveal(graph, graph.selectionOf(item));
     return [
-      h("button", { class: "text-button", onClick }, graph.names[item]),
+      h(
+        "button",
+        { class: "text-button", title: graph.names[item], onClick },
+        graph.listedName(item),
+      ),
       duration(time[item]),
     ];
   };

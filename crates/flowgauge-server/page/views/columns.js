@@ -85,7 +85,7 @@ export function operatorTable(scene) {
     return [
       twisty,
       stateBadge(state),
-      h("b", {}, graph.names[item]),
+      h("b", { title: graph.names[item] }, graph.listedName(item)),
       h("span", { class: "visually-hidden" }, state),
     ];
   };
@@ -123,7 +123,9 @@ export function operatorTable(scene) {
       figure("in", "In", items.recordsIn, compact),
       figure("out", "Out", items.recordsOut, compact),
       figure("self", "Self time", items.selfSeconds, duration),
-      figure("inclusive", "Inclusive", items.inclusiveSeconds, duration),
+      ...(graph.scopeCount
+        ? [figure("inclusive", "Inclusive", items.inclusiveSeconds, duration)]
+        : []),
     ],
     rows(order) {
       /** @type {number[]} */
@@ -176,7 +178,8 @@ export function linkTable(scene) {
         name: "Link",
         kind: "name",
         value: name,
-        cell: (link) => h("b", {}, name(link)),
+        cell: (link) =>
+          h("b", { title: name(link) }, graph.nameOfLink(graph.linkRef(link), "narrow")),
       },
       share("blocked", "Senders blocked", links.blocked),
       share("use", "Credit in use", links.utilization),

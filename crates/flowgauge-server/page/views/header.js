@@ -1,7 +1,9 @@
 // The bar at the top: which run this is, and the way to others.
 
+import { openRun } from "../data/actions.js";
 import { address } from "../data/api.js";
-import { setState } from "../data/state.js";
+import { isSilent } from "../data/silence.js";
+import { setState, state } from "../data/state.js";
 import { stateBadge } from "../layers/status.js";
 import { byId, h, render } from "../lib/dom.js";
 import { capitalized, clock } from "../lib/format.js";
@@ -25,15 +27,9 @@ export function drawHeader(scene) {
   if (document.title !== title) document.title = title;
   render(
     byId("title"),
-    h("h1", {}, run?.name ?? "Workflow status"),
-    run &&
-      h(
-        "p",
-        { class: "run-state", "data-state": run.state },
-        stateBadge(run.state),
-        h("b", {}, capitalized(run.state)),
-        h("span", {}, clock(run.elapsedSeconds)),
-      ),
+    h("h1", { title: run?.name }, run?.name ?? "Workflow status"),
+    scene && runState(scene),
+    h("p", { class: "other-runs", role: "status" }, run && otherRuns(run.id)),
   );
   render(
     byId("actions"),
@@ -42,6 +38,51 @@ export function drawHeader(scene) {
     run && menu("download", "download", "Download", () => downloads(run.id)),
     iconButton("theme", "Switch between light and dark", toggleTheme),
   );
+}
+
+/** @param {import("../data/scene.js").Scene} scene */
+function runState(scene) {
+  const { run } = scene.frame;
+  const time = h("span", {}, clock(run.elapsedSeconds));
+  if (isSilent(scene)) {
+    const title = "No new status has come for some seconds. The process may be frozen.";
+    const props = { class: "run-state", "data-state": "silent", "data-tone": "danger", title };
+    return h(
+      "p",
+      props,
+      icon("alert"),
+      h("b", {}, "Silent"),
+      h("span", {}, `since ${clock(run.elapsedSeconds)}`),
+    );
+  }
+  const isReplay = scene.view.at !== null && !scene.ended;
+  return isReplay
+    ? h(
+        "p",
+        { class: "run-state", "data-state": "replay" },
+        icon("clock"),
+        h("b", {}, "Replay"),
+        time,
+      )
+    : h(
+        "p",
+        { class: "run-state", "data-state": run.state },
+        stateBadge(run.state),
+        h("b", {}, capitalized(run.state)),
+        time,
+      );
+}
+
+/** @param {string} shown */
+function otherRuns(shown) {
+  const live = state.others?.of === shown ? state.others.live : [];
+  if (live.length === 0) return null;
+  const [[id, name]] = live;
+  const [text, onClick] =
+    live.length === 1
+      ? [`Also live: ${name}`, () => openRun(id)]
+      : ["Other runs are live", () => showRuns("open", { state: "running" })];
+  return h("button", { class: "toggle", title: text, onClick }, h("span", {}, text));
 }
 
 /**

@@ -1,10 +1,10 @@
 // Lines across the top for what the user should know, and the screen for when there is no run.
 
 import { openRun } from "../data/actions.js";
-import { chooseBaseline } from "../data/comparison.js";
+import { stopComparing } from "../data/comparison.js";
 import { setState, state } from "../data/state.js";
 import { byId, h, render } from "../lib/dom.js";
-import { capitalized } from "../lib/format.js";
+import { capitalized, date } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { hasEnded } from "../lib/words.js";
 import { showRuns } from "./runs.js";
@@ -50,10 +50,12 @@ export function drawNotices(scene) {
 
 /** @param {Scene} scene */
 function runNotices({ frame: { run, latest, warnings }, changes, comparisonError }) {
-  const { newest } = state;
+  const { newest, others } = state;
   /** @type {[string, () => void]} */
-  const stop = ["Stop comparing", () => chooseBaseline(null)];
-  const superseded = newest && newest !== run.id && hasEnded(latest.state) && !state.applying;
+  const stop = ["Stop comparing", stopComparing];
+  const newer = others?.of === run.id && hasEnded(latest.state) && !state.applying && others.newer;
+  // From the server's newest run, the page moves on by itself again.
+  const showNewer = () => openRun(newer && newer !== newest ? newer : null);
   return [
     run.error &&
       notice(
@@ -62,12 +64,21 @@ function runNotices({ frame: { run, latest, warnings }, changes, comparisonError
         `The run ${run.state === "failed" ? "failed" : "ended"}: ${run.error}`,
       ),
     ...warnings.slice(0, MAX_WARNINGS).map((text) => notice(`warning ${text}`, "work", text)),
-    changes && notice("comparison", "calm", changes.comparison.text, stop),
+    changes && notice("comparison", "calm", compared(changes.comparison, run.name), stop),
     comparisonError &&
       notice("comparison", "work", `There is no comparison: ${comparisonError}`, stop),
-    superseded &&
-      notice("newer", "calm", "There is a newer run.", ["Show it", () => openRun(null)]),
+    newer &&
+      notice("newer", "calm", "There is a newer run of this workflow.", ["Show it", showNewer]),
   ];
+}
+
+/**
+ * @param {import("../data/types.js").Comparison} comparison
+ * @param {string} workflow
+ */
+function compared({ baseline: { id, name, startedAt }, text }, workflow) {
+  const of = name === workflow ? "" : ` of ${name}`;
+  return `The baseline is run ${id}${of}${startedAt ? `, from ${date(startedAt)}` : ""}. ${text}`;
 }
 
 /** @param {boolean} shown */

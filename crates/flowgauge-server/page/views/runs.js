@@ -1,115 +1,95 @@
-// The list of runs, to open one or to compare with one. A page of it is one request.
+// The dialog with the list of runs, to open one or to compare with one.
 
-import { openRun } from "../data/actions.js";
-import { address, call } from "../data/api.js";
-import { baselineOf, chooseBaseline, uploadBaseline } from "../data/comparison.js";
+import { chooseBaseline, uploadBaseline } from "../data/comparison.js";
+import { attempt, importRun, list, load, noFilters, refresh } from "../data/runs.js";
 import { changed, state } from "../data/state.js";
-import { stateBadge } from "../layers/status.js";
 import { byId, h, render } from "../lib/dom.js";
-import { capitalized, date, duration, rate } from "../lib/format.js";
+import { capitalized } from "../lib/format.js";
 import { icon, iconButton } from "../lib/icons.js";
-import { STATES, hasEnded, runVerdictStyle } from "../lib/words.js";
+import { STATES } from "../lib/words.js";
+import { runRows } from "./run-row.js";
 
-/** @import { RunRow } from "../data/types.js" */
+/** @typedef {keyof typeof list.filters} Filter */
+
+const REFRESH_MS = 3000;
+/** A request goes out once typing has paused for this long. */
+const TYPING_MS = 150;
 
 const dialog = /** @type {HTMLDialogElement} */ (byId("runs"));
+const close = () => dialog.close();
 
-const list = {
-  /** @type {"open" | "compare"} */
-  purpose: "open",
-  filters: { name: "", label: "", state: "" },
-  /** @type {RunRow[] | null} */
-  rows: null,
-  /** @type {string | null} */
-  next: null,
-  stored: false,
-  canChange: false,
-  /** @type {string | null} */
-  message: null,
-  /** @type {string | null} The run whose deletion waits for a second click. */
-  doomed: null,
-  /** Only the answer to the newest request is shown. */
-  requests: 0,
-};
+/** @type {number | undefined} */
+let refresher;
+/** @type {number | undefined} */
+let typing;
 
 dialog.onclose = changed;
 dialog.addEventListener("click", ({ target }) => {
   // Only a click on the backdrop has the dialog itself as its target.
-  if (target === dialog) dialog.close();
+  if (target === dialog) close();
 });
+dialog.addEventListener(
+  "click",
+  (event) => {
+    // The first click of a double click may have moved another button under the pointer.
+    const isInList = event.target instanceof Element && event.target.closest(".run-list");
+    if (event.detail < 2 || !isInList) return;
+    event.stopPropagation();
+    event.preventDefault();
+  },
+  { capture: true },
+);
 
-/** @param {typeof list.purpose} purpose */
-export function showRuns(purpose) {
+/**
+ * @param {typeof list.purpose} purpose
+ * @param {Partial<typeof list.filters>} [chosen]
+ */
+export function showRuns(purpose, chosen = {}) {
   const name = purpose === "compare" ? (state.frame?.run.name ?? "") : "";
-  Object.assign(list, {
-    purpose,
-    rows: null,
-    doomed: null,
-    filters: { name, label: "", state: "" },
-  });
+  const filters = { ...noFilters(), name, ...chosen };
+  Object.assign(list, { purpose, filters, rows: null, doomed: null, problem: null, outcome: null });
   dialog.showModal();
   drawRuns();
-  dialog.querySelector("input")?.focus();
+  byId("run-search").focus();
   load(null);
-}
-
-/** @param {string | null} cursor Null starts from the newest run. */
-function load(cursor) {
-  const request = ++list.requests;
-  return attempt(async () => {
-    const page = await call("GET", address("runs", { ...list.filters, cursor }));
-    if (request !== list.requests) return;
-    const rows = [...(cursor ? (list.rows ?? []) : []), ...page.runs];
-    const { next, stored, canChange } = page;
-    Object.assign(list, {
-      rows,
-      next,
-      stored,
-      canChange,
-      message: page.warnings?.join(" ") || null,
-    });
-  });
-}
-
-/** @param {() => Promise<unknown>} work */
-async function attempt(work) {
-  list.message = null;
-  await work().catch((error) => (list.message = `${capitalized(error.message)}.`));
-  changed();
+  clearInterval(refresher);
+  refresher = setInterval(() => {
+    // Rows hold still under the pointer, so that a click does not land on another run.
+    const isAimedAt = dialog.querySelector(".run-actions:hover") !== null;
+    if (!dialog.open) clearInterval(refresher);
+    else if (!document.hidden && !isAimedAt) refresh();
+  }, REFRESH_MS);
 }
 
 export function drawRuns() {
-  const { purpose, rows, message, next } = list;
+  const { purpose, rows, problem, outcome, next } = list;
   if (!dialog.open) return render(dialog);
   const title = purpose === "compare" ? "Choose a baseline" : "Runs";
   const filtered = Object.values(list.filters).some(Boolean);
+  const clearBaseline = () => {
+    chooseBaseline(null);
+    close();
+  };
   render(
     dialog,
     h(
       "div",
       { class: "dialog-head" },
       h("h2", { id: "runs-title" }, title),
-      state.frame &&
-        fileButton("Upload a baseline", async (file) =>
-          uploadBaseline(file).then(() => dialog.close()),
-        ),
-      list.canChange &&
-        fileButton("Import a run", (file) => call("POST", "api/runs", file).then(() => load(null))),
-      iconButton("close", "Close", () => dialog.close()),
+      purpose === "compare" &&
+        state.settings.baseline &&
+        h("button", { class: "button", onClick: clearBaseline }, "Clear the workflow's baseline"),
+      state.frame && fileButton("Upload a baseline", (file) => uploadBaseline(file).then(close)),
+      list.canChange && fileButton("Import a run", importRun),
+      iconButton("close", "Close", close),
     ),
-    h(
-      "div",
-      { class: "filters" },
-      textFilter("name", "Workflow name"),
-      textFilter("label", "Label, as key=value"),
-      stateFilter(),
-    ),
-    message &&
-      h("p", { class: "notice", "data-tone": "danger", role: "alert" }, icon("alert"), message),
+    filters(),
+    problem && message(problem, true),
+    outcome && message(outcome.text, outcome.failed),
     h(
       "div",
       { class: "run-list" },
-      rows === null && !message && h("p", { class: "note" }, "Loading…"),
+      rows === null && !problem && h("p", { class: "note" }, "Loading…"),
       rows?.length === 0 &&
         h(
           "p",
@@ -126,8 +106,22 @@ export function drawRuns() {
 }
 
 /**
+ * @param {string} text
+ * @param {boolean} failed
+ */
+function message(text, failed) {
+  const [tone, role] = failed ? ["danger", "alert"] : ["calm", "status"];
+  return h(
+    "p",
+    { class: "notice", "data-tone": tone, role },
+    icon(failed ? "alert" : "check"),
+    text,
+  );
+}
+
+/**
  * @param {string} label
- * @param {(file: File) => Promise<unknown>} use
+ * @param {(file: File) => Promise<string | void>} use
  */
 function fileButton(label, use) {
   /** @param {{ target: HTMLInputElement }} event */
@@ -139,31 +133,65 @@ function fileButton(label, use) {
   return h("label", { class: "button" }, icon("upload"), label, input);
 }
 
-/** @param {keyof typeof list.filters} filter */
-function filterProps(filter) {
-  /** @param {{ target: HTMLInputElement }} event */
-  const onChange = ({ target }) => {
-    list.filters[filter] = target.value.trim();
-    load(null);
-  };
-  return { value: list.filters[filter], onChange };
-}
-
 /**
- * @param {"name" | "label"} filter
- * @param {string} label
+ * @param {Filter} filter
+ * @param {string} value
  */
-function textFilter(filter, label) {
-  return h("input", { "aria-label": label, placeholder: label, ...filterProps(filter) });
+function setFilter(filter, value) {
+  list.filters[filter] = value.trim();
+  list.doomed = null;
+  clearTimeout(typing);
+  typing = setTimeout(() => load(null), TYPING_MS);
+  changed();
 }
 
-function stateFilter() {
-  const options = STATES.slice(2).map(({ id }) => h("option", { value: id }, capitalized(id)));
-  const any = h("option", { value: "" }, "Any state");
-  return h("select", { "aria-label": "State", ...filterProps("state") }, any, options);
+/** @param {Filter} filter */
+function onInput(filter) {
+  return (/** @type {{ target: HTMLInputElement }} */ { target }) =>
+    setFilter(filter, target.value);
 }
 
-/** @param {RunRow[]} rows */
+function filters() {
+  const { name, pinned, state: chosenState } = list.filters;
+  /** @type {(filter: Filter, label: string) => import("../lib/dom.js").Child} */
+  const text = (filter, label) =>
+    h("input", {
+      id: `run-${filter}`,
+      autocomplete: "off",
+      "aria-label": label,
+      placeholder: label,
+      onInput: onInput(filter),
+    });
+  /** @type {(filter: Filter, label: string) => import("../lib/dom.js").Child} */
+  const day = (filter, label) =>
+    h("label", {}, label, h("input", { type: "date", onInput: onInput(filter) }));
+  /** @type {(filter: Filter, next: string, label: string) => import("../lib/dom.js").Child} */
+  const toggle = (filter, next, label) =>
+    h(
+      "button",
+      { class: "toggle", "aria-pressed": !next, onClick: () => setFilter(filter, next) },
+      label,
+    );
+  const workflow = list.purpose === "compare" && state.frame?.run.name;
+  return h(
+    "div",
+    { class: "filters" },
+    text("search", "Part of a name, or an id"),
+    text("label", "Label, as key=value"),
+    h(
+      "select",
+      { "aria-label": "State", value: chosenState, onInput: onInput("state") },
+      h("option", { value: "" }, "Any state"),
+      STATES.slice(2).map(({ id }) => h("option", { value: id }, capitalized(id))),
+    ),
+    day("since", "From"),
+    day("until", "To"),
+    list.stored && toggle("pinned", pinned ? "" : "true", "Pinned"),
+    workflow && toggle("name", name ? "" : workflow, "This workflow"),
+  );
+}
+
+/** @param {import("../data/types.js").RunRow[]} rows */
 function runTable(rows) {
   const heads = ["Workflow", "State", "Started", "Duration", "Throughput", "Verdict"];
   const actions = h("th", {}, h("span", { class: "visually-hidden" }, "Actions"));
@@ -180,105 +208,10 @@ function runTable(rows) {
         actions,
       ),
     ),
-    h("tbody", {}, rows.map(runRow)),
-  );
-}
-
-/** @param {RunRow} run */
-function runRow(run) {
-  const shown = run.id === state.frame?.run.id;
-  const { name, tone } = runVerdictStyle(run.verdict.kind, run.state);
-  const { kind, text, operators } = run.verdict;
-  const labels = Object.entries(run.labels).map(([key, value]) => `${key}=${value}`);
-  const open = () => {
-    dialog.close();
-    openRun(run.id);
-  };
-  return h(
-    "tr",
-    { key: run.id, "data-run": run.id, "aria-current": shown },
     h(
-      "td",
+      "tbody",
       {},
-      h("button", { class: "text-button", onClick: open }, run.name),
-      h("span", { class: "note" }, [run.id, ...labels].join(" · ")),
-    ),
-    h(
-      "td",
-      {},
-      h("span", { class: "legend-entry" }, stateBadge(run.state), capitalized(run.state)),
-    ),
-    h("td", {}, date(run.startedAt)),
-    h("td", {}, duration(run.elapsedSeconds)),
-    h("td", {}, rate(run.recordsPerSecond)),
-    h(
-      "td",
-      { title: text },
-      h("b", { "data-tone": tone }, name),
-      h("span", { class: "note" }, kind === "none" ? text : operators.slice(0, 3).join(", ")),
-    ),
-    h(
-      "td",
-      {},
-      h(
-        "div",
-        { class: "run-actions" },
-        baselineButton(run, shown),
-        ...(list.stored ? storeButtons(run) : []),
-      ),
+      rows.flatMap((run) => runRows(run, close)),
     ),
   );
-}
-
-/**
- * @param {RunRow} run
- * @param {boolean} shown
- */
-function baselineButton({ id }, shown) {
-  if (!state.frame || shown) return shown && h("span", { class: "note" }, "Shown now");
-  const chosen = baselineOf(state.frame) === id;
-  const onClick = () => {
-    chooseBaseline(chosen ? null : id);
-    dialog.close();
-  };
-  return h("button", { class: "toggle", "aria-pressed": chosen, onClick }, "Baseline");
-}
-
-/** @param {RunRow} run */
-function storeButtons(run) {
-  const url = `api/runs/${encodeURIComponent(run.id)}`;
-  const pin = () =>
-    attempt(async () => {
-      await call(run.pinned ? "DELETE" : "PUT", `${url}/pin`);
-      run.pinned = !run.pinned;
-    });
-  const remove = () =>
-    attempt(async () => {
-      const confirmed = list.doomed === run.id;
-      list.doomed = confirmed ? null : run.id;
-      if (!confirmed) return;
-      await call("DELETE", url);
-      list.rows = list.rows?.filter((row) => row !== run) ?? null;
-      if (run.id === state.frame?.run.id) openRun(null);
-    });
-  const label = "Download the run file";
-  return [
-    iconButton("pin", "Pin, so that it is never dropped", pin, { "aria-pressed": run.pinned }),
-    h(
-      "a",
-      {
-        class: "icon-button",
-        href: `${url}/file`,
-        download: "",
-        "aria-label": label,
-        title: label,
-      },
-      icon("download"),
-    ),
-    list.canChange &&
-      hasEnded(run.state) &&
-      (list.doomed === run.id
-        ? h("button", { class: "button danger", onClick: remove }, "Delete for good")
-        : iconButton("trash", "Delete", remove)),
-  ];
 }

@@ -8,17 +8,21 @@ import { exact } from "../lib/format.js";
 import { icon, iconButton } from "../lib/icons.js";
 import { sortedBy } from "../lib/lists.js";
 import { linkTable, operatorTable } from "./columns.js";
+import { icicle } from "./icicle.js";
 
 /** @import { Scene } from "../data/scene.js" */
 /** @import { Column, Table } from "./columns.js" */
 
 /** The same as `--row` in style/table.css. */
-const ROW_HEIGHT = 30;
+const ROW_HEIGHT = 26;
 /** Rows drawn on each side of those in view. */
 const SPARE_ROWS = 2;
 const ROWS_PER_PAGE = 5;
+/** A graph with scopes and more operators than this opens on its time by scope. */
+const LARGE_GRAPH = 100;
 
 const grid = byId("grid");
+const chart = byId("time-by-scope");
 const byName = new Intl.Collator(undefined, { numeric: true }).compare;
 
 let scrollTop = 0;
@@ -40,8 +44,17 @@ grid.onscroll = () => {
 /** @param {Scene} scene */
 export function drawTable(scene) {
   const { graph, view } = scene;
-  drawTabs(scene);
-  grid.hidden = view.table === "hidden";
+  const shown =
+    view.table ?? (graph.scopeCount && graph.operatorCount > LARGE_GRAPH ? "time" : "operators");
+  drawTabs(scene, shown);
+  // One height for every tab, so that the graph holds still when the tab changes.
+  byId("tables").style.setProperty(
+    "--rows",
+    String(Math.max(graph.ids.length, graph.links.length)),
+  );
+  chart.hidden = shown !== "time";
+  render(chart, !chart.hidden && icicle(scene));
+  grid.hidden = shown === "hidden" || shown === "time";
   if (grid.hidden) return;
   const table = view.table === "links" ? linkTable(scene) : operatorTable(scene);
   const rows = rowsOf(scene, table);
@@ -58,8 +71,6 @@ export function drawTable(scene) {
   const first = Math.max(0, Math.min(above, rows.length - count));
   const drawn = rows.slice(first, first + count);
 
-  // One height for both tables, so that the graph holds still when the tab changes.
-  grid.style.setProperty("--rows", String(Math.max(graph.ids.length, graph.links.length)));
   grid.role = table.placeOf && graph.scopeCount ? "treegrid" : "grid";
   grid.ariaLabel = view.table === "links" ? "Links" : "Operators";
   grid.ariaRowCount = String(rows.length + 1);
@@ -87,23 +98,27 @@ export function drawTable(scene) {
   if (moved) grid.scrollTop = scrollTop;
 }
 
-/** @param {Scene} scene */
-function drawTabs({ graph, view }) {
-  /** @type {(table: "operators" | "links", name: string, count: number) => import("../lib/dom.js").Child} */
+/**
+ * @param {Scene} scene
+ * @param {Scene["view"]["table"]} shown
+ */
+function drawTabs({ graph }, shown) {
+  /** @type {(table: typeof shown, name: string, count?: number) => import("../lib/dom.js").Child} */
   const tab = (table, name, count) =>
     h(
       "button",
-      { class: "tab", "aria-pressed": view.table === table, onClick: () => setView({ table }) },
+      { class: "tab", "aria-pressed": shown === table, onClick: () => setView({ table }) },
       name,
-      h("span", {}, exact(count)),
+      count !== undefined && h("span", {}, exact(count)),
     );
-  const hidden = view.table === "hidden";
+  const hidden = shown === "hidden";
   render(
     byId("tabs"),
     tab("operators", "Operators", graph.operatorCount),
     tab("links", "Links", graph.links.length),
+    tab("time", graph.scopeCount ? "Time by scope" : "Time"),
     iconButton(hidden ? "up" : "down", hidden ? "Show the table" : "Hide the table", () =>
-      setView({ table: hidden ? "operators" : "hidden" }),
+      setView({ table: hidden ? null : "hidden" }),
     ),
   );
 }

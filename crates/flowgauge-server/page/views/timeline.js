@@ -103,8 +103,8 @@ function phases({ graph, frame: { latest } }) {
 function describe(graph, { kind, operators, links, more }) {
   const { name } = verdictStyle(kind);
   const named = operators.length
-    ? operators.map((id) => graph.nameOf(id))
-    : links.map((link) => graph.nameOfLink(link));
+    ? operators.map((id) => graph.nameOf(id, "wide"))
+    : links.map((link) => graph.nameOfLink(link, "narrow"));
   return named.length ? `${name}: ${named.join(", ")}${more ? " and more" : ""}` : name;
 }
 

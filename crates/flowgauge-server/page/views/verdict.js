@@ -1,6 +1,6 @@
 // The verdict, in the server's words.
 
-import { showVerdict } from "../data/actions.js";
+import { headlineOf, showVerdict } from "../data/actions.js";
 import { byId, classes, h, render } from "../lib/dom.js";
 import { compact } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
@@ -15,13 +15,15 @@ let announced = "";
 /** @param {import("../data/scene.js").Scene} scene */
 export function drawVerdict(scene) {
   const { graph } = scene;
-  const { verdict, run } = scene.frame;
+  const { run, throughput } = scene.frame;
+  const verdict = headlineOf(scene);
   const style = runVerdictStyle(verdict.kind, run.state);
   const names = verdict.operators.slice(0, 8).map((id) => graph.nameOf(id));
-  const ends = (names.length ? [] : verdict.links.slice(0, 4))
-    .flatMap(({ source, target }) => [source, target])
-    .map((id) => graph.nameOf(id));
-  const [headline, rest] = splitHeadline(verdict.text, [...names, ...ends]);
+  const ends = verdict.links.slice(0, 4).flatMap(({ source, target }) => [source, target]);
+  const named = names.length ? verdict.operators.slice(0, 8) : ends;
+  const shortNames = named.map((id) => graph.nameOf(id, "wide"));
+  const text = graph.abbreviate(verdict.text, [...verdict.operators.slice(0, 20), ...ends]);
+  const [headline, rest] = splitHeadline(text, shortNames);
   const idle = verdict.operators.length + verdict.links.length === 0;
   render(
     byId("verdict"),
@@ -40,20 +42,21 @@ export function drawVerdict(scene) {
         "span",
         { class: classes("verdict-text", headline.length > LONGEST_HEADLINE && "long") },
         h("span", { class: "visually-hidden" }, `${style.name}. `),
-        h("b", {}, markNames(headline, [...names, ...ends])),
+        h("b", {}, markNames(headline, shortNames)),
         h("span", {}, rest),
       ),
     ),
     h(
       "p",
       { class: "throughput" },
-      h("b", {}, compact(run.recordsPerSecond)),
-      h("span", {}, `records/s delivered, ${period(scene)}`),
+      h("b", {}, compact(throughput.perSecond)),
+      h("span", {}, `records/s ${throughput.isRead ? "read" : "delivered"}, ${period(scene)}`),
     ),
   );
 
   // The sentence has figures that change all the time, and a screen reader should not follow them.
-  const gist = `Workflow ${run.state}. ${style.name}${names.length ? ": " : ""}${names.join(", ")}`;
+  const state = scene.view.at === null ? `Workflow ${run.state}` : "Replay";
+  const gist = `${state}. ${style.name}${names.length ? ": " : ""}${names.join(", ")}`;
   if (gist !== announced) byId("announcer").textContent = announced = gist;
 }
 

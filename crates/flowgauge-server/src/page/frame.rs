@@ -14,11 +14,12 @@
 //! | 16 × operators | Each worker's busy share in percent, and 255 for no worker |
 
 use flowgauge_status::{
-    Hint, LinkStatus, OperatorStatus, ScopeStatus, Snapshot, State, Status, Verdict,
+    Hint, LinkStatus, OperatorStatus, OtherParts, ScopeStatus, Snapshot, State, Status, Throughput,
+    Verdict,
 };
 use serde_json::{Value, json};
 
-use super::{forecast::with_gain, view::Selection};
+use super::{forecast::with_gain, heat, view::Selection};
 
 const BARS_PER_OPERATOR: usize = 16;
 const NO_BAR: u8 = 255;
@@ -116,7 +117,13 @@ pub(super) fn encode(shown: &Snapshot, latest: &Status, selection: Option<&Selec
     let mut put = |figure: Option<f64>| {
         frame.extend_from_slice(&figure.map_or(f32::NAN, |value| value as f32).to_le_bytes());
     };
-    for (_, of_operator, of_scope) in ITEM_COLUMNS {
+    let is_replay = status.run.elapsed_seconds < latest.run.elapsed_seconds
+        || status.run.state != latest.run.state;
+    for (name, of_operator, of_scope) in ITEM_COLUMNS {
+        if is_replay && let Some(scores) = heat::of_moment(name, status, shown.graph()) {
+            scores.into_iter().for_each(&mut put);
+            continue;
+        }
         status.operators.iter().map(of_operator).for_each(&mut put);
         status.scopes.iter().map(of_scope).for_each(&mut put);
     }
@@ -147,7 +154,9 @@ fn head(shown: &Snapshot, latest: &Status, selection: Option<&Selection>) -> Val
     });
     let suggestions = (first(&status.suggestions, MAX_LISTED).iter())
         .map(|suggestion| with_gain(json!(suggestion), suggestion.speedup));
-    let others = status.verdicts.iter().skip(1).take(MAX_LISTED);
+    let others = OtherParts::of(status);
+    let verdicts =
+        |all: &[&Verdict]| Value::from_iter(first(all, MAX_LISTED).iter().copied().map(verdict));
     json!({
         "run": status.run,
         "latest": {
@@ -156,7 +165,9 @@ fn head(shown: &Snapshot, latest: &Status, selection: Option<&Selection>) -> Val
             "phases": phases.collect::<Value>(),
         },
         "verdict": verdict(&status.verdict),
-        "otherVerdicts": others.map(verdict).collect::<Value>(),
+        "throughput": Throughput::of(status),
+        "otherVerdicts": verdicts(&others.listed),
+        "idleParts": others.summary().map(|text| json!({ "text": text, "verdicts": verdicts(&others.folded) })),
         "hints": first(&status.hints, MAX_LISTED),
         "hintCount": status.hints.len(),
         "suggestions": suggestions.collect::<Value>(),

@@ -1,12 +1,13 @@
 //! A run's graph, laid out, in the form that page/data/graph.js reads.
 
 use std::{
+    borrow::Cow,
     collections::{BTreeMap, HashMap},
     sync::Mutex,
 };
 
 use flowgauge_report::layout::{Item, Layout, Layouter, Rect, Route, Shape};
-use flowgauge_status::{Graph, Snapshot, Status};
+use flowgauge_status::{Graph, Snapshot, Status, names};
 use serde::Serialize;
 
 use super::{
@@ -19,6 +20,8 @@ use crate::lock;
 const ARROW_LENGTH: i32 = 10;
 /// The most removed operators, and removed links, that a client can have laid out.
 const MOST_REMOVED: usize = 500;
+/// The characters that a name has room for, in the order of `ROOMS` in page/data/graph.js.
+const NAME_WIDTHS: [usize; 3] = [34, 24, 12];
 
 #[derive(Serialize)]
 struct Message<'a> {
@@ -34,7 +37,13 @@ struct Drawing<'a> {
     scope_count: usize,
     ids: Vec<&'a str>,
     names: Vec<&'a str>,
+    /// For each of [`NAME_WIDTHS`], the names that are too long, by position and abbreviated.
+    short_names: [Vec<(usize, String)>; 3],
     kinds: Vec<&'a str>,
+    /// Each kind with its operators. Operators without a kind are grouped by their name.
+    groups: Vec<(&'a str, Vec<usize>)>,
+    /// The operators that stand for their scope's own work.
+    own_work: Vec<usize>,
     parents: Vec<Option<usize>>,
     /// Each source line, as `file:line`, with the operators that it defines.
     places: Vec<(String, Vec<usize>)>,
@@ -84,8 +93,11 @@ pub(super) fn encode(snapshot: &Snapshot, view: &View, layouter: &Mutex<Layouter
         ..
     } = lock(layouter).layout(&shape, |scope| open[scope]);
 
-    let operators = (graph.operators.iter()).map(|item| (&*item.id, &*item.name, item.scope));
-    let scopes = (graph.scopes.iter()).map(|item| (&*item.id, &*item.name, item.parent));
+    let scope_names = names::of_scopes(graph);
+    let operators = (graph.operators.iter().zip(&status.operators))
+        .map(|(item, row)| (&*item.id, row.label(), item.scope));
+    let scopes = (graph.scopes.iter().zip(&scope_names))
+        .map(|(item, name)| (&*item.id, &**name, item.parent));
     let items = operators.chain(scopes);
     let items = items.chain(removed.iter().map(|&(id, name)| (id, name, None)));
     let mut kinds: Vec<&str> = status.operators.iter().map(|item| &*item.kind).collect();
@@ -107,12 +119,18 @@ pub(super) fn encode(snapshot: &Snapshot, view: &View, layouter: &Mutex<Layouter
             height: node.bounds.height,
         }
     });
+    let names: Vec<_> = items.clone().map(|(_, name, _)| name).collect();
     let graph = Drawing {
         operator_count,
         scope_count,
         ids: items.clone().map(|(id, _, _)| id).collect(),
-        names: items.clone().map(|(_, name, _)| name).collect(),
+        short_names: NAME_WIDTHS.map(|width| short_names(&names, width)),
+        names,
         kinds,
+        groups: groups(status),
+        own_work: (0..status.operators.len())
+            .filter(|&it| status.operators[it].scope_self)
+            .collect(),
         places: places(status),
         parents: (items.map(|(_, _, scope)| scope.map(|scope| operator_count + scope))).collect(),
         scope_sizes: status.scopes.iter().map(|scope| scope.operators).collect(),
@@ -125,6 +143,26 @@ pub(super) fn encode(snapshot: &Snapshot, view: &View, layouter: &Mutex<Layouter
         routes: routes.into_iter().map(drawn_route).collect(),
     };
     serde_json::to_string(&Message { graph }).unwrap_or_default()
+}
+
+fn short_names(names: &[&str], width: usize) -> Vec<(usize, String)> {
+    let short = names::abbreviate(names, width).into_iter().enumerate();
+    let cut = short.filter_map(|(position, name)| match name {
+        Cow::Owned(name) => Some((position, name)),
+        Cow::Borrowed(_) => None,
+    });
+    cut.collect()
+}
+
+fn groups(status: &Status) -> Vec<(&str, Vec<usize>)> {
+    let mut groups: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+    for (position, operator) in status.operators.iter().enumerate() {
+        groups
+            .entry(operator.kind_or_name())
+            .or_default()
+            .push(position);
+    }
+    groups.into_iter().collect()
 }
 
 fn places(status: &Status) -> Vec<(String, Vec<usize>)> {

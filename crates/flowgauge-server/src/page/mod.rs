@@ -16,7 +16,7 @@
 //! |---|---|
 //! | `.ci/checks/page [--write]` | Format, lints and types |
 //! | `tests/run browser` | The tests, in Chromium against the real command. `CHROMIUM` names a browser that is not on `PATH` |
-//! | `node tests/browser/screenshots.js FOLDER` | Pictures of six runs, in both themes |
+//! | `node tests/browser/screenshots.js FOLDER` | Pictures of simulated and recorded runs, in both themes. `SIZE=390x844` sets the window |
 //! | `cargo bench -p flowgauge-benches --bench page` | Speed at 5,000 operators |
 //!
 //! With `PAGE_FROM_DISK=1`, the tests and the pictures use the page's files as they are on disk,
@@ -26,6 +26,9 @@ pub(crate) mod assets;
 pub(crate) mod forecast;
 mod frame;
 mod graph;
+mod heat;
+mod others;
 mod scopes;
 pub(crate) mod socket;
+pub(crate) mod token;
 mod view;

@@ -15,7 +15,11 @@ use flowgauge_status::{Graph, Snapshot};
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep_until, timeout};
 
-use super::{frame, graph, view::View};
+use super::{
+    frame, graph,
+    others::{self, Others},
+    view::View,
+};
 use crate::find::lookup::snapshot;
 use crate::{
     App,
@@ -27,6 +31,8 @@ use crate::{
 const FRAME_GAP: Duration = Duration::from_millis(100);
 /// How often the store is asked for runs that other processes record.
 const POLL: Duration = Duration::from_millis(500);
+/// How often a page is told which other runs there are.
+const OTHERS_EVERY: Duration = Duration::from_secs(1);
 /// A page cannot see pings, so it is sent a message this often.
 const HEARTBEAT: Duration = Duration::from_secs(5);
 
@@ -39,6 +45,7 @@ pub(crate) async fn handle(app: App, upgrade: Upgrade) -> Response {
             view_is_new: false,
             ready: true,
             shown: None,
+            others: (Others::default(), Instant::now()),
             last_notice: Value::Null,
             last_notice_at: Instant::now(),
         };
@@ -54,7 +61,9 @@ struct Session {
     /// Whether the page has drawn the last frame.
     ready: bool,
     shown: Option<Shown>,
-    /// The last text message: which run is the newest, and why there is nothing to show.
+    /// The other runs, and when they were looked for.
+    others: (Others, Instant),
+    /// The last text message: which other runs there are, and why there is nothing to show.
     last_notice: Value,
     last_notice_at: Instant,
 }
@@ -111,7 +120,14 @@ impl Session {
             Some(Err(_)) | None => newest,
         };
         let outcome = match latest {
-            Ok(latest) => self.show(view, latest).await?,
+            Ok(latest) => {
+                let outcome = self.show(view, Arc::clone(&latest)).await?;
+                if self.others.0.of != latest.run().id || self.others.1.elapsed() >= OTHERS_EVERY {
+                    self.others = (others::find(&self.app, &latest).await, Instant::now());
+                }
+                news["others"] = json!(self.others.0);
+                outcome
+            }
             Err(refusal) => Err(refusal),
         };
         if let Err(refusal) = outcome {
