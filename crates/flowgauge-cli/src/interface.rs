@@ -69,7 +69,7 @@ fn diff(status: &Status) -> serde_json::Result<Value> {
 fn interface() -> BTreeSet<String> {
     // One of everything, whose fields reading then fills in.
     let status: Status = serde_json::from_value(json!({
-        "operators": [{ "location": {}, "gauges": [{}], "inputs": [{}], "steps": {}, "recordTime": {}, "timerBatches": {}, "waitsFor": [{}], "busyParts": {} }],
+        "operators": [{ "location": {}, "gauges": [{}], "inputs": [{}], "steps": {}, "recordTime": {}, "timerBatches": {}, "waitsFor": [{}], "namedWaits": [{}], "slots": {}, "busyParts": {} }],
         "run": { "latency": {} }, "slowestPath": { "legs": [{}] },
         "links": [{ "queueWait": {} }], "scopes": [{}], "lines": [{}], "hints": [{}], "suggestions": [{}], "phases": [{}],
         "verdict": { "links": [{}], "evidence": [{}], "cycle": [{}] },

@@ -158,6 +158,10 @@ impl Dispatcher {
         let run = started
             .inspect_err(|error| self.settings.warn_once(error))
             .ok()??;
+        if run.id().is_empty() {
+            // A variable has switched flowgauge off.
+            return None;
+        }
         if options.spawned_tasks {
             tasks::install();
         }

@@ -27,12 +27,14 @@ impl ActivityKind {
 pub enum Target {
     /// Nothing.
     None,
-    /// The channel at this position.
+    /// The channel at this position. An awaiting worker waits for the reply to what it sent there.
     Channel(u32),
     /// Any channel of this input port.
     Port(u32),
     /// Several channels, whose wait clocks tell which.
     Several,
+    /// Something outside the workflow, by a hash of the name that the program gives it.
+    Named(u32),
 }
 
 /// An [`ActivityKind`] in the lowest byte, the kind of its [`Target`] in the next, and the target's
@@ -55,6 +57,7 @@ impl PackedActivity {
             Target::Channel(position) => (1, position),
             Target::Port(port) => (2, port),
             Target::Several => (3, 0),
+            Target::Named(hash) => (4, hash),
         };
         Self(kind as u64 | tag << 8 | (number as u64) << 32)
     }
@@ -84,7 +87,8 @@ impl PackedActivity {
             0 => Target::None,
             1 => Target::Channel(number),
             2 => Target::Port(number),
-            _ => Target::Several,
+            3 => Target::Several,
+            _ => Target::Named(number),
         }
     }
 

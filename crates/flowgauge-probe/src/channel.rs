@@ -408,6 +408,15 @@ impl ChannelCell {
         }
     }
 
+    /// Takes back what [`begin_anonymous_wait`](Self::begin_anonymous_wait) began at `since`.
+    #[inline]
+    pub fn cancel_anonymous_wait(&self, side: Side, since: u64) {
+        self.waits(side).end(since);
+        if side == Side::Sender {
+            self.send.anonymous_waits.end(since);
+        }
+    }
+
     /// The number of blocked waits that have ended, and the length of the longest blocked wait.
     ///
     /// Anonymous waits that are still open at `now` count towards the longest. Only their sum is known,

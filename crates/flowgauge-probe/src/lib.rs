@@ -2,8 +2,9 @@
 //!
 //! - A cell has one writer, which counts with plain loads and stores.
 //!   The exceptions are [`ChannelCell`]'s wait clocks and refusals, [`WorkerCell::wake`],
-//!   [`WakerTotals`], [`ThreadSet`], [`QueueTimer`] and [`SharedHistogram`], none of which is written for
-//!   each message of a fast channel. A [`Counter`] gives each of its threads a cell of its own, up to a bound.
+//!   [`WakerTotals`], [`NamedWaits`], [`SlotCell`], [`ThreadSet`], [`QueueTimer`] and [`SharedHistogram`],
+//!   none of which is written for each message of a fast drop-in channel.
+//!   A [`Counter`] gives each of its threads a cell of its own, up to a bound.
 //! - A writer never waits. A reader retries a bounded number of times and then gives up.
 //! - Times are nanoseconds on one [`Clock`].
 //! - There is no I/O here, and no thread starts unless another crate asks [`spawn`] for it.
@@ -23,12 +24,14 @@ mod histogram;
 mod lane;
 #[cfg(all(test, flowgauge_loom))]
 mod models;
+mod named_waits;
 mod ports;
 mod queue_timer;
 mod seqlock;
 mod shared_histogram;
 mod signals;
 mod slab;
+mod slots;
 mod striped;
 #[cfg(all(test, flowgauge_loom))]
 mod striped_models;
@@ -37,6 +40,8 @@ mod threads;
 #[cfg(all(test, flowgauge_loom))]
 mod timer_models;
 mod wait_clock;
+#[cfg(all(test, flowgauge_loom))]
+mod wait_models;
 mod wakers;
 mod worker;
 
@@ -49,11 +54,13 @@ pub use cpu::{CpuMeter, process_cpu_nanos, thread_affinity};
 pub use fork::{CloseOnFork, PerProcess, Process};
 pub use histogram::{BUCKETS, Histogram};
 pub use lane::LaneCell;
+pub use named_waits::{NAMED_WAITS, NamedWaits};
 pub use ports::{Direction, MAX_PORTS, PortCell};
 pub use queue_timer::{EarlyMark, QueueTimer, QueueWait};
 pub use shared_histogram::{Durations, SharedHistogram};
 pub use signals::{spawn, without_signals};
 pub use slab::{Slab, Slot};
+pub use slots::{ReadyMark, SlotCell, SlotCounts};
 pub use threads::{THREAD_SLOTS, ThreadReading, ThreadSet, ThreadSlot, ThreadTable};
 pub use wait_clock::{WaitClock, WaitReading};
 pub use wakers::{WAKERS, WakerTotals};

@@ -25,6 +25,8 @@ pub(crate) enum Site {
     StripeLoad,
     CursorStore,
     CursorLoad,
+    ReadyStore,
+    ReadyLoad,
     MarkStore,
     MarkLoad,
     MarkFence,

@@ -29,11 +29,15 @@ fn ending(nanos: u64) -> u64 {
 }
 
 impl WaitClock {
-    pub(crate) fn begin(&self, now: u64) {
+    /// Opens a wait. Any thread may call it.
+    #[inline]
+    pub fn begin(&self, now: u64) {
         self.0.0.fetch_sub(ending(now), Ordering::Relaxed);
     }
 
-    pub(crate) fn end(&self, now: u64) {
+    /// Ends a wait. With the moment at which it began, this takes the wait back.
+    #[inline]
+    pub fn end(&self, now: u64) {
         self.0.0.fetch_add(ending(now), Ordering::Relaxed);
     }
 

@@ -10,6 +10,7 @@ struct Entry {
     /// The position of the operator, plus 1. It is 0 while the entry is free, and never changes after.
     operator: Word,
     nanos: Word,
+    count: Word,
 }
 
 /// The lengths of waits that have ended, summed by the operator that ended them. Any thread may add.
@@ -30,7 +31,14 @@ impl WakerTotals {
         };
         if let Some(entry) = self.0.iter().find(is_for_operator) {
             entry.nanos.0.fetch_add(nanos, Ordering::Relaxed);
+            entry.count.0.fetch_add(1, Ordering::Relaxed);
         }
+    }
+
+    /// How many waits the workers of `operator` have ended.
+    pub fn count(&self, operator: u32) -> u64 {
+        let is_for_operator = |entry: &&Entry| entry.operator.get() == u64::from(operator) + 1;
+        (self.0.iter().find(is_for_operator)).map_or(0, |entry| entry.count.get())
     }
 
     /// The operators' positions and totals. Each operator keeps its index in this order for good.

@@ -160,7 +160,7 @@ impl WorkerCell {
     /// Says that the task's wait is over, and that it now waits for a thread. Any thread may call it.
     /// `now` is called only if the time matters.
     ///
-    /// If this wake ends an awaiting wait, it returns when that wait began and ended. A wake that races
+    /// If this wake ends an awaiting wait that names nothing, it returns when that wait began and ended. A wake that races
     /// with another, or with the end of a poll, can return too long a span.
     #[inline]
     pub fn wake(&self, now: impl FnOnce() -> u64) -> Option<(u64, u64)> {
@@ -176,7 +176,8 @@ impl WorkerCell {
         }
         let now = now();
         self.woken.set(now.saturating_add(1));
-        (activity.kind() == ActivityKind::Awaiting).then(|| (self.state.since.get(), now))
+        (activity == PackedActivity::plain(ActivityKind::Awaiting))
+            .then(|| (self.state.since.get(), now))
     }
 
     /// Whether its worker, or its last worker, is a task.
@@ -301,6 +302,19 @@ impl WorkerWriter {
     #[inline(always)]
     pub fn set(&mut self, activity: PackedActivity, now: u64) {
         self.change(activity, now, |_| {});
+    }
+
+    /// Says that the worker has been doing `activity` ever since its last change. Neither that nor what it
+    /// replaces may name a port.
+    #[inline]
+    pub fn correct(&mut self, activity: PackedActivity) {
+        let state = &self.cell.state;
+        state.lock.write(|| state.activity.set(activity.0));
+    }
+
+    /// Forgets the task's wake, since its next poll does not depend on one.
+    pub fn forget_wake(&mut self) {
+        self.cell.woken.set(0);
     }
 
     /// Changes what the worker is doing, and begins a step in place of any open one.

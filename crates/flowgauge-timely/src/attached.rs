@@ -61,7 +61,7 @@ struct Observer {
 
 impl Attached {
     pub(crate) fn new(computation: &Arc<Watched>, worker: &Worker) -> Self {
-        if !flowgauge::ENABLED {
+        if !computation.shared().is_observed() {
             return Self::unobserved(worker);
         }
         let observer = Observer::new(computation, worker);

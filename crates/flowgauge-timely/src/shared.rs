@@ -64,6 +64,11 @@ impl Shared {
         Some(heartbeats.len() == 1)
     }
 
+    /// False while flowgauge is off, and when a variable has switched it off.
+    pub(crate) fn is_observed(&self) -> bool {
+        !self.run.id().is_empty()
+    }
+
     /// The number of workers in all processes.
     pub(crate) fn peers(&self) -> usize {
         self.localities

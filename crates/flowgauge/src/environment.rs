@@ -27,6 +27,17 @@ pub(crate) fn read(config: &mut Config) -> Vec<WrongVariable> {
             .map_err(|_| format!("{text:?} is not a duration such as 250ms or 2s"))?;
         period(interval)
     };
+    let parse_switch = |text: String| match text.to_ascii_lowercase().as_str() {
+        "on" | "true" | "yes" | "1" => Ok(true),
+        "off" | "false" | "no" | "0" => Ok(false),
+        _ => Err(format!("{text:?} is neither on nor off")),
+    };
+    reader.fill(
+        &mut config.enabled,
+        "FLOWGAUGE_ENABLED",
+        "flowgauge stays on.",
+        parse_switch,
+    );
     let fallback = "The default of 250ms is used.";
     reader.fill(
         &mut config.interval,

@@ -8,10 +8,9 @@ use crate::{ChannelId, Size};
 use crate::{
     hooks::{ChannelCore, records},
     sampler::{ChannelKey, RunCore},
-    types::limits,
 };
 #[cfg(feature = "enabled")]
-use flowgauge_probe::{ChannelCell, QueueTimer, ReceiveWriter, SendWriter};
+use flowgauge_probe::{ChannelCell, ReceiveWriter, SendWriter};
 
 #[cfg(feature = "enabled")]
 pub(crate) fn open(
@@ -20,17 +19,9 @@ pub(crate) fn open(
     credit: crate::Credit,
 ) -> (SendProbe, ReceiveProbe) {
     let channel = ChannelCore::open(run, key, credit);
-    let cell = channel.cell();
-    let is_local = !key.sender_remote && !key.receiver_remote;
-    if let Some(capacity) = channel.position().and_then(limits::timer_capacity)
-        && is_local
-        && !key.link.untimed
-        && !key.link.control
-    {
-        cell.add_timer(|| QueueTimer::new(run.clock.clone(), capacity));
-    }
+    run.time_queue(key, channel.position());
     let (sender, receiver) = ChannelCell::open(
-        cell,
+        channel.cell(),
         |counts| credit.unit.amount(counts),
         credit.maximum.unwrap_or(0),
     );

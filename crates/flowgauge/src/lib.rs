@@ -29,6 +29,9 @@
 //! | The engine's own flow control | [`SendProbe`], [`ReceiveProbe`] |
 //! | The engine's own scheduler | [`Worker`], [`Activity`], [`Lane`] |
 //! | Threads and tasks | [`Operator::enter`], [`FutureExt`], [`current`] |
+//! | Any channel that you keep | [`Link::send`], [`Link::recv`], [`Link::reply`] |
+//! | Work that runs N at once | [`FutureExt::in_slot`], [`Operator::slot`] |
+//! | From a library | [`operator()`], [`link()`], [`Run::install`] |
 //! | crossbeam, std and tokio channels | `channel`, with the feature `crossbeam`, `std-mpsc` or `tokio` |
 //! | `tracing` spans | `SpanSteps`, with the feature `tracing` |
 //! | How long a record takes from end to end | [`Stamp`] |
@@ -89,6 +92,7 @@ mod gauge;
 mod hold;
 #[cfg(feature = "enabled")]
 mod hooks;
+mod installed;
 mod lane;
 #[cfg(feature = "enabled")]
 mod lifecycle;
@@ -112,20 +116,26 @@ mod server;
 mod signals;
 #[cfg(feature = "enabled")]
 mod sinks;
+mod slot;
 #[cfg(feature = "tracing")]
 mod spans;
 mod stamp;
+#[cfg(feature = "stream")]
+mod stream;
 mod task;
 #[cfg(feature = "testing")]
 pub mod testing;
 mod types;
+mod verdict;
 mod wait;
 mod worker;
+mod wrapped;
 
 pub use builder::RunBuilder;
 pub use flow::{ReceiveProbe, SendProbe};
 pub use gauge::{Combine, Gauge};
 pub use hold::Hold;
+pub use installed::{link, operator};
 pub use lane::Lane;
 pub use link::Link;
 #[cfg(feature = "serve")]
@@ -138,6 +148,7 @@ pub use signals::without_signals;
 #[cfg(all(feature = "enabled", feature = "collector"))]
 #[doc(hidden)]
 pub use sinks::collector::Remote;
+pub use slot::{InSlot, Slot};
 #[cfg(feature = "tracing")]
 pub use spans::SpanSteps;
 pub use stamp::Stamp;
@@ -146,7 +157,9 @@ pub use types::{
     Activity, ApplyError, Bus, BusError, ChannelId, Credit, Error, Event, EventKind, Moment,
     ServeError, Size, Suggestion, Threshold, Unit,
 };
+pub use verdict::{Verdict, VerdictKind};
 pub use worker::{During, Entered, Step, Worker};
+pub use wrapped::Outcome;
 
 /// Whether the `enabled` feature is on. An adapter can skip work of its own while it is not.
 pub const ENABLED: bool = cfg!(feature = "enabled");

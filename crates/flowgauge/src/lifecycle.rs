@@ -34,6 +34,10 @@ unwind_safe!(RunOwner);
 
 pub(crate) fn start(mut config: Config) -> Result<Arc<RunOwner>, Error> {
     let mut wrong_variables = environment::read(&mut config);
+    if config.enabled == Some(false) && !config.strict_environment {
+        config.on_apply = None;
+        return Ok(RunOwner::new(RunCore::inert(), Vec::new(), &config));
+    }
     if config.strict_environment && !wrong_variables.is_empty() {
         return Err(wrong_variables.remove(0).error);
     }
@@ -121,7 +125,10 @@ impl RunOwner {
     }
 
     fn end_within(&self, timeout: Duration, state: State, cause: &str) {
-        if !self.core.process.is_current() || !self.core.set_end(state, cause) {
+        if !self.core.process.is_current()
+            || self.core.is_inert()
+            || !self.core.set_end(state, cause)
+        {
             return;
         }
         let deadline = Instant::now() + timeout;

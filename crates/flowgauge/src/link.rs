@@ -4,8 +4,14 @@
 use std::sync::Arc;
 
 #[cfg(feature = "enabled")]
+use crate::meter::Meter;
+#[cfg(feature = "enabled")]
 use crate::sampler::{ChannelKey, RunCore};
 use crate::{Credit, ReceiveProbe, SendProbe};
+
+/// By `Side`, each opened at its first use.
+#[cfg(feature = "enabled")]
+type Ends = [std::sync::OnceLock<Meter<()>>; 2];
 
 /// The way from one operator to another, from [`Run::link`](crate::Run::link).
 ///
@@ -27,13 +33,30 @@ pub struct Link {
     pub(crate) run: Arc<RunCore>,
     #[cfg(feature = "enabled")]
     pub(crate) key: ChannelKey,
+    /// The ends of its wrapped channel, which belong to `key`.
+    #[cfg(feature = "enabled")]
+    pub(crate) ends: Ends,
 }
 opaque_debug!(Link);
 
 impl Link {
+    /// An operator that is left out of the run has no position.
+    #[cfg(feature = "enabled")]
+    pub(crate) fn new(run: Arc<RunCore>, source: Option<u32>, target: Option<u32>) -> Self {
+        let (mut key, ends) = (ChannelKey::default(), Ends::default());
+        (key.link.source, key.link.target) = (source, target);
+        Self { run, key, ends }
+    }
+
+    #[cfg(feature = "enabled")]
+    fn key_mut(&mut self) -> &mut ChannelKey {
+        self.ends = Ends::default();
+        &mut self.key
+    }
+
     /// The target's input port. The default is 0.
     pub fn port(mut self, port: u32) -> Self {
-        on!({ self.key.link.port = port });
+        on!({ self.key_mut().link.port = port });
         self
     }
 
@@ -43,7 +66,7 @@ impl Link {
     /// It matters only for an operator with several links whose workers do not count their own
     /// output. Without it, the output of such an operator is unknown.
     pub fn source_port(mut self, port: u32) -> Self {
-        on!({ self.key.link.source_port = Some(port) });
+        on!({ self.key_mut().link.source_port = Some(port) });
         self
     }
 
@@ -54,13 +77,16 @@ impl Link {
         source: impl Into<Option<u32>>,
         target: impl Into<Option<u32>>,
     ) -> Self {
-        on!({ (self.key.source_worker, self.key.target_worker) = (source.into(), target.into()) });
+        on!({
+            let key = self.key_mut();
+            (key.source_worker, key.target_worker) = (source.into(), target.into());
+        });
         self
     }
 
     /// The channels carry control messages. They stay out of pressure and of record counts.
     pub fn control(mut self) -> Self {
-        on!({ self.key.link.control = true });
+        on!({ self.key_mut().link.control = true });
         self
     }
 
@@ -68,7 +94,7 @@ impl Link {
     /// [`sent`](SendProbe::sent) to the [`taken`](ReceiveProbe::taken) with the same number, so call this
     /// if messages overtake each other in a channel, or if the hooks are called late.
     pub fn untimed(mut self) -> Self {
-        on!({ self.key.link.untimed = true });
+        on!({ self.key_mut().link.untimed = true });
         self
     }
 

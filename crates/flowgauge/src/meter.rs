@@ -86,7 +86,6 @@ impl<T> Meter<T> {
 
     /// Counts an end that is never closed, of a channel that the user keeps.
     #[cfg(feature = "enabled")]
-    #[expect(dead_code)]
     pub(crate) fn of(waitable: Waitable) -> Self {
         let (cell, side, _probe) = (waitable.channel.cell(), waitable.side, (None, None));
         Self {

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use crate::{Entered, Worker};
 #[cfg(feature = "enabled")]
 use crate::{
-    hooks::WorkerCore,
-    sampler::{OperatorCore, RunCore},
+    hooks::{WorkerCore, stack},
+    sampler::{OperatorCore, Role, RunCore},
     types::clip,
 };
 #[cfg(feature = "enabled")]
@@ -154,17 +154,33 @@ impl Operator {
         self.worker().enter()
     }
 
+    /// Charges the calling thread's work to this operator, until the guard is dropped. It is for a pool's
+    /// thread, such as rayon's or that of `spawn_blocking`, while it works for one of the operator's workers.
+    ///
+    /// That worker counts as busy while it waits for its helpers. A call costs over a microsecond, so make
+    /// it once for a batch of small items, as in rayon's `map_init`.
+    pub fn helper(&self) -> Entered {
+        on!({
+            // A pool may also run the work on the worker's own thread.
+            let is_inside = stack::with_current(|core| core.belongs_to(&self.core)) == Some(true);
+            if is_inside { Worker { core: None } } else { self.start(Role::Helper) }
+        } else {
+            Worker {}
+        })
+        .enter()
+    }
+
     /// Starts a worker, as runnable, with the lowest index that no live worker has.
     ///
     /// A worker that takes over the index of one that has ended counts on from its totals, so
     /// workers can come and go without end.
     pub fn worker(&self) -> Worker {
-        on!({ Worker::new(WorkerCore::start(&self.run, &self.core, None)) } else { Worker {} })
+        on!({ self.start(Role::Worker(None)) } else { Worker {} })
     }
 
     /// Starts a worker with the index by which [`Link::between`](crate::Link::between) names it.
     pub fn worker_at(&self, index: u32) -> Worker {
-        on!({ Worker::new(WorkerCore::start(&self.run, &self.core, Some(index))) } else { Worker {} })
+        on!({ self.start(Role::Worker(Some(index))) } else { Worker {} })
     }
 
     /// Counts work that a helper thread or task did while the worker that it helps was busy too. It
@@ -203,6 +219,12 @@ impl Operator {
     /// Retires the operator as killed.
     pub fn kill(&self) {
         on!({ self.set(State::Killed) });
+    }
+
+    #[cfg(feature = "enabled")]
+    fn start(&self, role: Role) -> Worker {
+        let core = (!self.run.is_inert()).then(|| WorkerCore::start(&self.run, &self.core, role));
+        Worker { core }
     }
 
     #[cfg(feature = "enabled")]

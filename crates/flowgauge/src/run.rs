@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::{Lane, Link, Operator, OperatorSpec, Scope};
 #[cfg(feature = "enabled")]
-use crate::{hooks::LaneCore, lifecycle::RunOwner, sampler::ChannelKey};
+use crate::{hooks::LaneCore, lifecycle::RunOwner};
 #[cfg(feature = "enabled")]
 use flowgauge_proto::State;
 
@@ -27,7 +27,8 @@ pub struct Run {
 opaque_debug!(Run);
 
 impl Run {
-    /// The id by which commands and routes know the run. It is empty while off.
+    /// The id by which commands and routes know the run. It is empty while off, and when `FLOWGAUGE_ENABLED` has
+    /// switched flowgauge off.
     pub fn id(&self) -> &str {
         on!({ self.owner.core.info.id.as_str() } else { "" })
     }
@@ -49,16 +50,14 @@ impl Run {
     pub fn link(&self, source: &Operator, target: &Operator) -> Link {
         on!({
             let run = Arc::clone(&self.owner.core);
-            let mut key = ChannelKey::default();
             if Arc::ptr_eq(&run, &source.run) && Arc::ptr_eq(&run, &target.run) {
-                (key.link.source, key.link.target) = (source.core.position, target.core.position);
-            } else {
-                run.warn(format!(
-                    "The link from {} to {} is left out, because it names an operator of another run.",
-                    source.core.id, target.core.id
-                ));
+                return Link::new(run, source.core.position, target.core.position);
             }
-            Link { run, key }
+            run.warn(format!(
+                "The link from {} to {} is left out, because it names an operator of another run.",
+                source.core.id, target.core.id
+            ));
+            Link::new(run, None, None)
         } else {
             Link {}
         })

@@ -6,7 +6,7 @@ use std::task::{Context, Poll};
 #[cfg(feature = "enabled")]
 use crate::hooks::{refusals, task::TaskProbe, waker::DropBegin};
 use crate::wait::TaskWait;
-use crate::{Activity, Operator, Worker};
+use crate::{Activity, InSlot, Operator, Worker};
 
 /// Makes a future a worker, or says what a future waits on.
 ///
@@ -43,6 +43,13 @@ pub trait FutureExt: Future + Sized {
             #[cfg(feature = "enabled")]
             probe,
         }
+    }
+
+    /// Counts one of `operator`'s `limit` slots as in use, from the future's first poll to its end.
+    ///
+    /// Put it on each future that goes into `buffer_unordered(limit)` or the like. It limits nothing.
+    fn in_slot(self, operator: &Operator, limit: usize) -> InSlot<Self> {
+        InSlot::new(self, operator, limit)
     }
 
     /// While this future is pending, the task that awaits it is in `activity`.

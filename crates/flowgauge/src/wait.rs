@@ -128,7 +128,8 @@ impl Waitable {
     }
 
     #[cfg(feature = "enabled")]
-    fn activity(&self) -> Activity<'static> {
+    #[inline]
+    pub(crate) fn activity(&self) -> Activity<'static> {
         match self.side {
             Side::Sender => Activity::blocked_on(self.channel.id),
             Side::Receiver => Activity::starved_on(self.channel.id),

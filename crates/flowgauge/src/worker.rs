@@ -22,18 +22,13 @@ use flowgauge_probe::{Direction, Lifecycle, PackedActivity};
 /// report their waits to. Dropping it ends it: as failed in a panic, or if its last step panicked,
 /// and otherwise as completed.
 pub struct Worker {
-    /// `None` while it is lent to the thread's stack of current workers.
+    /// `None` while it is lent to the thread's stack of current workers, and if it observes nothing.
     #[cfg(feature = "enabled")]
     pub(crate) core: Option<Box<WorkerCore>>,
 }
 opaque_debug!(Worker);
 
 impl Worker {
-    #[cfg(feature = "enabled")]
-    pub(crate) fn new(core: Box<WorkerCore>) -> Self {
-        Self { core: Some(core) }
-    }
-
     #[cfg(feature = "enabled")]
     #[inline(always)]
     pub(crate) fn with<T>(&mut self, hook: impl FnOnce(&mut WorkerCore) -> T) -> Option<T> {
@@ -44,7 +39,7 @@ impl Worker {
     /// The thread's processor time is counted as the worker's.
     pub fn enter(mut self) -> Entered {
         on!({
-            self.with(|core| core.bind_cpu());
+            self.with(|core| core.bind_to_thread());
             Entered { frame: stack::Frame::enter(&mut self.core, false), worker: self, thread: ThisThread::default() }
         } else {
             Entered { worker: self, thread: ThisThread::default() }

@@ -13,8 +13,8 @@ use crate::{output, resolve};
 
 #[derive(Debug, clap::Args)]
 #[command(
-    override_usage = "flowgauge forecast [OPTIONS] [RUN] <--workers <[NAME=]N>|--faster <NAME=FACTOR>|--target <RATE>>",
-    group = clap::ArgGroup::new("question").required(true).multiple(true).args(["counts", "faster", "target"]),
+    override_usage = "flowgauge forecast [OPTIONS] [RUN] <--workers <[NAME=]N>|--slots <NAME=N>|--faster <NAME=FACTOR>|--target <RATE>>",
+    group = clap::ArgGroup::new("question").required(true).multiple(true).args(["counts", "slots", "faster", "target"]),
     after_help = "Examples:
   flowgauge forecast latest --workers score=4
   flowgauge forecast latest --workers 8
@@ -28,11 +28,14 @@ pub(crate) struct Args {
     /// name as reports show it, or any words of it that only one operator has
     #[arg(long = "workers", value_name = "[NAME=]N", value_parser = parse_counts)]
     counts: Vec<Counts>,
+    /// How many pieces of work operators with slots may have under way at once, such as fetch=16
+    #[arg(long, value_name = "NAME=N", value_parser = parse_list::<WorkerCount>)]
+    slots: Vec<List<WorkerCount>>,
     /// Operators that become this many times as fast, such as score=2
     #[arg(long, value_name = "NAME=FACTOR", value_parser = parse_list::<Factor>)]
     faster: Vec<List<Factor>>,
     /// Find the fewest workers that deliver this many records a second. Exit 1 if none do
-    #[arg(long, value_name = "RATE", value_parser = parse_rate, conflicts_with_all = ["counts", "faster"])]
+    #[arg(long, value_name = "RATE", value_parser = parse_rate, conflicts_with_all = ["counts", "slots", "faster"])]
     target: Option<f64>,
     /// Print the forecast as JSON
     #[arg(long)]
@@ -144,6 +147,12 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     change
         .workers
         .extend(once_each("--workers", &report, named)?);
+    let slots = args
+        .slots
+        .into_iter()
+        .flatten()
+        .map(|it| (it.operator, it.workers));
+    change.slots = once_each("--slots", &report, slots)?;
     let faster = args.faster.into_iter().flatten().map(|it| (it.0, it.1));
     change.faster = once_each("--faster", &report, faster)?;
     let forecast = match args.target {

@@ -386,9 +386,9 @@
 
 /** @typedef {"deadlock" | "stalled" | "link-bound" | "skew" | "bottleneck" | "input-bound" | "none"} VerdictKind */
 
-/** @typedef {"AMPLIFICATION" | "BACKLOG_GROWING" | "BATCH_ON_TIMER" | "IDLE_HEAVY" | "JOIN_HIGH_FANIN_LOW_FANOUT" | "LINK_CREDIT_TOO_SMALL" | "LONG_POLL" | "LOW_PARALLELISM_HOT_OP" | "RUNTIME_OUTLIER" | "SCAN_FULL_TABLE_NO_FILTER" | "STANDING_QUEUE" | "UPSTREAM_OVERPRODUCTION" | "WORKER_SKEW" | "OTHER"} Rule */
+/** @typedef {"AMPLIFICATION" | "BACKLOG_GROWING" | "BATCH_ON_TIMER" | "IDLE_HEAVY" | "JOIN_HIGH_FANIN_LOW_FANOUT" | "LINK_CREDIT_TOO_SMALL" | "LONG_POLL" | "LOW_PARALLELISM_HOT_OP" | "RUNTIME_OUTLIER" | "SCAN_FULL_TABLE_NO_FILTER" | "STANDING_QUEUE" | "STRAGGLERS" | "UPSTREAM_OVERPRODUCTION" | "WORKER_SKEW" | "OTHER"} Rule */
 
-/** @typedef {"BUMP_WORKERS" | "INSERT_FILTER" | "OTHER"} SuggestionKind */
+/** @typedef {"BUMP_WORKERS" | "RAISE_SLOTS" | "INSERT_FILTER" | "OTHER"} SuggestionKind */
 
 /** @type {Record<string, string>} */
 export const HINT_TITLES = {
@@ -403,6 +403,7 @@ export const HINT_TITLES = {
   RUNTIME_OUTLIER: "Far more work than others",
   SCAN_FULL_TABLE_NO_FILTER: "A scan without a filter",
   STANDING_QUEUE: "A queue only adds delay",
+  STRAGGLERS: "Stragglers",
   UPSTREAM_OVERPRODUCTION: "Rows are dropped late",
   WORKER_SKEW: "Uneven load",
 };

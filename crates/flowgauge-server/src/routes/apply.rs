@@ -66,7 +66,9 @@ fn check(suggestion: &Suggestion) -> Result<(), &'static str> {
         .copied()
         .chain([suggestion.workers.unwrap_or(0)]);
     match suggestion.kind {
-        SuggestionKind::Other => Err("`kind` must be BUMP_WORKERS or INSERT_FILTER"),
+        SuggestionKind::RaiseSlots | SuggestionKind::Other => {
+            Err("`kind` must be BUMP_WORKERS or INSERT_FILTER")
+        }
         _ if suggestion.operator.is_empty() => Err("`operator` is missing"),
         SuggestionKind::BumpWorkers if counts.any(|workers| workers == 0) => {
             Err("`workers` must be 1 or more")

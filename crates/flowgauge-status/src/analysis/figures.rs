@@ -1,7 +1,7 @@
 //! Small readings of an operator's or a link's figures, which the whole analysis shares.
 
 use super::{network::Network, thresholds::FULL};
-use crate::model::{LinkStatus, OperatorId, OperatorStatus, Status, Unit};
+use crate::model::{LinkStatus, NamedWait, OperatorId, OperatorStatus, Status, Unit};
 
 /// A share that may be unknown or, in an edited report, out of range.
 pub(super) fn unit(share: Option<f64>) -> f64 {
@@ -46,6 +46,18 @@ pub(super) fn awaiting_unknown(operator: &OperatorStatus) -> f64 {
     unit(Some(unit(operator.awaiting) - known))
 }
 
+/// The share of an operator's time that was spent in waits which the program has named.
+pub(super) fn awaiting_by_name(operator: &OperatorStatus) -> f64 {
+    unit(Some(
+        operator.named_waits.iter().map(|wait| wait.share).sum(),
+    ))
+}
+
+/// The named wait that is most of an operator's waits for things that are not operators.
+pub(super) fn main_named_wait(operator: &OperatorStatus) -> Option<&NamedWait> {
+    (operator.named_waits.first()).filter(|wait| wait.share > awaiting_unknown(operator) / 2.0)
+}
+
 /// Whether an operator would have time to spare, but for its waits for an unknown thread.
 pub(super) fn is_parked(operator: &OperatorStatus) -> bool {
     unit(operator.parked) > (1.0 - FULL) * (unit(operator.busy) + unit(operator.awaiting))
@@ -79,5 +91,7 @@ pub(super) fn refused_share(link: &LinkStatus) -> f64 {
 /// Whether an operator's workers take from one queue, so that whichever is free takes the next record.
 pub(super) fn shares_its_queues(status: &Status, network: &Network, operator: OperatorId) -> bool {
     let inputs = &network.inputs[operator];
-    !inputs.is_empty() && inputs.iter().all(|&link| status.links[link].channels == 1)
+    // A wrapped link may stand for a queue per worker. If it is one queue and full, no worker is idle.
+    let is_one_queue = |link: &LinkStatus| link.channels == 1 && !(link.wrapped && link.overloaded);
+    !inputs.is_empty() && inputs.iter().all(|&link| is_one_queue(&status.links[link]))
 }

@@ -2,7 +2,7 @@
 
 use super::{
     Facts,
-    figures::{is_parked, positive, share_waiting_for, unit},
+    figures::{is_parked, main_named_wait, positive, share_waiting_for, unit},
     resources::{Constraint, Kind},
     thresholds::FEW_CALLERS,
 };
@@ -49,18 +49,26 @@ pub(crate) enum Stall {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Waiting {
     pub(crate) link: LinkId,
-    /// Whether the link's source waits for room. Otherwise its target waits for input.
-    pub(crate) blocked: bool,
+    pub(crate) awaits: Awaits,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Awaits {
+    /// The link's target waits for a message.
+    Input,
+    /// Its source waits to send.
+    Room,
+    /// Its source waits for the answer to what it has sent.
+    Reply,
 }
 
 impl Waiting {
     /// The operator that waits, and the operator that it waits for.
     pub(crate) fn ends(&self, links: &ByLink<GraphLink>) -> (OperatorId, OperatorId) {
         let GraphLink { source, target, .. } = links[self.link];
-        if self.blocked {
-            (source, target)
-        } else {
-            (target, source)
+        match self.awaits {
+            Awaits::Input => (target, source),
+            Awaits::Room | Awaits::Reply => (source, target),
         }
     }
 }
@@ -111,6 +119,7 @@ impl Finding {
         let cause = match limit.shown {
             Kind::Input => Cause::Input,
             Kind::Link => Cause::Link,
+            Kind::Slots if limit.is_supposed => Cause::Unseen,
             Kind::Work if limit.is_supposed && is_unseen_source(facts, limit.user) => Cause::Unseen,
             _ if limit.is_skewed => Cause::Skew,
             _ => Cause::Work,
@@ -168,6 +177,7 @@ fn is_unseen_source(facts: &Facts<'_>, id: OperatorId) -> bool {
     let queues_for_jobs =
         share_waiting_for(source, source) > 0.0 && facts.demands.operators[id].contending == 0.0;
     facts.network.is_root(id)
+        && main_named_wait(source).is_none()
         && (source.workers == 0
             || source.short_lived
             || is_parked(source)

@@ -235,7 +235,7 @@ fn by_part(
         finding.operators.sort_unstable();
         finding.operators.dedup();
         let mut seen = std::collections::HashSet::new();
-        (finding.cycle).retain(|wait| seen.insert((wait.link, wait.blocked)));
+        (finding.cycle).retain(|wait| seen.insert((wait.link, wait.awaits)));
     }
     parts
 }

@@ -64,16 +64,19 @@ pub(crate) fn ids_by_name(status: &Status) -> HashMap<&str, OperatorId> {
 #[derive(Debug, Default)]
 pub(crate) struct Network {
     pub(crate) links: ByLink<GraphLink>,
+    /// Inferred links are in neither `inputs` nor `outputs`.
     pub(crate) inputs: ByOperator<Vec<LinkId>>,
     pub(crate) outputs: ByOperator<Vec<LinkId>>,
     /// The sets of operators that no link or tie connects, each from its sources to its sinks.
     pub(crate) parts: ByPart<Vec<OperatorId>>,
     pub(crate) part_of: ByOperator<PartId>,
-    /// For an operator with no input link: the operator that starts its tasks, or that it waits for
-    /// as one waits for input.
+    /// For an operator with no input link: the operator that starts its tasks, that an inferred link
+    /// comes from, or that it waits for as one waits for input.
     feeders: ByOperator<Option<OperatorId>>,
     /// The same pairs, as the feeder and the operator that it feeds, sorted.
     fed: Vec<(OperatorId, OperatorId)>,
+    /// The target and the source of each inferred link whose direction is known, sorted.
+    inferred: Vec<(OperatorId, OperatorId)>,
     /// Each operator's place in the order from sources to sinks. Every link leads to a higher
     /// rank, except a link that closes a cycle.
     ranks: ByOperator<usize>,
@@ -97,14 +100,29 @@ impl Network {
             ..Self::default()
         };
         let mut sets = UnionFind::new(count);
-        for (id, link) in network.links.iter_enumerated() {
+        let directed = network
+            .links
+            .iter()
+            .filter(|link| link.inferred && !link.undirected);
+        network.inferred = directed.map(|link| (link.target, link.source)).collect();
+        network.inferred.sort_unstable();
+        for (id, link) in network
+            .links
+            .iter_enumerated()
+            .filter(|(_, link)| !link.inferred)
+        {
             network.outputs[link.source].push(id);
             network.inputs[link.target].push(id);
             sets.union(link.source.index(), link.target.index());
         }
-        for (one, other) in [&ties.waits, &ties.starters, &ties.threads]
-            .into_iter()
-            .flatten()
+        for (one, other) in [
+            &ties.waits,
+            &ties.starters,
+            &ties.threads,
+            &network.inferred,
+        ]
+        .into_iter()
+        .flatten()
         {
             sets.union(one.index(), other.index());
         }
@@ -157,6 +175,21 @@ impl Network {
         self.feeders[operator].filter(|&feeder| self.ranks[feeder] < self.ranks[operator])
     }
 
+    /// Whether a wait of `waiter` for `awaited` is a wait for input.
+    pub(crate) fn is_fed_by(&self, waiter: OperatorId, awaited: OperatorId) -> bool {
+        self.feeder(waiter) == Some(awaited)
+            || self.inferred.binary_search(&(waiter, awaited)).is_ok()
+    }
+
+    /// Whether only an inferred link says that `operator` has its work from its feeder.
+    pub(crate) fn has_inferred_feeder(&self, operator: OperatorId) -> bool {
+        self.feeders[operator].is_some_and(|feeder| {
+            let pair = (operator, feeder);
+            self.inferred.binary_search(&pair).is_ok()
+                && self.ties.starters.binary_search(&pair).is_err()
+        })
+    }
+
     /// The operators that an operator gives work to, without closing a cycle.
     pub(crate) fn successors(&self, operator: OperatorId) -> impl Iterator<Item = OperatorId> {
         self.successors[operator].iter().copied()
@@ -194,6 +227,14 @@ impl Network {
         for &(operator, starter) in &ties.starters {
             self.set_feeder(operator, starter);
         }
+        // Of several inferred inputs, that for which the operator waits longest sets its pace.
+        let awaited =
+            (ties.waits.iter().copied()).filter(|pair| self.inferred.binary_search(pair).is_ok());
+        for (target, source) in Vec::from_iter(awaited.chain(self.inferred.iter().copied())) {
+            if self.feeders[target].is_none() {
+                self.set_feeder(target, source);
+            }
+        }
         let mut walks = 0;
         for waits in ties.waits.chunk_by(|one, other| one.0 == other.0) {
             let (waiter, awaited) = waits[0];
@@ -223,7 +264,8 @@ impl Network {
         let node = |operator: OperatorId| NodeIndex::new(operator.index());
         let mut graph = DiGraph::<(), ()>::with_capacity(self.inputs.len(), self.links.len());
         self.inputs.iter().for_each(|_| _ = graph.add_node(()));
-        let linked = self.links.iter().map(|link| (link.source, link.target));
+        let declared = self.links.iter().filter(|link| !link.inferred);
+        let linked = declared.map(|link| (link.source, link.target));
         let edges = linked.chain(self.fed.iter().copied());
         graph.extend_with_edges(edges.map(|(source, target)| (node(source), node(target))));
         let is_source = |&id: &OperatorId| self.inputs[id].is_empty() && self.feeders[id].is_none();

@@ -63,7 +63,10 @@ impl<'a> Advice<'a> {
                     && forecasts < MOST_SUGGESTIONS
             });
             forecasts += usize::from(limit.is_some());
-            let remedy = limit.map(|limit| advice.more_workers(part, limit));
+            let remedy = limit.map(|limit| match limit.shown {
+                Kind::Slots => advice.more_slots(part, limit),
+                _ => advice.more_workers(part, limit),
+            });
             advice.remedies.push(remedy.unwrap_or_default());
         }
         advice
@@ -125,22 +128,69 @@ impl<'a> Advice<'a> {
         match planned.filter(|(_, outcome)| outcome.speedup >= worthwhile) {
             Some((plan, outcome)) => self.suggest_workers(part, limit, &plan, &outcome),
             None if !fixed.is_empty() => cannot_grow(),
-            None => Remedy {
-                obstacle: reach.limit.as_ref().map(|limit| limit.kind),
-                ..Remedy::saying(format!(
-                    "More {noun}s would gain little, because {}{}.",
-                    if reach
-                        .limit
-                        .as_ref()
-                        .is_some_and(|it| it.kind == Kind::Cores)
-                    {
-                        ""
-                    } else {
-                        "then "
-                    },
-                    describe_limit(status, demands, reach.limit.as_ref())
-                ))
-            },
+            None => self.gains_little(&format!("More {noun}s"), &reach),
+        }
+    }
+
+    fn more_slots(&mut self, part: PartId, limit: &Constraint) -> Remedy {
+        let (status, demands, id) = (self.facts.status, self.facts.demands, limit.user);
+        let operator = &status.operators[id];
+        let now = operator.slots.as_ref().map_or(1, |slots| slots.limit);
+        if is_overdue(operator) {
+            return Remedy::default();
+        }
+        let mut grown = |growth: f64| {
+            let slots = ((f64::from(now) * growth).ceil() as u32).max(now.saturating_add(1));
+            let plan = Plan {
+                slots: vec![(id, slots)],
+                ..Plan::default()
+            };
+            let outcome = self.model.predict_part(part, &plan);
+            (slots, plan, outcome)
+        };
+        let reach = grown(FAR_GROWTH.into()).2;
+        let (slots, plan, outcome) = grown((reach.speedup * NO_PAUSE).min(MOST_GROWTH.into()));
+        if outcome.speedup < self.facts.settings.worthwhile_speedup {
+            return self.gains_little("More at once", &reach);
+        }
+        let gain = describe_gain(status, demands, &plan, &outcome, "");
+        let raise = format!(
+            "Raise {} from {now} to {slots} at once: expect {gain}",
+            operator.called()
+        );
+        self.suggestions.push(Suggestion {
+            id: format!("{}:{}", SuggestionKind::RaiseSlots, operator.id),
+            kind: SuggestionKind::RaiseSlots,
+            operator: operator.id.clone(),
+            slots: Some(slots),
+            speedup: Some(outcome.speedup),
+            speedup_at_least: Some(outcome.at_least),
+            text: format!("{raise}."),
+            ..Suggestion::default()
+        });
+        Remedy {
+            speedup: Some(outcome.speedup),
+            ..Remedy::saying(format!(
+                "{raise}; then {}.",
+                describe_next(status, demands, &outcome)
+            ))
+        }
+    }
+
+    /// Says why a `change` is not advised. `reach` is its outcome if it is taken as far as it goes.
+    fn gains_little(&self, change: &str, reach: &Outcome) -> Remedy {
+        let obstacle = reach.limit.as_ref().map(|limit| limit.kind);
+        let then = if obstacle == Some(Kind::Cores) {
+            ""
+        } else {
+            "then "
+        };
+        let limit = describe_limit(self.facts.status, self.facts.demands, reach.limit.as_ref());
+        Remedy {
+            obstacle,
+            ..Remedy::saying(format!(
+                "{change} would gain little, because {then}{limit}."
+            ))
         }
     }
 
@@ -153,7 +203,7 @@ impl<'a> Advice<'a> {
         };
         let plan = Plan {
             workers: operators.iter().map(more).collect(),
-            speeds: Vec::new(),
+            ..Plan::default()
         };
         let outcome = self.model.predict_part(part, &plan);
         (plan, outcome)
@@ -257,12 +307,12 @@ impl<'a> Advice<'a> {
             let forecast = match hint.parameters.get("kept") {
                 Some(&Parameter::Number(kept)) if !place.spared.is_empty() => {
                     let plan = Plan {
-                        workers: Vec::new(),
                         speeds: place
                             .spared
                             .iter()
                             .map(|&id| (id, 1.0 / kept.max(1e-6)))
                             .collect(),
+                        ..Plan::default()
                     };
                     Some((
                         self.model.predict_part(network.part_of[*operator], &plan),

@@ -46,6 +46,8 @@ pub(super) const MORE_THAN_A_LOCK: f64 = 1.5;
 /// Tasks that come and go are not capped by anything if on average fewer than this share of their
 /// highest number are alive.
 pub(super) const UNCAPPED_TASKS: f64 = 0.5;
+/// Futures whose wait for their next poll is under this share of their work are polled promptly.
+pub(super) const PROMPTLY_POLLED: f64 = 0.25;
 
 // ---- Links
 

@@ -2,7 +2,7 @@
 
 use super::{
     Facts,
-    figures::{awaiting_unknown, positive, ratio, unit},
+    figures::{awaiting_by_name, awaiting_unknown, positive, ratio, unit},
     thresholds::{UNSEEN_PROCESSOR, WORTH_NAMING},
 };
 use crate::{
@@ -26,7 +26,8 @@ pub(super) fn find(facts: &Facts<'_>) -> Vec<String> {
         } else if row.workers > 0 && is_alone && !has_moved {
             unlinked.push(id);
         }
-        if awaiting_unknown(row) >= WORTH_NAMING && !row.waits_scale {
+        let unnamed = awaiting_unknown(row) - awaiting_by_name(row);
+        if unnamed >= WORTH_NAMING && !row.waits_scale && row.slots.is_none() {
             waiting.push(id);
         }
     }
@@ -40,13 +41,14 @@ pub(super) fn find(facts: &Facts<'_>) -> Vec<String> {
     warn(
         &waiting,
         ["waits", "wait"],
-        "on something that has no probe. If that is a channel, make it with run.link(…). If it is input from \
-         outside, mark the wait as Activity::OUTSIDE. A call to a database or a service needs nothing.",
+        "on something that has no probe. If that is a channel, put link.send(…) or link.recv(…) around the call. \
+         If it is input from outside, mark the wait as Activity::OUTSIDE. If it is a thread pool, add helper() \
+         there. To name a database or a service, use Activity::awaiting(…).",
     );
     warn(
         &unlinked,
         ["has", "have"],
-        "no link, so what flows in and out is not seen. Make the channels with run.link(…).",
+        "no link, so what flows in and out is not seen. Put link.send(…) and link.recv(…) around the calls.",
     );
     warn(
         &unwatched,
@@ -78,7 +80,7 @@ fn unseen_processor_time(facts: &Facts<'_>) -> Option<String> {
     (is_much && status.operators.iter().all(is_complete)).then(|| {
         format!(
             "{} of the process's processor time belongs to no operator. If it is the workflow's, as on a thread \
-             pool, add enter() to those threads, or in_operator(…) to those tasks.",
+             pool, add helper() or enter() to those threads, or in_operator(…) to those tasks.",
             percent(share)
         )
     })

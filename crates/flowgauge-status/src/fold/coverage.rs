@@ -1,6 +1,7 @@
-//! What a collector reports as missing from a merged sample, and which figures that makes unknown.
+//! What a sample does not cover, and which figures that makes unknown: what a collector reports as missing,
+//! and the ends of wrapped links that nobody has wrapped.
 
-use flowgauge_proto::{Coverage, Sample};
+use flowgauge_proto::{ChannelSample, Coverage, Sample};
 
 use super::{
     index::{ChannelInfo, LinkInfo, TopologyIndex},
@@ -60,8 +61,9 @@ impl TopologyIndex {
     /// Marks the ends that are not observed now. A merged topology cannot say so itself: it only
     /// grows, and an end may be reported long after its channel was declared.
     pub(crate) fn cover(&mut self, coverage: &Coverage) {
-        for link in &mut self.links {
-            (link.sees_senders, link.sees_receivers, link.sees_queue) = (true, true, true);
+        for (link, ends) in self.links.iter_mut().zip(&self.graph.links) {
+            let sees = !ends.inferred;
+            (link.sees_senders, link.sees_receivers, link.sees_queue) = (sees, sees, sees);
             for channel in &mut link.channels {
                 (channel.sender_remote, channel.receiver_remote) = (false, false);
                 (channel.queue_unknown, channel.unnamed) = (false, false);
@@ -81,6 +83,29 @@ impl TopologyIndex {
         }
         for rows in [&coverage.unseen_receivers, &coverage.silent_receivers] {
             self.mark(rows, |channel| channel.receiver_remote = true);
+        }
+    }
+
+    /// An end of a wrapped channel is observed from its first wrapped call on. Call it after `cover`.
+    pub(crate) fn cover_wrapped(&mut self, sample: &Sample) {
+        for &link in &self.wrapped {
+            let link = &mut self.links[link];
+            let sees = |end: fn(&ChannelInfo, Option<&ChannelSample>) -> bool| {
+                let row = |channel: &ChannelInfo| sample.channels.get(channel.row as usize);
+                link.channels
+                    .iter()
+                    .all(|channel| end(channel, row(channel)))
+            };
+            let senders = sees(|channel, row| match channel.wrapped {
+                true => row.is_some_and(|row| row.sender_seen),
+                false => !channel.sender_remote,
+            });
+            let receivers = sees(|channel, row| match channel.wrapped {
+                true => row.is_some_and(|row| row.receiver_seen),
+                false => !channel.receiver_remote,
+            });
+            let queue = senders && receivers && sees(|channel, _| !channel.queue_unknown);
+            (link.sees_senders, link.sees_receivers, link.sees_queue) = (senders, receivers, queue);
         }
     }
 

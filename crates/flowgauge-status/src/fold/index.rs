@@ -21,7 +21,12 @@ pub(crate) struct TopologyIndex {
     /// For each channel, the position of its folded link, or [`NONE`] for a control channel.
     pub(crate) channel_links: Vec<u32>,
     declared_links: Vec<DeclaredLink>,
-    link_positions: HashMap<GraphLink, u32>,
+    /// By source, target and port.
+    link_positions: HashMap<(OperatorId, OperatorId, u32), u32>,
+    /// The links that have a wrapped channel.
+    pub(super) wrapped: Vec<LinkId>,
+    /// How many links were inferred, and have since been declared.
+    confirmed: usize,
 }
 
 #[derive(Debug)]
@@ -35,7 +40,9 @@ pub(crate) struct OperatorInfo {
     pub(crate) location: Option<Location>,
     /// Pairs of a worker's number and its row, sorted.
     pub(crate) workers: Vec<(u32, u32)>,
+    /// Inferred links count nothing, and are in neither this list nor `outputs`.
     pub(crate) inputs: Vec<LinkId>,
+    pub(crate) has_inferred_link: bool,
     /// Sorted by output port, so that links that carry copies are neighbours.
     pub(crate) outputs: Vec<LinkId>,
 }
@@ -46,6 +53,8 @@ pub(crate) struct LinkInfo {
     /// `None` if its channels count in different units.
     pub(crate) unit: Option<Unit>,
     pub(crate) unbounded: bool,
+    /// Whether any of its channels is wrapped.
+    pub(crate) wrapped: bool,
     /// Whether the sending end of every channel is observed.
     pub(crate) sees_senders: bool,
     /// Whether the receiving end of every channel is observed.
@@ -74,12 +83,14 @@ pub(crate) struct ChannelInfo {
     pub(crate) queue_unknown: bool,
     /// Whether a collector does not know which workers are at the channel's ends.
     pub(super) unnamed: bool,
+    pub(super) wrapped: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct DeclaredLink {
     folded: u32,
     acknowledged: bool,
+    wrapped: bool,
 }
 
 impl ChannelInfo {
@@ -135,8 +146,7 @@ impl TopologyIndex {
     }
 
     fn add(&mut self, topology: &Topology) {
-        let size = |graph: &Graph| graph.scopes.len() + graph.operators.len() + graph.links.len();
-        let size_before = size(&self.graph);
+        let size_before = self.size();
         topology
             .scopes
             .iter()
@@ -146,9 +156,10 @@ impl TopologyIndex {
             .iter()
             .for_each(|operator| self.add_operator(operator));
         topology.links.iter().for_each(|link| self.add_link(link));
-        if size(&self.graph) != size_before {
+        if self.size() != size_before {
             // The size serves as the version, so that it does not depend on how the topology was cut up.
-            Arc::make_mut(&mut self.graph).version = size(&self.graph) as u64;
+            let version = self.size() as u64;
+            Arc::make_mut(&mut self.graph).version = version;
         }
         for worker in &topology.workers {
             let row = self.workers as u32;
@@ -162,6 +173,13 @@ impl TopologyIndex {
             .channels
             .iter()
             .for_each(|channel| self.add_channel(channel));
+    }
+
+    fn size(&self) -> usize {
+        self.graph.scopes.len()
+            + self.graph.operators.len()
+            + self.graph.links.len()
+            + self.confirmed
     }
 
     /// Sorts each operator's workers and outputs, after new ones were added.
@@ -211,19 +229,25 @@ impl TopologyIndex {
             }),
             workers: Vec::new(),
             inputs: Vec::new(),
+            has_inferred_link: false,
             outputs: Vec::new(),
         });
     }
 
     fn add_link(&mut self, link: &proto::Link) {
-        let folded = if link.control {
-            NONE
-        } else {
-            self.fold_link(link)
+        let folded = match link.control {
+            true => NONE,
+            // An inferred link has no channels, whatever the topology says.
+            false if link.inferred => {
+                self.fold_link(link);
+                NONE
+            }
+            false => self.fold_link(link),
         };
         self.declared_links.push(DeclaredLink {
             folded,
             acknowledged: link.acknowledged,
+            wrapped: link.wrapped,
         });
     }
 
@@ -232,38 +256,58 @@ impl TopologyIndex {
             OperatorId::from(link.source as usize),
             OperatorId::from(link.target as usize),
         );
-        let key = GraphLink {
-            source,
-            target,
-            port: link.port,
-        };
+        let key = (source, target, link.port);
+        let known = self.link_positions.get(&key).copied();
+        let position = known.map_or(self.links.next_key(), |known| LinkId::from(known as usize));
+        if known.is_some() && link.inferred {
+            return position.index() as u32;
+        }
         let unit = Some(match link.unit() {
             Unit::Unspecified => Unit::Messages,
             unit => unit,
         });
-        if let Some(&position) = self.link_positions.get(&key) {
-            let folded = &mut self.links[LinkId::from(position as usize)];
+        if known.is_some() && !self.graph.links[position].inferred {
+            let folded = &mut self.links[position];
             folded.unit = folded.unit.filter(|_| folded.unit == unit);
             folded.unbounded |= link.unbounded;
             folded.source_port = folded.source_port.or(link.source_port);
-            return position;
+            return position.index() as u32;
         }
-        let position = self.links.next_key();
-        self.links.push(LinkInfo {
+        let info = LinkInfo {
             source_port: link.source_port,
             unit,
             unbounded: link.unbounded,
-            sees_senders: true,
-            sees_receivers: true,
-            sees_queue: true,
+            wrapped: false,
+            sees_senders: !link.inferred,
+            sees_receivers: !link.inferred,
+            sees_queue: !link.inferred,
             has_delay: false,
             within: self.common_scope(source, target),
             channels: Vec::new(),
-        });
-        self.operators[source].outputs.push(position);
-        self.operators[target].inputs.push(position);
-        Arc::make_mut(&mut self.graph).links.push(key);
-        self.link_positions.insert(key, position.index() as u32);
+        };
+        let ends = GraphLink {
+            source,
+            target,
+            port: link.port,
+            inferred: link.inferred,
+            undirected: link.inferred && link.undirected,
+        };
+        let graph = Arc::make_mut(&mut self.graph);
+        if known.is_some() {
+            (self.links[position], graph.links[position]) = (info, ends);
+            self.confirmed += 1;
+        } else {
+            self.links.push(info);
+            self.link_positions.insert(key, position.index() as u32);
+            graph.links.push(ends);
+        }
+        if link.inferred {
+            self.operators[source].has_inferred_link = true;
+            self.operators[target].has_inferred_link = true;
+        } else {
+            self.operators[source].outputs.push(position);
+            self.operators[target].inputs.push(position);
+        }
         position.index() as u32
     }
 
@@ -274,6 +318,9 @@ impl TopologyIndex {
         let Some(link) = self.links.get_mut(LinkId::from(declared.folded as usize)) else {
             return;
         };
+        if declared.wrapped && !std::mem::replace(&mut link.wrapped, true) {
+            self.wrapped.push(LinkId::from(declared.folded as usize));
+        }
         link.has_delay |= declared.acknowledged || channel.sender_remote || channel.receiver_remote;
         link.sees_senders &= !channel.sender_remote;
         link.sees_receivers &= !channel.receiver_remote;
@@ -287,6 +334,7 @@ impl TopologyIndex {
             receiver_remote: channel.receiver_remote,
             queue_unknown: false,
             unnamed: false,
+            wrapped: declared.wrapped,
         });
     }
 

@@ -3,7 +3,7 @@
 use flowgauge_proto::SlowFigureKind;
 
 use super::{history::row_or_zero, pressure::Pressure, times::Times, view::View};
-use crate::model::{ByOperator, LinkId, LinkStatus, OVERLOADED, seconds, share};
+use crate::model::{ByOperator, LinkId, LinkStatus, OVERLOADED, OperatorStatus, seconds, share};
 
 impl View<'_> {
     pub(crate) fn pressure(&self, link: LinkId) -> &Pressure {
@@ -12,6 +12,40 @@ impl View<'_> {
             &aggregate.whole_run
         } else {
             &aggregate.recent
+        }
+    }
+
+    /// An inferred link has only the time for which each of its operators waited for the other.
+    pub(crate) fn inferred_link(
+        &self,
+        position: LinkId,
+        operators: &[OperatorStatus],
+    ) -> LinkStatus {
+        let ends = self.topology.graph.links[position];
+        let (source, target) = (
+            &operators[ends.source.index()],
+            &operators[ends.target.index()],
+        );
+        let waited = |waiter: &OperatorStatus, other: &OperatorStatus| {
+            let wait = waiter
+                .waits_for
+                .iter()
+                .find(|wait| wait.operator == other.id);
+            waiter.awaiting.map(|_| wait.map_or(0.0, |wait| wait.share))
+        };
+        let blocked = waited(source, target);
+        let pressure = blocked.filter(|_| !ends.undirected);
+        LinkStatus {
+            source: source.id.clone(),
+            target: target.id.clone(),
+            port: ends.port,
+            inferred: true,
+            undirected: ends.undirected,
+            blocked,
+            starved: waited(target, source),
+            overloaded: pressure > Some(OVERLOADED),
+            pressure,
+            ..LinkStatus::default()
         }
     }
 
@@ -49,6 +83,9 @@ impl View<'_> {
             named.min(receivers.starved_named) + receivers.starved_any,
             receivers.lived(),
         );
+        // Waits in calls that are not wrapped are not seen.
+        let blocked = blocked.filter(|_| !info.wrapped || info.sees_senders);
+        let starved = starved.filter(|_| !info.wrapped || info.sees_receivers);
         let waited_on = if senders_left { 0 } else { pressure.waited_on };
         let flagged = share(added(now.flagged, before.flagged), period.nanos()).map(|flagged| {
             if self.whole_run || aggregate.open > 0 {
@@ -69,9 +106,16 @@ impl View<'_> {
         let refuses = refused_share > OVERLOADED;
 
         let sees_senders = info.sees_senders;
+        // A wrapped call that fails does not say whether the channel was full.
+        let sees_failures = sees_senders && !info.wrapped;
+        // Only a worker shows whether it has given up on a message, unless the engine says so itself.
+        let sees_drops = sees_failures
+            && (refused.sends == 0
+                || refused.dropped > 0
+                || !self.aggregate.operators[ends.source].workers.is_empty());
         let credit = |amount: u64| (sees_senders && info.unit.is_some()).then_some(amount);
         let backlog = |amount: u64| credit(amount).filter(|_| info.sees_queue);
-        let has_maximum = !info.unbounded && aggregate.channels > 0;
+        let has_maximum = !info.unbounded && !info.wrapped && aggregate.channels > 0;
         let fills = has_maximum && info.sees_queue && pressure.utilization.is_some();
         let sent = self.traffic().sent(position);
         let rate = |kind, now, before| {
@@ -85,13 +129,15 @@ impl View<'_> {
             source: self.topology.graph.operators[ends.source].id.clone(),
             target: self.topology.graph.operators[ends.target].id.clone(),
             port: ends.port,
-            wrapped: false,
+            wrapped: info.wrapped,
             inferred: false,
             undirected: false,
             blocked,
             starved,
             receiver_starved: starved.map(|_| pressure.receivers_starved.into()),
-            both_waited: blocked.and(starved).map(|_| pressure.both_waited.into()),
+            // A wrapped link may stand for many channels, each with one end waiting.
+            both_waited: (blocked.and(starved).filter(|_| !info.wrapped))
+                .map(|_| pressure.both_waited.into()),
             overloaded: pressure.flagged > 0
                 || refuses
                 || blocked.map_or(waited_on > 0, |blocked| blocked > OVERLOADED),
@@ -121,9 +167,10 @@ impl View<'_> {
             queued: backlog(now.queued),
             available: backlog(aggregate.available).filter(|_| has_maximum),
             stashed: credit(aggregate.stashed),
-            discarded: backlog(aggregate.discarded).filter(|_| info.sees_receivers),
-            refused: sees_senders.then_some(refused.sends),
-            dropped: sees_senders.then_some(refused.dropped),
+            discarded: backlog(aggregate.discarded)
+                .filter(|_| info.sees_receivers && !info.wrapped),
+            refused: sees_failures.then_some(refused.sends),
+            dropped: sees_drops.then_some(refused.dropped),
             messages: sees_senders.then_some(now.messages),
             records: sent.records,
             bytes: sent.bytes,
@@ -132,10 +179,10 @@ impl View<'_> {
             bytes_per_second: sent.bytes.and(bytes_rate),
             refused_per_second: period
                 .rate(refused.sends, refused_before.sends)
-                .filter(|_| sees_senders),
+                .filter(|_| sees_failures),
             dropped_per_second: period
                 .rate(refused.dropped, refused_before.dropped)
-                .filter(|_| sees_senders),
+                .filter(|_| sees_drops),
             backlog_trend_per_second: backlog(left)
                 .and_then(|left| self.trend(self.trends.backlog(position), left)),
             backlog_growth_per_second: backlog(now.queued)

@@ -44,6 +44,7 @@ impl View<'_> {
             quiet_nanos: self.period.to.at - aggregate.moved_at,
             blocked_nanos: aggregate.blocked_for,
             starved_nanos: aggregate.starved_for,
+            reply_nanos: aggregate.reply_for,
             is_silent: missing.is_silent(operator),
             has_unseen_receivers: missing.has_unseen_receivers(operator),
         }

@@ -12,6 +12,7 @@ pub(crate) mod detail;
 mod error;
 mod gauges;
 mod heat;
+mod helpers;
 pub(crate) mod histogram;
 pub(crate) mod history;
 mod index;
@@ -25,6 +26,7 @@ mod pressure;
 mod records;
 mod refusals;
 mod scopes;
+mod slots;
 mod slow_rates;
 mod threads;
 mod times;
@@ -115,6 +117,7 @@ impl Fold {
         if let Some(coverage) = &sample.coverage {
             self.topology.cover(coverage);
         }
+        self.topology.cover_wrapped(sample);
         self.previous = self.aggregate.counters.at;
         let now = sample.elapsed_nanos.max(self.previous);
         self.window_start = self.history.window_start(now);

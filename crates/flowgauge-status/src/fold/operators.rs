@@ -90,8 +90,17 @@ impl View<'_> {
             silent = higher(silent, period.silent_seconds(worker.row as usize));
             busy_shares.extend(share(own.busy, own.lived()));
         }
-        let (lived, peak) = (times.lived(), aggregate.workers.len() as u32);
-        let short_tasks = self.has_short_tasks(position);
+        let (peak, short_tasks) = (
+            aggregate.workers.len() as u32,
+            self.has_short_tasks(position),
+        );
+        let per_item = short_tasks && aggregate.is_per_item;
+        if per_item {
+            self.add_time_between_items(position, peak, &mut times);
+            // A row passes from thread to thread, so only the mean says anything of one.
+            busy_shares = Vec::from_iter(share(times.busy, times.lived()));
+        }
+        let lived = times.lived();
         let live = if self.state.has_ended() {
             0
         } else {
@@ -139,9 +148,9 @@ impl View<'_> {
             },
             live_workers: live,
             mean_workers: (period.nanos() > 0.0).then(|| lived / period.nanos()),
-            short_lived: short_tasks,
-            per_item: false,
-            helpers: 0,
+            short_lived: short_tasks && !per_item,
+            per_item,
+            helpers: aggregate.helper_rows.len() as u32,
             slots: None,
             workers_started_per_second: period.rate(now.starts, before.starts).and_then(observed),
             worker_trend_per_second: worker_trend.and_then(observed),

@@ -202,6 +202,15 @@ pub(crate) fn complete(
         let (mut taken, mut sent) = (Volume::NOTHING, Volume::NOTHING);
         traffic.inputs(position, aggregate, |_, volume| taken = taken.plus(volume));
         traffic.outputs(position, aggregate, |_, volume| sent = sent.plus(volume));
+        let info = &topology.operators[position];
+        if info.has_inferred_link {
+            // Records may pass there, and are not counted.
+            for (volume, links) in [(&mut taken, &info.inputs), (&mut sent, &info.outputs)] {
+                if links.is_empty() && volume.records == Some(0) {
+                    *volume = Volume::default();
+                }
+            }
+        }
         (aggregate.taken, aggregate.sent) = (taken, sent);
         counters.operators[position].records_in = taken.records.unwrap_or_default();
         counters.operators[position].records_out = sent.records.unwrap_or_default();

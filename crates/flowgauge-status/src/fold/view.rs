@@ -61,7 +61,10 @@ impl<'a> View<'a> {
             .aggregate
             .links
             .keys()
-            .map(|link| self.link(link, &times))
+            .map(|link| match self.topology.graph.links[link].inferred {
+                true => self.inferred_link(link, &operators),
+                false => self.link(link, &times),
+            })
             .collect();
         self.leave_out_the_missing(&mut operators, &mut links);
         heat::score(&self.topology.operators.raw, &mut operators);

@@ -66,6 +66,9 @@ impl SampledWaits<'_> {
                     worker_sample::WaitsOn::Channel(key) => WaitsOn::Channel(key),
                     worker_sample::WaitsOn::Port(port) => WaitsOn::Port(port),
                 },
+                (Activity::Awaiting, Some(worker_sample::WaitsOn::Channel(key))) => {
+                    WaitsOn::Channel(key)
+                }
                 _ => WaitsOn::Unnamed,
             },
             link: row.waits_on,
@@ -93,5 +96,6 @@ fn channel_wait(channel: &ChannelInfo, row: &ChannelSample) -> ChannelWait {
         in_flight: row.in_flight,
         stashed: row.stashed,
         is_uncertain: channel.queue_unknown || row.stale,
+        is_wrapped: channel.wrapped,
     }
 }

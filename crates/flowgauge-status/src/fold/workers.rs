@@ -8,6 +8,7 @@ use flowgauge_proto::{
 
 use super::{
     detail::{DetailRows, WorkerRow},
+    helpers,
     histogram::{long_share, summarize},
     history::{Counters, OperatorCounters},
     index::{OperatorInfo, TopologyIndex},
@@ -34,6 +35,9 @@ pub(crate) struct OperatorAggregate {
     pub(crate) control: f64,
     /// Self time that is in no worker's times.
     pub(crate) helpers: f64,
+    /// The rows of the threads that work for its workers. They are not among `workers`.
+    pub(crate) helper_rows: Vec<u32>,
+    pub(crate) is_per_item: bool,
     /// Whether the processor time of every worker is known.
     pub(crate) knows_cpu: bool,
     /// The sums over its workers' ports, by number.
@@ -53,6 +57,8 @@ pub(crate) struct OperatorAggregate {
     pub(crate) blocked_for: u64,
     /// The same for waits for input.
     pub(crate) starved_for: u64,
+    /// The same for waits for a reply.
+    pub(crate) reply_for: u64,
 }
 
 /// Sums up each operator's workers. It lives across samples only to reuse its buffers.
@@ -106,6 +112,12 @@ impl WorkerAggregator {
             let Some(worker) = sample.workers.get(row as usize) else {
                 continue;
             };
+            add_ports(&mut aggregate.input_ports, &worker.inputs);
+            add_ports(&mut aggregate.output_ports, &worker.outputs);
+            if worker.helper {
+                aggregate.helper_rows.push(row);
+                continue;
+            }
             let kept = worker_row(topology, operator, worker, index, row);
             totals.times += counters.workers[row as usize];
             totals.starts = totals.starts.saturating_add(worker.starts);
@@ -115,8 +127,9 @@ impl WorkerAggregator {
             aggregate.knows_cpu &= worker.cpu_nanos.is_some();
             aggregate.reuses_rows |= worker.starts > 1;
             aggregate.control += worker.times.map_or(0.0, |times| times.control_nanos as f64);
-            add_ports(&mut aggregate.input_ports, &worker.inputs);
-            add_ports(&mut aggregate.output_ports, &worker.outputs);
+            if worker.activity() == Activity::Awaiting && kept.waits_on.is_some() {
+                aggregate.reply_for = aggregate.reply_for.max(worker.activity_nanos);
+            }
             aggregate.live += u32::from(kept.lives());
             // A worker that was still waiting when the run ended counts too.
             self.note_open(worker);
@@ -127,12 +140,14 @@ impl WorkerAggregator {
         aggregate.blocked_for = self.open[1].iter().copied().max().unwrap_or_default();
         aggregate.starved_for = self.open[2].iter().copied().max().unwrap_or_default();
         details.worker_ends.push(details.workers.len());
+        helpers::add(sample, &counters.workers, &mut aggregate, &mut totals);
         counters.operators.push(totals);
 
         let missing = proto::OperatorSample::default();
         let row = sample.operators.get(position.index()).unwrap_or(&missing);
         aggregate.failures = row.failures;
-        aggregate.helpers = row.helper_nanos as f64;
+        aggregate.helpers += row.helper_nanos as f64;
+        aggregate.is_per_item = row.per_item;
         aggregate.moved_at = row.moved_at_nanos.min(counters.at);
         aggregate.state = match row.state().into() {
             State::Unknown => state_of(&aggregate, &details.workers[first..]),
@@ -223,7 +238,7 @@ fn worker_row(
     };
     let names_its_wait = matches!(
         worker.activity(),
-        Activity::Blocked | Activity::StarvedNamed
+        Activity::Blocked | Activity::StarvedNamed | Activity::Awaiting
     );
     let waits_on = match worker.waits_on.filter(|_| names_its_wait) {
         Some(WaitsOn::Channel(channel)) => topology.link_of(channel),

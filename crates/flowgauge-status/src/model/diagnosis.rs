@@ -154,6 +154,8 @@ string_enum! {
         ScanFullTableNoFilter = "SCAN_FULL_TABLE_NO_FILTER",
         /// A queue only adds delay: a queue stays full.
         StandingQueue = "STANDING_QUEUE",
+        /// Stragglers: slots stay empty behind slow work, because results are taken in order.
+        Stragglers = "STRAGGLERS",
         /// Rows are dropped late: an operator is fed far more than it keeps.
         UpstreamOverproduction = "UPSTREAM_OVERPRODUCTION",
         /// Uneven load: a few workers carry an operator.
@@ -218,6 +220,8 @@ string_enum! {
     pub enum SuggestionKind {
         /// Give an operator more workers.
         BumpWorkers = "BUMP_WORKERS",
+        /// Let an operator have more work under way at once.
+        RaiseSlots = "RAISE_SLOTS",
         /// Drop rows earlier.
         InsertFilter = "INSERT_FILTER",
         /// A suggestion of a later version.

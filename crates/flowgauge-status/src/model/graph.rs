@@ -52,6 +52,10 @@ pub struct GraphLink {
     pub target: OperatorId,
     /// The input port of the target.
     pub port: u32,
+    /// Whether nobody declared it, and it was found from which operator wakes which.
+    pub inferred: bool,
+    /// Whether it is inferred, and the way of the data is unknown.
+    pub undirected: bool,
 }
 
 impl Graph {
@@ -95,6 +99,8 @@ impl Graph {
                 source: *operators.get(&*link.source)?,
                 target: *operators.get(&*link.target)?,
                 port: link.port,
+                inferred: link.inferred,
+                undirected: link.inferred && link.undirected,
             })
         }));
         graph

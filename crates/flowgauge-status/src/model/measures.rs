@@ -27,6 +27,8 @@ pub(crate) struct OperatorMeasures {
     pub(crate) blocked_nanos: u64,
     /// The longest of its workers' open waits for input.
     pub(crate) starved_nanos: u64,
+    /// The longest of its workers' open waits for a reply.
+    pub(crate) reply_nanos: u64,
     /// Whether a process that runs some of its workers has stopped reporting.
     pub(crate) is_silent: bool,
     /// Whether a channel leads to it whose receiving end no process has reported.

@@ -33,7 +33,7 @@ pub(crate) struct WorkerWait {
     pub(crate) stale: bool,
 }
 
-/// What a blocked or starved worker waits on.
+/// What a blocked or starved worker waits on, or on which channel an awaiting worker sent its request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum WaitsOn {
     /// One channel, by its key for [`CurrentWaits::channel`].
@@ -59,6 +59,9 @@ pub(crate) struct ChannelWait {
     pub(crate) stashed: u64,
     /// Whether the amounts are out of date, or unknown to a collector.
     pub(crate) is_uncertain: bool,
+    /// Whether it stands for channels that the user keeps. There may be many, so that one is full while
+    /// another is empty.
+    pub(crate) is_wrapped: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

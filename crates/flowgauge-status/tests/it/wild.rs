@@ -51,7 +51,9 @@ pub(crate) fn wild_topology(random: &mut Rng) -> Topology {
             unbounded: random.u8(..4) == 0,
             acknowledged: random.bool(),
             control: random.u8(..8) == 0,
-            ..Default::default()
+            wrapped: random.u8(..4) == 0,
+            inferred: random.u8(..6) == 0,
+            undirected: random.u8(..6) == 0,
         });
         for _ in 0..random.u32(..3) {
             let (source_worker, target_worker) = (maybe(random, 4), maybe(random, 4));
@@ -103,6 +105,7 @@ fn wild_worker(random: &mut Rng) -> proto::WorkerSample {
         step_nanos: Some(wild(random)),
         cpu_nanos: Some(wild(random)),
         lane: random.bool().then(|| wild(random) as u32),
+        helper: random.u8(..6) == 0,
         ..Default::default()
     }
 }
@@ -111,6 +114,8 @@ fn wild_channel(random: &mut Rng) -> proto::ChannelSample {
     let mut row = proto::ChannelSample {
         blocked_senders: wild(random) as u32,
         overloaded: random.bool(),
+        sender_seen: random.bool(),
+        receiver_seen: random.bool(),
         ..Default::default()
     };
     for count in [
@@ -159,6 +164,22 @@ pub(crate) fn wild_sample(random: &mut Rng, topology: &Topology) -> Sample {
             parked_nanos: wild(random),
         }),
         thread_ids: vec![wild(random) as u32; random.usize(..70)],
+        named_waits: (0..random.u32(..12))
+            .map(|_| proto::NamedWait {
+                name: random.u8(..4).to_string(),
+                nanos: wild(random),
+            })
+            .collect(),
+        slots: (random.u8(..4) == 0).then(|| proto::SlotSample {
+            limit: wild(random) as u32,
+            in_use: wild(random) as u32,
+            held_nanos: wild(random),
+            ready_nanos: wild(random),
+            finished: wild(random),
+            stragglers: wild(random),
+            overtaken: wild(random),
+        }),
+        per_item: random.u8(..4) == 0,
         ..Default::default()
     };
     Sample {

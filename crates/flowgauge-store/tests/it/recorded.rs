@@ -32,8 +32,8 @@ fn assert_bottleneck(report: &Status, operators: &[&str], words: &str) {
 #[test]
 fn with_no_idle_core_no_gain_is_promised() {
     for (name, cause, share) in [
-        ("bfs-crowded", "Reduce@0.4.12", "got 0.33 of a core"),
-        ("thousands", "Distinct@0.154.935", "got 0.41 of a core"),
+        ("bfs-crowded", "Reduce@0.4.12", "got only 0.33 of a core"),
+        ("thousands", "Distinct@0.154.935", "got only 0.41 of a core"),
     ] {
         let report = replay(name).report().unwrap();
         assert_bottleneck(&report, &[cause], share);

@@ -32,7 +32,7 @@ pub(crate) struct Watched {
 impl Watched {
     pub(crate) fn start(run: &Run) -> Arc<Self> {
         let shared = Shared::new(run);
-        let watcher = flowgauge::ENABLED.then(|| Watcher::start(&shared));
+        let watcher = shared.is_observed().then(|| Watcher::start(&shared));
         let watcher = watcher.transpose().unwrap_or_else(|error| {
             run.warn(&format!(
                 "Who holds the frontier is unknown, because the system would not start a thread: {error}."

@@ -14,6 +14,8 @@ pub(crate) struct ChannelCore {
     pub(crate) id: ChannelId,
     pub(crate) key: CompactKey,
     run: Arc<RunCore>,
+    /// A wrapped channel is shared with others of its link, and never retires.
+    is_wrapped: bool,
 }
 
 impl ChannelCore {
@@ -33,7 +35,29 @@ impl ChannelCore {
             id,
             key,
             run: Arc::clone(run),
+            is_wrapped: false,
         })
+    }
+
+    /// A handle on the channel that stands for one which the user keeps, for a call at `side`.
+    pub(crate) fn wrap(run: &Arc<RunCore>, key: ChannelKey, side: Side) -> Option<Arc<Self>> {
+        let (id, key) = run.wrapped_channel(key, Some(side))?;
+        Some(Arc::new(Self {
+            id,
+            key,
+            run: Arc::clone(run),
+            is_wrapped: true,
+        }))
+    }
+
+    #[inline]
+    pub(super) fn now(&self) -> u64 {
+        self.run.clock.now()
+    }
+
+    #[inline]
+    pub(super) fn borrow_cell(&self) -> &ChannelCell {
+        self.run.channels.cell(self.position())
     }
 
     pub(crate) fn position(&self) -> Option<u32> {
@@ -45,7 +69,7 @@ impl ChannelCore {
     }
 
     pub(crate) fn count_refused(&self) {
-        self.run.channels.cell(self.position()).count_refused();
+        self.borrow_cell().count_refused();
     }
 
     pub(crate) fn warn(&self, warning: &str) {
@@ -55,7 +79,7 @@ impl ChannelCore {
 
 impl Drop for ChannelCore {
     fn drop(&mut self) {
-        if let Some(position) = self.position() {
+        if let Some(position) = self.position().filter(|_| !self.is_wrapped) {
             lock(&self.run.registry).retire_channel(self.key, position);
         }
     }
@@ -71,9 +95,8 @@ pub(crate) struct AnonymousWait<C: Deref<Target = ChannelCore>> {
 
 impl<C: Deref<Target = ChannelCore>> AnonymousWait<C> {
     pub(crate) fn new(channel: C, side: Side) -> Self {
-        let since = channel.run.clock.now();
-        let cell = channel.run.channels.cell(channel.position());
-        cell.begin_anonymous_wait(side, since);
+        let since = channel.now();
+        channel.borrow_cell().begin_anonymous_wait(side, since);
         Self {
             channel,
             side,
@@ -84,8 +107,7 @@ impl<C: Deref<Target = ChannelCore>> AnonymousWait<C> {
 
 impl<C: Deref<Target = ChannelCore>> Drop for AnonymousWait<C> {
     fn drop(&mut self) {
-        let run = &self.channel.run;
-        let cell = run.channels.cell(self.channel.position());
-        cell.end_anonymous_wait(self.side, self.since, run.clock.now());
+        let (cell, now) = (self.channel.borrow_cell(), self.channel.now());
+        cell.end_anonymous_wait(self.side, self.since, now);
     }
 }

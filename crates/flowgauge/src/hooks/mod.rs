@@ -4,17 +4,20 @@
 //! registry, and the sampler never takes that lock.
 
 mod channel;
+mod first_polls;
 mod lane;
 mod pending;
 mod pool;
 pub(crate) mod records;
 pub(crate) mod refusals;
+pub(crate) mod slot;
 #[cfg(feature = "tracing")]
 pub(crate) mod spans;
 pub(crate) mod stack;
 pub(crate) mod task;
 pub(crate) mod waker;
 mod worker;
+pub(crate) mod wrapped;
 
 pub(crate) use channel::{AnonymousWait, ChannelCore};
 pub(crate) use lane::LaneCore;

@@ -56,7 +56,11 @@ impl Pending {
     #[cfg(feature = "tokio")]
     pub(super) fn explains_pending(&self) -> bool {
         let mut reasons = self.reasons.iter().flatten();
-        reasons.any(|reason| reason.has_target() || reason.kind() == ActivityKind::Runnable)
+        reasons.any(|reason| match reason.kind() {
+            ActivityKind::Runnable => true,
+            ActivityKind::Awaiting => false,
+            _ => reason.has_target(),
+        })
     }
 
     fn report(&mut self, activity: Activity<'_>, run: u32) -> Range<u16> {
@@ -107,6 +111,7 @@ impl WaitReason {
                 core = core.outer.as_deref_mut()?;
             }
             let run = core.run_tag();
+            core.add_name(activity);
             Some(Self {
                 worker: WorkerId::of(core),
                 poll: core.pending.poll,

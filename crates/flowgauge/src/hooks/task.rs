@@ -6,11 +6,12 @@ use std::task::{Context, Poll, Wake, Waker};
 
 use flowgauge_probe::{Clock, Lifecycle, Slot, ThreadSlot, WorkerCell};
 
+use super::first_polls::FirstPolls;
 use super::stack::{self, Frame};
-use super::waker::{self, DropBegin, DropEnd, join};
+use super::waker::{self, DropBegin, DropEnd, OperatorId, join};
 use super::worker::{OwnedWorker, RUNNABLE};
 use super::{WorkerCore, pool};
-use crate::sampler::OperatorCore;
+use crate::sampler::{FirstWake, FirstWakeCell, OperatorCore};
 
 /// The waker that a task's futures get. It records when a wake comes and from which operator, and
 /// then wakes the real task.
@@ -20,8 +21,11 @@ struct RelayWaker {
     clock: Clock,
     operator: Arc<OperatorCore>,
     run: u32,
-    /// Cleared when the task ends, since its wakers can outlive it and its cell goes to another.
+    /// Cleared when the task ends, since its wakers can outlive it and its cell goes to another. Also
+    /// cleared while a stream waits for its consumer, which no wake changes.
     alive: AtomicBool,
+    /// The worker that ended the task's last wait, while its first polls are watched.
+    last_wake: Option<FirstWakeCell>,
 }
 
 impl Wake for RelayWaker {
@@ -33,14 +37,19 @@ impl Wake for RelayWaker {
     fn wake_by_ref(self: &Arc<Self>) {
         if self.alive.load(Ordering::Relaxed)
             && let Some((since, now)) = self.cell.wake(|| self.clock.now())
-            && let Some(waker) =
-                waker::current(self.operator.position, now).filter(|waker| waker.run == self.run)
+            && let Some((waker, waker_had_worked)) = waker::current(self.operator.position, now)
+            && let Some(waker) = waker.position_in(self.run)
         {
-            self.operator
-                .wakers
-                .add(waker.position, now.saturating_sub(since));
+            self.operator.wakers.add(waker, now.saturating_sub(since));
+            if let Some(last_wake) = &self.last_wake {
+                last_wake.set(FirstWake {
+                    waker,
+                    waker_had_worked,
+                    led_to_work: false,
+                });
+            }
         }
-        self.task.wake_by_ref();
+        waker::pass_on(OperatorId::of(self.run, &self.operator), &self.task);
         join::forget();
     }
 }
@@ -68,6 +77,7 @@ pub(crate) struct TaskProbe {
     /// The thread of the latest poll.
     thread: Option<ThreadSlot>,
     relay: Option<RelayHandle>,
+    first_polls: Option<Box<FirstPolls>>,
     /// The frame of the latest poll.
     frame: Frame,
     worker: OwnedWorker,
@@ -93,6 +103,7 @@ impl TaskProbe {
         }
         Self {
             _drop_end: DropEnd,
+            first_polls: core.as_deref().and_then(FirstPolls::of),
             thread: None,
             relay: None,
             frame: Frame::NONE,
@@ -117,6 +128,21 @@ impl TaskProbe {
         context: &mut Context<'_>,
         poll: impl FnOnce(&mut Context<'_>) -> Poll<T>,
     ) -> Poll<T> {
+        let result = self.step(context, poll);
+        match result {
+            Poll::Ready(_) => self.complete(),
+            Poll::Pending => self.pend(),
+        }
+        result
+    }
+
+    /// Begins a step and makes the poll. The caller ends the step.
+    #[inline(always)]
+    fn step<T>(
+        &mut self,
+        context: &mut Context<'_>,
+        poll: impl FnOnce(&mut Context<'_>) -> T,
+    ) -> T {
         self.begin(context.waker());
         let unwinding = Unwinding(self);
         let waker = unwinding
@@ -126,14 +152,13 @@ impl TaskProbe {
             .map_or(context.waker(), |relay| &relay.1);
         let result = poll(&mut Context::from_waker(waker));
         std::mem::forget(unwinding);
-        match result {
-            Poll::Ready(_) => self.complete(),
-            Poll::Pending => self.pend(),
-        }
         result
     }
 
     fn begin(&mut self, task: &Waker) {
+        if self.first_polls.is_some() {
+            self.watch_first_polls();
+        }
         if !self
             .relay
             .as_ref()
@@ -151,6 +176,13 @@ impl TaskProbe {
             core.pending.begin_poll();
             core.row.writer.begin_poll(now);
         });
+    }
+
+    #[cold]
+    fn watch_first_polls(&mut self) {
+        let wake = (self.relay.as_ref()).and_then(|relay| relay.0.last_wake.as_ref()?.take());
+        let core = self.worker.core.as_deref_mut();
+        (self.first_polls).take_if(|polls| !core.is_some_and(|core| polls.note(core, wake)));
     }
 
     /// A worker on a lane shares that lane, and so is in no pool.
@@ -178,6 +210,7 @@ impl TaskProbe {
                 operator: Arc::clone(&core.operator),
                 run: core.run_tag(),
                 alive: AtomicBool::new(true),
+                last_wake: self.first_polls.is_some().then(FirstWakeCell::default),
             });
             RelayHandle(Arc::clone(&relay), relay.into())
         });
@@ -239,6 +272,53 @@ impl TaskProbe {
         let explained = stack::with_current(|core| core.pending.explains_pending());
         if explained == Some(false) && yields_for_budget(&mut Context::from_waker(&relay.1)) {
             super::WaitReason::for_whole_poll(crate::Activity::RUNNABLE);
+        }
+    }
+}
+
+#[cfg(feature = "stream")]
+impl TaskProbe {
+    /// A consumer may stop at any item, so a stream that is dropped has not been killed.
+    pub(crate) fn for_stream(core: Option<Box<WorkerCore>>) -> Self {
+        Self {
+            _drop_end: DropEnd,
+            first_polls: None,
+            thread: None,
+            relay: None,
+            frame: Frame::NONE,
+            worker: OwnedWorker { core },
+        }
+    }
+
+    /// Polls a stream. `after_item` counts an item, and says what the worker does until its next poll.
+    #[inline]
+    pub(crate) fn poll_next<T>(
+        &mut self,
+        context: &mut Context<'_>,
+        poll: impl FnOnce(&mut Context<'_>) -> Poll<Option<T>>,
+        after_item: impl FnOnce() -> flowgauge_probe::PackedActivity,
+    ) -> Poll<Option<T>> {
+        self.set_alive(true);
+        let result = self.step(context, poll);
+        match result {
+            Poll::Ready(Some(_)) => {
+                self.set_alive(false);
+                let next = after_item();
+                self.frame.leave(&mut self.worker.core, |core, _| {
+                    core.pending.end_poll();
+                    core.row.writer.forget_wake();
+                    Some(next)
+                });
+            }
+            Poll::Ready(None) => self.complete(),
+            Poll::Pending => self.pend(),
+        }
+        result
+    }
+
+    fn set_alive(&self, alive: bool) {
+        if let Some(relay) = &self.relay {
+            relay.0.alive.store(alive, Ordering::Relaxed);
         }
     }
 }

@@ -4,8 +4,10 @@
 //! for. This holds for any semaphore, mutex or channel. A timer or a socket wakes from no worker.
 
 use std::cell::Cell;
+use std::task::Waker;
 
 use super::{WorkerCore, pool, stack};
+use crate::sampler::OperatorCore;
 
 /// An operator of some run.
 #[derive(Clone, Copy)]
@@ -14,22 +16,65 @@ pub(crate) struct OperatorId {
     pub(super) position: u32,
 }
 
+impl OperatorId {
+    /// `None` for an operator past the limit.
+    pub(super) fn of(run: u32, operator: &OperatorCore) -> Option<Self> {
+        operator.position.map(|position| Self { run, position })
+    }
+
+    /// Its position, if it is of the run with this tag.
+    pub(crate) fn position_in(self, run: u32) -> Option<u32> {
+        (self.run == run).then_some(self.position)
+    }
+}
+
 thread_local! {
+    /// The operator of the future whose wake this thread is passing on, to the task that polls it.
+    static INNER: Cell<Option<OperatorId>> = const { Cell::new(None) };
     /// The operator of the task whose future this thread is dropping.
     static DROPPING: Cell<Option<OperatorId>> = const { Cell::new(None) };
 }
 
+/// Wakes `task`, because a future of `operator` has been woken. If the task is a worker that polls that
+/// future, it has been waiting for `operator`.
+#[inline]
+pub(super) fn pass_on(operator: Option<OperatorId>, task: &Waker) {
+    /// Also restores the value if the executor's waker panics.
+    struct Restore(Option<OperatorId>);
+
+    impl Drop for Restore {
+        #[inline]
+        fn drop(&mut self) {
+            INNER.set(self.0);
+        }
+    }
+
+    let _restore = Restore(INNER.replace(operator));
+    task.wake_by_ref();
+}
+
 /// The operator that wakes a task of the operator at `woken`, on this thread at `now`, if that is known.
-pub(super) fn current(woken: Option<u32>, now: u64) -> Option<OperatorId> {
+/// With it comes whether the waking worker has done any work yet.
+pub(super) fn current(woken: Option<u32>, now: u64) -> Option<(OperatorId, bool)> {
+    let is_other = |operator: &OperatorId| Some(operator.position) != woken;
     let of_worker = |core: &mut WorkerCore| {
         // A thread that polls tasks runs an executor, as a worker in `block_on` does. Between the polls
         // it fires the timers and sockets of all tasks, and its worker has no part in those wakes.
         let is_executor = pool::has_polled() && !core.is_inside_poll();
-        core.operator_id().filter(|_| !is_executor)
+        // A wait for the operator's own helper is no contention.
+        let operator = core
+            .operator_id()
+            .filter(|id| !core.row.is_helper || is_other(id));
+        Some((operator.filter(|_| !is_executor)?, core.has_worked_by(now)))
     };
-    (DROPPING.get())
-        .or_else(|| stack::with_current(of_worker)?)
-        .or_else(|| join::waker_of(woken, now))
+    let after_work = |operator| (operator, true);
+    (INNER
+        .get()
+        .filter(is_other)
+        .or(DROPPING.get())
+        .map(after_work))
+    .or_else(|| stack::with_current(of_worker)?)
+    .or_else(|| join::waker_of(woken, now).map(after_work))
 }
 
 /// Stands before a task's future, so that it is dropped first. From then until its [`DropEnd`] is

@@ -1,16 +1,19 @@
 //! A live worker: its cell's writer, and the channels that its waits are charged to.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use flowgauge_probe::{ActivityKind, Clock, Direction, Lifecycle, PackedActivity, Side, Target};
+use flowgauge_probe::{
+    ActivityKind, Clock, Direction, Lifecycle, NAMED_WAITS, PackedActivity, Side, Target,
+};
 
 use super::LaneCore;
 use super::pending::Pending;
 use super::records::Records;
 use super::refusals::Streaks;
 use super::waker::OperatorId;
-use crate::sampler::{OperatorCore, RunCore, WorkerRow};
+use crate::sampler::{OperatorCore, Role, RunCore, WorkerRow};
+use crate::types::clip;
 use crate::{Activity, Size};
 
 pub(super) const DATA: PackedActivity = PackedActivity::plain(ActivityKind::Data);
@@ -24,6 +27,8 @@ pub(crate) struct WorkerCore {
     /// How the worker ends, unless it panics.
     pub(crate) outcome: Lifecycle,
     pub(super) last_step_panicked: bool,
+    /// False only while its first polls are watched, and it has done no work.
+    pub(super) has_worked: bool,
     /// What the futures of the present poll wait on.
     pub(super) pending: Pending,
     /// The channels of its latest wait on several, by [`Side`].
@@ -59,12 +64,8 @@ pub(super) fn side_of(wait: PackedActivity) -> Side {
 }
 
 impl WorkerCore {
-    pub(crate) fn start(
-        run: &Arc<RunCore>,
-        operator: &Arc<OperatorCore>,
-        index: Option<u32>,
-    ) -> Box<Self> {
-        let mut row = operator.acquire_row(run, index);
+    pub(crate) fn start(run: &Arc<RunCore>, operator: &Arc<OperatorCore>, role: Role) -> Box<Self> {
+        let mut row = operator.acquire_row(run, role);
         let started_at = run.clock.now();
         row.writer.start(started_at);
         Box::new(Self {
@@ -73,6 +74,7 @@ impl WorkerCore {
             outer: None,
             outcome: Lifecycle::Completed,
             last_step_panicked: false,
+            has_worked: true,
             pending: Pending::default(),
             several: Default::default(),
             streaks: Streaks::default(),
@@ -108,12 +110,17 @@ impl WorkerCore {
         self.give_up_streaks();
         let now = self.now();
         self.end_record(now);
-        self.count_life(now.saturating_sub(self.started_at));
+        if !self.row.is_helper {
+            self.count_life(now.saturating_sub(self.started_at));
+        }
         self.charge_channels(PackedActivity::plain(ActivityKind::Absent), now);
         self.row.writer.cell().cpu.release();
         self.row.writer.end(lifecycle, now);
+        let is_news = !self.row.is_helper;
         self.operator.release_row(self.row);
-        self.run.sample_soon();
+        if is_news {
+            self.run.sample_soon();
+        }
     }
 
     #[inline(always)]
@@ -138,8 +145,15 @@ impl WorkerCore {
             .count(direction, port, size.records, size.bytes);
     }
 
-    pub(crate) fn bind_cpu(&mut self) {
+    /// Makes it the calling thread's own worker.
+    pub(crate) fn bind_to_thread(&mut self) {
+        static THREADS: AtomicU64 = AtomicU64::new(0);
+        thread_local!(static NUMBER: u64 = THREADS.fetch_add(1, Ordering::Relaxed) + 1);
         self.row.writer.cell().cpu.bind();
+        let thread = NUMBER.with(|number| *number);
+        if std::mem::replace(&mut self.row.entered_by, thread) == thread && !self.row.is_helper {
+            self.operator.is_per_item.store(true, Ordering::Relaxed);
+        }
     }
 
     pub(crate) fn join(&mut self, lane: &Arc<LaneCore>) {
@@ -153,15 +167,13 @@ impl WorkerCore {
         }
     }
 
-    #[cfg(feature = "tracing")]
-    pub(super) fn belongs_to(&self, operator: &Arc<OperatorCore>) -> bool {
+    pub(crate) fn belongs_to(&self, operator: &Arc<OperatorCore>) -> bool {
         Arc::ptr_eq(&self.operator, operator)
     }
 
     /// `None` for an operator past the limit.
-    pub(super) fn operator_id(&self) -> Option<OperatorId> {
-        let (run, position) = (self.run.tag, self.operator.position?);
-        Some(OperatorId { run, position })
+    pub(crate) fn operator_id(&self) -> Option<OperatorId> {
+        OperatorId::of(self.run.tag, &self.operator)
     }
 
     /// This worker, and then those below it on the thread's stack.
@@ -203,6 +215,19 @@ impl WorkerCore {
     pub(super) fn change(&mut self, packed: PackedActivity, at: u64) {
         self.charge_channels(packed, at);
         self.row.writer.set(packed, at);
+    }
+
+    /// Takes back the open wait on one channel, as if the worker had gone on with `before` all along.
+    #[inline]
+    pub(super) fn cancel_wait(&mut self, before: PackedActivity) {
+        let (wait, since) = (self.activity(), self.row.writer.since());
+        match wait.target() {
+            Target::Channel(_) if before.is_busy() && wait.kind() != ActivityKind::Awaiting => {
+                self.each_channel(wait, |cell, side| cell.waits(side).end(since));
+                self.row.writer.correct(before);
+            }
+            _ => self.restore(before),
+        }
     }
 
     /// Begins a step, and returns what the worker was doing.
@@ -269,7 +294,38 @@ impl WorkerCore {
                 self.name_several(activity.packed, own.map(|channel| channel.position), at)
             }
             Target::Channel(_) if activity.run != self.run.tag => unnamed(activity.packed),
-            _ => activity.packed,
+            _ => {
+                self.add_name(activity);
+                activity.packed
+            }
+        }
+    }
+
+    /// Gives the operator a clock for `activity`, if that is a named wait or a wait for a reply.
+    #[inline(always)]
+    pub(super) fn add_name(&self, activity: Activity<'_>) {
+        if activity.packed.kind() == ActivityKind::Awaiting
+            && activity.packed.has_target()
+            && !self
+                .operator
+                .named_waits
+                .add(activity.packed, || clip(activity.name))
+        {
+            self.warn_of_names();
+        }
+    }
+
+    #[cold]
+    fn warn_of_names(&self) {
+        if !self
+            .operator
+            .has_too_many_names
+            .swap(true, Ordering::Relaxed)
+        {
+            self.run.warn(format!(
+                "{} waits for more than {NAMED_WAITS} things by name. The rest are shown without one.",
+                self.operator.id
+            ));
         }
     }
 
@@ -311,6 +367,12 @@ impl WorkerCore {
         }
         self.each_channel(self.activity(), |cell, side| cell.end_wait(side, since, at));
         self.each_channel(next, |cell, side| cell.begin_wait(side, at));
+        let clock_of = |wait: PackedActivity| {
+            let is_named = wait.kind() == ActivityKind::Awaiting && wait.has_target();
+            is_named.then(|| self.operator.named_waits.clock(wait))?
+        };
+        clock_of(self.activity()).inspect(|clock| clock.end(at));
+        clock_of(next).inspect(|clock| clock.begin(at));
     }
 
     fn each_channel(
@@ -320,9 +382,10 @@ impl WorkerCore {
     ) {
         let (side, target) = (side_of(wait), wait.target());
         let positions = match &target {
+            _ if wait.kind() == ActivityKind::Awaiting => return,
             Target::Channel(position) => std::slice::from_ref(position),
             Target::Several => &self.several[side as usize],
-            Target::None | Target::Port(_) => return,
+            Target::None | Target::Port(_) | Target::Named(_) => return,
         };
         for cell in positions
             .iter()
@@ -336,8 +399,8 @@ impl WorkerCore {
 /// The activity to report for a wait on channels that this run does not have, such as those of another
 /// run.
 pub(super) fn unnamed(wait: PackedActivity) -> PackedActivity {
-    PackedActivity::plain(match side_of(wait) {
-        Side::Sender => ActivityKind::Awaiting,
-        Side::Receiver => ActivityKind::StarvedOutside,
+    PackedActivity::plain(match wait.is_starved() {
+        true => ActivityKind::StarvedOutside,
+        false => ActivityKind::Awaiting,
     })
 }

@@ -107,7 +107,7 @@ fn a_permit_that_is_dropped_after_the_last_poll_is_still_the_tasks() {
 }
 
 #[test]
-fn a_wake_passes_through_nested_tasks_and_is_the_innermost_wakers() {
+fn a_task_waits_for_the_task_inside_it_and_that_for_the_innermost_waker() {
     let (run, [parent, outer, inner]) = start();
     let (child, (reply, replied)) = (run.operator("child"), oneshot::channel());
     let _parent = spawn(
@@ -119,7 +119,7 @@ fn a_wake_passes_through_nested_tasks_and_is_the_innermost_wakers() {
         &outer,
         async { reply.send(()).unwrap() }.in_operator(&inner),
     );
-    assert_eq!(waited_for(&run), [(2, 100)]);
+    assert_eq!(waited_for(&run), [(3, 100)]);
     assert_eq!(sample(&run).operators[3].waited_for[0].operator, 2);
 }
 

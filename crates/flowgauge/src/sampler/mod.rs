@@ -22,7 +22,8 @@ mod thread;
 pub(crate) use log::Log;
 pub(crate) use observer::Observer;
 pub(crate) use registry::{
-    ChannelKey, CompactKey, GaugeCell, OperatorCore, POLL_THREADS, Registration, RunCore, WorkerRow,
+    ChannelKey, CompactKey, FirstWake, FirstWakeCell, GaugeCell, OperatorCore, POLL_THREADS,
+    Registration, Role, RunCore, WorkerRow,
 };
 pub(crate) use sink::{Sink, Tick};
 pub(crate) use thread::{Command, admit, end_all};

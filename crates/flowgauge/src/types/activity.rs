@@ -3,6 +3,9 @@
 #[cfg(feature = "enabled")]
 use flowgauge_probe::{ActivityKind, PackedActivity, Target};
 
+#[cfg(feature = "enabled")]
+use super::limits::checksum;
+
 /// Names a channel in a wait. See [`Activity`](crate::Activity).
 #[derive(Clone, Copy, Debug)]
 pub struct ChannelId {
@@ -25,6 +28,9 @@ pub struct Activity<'a> {
     pub(crate) run: u32,
     #[cfg(feature = "enabled")]
     pub(crate) several: &'a [ChannelId],
+    /// The name whose hash `packed` has.
+    #[cfg(feature = "enabled")]
+    pub(crate) name: &'a str,
     lifetime: std::marker::PhantomData<&'a [ChannelId]>,
 }
 
@@ -40,6 +46,8 @@ macro_rules! activity {
             run: $run,
             #[cfg(feature = "enabled")]
             several: $several,
+            #[cfg(feature = "enabled")]
+            name: "",
             lifetime: std::marker::PhantomData,
         }
     };
@@ -60,6 +68,29 @@ impl<'a> Activity<'a> {
     pub const RUNNABLE: Self = activity!(Runnable);
     /// Held by the user.
     pub const PAUSED: Self = activity!(Paused);
+
+    /// Waiting on something outside the workflow that has this name, such as `"postgres"`. The status and
+    /// the verdict then use the name. An operator can have 8 names.
+    #[inline]
+    pub fn awaiting(name: &'a str) -> Self {
+        on!({
+            let packed = PackedActivity::on(ActivityKind::Awaiting, Target::Named(checksum(name) as u32));
+            Self { packed, name, ..Self::AWAITING }
+        } else {
+            Self::AWAITING
+        })
+    }
+
+    /// Waiting for the reply to a request that was sent on this channel.
+    #[cfg(feature = "enabled")]
+    pub(crate) fn reply_on(channel: ChannelId) -> Self {
+        activity!(
+            Awaiting,
+            Target::Channel(channel.position),
+            channel.run,
+            &[]
+        )
+    }
 
     /// Waiting for input on this channel.
     #[inline]

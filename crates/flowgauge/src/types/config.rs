@@ -18,6 +18,8 @@ pub(crate) const DEFAULT_INTERVAL: Duration = Duration::from_millis(250);
 pub(crate) struct Config {
     name: String,
     pub(crate) labels: BTreeMap<String, String>,
+    /// Only a variable sets it.
+    pub(crate) enabled: Option<bool>,
     pub(crate) interval: Option<Duration>,
     pub(crate) window: Option<Duration>,
     pub(crate) buses: Vec<Arc<dyn Bus>>,
@@ -75,6 +77,7 @@ impl Config {
         Self {
             name: clip(name),
             labels: BTreeMap::new(),
+            enabled: None,
             interval: None,
             window: None,
             buses: Vec::new(),

@@ -7,6 +7,22 @@ use flowgauge_docs::examples;
 
 examples!("README.md");
 examples!("docs/guide.md");
+examples!("docs/recipes.md", {
+    use std::{sync::Arc, thread};
+    use tokio::sync::{Semaphore, mpsc, oneshot};
+
+    fn parse(_: String) {}
+    fn shrink(_: &u8) {}
+    fn insert(_: u64) {}
+    async fn insert_async(_: u64) {}
+    async fn parse_all() {}
+    async fn respond(_: u64) {}
+    async fn get(_: String) {}
+    async fn store(_: ()) {}
+    let (lines, urls, images): (flume::Receiver<String>, Vec<String>, Vec<u8>) = given();
+    let (listener, permits): (tokio::net::TcpListener, Arc<Semaphore>) = given();
+    let (request, row, requests): (u64, u64, mpsc::Sender<oneshot::Sender<u64>>) = given();
+});
 examples!("docs/embedding.md");
 examples!("docs/hints.md");
 examples!("docs/latency.md", {

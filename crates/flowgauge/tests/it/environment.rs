@@ -73,6 +73,46 @@ fn a_wrong_collector_leaves_the_run_to_its_own_process() {
 }
 
 #[test]
+fn a_wrong_switch_leaves_flowgauge_on() {
+    with_wrong("FLOWGAUGE_ENABLED", "maybe", |run| {
+        assert!(run.server().is_ok())
+    });
+}
+
+#[test]
+fn switched_off_it_starts_no_thread_opens_no_port_and_stores_nothing() {
+    let variables = [
+        ("FLOWGAUGE_ENABLED", "Off"),
+        ("FLOWGAUGE_STORE", "store"),
+        ("FLOWGAUGE_LISTEN", "0"),
+    ];
+    let stderr = stderr_of_own_process(&variables, || {
+        let folder = tempfile::tempdir().unwrap();
+        std::env::set_current_dir(&folder).unwrap();
+        let run = builder().record(true).start().unwrap().install();
+        let (sender, receiver) = flowgauge::link("read", "parse").credit_channel(8);
+        let worker = flowgauge::operator("parse").enter();
+        sender.send(7, flowgauge::Size::bytes(1)).unwrap();
+        assert_eq!(receiver.recv(), Ok(7));
+        worker.fail();
+        run.warn("unheard");
+        run.finish();
+        assert_eq!(run.server().unwrap_err(), flowgauge::ServeError::Off);
+        assert_eq!(
+            (run.id(), run.verdict(), run.status_json()),
+            ("", None, None)
+        );
+        assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+        #[cfg(target_os = "linux")]
+        for thread in std::fs::read_dir("/proc/self/task").unwrap() {
+            let name = std::fs::read_to_string(thread.unwrap().path().join("comm")).unwrap();
+            assert!(!name.starts_with("flowgauge"), "{name}");
+        }
+    });
+    assert_eq!(stderr.unwrap_or_default(), "");
+}
+
+#[test]
 fn off_works_in_any_case() {
     let variables = [
         ("FLOWGAUGE_STORE", "OFF"),

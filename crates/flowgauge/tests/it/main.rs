@@ -12,6 +12,7 @@ mod credit_channel;
 #[cfg(all(
     feature = "crossbeam",
     feature = "serve",
+    feature = "stream",
     feature = "testing",
     feature = "tracing"
 ))]
@@ -48,6 +49,8 @@ mod latency;
 mod lifecycle;
 #[cfg(feature = "testing")]
 mod manual;
+#[cfg(all(feature = "crossbeam", feature = "testing", feature = "tokio-stream"))]
+mod partial;
 #[cfg(feature = "testing")]
 mod pull;
 #[cfg(all(feature = "record", feature = "serve", feature = "testing"))]

@@ -32,6 +32,7 @@ const _: () = {
         InWorker<()>,
         WaitsAs<'_, ()>,
     )>();
+    shared::<(Slot, InSlot<()>, Verdict)>();
     const fn sendable<T: Send + Sync + Unpin>() {}
     sendable::<During<'_>>();
 };
@@ -75,6 +76,17 @@ mod off {
             0
         );
         assert_eq!(size_of::<InWorker<Ready<u64>>>(), size_of::<Ready<u64>>());
+        assert_eq!(
+            size_of::<(Slot, InSlot<Ready<u64>>)>(),
+            size_of::<Ready<u64>>()
+        );
+        let link = link("read", "parse");
+        let wrapped = [
+            size_of_val(&link.send_async(std::future::ready(true))),
+            size_of_val(&link.recv_async(std::future::ready(true))),
+            size_of_val(&link.reply_async(std::future::ready(true))),
+        ];
+        assert_eq!(wrapped, [size_of::<Ready<bool>>(); 3]);
     }
 
     #[test]

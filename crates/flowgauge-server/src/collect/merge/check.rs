@@ -125,6 +125,10 @@ pub(super) fn sample(sample: &mut Sample) -> Result<(), MergeError> {
     }
     for row in &mut sample.operators {
         cut(&mut row.waited_for, WAITED_FOR);
+        cut(&mut row.named_waits, WAITED_FOR);
+        for wait in &mut row.named_waits {
+            wait.name = clipped(std::mem::take(&mut wait.name));
+        }
         cut(&mut row.thread_ids, THREAD_IDS);
         let series = [
             &mut row.steps,

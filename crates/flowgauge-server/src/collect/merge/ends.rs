@@ -45,7 +45,7 @@ impl Ends {
             link: position,
             split,
             unit: link.unit(),
-            bounded: !link.unbounded,
+            bounded: !link.unbounded && !link.wrapped,
             acknowledged: link.acknowledged,
             workers,
             unnamed: false,
@@ -60,7 +60,7 @@ impl Ends {
     /// Takes the unit and the kind of credit from the sender's declaration, which outranks the
     /// receiver's.
     pub(super) fn count_as(&mut self, link: &Link) {
-        (self.unit, self.bounded) = (link.unit(), !link.unbounded);
+        (self.unit, self.bounded) = (link.unit(), !link.unbounded && !link.wrapped);
         self.acknowledged = link.acknowledged;
     }
 

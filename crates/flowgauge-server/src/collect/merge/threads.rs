@@ -1,4 +1,4 @@
-//! Where each operator's workers run: their pools, their threads' ids, and who started them.
+//! Where each operator's workers run: their pools, their threads' ids, their slots, and who started them.
 
 use std::collections::HashMap;
 
@@ -12,6 +12,9 @@ pub(super) fn update(processes: &[Process], sample: &mut Sample) {
     for row in rows.iter_mut() {
         (row.started_by, row.pool) = (None, None);
         row.thread_ids.clear();
+        if let Some(slots) = &mut row.slots {
+            (slots.limit, slots.in_use) = (0, 0);
+        }
     }
     // By operator: its pools, each as a process and a position in that process's list.
     let mut pools: Vec<Vec<(usize, usize)>> = vec![Vec::new(); rows.len()];
@@ -37,6 +40,11 @@ pub(super) fn update(processes: &[Process], sample: &mut Sample) {
                 pool.filter(|&pool| pool < counted.pools.len())
                     .map(|pool| (number, pool)),
             );
+            if let (Some(all), Some(own)) = (&mut row.slots, counted_row.slots) {
+                all.limit = all.limit.saturating_add(own.limit);
+                let is_live = !process.silent && !process.has_retired();
+                all.in_use = all.in_use.saturating_add(own.in_use * u32::from(is_live));
+            }
             // A thread's id does not say in which process the thread is, so ids are given only for
             // an operator that runs in one.
             hosts[position] += u32::from(positions.hosts[own]);

@@ -6,8 +6,8 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use flowgauge_proto::{
-    Activity, ChannelSample, Lengths, OperatorSample, PortSample, Refusals, Sample, Topology,
-    WaitedFor, WorkerSample, worker_sample::WaitsOn,
+    Activity, ChannelSample, Lengths, NamedWait, OperatorSample, PortSample, Refusals, Sample,
+    Topology, WaitedFor, WorkerSample, worker_sample::WaitsOn,
 };
 use flowgauge_status::{State, input::within_run};
 
@@ -180,6 +180,14 @@ impl Totals {
                 &next.starved_waits,
             );
             count_waits(total, counted, next, &part.positions.operators, step);
+            if let Some(next) = &next.slots {
+                let total = total.slots.get_or_insert_default();
+                let counted = counted.slots.get_or_insert_default();
+                add!(step, total, counted, next; held_nanos, ready_nanos);
+                add!(step, total, counted, next; finished, stragglers, overtaken);
+                (counted.limit, counted.in_use) = (next.limit, next.in_use);
+            }
+            total.per_item |= next.per_item;
             (counted.state, counted.started_by, counted.pool) =
                 (next.state, next.started_by, next.pool);
             counted.thread_ids.clone_from(&next.thread_ids);
@@ -356,6 +364,21 @@ fn count_waits(
             add!(step, total, counted, next; nanos);
         }
     }
+    for next in &next.named_waits {
+        if let Some(counted) = named_wait(&mut counted.named_waits, &next.name)
+            && let Some(total) = named_wait(&mut total.named_waits, &next.name)
+        {
+            add!(step, total, counted, next; nanos);
+        }
+    }
+}
+
+/// The row for waits with this name. `None` if the list is full.
+fn named_wait<'a>(waits: &'a mut Vec<NamedWait>, name: &str) -> Option<&'a mut NamedWait> {
+    if waits.len() < WAITED_FOR && waits.iter().all(|wait| wait.name != name) {
+        waits.push_mut(NamedWait::default()).name = name.to_owned();
+    }
+    waits.iter_mut().find(|wait| wait.name == name)
 }
 
 /// The row for waits for `operator`. `None` if the list is full: that time stays plain awaiting time.
@@ -386,6 +409,7 @@ fn count_worker(
     }
     step.add_if_known(&mut total.cpu_nanos, &mut counted.cpu_nanos, next.cpu_nanos);
     (total.state, total.activity, total.stale) = (next.state, next.activity, next.stale);
+    total.helper = next.helper;
     // A wait of any length then covers the merged sample's moment, in whichever process it is.
     total.activity_nanos = next.activity_nanos.saturating_sub(step.ahead);
     total.step_nanos = next
@@ -414,7 +438,7 @@ fn count_sender(
     (total.maximum, total.in_flight, total.queued) = (next.maximum, next.in_flight, next.queued);
     (total.stashed, total.overloaded) = (next.stashed, next.overloaded);
     total.blocked_senders = next.blocked_senders;
-    total.sender_closed = next.sender_closed;
+    (total.sender_closed, total.sender_seen) = (next.sender_closed, next.sender_seen);
     moved
 }
 
@@ -429,7 +453,7 @@ fn count_receiver(
     let moved = next.taken_messages > counted.taken_messages;
     add!(step, total, counted, next; taken_messages, taken_records, taken_bytes, starved_nanos);
     total.starved_receivers = next.starved_receivers;
-    total.receiver_closed = next.receiver_closed;
+    (total.receiver_closed, total.receiver_seen) = (next.receiver_closed, next.receiver_seen);
     moved
 }
 

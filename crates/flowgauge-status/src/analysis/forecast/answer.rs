@@ -18,6 +18,13 @@ pub(super) fn throughput(status: &Status) -> Option<f64> {
         .filter(|throughput| *throughput > 0.0)
 }
 
+/// One part of a change.
+enum Step {
+    Workers(u32),
+    Slots(u32),
+    Faster(f64),
+}
+
 pub(super) fn answer(
     status: &Status,
     demands: &Demands,
@@ -40,24 +47,29 @@ pub(super) fn answer(
             && counts.all(|count| count == first)
     });
     let workers: Vec<_> = match for_all {
-        Some(&workers) => vec![(None, Ok(workers))],
+        Some(&workers) => vec![(None, Step::Workers(workers))],
         None => (change
             .workers
             .iter()
-            .map(|(id, &workers)| (Some(id), Ok(workers))))
+            .map(|(id, &workers)| (Some(id), Step::Workers(workers))))
         .collect(),
     };
+    let slots = change
+        .slots
+        .iter()
+        .map(|(id, &slots)| (Some(id), Step::Slots(slots)));
     let faster = change
         .faster
         .iter()
-        .map(|(id, &factor)| (Some(id), Err(factor)));
-    let steps: Vec<_> = workers.into_iter().chain(faster).collect();
+        .map(|(id, &factor)| (Some(id), Step::Faster(factor)));
+    let steps: Vec<_> = workers.into_iter().chain(slots).chain(faster).collect();
     // The list is cut short after a few, and only those are looked up.
     let with = words::list(steps.into_iter().map(|(id, step)| {
         let label = id.map_or_else(|| "all operators".to_owned(), label);
         match step {
-            Ok(workers) => format!("{} for {label}", counted(workers.into(), noun)),
-            Err(factor) => format!("{label} {}× as fast", amount(factor)),
+            Step::Workers(workers) => format!("{} for {label}", counted(workers.into(), noun)),
+            Step::Slots(slots) => format!("{slots} at once for {label}"),
+            Step::Faster(factor) => format!("{label} {}× as fast", amount(factor)),
         }
     }));
     let with = if with.is_empty() { "no change" } else { &with };
@@ -98,6 +110,7 @@ fn by_name(status: &Status, limit: &Constraint) -> Limit {
         _ if limit.is_skewed => LimitKind::Skew,
         Kind::Lock => LimitKind::Lock,
         Kind::Window => LimitKind::Window,
+        Kind::Slots => LimitKind::Slots,
         Kind::HeldThread | Kind::Pool | Kind::Group => LimitKind::Threads,
         Kind::Work => LimitKind::Work,
     };

@@ -45,6 +45,7 @@ pub fn forecast(status: &Status, change: &Change) -> Result<Forecast, ForecastEr
     let basis = Basis::new(status)?;
     let change = &Change {
         workers: basis.by_id(&change.workers)?,
+        slots: basis.by_id(&change.slots)?,
         faster: basis.by_id(&change.faster)?,
     };
     let plan = basis.plan(change)?;
@@ -181,6 +182,15 @@ impl<'a> Basis<'a> {
             };
             plan.workers.push((position, workers.min(most)));
         }
+        for (id, &slots) in &change.slots {
+            let position = self.positions[&**id];
+            if self.status.operators[position].slots.is_none() {
+                return Err(ForecastError::NoSlots(id.clone()));
+            } else if slots == 0 {
+                return Err(ForecastError::NotPositive(format!("the slots of {id:?}")));
+            }
+            plan.slots.push((position, slots));
+        }
         for (id, &factor) in &change.faster {
             if !(factor.is_finite() && factor > 0.0) {
                 return Err(ForecastError::NotPositive(format!("the factor of {id:?}")));
@@ -212,7 +222,8 @@ impl<'a> Basis<'a> {
     /// `id` must have come from [`Self::by_id`].
     fn position(&self, id: &Name) -> Result<OperatorId, ForecastError> {
         let position = self.positions[&**id];
-        if self.status.operators[position].workers == 0 {
+        let operator = &self.status.operators[position];
+        if operator.workers == 0 && operator.slots.is_none() {
             return Err(ForecastError::NotMeasured(id.clone()));
         }
         Ok(position)

@@ -14,6 +14,8 @@ use crate::model::{LinkRef, Name, OperatorStatus, Status};
 pub struct Change {
     /// New worker counts, by operator id.
     pub workers: BTreeMap<Name, u32>,
+    /// New numbers of slots, by operator id.
+    pub slots: BTreeMap<Name, u32>,
     /// How many times as fast operators become, by operator id.
     pub faster: BTreeMap<Name, f64>,
 }
@@ -29,6 +31,12 @@ impl Change {
     /// setting for all of them.
     pub fn workers_for_all(mut self, status: &Status, workers: u32) -> Self {
         (self.workers).extend(scalable(status).map(|row| (row.id.clone(), workers)));
+        self
+    }
+
+    /// Lets `operator` have this many pieces of work under way at once.
+    pub fn slots(mut self, operator: impl Into<Name>, slots: u32) -> Self {
+        self.slots.insert(operator.into(), slots);
         self
     }
 
@@ -100,6 +108,8 @@ pub enum LimitKind {
     Lock,
     /// The number of requests that are in flight at once.
     Window,
+    /// The pieces of work that an operator may have under way at once.
+    Slots,
 }
 
 /// Why there is no forecast.
@@ -127,6 +137,9 @@ pub enum ForecastError {
     /// The change names an operator of which no worker was seen.
     #[error("no worker of {0:?} was measured, so its speed is unknown")]
     NotMeasured(Name),
+    /// The change gives slots to an operator that has taken none.
+    #[error("{0:?} has no slots; count them with `in_slot` or `slot`, or change its workers")]
+    NoSlots(Name),
     /// A worker count, a factor or a target is not above 0.
     #[error("{0} must be a number above 0")]
     NotPositive(String),

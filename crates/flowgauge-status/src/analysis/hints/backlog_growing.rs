@@ -14,7 +14,7 @@ enum Backlog {
 
 pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
     let queues = context.status.links_by_id().filter(|(_, link)| {
-        link.unbounded
+        (link.unbounded || link.wrapped && !link.overloaded)
             && context.is_old_enough()
             && link.records.max(link.messages) >= Some(context.settings.hint_records)
     });
@@ -46,8 +46,12 @@ fn of_queue(context: &Context<'_>, id: LinkId) -> LocatedHint {
     );
     let unit = link.unit.unwrap_or(Unit::Messages);
     let (source, target) = (context.label(ends.source), context.label(ends.target));
+    let limit = match link.unbounded {
+        true => "It has no limit, so",
+        false => "If it has no limit,",
+    };
     let text = format!(
-        "The queue from {source} to {target} grows by {} {unit} a second and holds {}. It has no limit, so memory can run out: bound it, or speed up {target}.",
+        "The queue from {source} to {target} grows by {} {unit} a second and holds {}. {limit} memory can run out: bound it, or speed up {target}.",
         amount(growth),
         grouped(queued),
     );

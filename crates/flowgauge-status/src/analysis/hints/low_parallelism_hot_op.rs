@@ -17,6 +17,7 @@ pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
     let hot = context.timed_operators().filter(|&(position, operator)| {
         context.named_by[position] == VerdictKind::Bottleneck
             && operator.workers == 1
+            && operator.slots.is_none()
             && unit(operator.heat.runtime) >= context.settings.hot_threshold
             && super::idle_heavy::idle_share(context, position).is_none()
     });

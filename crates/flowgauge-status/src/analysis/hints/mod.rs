@@ -14,6 +14,7 @@ mod low_parallelism_hot_op;
 mod runtime_outlier;
 mod scan_full_table_no_filter;
 mod standing_queue;
+mod stragglers;
 mod upstream_overproduction;
 mod worker_skew;
 
@@ -49,6 +50,7 @@ fn find_by_rule(rule: Rule, context: &Context<'_>) -> Vec<LocatedHint> {
         Rule::RuntimeOutlier => runtime_outlier::find(context),
         Rule::ScanFullTableNoFilter => scan_full_table_no_filter::find(context),
         Rule::StandingQueue => standing_queue::find(context),
+        Rule::Stragglers => stragglers::find(context),
         Rule::UpstreamOverproduction => upstream_overproduction::find(context),
         Rule::WorkerSkew => worker_skew::find(context),
         Rule::Other => Vec::new(),

@@ -126,8 +126,10 @@ impl Model<'_> {
             is_in_stages,
             has_unseen: is_in_stages
                 || !premises.windows.is_empty()
-                || of_part()
-                    .any(|demand| demand.unseen + demand.maybe_others + demand.contending > 0.0),
+                || of_part().any(|demand| {
+                    demand.unseen + demand.maybe_others + demand.contending > 0.0
+                        || demand.slots.is_some()
+                }),
             low_level: None,
             stages,
             segments: self.segments(operators, resources),

@@ -7,6 +7,7 @@ use typed_index_collections::ti_vec;
 use super::{
     cores::Cores,
     flows::{Flow, flows},
+    slots::SlotDemand,
     threads::Threads,
 };
 use crate::{
@@ -64,6 +65,7 @@ pub(crate) struct Demand {
     /// Whether it takes turns with other operators on an engine's threads.
     pub(crate) is_grouped: bool,
     pub(crate) supply: Supply,
+    pub(crate) slots: Option<SlotDemand>,
 }
 
 /// Which time counts as work. Each step adds time that is more doubtful.
@@ -120,7 +122,7 @@ impl Demands {
         };
         for (waiter, row) in status.operators_by_id() {
             for awaited in network.awaited(waiter) {
-                if network.feeder(waiter) != Some(awaited) {
+                if !network.is_fed_by(waiter, awaited) {
                     let share = share_waiting_for(row, &status.operators[awaited]);
                     demands.operators[waiter].held_back += share;
                     demands.operators[awaited].is_pressed |= share > NOTICEABLE;
@@ -168,7 +170,13 @@ impl Reader<'_> {
         demand.is_grouped = operator.thread_group.is_some();
         demand.is_pressed |= demand.is_piling_up || self.any_input(|flow| flow.is_pressing);
         demand.workers = operator.workers.max(1).into();
-        if operator.workers == 0 {
+        let is_at_work = self.is_whole_run || !operator.state.has_ended();
+        if operator.slots.is_some() && is_at_work {
+            demand.slots = SlotDemand::of(operator, self.asleep());
+        }
+        if let Some(slots) = demand.slots.filter(|_| operator.workers == 0) {
+            demand.held_back += slots.ready;
+        } else if operator.workers == 0 {
             let is_held = self.any_output(|flow| flow.is_pressing);
             // With no worker to watch, only its links speak for it.
             let is_stopper = !is_held
@@ -180,7 +188,7 @@ impl Reader<'_> {
             demand.held_back += unit(operator.blocked);
             demand.starved = unit(operator.starved);
             demand.outside = self.outside(&demand);
-            if self.is_whole_run || !operator.state.has_ended() {
+            if is_at_work {
                 self.add_work(&mut demand);
             }
         }
@@ -228,6 +236,8 @@ impl Reader<'_> {
         let operator = self.operator;
         let is_source = self.is_root && self.network.inputs[self.id].is_empty();
         let waited = match is_source {
+            // What its threads do between items is not seen.
+            true if operator.per_item => unit(operator.starved_outside),
             true => unit(operator.starved),
             // An operator that others wait for is not waiting for input, whatever it calls the wait.
             false if demand.is_pressed => 0.0,
@@ -268,8 +278,14 @@ impl Reader<'_> {
         } else if is_grouped {
             awaiting = 0.0;
         }
-        let (contending, idle) = self.waits_for_itself(demand);
+        let (contending, mut idle) = match demand.slots {
+            Some(_) => (0.0, 0.0),
+            None => self.waits_for_itself(demand),
+        };
         let mut awaiting = unit(Some(awaiting + idle));
+        if let Some(slots) = demand.slots {
+            (awaiting, idle) = slots.split(operator, awaiting);
+        }
         let mut runnable = if is_grouped {
             0.0
         } else {
@@ -378,7 +394,7 @@ impl Reader<'_> {
             // A task that no worker wakes waits for a timer or a socket. So does, most likely, an operator
             // that also finds time to wait for its input.
             None if operator.pool.is_some() || unit(operator.starved) >= SOME => idle,
-            None => awaiting,
+            None => unit(Some(awaiting - awaiting_by_name(operator))),
         };
         let on_devices =
             (operator.busy_parts.as_ref()).map_or(0.0, |parts| parts.disk + parts.network);
@@ -395,7 +411,7 @@ impl Reader<'_> {
             // need not queue at all.
             let has_starved = unit(operator.starved) > 0.0 || operator.starved_waits.is_some();
             if !self.is_root && (!has_starved || operator.short_lived) {
-                demand.maybe_timer = asleep;
+                demand.maybe_timer = unit(Some(asleep - awaiting_by_name(operator)));
             }
         }
         demand.is_supposed = doubtful + demand.maybe_timer > (1.0 - FULL) * demand.mean;
@@ -444,6 +460,9 @@ impl Reader<'_> {
         let (status, operator) = (self.status, self.operator);
         if operator.thread_group.is_some() {
             return false;
+        } else if demand.slots.is_some() {
+            // The time that a worker waits for a slot is no load.
+            return true;
         }
         let is_shared = shares_its_queues(status, self.network, self.id);
         // A consumer that favours one worker of a source keeps that worker busy. While the others have

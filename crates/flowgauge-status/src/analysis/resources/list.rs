@@ -29,6 +29,8 @@ pub(crate) enum Kind {
     Pool,
     /// The threads on which a group of operators take turns.
     Group,
+    /// The pieces of work that an operator may have under way at once.
+    Slots,
     /// An operator's workers, or the busiest of them.
     Work,
 }
@@ -157,6 +159,11 @@ impl Model<'_> {
         resources: &mut Resources,
     ) {
         let demand = &self.demands.operators[id];
+        if let Some(slots) = demand.slots {
+            resources
+                .add(Kind::Slots, id, self.slot_load(id, slots, waits))
+                .is_supposed = slots.is_supposed;
+        }
         if demand.contending > 0.0 {
             resources.add(Kind::Lock, id, self.lock(id, waits));
         }

@@ -1,6 +1,6 @@
 //! The one model behind verdicts and forecasts.
 //!
-//! A flow rises until a resource is used up: an operator's workers, a link's credit, a lock, a window
+//! A flow rises until a resource is used up: an operator's workers or slots, a link's credit, a lock, a window
 //! of requests, shared threads, the cores, or the input. The resource with the least headroom is the
 //! verdict. A forecast changes a capacity or a demand and solves again, and what it finds is the next
 //! verdict. Both runs come from the same model, so what the model leaves out cancels.
@@ -16,6 +16,7 @@ mod flows;
 mod links;
 mod list;
 mod segments;
+mod slots;
 mod stages;
 mod threads;
 mod windows;
@@ -51,6 +52,7 @@ use crate::{
 #[derive(Clone, Debug, Default)]
 pub(super) struct Plan {
     pub(super) workers: Vec<(OperatorId, u32)>,
+    pub(super) slots: Vec<(OperatorId, u32)>,
     pub(super) speeds: Vec<(OperatorId, f64)>,
 }
 
@@ -84,6 +86,8 @@ pub(super) struct Model<'a> {
     /// Each operator's workers and speed under the plan that is in force.
     workers: ByOperator<f64>,
     speeds: ByOperator<f64>,
+    /// The slots that the plan changes.
+    slots: Vec<(OperatorId, u32)>,
     /// The operators that the plan changes, and in how many parts they are (at least 1).
     changed: Vec<OperatorId>,
     changed_parts: f64,
@@ -107,6 +111,7 @@ impl<'a> Model<'a> {
                 .map(|demand| demand.workers)
                 .collect(),
             speeds: ti_vec![1.0; status.operators.len()],
+            slots: Vec::new(),
             changed: Vec::new(),
             changed_parts: 1.0,
             baselines: network.parts.iter().map(|_| None).collect(),
@@ -231,7 +236,7 @@ impl<'a> Model<'a> {
             sized.map(|(id, _)| (id, (self.workers_for(id, level) as u32).clamp(1, most)));
         Plan {
             workers: workers.collect(),
-            speeds: Vec::new(),
+            ..Plan::default()
         }
     }
 
@@ -343,10 +348,9 @@ impl<'a> Model<'a> {
             gain = gain.min(1.0 / time);
         }
         self.resources = resources;
-        let added = self
-            .changed
-            .iter()
-            .map(|&id| self.growth(id).max(1.0) * self.speeds[id].max(1.0));
+        let added = self.changed.iter().map(|&id| {
+            self.growth(id).max(self.slot_growth(id)).max(1.0) * self.speeds[id].max(1.0)
+        });
         (gain.min(added.fold(1.0, f64::max)), limit)
     }
 
@@ -399,6 +403,8 @@ impl<'a> Model<'a> {
                 }
             }
         }
+        self.slots.clone_from(&plan.slots);
+        self.changed.extend(plan.slots.iter().map(|slots| slots.0));
         for &(id, speed) in &plan.speeds {
             self.speeds[id] = speed;
             self.changed.push(id);
@@ -415,6 +421,7 @@ impl<'a> Model<'a> {
         for id in self.changed.drain(..) {
             (self.workers[id], self.speeds[id]) = (self.demands.operators[id].workers, 1.0);
         }
+        self.slots.clear();
         self.changed_parts = 1.0;
     }
 

@@ -225,7 +225,7 @@ impl Model<'_> {
             .collect();
         let mut places = HashMap::new();
         for (place, resource) in resources.list.iter().enumerate() {
-            if matches!(resource.kind, Kind::Work | Kind::Group) {
+            if matches!(resource.kind, Kind::Work | Kind::Slots | Kind::Group) {
                 places.extend(resources.terms(resource).iter().map(|term| (term.0, place)));
             }
         }
@@ -419,7 +419,12 @@ fn bare(kind: Kind, user: OperatorId, share_of_run: f64) -> Constraint {
 
 /// The places of the resources that stand for operators' work, the most loaded first.
 fn by_load(resources: &Resources) -> Vec<usize> {
-    let is_work = |&place: &usize| matches!(resources.list[place].kind, Kind::Work | Kind::Group);
+    let is_work = |&place: &usize| {
+        matches!(
+            resources.list[place].kind,
+            Kind::Work | Kind::Slots | Kind::Group
+        )
+    };
     let mut places: Vec<_> = (0..resources.list.len()).filter(is_work).collect();
     places.sort_by(|&one, &other| {
         resources.list[other]

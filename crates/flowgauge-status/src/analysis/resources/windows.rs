@@ -9,7 +9,7 @@ use super::{Model, Waits, demand::Counted};
 use crate::{
     analysis::{
         figures::{positive, presence, ratio, sent_credit, share_waiting_for, unit},
-        thresholds::{MOST_WINDOWS, NOTICEABLE},
+        thresholds::{FULL, MOST_WINDOWS, NOTICEABLE},
     },
     model::{LinkStatus, OperatorId, Unit},
 };
@@ -39,7 +39,14 @@ impl Model<'_> {
         waiters.retain(|&waiter| share(waiter) > NOTICEABLE);
         waiters.sort_by(|&one, &other| share(other).total_cmp(&share(one)));
         waiters.truncate(MOST_WINDOWS);
-        waiters.into_iter().map(|id| self.window(id)).collect()
+        // Where a server's slots are full, they are the window, and are known better.
+        let has_full_slots = |&(server, _): &(OperatorId, f64)| {
+            (self.demands.operators[server].slots).is_some_and(|slots| slots.load >= FULL)
+        };
+        let windows = waiters.into_iter().map(|id| self.window(id));
+        windows
+            .filter(|window| !window.servers.iter().any(has_full_slots))
+            .collect()
     }
 
     fn window(&self, waiter: OperatorId) -> Window {
@@ -52,7 +59,7 @@ impl Model<'_> {
             in_flight: 0.0,
             is_seen: true,
         };
-        let is_answerer = |&awaited: &OperatorId| network.feeder(waiter) != Some(awaited);
+        let is_answerer = |&awaited: &OperatorId| !network.is_fed_by(waiter, awaited);
         let mut pending: Vec<_> = network.awaited(waiter).filter(is_answerer).collect();
         for &awaited in &pending {
             let (row, is_downstream) = (&status.operators[awaited], downstream.contains(&awaited));
@@ -63,7 +70,7 @@ impl Model<'_> {
                 1.0 - unit(row.starved)
             };
             window.wait += share_waiting_for(&status.operators[waiter], row) * at_work;
-            window.is_seen &= is_downstream;
+            window.is_seen &= is_downstream && !network.has_inferred_feeder(awaited);
         }
         window.wait *= presence(&status.operators[waiter]);
 

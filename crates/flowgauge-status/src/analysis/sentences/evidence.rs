@@ -3,7 +3,7 @@
 use crate::{
     analysis::{
         Facts,
-        figures::{kept_share, positive, refused_share, unit},
+        figures::{kept_share, main_named_wait, positive, refused_share, unit},
         finding::{Cause, Finding},
         thresholds::{NOTICEABLE, SOME},
     },
@@ -13,6 +13,8 @@ use crate::{
 
 /// For how many of the operators or links that a verdict names it gives figures.
 const SUBJECTS: usize = 4;
+/// Past this many figures, no more inferred links are given.
+const MOST_FIGURES: usize = 8;
 
 pub(super) fn gather(facts: &Facts<'_>, finding: &Finding) -> Vec<Evidence> {
     let mut list = List {
@@ -68,7 +70,20 @@ impl List<'_> {
         self.share(id, "busy", operator.busy.filter(|_| !only_awaits), "busy");
         let busiest = operator.busiest_worker.filter(|_| is_skewed);
         self.share(id, "busiestWorker", busiest, "busiest worker busy");
-        let awaiting = operator.awaiting.filter(|share| *share > NOTICEABLE);
+        if let Some(slots) = &operator.slots {
+            self.share(id, "utilization", slots.utilization, "slots in use");
+        }
+        let named = main_named_wait(operator).filter(|wait| wait.share > NOTICEABLE);
+        if let Some(wait) = named {
+            self.share(
+                id,
+                "namedWaits",
+                Some(wait.share),
+                &format!("waiting for {}", wait.name),
+            );
+        }
+        let awaiting = (operator.awaiting)
+            .filter(|share| *share > NOTICEABLE && named.is_none() && operator.slots.is_none());
         self.share(
             id,
             "awaiting",
@@ -98,6 +113,25 @@ impl List<'_> {
         };
         if let Some(link) = most(&network.inputs[id], pressure) {
             self.pressure(link);
+        }
+        for (link, ends) in network
+            .links
+            .iter_enumerated()
+            .filter(|(_, ends)| ends.inferred)
+        {
+            let (source, target) = self.ends(link);
+            let (figure, share, waiter, cause) = match id {
+                _ if id == ends.target => ("blocked", links[link].blocked, source, target),
+                _ if id == ends.source => ("starved", links[link].starved, target, source),
+                _ => continue,
+            };
+            if unit(share) > NOTICEABLE && self.evidence.len() < MOST_FIGURES {
+                let text = format!(
+                    "{waiter}: waiting for {cause} {} of the time",
+                    percent(unit(share))
+                );
+                self.of_link(link, figure, unit(share), text);
+            }
         }
         if let Some(link) = most(&network.outputs[id], |link| unit(link.starved)) {
             self.starved(link);

@@ -1,8 +1,9 @@
 //! What a change is expected to bring, in words. A verdict and a forecast say it alike.
 
 use crate::{
+    analysis::figures::main_named_wait,
     analysis::resources::{Constraint, Demands, Kind, Outcome, Plan},
-    model::{LinkId, LinkRef, LinkStatus, Status},
+    model::{LinkId, LinkRef, LinkStatus, OperatorId, Status},
     words::{self, amount, is_no_gain, labels},
 };
 
@@ -23,17 +24,21 @@ pub(in crate::analysis) fn describe_gain(
         true => "no gain".to_owned(),
         false => format!("{least}×"),
     };
-    let waits = plan
+    let demand = |id: OperatorId| &demands.operators[id];
+    let workers = plan
         .workers
         .iter()
-        .filter(|&&(id, _)| demands.operators[id].unseen > 0.0);
-    let condition = match waits.collect::<Vec<_>>()[..] {
-        [&(id, workers)] => {
-            format!(
-                "what {} waits on can serve {workers} at once",
+        .filter(|&&(id, _)| demand(id).unseen > 0.0);
+    let slots = (plan.slots.iter())
+        .filter(|&&(id, _)| demand(id).slots.is_some_and(|slots| slots.unseen > 0.0));
+    let condition = match workers.chain(slots).collect::<Vec<_>>()[..] {
+        [&(id, count)] => match main_named_wait(&status.operators[id]) {
+            Some(wait) => format!("{} can serve {count} at once", wait.name),
+            None => format!(
+                "what {} waits on can serve {count} at once",
                 status.operators[id].called()
-            )
-        }
+            ),
+        },
         [] => "the waits that are not seen shrink with it".to_owned(),
         _ => "what they wait on can serve that many at once".to_owned(),
     };
@@ -96,6 +101,10 @@ pub(in crate::analysis) fn describe_limit(
             format!("the busiest {noun} of {names} is the limit, as the load is uneven")
         }
         Kind::Lock => format!("the limit is the lock or pool that the {noun}s of {names} share"),
+        Kind::Slots => format!(
+            "the limit is how many {} runs at once",
+            status.operators[limit.user].called()
+        ),
         Kind::Window => {
             let waiter = status.operators[limit.user].called();
             format!("the limit is how many requests {waiter} keeps in flight at once")

@@ -3,9 +3,12 @@
 use super::Writer;
 use crate::{
     analysis::{
-        figures::{awaiting_unknown, is_parked, kept_share, positive, share_waiting_for, unit},
+        figures::{
+            awaiting_unknown, is_parked, kept_share, main_named_wait, positive, share_waiting_for,
+            unit,
+        },
         resources::{Constraint, Kind},
-        thresholds::{NOTICEABLE, STILL_TIES},
+        thresholds::{FULL, NOTICEABLE, STILL_TIES},
     },
     model::{LinkId, LinkStatus, OperatorId, OperatorStatus},
     words::{self, amount, counted, percent},
@@ -50,6 +53,7 @@ impl Writer<'_> {
                 percent(share_waiting_for(user, user)),
             ),
             Kind::Window => self.window(limit),
+            Kind::Slots => self.slots(limit),
             Kind::HeldThread if !self.finding.operators.contains(&limit.user) => format!(
                 "{it} {is} busy {} of the time, in long polls, while {} {} for the same thread",
                 busy(),
@@ -91,7 +95,9 @@ impl Writer<'_> {
         let rows = || self.finding.operators.iter().map(|&id| self.row(id));
         let awaits = |row: &OperatorStatus| unit(row.awaiting) > NOTICEABLE;
         let works = |row: &OperatorStatus| !awaits(row) || unit(row.busy) > NOTICEABLE;
+        let named = main_named_wait(first).filter(|_| self.finding.operators.len() == 1);
         let what = match () {
+            () if first.per_item => "for something that has no probe",
             () if is_parked(first) => "for another thread, through something that has no probe",
             () if share_waiting_for(first, first) > unit(first.awaiting) / 2.0 => {
                 "for its own other workers"
@@ -107,6 +113,17 @@ impl Writer<'_> {
         let comma = if waiters.is_empty() { "" } else { "," };
         let why = match (rows().all(works), rows().all(awaits)) {
             (true, false) => format!("{it} {busy}{waiters}"),
+            (is_busy, true) if let Some(wait) = named => format!(
+                "{it} {} for {} {} of the time{}{comma}{waiters}",
+                self.say("waits", "waited"),
+                wait.name,
+                percent(wait.share),
+                if is_busy {
+                    format!(", and {is} busy {}", percent(unit(first.busy)))
+                } else {
+                    String::new()
+                },
+            ),
             (true, true) => {
                 format!(
                     "{it} {busy}, and {spends} {} waiting {what}{comma}{waiters}",
@@ -131,6 +148,39 @@ impl Writer<'_> {
                 self.say("take", "took")
             ),
             false => why,
+        }
+    }
+
+    fn slots(&self, limit: &Constraint) -> String {
+        let row = self.row(limit.user);
+        let slots = row.slots.as_deref().copied().unwrap_or_default();
+        let whose = match self.finding.operators.len() {
+            1 => "its".to_owned(),
+            _ => format!("{}'s", row.called()),
+        };
+        let (all, used) = (
+            counted(slots.limit.into(), "slot"),
+            percent(unit(slots.utilization)),
+        );
+        let is = if slots.limit == 1 {
+            self.say("is", "was")
+        } else {
+            self.say("are", "were")
+        };
+        let named = main_named_wait(row).map(|wait| format!(", waiting for {}", wait.name));
+        let waiters = self.waiters();
+        let comma = if named.is_some() && !waiters.is_empty() {
+            ","
+        } else {
+            ""
+        };
+        let named = named.unwrap_or_default();
+        match slots.in_order && unit(slots.utilization) < FULL {
+            true => format!(
+                "{whose} {all} {is} at work only {used} of the time, because results {} their turn behind slow ones",
+                self.say("await", "awaited")
+            ),
+            false => format!("{whose} {all} {is} in use {used} of the time{named}{comma}{waiters}"),
         }
     }
 
@@ -349,7 +399,15 @@ impl Writer<'_> {
     pub(super) fn unseen(&self) -> String {
         let (id, is) = (self.finding.operators[0], self.say("is", "was"));
         let (row, spends) = (self.row(id), self.say("spends", "spent"));
-        let why = if row.workers == 0 {
+        let why = if let Some(wait) = main_named_wait(row) {
+            format!(
+                "{spends} {} of the time waiting for {}",
+                percent(wait.share),
+                wait.name
+            )
+        } else if row.workers == 0 && row.slots.is_some() {
+            "always has work under way, and no worker that is watched".to_owned()
+        } else if row.workers == 0 {
             "has no worker that is watched, so it may be at work or waiting for input".to_owned()
         } else if row.short_lived {
             "has tasks that something without a probe starts".to_owned()

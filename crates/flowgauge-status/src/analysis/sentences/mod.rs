@@ -10,7 +10,7 @@ mod stuck;
 pub(super) use self::gains::{describe_gain, describe_limit, describe_next};
 use super::{
     Facts,
-    finding::{Cause, Finding, Waiting},
+    finding::{Awaits, Cause, Finding, Waiting},
     suggestions::Remedy,
     thresholds::WORTH_NAMING,
 };
@@ -55,8 +55,8 @@ pub(super) fn verdict(
         Wait {
             operator: status.operators[operator].id.clone(),
             waits_for: status.operators[other].id.clone(),
-            blocked: waiting.blocked,
-            reply: false,
+            blocked: waiting.awaits == Awaits::Room,
+            reply: waiting.awaits == Awaits::Reply,
             link: status.links[waiting.link].to_ref(),
         }
     };

@@ -5,9 +5,10 @@ use std::collections::HashSet;
 use super::Writer;
 use crate::{
     analysis::{
-        figures::{is_parked, unit},
-        finding::{Stall, Waiting},
+        figures::{is_parked, main_named_wait, unit},
+        finding::{Awaits, Stall, Waiting},
     },
+    model::NamedWait,
     words::duration,
 };
 
@@ -59,6 +60,11 @@ impl Writer<'_> {
     /// What the first stalled operator is waiting for, as far as that is known, and what to do.
     fn awaited(&self) -> String {
         let (network, id) = (self.facts.network, self.finding.operators[0]);
+        if let Some(NamedWait { name, .. }) = main_named_wait(self.row(id)) {
+            return format!(
+                "waiting for {name}. Find out why {name} does not answer, and give the call a timeout"
+            );
+        }
         let Some(other) = network.awaited(id).next() else {
             return match is_parked(self.row(id)) {
                 true => "waiting for another thread, through something that has no probe. \
@@ -89,10 +95,10 @@ impl Writer<'_> {
         let cycle = &self.finding.cycle;
         let step = |waiting: &Waiting| {
             let (operator, other) = waiting.ends(&self.facts.network.links);
-            let what = if waiting.blocked {
-                "room at"
-            } else {
-                "input from"
+            let what = match waiting.awaits {
+                Awaits::Input => "input from",
+                Awaits::Room => "room at",
+                Awaits::Reply => "a reply from",
             };
             let waits = self.say("waits", "waited");
             format!(
@@ -124,9 +130,16 @@ impl Writer<'_> {
     /// How to break a deadlock, going by what its operators wait for.
     fn way_out(&self) -> String {
         let (cycle, links) = (&self.finding.cycle, &self.facts.network.links);
-        let starved = cycle.iter().filter(|wait| !wait.blocked);
+        if let Some(wait) = cycle.iter().find(|wait| wait.awaits == Awaits::Reply) {
+            let waiter = self.label(links[wait.link].source);
+            return format!(
+                "To break it, let {waiter} keep taking its input while it waits for the reply"
+            );
+        }
+        let starved = cycle.iter().filter(|wait| wait.awaits == Awaits::Input);
         let starved: HashSet<_> = starved.map(|wait| links[wait.link].target).collect();
-        let mut full = (cycle.iter().filter(|wait| wait.blocked)).map(|wait| links[wait.link]);
+        let mut full =
+            (cycle.iter().filter(|wait| wait.awaits == Awaits::Room)).map(|wait| links[wait.link]);
         // An operator that waits for one input, while another of its inputs is full.
         match (full.clone().find(|link| starved.contains(&link.target)), full.next()) {
             (Some(link), _) => format!(
@@ -142,7 +155,7 @@ impl Writer<'_> {
                 self.label(link.target),
             ),
             (None, None) => {
-                "To break it, one of them must send first, or close its output when it has no more to send"
+                "To break it, let one of them take the message that is waiting for it, before it waits for another"
                     .to_owned()
             }
         }

@@ -2,8 +2,8 @@
 //!
 //! A worker can go on if any worker that it waits for can. Whatever is in doubt counts as able to go
 //! on: a short wait, anything in flight, a channel end that is not observed. A *knot* is a set of
-//! workers that wait only for each other. A knot is a deadlock if some worker is blocked on sending to
-//! it. Otherwise its workers are merely idle.
+//! workers that wait only for each other. A knot is a deadlock if some worker waits to send to it or for
+//! its reply, or if it leaves a message untaken. Otherwise its workers are merely idle.
 
 use std::collections::BTreeSet;
 
@@ -12,12 +12,12 @@ use typed_index_collections::ti_vec;
 
 use crate::analysis::{
     Facts,
-    finding::{Cause, Finding, Waiting},
+    finding::{Awaits, Cause, Finding, Waiting},
     thresholds::SHORTEST_DEADLOCK_NANOS,
 };
 use crate::model::{
-    Activity, ByOperator, ChannelWait, CurrentWaits, LinkId, OperatorId, Unit, WaitsOn, WorkerWait,
-    seconds,
+    Activity, ByOperator, ChannelWait, CurrentWaits, GraphLink, LinkId, OperatorId,
+    OperatorMeasures, Unit, WaitsOn, WorkerWait, seconds,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -58,9 +58,13 @@ struct WaitGraph<'a, W> {
 pub(in crate::analysis) fn deadlocks(facts: &Facts<'_>, waits: &impl CurrentWaits) -> Vec<Finding> {
     let (measures, operators) = (facts.measures, &facts.measures.operators);
     let shortest_wait = (measures.now - measures.previous).max(SHORTEST_DEADLOCK_NANOS);
-    if operators
-        .iter()
-        .all(|operator| operator.blocked_nanos < shortest_wait)
+    let is_held = |operator: &OperatorMeasures| {
+        operator.blocked_nanos.max(operator.reply_nanos) >= shortest_wait
+    };
+    let is_left_untaken = |(id, link): (LinkId, &GraphLink)| {
+        operators[link.target].starved_nanos >= shortest_wait && has_untaken(facts, id)
+    };
+    if !operators.iter().any(is_held) && !facts.network.links.iter_enumerated().any(is_left_untaken)
     {
         return Vec::new();
     }
@@ -84,12 +88,20 @@ pub(in crate::analysis) fn deadlocks(facts: &Facts<'_>, waits: &impl CurrentWait
     graph.knots()
 }
 
+/// Whether a message lies in one of the channels of a wrapped link. Its receiver may be waiting on another,
+/// such as that of a reply.
+fn has_untaken(facts: &Facts<'_>, link: LinkId) -> bool {
+    facts.measures.links[link].has_queued && facts.status.links[link].wrapped
+}
+
 impl<W: CurrentWaits> WaitGraph<'_, W> {
     fn waits_long(&self, worker: &WorkerWait) -> bool {
-        matches!(worker.activity, Some(Activity::Blocked | Activity::Starved))
-            && worker.waits_on != WaitsOn::Outside
-            && worker.nanos >= self.shortest_wait
-            && !worker.stale
+        let waits_for_a_worker = match worker.activity {
+            Some(Activity::Blocked | Activity::Starved) => worker.waits_on != WaitsOn::Outside,
+            Some(Activity::Awaiting) => worker.link.is_some(),
+            _ => false,
+        };
+        waits_for_a_worker && worker.nanos >= self.shortest_wait && !worker.stale
     }
 
     fn is_suspect(&self, operator: OperatorId) -> bool {
@@ -108,10 +120,11 @@ impl<W: CurrentWaits> WaitGraph<'_, W> {
         let mut waiters: ByOperator<_> = ti_vec![Vec::new(); self.suspects.len()];
         let mut waits: ByOperator<usize> = ti_vec![0; self.suspects.len()];
         for (id, link) in self.facts.network.links.iter_enumerated() {
-            if !self.suspects[link.source] || !self.suspects[link.target] {
+            if link.inferred || !self.suspects[link.source] || !self.suspects[link.target] {
                 continue;
             }
-            let is_blocked = measures.links[id].has_blocked_sender;
+            let is_blocked = measures.links[id].has_blocked_sender
+                || measures.operators[link.source].reply_nanos >= self.shortest_wait;
             let is_starved = measures.operators[link.target].starved_nanos >= self.shortest_wait;
             for (waiter, other, does_wait) in [
                 (link.source, link.target, is_blocked),
@@ -166,10 +179,14 @@ impl<W: CurrentWaits> WaitGraph<'_, W> {
             }
             let node = Node::worker(operator, worker);
             self.edges.add_edge(Node::AnyWorkerOf(operator), node, None);
-            let is_blocked = worker.activity == Some(Activity::Blocked);
+            let awaits = match worker.activity {
+                Some(Activity::Blocked) => Awaits::Room,
+                Some(Activity::Awaiting) => Awaits::Reply,
+                _ => Awaits::Input,
+            };
             match worker.waits_on {
-                WaitsOn::Channel(channel) => self.add_wait_on_channel(node, channel, is_blocked),
-                _ if is_blocked => {
+                WaitsOn::Channel(channel) => self.add_wait_on_channel(node, channel, awaits),
+                _ if awaits == Awaits::Room => {
                     for &link in &network.outputs[operator] {
                         self.add_blocked_on_link(node, link);
                     }
@@ -184,16 +201,17 @@ impl<W: CurrentWaits> WaitGraph<'_, W> {
         }
     }
 
-    fn add_wait_on_channel(&mut self, waiter: Node, key: u32, blocked: bool) {
+    fn add_wait_on_channel(&mut self, waiter: Node, key: u32, awaits: Awaits) {
         let Some((link, channel)) = self.waits.channel(key) else {
             return;
         };
-        let other = match blocked {
-            true => self.receiver(link, &channel),
-            false => self.sender(link, &channel).unwrap_or(Node::Free),
+        let other = match awaits {
+            Awaits::Input => self.sender(link, &channel).unwrap_or(Node::Free),
+            Awaits::Room => self.receiver(link, &channel),
+            Awaits::Reply => self.replier(link),
         };
         self.edges
-            .add_edge(waiter, other, Some(Waiting { link, blocked }));
+            .add_edge(waiter, other, Some(Waiting { link, awaits }));
     }
 
     fn add_blocked_on_link(&mut self, waiter: Node, link: LinkId) {
@@ -208,7 +226,7 @@ impl<W: CurrentWaits> WaitGraph<'_, W> {
                 other,
                 Some(Waiting {
                     link,
-                    blocked: true,
+                    awaits: Awaits::Room,
                 }),
             );
         }
@@ -229,7 +247,7 @@ impl<W: CurrentWaits> WaitGraph<'_, W> {
         };
         let waiting = Some(Waiting {
             link,
-            blocked: false,
+            awaits: Awaits::Input,
         });
         let (shared, mut shared_has_waiter) = (Node::SharedChannelsOf(link), false);
         for channel in waits.channels(link) {
@@ -258,8 +276,23 @@ impl<W: CurrentWaits> WaitGraph<'_, W> {
         }
     }
 
+    /// Who could answer a request that was sent on a link.
+    fn replier(&self, link: LinkId) -> Node {
+        let target = self.facts.network.links[link].target;
+        // An operator that has taken the request and is idle again has left the answer to another.
+        let is_idle = |worker: WorkerWait| worker.activity == Some(Activity::Starved);
+        match !self.facts.measures.links[link].has_queued && self.waits.workers(target).any(is_idle)
+        {
+            true => Node::Free,
+            false => self.node(target, None),
+        }
+    }
+
     /// Who could make room on a channel.
     fn receiver(&self, link: LinkId, channel: &ChannelWait) -> Node {
+        if channel.is_wrapped && !channel.is_uncertain {
+            return self.node(self.facts.network.links[link].target, None);
+        }
         // A sender can use any room at all only if every message takes the same credit.
         let counts_messages = self.facts.status.links[link].unit == Some(Unit::Messages);
         let has_room = channel.queued == 0 && channel.maximum > 0
@@ -286,7 +319,7 @@ impl<W: CurrentWaits> WaitGraph<'_, W> {
             || channel.in_flight > 0
             || channel.stashed > 0
             || channel.sender.is_waiting;
-        if is_under_way || channel.sender.is_remote || channel.is_uncertain {
+        if is_under_way && !channel.is_wrapped || channel.sender.is_remote || channel.is_uncertain {
             return Some(Node::Free);
         }
         let source = self.facts.network.links[link].source;
@@ -311,7 +344,9 @@ impl<W: CurrentWaits> WaitGraph<'_, W> {
             .iter()
             .flat_map(|&node| self.edges.edges_directed(node, Incoming));
         // Workers that all wait for input, with none to give, are idle.
-        if !is_knot || !incoming.any(|(_, _, wait)| wait.is_some_and(|wait| wait.blocked)) {
+        let is_held =
+            |wait: Waiting| wait.awaits != Awaits::Input || has_untaken(self.facts, wait.link);
+        if !is_knot || !incoming.any(|(_, _, wait)| wait.is_some_and(is_held)) {
             return None;
         }
         let workers = nodes.iter().filter_map(|node| match *node {
@@ -341,7 +376,7 @@ impl<W: CurrentWaits> WaitGraph<'_, W> {
                 operator,
                 Waiting {
                     link: LinkId::default(),
-                    blocked: false,
+                    awaits: Awaits::Input,
                 },
             )..
         };

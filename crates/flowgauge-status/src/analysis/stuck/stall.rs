@@ -31,7 +31,7 @@ pub(in crate::analysis) fn stall(
     // An operator also has work if another, which has work, waits for its answer.
     let mut asked = Vec::new();
     for &waiter in &still {
-        let is_answerer = |&id: &OperatorId| facts.network.feeder(waiter) != Some(id);
+        let is_answerer = |&id: &OperatorId| !facts.network.is_fed_by(waiter, id);
         asked.extend(facts.network.awaited(waiter).filter(is_answerer));
     }
     asked.sort_unstable();
@@ -188,8 +188,13 @@ impl<W: CurrentWaits> Suspect<'_, W> {
     }
 
     fn has_backlog(&self, link: LinkId) -> bool {
-        let link = &self.facts.measures.links[link];
-        link.has_queued || link.has_in_flight || link.has_stashed
+        // A receiver that waits on a wrapped link finds nothing there, whatever the wrapped calls add up to.
+        let row = &self.facts.status.links[link];
+        let (is_empty, link) = (
+            row.wrapped && unit(row.starved) >= 0.5,
+            &self.facts.measures.links[link],
+        );
+        link.has_queued && !is_empty || link.has_in_flight || link.has_stashed
     }
 
     /// The stall in which it waits for input that a sender has ready.

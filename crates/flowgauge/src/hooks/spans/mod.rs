@@ -62,7 +62,8 @@ impl<F: FnMut(&str)> Visit for Text<F> {
 }
 
 fn if_live(run: &Weak<RunCore>) -> Option<Arc<RunCore>> {
-    run.upgrade().filter(|run| run.end.get().is_none())
+    run.upgrade()
+        .filter(|run| run.end.get().is_none() && !run.is_inert())
 }
 
 impl StepLayer {

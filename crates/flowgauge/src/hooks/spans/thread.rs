@@ -12,7 +12,7 @@ use tracing::span::Id;
 use crate::hooks::stack::{self, Frame, Undo};
 use crate::hooks::worker::OwnedWorker;
 use crate::hooks::{LaneCore, WorkerCore};
-use crate::sampler::{OperatorCore, RunCore};
+use crate::sampler::{OperatorCore, Role, RunCore};
 use crate::types::{Activity, clip, limits::SPAN_OPERATORS};
 
 /// In a span's extensions: what it is a step of. Each thread makes its own, so that counting the
@@ -145,7 +145,7 @@ pub(super) fn enter(span: &Id, target: &Target, between: Activity<'_>) {
             let known = thread.in_run(&target.run);
             let idle = known.idle.get_mut(&target.position).and_then(Vec::pop);
             let mut worker = idle.unwrap_or_else(|| {
-                let mut core = WorkerCore::start(&target.run, &target.operator, None);
+                let mut core = WorkerCore::start(&target.run, &target.operator, Role::Worker(None));
                 core.join(
                     known
                         .lane

@@ -12,6 +12,7 @@ pub(crate) struct LinkKey {
     pub(crate) port: u32,
     pub(crate) source_port: Option<u32>,
     pub(crate) control: bool,
+    pub(crate) wrapped: bool,
     pub(crate) untimed: bool,
     unit: proto::Unit,
     unbounded: bool,
@@ -27,6 +28,7 @@ impl LinkKey {
             source_port,
             control,
             untimed: _,
+            wrapped,
             unit,
             unbounded,
             acknowledged,
@@ -40,6 +42,7 @@ impl LinkKey {
             unbounded,
             acknowledged,
             control,
+            wrapped,
             ..proto::Link::default()
         })
     }

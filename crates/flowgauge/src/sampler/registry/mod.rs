@@ -1,5 +1,6 @@
 //! Gives each part of a run's topology its position, and announces it to the sampler.
 
+mod first_wake;
 mod gauge;
 mod keys;
 mod operator;
@@ -7,20 +8,23 @@ mod run;
 mod state;
 mod timings;
 mod warnings;
+mod wrapped;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use crossbeam_channel::Sender;
-use flowgauge_probe::{ChannelCell, LaneCell, Slab, WorkerCell};
+use flowgauge_probe::{ChannelCell, LaneCell, QueueTimer, Side, Slab, WorkerCell};
 use flowgauge_proto as proto;
 
+pub(crate) use self::first_wake::{FirstWake, FirstWakeCell};
 pub(crate) use self::gauge::GaugeCell;
 use self::keys::LinkKey;
 pub(crate) use self::keys::{ChannelKey, CompactKey};
-pub(crate) use self::operator::{OperatorCore, POLL_THREADS, WorkerRow};
+pub(crate) use self::operator::{OperatorCore, POLL_THREADS, Role, WorkerRow};
 pub(crate) use self::run::RunCore;
 use self::warnings::Warnings;
+use self::wrapped::WrappedChannel;
 use crate::switch::lock;
 use crate::types::{clip, limits};
 
@@ -29,9 +33,12 @@ use crate::types::{clip, limits};
 pub(crate) enum Registration {
     Scope(Box<proto::Scope>),
     Operator(Box<proto::Operator>, Arc<OperatorCore>),
-    Worker(proto::Worker),
+    /// With whether its row is for helpers.
+    Worker(proto::Worker, bool),
     Link(proto::Link),
     Channel(proto::Channel),
+    /// The first call at one end of the wrapped channel at this position.
+    WrappedEnd(u32, Side),
     Lane,
     /// With the position of its operator.
     Gauge(u32, Box<proto::GaugeSample>, Arc<GaugeCell>),
@@ -52,6 +59,7 @@ pub(crate) struct Registry {
     gauge_cells: HashMap<(u32, Option<u32>, String), Vec<Arc<GaugeCell>>>,
     /// The positions of retired channels, which wait for a successor of the same description.
     retired_channels: HashMap<CompactKey, Vec<u32>>,
+    wrapped_channels: HashMap<ChannelKey, WrappedChannel>,
     pub(crate) retired_lanes: Vec<u32>,
     warnings: Arc<Warnings>,
 }
@@ -70,6 +78,7 @@ impl Registry {
             gauges: 0,
             gauge_cells: HashMap::new(),
             retired_channels: HashMap::new(),
+            wrapped_channels: HashMap::new(),
             retired_lanes: Vec::new(),
             warnings,
         }
@@ -94,12 +103,13 @@ impl Registry {
     pub(crate) fn add_worker(
         &mut self,
         worker: proto::Worker,
+        is_helper: bool,
         cells: &Slab<WorkerCell>,
     ) -> Option<u32> {
         let position = self.admit(self.workers, limits::WORKERS, "workers")?;
         cells.allocate(position);
         self.workers += 1;
-        self.announce(Registration::Worker(worker));
+        self.announce(Registration::Worker(worker, is_helper));
         Some(position)
     }
 
@@ -156,6 +166,9 @@ impl RunCore {
     /// Declares a scope, and returns its position. Past a limit it returns `parent`, which then gets
     /// the scope's contents.
     pub(crate) fn add_scope(&self, id: &str, name: &str, parent: Option<u32>) -> Option<u32> {
+        if self.is_inert() {
+            return None;
+        }
         let (id, mut registry) = (clip(id), lock(&self.registry));
         if let Some(&position) = registry.scopes.get(&id) {
             return Some(position);
@@ -213,11 +226,27 @@ impl RunCore {
         cell
     }
 
+    /// Has the waits in a channel's queue timed, if they can be. Call it before the channel is opened.
+    pub(crate) fn time_queue(&self, key: ChannelKey, position: Option<u32>) {
+        let is_local = !key.sender_remote && !key.receiver_remote;
+        if let Some(capacity) = position.and_then(limits::timer_capacity)
+            && is_local
+            && !key.link.untimed
+            && !key.link.control
+        {
+            let timer = || QueueTimer::new(self.clock.clone(), capacity);
+            self.channels.cell(position).add_timer(timer);
+        }
+    }
+
     pub(crate) fn declare_link(&self, key: LinkKey) {
         lock(&self.registry).add_link(key);
     }
 
     pub(crate) fn add_operator(&self, operator: proto::Operator) -> Arc<OperatorCore> {
+        if self.is_inert() {
+            return Arc::new(OperatorCore::new(operator.id, None));
+        }
         let mut registry = lock(&self.registry);
         if let Some(known) = registry.operators.get(&operator.id) {
             known.state.revive();

@@ -1,16 +1,18 @@
 //! What the handles of one operator share: its state, and the rows of its workers.
 
 use std::collections::{BTreeMap, HashSet};
-use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock, Mutex};
 use std::time::Duration;
 
-use flowgauge_probe::{Slab, ThreadSet, ThreadTable, WakerTotals, WorkerWriter};
+use flowgauge_probe::{
+    NamedWaits, Slab, SlotCell, ThreadSet, ThreadTable, WakerTotals, WorkerWriter,
+};
 use flowgauge_proto as proto;
 
-use super::RunCore;
 use super::state::SharedState;
 use super::timings::OperatorTimings;
+use super::{FirstWakeCell, RunCore};
 use crate::switch::lock;
 
 /// The threads of the process that poll the tasks of any run.
@@ -22,13 +24,29 @@ pub(crate) struct WorkerRow {
     pub(crate) index: u32,
     /// `None` past a limit.
     position: Option<u32>,
+    pub(crate) is_helper: bool,
+    /// Tells the thread that last entered it from all others. 0 if none has.
+    pub(crate) entered_by: u64,
     pub(crate) writer: WorkerWriter,
+}
+
+/// What a row is wanted for.
+#[derive(Clone, Copy)]
+pub(crate) enum Role {
+    /// A worker, with the index that the engine has given it, if any.
+    Worker(Option<u32>),
+    /// A thread that works for the operator's workers. If the operator has had none, it is one itself.
+    Helper,
 }
 
 #[derive(Default)]
 struct WorkerRows {
     /// By index and position, since an engine may start two live workers with one index.
     free: BTreeMap<(u32, u32), WorkerRow>,
+    /// By index.
+    free_helpers: BTreeMap<u32, WorkerRow>,
+    /// Whether the engine has started a worker that is no helper.
+    has_workers: bool,
     indexes: HashSet<u32>,
     /// No index below this one is missing from `indexes`.
     lowest_unused: u32,
@@ -43,6 +61,13 @@ pub(crate) struct OperatorCore {
     pub(crate) helper_nanos: AtomicU64,
     /// For whom its tasks have waited.
     pub(crate) wakers: WakerTotals,
+    pub(crate) first_wake: FirstWakeCell,
+    pub(crate) named_waits: NamedWaits,
+    /// Set once a wait has found `named_waits` full.
+    pub(crate) has_too_many_names: AtomicBool,
+    pub(crate) slots: SlotCell,
+    /// Whether threads enter it for one item at a time.
+    pub(crate) is_per_item: AtomicBool,
     pub(crate) timings: OperatorTimings,
     /// The threads, of [`POLL_THREADS`], to which one of its tasks has moved since the last scan.
     pub(crate) poll_threads: ThreadSet,
@@ -61,6 +86,11 @@ impl OperatorCore {
             failures: AtomicU64::new(0),
             helper_nanos: AtomicU64::new(0),
             wakers: WakerTotals::default(),
+            first_wake: FirstWakeCell::default(),
+            named_waits: NamedWaits::default(),
+            has_too_many_names: AtomicBool::new(false),
+            slots: SlotCell::default(),
+            is_per_item: AtomicBool::new(false),
             timings: OperatorTimings::default(),
             poll_threads: ThreadSet::default(),
             started_by: AtomicU32::new(0),
@@ -87,21 +117,35 @@ impl OperatorCore {
             .fetch_update(Ordering::Relaxed, Ordering::Relaxed, add);
     }
 
-    /// The row for a new worker. With an `index`, it is a free or new row of that index. Without, it is
-    /// the free row or the unused index that is lowest.
-    pub(crate) fn acquire_row(&self, run: &RunCore, index: Option<u32>) -> WorkerRow {
+    /// The row for a new worker. With an index, it is a free or new row of that index. Without, it is the
+    /// free row or the unused index that is lowest.
+    pub(crate) fn acquire_row(&self, run: &RunCore, role: Role) -> WorkerRow {
         let mut rows = lock(&self.rows);
+        let (index, is_helper) = match role {
+            Role::Worker(index) => (index, false),
+            Role::Helper => (None, rows.has_workers),
+        };
+        rows.has_workers |= matches!(role, Role::Worker(_));
         while rows.indexes.contains(&rows.lowest_unused) {
             rows.lowest_unused += 1;
         }
-        let fitting = (index.unwrap_or(0), 0)..=(index.unwrap_or(rows.lowest_unused), u32::MAX);
-        let free = rows.free.range(fitting).next().map(|(&key, _)| key);
-        if let Some(row) = free.and_then(|key| rows.free.remove(&key)) {
+        let free = if is_helper {
+            rows.free_helpers.pop_first().map(|(_, row)| row)
+        } else {
+            let fitting = (index.unwrap_or(0), 0)..=(index.unwrap_or(rows.lowest_unused), u32::MAX);
+            let key = rows.free.range(fitting).next().map(|(&key, _)| key);
+            key.and_then(|key| rows.free.remove(&key))
+        };
+        if let Some(row) = free {
             return row;
         }
         let index = index.unwrap_or(rows.lowest_unused);
         let position = self.position.and_then(|operator| {
-            lock(&run.registry).add_worker(proto::Worker { operator, index }, &run.workers)
+            lock(&run.registry).add_worker(
+                proto::Worker { operator, index },
+                is_helper,
+                &run.workers,
+            )
         });
         let cell = if position.is_some() {
             rows.indexes.insert(index);
@@ -113,13 +157,19 @@ impl OperatorCore {
         WorkerRow {
             index,
             position,
+            is_helper,
+            entered_by: 0,
             writer: WorkerWriter::new(cell),
         }
     }
 
     pub(crate) fn release_row(&self, row: WorkerRow) {
         if let Some(position) = row.position {
-            lock(&self.rows).free.insert((row.index, position), row);
+            let mut rows = lock(&self.rows);
+            match row.is_helper {
+                true => rows.free_helpers.insert(row.index, row),
+                false => rows.free.insert((row.index, position), row),
+            };
         }
     }
 }

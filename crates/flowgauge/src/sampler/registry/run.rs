@@ -94,6 +94,12 @@ impl RunCore {
         (Arc::new(run), registrations)
     }
 
+    /// A run that observes nothing, and starts no thread.
+    pub(crate) fn inert() -> Arc<Self> {
+        // The real clock would first have to be calibrated.
+        Self::new(RunInfo::default(), Clock::manual().0, None).0
+    }
+
     /// Whether it stands in for a run that is not there, or is switched off. It observes nothing.
     pub(crate) fn is_inert(&self) -> bool {
         self.info.id.is_empty()

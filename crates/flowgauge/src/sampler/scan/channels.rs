@@ -15,6 +15,7 @@ struct Link {
     bounded: bool,
     acknowledged: bool,
     control: bool,
+    wrapped: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -30,20 +31,30 @@ pub(super) struct ChannelScanner {
 }
 
 impl ChannelScanner {
-    pub(super) fn extend(&mut self, new: &Topology) {
-        self.links.extend(new.links.iter().map(|link| Link {
+    pub(super) fn add_links(&mut self, new: &[flowgauge_proto::Link]) {
+        self.links.extend(new.iter().map(|link| Link {
             source: link.source,
             target: link.target,
             unit: Unit::from_wire(link.unit()),
-            bounded: !link.unbounded,
+            bounded: !link.unbounded && !link.wrapped,
             acknowledged: link.acknowledged,
             control: link.control,
+            wrapped: link.wrapped,
         }));
+    }
+
+    pub(super) fn extend(&mut self, new: &Topology) {
+        self.add_links(&new.links);
         let channels = new.channels.iter();
         self.channels.extend(channels.map(|channel| Channel {
             link: channel.link,
             receiver_remote: channel.receiver_remote,
         }));
+    }
+
+    /// The position of the operator that a channel leads to.
+    pub(super) fn target_of(&self, channel: u32) -> Option<u32> {
+        Some(self.links[self.channels.get(channel as usize)?.link as usize].target)
     }
 
     pub(super) fn scan(&self, run: &RunCore, scan: Scan, sample: &mut Sample, moved: &mut [bool]) {
@@ -65,7 +76,10 @@ impl ChannelScanner {
             row.stale = reading.is_none();
             let Some(mut reading) = reading else { continue };
             if !link.control {
-                moved[link.source as usize] |= reading.sent.messages != row.sent_messages;
+                // A take also raises the count of sends, which says nothing of a sender that is not seen.
+                let is_seen = !link.wrapped || row.sender_seen;
+                moved[link.source as usize] |=
+                    is_seen && reading.sent.messages != row.sent_messages;
                 moved[link.target as usize] |= reading.taken.messages != row.taken_messages;
             }
             if channel.receiver_remote {
@@ -75,6 +89,9 @@ impl ChannelScanner {
                 if !link.acknowledged || reading.sender_closed {
                     reading.queued = 0;
                 }
+            }
+            if link.wrapped && !row.receiver_seen {
+                reading.queued = 0;
             }
             if link.bounded && link.unit == Unit::Messages && !link.acknowledged {
                 // A take may be counted just after its room is used again. Larger units are left

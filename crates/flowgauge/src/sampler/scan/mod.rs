@@ -6,6 +6,8 @@ mod affinity;
 mod channels;
 mod cpu;
 mod custom;
+mod inferred;
+mod named;
 mod pools;
 mod suspension;
 mod threads;
@@ -18,11 +20,14 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use crossbeam_channel::Receiver;
+use flowgauge_probe::Side;
 use flowgauge_proto::{Sample, Topology};
 
 use self::channels::ChannelScanner;
 use self::cpu::CpuScanner;
 use self::custom::CustomScanner;
+use self::inferred::LinkFinder;
+use self::named::{NamedWaitScanner, scan_slots};
 use self::pools::PoolScanner;
 use self::suspension::Suspensions;
 use self::threads::ThreadScanner;
@@ -69,7 +74,9 @@ pub(super) struct Scanner {
     workers: WorkerScanner,
     channels: ChannelScanner,
     timings: TimingScanner,
+    named_waits: NamedWaitScanner,
     wakers: WakerScanner,
+    links: LinkFinder,
     pools: PoolScanner,
     custom: CustomScanner,
     suspensions: Suspensions,
@@ -88,7 +95,9 @@ impl Scanner {
             workers: WorkerScanner::default(),
             channels: ChannelScanner::default(),
             timings: TimingScanner::default(),
+            named_waits: NamedWaitScanner::default(),
             wakers: WakerScanner::default(),
+            links: LinkFinder::default(),
             pools: PoolScanner::default(),
             custom: CustomScanner::default(),
             suspensions: Suspensions::default(),
@@ -125,7 +134,7 @@ impl Scanner {
     pub(super) fn scan(&mut self, run: &RunCore) -> Option<Topology> {
         // The end is read first, so that everything which came before it is in this sample.
         let end = run.end.get();
-        let topology = self.register(run);
+        let mut topology = self.register(run);
         let sample = Arc::make_mut(&mut self.sample);
         if let Some(threads) = &self.threads {
             threads.restore(sample);
@@ -163,17 +172,26 @@ impl Scanner {
         {
             row.failures = operator.failures.load(Ordering::Relaxed);
             row.helper_nanos = operator.helper_nanos.load(Ordering::Relaxed);
-            if moved {
+            row.per_item = operator.is_per_item.load(Ordering::Relaxed);
+            if scan_slots(&operator.slots, now, row) || moved {
                 row.moved_at_nanos = elapsed;
             }
         }
         let operators = self.operators.iter().zip(&self.workers.awaited);
         for (row, (operator, &awaited)) in sample.operators.iter_mut().zip(operators) {
+            let named = self.named_waits.scan(operator, &self.channels, now, row);
             self.wakers
-                .scan(operator, awaited, self.operators.len(), row);
+                .scan(operator, awaited.without(named), self.operators.len(), row);
         }
         (self.timings).scan(run, scan, &self.operators, &self.suspensions, sample);
         self.pools.scan(&self.operators, sample);
+        let inferred = self
+            .links
+            .find(&self.operators, &self.workers, sample, scan.is_last);
+        if !inferred.is_empty() {
+            self.channels.add_links(&inferred);
+            topology.get_or_insert_default().links.extend(inferred);
+        }
         self.custom.scan(run, scan, sample);
         self.suspensions.apply(sample, &self.workers.operators, now);
         if let (Some(cpu), Some(threads)) = (&mut self.cpu, &mut self.threads) {
@@ -190,6 +208,7 @@ impl Scanner {
     fn register(&mut self, run: &RunCore) -> Option<Topology> {
         let sample = Arc::make_mut(&mut self.sample);
         let mut new = Topology::default();
+        let (mut helpers, mut wrapped_ends) = (Vec::new(), Vec::new());
         // Not to the queue's end, which a busy engine could keep moving.
         for registration in self.registrations.try_iter().take(self.registrations.len()) {
             match registration {
@@ -198,7 +217,11 @@ impl Scanner {
                     new.operators.push(*operator);
                     self.operators.push(core);
                 }
-                Registration::Worker(worker) => new.workers.push(worker),
+                Registration::Worker(worker, helper) => {
+                    new.workers.push(worker);
+                    helpers.extend(helper.then(|| sample.workers.len() + new.workers.len() - 1));
+                }
+                Registration::WrappedEnd(channel, side) => wrapped_ends.push((channel, side)),
                 Registration::Link(link) => new.links.push(link),
                 Registration::Channel(channel) => new.channels.push(channel),
                 Registration::Lane => sample.lanes.push(Default::default()),
@@ -209,6 +232,17 @@ impl Scanner {
         grow(&mut sample.operators, new.operators.len());
         grow(&mut sample.workers, new.workers.len());
         grow(&mut sample.channels, new.channels.len());
+        for row in helpers {
+            sample.workers[row].helper = true;
+        }
+        for (channel, side) in wrapped_ends {
+            let row = &mut sample.channels[channel as usize];
+            match side {
+                Side::Sender => row.sender_seen = true,
+                Side::Receiver => row.receiver_seen = true,
+            }
+        }
+        self.links.extend(&mut new);
         self.workers.extend(&new);
         self.channels.extend(&new);
         self.timings.extend(&new, sample);

@@ -7,7 +7,7 @@
 
 use std::collections::HashMap;
 
-use flowgauge_probe::{ActivityKind, Times, WAKERS, WorkerReading};
+use flowgauge_probe::{ActivityKind, PackedActivity, Times, WAKERS, WorkerReading};
 use flowgauge_proto::{OperatorSample, WaitedFor};
 
 use crate::sampler::OperatorCore;
@@ -27,9 +27,15 @@ impl Awaited {
     pub(super) fn add(&mut self, before: &Times, now: &WorkerReading) {
         const AWAITING: ActivityKind = ActivityKind::Awaiting;
         self.passed += now.times[AWAITING as usize] - before[AWAITING as usize];
-        if now.activity.kind() == AWAITING {
+        if now.activity == PackedActivity::plain(AWAITING) {
             self.open += now.activity_nanos;
         }
+    }
+
+    /// Leaves out `named` nanoseconds, which the program itself has said what they were for.
+    pub(super) fn without(self, named: u64) -> Self {
+        let passed = self.passed.saturating_sub(named);
+        Self { passed, ..self }
     }
 }
 

@@ -42,6 +42,11 @@ impl WorkerScanner {
         }
     }
 
+    /// The positions of an operator's workers.
+    pub(super) fn of(&self, operator: u32) -> &[u32] {
+        &self.workers[operator as usize]
+    }
+
     pub(super) fn scan(
         &mut self,
         run: &RunCore,

@@ -22,7 +22,9 @@ pub(crate) const OPERATORS: usize = large(200_000, 70);
 pub(crate) const SPAN_OPERATORS: usize = large(4096, 10);
 /// Only live workers, channels and lanes count, since the rows of those that have ended are reused.
 pub(crate) const WORKERS: usize = large(1_000_000, 40);
-pub(crate) const LINKS: usize = large(1_000_000, 50);
+/// With the inferred ones, these are as many as the fold takes.
+pub(crate) const LINKS: usize = large(990_000, 50);
+pub(crate) const INFERRED_LINKS: usize = large(10_000, 3);
 pub(crate) const CHANNELS: usize = large(2_000_000, 5000);
 /// The channels whose queue waits are timed: the first of each run.
 pub(crate) const TIMED_CHANNELS: usize = 2048;
@@ -60,13 +62,17 @@ pub(crate) fn clip(text: &str) -> String {
     if text.len() <= TEXT {
         return text.to_owned();
     }
-    // FNV-1a, because an id must come out the same in every run and every release.
-    let checksum = text.bytes().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-    });
-    let suffix = format!("…{checksum:016x}");
+    let suffix = format!("…{:016x}", checksum(text));
     format!(
         "{}{suffix}",
         &text[..text.floor_char_boundary(TEXT - suffix.len())]
     )
+}
+
+/// FNV-1a, because a cut id must come out the same in every run and every release.
+#[inline]
+pub(super) fn checksum(text: &str) -> u64 {
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    })
 }

@@ -131,6 +131,28 @@ fn links_past_the_limit_are_left_out() {
 }
 
 #[test]
+fn inferred_links_past_the_limit_are_left_out() {
+    let (run, up, _) = pair();
+    let _parent = up.enter();
+    for child in operators(&run, INFERRED_LINKS + 1) {
+        for _ in 0..3 {
+            let task = std::pin::pin!(async {}.in_operator(&child));
+            assert!(
+                task.poll(&mut Context::from_waker(Waker::noop()))
+                    .is_ready()
+            );
+        }
+    }
+    let links = second(&run).links;
+    assert_eq!(links.len(), INFERRED_LINKS);
+    assert!(
+        links
+            .iter()
+            .all(|link| link.inferred && !link.undirected && &*link.source == "up")
+    );
+}
+
+#[test]
 fn channels_past_the_limit_are_left_out_until_a_row_is_free() {
     let (run, up, down) = pair();
     let link = run.link(&up, &down);

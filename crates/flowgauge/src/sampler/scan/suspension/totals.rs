@@ -15,6 +15,10 @@ pub(super) enum Total {
     Helper(usize),
     /// An operator, and an entry of its `waited_for`.
     WaitedFor(usize, usize),
+    /// An operator, and an entry of its `named_waits`.
+    NamedWait(usize, usize),
+    SlotsHeld(usize),
+    SlotsReady(usize),
 }
 
 /// In the order of `ActivityKind`.
@@ -50,6 +54,30 @@ impl Total {
             Self::ChannelStarved(channel) => &mut sample.channels.get_mut(channel)?.starved_nanos,
             Self::InputWait(lane) => sample.lanes.get_mut(lane)?.input_wait_nanos.as_mut()?,
             Self::Helper(operator) => &mut sample.operators.get_mut(operator)?.helper_nanos,
+            Self::NamedWait(operator, entry) => {
+                &mut sample
+                    .operators
+                    .get_mut(operator)?
+                    .named_waits
+                    .get_mut(entry)?
+                    .nanos
+            }
+            Self::SlotsHeld(operator) => {
+                &mut sample
+                    .operators
+                    .get_mut(operator)?
+                    .slots
+                    .as_mut()?
+                    .held_nanos
+            }
+            Self::SlotsReady(operator) => {
+                &mut sample
+                    .operators
+                    .get_mut(operator)?
+                    .slots
+                    .as_mut()?
+                    .ready_nanos
+            }
             Self::WaitedFor(operator, entry) => {
                 &mut sample
                     .operators
@@ -71,7 +99,10 @@ impl Total {
             totals.extend([Self::ChannelBlocked(channel), Self::ChannelStarved(channel)]);
         }
         for (operator, row) in sample.operators.iter().enumerate() {
-            totals.push(Self::Helper(operator));
+            totals.extend(
+                [Self::Helper, Self::SlotsHeld, Self::SlotsReady].map(|total| total(operator)),
+            );
+            totals.extend((0..row.named_waits.len()).map(|entry| Self::NamedWait(operator, entry)));
             totals.extend((0..row.waited_for.len()).map(|entry| Self::WaitedFor(operator, entry)));
         }
         totals

@@ -83,7 +83,7 @@ impl Thread {
         let before = activity()?;
         let state = match before.0.kind() {
             ActivityKind::Data | ActivityKind::Control => 0,
-            ActivityKind::Awaiting => 1,
+            ActivityKind::Awaiting if !before.0.has_target() => 1,
             _ => return None,
         };
         let (cpu, last) = (kernel.cpu(cell)?, self.open_sleep.take());

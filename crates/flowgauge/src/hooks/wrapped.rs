@@ -1,0 +1,79 @@
+//! A blocking call on a channel that the user keeps.
+//!
+//! Such a call cannot be tried first, so it is published as a wait from its start. When it returns, the
+//! wait is taken back if the call was too short to have waited.
+
+use flowgauge_probe::{PackedActivity, Side};
+
+use super::ChannelCore;
+use super::stack::{self, WorkerId};
+use crate::types::Activity;
+
+/// A call that returns sooner than this has only moved its message.
+const SHORTEST_WAIT_NANOS: u64 = 2_000;
+/// The same for a call that wakes a thread at the other end, which takes a system call.
+const LONGEST_WAKE_NANOS: u64 = 100_000;
+
+/// Lasts as long as the call.
+pub(crate) struct Call<'a> {
+    channel: &'a ChannelCore,
+    side: Side,
+    since: u64,
+    /// The calling worker, and what it was doing. `None` on a thread that is no worker.
+    worker: Option<(WorkerId, PackedActivity)>,
+}
+
+impl<'a> Call<'a> {
+    #[inline]
+    pub(crate) fn begin(channel: &'a ChannelCore, side: Side, wait: Activity<'_>) -> Self {
+        let since = channel.now();
+        let worker = stack::with_current(|core| {
+            // A worker of another run has another clock.
+            (core.run_tag() == channel.id.run).then(|| {
+                let before = core.activity();
+                core.set_at(wait, since);
+                (WorkerId::of(core), before)
+            })
+        });
+        let worker = worker.flatten();
+        if worker.is_none() {
+            channel.borrow_cell().begin_anonymous_wait(side, since);
+        }
+        Self {
+            channel,
+            side,
+            since,
+            worker,
+        }
+    }
+
+    fn has_waited(&self, now: u64) -> bool {
+        let other = match self.side {
+            Side::Sender => Side::Receiver,
+            Side::Receiver => Side::Sender,
+        };
+        match now.saturating_sub(self.since) {
+            ..SHORTEST_WAIT_NANOS => false,
+            LONGEST_WAKE_NANOS.. => true,
+            // A thread that has just been woken is still in its own call.
+            _ => self.channel.borrow_cell().waits(other).read(now, 0).waiters == 0,
+        }
+    }
+}
+
+impl Drop for Call<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        let (cell, now) = (self.channel.borrow_cell(), self.channel.now());
+        match (self.worker, self.has_waited(now)) {
+            (None, true) => cell.end_anonymous_wait(self.side, self.since, now),
+            (None, false) => cell.cancel_anonymous_wait(self.side, self.since),
+            (Some((worker, before)), has_waited) => {
+                stack::with_worker(worker, |core| match has_waited {
+                    true => core.change(before, now),
+                    false => core.cancel_wait(before),
+                });
+            }
+        }
+    }
+}

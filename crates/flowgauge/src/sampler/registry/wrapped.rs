@@ -1,0 +1,55 @@
+//! The channels that stand for those which the user keeps.
+//!
+//! Such a channel is found again by its link, since its two ends may be wrapped in places that share no
+//! handle. It never retires, because nothing says when the real channel is closed.
+
+use flowgauge_probe::{ChannelCell, Side};
+
+use super::{ChannelKey, CompactKey, Registration, RunCore};
+use crate::switch::lock;
+use crate::types::{ChannelId, Credit};
+
+#[derive(Clone, Copy)]
+pub(super) struct WrappedChannel {
+    position: u32,
+    key: CompactKey,
+    /// By `Side`: whether the sampler has been told of a call at that end.
+    is_seen: [bool; 2],
+}
+
+impl RunCore {
+    /// The wrapped channel of `key`, which is opened if need be. `side` is the end that the caller is
+    /// about to use. `None` if it is left out of the run.
+    pub(crate) fn wrapped_channel(
+        &self,
+        mut key: ChannelKey,
+        side: Option<Side>,
+    ) -> Option<(ChannelId, CompactKey)> {
+        key.link.source.and(key.link.target)?;
+        key.link.wrapped = true;
+        let (key, mut registry) = (key.with_credit(Credit::messages(0)), lock(&self.registry));
+        let mut channel = match registry.wrapped_channels.get(&key) {
+            Some(&known) => known,
+            None => {
+                let (position, compact) = registry.add_channel(key, &self.channels)?;
+                let cell = self.channels.slot(Some(position));
+                self.time_queue(key, Some(position));
+                ChannelCell::open(cell, |counts| counts.messages, 0);
+                let is_seen = [false; 2];
+                WrappedChannel {
+                    position,
+                    key: compact,
+                    is_seen,
+                }
+            }
+        };
+        if let Some(side) = side
+            && !std::mem::replace(&mut channel.is_seen[side as usize], true)
+        {
+            registry.announce(Registration::WrappedEnd(channel.position, side));
+        }
+        registry.wrapped_channels.insert(key, channel);
+        let (run, position) = (self.tag, channel.position);
+        Some((ChannelId { run, position }, channel.key))
+    }
+}
