@@ -15,6 +15,7 @@ mod ends;
 mod error;
 mod extras;
 mod footprint;
+mod idle;
 mod members;
 mod positions;
 mod process;

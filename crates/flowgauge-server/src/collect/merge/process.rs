@@ -11,6 +11,7 @@ use super::{
     clock::{Clock, Time},
     extras::Extras,
     footprint::Footprint,
+    idle::IdleTime,
     positions::Positions,
     totals::{Part, Step, Totals},
 };
@@ -46,6 +47,7 @@ pub(super) struct Process {
     /// In such a run: the last sample that has been counted whole, to be counted again in the other.
     passed: Option<Sample>,
     pub(super) extras: Extras,
+    idle: IdleTime,
     pub(super) positions: Positions,
     /// The values of its counters that have been added to the totals so far.
     pub(super) counted: Sample,
@@ -98,6 +100,7 @@ impl Process {
             footprint: hello.run_key.is_empty().then(Footprint::default),
             passed: None,
             extras: Extras::default(),
+            idle: IdleTime::new(hello.measures_blocked_time),
             positions: Positions::default(),
             counted: Sample::default(),
             idle_added: (0, 0),
@@ -235,6 +238,7 @@ impl Process {
             rows,
             state,
         });
+        self.idle.split(&self.topology, &mut sample);
         self.extras.note(&sample);
         self.waiting.truncate(WAITING_SAMPLES - 1);
         self.waiting.push_back(sample);
@@ -332,7 +336,7 @@ impl Process {
             ..Sample::default()
         };
         (self.topology, self.connection) = (Topology::default(), None);
-        (self.footprint, self.passed) = (None, None);
+        (self.footprint, self.passed, self.idle) = (None, None, IdleTime::default());
         (self.extras, self.standing) = (Extras::default(), Standing::Forgotten);
     }
 

@@ -3,6 +3,7 @@
 mod cluster;
 mod cores;
 mod faults;
+mod idle;
 mod refusals;
 mod union;
 mod waits;

@@ -60,6 +60,7 @@ impl Destination {
             process: clip(trimmed(&options.process).unwrap_or_default()),
             instance: INSTANCE.clone(),
             settings: serde_json::to_string(&config.settings).unwrap_or_default(),
+            measures_blocked_time: true,
             ..Hello::default()
         };
         Ok(Some(Self { address, hello }))
