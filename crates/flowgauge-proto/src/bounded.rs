@@ -7,10 +7,12 @@
 //! eight times their bytes.
 
 mod json;
+mod proto_json;
 mod protobuf;
 
 pub use self::{
     json::{check_json, decode_json},
+    proto_json::{FieldError, decode_proto_json},
     protobuf::{Counted, check, decode, lengths},
 };
 
@@ -29,4 +31,7 @@ pub enum Error {
     /// They are not the message in JSON.
     #[error(transparent)]
     Json(#[from] serde_json::Error),
+    /// They are JSON, and a field of the message has a wrong value.
+    #[error(transparent)]
+    Field(#[from] FieldError),
 }

@@ -68,7 +68,7 @@ fn every_list_but_those_of_numbers_counts_towards_the_limit_in_both_encodings() 
         for (limit, is_refused) in [(900, has_rows), (1001, false)] {
             let results: [Result<IngestMessage, _>; 2] = [
                 bounded::decode(&protobuf, limit),
-                bounded::decode_json(json.as_bytes(), limit),
+                bounded::decode_proto_json(json.as_bytes(), limit),
             ];
             for result in results {
                 match result {
@@ -83,5 +83,5 @@ fn every_list_but_those_of_numbers_counts_towards_the_limit_in_both_encodings() 
 #[test]
 fn brackets_in_a_text_are_no_rows() {
     let json = format!(r#"{{"sample": {{"error": "{}"}}}}"#, "[{},".repeat(100));
-    assert!(bounded::decode_json::<IngestMessage>(json.as_bytes(), 0).is_ok());
+    assert!(bounded::decode_proto_json::<IngestMessage>(json.as_bytes(), 0).is_ok());
 }

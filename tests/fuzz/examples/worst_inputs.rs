@@ -32,7 +32,7 @@ fn main() {
         list(r#""""#, 5 * MIB)
     );
     measure("/ingest: warnings in JSON", texts.into(), |bytes| {
-        collect(bounded::decode_json(&bytes, ROWS)?)
+        collect(bounded::decode_proto_json(&bytes, ROWS)?)
     });
     let (topology, sample) = run([0, 200_000, 0, 0, 0]);
     let largest = IngestMessage {

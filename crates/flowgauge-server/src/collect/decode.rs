@@ -14,7 +14,7 @@ const ROWS: usize = 500_000;
 /// `channels` is how many channel rows the connection's last sample had.
 pub(super) fn decode(message: Message, channels: usize) -> Result<IngestMessage, String> {
     let decoded = match message {
-        Message::Text(json) => bounded::decode_json(json.as_bytes(), ROWS),
+        Message::Text(json) => bounded::decode_proto_json(json.as_bytes(), ROWS),
         other => decode_protobuf(&other.into_data(), channels),
     };
     decoded.map_err(|error| match error {

@@ -196,7 +196,11 @@ impl Session {
 
 fn decode(message: Message) -> Result<proto::Request, String> {
     match message {
-        Message::Text(json) => serde_json::from_str(&json).map_err(|cause| cause.to_string()),
+        Message::Text(json) => {
+            // The size of a message bounds its rows.
+            proto::bounded::decode_proto_json(json.as_bytes(), usize::MAX)
+                .map_err(|cause| cause.to_string())
+        }
         other => proto::Request::decode(other.into_data()).map_err(|cause| cause.to_string()),
     }
 }

@@ -194,6 +194,9 @@ impl Client {
                 let reason = format!("a message may have at most {limit} bytes");
                 Err(self.close(close_code::SIZE, &reason).await)
             }
+            Wake::Client(Some(Err(Error::Utf8(_)))) => Err(self
+                .close(close_code::INVALID, "a text frame must be UTF-8")
+                .await),
             Wake::Client(Some(Err(_))) => Err(self
                 .close(close_code::PROTOCOL, "that was not a valid websocket frame")
                 .await),

@@ -8,7 +8,7 @@ use std::{io, ops::RangeInclusive};
 
 use axum::{
     body::Body,
-    http::{Request, request::Parts},
+    http::{Request, StatusCode, request::Parts},
     response::Response,
 };
 use bytes::{Buf, Bytes};
@@ -20,6 +20,7 @@ use tokio_tungstenite::{
     WebSocketStream,
     tungstenite::{
         Error, Message,
+        error::ProtocolError,
         handshake::server::create_response_with_body,
         protocol::{
             CloseFrame, Role, WebSocketConfig,
@@ -41,6 +42,10 @@ pub(super) fn handshake(parts: &mut Parts) -> Result<(Response, OnUpgrade), Refu
     };
     let answer = create_response_with_body(&Request::from_parts(parts.clone(), ()), Body::empty)
         .map_err(|cause| match cause {
+            Error::Protocol(ProtocolError::MissingSecWebSocketVersionHeader) => Refusal::new(
+                StatusCode::UPGRADE_REQUIRED,
+                "this route is a websocket of version 13: send `Sec-WebSocket-Version: 13`",
+            ),
             Error::Protocol(cause) => refuse(&cause),
             other => refuse(&other),
         })?;

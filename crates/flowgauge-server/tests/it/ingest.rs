@@ -422,3 +422,50 @@ fn runs_without_a_key_become_one_when_a_channel_joins_them_however_late() {
         assert_eq!(report["operators"][1]["recordsIn"], 70);
     }
 }
+
+#[test]
+fn json_as_jackson_writes_it_and_enum_values_of_a_later_release_are_taken() {
+    let json = r#"{
+        "hello": {"run": {"id": "a", "name": "etl", "labels": null, "intervalNanos": 1.0E9}, "runKey": "7", "events": null},
+        "topology": {
+            "scopes": null, "operators": [{"id": "read", "name": null}, {"id": "write"}], "workers": [{}],
+            "links": [{"source": 0, "target": 1.0, "unit": "UNIT_OF_LATER"}], "channels": [{}]
+        },
+        "sample": {
+            "sequence": 1, "state": "STATE_COMPLETED", "error": null, "cpu": null,
+            "workers": [{"activity": 99, "channel": 0, "port": null}], "channels": [{"sentMessages": 1000.0}]
+        }
+    }"#;
+    let mut later: IngestMessage =
+        flowgauge_proto::bounded::decode_proto_json(json.as_bytes(), 100).unwrap();
+    later.topology.as_mut().unwrap().links[0].unit = 99;
+    later.sample.as_mut().unwrap().workers[0].activity = 99;
+    for message in [
+        tungstenite::Message::text(json),
+        later.encode_to_vec().into(),
+    ] {
+        let served = collector(|_| {});
+        let (mut viewer, mut socket) = (served.socket("/ws?format=json"), served.socket("/ingest"));
+        socket.send(message);
+        socket.message();
+        assert_eq!(socket.closing().0, 1000);
+        while viewer.json()["runState"]["state"] != "STATE_COMPLETED" {}
+        assert_eq!(
+            served.get("/api/status").json()["links"][0]["messages"],
+            1000
+        );
+    }
+}
+
+#[test]
+fn a_wrong_value_in_json_is_refused_by_the_name_of_its_field() {
+    let served = collector(|_| {});
+    let (mut socket, _) = join(&served, first("a", true));
+    let wrong = sample(1, "STATE_RUNNING", json!({"queued": -5}));
+    assert_refused(
+        &mut socket,
+        wrong.to_string(),
+        1008,
+        "sample.channels[0].queued: -5 is not",
+    );
+}

@@ -158,3 +158,25 @@ fn pings_and_a_close_are_answered() {
     socket.send(Message::Close(None));
     assert!(socket.frame().is_close());
 }
+
+#[test]
+fn text_that_is_not_utf_8_closes_with_1007() {
+    use tungstenite::protocol::frame::{
+        Frame,
+        coding::{Data, OpCode},
+    };
+    let served = Served::new();
+    let mut socket = served.socket("/ws");
+    let frame = Frame::message(vec![b'"', 0xff, b'"'], OpCode::Data(Data::Text), true);
+    socket.send(tungstenite::Message::Frame(frame));
+    assert_eq!(socket.closing().0, 1007);
+}
+
+#[test]
+fn a_wrong_version_of_websocket_is_told_the_right_one() {
+    let headers = crate::guards::HANDSHAKE
+        .map(|(name, value)| (name, if value == "13" { "8" } else { value }));
+    let answer = Served::new().get_with("/ws", &headers);
+    answer.assert_refused(426, "version 13");
+    assert_eq!(answer.header("sec-websocket-version"), Some("13"));
+}

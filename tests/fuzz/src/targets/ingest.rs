@@ -50,7 +50,7 @@ impl Collector {
     /// `None` if the connection closes.
     fn take(&mut self, connection: usize, frame: &[u8]) -> Option<()> {
         let decoded = match frame.first()? {
-            b'{' => bounded::decode_json(frame, ROWS),
+            b'{' => bounded::decode_proto_json(frame, ROWS),
             _ => bounded::decode(frame, ROWS),
         };
         let message: IngestMessage = decoded.ok()?;
