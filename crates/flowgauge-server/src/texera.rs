@@ -3,10 +3,26 @@
 use std::collections::BTreeMap;
 
 use axum::extract::ws::Utf8Bytes;
-use flowgauge_status::{LinkStatus, OperatorStatus, PortStatus, Snapshot, State, Unit};
+use flowgauge_proto::RunInfo;
+use flowgauge_status::{LinkStatus, OperatorStatus, PortStatus, Snapshot, State, Status, Unit};
 use serde::Serialize;
 
 pub(crate) const HEARTBEAT_RESPONSE: &str = r#"{"type":"HeartBeatResponse"}"#;
+
+/// How many failed operators an error event names.
+const MOST_ERRORS: usize = 16;
+
+/// Whether a run may be shown in a tab whose address has this `wid` and `cuid`.
+///
+/// A run names its Texera workflow by the label `wid`, or else by having the number as its name. A run
+/// that names none is shown in every tab.
+pub(crate) fn belongs_to(run: &RunInfo, wid: Option<&str>, cuid: Option<&str>) -> bool {
+    let label = |key| run.labels.get(key).map(String::as_str);
+    let number = Some(run.name.as_str()).filter(|name| name.parse::<u64>().is_ok());
+    [(label("wid").or(number), wid), (label("cuid"), cuid)]
+        .into_iter()
+        .all(|(own, asked)| own.zip(asked).is_none_or(|(own, asked)| own == asked))
+}
 
 /// The two events of every update.
 pub(crate) struct Frames {
@@ -44,6 +60,24 @@ impl Frames {
     }
 }
 
+/// The events that tell of a run's new state.
+///
+/// Texera's run clock starts and stops with the duration. It ignores the state `Failed`, and goes by the
+/// error that follows.
+pub(crate) fn change_of_state(status: &Status) -> Vec<Utf8Bytes> {
+    let run = &status.run;
+    let duration = Event::Duration {
+        duration: (run.elapsed_seconds * 1e3).round() as u64,
+        is_running: !run.state.has_ended(),
+    };
+    let mut events = vec![duration.encode(), state_event(run.state)];
+    if matches!(run.state, State::Failed | State::Interrupted) {
+        let fatal_errors = FatalError::of(status);
+        events.push(Event::Error { fatal_errors }.encode());
+    }
+    events
+}
+
 pub(crate) fn state_event(run: State) -> Utf8Bytes {
     let state = match run {
         State::Ready => "Initializing",
@@ -68,12 +102,74 @@ enum Event<'a> {
     },
     #[serde(rename = "FlowControlStatusUpdateEvent")]
     FlowControl { links: Vec<Link<'a>> },
+    /// The duration is in milliseconds.
+    #[serde(rename = "ExecutionDurationUpdateEvent")]
+    Duration { duration: u64, is_running: bool },
+    #[serde(rename = "WorkflowErrorEvent")]
+    Error { fatal_errors: Vec<FatalError<'a>> },
 }
 
 impl Event<'_> {
     /// Only a map with keys that are neither text nor numbers could fail, and there is none.
     fn encode(&self) -> Utf8Bytes {
         serde_json::to_string(self).unwrap_or_default().into()
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct FatalError<'a> {
+    r#type: ErrorType,
+    timestamp: Timestamp,
+    message: &'a str,
+    details: &'a str,
+    operator_id: &'a str,
+    worker_id: &'a str,
+}
+
+#[derive(Serialize)]
+struct ErrorType {
+    name: &'static str,
+}
+
+#[derive(Serialize)]
+struct Timestamp {
+    seconds: u64,
+    nanos: u32,
+}
+
+impl<'a> FatalError<'a> {
+    /// One for each operator that failed, or else one for the run.
+    fn of(status: &'a Status) -> Vec<Self> {
+        let run = &status.run;
+        let details = run.error.as_deref().unwrap_or(match run.state {
+            State::Interrupted => "The run's process stopped reporting before the run had ended.",
+            _ => "The run has failed, and its engine gave no cause.",
+        });
+        let ended = run.started_unix_seconds.unwrap_or_default() + run.elapsed_seconds;
+        let error = |operator_id| Self {
+            r#type: ErrorType {
+                name: "EXECUTION_FAILURE",
+            },
+            timestamp: Timestamp {
+                seconds: ended as u64,
+                nanos: (ended.fract() * 1e9) as u32,
+            },
+            message: details.lines().next().unwrap_or_default(),
+            details,
+            operator_id,
+            worker_id: "",
+        };
+        let failed = status
+            .operators
+            .iter()
+            .filter(|row| row.state == State::Failed);
+        let mut errors: Vec<_> = failed.take(MOST_ERRORS).map(|row| error(&row.id)).collect();
+        if errors.is_empty() {
+            // Texera looks for these words.
+            errors.push(error("unknown operator"));
+        }
+        errors
     }
 }
 

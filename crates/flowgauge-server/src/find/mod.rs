@@ -15,7 +15,7 @@ use flowgauge_store::Subject;
 
 use crate::{
     App,
-    hub::{Follower, Published},
+    hub::{Follower, Published, Wanted},
     query::Params,
     refusal::{Refusal, excerpt},
 };
@@ -43,20 +43,32 @@ impl App {
         };
         match run {
             Some(id) => self.hub.latest(id),
-            None => self.hub.newest().filter(|newest| !is_stored(newest)),
+            None => self
+                .hub
+                .newest(&Wanted::all())
+                .filter(|newest| !is_stored(newest)),
         }
     }
 
     /// Follows the run that `?run=` names, or else the newest, which may be yet to come.
     pub(crate) async fn follow(&self, params: &Params) -> Result<Follower, Refusal> {
+        self.follow_among(params, Wanted::all()).await
+    }
+
+    /// The same, but without `?run=` it passes over the runs that are not `wanted`.
+    pub(crate) async fn follow_among(
+        &self,
+        params: &Params,
+        wanted: Wanted,
+    ) -> Result<Follower, Refusal> {
         let run = params.get("run");
         if params.at()?.is_some() {
             return Ok(Follower::fixed(&self.hub, self.find(params).await?));
         }
         let is_here = run.is_some() && self.in_hub(run).is_some() || !self.stored.stands_alone();
-        match Follower::new(&self.hub, run).filter(|_| is_here) {
+        match Follower::among(&self.hub, run, wanted.clone()).filter(|_| is_here) {
             Some(follower) => Ok(follower),
-            None => follow::follow(self, run).await,
+            None => follow::follow(self, run, wanted).await,
         }
     }
 }

@@ -2,10 +2,30 @@
 
 use std::{future::pending, sync::Arc};
 
+use flowgauge_proto::RunInfo;
 use tokio::sync::watch;
 
 use super::{Hub, Published, Slot};
 use crate::lock;
+
+/// The runs among which a client follows the newest.
+#[derive(Clone)]
+pub(crate) struct Wanted(Arc<dyn Fn(&RunInfo) -> bool + Send + Sync>);
+
+impl Wanted {
+    pub(crate) fn all() -> Self {
+        Self::only(|_| true)
+    }
+
+    /// `test` is called with the hub locked, so it must be quick.
+    pub(crate) fn only(test: impl Fn(&RunInfo) -> bool + Send + Sync + 'static) -> Self {
+        Self(Arc::new(test))
+    }
+
+    pub(crate) fn has(&self, run: &RunInfo) -> bool {
+        (self.0)(run)
+    }
+}
 
 /// Yields the snapshots of one run, or of one run after another.
 ///
@@ -15,7 +35,8 @@ use crate::lock;
 pub(crate) struct Follower {
     hub: Hub,
     published: watch::Receiver<()>,
-    moves_on: bool,
+    /// `None` if it stays with one run.
+    moves_on: Option<Wanted>,
     current: Option<Current>,
 }
 
@@ -52,20 +73,22 @@ impl Current {
 impl Follower {
     /// Follows the run with the id `run`, or without one the newest. `None` if the hub lacks it.
     pub(crate) fn new(hub: &Hub, run: Option<&str>) -> Option<Self> {
+        Self::among(hub, run, Wanted::all())
+    }
+
+    /// The same, but without an id it passes over the runs that are not `wanted`.
+    pub(crate) fn among(hub: &Hub, run: Option<&str>, wanted: Wanted) -> Option<Self> {
         let published = hub.subscribe();
         let runs = lock(&hub.0.runs);
         let found = match run {
             Some(id) => Some(runs.find(id)?),
-            None => runs
-                .by_number
-                .last_key_value()
-                .map(|(number, slot)| (*number, slot)),
+            None => runs.newest(&wanted),
         };
         let current = found.map(|(number, slot)| Current::new(number, slot));
         Some(Self {
             hub: hub.clone(),
             published,
-            moves_on: run.is_none(),
+            moves_on: run.is_none().then_some(wanted),
             current,
         })
     }
@@ -76,7 +99,7 @@ impl Follower {
         Self {
             hub: hub.clone(),
             published: hub.subscribe(),
-            moves_on: false,
+            moves_on: None,
             current,
         }
     }
@@ -94,17 +117,18 @@ impl Follower {
             .iter_mut()
             .filter_map(Current::take_new)
             .collect();
-        if self.awaits_another_run() {
+        if let Some(wanted) = self.moves_on.as_ref().filter(|_| self.awaits_another_run()) {
             let after = self.current.as_ref().map_or(0, |current| current.number);
             let runs = lock(&self.hub.0.runs);
             let mut numbers: Vec<u64> = runs.ended.iter().copied().collect();
-            numbers.extend(runs.by_number.last_key_value().map(|(newest, _)| newest));
+            numbers.extend(runs.newest(wanted).map(|(newest, _)| newest));
             numbers.retain(|number| *number > after);
             numbers.sort_unstable();
             numbers.dedup();
             let newer: Vec<_> = numbers
                 .into_iter()
                 .filter_map(|number| Some(Current::new(number, runs.by_number.get(&number)?)))
+                .filter(|run| wanted.has(run.snapshots.borrow().snapshot.run()))
                 .collect();
             drop(runs);
             for mut run in newer {
@@ -129,6 +153,6 @@ impl Follower {
     }
 
     fn awaits_another_run(&self) -> bool {
-        self.moves_on && self.current.as_ref().is_none_or(Current::is_over)
+        self.moves_on.is_some() && self.current.as_ref().is_none_or(Current::is_over)
     }
 }

@@ -13,7 +13,7 @@ use flowgauge_status::Snapshot;
 use tokio::sync::watch;
 
 use self::counting::Uncounted;
-pub(crate) use self::follower::Follower;
+pub(crate) use self::follower::{Follower, Wanted};
 use crate::{lock, prometheus::Ledger};
 
 /// Where the sampler leaves snapshots and clients find them. Clones share the same runs.
@@ -187,10 +187,9 @@ impl Hub {
         runs.find(run).map(|(_, slot)| Arc::clone(&slot.borrow()))
     }
 
-    pub(crate) fn newest(&self) -> Option<Arc<Published>> {
+    pub(crate) fn newest(&self, wanted: &Wanted) -> Option<Arc<Published>> {
         let runs = lock(&self.0.runs);
-        runs.by_number
-            .last_key_value()
+        runs.newest(wanted)
             .map(|(_, slot)| Arc::clone(&slot.borrow()))
     }
 
@@ -225,6 +224,11 @@ impl Runs {
             alias = next;
         }
         self.by_id(&alias.run)
+    }
+
+    fn newest(&self, wanted: &Wanted) -> Option<(u64, &Slot)> {
+        let mut runs = self.by_number.iter().map(|(number, slot)| (*number, slot));
+        runs.rfind(|(_, slot)| wanted.has(slot.borrow().snapshot.run()))
     }
 
     fn by_id(&self, run: &str) -> Option<(u64, &Slot)> {

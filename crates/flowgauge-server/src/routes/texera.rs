@@ -6,20 +6,22 @@ use serde::Deserialize;
 
 use crate::{
     App,
-    hub::Follower,
+    hub::{Follower, Wanted},
     query::Params,
     refusal::Refusal,
     socket::{Client, Gone, Upgrade},
-    texera::{Frames, HEARTBEAT_RESPONSE, state_event},
+    texera::{Frames, HEARTBEAT_RESPONSE, belongs_to, change_of_state, state_event},
 };
 
-/// Texera's `wid`, `uid` and `cuid` name things that only Texera has, and are ignored.
+/// Texera's address for this socket is fixed. It has `wid`, `uid` and `cuid`, and never `run`.
 pub(super) async fn handle(
     app: App,
     params: Params,
     upgrade: Upgrade,
 ) -> Result<Response, Refusal> {
-    let follower = app.follow(&params).await?;
+    let [wid, cuid] = ["wid", "cuid"].map(|name| params.get(name).map(str::to_owned));
+    let wanted = Wanted::only(move |run| belongs_to(run, wid.as_deref(), cuid.as_deref()));
+    let follower = app.follow_among(&params, wanted).await?;
     Ok(upgrade.accept(move |client| session(client, follower)))
 }
 
@@ -42,10 +44,12 @@ async fn session(mut client: Client, mut follower: Follower) -> Result<(), Gone>
             client
                 .send(Message::Text(frames.flow_control.clone()))
                 .await?;
-            let run = &published.snapshot.status().run;
-            let now = Some((run.id.clone(), run.state));
+            let status = published.snapshot.status();
+            let now = Some((status.run.id.clone(), status.run.state));
             if told != now {
-                client.send(Message::Text(state_event(run.state))).await?;
+                for event in change_of_state(status) {
+                    client.send(Message::Text(event)).await?;
+                }
                 told = now;
             }
         }
