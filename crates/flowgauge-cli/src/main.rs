@@ -13,6 +13,7 @@
 mod commands;
 #[cfg(test)]
 mod interface;
+mod mcp;
 mod options;
 mod output;
 mod resolve;

@@ -6,6 +6,7 @@ mod completions;
 mod demo;
 pub(crate) mod diff;
 mod forecast;
+mod mcp;
 mod report;
 mod runs;
 mod serve;
@@ -32,6 +33,8 @@ pub(crate) enum Command {
     Diff(diff::Args),
     /// Forecast what other worker counts, or faster operators, would gain
     Forecast(forecast::Args),
+    /// Let a coding agent read runs, by the Model Context Protocol on standard input and output
+    Mcp(mcp::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -47,6 +50,7 @@ impl Command {
             Self::Report(args) => report::run(args),
             Self::Diff(args) => diff::run(args),
             Self::Forecast(args) => forecast::run(args),
+            Self::Mcp(args) => mcp::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }

@@ -57,7 +57,7 @@ impl Connection {
     }
 }
 
-fn connect(address: &Address) -> Result<WebSocket<TcpStream>, Update> {
+pub(super) fn connect(address: &Address) -> Result<WebSocket<TcpStream>, Update> {
     let stream = address.remote.connect(TIMEOUT);
     let stream = stream.map_err(|error| Update::Lost(error.to_string()))?;
     let config = WebSocketConfig::default()

@@ -8,6 +8,8 @@ pub(crate) mod screen;
 mod state;
 mod tables;
 mod view;
+mod visit;
 
 pub(crate) use address::Address;
 pub(crate) use connection::Connection;
+pub(crate) use visit::{Visit, visit};
