@@ -6,7 +6,6 @@ use std::sync::Arc;
 use flowgauge_probe::{ChannelCell, Side, Slot};
 
 use crate::sampler::{ChannelKey, CompactKey, RunCore};
-use crate::switch::lock;
 use crate::types::{ChannelId, Credit};
 
 pub(crate) struct ChannelCore {
@@ -21,7 +20,10 @@ pub(crate) struct ChannelCore {
 impl ChannelCore {
     pub(crate) fn open(run: &Arc<RunCore>, key: ChannelKey, credit: Credit) -> Arc<Self> {
         let key = key.with_credit(credit);
-        let (id, key) = match lock(&run.registry).add_channel(key, &run.channels) {
+        let added = run
+            .registry()
+            .and_then(|mut registry| registry.add_channel(key, &run.channels));
+        let (id, key) = match added {
             Some((position, key)) => {
                 let run = run.tag;
                 (ChannelId { run, position }, key)
@@ -79,8 +81,10 @@ impl ChannelCore {
 
 impl Drop for ChannelCore {
     fn drop(&mut self) {
-        if let Some(position) = self.position().filter(|_| !self.is_wrapped) {
-            lock(&self.run.registry).retire_channel(self.key, position);
+        if let Some(position) = self.position().filter(|_| !self.is_wrapped)
+            && let Some(mut registry) = self.run.registry()
+        {
+            registry.retire_channel(self.key, position);
         }
     }
 }

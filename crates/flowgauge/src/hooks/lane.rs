@@ -5,7 +5,6 @@ use std::sync::Arc;
 use flowgauge_probe::{LaneCell, Slot};
 
 use crate::sampler::RunCore;
-use crate::switch::lock;
 
 pub(crate) struct LaneCore {
     pub(super) run: Arc<RunCore>,
@@ -16,7 +15,9 @@ pub(crate) struct LaneCore {
 
 impl LaneCore {
     pub(crate) fn open(run: &Arc<RunCore>, on_this_thread: bool) -> Arc<Self> {
-        let position = lock(&run.registry).add_lane(&run.lanes);
+        let position = run
+            .registry()
+            .and_then(|mut registry| registry.add_lane(&run.lanes));
         let cell = run.lanes.slot(position);
         if on_this_thread && position.is_some() {
             cell.cpu.bind();
@@ -39,7 +40,9 @@ impl Drop for LaneCore {
         if let Some(position) = self.position {
             self.cell.cpu.release();
             self.cell.set_known_until(None);
-            lock(&self.run.registry).retired_lanes.push(position);
+            if let Some(mut registry) = self.run.registry() {
+                registry.retired_lanes.push(position);
+            }
         }
     }
 }

@@ -117,7 +117,7 @@ impl WorkerCore {
         self.row.writer.cell().cpu.release();
         self.row.writer.end(lifecycle, now);
         let is_news = !self.row.is_helper;
-        self.operator.release_row(self.row);
+        self.operator.release_row(&self.run, self.row);
         if is_news {
             self.run.sample_soon();
         }

@@ -25,7 +25,6 @@ pub(crate) use self::operator::{OperatorCore, POLL_THREADS, Role, WorkerRow};
 pub(crate) use self::run::RunCore;
 use self::warnings::Warnings;
 use self::wrapped::WrappedChannel;
-use crate::switch::lock;
 use crate::types::{clip, limits};
 
 /// One addition to the topology. They arrive in the order of their positions, each after its cell
@@ -166,10 +165,7 @@ impl RunCore {
     /// Declares a scope, and returns its position. Past a limit it returns `parent`, which then gets
     /// the scope's contents.
     pub(crate) fn add_scope(&self, id: &str, name: &str, parent: Option<u32>) -> Option<u32> {
-        if self.is_inert() {
-            return None;
-        }
-        let (id, mut registry) = (clip(id), lock(&self.registry));
+        let (id, mut registry) = (clip(id), self.registry()?);
         if let Some(&position) = registry.scopes.get(&id) {
             return Some(position);
         }
@@ -201,10 +197,10 @@ impl RunCore {
         worker: Option<u32>,
         highest: bool,
     ) -> Arc<GaugeCell> {
-        let Some(operator) = operator.position else {
+        let (Some(operator), Some(mut registry)) = (operator.position, self.registry()) else {
             return Arc::default();
         };
-        let (key, mut registry) = ((operator, worker, clip(name)), lock(&self.registry));
+        let key = (operator, worker, clip(name));
         let mut known = registry.gauge_cells.get(&key).into_iter().flatten();
         if let Some(free) = known.find(|cell| cell.claim()) {
             return Arc::clone(free);
@@ -240,14 +236,15 @@ impl RunCore {
     }
 
     pub(crate) fn declare_link(&self, key: LinkKey) {
-        lock(&self.registry).add_link(key);
+        if let Some(mut registry) = self.registry() {
+            registry.add_link(key);
+        }
     }
 
     pub(crate) fn add_operator(&self, operator: proto::Operator) -> Arc<OperatorCore> {
-        if self.is_inert() {
+        let Some(mut registry) = self.registry() else {
             return Arc::new(OperatorCore::new(operator.id, None));
-        }
-        let mut registry = lock(&self.registry);
+        };
         if let Some(known) = registry.operators.get(&operator.id) {
             known.state.revive();
             return Arc::clone(known);

@@ -141,11 +141,8 @@ impl OperatorCore {
         }
         let index = index.unwrap_or(rows.lowest_unused);
         let position = self.position.and_then(|operator| {
-            lock(&run.registry).add_worker(
-                proto::Worker { operator, index },
-                is_helper,
-                &run.workers,
-            )
+            run.registry()?
+                .add_worker(proto::Worker { operator, index }, is_helper, &run.workers)
         });
         let cell = if position.is_some() {
             rows.indexes.insert(index);
@@ -163,8 +160,8 @@ impl OperatorCore {
         }
     }
 
-    pub(crate) fn release_row(&self, row: WorkerRow) {
-        if let Some(position) = row.position {
+    pub(crate) fn release_row(&self, run: &RunCore, row: WorkerRow) {
+        if let Some(position) = row.position.filter(|_| !run.is_inert()) {
             let mut rows = lock(&self.rows);
             match row.is_helper {
                 true => rows.free_helpers.insert(row.index, row),

@@ -1,7 +1,7 @@
 //! What all handles of one run share.
 
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use arc_swap::ArcSwapOption;
 use crossbeam_channel::{Receiver, Sender};
@@ -39,7 +39,7 @@ pub(crate) struct RunCore {
     /// The latencies of stamped records that the sampler has yet to take.
     pub(crate) latencies: SharedHistogram<7>,
     /// Only the engine's threads lock it, so they never wait for the sampler.
-    pub(crate) registry: Mutex<Registry>,
+    registry: Mutex<Registry>,
     warnings: Arc<Warnings>,
     /// Running or paused. Once `end` is set, this no longer counts.
     pub(crate) state: SharedState,
@@ -100,9 +100,15 @@ impl RunCore {
         Self::new(RunInfo::default(), Clock::manual().0, None).0
     }
 
-    /// Whether it stands in for a run that is not there, or is switched off. It observes nothing.
+    /// Whether it stands in for a run that is not there, is switched off, or was inherited by a forked
+    /// child. It observes nothing.
     pub(crate) fn is_inert(&self) -> bool {
-        self.info.id.is_empty()
+        self.info.id.is_empty() || !self.process.is_current()
+    }
+
+    /// `None` if the run is inert. In a forked child, the lock may be held by a thread that is not there.
+    pub(crate) fn registry(&self) -> Option<MutexGuard<'_, Registry>> {
+        (!self.is_inert()).then(|| lock(&self.registry))
     }
 
     /// Puts `warning` in the status and the host's log, once.

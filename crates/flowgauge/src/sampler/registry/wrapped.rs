@@ -6,7 +6,6 @@
 use flowgauge_probe::{ChannelCell, Side};
 
 use super::{ChannelKey, CompactKey, Registration, RunCore};
-use crate::switch::lock;
 use crate::types::{ChannelId, Credit};
 
 #[derive(Clone, Copy)]
@@ -27,7 +26,7 @@ impl RunCore {
     ) -> Option<(ChannelId, CompactKey)> {
         key.link.source.and(key.link.target)?;
         key.link.wrapped = true;
-        let (key, mut registry) = (key.with_credit(Credit::messages(0)), lock(&self.registry));
+        let (key, mut registry) = (key.with_credit(Credit::messages(0)), self.registry()?);
         let mut channel = match registry.wrapped_channels.get(&key) {
             Some(&known) => known,
             None => {
