@@ -5,10 +5,11 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::io::{Read, Write};
 use std::os::unix::net::UnixStream;
-use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Barrier};
 use std::time::Duration;
 
-use flowgauge::{Event, Run, Size};
+use flowgauge::{Credit, Event, Run, Size};
 use flowgauge_store::Store;
 use serde_json::{Value, json};
 
@@ -222,6 +223,35 @@ fn a_forked_child_has_its_own_runs_and_leaves_its_parents_alone() {
             Vec::from_iter(runs),
             [r#"5 "completed""#, r#"600 "completed""#]
         );
+    });
+}
+
+#[test]
+fn a_forked_child_waits_for_no_lock_of_its_parents_run() {
+    in_own_process(&[], || {
+        let run = builder().serve(false).start().unwrap();
+        let declare = || {
+            let (read, write) = (run.operator("read"), run.operator("write"));
+            let probes = run.link(&read, &write).probes(Credit::messages(1));
+            (read.worker(), run.thread_lane(), probes)
+        };
+        let (started, is_over) = (Barrier::new(2), AtomicBool::new(false));
+        std::thread::scope(|scope| {
+            scope.spawn(|| {
+                started.wait();
+                while !is_over.load(Ordering::Relaxed) {
+                    drop(declare());
+                }
+            });
+            started.wait();
+            let fork_once = |_| {
+                let inherited = declare();
+                fork(|| drop((inherited, declare())))
+            };
+            let children: Vec<_> = (0..20).map(fork_once).collect();
+            is_over.store(true, Ordering::Relaxed);
+            children.into_iter().for_each(assert_succeeds);
+        });
     });
 }
 
