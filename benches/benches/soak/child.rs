@@ -10,6 +10,7 @@ use crossbeam_channel::Receiver;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::habits::Habit;
 use crate::host::Stores;
 use crate::system;
 
@@ -24,6 +25,8 @@ pub(crate) enum Role {
     Collector(SocketAddr),
     /// With its store.
     Victim(PathBuf),
+    /// With its folder, and the address that its habit needs.
+    Habit(Habit, PathBuf, SocketAddr),
 }
 
 impl Role {
@@ -54,11 +57,16 @@ pub(crate) struct Child {
 
 impl Child {
     pub(crate) fn start(role: &Role) -> Self {
+        Self::start_with(role, |_| {})
+    }
+
+    pub(crate) fn start_with(role: &Role, prepare: impl FnOnce(&mut Command)) -> Self {
         let mut command = Command::new(std::env::current_exe().unwrap());
         // The user's own store, port and collector must stay out of it.
         command
             .env_clear()
             .env(ROLE, serde_json::to_string(role).unwrap());
+        prepare(&mut command);
         let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut process = piped.spawn().unwrap();
         let lines = BufReader::new(process.stdout.take().unwrap()).lines();
@@ -75,8 +83,13 @@ impl Child {
     }
 
     pub(crate) fn hear<T: DeserializeOwned>(&self) -> T {
-        let line = self.said.recv_timeout(PATIENCE);
-        serde_json::from_str(&line.expect("a child has died, or hangs")).unwrap()
+        self.try_hear().expect("a child has died, or hangs")
+    }
+
+    /// `None` if it has died, or hangs.
+    pub(crate) fn try_hear<T: DeserializeOwned>(&self) -> Option<T> {
+        let line = self.said.recv_timeout(PATIENCE).ok()?;
+        Some(serde_json::from_str(&line).unwrap())
     }
 
     pub(crate) fn ask<T: DeserializeOwned>(&mut self, order: &impl Serialize) -> T {
@@ -97,10 +110,19 @@ impl Child {
 
     /// Tells it that there are no more orders. Returns whether it then exits well.
     pub(crate) fn dismiss(mut self) -> bool {
+        self.end_orders();
+        self.exit_status().is_some_and(|status| status.success())
+    }
+
+    pub(crate) fn end_orders(&mut self) {
         drop(self.process.stdin.take());
+    }
+
+    /// How it ends. `None` if it hangs, or says more.
+    pub(crate) fn exit_status(mut self) -> Option<ExitStatus> {
         let output_ends = self.said.recv_timeout(PATIENCE);
-        output_ends.is_err_and(|error| error.is_disconnected())
-            && self.process.wait().unwrap().success()
+        (output_ends.is_err_and(|error| error.is_disconnected()))
+            .then(|| self.process.wait().unwrap())
     }
 }
 

@@ -17,7 +17,7 @@ use crate::hooks::Scheduler;
 use crate::pipeline::{JOBS, Pipeline};
 use crate::trial::CALM;
 use crate::waits::Waits;
-use crate::{INTERVAL, child};
+use crate::{INTERVAL, child, system};
 
 pub(crate) const LONG_RUN: &str = "long";
 const BUS_PANIC: &str = "this bus panics on purpose";
@@ -213,6 +213,7 @@ impl Host {
 /// and exits when the orders end.
 pub(crate) fn serve(stores: &Stores, collector: SocketAddr) {
     count_panics();
+    system::reset(libc::SIGPIPE);
     let host = Host {
         stores: stores.clone(),
         collector,

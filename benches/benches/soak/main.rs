@@ -1,5 +1,6 @@
 //! Whether flowgauge can hurt its host: an instrumented engine among 500 websocket clients, a bus that
-//! panics, a failing disk and a failing collector, and then 200 kills of a process that records.
+//! panics, a failing disk and a failing collector, then hosts with awkward habits, and then 200 kills of a
+//! process that records.
 //!
 //! `--for DURATION` is how long the engine runs, from 40s. The default is 10m.
 //!
@@ -16,8 +17,9 @@
 //! collector. The disk's faults are injected at `write`. Memory, descriptors and threads are then
 //! read while the engine rests.
 //!
-//! At the end the host exits with a hung disk. Then 200 recording processes get `kill -9` at seeded
-//! moments, with their writes split in two, and every file is opened after each kill.
+//! At the end the host exits with a hung disk. Then each of the [`habits`] is played by ten hosts.
+//! Last, 200 recording processes get `kill -9` at seeded moments, with their writes split in two, and
+//! every file is opened after each kill.
 
 #[cfg(not(target_os = "linux"))]
 compile_error!("the soak measures through Linux's /proc");
@@ -27,6 +29,7 @@ mod clients;
 mod collector;
 mod disk;
 mod files;
+mod habits;
 mod hooks;
 mod host;
 mod kills;
@@ -72,6 +75,7 @@ fn judge() -> Result<ExitCode, String> {
     let folder = tempfile::tempdir().map_err(|cause| format!("no temporary folder: {cause}"))?;
     let mut targets = Targets::default();
     verdict::judge(&mut trial::hold(length, folder.path()), &mut targets);
+    habits::hold(&folder.path().join("habits"), &mut targets);
     kills::hold(&folder.path().join("killed"), &mut targets);
     Ok(targets.exit_code())
 }
@@ -81,6 +85,7 @@ fn main() -> ExitCode {
         Some(Role::Host(stores, collector)) => host::serve(&stores, collector),
         Some(Role::Collector(address)) => collector::serve(address),
         Some(Role::Victim(store)) => kills::record(&store),
+        Some(Role::Habit(habit, folder, address)) => return habits::play(habit, &folder, address),
         None => {
             return judge().unwrap_or_else(|problem| {
                 eprintln!("{problem}");

@@ -28,6 +28,66 @@ pub(crate) fn end_with_parent() {
     unsafe { libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong) };
 }
 
+/// Gives `signal` its default action, which for `SIGPIPE` and `SIGXFSZ` ends the process.
+pub(crate) fn reset(signal: libc::c_int) {
+    // SAFETY: no handler is installed.
+    unsafe { libc::signal(signal, libc::SIG_DFL) };
+}
+
+pub(crate) fn send(process: u32, signal: libc::c_int) {
+    // SAFETY: it takes only integers.
+    unsafe { libc::kill(process as libc::pid_t, signal) };
+}
+
+/// Blocks `signal` on this thread, does `work`, and then takes the signal with `sigwait`.
+pub(crate) fn take_after(signal: libc::c_int, work: impl FnOnce()) {
+    // SAFETY: a set holds only integers, and each pointer is valid for its call.
+    unsafe {
+        let mut set: libc::sigset_t = std::mem::zeroed();
+        libc::sigemptyset(&mut set);
+        libc::sigaddset(&mut set, signal);
+        libc::pthread_sigmask(libc::SIG_BLOCK, &set, std::ptr::null_mut());
+        work();
+        assert_eq!(libc::sigwait(&set, &mut 0), 0);
+    }
+}
+
+/// Whether a thread of `process` has raised `signal`, and keeps it blocked.
+pub(crate) fn is_pending_on_a_thread(process: u32, signal: libc::c_int) -> bool {
+    let pending = |thread: fs::DirEntry| {
+        let status = fs::read_to_string(thread.path().join("status")).ok()?;
+        let set = status
+            .lines()
+            .find_map(|line| line.strip_prefix("SigPnd:"))?;
+        u64::from_str_radix(set.trim(), 16).ok()
+    };
+    let threads = fs::read_dir(format!("/proc/{process}/task")).into_iter();
+    (threads.flatten().flatten().filter_map(pending)).any(|set| set >> (signal - 1) & 1 == 1)
+}
+
+/// Does what `ulimit -f` does.
+pub(crate) fn limit_file_size(bytes: libc::rlim_t) {
+    let (rlim_cur, rlim_max) = (bytes, bytes);
+    // SAFETY: the limit is valid for the read.
+    unsafe { libc::setrlimit(libc::RLIMIT_FSIZE, &libc::rlimit { rlim_cur, rlim_max }) };
+}
+
+/// Does `work` in a forked child. Returns whether that ends well within ten seconds.
+pub(crate) fn in_fork(work: impl FnOnce()) -> bool {
+    let mut status = -1;
+    // SAFETY: the child exits without returning, and `status` is valid for the write.
+    unsafe {
+        let child = libc::fork();
+        if child == 0 {
+            libc::alarm(10);
+            let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
+            std::process::exit(outcome.is_err().into());
+        }
+        libc::waitpid(child, &mut status, 0);
+    }
+    status == 0
+}
+
 /// Stops a child in its tracks. Returns whether it has stopped.
 pub(crate) fn freeze(child: u32) -> bool {
     let (child, mut status) = (child as libc::pid_t, 0);
