@@ -49,6 +49,13 @@ class Agent(unittest.IsolatedAsyncioTestCase):
         self.assertEqual(process.returncode, 0)
         return output
 
+    def report(self, operators: list[Any], links: list[Any], verdict: Any) -> str:
+        """Writes a JSON report, and gives its path."""
+        run = {"id": "made-up", "name": "etl", "state": "completed", "elapsedSeconds": 1}
+        path = self.folder / "report.json"
+        path.write_text(json.dumps({"schemaVersion": 1, "run": run, "operators": operators, "links": links, "verdict": verdict}))
+        return str(path)
+
     async def test_the_tools_say_that_they_only_read_under_both_kinds_of_handshake(self) -> None:
         for mode in ["auto", "legacy"]:
             async with self.client(mode=mode) as client:
@@ -70,10 +77,13 @@ class Agent(unittest.IsolatedAsyncioTestCase):
             self.assertEqual((answer["verdict"]["kind"], answer["verdict"]["operators"]), ("bottleneck", ["score"]))
             self.assertTrue(answer["verdict"]["evidence"])
             self.assertRegex(answer["namedOperators"][0]["source"], r"slow-middle\.toml:\d+$")
+            self.assertGreater(answer["run"]["latency"]["p50Seconds"], 0.01)
+            self.assertTrue(answer["slowestPath"]["legs"])
             self.assertLess((await self.ask(client, "get_verdict", at=1.3))["run"]["elapsedSeconds"], 1.5)
 
             score = await self.ask(client, "get_operator", operator="Score", run=before["id"][:8])
             self.assertEqual((score["operator"]["id"], score["linksIn"][0]["source"]), ("score", "parse"))
+            self.assertGreater(score["linksIn"][0]["queueWait"]["count"], 0)
             forecast = await self.ask(client, "forecast", workers={"score": 2})
             own = json.loads(self.command("forecast", "--workers", "score=2", "--json"))
             self.assertEqual(forecast["text"], own["text"])
@@ -120,14 +130,23 @@ class Agent(unittest.IsolatedAsyncioTestCase):
         operators = [{"id": id, "busySeconds": 1.0, "location": {"file": id, "line": 1}} for id in ["hub", *ids]]
         links = [{"source": id, "target": "hub", "pressure": number / 1000} for number, id in enumerate(ids)]
         verdict = {"kind": "bottleneck", "operators": ids, "text": " ".join(ids)}
-        path = self.folder / "wide.json"
-        run = {"id": "wide", "name": "etl", "state": "completed", "elapsedSeconds": 1}
-        path.write_text(json.dumps({"schemaVersion": 1, "run": run, "operators": operators, "links": links, "verdict": verdict}))
+        run = self.report(operators, links, verdict)
         async with self.client() as client:
-            self.assertGreater((await self.ask(client, "get_verdict", run=str(path)))["verdict"]["operatorsLeftOut"], 900)
-            hub = await self.ask(client, "get_operator", operator="hub", run=str(path))
+            self.assertGreater((await self.ask(client, "get_verdict", run=run))["verdict"]["operatorsLeftOut"], 900)
+            hub = await self.ask(client, "get_operator", operator="hub", run=run)
             self.assertEqual(len(hub["linksIn"]) + hub["linksInLeftOut"], 1000)
             self.assertTrue(hub["linksIn"][0]["source"].startswith("999 "))
+
+    async def test_slots_named_waits_and_inferred_links_are_passed_on(self) -> None:
+        slots, waits = {"limit": 8, "inUse": 8, "finished": 90, "inOrder": False}, [{"name": "postgres", "share": 0.9}]
+        links = [{"source": "read", "target": "fetch", "inferred": True}]
+        verdict = {"kind": "bottleneck", "operators": ["fetch"]}
+        run = self.report([{"id": "read"}, {"id": "fetch", "slots": slots, "namedWaits": waits}], links, verdict)
+        async with self.client() as client:
+            fetch = await self.ask(client, "get_operator", operator="fetch", run=run)
+            self.assertTrue(fetch["linksIn"][0]["inferred"])
+            for row in [fetch["operator"], *(await self.ask(client, "get_verdict", run=run))["namedOperators"]]:
+                self.assertEqual((row["slots"], row["namedWaits"]), (slots, waits))
 
     async def test_a_wrong_call_is_told_why_and_the_session_goes_on(self) -> None:
         join = str(RECORDED / "hash-join.fgrun")
@@ -142,6 +161,7 @@ class Agent(unittest.IsolatedAsyncioTestCase):
                 ("get_operator", {"run": join}, "missing field `operator`"),
                 ("get_operator", {"run": join, "operator": "nothing"}, "has no operator"),
                 ("forecast", {"run": join}, "give either"),
+                ("forecast", {"run": join, "slots": {"nothing": 2}}, "has no operator"),
                 ("list_runs", {"state": "asleep"}, "asleep"),
             ]:
                 self.assertIn(words, await self.refusal(client, tool, **arguments))

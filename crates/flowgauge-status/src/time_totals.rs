@@ -25,8 +25,14 @@ pub struct StateSeconds {
 impl Snapshot {
     /// An operator's time by state. `None` if it has never had a worker.
     pub fn state_seconds(&self, operator: OperatorId) -> Option<StateSeconds> {
-        self.status.operators.get(operator.index())?.busy_seconds?;
-        let times = self.detail.to.operators.get(operator)?.times;
+        let row = self.status.operators.get(operator.index())?;
+        row.busy_seconds?;
+        let mut times = self.detail.to.operators.get(operator)?.times;
+        if row.per_item {
+            // Between items its threads have no worker. The status counts that time as starved too.
+            let whole = f64::from(row.workers) * self.detail.to.at as f64;
+            times.starved_any += (whole - times.lived()).max(0.0);
+        }
         Some(StateSeconds {
             busy: seconds(times.busy),
             starved: seconds(times.starved()),
@@ -40,7 +46,15 @@ impl Snapshot {
     /// The time for which senders have waited on a link, summed over them. `None` if its senders are
     /// not observed.
     pub fn blocked_seconds(&self, link: LinkId) -> Option<f64> {
-        self.status.links.get(link.index())?.blocked_wait_count?;
+        let (row, ends) = (
+            self.status.links.get(link.index())?,
+            self.graph.links.get(link.index())?,
+        );
+        if row.inferred {
+            let waited = self.detail.to.causes.waited_for(ends.source, ends.target);
+            return row.blocked.and(Some(seconds(waited as f64)));
+        }
+        row.blocked_wait_count?;
         Some(seconds(self.detail.to.links.get(link)?.blocked as f64))
     }
 }

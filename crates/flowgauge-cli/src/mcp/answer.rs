@@ -7,7 +7,9 @@ use serde_json::{Map, Value};
 const MOST_BYTES: usize = 7_600;
 
 /// The objects whose keys are the user's own, so that they can be as long as a list.
-const MAPS: [&str; 4] = ["labels", "togetherWith", "workers", "faster"];
+const MAPS: [&str; 2] = ["labels", "togetherWith"];
+/// The object all of whose fields are such maps.
+const MAPS_WITHIN: &str = "change";
 
 /// How much of each list and each text is kept.
 #[derive(Clone, Copy)]
@@ -62,17 +64,21 @@ fn shrink(value: &Value, room: Room) -> Value {
             .take(room.entries)
             .map(|entry| shrink(entry, room))
             .collect(),
-        Value::Object(fields) => shrink_fields(fields, room).into(),
+        Value::Object(fields) => shrink_fields(fields, room, false).into(),
         other => other.clone(),
     }
 }
 
-fn shrink_fields(fields: &Map<String, Value>, room: Room) -> Map<String, Value> {
+fn shrink_fields(fields: &Map<String, Value>, room: Room, are_maps: bool) -> Map<String, Value> {
     let mut kept = Map::new();
     for (name, field) in fields {
+        let is_map = are_maps || MAPS.contains(&name.as_str());
         let (shrunk, length) = match field {
             Value::Array(list) => (shrink(field, room), list.len()),
-            Value::Object(map) if MAPS.contains(&name.as_str()) && map.len() > room.entries => {
+            Value::Object(maps) if name == MAPS_WITHIN => {
+                (shrink_fields(maps, room, true).into(), 0)
+            }
+            Value::Object(map) if is_map => {
                 let entry =
                     |(key, value): (&String, _)| (cut(key, room.characters), shrink(value, room));
                 (
@@ -151,5 +157,11 @@ mod tests {
             answer["labelsLeftOut"],
             64 - answer["labels"].as_object().unwrap().len()
         );
+        let answer = fitted(json!({"change": {"workers": labels}}));
+        let (change, kept) = (
+            &answer["change"],
+            answer["change"]["workers"].as_object().unwrap(),
+        );
+        assert_eq!(change["workersLeftOut"], 64 - kept.len());
     }
 }

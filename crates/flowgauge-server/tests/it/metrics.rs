@@ -313,3 +313,35 @@ fn refused_and_dropped_sends_are_counters() {
     assert_eq!(value("flowgauge_link_refused_total{"), Some(40.0));
     assert_eq!(value("flowgauge_link_dropped_total{"), Some(10.0));
 }
+
+#[test]
+fn inferred_links_and_the_time_between_items_are_counted_as_the_status_shows_them() {
+    use flowgauge_proto::Link;
+    use flowgauge_status::testing::Doing::{AwaitingOperator, Busy};
+    let mut script = Script::new("etl");
+    let (read, score) = (script.stage("read"), script.stage("score"));
+    script.topology.links.push(Link {
+        source: 0,
+        target: 1,
+        inferred: true,
+        ..Default::default()
+    });
+    script.spend(read, &[(AwaitingOperator(1), 0.75), (Busy, 0.25)]);
+    script.spend(score, &[(Busy, 0.25)]);
+    script.sample.operators[1].per_item = true;
+    script.sample.workers[1].starts = 100;
+    let (served, snapshot) = (Served::new(), script.tick(1.0));
+    let status = snapshot.status();
+    assert_eq!(
+        (status.links[0].blocked, status.operators[1].starved),
+        (Some(0.75), Some(0.75))
+    );
+    served.hub.publish(snapshot);
+    let series = scrape(&served, "");
+    for name in [
+        r#"flowgauge_link_blocked_seconds_total{workflow="etl",source="read",target="score",port="0"}"#,
+        r#"flowgauge_operator_state_seconds_total{workflow="etl",operator="score",state="starved"}"#,
+    ] {
+        assert_eq!(series[name], 0.75, "{name}");
+    }
+}

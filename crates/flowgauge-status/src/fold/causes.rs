@@ -47,6 +47,11 @@ impl CauseCounters {
         counters.named.dedup_by(|later, first| later.0 == first.0);
         counters
     }
+
+    /// The nanoseconds for which the workers of `waiter` have awaited those of `other`.
+    pub(crate) fn waited_for(&self, waiter: OperatorId, other: OperatorId) -> u64 {
+        look_up(&self.waits, (waiter, other)).unwrap_or_default()
+    }
 }
 
 /// What each wait of `operator` has added to its total from `before` to `now`.

@@ -18,6 +18,9 @@ pub(super) struct Arguments {
     /// New worker counts by operator, such as {"score": 4}.
     #[serde(default)]
     workers: BTreeMap<String, u32>,
+    /// New limits on the work that an operator has under way at once, such as {"fetch": 32}.
+    #[serde(default)]
+    slots: BTreeMap<String, u32>,
     /// How many times as fast operators become, such as {"score": 2}.
     #[serde(default)]
     faster: BTreeMap<String, f64>,
@@ -39,8 +42,14 @@ pub(super) fn call(sources: &Sources, arguments: Arguments) -> anyhow::Result<Va
             .into_iter()
             .map(|(name, factor)| (name.into(), factor)),
     );
+    change.slots.extend(
+        arguments
+            .slots
+            .into_iter()
+            .map(|(name, count)| (name.into(), count)),
+    );
     if (change == Change::default()) == arguments.target.is_none() {
-        bail!("give either a change, such as `workers` or `faster`, or a `target`");
+        bail!("give either a change in `workers`, `slots` or `faster`, or a `target`");
     }
     let report = sources.find(arguments.run.as_deref())?.report;
     let forecast = match arguments.target {

@@ -46,18 +46,18 @@ pub(super) const ALL: &[Tool] = &[
         "get_verdict",
         verdict,
         "Say what holds a run back: the verdict with its evidence, the operators that it names with their \
-         source lines, suggested changes, hints, and where the time goes. Start here."
+         source lines, suggested changes, hints, where the time goes, and how long a record takes. Start here."
     ),
     tool!(
         "get_operator",
         operator,
-        "Give all figures of one operator: its source line, its time by state, what it waits for, its \
-         hints, and the links into and out of it."
+        "Give all figures of one operator: its source line, its time by state, what it waits for, its slots, its \
+         hints, and the links into and out of it with their queue waits."
     ),
     tool!(
         "forecast",
         forecast,
-        "Predict what other worker counts or faster operators would gain, and what would limit the run \
+        "Predict what other worker counts, slots or faster operators would gain, and what would limit the run \
          then. Or find the fewest workers for a target rate. It changes nothing. The gain lies between \
          speedupAtLeast and speedup."
     ),

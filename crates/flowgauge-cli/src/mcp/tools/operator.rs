@@ -46,7 +46,7 @@ pub(super) fn call(sources: &Sources, arguments: Arguments) -> anyhow::Result<Va
             "id": run.id, "name": run.name, "state": run.state,
             "elapsedSeconds": run.elapsed_seconds, "windowSeconds": run.window_seconds,
         },
-        "operator": joined(without(json!(operator), &["location", "heat", "threadIds"]), identity(operator)),
+        "operator": joined(without(json!(operator), &["location", "displayName", "heat", "threadIds"]), identity(operator)),
         "verdict": verdict.map(|verdict| &verdict.text),
         "hints": Vec::from_iter(hints.map(|hint| &hint.text)),
         "suggestions": Vec::from_iter(suggestions.map(|suggestion| &suggestion.text)),

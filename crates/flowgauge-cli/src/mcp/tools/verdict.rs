@@ -67,6 +67,9 @@ pub(super) fn call(sources: &Sources, arguments: Arguments) -> anyhow::Result<Va
         "hints": Vec::from_iter(status.hints.iter().map(|row| joined(without(json!(row), &["parameters"]), source_of(&row.operator)))),
         "longestPhases": phases,
     });
+    if let Some(path) = &mut status.slowest_path {
+        path.legs.sort_by(|a, b| b.seconds.total_cmp(&a.seconds));
+    }
     status.scopes.clear();
     status.verdicts.clear();
     status.lines.truncate(BUSIEST);
@@ -77,7 +80,7 @@ fn in_brief(row: &OperatorStatus) -> Value {
     let figures = json!({
         "workers": row.workers, "parallelizable": row.parallelizable, "busy": row.busy, "starved": row.starved,
         "blocked": row.blocked, "awaiting": row.awaiting, "busiestWorker": row.busiest_worker,
-        "secondsPerRecord": row.seconds_per_record,
+        "secondsPerRecord": row.seconds_per_record, "namedWaits": row.named_waits, "slots": row.slots,
     });
     joined(identity(row), figures)
 }
