@@ -11,9 +11,9 @@ use std::time::{Duration, Instant};
 use flowgauge::{Credit, Link, Run, Size};
 use flowgauge_benches::{Targets, best_of, nanos_each};
 
-/// Enough for the slowest variant's round to span two samples.
-const MESSAGES: u64 = 25_000_000;
-const ROUNDS: u32 = 9;
+/// The variants take turns, so each has a larger share of its messages timed than if it ran all the time.
+const MESSAGES: u64 = 500_000;
+const ROUNDS: u32 = 300;
 const TRIAL: Duration = Duration::from_secs(3);
 
 /// One end of a channel that only counts, as the hooks would without timing.
@@ -25,8 +25,8 @@ struct CountOnly(Box<Counts>);
 
 impl CountOnly {
     #[inline(always)]
-    fn count(&mut self, size: Size) {
-        for (word, more) in self.0.0.iter().zip([size.bytes, size.records, 1]) {
+    fn count(&mut self, [records, bytes]: [u64; 2]) {
+        for (word, more) in self.0.0.iter().zip([bytes, records, 1]) {
             word.store(word.load(Ordering::Relaxed) + more, Ordering::Release);
         }
     }
@@ -36,6 +36,7 @@ fn costs(targets: &mut Targets) -> Result<(), flowgauge::Error> {
     let run = Run::builder("latency").start()?;
     let (source, target) = (run.operator("source"), run.operator("target"));
     let (link, size) = (run.link(&source, &target), black_box(Size::new(3, 300)));
+    let amounts = black_box([3, 300]);
     let _worker = target.enter();
 
     let (mut sender, mut receiver) = link.probes(Credit::bytes(1 << 20));
@@ -61,8 +62,8 @@ fn costs(targets: &mut Targets) -> Result<(), flowgauge::Error> {
             },
             &mut || {
                 nanos_each(MESSAGES, || {
-                    black_box(&mut sends).count(size);
-                    black_box(&mut takes).count(size);
+                    black_box(&mut sends).count(amounts);
+                    black_box(&mut takes).count(amounts);
                 })
             },
             &mut channel(&link.clone().port(1)),

@@ -1,6 +1,6 @@
 //! A status in plain text: one line while the run goes on, and a page when it has ended.
 
-use flowgauge_report::report::{Table, time_split::LEAST_SHOWN};
+use flowgauge_report::report::{Table, latency, time_split::LEAST_SHOWN};
 use flowgauge_status::names::{Labels, abbreviate};
 use flowgauge_status::numbers::{compact, count, duration, percent};
 use flowgauge_status::{State, Status, Throughput, VerdictKind};
@@ -56,6 +56,7 @@ pub(crate) fn closing(report: &Status) -> String {
         compact(throughput.per_second)
     )];
     lines.extend(run.error.iter().map(|error| format!("Cause: {error}")));
+    lines.extend(latency::describe(report));
     lines.extend([verdict(report), String::new()]);
     lines.extend(operators(report));
     if !report.links.is_empty() {

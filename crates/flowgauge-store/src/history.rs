@@ -13,7 +13,7 @@ const MOST_POINTS: usize = 2000;
 
 type Column<T> = (&'static str, fn(&T) -> Option<f64>);
 
-const OPERATOR_COLUMNS: [Column<OperatorStatus>; 8] = [
+const OPERATOR_COLUMNS: [Column<OperatorStatus>; 10] = [
     ("busy", |operator| operator.busy),
     ("starved", |operator| operator.starved),
     ("blocked", |operator| operator.blocked),
@@ -26,12 +26,24 @@ const OPERATOR_COLUMNS: [Column<OperatorStatus>; 8] = [
     ("recordsOutPerSecond", |operator| {
         operator.records_out_per_second
     }),
+    ("recordTimeP50Seconds", |operator| {
+        operator.record_time.as_ref()?.p50_seconds
+    }),
+    ("recordTimeP99Seconds", |operator| {
+        operator.record_time.as_ref()?.p99_seconds
+    }),
 ];
 
-const LINK_COLUMNS: [Column<LinkStatus>; 3] = [
+const LINK_COLUMNS: [Column<LinkStatus>; 5] = [
     ("blocked", |link| link.blocked),
     ("utilization", |link| link.utilization),
     ("recordsPerSecond", |link| link.records_per_second),
+    ("queueWaitP50Seconds", |link| {
+        link.queue_wait.as_ref()?.p50_seconds
+    }),
+    ("queueWaitP99Seconds", |link| {
+        link.queue_wait.as_ref()?.p99_seconds
+    }),
 ];
 
 /// What a history is of.
@@ -75,7 +87,8 @@ pub struct History {
     /// The moment of each point, in seconds since the run began.
     pub seconds: Vec<f64>,
     /// Each figure's mean over the window that ends at the point, or since the point before if that
-    /// is longer. So nothing that happened between two points is missed.
+    /// is longer. So nothing that happened between two points is missed. A percentile is as the live run
+    /// showed it at the point.
     #[serde(flatten)]
     pub columns: BTreeMap<&'static str, Vec<Option<f64>>>,
 }

@@ -19,6 +19,9 @@ pub(crate) struct Args {
     /// Exit 1 if the run has not completed, cannot be compared, or if the whole run's or a hot operator's time per record grew by more than this, such as 10%
     #[arg(long, value_name = "PERCENT", value_parser = parse_percent, allow_hyphen_values = true)]
     fail_above: Option<f64>,
+    /// Exit 1 if the run has not completed, or if its median or p99 latency is unknown or grew by more than this, such as 20%
+    #[arg(long, value_name = "PERCENT", value_parser = parse_percent, allow_hyphen_values = true)]
+    fail_latency_above: Option<f64>,
     /// How to write the comparison
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
@@ -55,7 +58,14 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
         (baseline, current)
     };
     let comparison = compare(&baseline, &current);
-    let regressions = (args.fail_above).map_or(Vec::new(), |limit| comparison.gate(limit));
+    let mut regressions = (args.fail_above).map_or(Vec::new(), |limit| comparison.gate(limit));
+    regressions.extend(
+        (args.fail_latency_above)
+            .into_iter()
+            .flat_map(|limit| comparison.latency_gate(limit)),
+    );
+    // Both gates refuse a run that has not completed.
+    regressions.dedup();
     match if args.json { Format::Json } else { args.format } {
         Format::Text => output::print(comparison.document().to_text())?,
         Format::Md => output::print(comparison.document().to_markdown())?,

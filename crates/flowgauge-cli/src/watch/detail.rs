@@ -1,5 +1,6 @@
 //! All that the status says about one operator or one link.
 
+use flowgauge_report::report::latency::spread;
 use flowgauge_report::report::time_split::{self, LEAST_SHOWN};
 use flowgauge_status::numbers::{compact, count, credit, duration, percent};
 use flowgauge_status::{LengthSummary, LinkStatus, OperatorStatus, Status};
@@ -73,6 +74,7 @@ pub(super) fn operator(status: &Status, operator: &OperatorStatus) -> Vec<Line<'
                 if sends { "sent" } else { "taken" }
             ),
         ),
+        field("per record", spread(operator.record_time.as_deref())),
         field("steps", lengths(operator.steps)),
         field("blocked for", lengths(operator.blocked_waits)),
         field("starved for", lengths(operator.starved_waits)),
@@ -127,6 +129,7 @@ pub(super) fn link(status: &Status, link: &LinkStatus) -> Vec<Line<'static>> {
     }
     lines.extend([
         field("records", flow(link.records, link.records_per_second)),
+        field("queue wait", spread(link.queue_wait.as_deref())),
         field("waits", waits),
     ]);
     if link.refused > Some(0) {

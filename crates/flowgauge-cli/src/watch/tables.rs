@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::hash::Hash;
 
 use flowgauge_status::names::{Labels, abbreviate};
-use flowgauge_status::numbers::{compact, percent};
+use flowgauge_status::numbers::{compact, duration, percent};
 use flowgauge_status::{LinkRef, LinkStatus, Name, OperatorStatus, State, Status};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Rect};
@@ -40,6 +40,7 @@ pub(super) trait Listed: Sized + 'static {
 pub(super) enum Column<T> {
     Name(fn(&T, &Labels) -> String),
     Number(&'static str, fn(&T) -> Option<f64>),
+    Time(&'static str, fn(&T) -> Option<f64>),
     Share(&'static str, Color, fn(&T) -> Option<f64>),
 }
 
@@ -65,6 +66,9 @@ impl Listed for OperatorStatus {
         Column::Number("workers", |operator| Some(operator.workers.into())),
         Column::Number("in/s", |operator| operator.records_in_per_second),
         Column::Number("out/s", |operator| operator.records_out_per_second),
+        Column::Time("per rec", |operator| {
+            operator.record_time.as_ref()?.mean_seconds
+        }),
     ];
 
     fn key(&self) -> Name {
@@ -84,9 +88,10 @@ impl Listed for LinkStatus {
         Column::Share("blocked", BLOCKED, |link| link.blocked),
         Column::Share("in use", Color::Blue, |link| link.utilization),
         Column::Share("fullest", Color::Blue, |link| link.peak_utilization),
+        Column::Time("wait", |link| link.queue_wait.as_ref()?.mean_seconds),
+        Column::Number("rec/s", |link| link.records_per_second),
         Column::Number("channels", |link| Some(link.channels.into())),
         Column::Number("overload", |link| Some(link.channels_overloaded.into())),
-        Column::Number("rec/s", |link| link.records_per_second),
     ];
 
     fn key(&self) -> LinkRef {
@@ -119,7 +124,7 @@ impl<T> Column<T> {
     fn figure(&self, row: &T) -> Option<f64> {
         match self {
             Self::Name(_) => None,
-            Self::Number(_, value) => value(row),
+            Self::Number(_, value) | Self::Time(_, value) => value(row),
             Self::Share(_, _, value) => value(row).map(|share| (share * 100.0).round()),
         }
     }
@@ -127,7 +132,7 @@ impl<T> Column<T> {
     fn title(&self) -> &'static str {
         match self {
             Self::Name(_) => "name",
-            Self::Number(title, _) | Self::Share(title, ..) => title,
+            Self::Number(title, _) | Self::Time(title, _) | Self::Share(title, ..) => title,
         }
     }
 
@@ -139,7 +144,7 @@ impl<T> Column<T> {
         };
         match self {
             Self::Name(_) => Line::from(vec!["  ".into(), title]),
-            Self::Number(..) => Line::from(title).right_aligned(),
+            Self::Number(..) | Self::Time(..) => Line::from(title).right_aligned(),
             Self::Share(_, colour, _) => Line::from(vec![" ".into(), title.fg(*colour)]),
         }
     }
@@ -188,7 +193,7 @@ pub(super) fn draw<T: Listed>(
             .saturating_sub(name_width + numbers * (NUMBER_WIDTH + 1))
             / 3
     };
-    let numbers = (0..=3)
+    let numbers = (0..=4)
         .rev()
         .find(|&numbers| room(numbers) > PERCENT_WIDTH + 5)
         .unwrap_or(0);
@@ -228,12 +233,13 @@ pub(super) fn draw<T: Listed>(
                     })
                 }
                 Column::Number(_, value) => Line::from(compact(value(row))).right_aligned(),
+                Column::Time(_, value) => Line::from(duration(value(row))).right_aligned(),
                 Column::Share(_, colour, value) => Line::from(bar(value(row), bar_length, *colour)),
             }))
         });
     let widths = columns.iter().map(|column| match column {
         Column::Name(_) => Constraint::Length(name_width),
-        Column::Number(..) => Constraint::Length(NUMBER_WIDTH),
+        Column::Number(..) | Column::Time(..) => Constraint::Length(NUMBER_WIDTH),
         Column::Share(..) => Constraint::Length(PERCENT_WIDTH + bar_length),
     });
     let headings = columns

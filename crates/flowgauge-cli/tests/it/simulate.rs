@@ -55,6 +55,44 @@ fn totals_are_exact_through_forks_joins_yields_and_latency() {
         .map(|link| &link["channels"])
         .collect();
     assert_eq!(channels, [12, 3, 20, 5]);
+    // Each record counts once, though up to four of its copies reach the sink.
+    assert_eq!(report["run"]["latency"]["count"], 300);
+}
+
+#[test]
+fn latency_is_in_the_report_and_can_fail_a_comparison() {
+    let sandbox = Sandbox::new();
+    let [_, slow] = ["0ms", "300ms"].map(|latency| {
+        let text = format!(
+            "operator = [{{ id = 'read', records = 8 }}, {{ id = 'write' }}]
+             link = [{{ from = 'read', to = 'write', credit = 8, latency = '{latency}' }}]"
+        );
+        let mut report = start(&sandbox, &text, &[]).wait().report("completed");
+        if latency == "0ms" {
+            // However loaded the machine is, the baseline is the faster run.
+            report["run"]["latency"]["p50Seconds"] = 0.1.into();
+        }
+        sandbox.write(&format!("{latency}.json"), report.to_string());
+        report
+    });
+    for figures in [&slow["run"]["latency"], &slow["links"][0]["queueWait"]] {
+        assert!(figures["p50Seconds"].as_f64() >= Some(0.29), "{figures}");
+    }
+    let text = sandbox.run(&["report", "300ms.json"]).stdout;
+    for expected in [
+        "From end to end: median",
+        "Queue read → write",
+        "In the queue before write",
+    ] {
+        assert!(text.contains(expected), "{text}");
+    }
+    let gate = |run| sandbox.run(&["diff", "0ms.json", run, "--fail-latency-above", "20%"]);
+    assert_eq!(gate("0ms.json").code, Some(0));
+    let ended = gate("300ms.json");
+    assert!(
+        ended.code == Some(1) && ended.stderr.contains("median latency grew by"),
+        "{ended:?}"
+    );
 }
 
 #[test]

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Basis, Comparison, LEAST_SECONDS, Pair, ROUNDING, text};
 
-/// Why a run fails the gate: a time per record that grew past a limit, or a run that cannot be judged.
+/// Why a run fails the gate: a time that grew past a limit, or a run that cannot be judged.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Regression {
@@ -19,15 +19,21 @@ pub struct Regression {
     pub text: String,
 }
 
+impl Regression {
+    pub(super) fn of_whole_run(what: &str) -> Self {
+        Self {
+            operator: None,
+            change: None,
+            text: format!("the whole run: {what}"),
+        }
+    }
+}
+
 impl Comparison {
     /// Every reason why the run does not pass. Only a completed run that can be set against the
     /// baseline may have none.
     pub fn gate(&self, limit: f64) -> Vec<Regression> {
-        let whole_run = |what: &str| Regression {
-            operator: None,
-            change: None,
-            text: format!("the whole run: {what}"),
-        };
+        let whole_run = Regression::of_whole_run;
         if let Some(obstacle) = self.obstacle() {
             return vec![whole_run(&obstacle)];
         }
@@ -40,7 +46,7 @@ impl Comparison {
     }
 
     /// What fails the run whatever its figures are.
-    fn obstacle(&self) -> Option<String> {
+    pub(super) fn obstacle(&self) -> Option<String> {
         let (state, seconds) = (self.current.state, self.run.seconds);
         if seconds.after == Some(0.0) {
             Some("it has no sample".to_owned())

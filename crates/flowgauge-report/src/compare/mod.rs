@@ -5,6 +5,7 @@
 
 mod finished;
 mod gate;
+mod latency;
 mod model;
 #[cfg(test)]
 mod tests;
@@ -187,10 +188,10 @@ impl<'a> Side<'a> {
             .is_some_and(|seconds| seconds > 0.0 && seconds >= self.hot_seconds)
     }
 
-    /// A link's share over the whole run. `None` for a live status, which has only the recent
+    /// A figure over the whole run. `None` for a live status, which has only the recent
     /// window.
-    fn share(&self, share: Option<f64>) -> Option<f64> {
-        share.filter(|_| self.status.run.covers_whole_run())
+    fn of_whole_run(&self, figure: Option<f64>) -> Option<f64> {
+        figure.filter(|_| self.status.run.covers_whole_run())
     }
 
     fn name(&self) -> RunName {
@@ -241,6 +242,11 @@ pub fn compare(baseline: &Status, current: &Status) -> Comparison {
             records_finished: Delta::of_counts(work.before.records, work.after.records),
             records_finished_per_second: work.delta(Work::per_second),
             seconds_per_record_finished: work.delta(Work::seconds_per_record),
+            latency: LatencyChange::new(
+                &sides,
+                [baseline, current].map(|run| run.run.latency.as_ref()),
+            ),
+            estimated_latency_seconds: latency::estimates(&sides),
             work,
             is_held_back,
         },
@@ -367,6 +373,7 @@ fn compare_operator(
         records_finished_per_second: finished.delta(Work::per_second),
         throughput_trend: finished.judge(Basis::TimePerRecord).0.filter(|_| has_flow),
         seconds_per_record_read: work.delta(Work::seconds_per_record),
+        record_time: LatencyChange::new(sides, rows.map(|row| row?.record_time.as_deref())),
         work,
     }
 }
@@ -377,7 +384,8 @@ fn compare_link(
     rows: [Option<&LinkStatus>; 2],
 ) -> LinkChange {
     let shares = |share: fn(&LinkStatus) -> Option<f64>| {
-        let [before, after] = [0, 1].map(|side| sides[side].share(rows[side].and_then(share)));
+        let [before, after] =
+            [0, 1].map(|side| sides[side].of_whole_run(rows[side].and_then(share)));
         Delta::new(before, after)
     };
     let blocked = shares(|link| link.blocked);
@@ -395,5 +403,6 @@ fn compare_link(
         trend,
         blocked,
         utilization: shares(|link| link.utilization),
+        queue_wait: LatencyChange::new(sides, rows.map(|row| row?.queue_wait.as_deref())),
     }
 }

@@ -136,6 +136,19 @@ impl Delta<u64> {
     }
 }
 
+/// How a distribution of times differs.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct LatencyChange {
+    /// Its mean.
+    pub mean_seconds: Delta,
+    /// Its median.
+    pub p50_seconds: Delta,
+    /// Its 99th percentile.
+    pub p99_seconds: Delta,
+}
+
 /// How the runs differ as a whole.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -158,6 +171,10 @@ pub struct RunChange {
     pub records_finished_per_second: Delta,
     /// The time per one of them.
     pub seconds_per_record_finished: Delta,
+    /// The time of stamped records from end to end.
+    pub latency: LatencyChange,
+    /// The sum of the mean times along the slowest path.
+    pub estimated_latency_seconds: Delta,
     #[serde(skip)]
     pub(super) work: Pair,
     /// Whether there is no trend because an operator seems to keep records.
@@ -197,12 +214,15 @@ pub struct OperatorChange {
     pub records_finished_per_second: Delta,
     /// Which way its throughput has gone.
     pub throughput_trend: Option<Trend>,
+    /// The time that a record spends in it.
+    pub record_time: LatencyChange,
     #[serde(skip)]
     pub(super) work: Pair,
 }
 
 /// How the pressure on one link differs.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct LinkChange {
     /// Its ends and port, by which it was matched.
@@ -216,4 +236,6 @@ pub struct LinkChange {
     pub blocked: Delta,
     /// Its mean utilization.
     pub utilization: Delta,
+    /// The wait in its queue.
+    pub queue_wait: LatencyChange,
 }

@@ -312,3 +312,48 @@ fn filters_and_loops_leave_finished_records_finished() {
         Some(300)
     );
 }
+
+#[test]
+fn latency_is_gated_by_its_stamps_or_else_by_the_estimate_and_never_passes_unknown() {
+    let timed = |stamps: Option<[f64; 2]>, estimate: Option<f64>| {
+        let mut status = run(10.0, 100, &[("read", 1.0), ("score", 5.0)]);
+        let latency = stamps.map(|[p50, p99]| json!({"p50Seconds": p50, "p99Seconds": p99}));
+        let path = estimate.map(|seconds| json!({"estimatedSeconds": seconds}));
+        status.run.latency = serde_json::from_value(json!(latency)).unwrap();
+        status.slowest_path = serde_json::from_value(json!(path)).unwrap();
+        status
+    };
+    let baseline = timed(Some([0.002, 0.1]), Some(0.5));
+    let failures = |current: &Status| {
+        let failures = compare(&baseline, current).latency_gate(0.2).into_iter();
+        Vec::from_iter(failures.map(|failure| failure.text.replace("the whole run: ", "")))
+    };
+    // The median grows by under 1 ms, and p99 by exactly the limit.
+    assert_eq!(failures(&timed(Some([0.0029, 0.12]), Some(9.0))), [""; 0]);
+    let slower = timed(Some([0.002, 0.15]), None);
+    assert_eq!(
+        failures(&slower),
+        ["p99 latency grew by 50.0%, from 100 ms to 150 ms"]
+    );
+    let comparison = compare(&baseline, &slower);
+    assert!(
+        comparison
+            .text
+            .ends_with("The p99 latency went from 100 ms to 150 ms.")
+    );
+    assert_eq!(comparison.gate(0.2), []);
+    assert_eq!(
+        failures(&timed(None, Some(1.0))),
+        ["estimated latency grew by 100.0%, from 500 ms to 1.00 s"]
+    );
+    assert_eq!(
+        failures(&timed(None, None)),
+        ["latency cannot be compared: one of the runs has timed nothing"]
+    );
+    let mut killed = baseline.clone();
+    killed.run.state = State::Killed;
+    assert_eq!(
+        failures(&killed),
+        ["it has not completed: its state is killed"]
+    );
+}

@@ -36,6 +36,7 @@ pub(super) fn summary(comparison: &Comparison) -> String {
     {
         text += &format!(" Throughput went from {} to {}.", rate(before), rate(after));
     }
+    text += &comparison.changed_latency();
     text += &changed_workers(comparison);
     let moved = |operator: &OperatorChange| {
         let times = operator.work.expected_and_actual(comparison.basis);
@@ -130,7 +131,7 @@ pub(super) fn notes(comparison: &Comparison, [baseline, current]: [&RunStatus; 2
         }
         if !run.covers_whole_run() {
             notes.push(format!(
-                "{which} is a live status, so its link pressure is left out."
+                "{which} is a live status, so its link pressure and latency are left out."
             ));
         }
     }
@@ -177,6 +178,15 @@ impl Comparison {
             self.run.seconds_per_record_finished,
             duration,
         ));
+        for (name, delta) in [
+            ("Median latency", self.run.latency.p50_seconds),
+            ("p99 latency", self.run.latency.p99_seconds),
+            ("Estimated latency", self.run.estimated_latency_seconds),
+        ] {
+            if delta.before.or(delta.after).is_some() {
+                table.push(row(name, delta, duration));
+            }
+        }
         table
     }
 
@@ -219,7 +229,17 @@ impl Comparison {
     }
 
     fn link_table(&self) -> Table {
-        let mut table = Table::new(["Link", "Pressure", ">Blocked", ">Utilization"]);
+        let mut waits = self.links.iter().map(|link| link.queue_wait.p50_seconds);
+        let is_timed = waits.any(|wait| wait.before.or(wait.after).is_some());
+        let headings = [
+            "Link",
+            "Pressure",
+            ">Blocked",
+            ">Utilization",
+            ">Median wait",
+            ">p99 wait",
+        ];
+        let mut table = Table::new(headings.into_iter().take(if is_timed { 6 } else { 4 }));
         let names: HashMap<_, _> = (self.operators.iter().map(|it| (&it.id, &it.name))).collect();
         let name = |id: &Name| Name::clone(names.get(id).unwrap_or(&id));
         for link in &self.links {
@@ -239,6 +259,8 @@ impl Comparison {
                 outcome(link.presence, trend),
                 both(link.blocked, link.presence, percent),
                 both(link.utilization, link.presence, percent),
+                both(link.queue_wait.p50_seconds, link.presence, duration),
+                both(link.queue_wait.p99_seconds, link.presence, duration),
             ]);
         }
         table

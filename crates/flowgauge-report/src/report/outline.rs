@@ -7,8 +7,8 @@ use flowgauge_status::{Graph, LineStatus, OperatorStatus, OtherParts, Status, Th
 
 use super::document::{Document, Table};
 use super::time_split::{self, LEAST_SHOWN};
-use super::top;
 use super::tree::{self, Node};
+use super::{latency, top};
 
 /// Deeper rows are indented no further, so that the text stays linear in the size of the graph.
 const DEEPEST_INDENT: usize = 24;
@@ -108,6 +108,9 @@ pub(super) fn tables(status: &Status) -> Document {
     document.table("Awaiting", awaiting(status, &labels));
     document.table("Source lines", lines(status));
     document.table("Links", links(status, &labels));
+    document
+        .blocks
+        .extend(latency::document(status, &labels).blocks);
     document.table("Gauges", gauges(status));
     document.table("Phases", phases(status, &labels));
     document
@@ -131,6 +134,9 @@ fn describe_run(status: &Status) -> String {
         text += &format!(", {} delivered", count(run.records));
     }
     text.push('.');
+    if let Some(latency) = latency::describe(status) {
+        text += &format!(" {latency}");
+    }
     if let Some(started) = run.started_unix_seconds.and_then(timestamp) {
         text += &format!(" Started {started}.");
     }

@@ -32,6 +32,9 @@ fn a_version_1_run_file_replays() {
             report.operator("write").unwrap().busy_seconds,
             Some(32.0002)
         );
+        assert_eq!((report.run.latency, &report.slowest_path), (None, &None));
+        assert!(report.links.iter().all(|link| link.queue_wait.is_none()));
+        assert!(report.operators.iter().all(|row| row.record_time.is_none()));
         let phases = report
             .phases
             .iter()

@@ -44,6 +44,35 @@ fn a_run_is_stored_by_the_time_that_it_has_ended_and_replays_as_it_was_seen() {
     );
 }
 
+/// Their window is longer than the stretch of samples that a replay reads.
+#[test]
+fn latencies_replay_as_they_were_seen() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::new(folder.path());
+    let run = ManualRun::start(builder(&store)).unwrap();
+    let link = run.link(&run.operator("read"), &run.operator("write"));
+    let (sender, receiver) = link.credit_channel(100);
+    let mut seen = Vec::new();
+    for number in 1..=25 {
+        sender.send(run.stamp(), flowgauge::Size::bytes(1)).unwrap();
+        run.advance(Duration::from_millis(900 - 30 * number));
+        receiver.recv().unwrap().finish();
+        run.advance(Duration::from_millis(100 + 30 * number));
+        seen.push(run.sample());
+    }
+    run.finish();
+    for number in [24, 12, 3] {
+        assert_eq!(
+            stored(&store, run.id(), seconds(number as u64 + 1)),
+            seen[number]
+        );
+    }
+    let report = json!(store.open(run.id()).unwrap().report().unwrap());
+    assert_eq!(seen[24]["links"][0]["queueWait"]["count"], 7);
+    assert_eq!(report["links"][0]["queueWait"]["count"], 25);
+    assert_eq!(report["run"]["latency"]["longestSeconds"], 0.87);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_slow_disk_does_not_stall_the_view() {

@@ -13,7 +13,7 @@ fn status(score: &str, read_busy: f64) -> Status {
             { "id": "read", "workers": 1, "busy": read_busy, "starved": 0.0, "blocked": 1.0 - read_busy },
             { "id": score, "kind": score, "workers": 2, "busy": 0.75, "workerBusy": [1.0, 0.5], "recordsIn": 1234 },
         ],
-        "links": [{ "source": "read", "target": score, "blocked": 0.8, "unit": "bytes", "queued": 8000 }],
+        "links": [{ "source": "read", "target": score, "blocked": 0.8, "unit": "bytes", "queued": 8000, "queueWait": { "meanSeconds": 1.7, "p50Seconds": 1.5, "longestSeconds": 2.0 } }],
         "verdict": { "kind": "bottleneck", "operators": [score], "text": format!("{score} holds the flow back") },
         "hints": [{ "operator": score, "text": format!("{score} is slow") }],
     }))
@@ -56,6 +56,7 @@ fn the_screen_has_the_verdict_the_bars_and_the_links() {
         "▶ score",
         "75% ███",
         "read → score",
+        "1.70 s",
         "• score is slow",
     ] {
         assert!(screen.contains(expected), "{expected} is not in\n{screen}");

@@ -13,7 +13,13 @@ use serde_json::ser::{Formatter, Serializer};
 const MAGNITUDES: RangeInclusive<f64> = 1e-40..=1e40;
 
 pub(super) fn check(status: &Status) -> Result<(), String> {
-    let run = (&status.run, &status.cpu, &status.phases, &status.lines);
+    let run = (
+        &status.run,
+        &status.cpu,
+        &status.phases,
+        &status.lines,
+        &status.slowest_path,
+    );
     figures(&run).map_err(|fault| format!("in the run, {fault}"))?;
     let place = |kind: &str, id: &str, fault| format!("in {kind} `{}`, {fault}", shorten(id, 80));
     let mut ids = HashSet::new();

@@ -1,7 +1,7 @@
 //! Fields that name operators, channels and pools by their positions in one process.
 
-use flowgauge_proto::{PoolSample, Refusals, Sample, ThreadTimes, WaitedFor};
-use flowgauge_status::{State, testing::Script};
+use flowgauge_proto::{PoolSample, Refusals, Sample, ThreadTimes, Timing, TimingKind, WaitedFor};
+use flowgauge_status::{State, input::Distribution, testing::Script};
 
 use super::cluster::{Cluster, Process};
 
@@ -116,4 +116,51 @@ fn pools_are_joined_and_thread_ids_are_given_for_an_operator_in_one_process() {
         ]
     );
     assert_eq!(last.pools, [6, 1].map(|threads| PoolSample { threads }));
+}
+
+#[test]
+fn timings_are_merged_by_their_weights_and_each_duration_counts_once() {
+    let mut cluster = Cluster::default();
+    for (order, millis, weight) in [(["parse", "store"], 10, 9), (["store", "parse"], 200, 1)] {
+        let mut process = process(order[0], &order, 1);
+        let store = u32::from(order[1] == "store");
+        process.fill = Box::new(move |sample, seconds| {
+            let count = (seconds.min(2.0) * 100.0) as u64;
+            let timing = |(kind, position): (TimingKind, u32)| {
+                let mut ended = Distribution::new(kind);
+                ended.record(millis * 1_000_000, count, count * weight);
+                Timing {
+                    kind: kind.into(),
+                    position,
+                    ended: ended.to_proto(),
+                    open: None,
+                }
+            };
+            let rows = [
+                (TimingKind::Record, store),
+                (TimingKind::QueueWait, 0),
+                (TimingKind::QueueWait, 99),
+                (TimingKind::EndToEnd, 0),
+            ];
+            sample.timings = rows.map(timing).into();
+        });
+        cluster.start(process);
+    }
+    cluster.run_for(3.0);
+    let live = cluster.status().clone();
+    for status in [live, cluster.finish()] {
+        let store = status.operator("store").unwrap();
+        assert_eq!(status.operator("parse").unwrap().record_time, None);
+        let (wait, time) = (&status.links[0].queue_wait, &store.record_time);
+        for figures in [
+            status.run.latency.as_ref(),
+            wait.as_deref(),
+            time.as_deref(),
+        ] {
+            let figures = figures.unwrap();
+            assert_eq!((figures.count, figures.p99_seconds), (400, Some(0.2)));
+            super::assert_near(figures.p50_seconds, 0.01, 0.032);
+            super::assert_near(figures.mean_seconds, 0.029, 0.032);
+        }
+    }
 }
