@@ -100,6 +100,25 @@ test("links under pressure are thicker, coloured and labelled", async (t) => {
   await assertSwitches(page, "Flow control", page.locator(".link.pressed, .link-label"));
 });
 
+test("latency gives each queue's wait and each operator's time, also in the panel", async (t) => {
+  const page = await openLayers(t);
+  const times = page.locator(".card .record-time");
+  await counts(times, 0);
+  await sees(page.locator(".legs"), /In the queue before score: [\d.]+ m?s/);
+  const toggle = page.getByRole("switch", { name: "Latency" });
+  await toggle.click();
+  await sees(card(page, "score").locator(".record-time"), /^[\d.]+ ms$/);
+  await sees(page.locator('.link-label[data-link="1"]'), /^[\d.]+ m?s wait$/);
+  const saved = page.waitForResponse((answer) => answer.request().postDataJSON()?.layers?.remove);
+  await toggle.click();
+  await counts(times, 0);
+  await saved;
+  await page.keyboard.press("Escape");
+  await page.locator('.link-label[data-link="1"]').click();
+  await page.getByRole("heading", { name: "Wait in the queue" }).waitFor();
+  await page.getByRole("img", { name: "Median wait and 99% over time" }).waitFor();
+});
+
 test("each worker has a bar", async (t) => {
   const page = await openLayers(t);
   await counts(card(page, "score").locator(".worker-bars i"), 2);

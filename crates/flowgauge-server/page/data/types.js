@@ -39,9 +39,9 @@
 
 /**
  * @typedef {ShareName | HeatView | "state" | "workers" | "busiestWorker" | "recordsInPerSecond" | "recordsOutPerSecond"
- *   | "recordsIn" | "recordsOut" | "selfSeconds" | "inclusiveSeconds"} ItemColumn
+ *   | "recordsIn" | "recordsOut" | "selfSeconds" | "inclusiveSeconds" | "recordSeconds"} ItemColumn
  */
-/** @typedef {"pressure" | "blocked" | "overloaded" | "utilization" | "recordsPerSecond" | "refusedPerSecond" | "droppedPerSecond"} LinkColumn */
+/** @typedef {"pressure" | "blocked" | "overloaded" | "utilization" | "recordsPerSecond" | "refusedPerSecond" | "droppedPerSecond" | "queueWaitSeconds"} LinkColumn */
 
 /**
  * One moment of a run. Its columns are by position in the graph, with NaN for unknown.
@@ -57,6 +57,7 @@
  * @property {number} hintCount
  * @property {Suggestion[]} suggestions
  * @property {import("./status.js").LineStatus[]} lines
+ * @property {import("./status.js").SlowestPath | null} slowestPath
  * @property {string[]} warnings
  * @property {import("./status.js").CpuStatus} cpu
  * @property {Detail | null} detail
@@ -76,6 +77,7 @@
  */
 
 /** @typedef {{ before: Figure, after: Figure, change: Figure }} Difference */
+/** @typedef {Record<"meanSeconds" | "p50Seconds" | "p99Seconds", Difference>} LatencyChange */
 
 /**
  * @typedef {object} OperatorChange
@@ -98,9 +100,9 @@
  * @property {"time" | "time-per-record"} basis
  * @property {string} text
  * @property {string[]} notes
- * @property {Record<"seconds" | "recordsFinished" | "recordsFinishedPerSecond", Difference>} run
+ * @property {Record<"seconds" | "recordsFinished" | "recordsFinishedPerSecond", Difference> & { latency: LatencyChange }} run
  * @property {OperatorChange[]} operators
- * @property {(LinkRef & { presence: string, blocked: Difference, utilization: Difference })[]} links
+ * @property {(LinkRef & { presence: string, blocked: Difference, utilization: Difference, queueWait: LatencyChange })[]} links
  */
 
 /**

@@ -3,6 +3,7 @@
 import { change } from "./change.js";
 import { flow } from "./flow.js";
 import { heat } from "./heat.js";
+import { latency } from "./latency.js";
 import { status } from "./status.js";
 import { suggestions } from "./suggestions.js";
 import { workers } from "./workers.js";
@@ -34,8 +35,8 @@ import { workers } from "./workers.js";
  * @property {(scene: Scene) => Rect[]} [covers] Where those are, so that no tag is put over them.
  */
 
-/** The layers that the menu offers. */
-export const LAYERS = [status, heat, flow, workers, suggestions];
+/** The layers that the menu offers. Of two that label links, the first does. */
+export const LAYERS = [status, heat, latency, flow, workers, suggestions];
 
 /**
  * The layers that show. A comparison takes the heat map's place.

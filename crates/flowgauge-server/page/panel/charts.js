@@ -3,7 +3,7 @@
 import { changed } from "../data/state.js";
 import { entry, swatch } from "../layers/legend.js";
 import { h } from "../lib/dom.js";
-import { capitalized, clock, known, percent, rate } from "../lib/format.js";
+import { capitalized, clock, duration, known, percent, rate } from "../lib/format.js";
 import { SHARES } from "../lib/words.js";
 import { readHistory } from "./history.js";
 import { section } from "./parts.js";
@@ -63,6 +63,8 @@ export function operatorCharts(scene, operator) {
       ...Object.fromEntries(SHARES.map(({ id }) => [id, operator[id]])),
       recordsInPerSecond: operator.recordsInPerSecond,
       recordsOutPerSecond: operator.recordsOutPerSecond,
+      recordTimeP50Seconds: operator.recordTime?.p50Seconds ?? null,
+      recordTimeP99Seconds: operator.recordTime?.p99Seconds ?? null,
     },
   );
   return overTime(scene, moments, () => [
@@ -71,6 +73,7 @@ export function operatorCharts(scene, operator) {
       { column: "recordsInPerSecond", name: "In", color: "var(--link)" },
       { column: "recordsOutPerSecond", name: "Out", color: "var(--accent)" },
     ]),
+    times(scene, moments, "recordTime", "Median time"),
   ]);
 }
 
@@ -80,9 +83,9 @@ export function operatorCharts(scene, operator) {
  */
 export function linkCharts(
   scene,
-  { source, target, port, blocked, utilization, recordsPerSecond },
+  { source, target, port, blocked, utilization, recordsPerSecond, queueWait },
 ) {
-  const values = { blocked, utilization, recordsPerSecond };
+  const values = { blocked, utilization, recordsPerSecond, queueWaitP50Seconds: queueWait?.p50Seconds ?? null, queueWaitP99Seconds: queueWait?.p99Seconds ?? null };
   const moments = readHistory(scene, { source, target, port }, values);
   const shares = [
     { column: "utilization", name: "Credit in use", color: "var(--link)" },
@@ -93,6 +96,7 @@ export function linkCharts(
     rates(scene, moments, [
       { column: "recordsPerSecond", name: "Records", color: "var(--accent)" },
     ]),
+    times(scene, moments, "queueWait", "Median wait"),
   ]);
 }
 
@@ -212,11 +216,35 @@ function stacked(scene, moments) {
  * @param {Series[]} series
  */
 function rates(scene, moments, series) {
+  return lines(scene, moments, series, topOf(moments, series), rate);
+}
+
+/**
+ * The median and the 99th percentile of a time, if they were ever known.
+ * @param {Scene} scene
+ * @param {Moment[]} moments
+ * @param {string} figure What the names of their columns begin with.
+ * @param {string} name The median's.
+ */
+function times(scene, moments, figure, name) {
+  const series = [
+    { column: `${figure}P50Seconds`, name, color: "var(--accent)" },
+    { column: `${figure}P99Seconds`, name: "99%", color: "var(--link)" },
+  ];
+  const isKnown = moments.some(({ values }) => known(values[series[0].column]));
+  return isKnown && lines(scene, moments, series, topOf(moments, series), duration);
+}
+
+/**
+ * A round number just above all values.
+ * @param {Moment[]} moments
+ * @param {Series[]} series
+ */
+function topOf(moments, series) {
   const values = moments.flatMap(({ values }) => series.map(({ column }) => values[column] ?? 0));
   const highest = Math.max(...values) || 0.9;
   const step = 10 ** Math.floor(Math.log10(highest)) / 2;
-  const top = Math.ceil((highest * 1.05) / step) * step;
-  return lines(scene, moments, series, top, rate);
+  return Math.ceil((highest * 1.05) / step) * step;
 }
 
 /**

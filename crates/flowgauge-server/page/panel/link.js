@@ -5,6 +5,7 @@ import { h } from "../lib/dom.js";
 import { bytes, duration, exact, known, percent, plural, rate } from "../lib/format.js";
 import { linkCharts } from "./charts.js";
 import { hintList } from "./hints.js";
+import { latencySection } from "./latency.js";
 import {
   differences,
   facts,
@@ -52,10 +53,12 @@ export function linkPanel(scene, selected) {
         differences(
           ["Blocked", change.blocked, percent],
           ["Credit in use", change.utilization, percent],
+          known(change.queueWait.p50Seconds.after) && ["Median wait", change.queueWait.p50Seconds, duration],
         ),
       ),
     refusals(scene, link),
     credit(scene, link),
+    latencySection(scene, "Wait in the queue", link.queueWait),
     section(
       "Waits",
       period(scene),

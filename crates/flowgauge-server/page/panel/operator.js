@@ -22,6 +22,7 @@ import { SHARES } from "../lib/words.js";
 import { operatorCharts } from "./charts.js";
 import { forecastSection } from "./forecast.js";
 import { hintList } from "./hints.js";
+import { latencySection } from "./latency.js";
 import { suggestionCard } from "./overview.js";
 import { differences, facts, figures, linkButton, panelHead, period, section } from "./parts.js";
 import { awaited, busyParts } from "./time.js";
@@ -75,6 +76,7 @@ export function operatorPanel(scene, item) {
         suggestions.map((suggestion) => suggestionCard(scene, suggestion)),
       ),
     forecastSection(scene, operator),
+    latencySection(scene, "A record's time here", operator.recordTime),
     operatorCharts(scene, operator),
     detail.hints.length > 0 && section("Hints", null, hintList(graph, detail.hints, false)),
     section(

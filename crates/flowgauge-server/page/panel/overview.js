@@ -7,6 +7,7 @@ import { compact, date, duration, exact, known } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { verdictStyle } from "../lib/words.js";
 import { hintList } from "./hints.js";
+import { latencySection, slowestPath } from "./latency.js";
 import {
   differences,
   facts,
@@ -58,6 +59,7 @@ export function overview(scene) {
           // The totals of a run that still goes on say nothing against those of a whole one.
           scene.ended && ["Records finished", changes.comparison.run.recordsFinished, compact],
           scene.ended && ["Duration", changes.comparison.run.seconds, duration],
+          known(changes.comparison.run.latency.p99Seconds.after) && ["99% of records within", changes.comparison.run.latency.p99Seconds, duration],
         ),
         changes.comparison.notes.map((note) => h("p", { class: "note" }, note)),
       ),
@@ -91,6 +93,8 @@ export function overview(scene) {
         ),
       ),
     !isLarge && hintSection,
+    latencySection(scene, "From end to end", frame.run.latency),
+    slowestPath(scene),
     otherParts(scene),
     !isLarge && topList(scene),
     runFacts(scene),

@@ -59,6 +59,7 @@ const ITEM_COLUMNS: &[(&str, Figure<OperatorStatus>, Figure<ScopeStatus>)] = &[
     ("recordsOut", |row| count(row.records_out), |row| count(row.records_out)),
     ("selfSeconds", |row| row.busy_seconds, |row| row.self_seconds),
     ("inclusiveSeconds", |row| row.busy_seconds, |row| row.inclusive_seconds),
+    ("recordSeconds", |row| row.record_time.as_ref()?.mean_seconds, |_| None),
     ("runtime", |row| row.heat.runtime, |row| row.heat.runtime),
     ("throughput", |row| row.heat.throughput, |row| row.heat.throughput),
     ("imbalance", |row| row.heat.imbalance, |row| row.heat.imbalance),
@@ -72,6 +73,7 @@ const LINK_COLUMNS: &[(&str, Figure<LinkStatus>)] = &[
     ("recordsPerSecond", |row| row.records_per_second),
     ("refusedPerSecond", |row| row.refused_per_second),
     ("droppedPerSecond", |row| row.dropped_per_second),
+    ("queueWaitSeconds", |row| row.queue_wait.as_ref()?.mean_seconds),
 ];
 
 /// How a link is labelled. page/layers/flow.js has the same numbers.
@@ -172,6 +174,7 @@ fn head(shown: &Snapshot, latest: &Status, selection: Option<&Selection>) -> Val
         "hintCount": status.hints.len(),
         "suggestions": suggestions.collect::<Value>(),
         "lines": first(&status.lines, MAX_LISTED),
+        "slowestPath": status.slowest_path,
         "warnings": status.warnings,
         "cpu": status.cpu,
         "detail": selection.and_then(|selection| detail(shown, selection)),

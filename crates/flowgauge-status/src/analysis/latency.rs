@@ -11,6 +11,8 @@ use crate::words::duration;
 
 /// The most legs that a path lists.
 const MOST_LEGS: usize = 32;
+/// A process times no more channels than this, so in a graph of more links the slowest path is unknown.
+const MOST_LINKS: usize = 1024;
 /// Stamps and legs cover slightly different records, so their times agree only to within this ratio.
 const AGREE: f64 = 1.25;
 
@@ -39,7 +41,7 @@ pub(super) fn slowest_path(
 ) -> Option<(SlowestPath, OperatorId)> {
     let is_timed = status.links.iter().any(|link| link.queue_wait.is_some())
         || status.operators.iter().any(|row| row.record_time.is_some());
-    if !is_timed {
+    if !is_timed || status.links.len() > MOST_LINKS {
         return None;
     }
     let paths = Paths { status, network };

@@ -15,7 +15,9 @@ use crate::file::is_valid_id;
 pub const UPLOADED_BASELINE: &str = "upload";
 
 const VIEWS: [&str; 3] = ["runtime", "throughput", "imbalance"];
-const LAYERS: [&str; 5] = ["status", "heat", "flow", "workers", "suggestions"];
+const LAYERS: [&str; 6] = ["status", "heat", "flow", "workers", "suggestions", "latency"];
+/// How many of them are on at first. Latency would take the links' labels from flow control.
+const DEFAULT_LAYERS: usize = 5;
 const MOST_DISMISSED: usize = 1000;
 const LONGEST_DISMISSED: usize = 2000;
 
@@ -43,7 +45,7 @@ impl Default for WorkflowSettings {
         Self {
             view: VIEWS[0].to_owned(),
             hot_threshold: flowgauge_status::Settings::default().hot_threshold,
-            layers: LAYERS.map(str::to_owned).into(),
+            layers: LAYERS.map(str::to_owned)[..DEFAULT_LAYERS].into(),
             all_labels: false,
             baseline: None,
             dismissed: Vec::new(),
@@ -94,7 +96,7 @@ impl WorkflowSettings {
             }
             "layers" => {
                 self.layers = texts(LAYERS.len(), |layer| LAYERS.contains(&layer))
-                    .ok_or("a list of status, heat, flow, workers and suggestions")?;
+                    .ok_or("a list of status, heat, flow, workers, suggestions and latency")?;
             }
             "allLabels" => self.all_labels = value.as_bool().ok_or("true or false")?,
             "baseline" if value.is_null() => self.baseline = None,

@@ -27,7 +27,7 @@ pub(crate) const LINKS: usize = large(990_000, 50);
 pub(crate) const INFERRED_LINKS: usize = large(10_000, 3);
 pub(crate) const CHANNELS: usize = large(2_000_000, 5000);
 /// The channels whose queue waits are timed: the first of each run.
-pub(crate) const TIMED_CHANNELS: usize = 2048;
+pub(crate) const TIMED_CHANNELS: usize = 1024;
 /// About as many messages are timed between two samples, over all channels of a run.
 pub(crate) const TIMED_MESSAGES: u64 = 4096;
 pub(crate) const LANES: usize = large(100_000, 60);

@@ -193,7 +193,7 @@ fn what_cannot_be_timed_is_unknown() {
         };
         sender.sent(ONE);
         pipe.run.tick();
-        let more = if case == "too many channels" { 2048 } else { 0 };
+        let more = if case == "too many channels" { 1024 } else { 0 };
         let _others = Vec::from_iter((0..more).map(|_| pipe.link().probes(credit)));
         pipe.pass(1000);
         let status = pipe.run.sample();
