@@ -73,7 +73,10 @@ function ofItem({ graph, frame: { items }, settings, view }, item) {
       items.workers[item] !== 1 && ["Busiest worker", percent(items.busiestWorker[item])],
       ["Records in", compact(items.recordsIn[item])],
       ["Records out", compact(items.recordsOut[item])],
-      known(items.recordSeconds[item]) && ["A record's mean time", duration(items.recordSeconds[item])],
+      known(items.recordSeconds[item]) && [
+        "A record's mean time",
+        duration(items.recordSeconds[item]),
+      ],
       ["Time at work", duration(items.inclusiveSeconds[item])],
       [`${HEAT_VIEWS[settings.view].name} heat`, known(score) ? score.toFixed(2) : UNKNOWN],
     ),
@@ -96,7 +99,10 @@ function ofLink({ graph, frame: { links }, ended, connected }, link) {
     facts(
       ["Senders blocked", percent(links.blocked[link])],
       ["Credit in use", percent(links.utilization[link])],
-      known(links.queueWaitSeconds[link]) && ["Mean wait in the queue", duration(links.queueWaitSeconds[link])],
+      known(links.queueWaitSeconds[link]) && [
+        "Mean wait in the queue",
+        duration(links.queueWaitSeconds[link]),
+      ],
       ["Records", rate(links.recordsPerSecond[link])],
       links.refusedPerSecond[link] > 0 && ["Refused", rate(links.refusedPerSecond[link])],
       links.droppedPerSecond[link] > 0 && ["Dropped", rate(links.droppedPerSecond[link])],

@@ -85,7 +85,13 @@ export function linkCharts(
   scene,
   { source, target, port, blocked, utilization, recordsPerSecond, queueWait },
 ) {
-  const values = { blocked, utilization, recordsPerSecond, queueWaitP50Seconds: queueWait?.p50Seconds ?? null, queueWaitP99Seconds: queueWait?.p99Seconds ?? null };
+  const values = {
+    blocked,
+    utilization,
+    recordsPerSecond,
+    queueWaitP50Seconds: queueWait?.p50Seconds ?? null,
+    queueWaitP99Seconds: queueWait?.p99Seconds ?? null,
+  };
   const moments = readHistory(scene, { source, target, port }, values);
   const shares = [
     { column: "utilization", name: "Credit in use", color: "var(--link)" },

@@ -53,7 +53,11 @@ export function linkPanel(scene, selected) {
         differences(
           ["Blocked", change.blocked, percent],
           ["Credit in use", change.utilization, percent],
-          known(change.queueWait.p50Seconds.after) && ["Median wait", change.queueWait.p50Seconds, duration],
+          known(change.queueWait.p50Seconds.after) && [
+            "Median wait",
+            change.queueWait.p50Seconds,
+            duration,
+          ],
         ),
       ),
     refusals(scene, link),

@@ -59,7 +59,11 @@ export function overview(scene) {
           // The totals of a run that still goes on say nothing against those of a whole one.
           scene.ended && ["Records finished", changes.comparison.run.recordsFinished, compact],
           scene.ended && ["Duration", changes.comparison.run.seconds, duration],
-          known(changes.comparison.run.latency.p99Seconds.after) && ["99% of records within", changes.comparison.run.latency.p99Seconds, duration],
+          known(changes.comparison.run.latency.p99Seconds.after) && [
+            "99% of records within",
+            changes.comparison.run.latency.p99Seconds,
+            duration,
+          ],
         ),
         changes.comparison.notes.map((note) => h("p", { class: "note" }, note)),
       ),

@@ -73,7 +73,9 @@ const LINK_COLUMNS: &[(&str, Figure<LinkStatus>)] = &[
     ("recordsPerSecond", |row| row.records_per_second),
     ("refusedPerSecond", |row| row.refused_per_second),
     ("droppedPerSecond", |row| row.dropped_per_second),
-    ("queueWaitSeconds", |row| row.queue_wait.as_ref()?.mean_seconds),
+    ("queueWaitSeconds", |row| {
+        row.queue_wait.as_ref()?.mean_seconds
+    }),
 ];
 
 /// How a link is labelled. page/layers/flow.js has the same numbers.

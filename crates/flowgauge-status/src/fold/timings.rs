@@ -21,6 +21,8 @@ use crate::model::{
 /// The least length of the window. It is cut into [`SLOTS`], and begins where one of them does.
 const WINDOW_NANOS: u64 = 10_000_000_000;
 const SLOTS: u64 = 4;
+/// Fewer workers than this that have come and gone may have been restarts, and not requests.
+const REQUESTS: u64 = 10;
 /// Tasks that send more records than this each are taken for connections, and not for requests.
 const RECORDS_PER_REQUEST: u64 = 8;
 
@@ -210,6 +212,7 @@ impl View<'_> {
                 // With several records under way at once, the time between two takes is no record's.
                 Kind::Record if status.operators[position].slots.is_some() => {}
                 Kind::Record => status.operators[position].record_time = Some(Box::new(figures)),
+                Kind::Life if series.ended.as_ref().is_none_or(|all| all.count < REQUESTS) => {}
                 Kind::Life => lives.push((position, figures)),
                 Kind::TimerBatch => {
                     status.operators[position].timer_batches = Some(Box::new(TimerBatches {
@@ -246,7 +249,10 @@ impl View<'_> {
     /// Whether each of an operator's workers lives for one record.
     fn has_a_worker_per_request(&self, operator: OperatorId, row: &OperatorStatus) -> bool {
         let starts = self.period.to.operators[operator].starts;
-        row.records_in.unwrap_or(0) <= starts
+        let is_idle =
+            row.records_in == Some(0) && !self.topology.operators[operator].inputs.is_empty();
+        !is_idle
+            && row.records_in.unwrap_or(0) <= starts
             && row.records_out.unwrap_or(0) <= starts.saturating_mul(RECORDS_PER_REQUEST)
     }
 

@@ -15,7 +15,14 @@ use crate::file::is_valid_id;
 pub const UPLOADED_BASELINE: &str = "upload";
 
 const VIEWS: [&str; 3] = ["runtime", "throughput", "imbalance"];
-const LAYERS: [&str; 6] = ["status", "heat", "flow", "workers", "suggestions", "latency"];
+const LAYERS: [&str; 6] = [
+    "status",
+    "heat",
+    "flow",
+    "workers",
+    "suggestions",
+    "latency",
+];
 /// How many of them are on at first. Latency would take the links' labels from flow control.
 const DEFAULT_LAYERS: usize = 5;
 const MOST_DISMISSED: usize = 1000;

@@ -137,8 +137,12 @@ impl WorkerCore {
         }
     }
 
-    /// The worker ends now, after a life of `nanos`.
+    /// The worker ends now, after a life of `nanos`. A worker on a lane is a part of an engine's plan, and
+    /// no request.
     pub(super) fn count_life(&self, nanos: u64) {
+        if self.lane.is_some() {
+            return;
+        }
         let timings = &self.operator.timings;
         timings.lives.add(nanos, 1, 1);
         if self.row.writer.is_successor() {

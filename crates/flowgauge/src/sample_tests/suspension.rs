@@ -115,3 +115,27 @@ fn a_worker_that_reports_late_loses_the_suspension_when_it_reports() {
         (300, 300)
     );
 }
+
+#[test]
+fn a_suspension_is_in_no_queue_wait_and_no_latency() {
+    let (run, [a, b, _]) = start();
+    let (sender, receiver) = run.link(&a, &b).crossbeam(4);
+    (0..2).for_each(|_| sender.send(run.stamp()).unwrap());
+    pass(&run, 100);
+    suspend(&run, 10_000);
+    pass(&run, 50);
+    receiver.recv().unwrap().finish();
+    let later = run.stamp();
+    pass(&run, 20);
+    later.finish();
+    let status = run.sample();
+    let (wait, latency) = (&status["links"][0]["queueWait"], &status["run"]["latency"]);
+    assert!(
+        wait["count"] == 2 && wait["longestSeconds"] == 0.17,
+        "{wait}"
+    );
+    assert!(
+        latency["count"] == 1 && latency["longestSeconds"] == 0.02,
+        "{latency}"
+    );
+}
