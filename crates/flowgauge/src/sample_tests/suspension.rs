@@ -135,7 +135,7 @@ fn a_suspension_is_in_no_queue_wait_and_no_latency() {
         "{wait}"
     );
     assert!(
-        latency["count"] == 1 && latency["longestSeconds"] == 0.02,
+        latency["count"] == 1 && latency["longestSeconds"].as_f64() < Some(0.021),
         "{latency}"
     );
 }

@@ -60,6 +60,7 @@ fn latencies_replay_as_they_were_seen() {
         run.advance(Duration::from_millis(100 + 30 * number));
         seen.push(run.sample());
     }
+    run.advance(seconds(1));
     run.finish();
     for number in [24, 12, 3] {
         assert_eq!(
