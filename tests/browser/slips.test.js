@@ -8,6 +8,7 @@ import {
   assertAccessible,
   becomes,
   button,
+  card,
   counts,
   endless,
   eventually,
@@ -126,6 +127,17 @@ test("a frozen process is shown as silent, on its own page and on the store's", 
   engine.signal("SIGCONT");
   await allSee("Running");
   await Promise.all([engine.kill(), server.kill()]);
+});
+
+test("Apply is not offered where the engine would refuse", async (t) => {
+  const engine = await simulate(endless("skew"));
+  const page = await open(t, engine.url);
+  await card(page, "read").click();
+  await counts(button(page.locator(".forecast"), "Apply"), 1);
+  await card(page, "score").click();
+  await sees(page.locator(".forecast"), /for score/);
+  await counts(button(page.locator(".forecast"), "Apply"), 0);
+  await engine.kill();
 });
 
 test("a link without its token asks for it, and then shows what was linked", async (t) => {

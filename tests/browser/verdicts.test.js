@@ -82,13 +82,22 @@ test("a suggestion that the engine refuses says why, and hints of one rule fold"
     ]),
   );
   const page = await open(t, engine.url);
+  const ghost = page.locator(".ghost", { hasText: "Filter here" });
+  await button(page.locator(".ghost", { hasText: "workers" }), "Apply").waitFor();
+  await ghost.waitFor();
+  await counts(button(ghost, "Apply"), 0);
+  // An engine need not say beforehand what it would refuse.
+  await page.route("**/api/apply*", (route) =>
+    route.request().method() === "GET" ? route.fulfill({ json: { available: true } }) : route.fallback(),
+  );
+  await page.reload();
   const idle = page.locator("[data-rule=IDLE_HEAVY]");
   await sees(idle, /^Mostly waiting.*\d more like this$/s);
   await idle.locator("summary").click();
   await button(idle, "write").click();
   await sees(page.locator("#panel h2"), "write");
 
-  await button(page.locator(".ghost", { hasText: "Filter here" }), "Apply").click();
+  await button(ghost, "Apply").click();
   await sees(page.locator("[data-notice=problem]"), /not applied: .*only change worker counts/);
   assert.equal((await engine.get("api/runs")).runs.length, 1);
   await engine.kill();

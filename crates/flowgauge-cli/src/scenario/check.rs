@@ -136,6 +136,7 @@ fn operator(text: &Text, written: &file::Operator, is_source: bool) -> Result<Op
         kind: written.kind.clone(),
         scope,
         is_source,
+        extra_records: 0,
         workers: written.workers.map_or(1, |workers| workers.0 as u32),
         parallelizable: written.parallelizable.unwrap_or(true),
         in_order: written.in_order,

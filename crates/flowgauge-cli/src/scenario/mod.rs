@@ -50,9 +50,28 @@ pub(crate) struct Operator {
     pub(crate) selectivity: f64,
     /// Arrivals per second and worker. Without it, a source never waits for a record.
     pub(crate) rate: Option<f64>,
+    /// How many records each worker of a source makes.
     pub(crate) records: Option<u64>,
+    /// This many of its workers make one record more, where a total does not divide evenly.
+    pub(crate) extra_records: u32,
     /// In order of time.
     pub(crate) changes: Vec<Change>,
+}
+
+impl Operator {
+    /// Rates and counts are per worker. This keeps their totals as they were with `before` workers.
+    pub(crate) fn share_out_input_of(&mut self, before: u32) {
+        let later_rates = self.changes.iter_mut().map(|change| &mut change.rate);
+        for rate in later_rates.chain([&mut self.rate]).flatten() {
+            *rate *= f64::from(before) / f64::from(self.workers);
+        }
+        if let Some(records) = &mut self.records {
+            let total =
+                (records.saturating_mul(before.into())).saturating_add(self.extra_records.into());
+            *records = total / u64::from(self.workers);
+            self.extra_records = (total % u64::from(self.workers)) as u32;
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

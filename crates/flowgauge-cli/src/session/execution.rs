@@ -37,6 +37,7 @@ impl<P: Pipeline> Execution<P> {
             .strict_environment()
             .end_timeout(END_TIMEOUT)
             .allow_store_changes(true)
+            .apply_only_workers_of(pipeline.resizable())
             .on_apply(move |suggestion| Ok(Some(Request::pass_on(suggestion, &sender)?)));
         if let Some(baseline) = baseline {
             builder = builder.label("baseline", baseline);
@@ -139,7 +140,7 @@ impl Request {
 
     /// The pipeline that it asks for. If there can be none, the user is told why.
     pub(super) fn accept<P: Pipeline>(self, present: &P) -> Option<(P, Self)> {
-        match present.with_workers(&self.counts) {
+        match present.with_workers_and_same_input(&self.counts) {
             Ok(pipeline) => Some((pipeline, self)),
             Err(error) => {
                 self.answer(Err(&error));

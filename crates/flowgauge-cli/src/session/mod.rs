@@ -36,6 +36,14 @@ pub(crate) trait Pipeline: Sized {
     /// A pipeline that has not run yet, with other worker counts.
     fn with_workers(&self, counts: &[WorkerCount]) -> anyhow::Result<Self>;
 
+    /// The same for Apply, where the new run must get the same input as the old one.
+    fn with_workers_and_same_input(&self, counts: &[WorkerCount]) -> anyhow::Result<Self> {
+        self.with_workers(counts)
+    }
+
+    /// The ids of the operators whose worker counts can be changed.
+    fn resizable(&self) -> Vec<&str>;
+
     /// Declares its operators, and starts its threads.
     fn start(&self, run: &Run, threads: &mut Threads) -> anyhow::Result<()>;
 

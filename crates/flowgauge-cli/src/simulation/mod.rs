@@ -10,6 +10,7 @@ mod schedule;
 mod wiring;
 mod worker;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
@@ -37,6 +38,24 @@ impl Pipeline for Simulation {
 
     fn with_workers(&self, counts: &[WorkerCount]) -> anyhow::Result<Self> {
         Ok(Self(Arc::new(self.0.with_workers(counts)?)))
+    }
+
+    fn with_workers_and_same_input(&self, counts: &[WorkerCount]) -> anyhow::Result<Self> {
+        let mut scenario = self.0.with_workers(counts)?;
+        for (operator, before) in scenario.operators.iter_mut().zip(&self.0.operators) {
+            operator.share_out_input_of(before.workers);
+        }
+        Ok(Self(Arc::new(scenario)))
+    }
+
+    /// A link's `weights` fix how many workers its target has.
+    fn resizable(&self) -> Vec<&str> {
+        let weighted = self.0.links.iter().filter(|link| link.weights.is_some());
+        let weighted: HashSet<_> = weighted.map(|link| link.to).collect();
+        (self.0.operators.iter().enumerate())
+            .filter(|(position, operator)| operator.parallelizable && !weighted.contains(position))
+            .map(|(_, operator)| operator.id.as_str())
+            .collect()
     }
 
     fn start(&self, run: &Run, threads: &mut Threads) -> anyhow::Result<()> {

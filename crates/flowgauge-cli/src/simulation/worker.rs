@@ -25,6 +25,8 @@ pub(super) struct Identity {
 
 pub(super) struct Worker<'a> {
     number: usize,
+    /// How many records it makes, if it is a source.
+    records: u64,
     operator: &'a Operator,
     endpoints: &'a Endpoints,
     network: &'a Network,
@@ -53,6 +55,8 @@ impl<'a> Worker<'a> {
         });
         Self {
             number: identity.worker,
+            records: (operator.records.unwrap_or(u64::MAX))
+                .saturating_add((identity.index < operator.extra_records as usize).into()),
             operator,
             endpoints,
             network,
@@ -86,7 +90,7 @@ impl<'a> Worker<'a> {
 
     fn make_records(&mut self, run: &Run) -> Result<(), Aborted> {
         let control = self.waiter.control;
-        for _ in 0..self.operator.records.unwrap_or(u64::MAX) {
+        for _ in 0..self.records {
             let arrived = self.waiter.wait(Activity::OUTSIDE, || {
                 if control.stopping() {
                     Ok(false)

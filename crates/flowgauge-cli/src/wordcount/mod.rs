@@ -78,6 +78,10 @@ impl Pipeline for WordCount {
         })
     }
 
+    fn resizable(&self) -> Vec<&str> {
+        OPERATORS.into()
+    }
+
     fn start(&self, run: &Run, threads: &mut Threads) -> anyhow::Result<()> {
         let read = run.operator("read");
         let split = run.operator("split");

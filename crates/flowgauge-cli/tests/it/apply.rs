@@ -16,7 +16,10 @@ fn apply_after_the_end_starts_a_run_with_those_workers_and_the_old_one_as_baseli
     let old = server.status_when(|status| status["run"]["state"] == "completed");
     assert_eq!(
         server.request("GET", "/api/apply", ""),
-        (200, json!({ "available": true }))
+        (
+            200,
+            json!({ "available": true, "onlyWorkersOf": ["read", "clean", "score"] })
+        )
     );
 
     for refused in [
@@ -45,6 +48,25 @@ fn apply_after_the_end_starts_a_run_with_those_workers_and_the_old_one_as_baseli
         ],
         [4, 2]
     );
+}
+
+#[test]
+fn more_workers_for_a_source_share_the_same_input() {
+    let sandbox = Sandbox::new();
+    let mut running = sandbox
+        .write("s.toml", SCENARIO)
+        .start(&["simulate", "s.toml", "--stay"]);
+    let server = running.server();
+    server.status_when(|status| status["run"]["state"] == "completed");
+    for workers in [3, 7] {
+        let suggestion = json!({ "kind": "BUMP_WORKERS", "operator": "read", "workers": workers });
+        let (_, answer) = server.request("POST", "/api/apply", &suggestion.to_string());
+        let new = server.status_when(|status| {
+            status["run"]["id"] == answer["run"] && status["run"]["state"] == "completed"
+        });
+        let read = operator(&new, "read");
+        assert_eq!([&read["workers"], &read["recordsOut"]], [workers, 20]);
+    }
 }
 
 #[cfg(unix)]
