@@ -88,7 +88,9 @@ test("a suggestion that the engine refuses says why, and hints of one rule fold"
   await counts(button(ghost, "Apply"), 0);
   // An engine need not say beforehand what it would refuse.
   await page.route("**/api/apply*", (route) =>
-    route.request().method() === "GET" ? route.fulfill({ json: { available: true } }) : route.fallback(),
+    route.request().method() === "GET"
+      ? route.fulfill({ json: { available: true } })
+      : route.fallback(),
   );
   await page.reload();
   const idle = page.locator("[data-rule=IDLE_HEAVY]");

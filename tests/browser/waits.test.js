@@ -75,6 +75,7 @@ test("an operator's panel says what its busy time is made of, and whom it waits 
   const waits = section("Workers wait for").locator("dl");
   await sees(waits, /^store\s+30%\s+Each other\s+20%\s+Something unseen\s+10%$/);
   await sees(section("Work and waits"), /Thread ids\s+4711/);
+  await sees(page.locator(".command"), "perf record -g -t 4711 -- sleep 10");
   await assertAccessible(page);
 
   await button(waits, "store").click();

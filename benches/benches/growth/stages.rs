@@ -204,7 +204,7 @@ fn open(case: &Case) -> Cost {
 }
 
 fn render(case: &Case, format: Format) -> Cost {
-    Cost::of(|| format.render(report_of(case)))
+    Cost::of(|| format.render_all(report_of(case)))
 }
 
 fn read(case: &Case) -> Cost {

@@ -46,7 +46,14 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     };
     let text = match (args.at, resolved.replay) {
         (None, _) => render(format, &resolved.report),
-        (Some(at), Some(mut replay)) => render(format, replay.at(at)?.status()),
+        (Some(at), Some(mut replay)) => {
+            let mut moment = replay.at(at)?.status().clone();
+            // The threads of that moment may be gone, so people get no command to profile them.
+            if format != Format::Json {
+                (moment.operators.iter_mut()).for_each(|operator| operator.thread_ids.clear());
+            }
+            render(format, &moment)
+        }
         (Some(_), None) => bail!("--at needs a run file: a JSON report holds only one moment"),
     };
     match &args.output {

@@ -42,6 +42,8 @@ pub(super) fn operator(status: &Status, operator: &OperatorStatus) -> Vec<Line<'
         status.operator(id).map_or(id, OperatorStatus::label)
     });
     lines.extend(parts("waits for", awaited));
+    let slots = operator.slots.as_deref().map(time_split::slots_in_use);
+    lines.extend(slots.map(|slots| field("in use", slots)));
     if operator.worker_busy.len() > 1 {
         const LEVELS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
         let levels = operator
@@ -79,6 +81,7 @@ pub(super) fn operator(status: &Status, operator: &OperatorStatus) -> Vec<Line<'
         field("blocked for", lengths(operator.blocked_waits)),
         field("starved for", lengths(operator.starved_waits)),
     ]);
+    lines.extend(time_split::perf_command(operator).map(|command| field("profile", command)));
     let suggestions = status
         .suggestions
         .iter()
@@ -96,6 +99,18 @@ pub(super) fn operator(status: &Status, operator: &OperatorStatus) -> Vec<Line<'
 }
 
 pub(super) fn link(status: &Status, link: &LinkStatus) -> Vec<Line<'static>> {
+    if link.inferred {
+        let [forth, back] = if link.undirected {
+            ["waits", "waited for"]
+        } else {
+            ["blocked", "starved"]
+        };
+        return vec![
+            text("Found from which operator wakes which. Only its waits are seen."),
+            share(forth, link.blocked, BLOCKED),
+            share(back, link.starved, STARVED),
+        ];
+    }
     let amount = |value| credit(value, link.unit);
     let waits = format!(
         "{}, the longest {}",

@@ -90,8 +90,12 @@ impl Listed for LinkStatus {
         Column::Share("fullest", Color::Blue, |link| link.peak_utilization),
         Column::Time("wait", |link| link.queue_wait.as_ref()?.mean_seconds),
         Column::Number("rec/s", |link| link.records_per_second),
-        Column::Number("channels", |link| Some(link.channels.into())),
-        Column::Number("overload", |link| Some(link.channels_overloaded.into())),
+        Column::Number("channels", |link| {
+            (!link.inferred).then_some(link.channels.into())
+        }),
+        Column::Number("overload", |link| {
+            (!link.inferred).then_some(link.channels_overloaded.into())
+        }),
     ];
 
     fn key(&self) -> LinkRef {

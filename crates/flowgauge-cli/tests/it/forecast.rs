@@ -117,3 +117,16 @@ fn the_report_of_thousands_of_operators_is_one_screen_unless_all_are_asked_for()
     let all = recorded("report", "thousands", &["--all"]).stdout;
     assert!(all.lines().count() > 7000);
 }
+
+#[test]
+fn a_link_is_told_its_credit_in_the_records_that_its_scenario_counts() {
+    let run = concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/../../tests/fuzz/seeds/long-wire.fgrun"
+    );
+    let report = Sandbox::new().run(&["report", run]).stdout;
+    assert!(
+        report.contains("only 2,000 bytes (2 records) can be under way"),
+        "{report}"
+    );
+}

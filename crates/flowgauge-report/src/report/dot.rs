@@ -68,7 +68,11 @@ fn write_graph(dot: &mut String, status: &Status) -> std::fmt::Result {
     close_clusters(dot, &mut open, 0)?;
 
     for (ends, link) in graph.links.iter().zip(&status.links) {
-        let records = count(link.records);
+        let (records, style) = match (link.inferred, link.undirected) {
+            (false, _) => (count(link.records), ""),
+            (true, false) => ("inferred".to_owned(), ", style=dashed"),
+            (true, true) => ("waits for".to_owned(), ", style=dashed, dir=none"),
+        };
         let (label, color) = match link.overloaded {
             true => (
                 label(&[&records, &format!("{} blocked", percent(link.blocked))]),
@@ -80,7 +84,7 @@ fn write_graph(dot: &mut String, status: &Status) -> std::fmt::Result {
         let (source, target) = (ends.source.index(), ends.target.index());
         writeln!(
             dot,
-            "  n{source} -> n{target} [label={label}, color=\"{color}\", penwidth={width:.1}];"
+            "  n{source} -> n{target} [label={label}, color=\"{color}\", penwidth={width:.1}{style}];"
         )?;
     }
     writeln!(dot, "}}")

@@ -7,6 +7,7 @@ mod document;
 mod dot;
 mod folded;
 mod html;
+mod inside;
 pub mod latency;
 mod markdown;
 mod outline;

@@ -6,6 +6,7 @@ use flowgauge_status::words::{counted, shorten};
 use flowgauge_status::{Graph, LineStatus, OperatorStatus, OtherParts, Status, Throughput};
 
 use super::document::{Document, Table};
+use super::inside;
 use super::time_split::{self, LEAST_SHOWN};
 use super::tree::{self, Node};
 use super::{latency, top};
@@ -93,6 +94,7 @@ pub(super) fn summary(status: &Status, most: usize) -> Document {
     document.list(Some("Suggestions"), first(suggestions));
     let hints = (status.hints.iter()).map(|hint| format!("{} ({})", hint.text, hint.rule));
     document.list(Some("Hints"), first(hints.collect()));
+    document.list(Some("What next"), inside::next_steps(status));
     if status.operators.len() > MOST_OPERATORS {
         document.blocks.extend(top::document(status).blocks);
     }
@@ -106,7 +108,8 @@ pub(super) fn tables(status: &Status) -> Document {
     document.table("Operators", operators(status));
     document.table("Busy time", busy_time(status));
     document.table("Awaiting", awaiting(status, &labels));
-    document.table("Source lines", lines(status));
+    document.table("Slots", inside::slots(status));
+    document.table("Time by the line that declares the operator", lines(status));
     document.table("Links", links(status, &labels));
     document
         .blocks
@@ -302,7 +305,7 @@ fn links(status: &Status, labels: &Labels) -> Table {
             percent(link.utilization),
             percent(link.peak_utilization),
             duration(link.longest_blocked_seconds),
-            link.channels.to_string(),
+            count((!link.inferred).then_some(link.channels.into())),
             match (link.overloaded, link.channels_overloaded) {
                 (true, _) => "yes".to_owned(),
                 (false, 0) => "no".to_owned(),

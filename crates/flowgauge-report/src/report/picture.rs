@@ -197,24 +197,29 @@ fn write_route(html: &mut String, status: &Status, route: &Route) -> Result {
     let width = 1.5 + 4.5 * blocked.unwrap_or(0.0).clamp(0.0, 1.0);
     let path = route.svg_path();
     write!(html, "<g class=\"{class}\">")?;
+    let dashes = match links().all(|link| link.inferred) {
+        true => " stroke-dasharray=\"10 6\"",
+        false => "",
+    };
     write!(
         html,
-        "<path class=\"line\" stroke-width=\"{width:.1}\" d=\"{path}\"/>"
+        "<path class=\"line\" stroke-width=\"{width:.1}\"{dashes} d=\"{path}\"/>"
     )?;
-    if let Some(tip) = route.points.last() {
+    let is_undirected = links().all(|link| link.undirected);
+    if let Some(tip) = route.points.last().filter(|_| !is_undirected) {
         // Set a little into the box, so that the arrowhead covers the end of a thick line.
         let (x, half) = (f64::from(tip.x) + width - 1.0, 3.5 + width);
         let (length, base) = (2.0 * half, 2.0 * half);
         let arrowhead = format!("M{x:.1} {}l-{length:.1} -{half:.1}v{base:.1}z", tip.y);
         write!(html, "<path class=\"tip\" d=\"{arrowhead}\"/>")?;
     }
-    if is_pressed && blocked.is_some() {
+    let label = match is_undirected {
+        true => Some("waits for".to_owned()),
+        false => (is_pressed && blocked.is_some()).then(|| percent(blocked)),
+    };
+    if let Some(label) = label {
         let (x, y) = (route.label.x, route.label.y - 12);
-        write!(
-            html,
-            "<text x=\"{x}\" y=\"{y}\">{}</text>",
-            percent(blocked)
-        )?;
+        write!(html, "<text x=\"{x}\" y=\"{y}\">{label}</text>")?;
     }
     writeln!(html, "</g>")
 }

@@ -321,3 +321,36 @@ LINKS";
     }
     assert!(Format::Html.render(&status).contains("an unknown thread"));
 }
+
+#[test]
+fn a_report_has_slots_named_waits_inferred_links_and_a_way_to_the_profiler() {
+    let mut status: Status = serde_json::from_value(json!({
+        "verdict": {"kind": "bottleneck", "operators": ["store"]},
+        "operators": [
+            {"id": "fetch", "slots": {"limit": 4, "utilization": 0.975}, "threadIds": [5]},
+            {"id": "store", "awaiting": 0.92, "namedWaits": [{"name": "postgres", "share": 0.92}], "threadIds": [7, 8]},
+        ],
+        "links": [{"source": "fetch", "target": "store", "inferred": true, "undirected": true, "blocked": 0.5}],
+    }))
+    .unwrap();
+    let text = Format::Text.render(&status);
+    let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    for expected in [
+        "fetch 3.9 of 4 slots",
+        "store postgres 92%",
+        "fetch waits for store (inferred) – 50% – – – – no",
+        "of store, run: perf record -g -t 7,8 -- sleep 10",
+    ] {
+        assert!(words.contains(expected), "{expected}: {text}");
+    }
+    assert!(!text.contains('→') && !text.contains("-t 5"), "{text}");
+    assert!(
+        Format::Dot
+            .render(&status)
+            .contains("style=dashed, dir=none")
+    );
+    let html = Format::Html.render(&status);
+    assert!(html.contains(">waits for</text>") && !html.contains("class=\"tip\""));
+    status.operators[1].thread_ids.clear();
+    assert!(!Format::Text.render(&status).contains("perf"));
+}

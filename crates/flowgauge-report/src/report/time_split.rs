@@ -1,6 +1,6 @@
 //! What an operator's busy time and awaiting time were made of, in the words of reports and `watch`.
 
-use flowgauge_status::{BusyParts, OperatorStatus};
+use flowgauge_status::{BusyParts, OperatorStatus, Slots, numbers::count, words::counted};
 
 /// A smaller share would be written as 0%.
 pub const LEAST_SHOWN: f64 = 0.005;
@@ -30,8 +30,9 @@ pub fn awaited<'a>(
             true => ("each other", wait.share),
             false => (label(&wait.operator), wait.share),
         });
+    let named = (operator.named_waits.iter()).map(|wait| (&*wait.name, wait.share));
     let parked = operator.parked.map(|share| ("an unknown thread", share));
-    let mut parts: Vec<_> = known.chain(parked).collect();
+    let mut parts: Vec<_> = known.chain(named).chain(parked).collect();
     let is_shown = |(_, share): &(&str, f64)| *share >= LEAST_SHOWN;
     if parts.iter().any(is_shown) {
         let explained: f64 = parts.iter().map(|(_, share)| share).sum();
@@ -43,4 +44,19 @@ pub fn awaited<'a>(
     }
     parts.retain(is_shown);
     parts
+}
+
+/// The mean use of an operator's slots, as `3.9 of 4 slots`.
+pub fn slots_in_use(slots: &Slots) -> String {
+    let used = slots
+        .utilization
+        .map(|share| (10.0 * share * f64::from(slots.limit)).round() / 10.0);
+    let used = used.map_or_else(|| count(None), |used| used.to_string());
+    format!("{used} of {}", counted(slots.limit.into(), "slot"))
+}
+
+/// The command that profiles an operator's threads, if any of them is known to live.
+pub fn perf_command(operator: &OperatorStatus) -> Option<String> {
+    let ids: Vec<_> = operator.thread_ids.iter().map(u32::to_string).collect();
+    (!ids.is_empty()).then(|| format!("perf record -g -t {} -- sleep 10", ids.join(",")))
 }

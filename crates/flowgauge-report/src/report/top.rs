@@ -39,7 +39,11 @@ pub(super) fn document(status: &Status) -> Document {
     );
     for (heading, column, rows) in [
         ("Time by kind", "Kind", kinds.collect::<Vec<_>>()),
-        ("Time by source line", "Line", lines.collect()),
+        (
+            "Time by the line that declares the operator",
+            "Line",
+            lines.collect(),
+        ),
     ] {
         // One group of all operators, or a group for each, would tell nothing new.
         if rows.len() > 1 && rows.iter().any(|row| row.1 > 1) {

@@ -14,6 +14,8 @@ import { defaultView, report, setState, state } from "./state.js";
 
 /** A verdict opens the scopes of no more of its operators than this. */
 const MAX_REVEALED = 20;
+/** The kinds of suggestion that the server passes to an engine. */
+const APPLICABLE = ["BUMP_WORKERS", "INSERT_FILTER"];
 
 /** @type {Remote<{ available: boolean, onlyWorkersOf?: string[] }>} */
 const applying = new Remote();
@@ -151,7 +153,7 @@ export function dismiss({ id }) {
  */
 export function canApply({ frame, connected }, { kind, operator = "", togetherWith = {} }) {
   const { value } = applying.read(address("apply", { run: frame.run.id }), every(frame, 30));
-  if (!connected || !value?.available) return false;
+  if (!connected || !value?.available || !APPLICABLE.includes(kind ?? "")) return false;
   const { onlyWorkersOf } = value;
   const operators = [operator, ...Object.keys(togetherWith)];
   return (

@@ -36,6 +36,8 @@ import { groups } from "../lib/lists.js";
  * @property {[string, number[]][]} places Each source line, and the operators that it defines.
  * @property {number[]} scopeSizes How many operators each scope holds.
  * @property {[number, number, number][]} links Source, target and port.
+ * @property {number[]} inferredLinks Those that were found from which operator wakes which.
+ * @property {number[]} undirectedLinks Those of them whose source is only known to wait for their target.
  * @property {number} width
  * @property {number} height
  * @property {Box[]} boxes
@@ -72,6 +74,8 @@ export class Graph {
     this.places = new Map(message.places);
     this.scopeSizes = message.scopeSizes;
     this.links = message.links;
+    this.inferredLinks = new Set(message.inferredLinks);
+    this.undirectedLinks = new Set(message.undirectedLinks);
     this.bounds = { x: 0, y: 0, width: message.width, height: message.height };
     this.boxes = message.boxes;
     this.routes = message.routes;
@@ -164,8 +168,21 @@ export class Graph {
    * @param {(typeof ROOMS)[number]} [room] For each of its ends.
    */
   nameOfLink({ source, target, port }, room) {
-    const ends = `${this.nameOf(source, room)} → ${this.nameOf(target, room)}`;
+    const link = (this.inferredLinks.size ? this.findLink({ source, target, port }) : -1) ?? -1;
+    const between = this.undirectedLinks.has(link) ? "waits for" : "→";
+    const ends = `${this.nameOf(source, room)} ${between} ${this.nameOf(target, room)}`;
+    if (this.inferredLinks.has(link)) return `${ends} (inferred)`;
     return port ? `${ends} (port ${port})` : ends;
+  }
+
+  /** @param {Route} route */
+  isInferred({ links }) {
+    return links.every((link) => this.inferredLinks.has(link));
+  }
+
+  /** @param {Route} route */
+  isUndirected({ links }) {
+    return links.every((link) => this.undirectedLinks.has(link));
   }
 
   /**

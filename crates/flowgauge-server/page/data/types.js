@@ -39,7 +39,7 @@
 
 /**
  * @typedef {ShareName | HeatView | "state" | "workers" | "busiestWorker" | "recordsInPerSecond" | "recordsOutPerSecond"
- *   | "recordsIn" | "recordsOut" | "selfSeconds" | "inclusiveSeconds" | "recordSeconds"} ItemColumn
+ *   | "slots" | "slotUtilization" | "recordsIn" | "recordsOut" | "selfSeconds" | "inclusiveSeconds" | "recordSeconds"} ItemColumn
  */
 /** @typedef {"pressure" | "blocked" | "overloaded" | "utilization" | "recordsPerSecond" | "refusedPerSecond" | "droppedPerSecond" | "queueWaitSeconds"} LinkColumn */
 

@@ -2,7 +2,7 @@
 
 import { select, toggleScope } from "../data/actions.js";
 import { classes, h } from "../lib/dom.js";
-import { UNKNOWN, duration, known, percent, plural, rate } from "../lib/format.js";
+import { UNKNOWN, duration, known, percent, plural, rate, slotsInUse } from "../lib/format.js";
 import { icon, iconButton } from "../lib/icons.js";
 import { SHARES, STATES, verdictStyle } from "../lib/words.js";
 
@@ -155,10 +155,13 @@ function operatorLines({ frame: { items } }, item) {
     known(items.recordsInPerSecond[item]) && items.recordsIn[item] > 0
       ? items.recordsInPerSecond
       : items.recordsOutPerSecond;
+  const [slots, inUse] = [items.slots[item], items.slotUtilization[item]];
+  const hasOnlySlots = known(slots) && !known(items.busy[item]);
+  const waits = items[wait][item] >= 0.005 ? `${percent(items[wait][item])} ${wait}` : "";
   return {
-    figure: percent(items.busy[item]),
-    unit: "busy",
-    left: items[wait][item] >= 0.005 ? `${percent(items[wait][item])} ${wait}` : "",
+    figure: percent(hasOnlySlots ? inUse : items.busy[item]),
+    unit: hasOnlySlots ? "in use" : "busy",
+    left: known(slots) ? slotsInUse(inUse, slots) : waits,
     right: known(flow[item]) ? rate(flow[item]) : UNKNOWN,
   };
 }

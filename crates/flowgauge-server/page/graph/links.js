@@ -27,6 +27,7 @@ export function arrows(scene, routes, layers, { named, selected, lit }) {
       const link = leadingLink(scene, route);
       const removed = link >= scene.graph.links.length;
       const [x, y] = route.tip;
+      const undirected = scene.graph.isUndirected(route);
       const half = 4 + (stroke?.width ?? 1) * 0.65;
       return h(
         "g",
@@ -36,6 +37,7 @@ export function arrows(scene, routes, layers, { named, selected, lit }) {
             "link",
             stroke && "pressed",
             removed && "removed",
+            scene.graph.isInferred(route) && "inferred",
             route === selected && "selected",
             lit && !lit.has(route) && "dim",
           ),
@@ -44,8 +46,9 @@ export function arrows(scene, routes, layers, { named, selected, lit }) {
           style: { "--color": stroke?.color, "--width": stroke && `${stroke.width}px` },
         },
         h("path", { class: "halo", d: route.path }),
-        h("path", { class: "line", d: route.path }),
-        h("path", { class: "head", d: `M${x - 1} ${y}l${-ARROW_LENGTH} ${-half}v${2 * half}Z` }),
+        h("path", { class: "line", d: undirected ? `${route.path}H${x}` : route.path }),
+        !undirected &&
+          h("path", { class: "head", d: `M${x - 1} ${y}l${-ARROW_LENGTH} ${-half}v${2 * half}Z` }),
       );
     });
 }
@@ -59,7 +62,10 @@ export function arrows(scene, routes, layers, { named, selected, lit }) {
 export function labels(scene, routes, layers, { named, lit }) {
   const labelling = layers.find((layer) => layer.label);
   return routes.map((route) => {
-    const label = labelling?.label?.(scene, route);
+    const figure = labelling?.label?.(scene, route);
+    const label = scene.graph.isUndirected(route)
+      ? { text: "waits for", strong: figure?.strong }
+      : figure;
     if (!label) return null;
     const [x, y] = route.label;
     const props = {

@@ -97,13 +97,13 @@ function ofLink({ graph, frame: { links }, ended, connected }, link) {
       bundled > 1 ? `${when}, the most pressed of ${bundled} links` : when,
     ),
     facts(
-      ["Senders blocked", percent(links.blocked[link])],
-      ["Credit in use", percent(links.utilization[link])],
+      [graph.undirectedLinks.has(link) ? "Waits" : "Senders blocked", percent(links.blocked[link])],
+      !graph.inferredLinks.has(link) && ["Credit in use", percent(links.utilization[link])],
       known(links.queueWaitSeconds[link]) && [
         "Mean wait in the queue",
         duration(links.queueWaitSeconds[link]),
       ],
-      ["Records", rate(links.recordsPerSecond[link])],
+      !graph.inferredLinks.has(link) && ["Records", rate(links.recordsPerSecond[link])],
       links.refusedPerSecond[link] > 0 && ["Refused", rate(links.refusedPerSecond[link])],
       links.droppedPerSecond[link] > 0 && ["Dropped", rate(links.droppedPerSecond[link])],
     ),

@@ -18,7 +18,8 @@ const GHOST_HEIGHT = 46;
 const GAP_ABOVE = 10;
 
 /** @param {Suggestion} suggestion */
-export function suggestionTitle({ kind, workers }) {
+export function suggestionTitle({ kind, workers, slots }) {
+  if (known(slots)) return plural(slots, "slot");
   if (kind === "INSERT_FILTER") return "Filter here";
   return known(workers) ? plural(workers, "worker") : "Suggestion";
 }

@@ -116,6 +116,16 @@ export function plural(count, noun) {
   return `${exact(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/**
+ * As in `3.9 of 4 slots`.
+ * @param {Figure} utilization
+ * @param {number} limit
+ */
+export function slotsInUse(utilization, limit) {
+  const used = known(utilization) ? exact(Math.round(10 * utilization * limit) / 10) : UNKNOWN;
+  return `${used} of ${plural(limit, "slot")}`;
+}
+
 /** @param {{ file: string, line: number | null }} location A place in the user's program. */
 export function place({ file, line }) {
   return line ? `${file}:${line}` : file;

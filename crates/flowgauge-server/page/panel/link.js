@@ -40,6 +40,7 @@ export function linkPanel(scene, selected) {
   if (!detail || !link || !same(link, selected)) {
     return panelHead(null, title, scene.connected ? "Loading…" : "Waiting for the server…");
   }
+  if (link.inferred) return inferredPanel(scene, link, title);
   const change = changes?.comparison.links.find((row) => same(row, link));
   const overloaded = link.channelsOverloaded
     ? `, ${exact(link.channelsOverloaded)} overloaded`
@@ -92,6 +93,36 @@ export function linkPanel(scene, selected) {
 }
 
 /**
+ * An inferred link has waits, and nothing else.
+ * @param {Scene} scene
+ * @param {LinkFigures} link
+ * @param {string} title
+ */
+function inferredPanel(scene, { source, target, blocked, starved, undirected }, title) {
+  /** @type {(waiter: string, what: string, awaited: string) => import("../lib/dom.js").Content} */
+  const wait = (waiter, what, awaited) =>
+    h(
+      "span",
+      {},
+      operatorButton(scene.graph, waiter),
+      ` waits for ${undirected ? "" : what}`,
+      operatorButton(scene.graph, awaited),
+    );
+  const unseen = `${undirected ? "Which way the data goes" : "How much it carries"} is not seen.`;
+  return [
+    panelHead(null, title, `This link was found from which operator wakes which. ${unseen}`),
+    section(
+      "Waits",
+      period(scene),
+      facts(
+        [wait(source, "room at ", target), percent(blocked)],
+        [wait(target, "input from ", source), percent(starved)],
+      ),
+    ),
+  ];
+}
+
+/**
  * @param {Scene} scene
  * @param {LinkFigures} link
  */
@@ -135,6 +166,12 @@ function credit(scene, link) {
     "Credit",
     remark.filter(Boolean).join(", "),
     h("p", { class: "note" }, "Credit is the room that senders may fill before they must wait."),
+    link.wrapped &&
+      h(
+        "p",
+        { class: "note" },
+        "Only the calls that send and receive are observed, so the capacity is unknown.",
+      ),
     !link.unbounded &&
       h("span", { class: known(link.available) ? "split" : "split unknown" }, segments),
     facts(

@@ -25,6 +25,7 @@ import { hintList } from "./hints.js";
 import { latencySection } from "./latency.js";
 import { suggestionCard } from "./overview.js";
 import { differences, facts, figures, linkButton, panelHead, period, section } from "./parts.js";
+import { profilerSection, slotSection } from "./threads.js";
 import { awaited, busyParts } from "./time.js";
 
 /** @import { Scene } from "../data/scene.js" */
@@ -52,12 +53,19 @@ export function operatorPanel(scene, item) {
   }
   const { location, state, workers } = operator;
   const failures = operator.failures > 0 && plural(operator.failures, "failure");
-  const about = [capitalized(state), plural(workers, "worker"), failures, graph.kinds[item]];
+  const about = [
+    capitalized(state),
+    (workers > 0 || !operator.slots) && plural(workers, "worker"),
+    operator.helpers > 0 && plural(operator.helpers, "helper thread"),
+    operator.perItem && "entered per item",
+    failures,
+    graph.kinds[item],
+  ];
   // The slider stands for a suggestion that changes only this operator's workers.
   const suggestions = activeSuggestions(scene).filter(
     (suggestion) =>
       workersOf(suggestion).has(operator.id) &&
-      (suggestion.kind !== "BUMP_WORKERS" || isJoint(suggestion)),
+      (suggestion.kind !== "BUMP_WORKERS" || isJoint(suggestion) || operator.slots),
   );
   return [
     panelHead(stateBadge(state), graph.names[item], [
@@ -68,6 +76,7 @@ export function operatorPanel(scene, item) {
     timeSplit(scene, operator),
     busyParts(scene, operator),
     awaited(scene, operator),
+    slotSection(scene, operator),
     workers > 1 && workerList(operator, detail),
     suggestions.length > 0 &&
       section(
@@ -77,6 +86,7 @@ export function operatorPanel(scene, item) {
       ),
     forecastSection(scene, operator),
     latencySection(scene, "A record's time here", operator.recordTime),
+    profilerSection(scene, operator),
     operatorCharts(scene, operator),
     detail.hints.length > 0 && section("Hints", null, hintList(graph, detail.hints, false)),
     section(

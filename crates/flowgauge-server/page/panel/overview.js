@@ -166,12 +166,12 @@ function evidenceRow(graph, { figure, value, text, operator, link }) {
 
 /** @param {Scene} scene */
 function cycle({ graph, frame }) {
-  const waits = (frame.verdict.cycle ?? []).map(({ operator, waitsFor, blocked }) =>
+  const waits = (frame.verdict.cycle ?? []).map(({ operator, waitsFor, blocked, reply }) =>
     h(
       "li",
       {},
       operatorButton(graph, operator),
-      blocked ? " waits for room at " : " waits for input from ",
+      blocked ? " waits for room at " : ` waits for ${reply ? "a reply" : "input"} from `,
       operatorButton(graph, waitsFor),
     ),
   );

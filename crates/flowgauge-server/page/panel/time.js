@@ -56,12 +56,13 @@ export function busyParts(scene, { busyParts: parts }) {
  * @param {Scene} scene
  * @param {OperatorStatus} operator
  */
-export function awaited(scene, { id, awaiting, waitsFor, parked }) {
+export function awaited(scene, { id, awaiting, waitsFor, namedWaits, parked }) {
   /** @type {[Content, number][]} */
   const parts = waitsFor.map(({ operator, share }) => [
     operator === id ? "Each other" : operatorButton(scene.graph, operator),
     share,
   ]);
+  for (const { name, share } of namedWaits) parts.push([name, share]);
   parts.push(["An unknown thread", parked ?? 0]);
   if (parts.every(([, share]) => share < LEAST_SHOWN)) return null;
   const explained = parts.reduce((sum, [, share]) => sum + share, 0);

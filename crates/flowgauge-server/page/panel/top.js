@@ -84,6 +84,12 @@ export function topList(scene) {
           offered.map(choice),
         ),
       h("ol", { class: "top-list" }, LISTS[by](scene).map(line)),
+      by === "Source line" &&
+        h(
+          "p",
+          { class: "note" },
+          "These lines declare the operators. Where the time goes inside an operator is for a profiler to say.",
+        ),
     )
   );
 }

@@ -89,6 +89,7 @@ const FILES: &[(&str, &str)] = files![
     "panel/overview.js",
     "panel/parts.js",
     "panel/scope.js",
+    "panel/threads.js",
     "panel/time.js",
     "panel/top.js",
     "views/columns.js",

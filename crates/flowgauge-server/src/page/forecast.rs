@@ -1,4 +1,4 @@
-//! `GET /api/forecast?operator=ID&workers=N`, with optional `run` and `at` (seconds).
+//! `GET /api/forecast?operator=ID&workers=N`, or `slots=N`, with optional `run` and `at` (seconds).
 
 use std::num::NonZeroU32;
 
@@ -9,12 +9,15 @@ use serde_json::{Value, json};
 use crate::{App, find::blocking, query::Params, refusal::Refusal};
 
 pub(crate) async fn handle(app: App, params: Params) -> Result<Json<Value>, Refusal> {
-    let workers = params.number::<NonZeroU32>("workers", "1 or more")?;
-    let (Some(operator), Some(workers)) = (params.get("operator"), workers) else {
-        let message = "name the change, as in ?operator=score&workers=4";
-        return Err(Refusal::bad_request(message));
+    let count = |name| params.number::<NonZeroU32>(name, "1 or more");
+    let change = match (params.get("operator"), count("workers")?, count("slots")?) {
+        (Some(operator), Some(workers), None) => Change::default().workers(operator, workers.get()),
+        (Some(operator), None, Some(slots)) => Change::default().slots(operator, slots.get()),
+        _ => {
+            let message = "name the change, as in ?operator=score&workers=4";
+            return Err(Refusal::bad_request(message));
+        }
     };
-    let change = Change::default().workers(operator, workers.get());
     let run = app.find(&params).await?;
     blocking(&app, move |_| {
         forecast(run.snapshot.status(), &change)

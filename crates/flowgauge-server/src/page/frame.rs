@@ -46,6 +46,8 @@ type Figure<Row> = fn(&Row) -> Option<f64>;
 const ITEM_COLUMNS: &[(&str, Figure<OperatorStatus>, Figure<ScopeStatus>)] = &[
     ("state", |row| state(row.state), |row| state(row.state)),
     ("workers", |row| Some(row.workers.into()), |_| None),
+    ("slots", |row| Some(row.slots.as_ref()?.limit.into()), |_| None),
+    ("slotUtilization", |row| row.slots.as_ref()?.utilization, |_| None),
     ("busy", |row| row.busy, |_| None),
     ("blocked", |row| row.blocked, |_| None),
     ("starved", |row| row.starved, |_| None),

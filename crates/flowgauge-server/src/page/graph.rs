@@ -49,6 +49,8 @@ struct Drawing<'a> {
     places: Vec<(String, Vec<usize>)>,
     scope_sizes: Vec<u32>,
     links: Vec<(usize, usize, u32)>,
+    inferred_links: Vec<usize>,
+    undirected_links: Vec<usize>,
     width: i32,
     height: i32,
     boxes: Vec<DrawnBox>,
@@ -128,21 +130,25 @@ pub(super) fn encode(snapshot: &Snapshot, view: &View, layouter: &Mutex<Layouter
         names,
         kinds,
         groups: groups(status),
-        own_work: (0..status.operators.len())
-            .filter(|&it| status.operators[it].scope_self)
-            .collect(),
+        own_work: positions(&status.operators, |operator| operator.scope_self),
         places: places(status),
         parents: (items.map(|(_, _, scope)| scope.map(|scope| operator_count + scope))).collect(),
         scope_sizes: status.scopes.iter().map(|scope| scope.operators).collect(),
         links: (graph.links.iter())
             .map(|link| (link.source.index(), link.target.index(), link.port))
             .collect(),
+        inferred_links: positions(&status.links, |link| link.inferred),
+        undirected_links: positions(&status.links, |link| link.undirected),
         width,
         height,
         boxes: boxes.collect(),
         routes: routes.into_iter().map(drawn_route).collect(),
     };
     serde_json::to_string(&Message { graph }).unwrap_or_default()
+}
+
+fn positions<T>(items: &[T], holds: fn(&T) -> bool) -> Vec<usize> {
+    (0..items.len()).filter(|&it| holds(&items[it])).collect()
 }
 
 fn short_names(names: &[&str], width: usize) -> Vec<(usize, String)> {

@@ -200,9 +200,17 @@ impl Session {
     }
 }
 
-/// Within one run a graph only grows, so its size tells whether it has changed. Pointers and
-/// versions would not do: a replay builds an equal graph anew.
+/// Within one run a graph only grows, and its inferred links may come to be declared. So a few counts
+/// tell whether it has changed. Pointers would not do: a replay builds an equal graph anew.
 fn same_graph(a: &Graph, b: &Graph) -> bool {
-    let size = |graph: &Graph| (graph.operators.len(), graph.scopes.len(), graph.links.len());
+    let size = |graph: &Graph| {
+        let inferred = graph.links.iter().filter(|link| link.inferred).count();
+        (
+            graph.operators.len(),
+            graph.scopes.len(),
+            graph.links.len(),
+            inferred,
+        )
+    };
     size(a) == size(b)
 }

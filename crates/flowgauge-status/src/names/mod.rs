@@ -21,7 +21,11 @@ use crate::model::{LinkRef, Name, Status};
 
 /// The display names of a run's operators, by id. Links, phases and verdicts hold only ids.
 #[derive(Debug, Default)]
-pub struct Labels(HashMap<Name, Name>);
+pub struct Labels {
+    operators: HashMap<Name, Name>,
+    /// The links that are inferred, each with whether it is undirected.
+    inferred: HashMap<LinkRef, bool>,
+}
 
 impl Labels {
     /// The display names in `status`.
@@ -30,20 +34,30 @@ impl Labels {
             .operators
             .iter()
             .filter(|row| row.label() != &*row.id);
-        Self(
-            named
+        let inferred = status.links.iter().filter(|link| link.inferred);
+        Self {
+            operators: named
                 .map(|row| (row.id.clone(), row.label().into()))
                 .collect(),
-        )
+            inferred: inferred
+                .map(|link| (link.to_ref(), link.undirected))
+                .collect(),
+        }
     }
 
     /// The display name of the operator with this id, or the id if there is no such operator.
     pub fn of<'a>(&'a self, id: &'a str) -> &'a str {
-        self.0.get(id).map_or(id, |label| label)
+        self.operators.get(id).map_or(id, |label| label)
     }
 
-    /// A link as `source → target`, with its port unless that is 0.
+    /// A link as `source → target`, with its port unless that is 0. An inferred link is marked as such,
+    /// and has no arrow if the way of its data is unknown.
     pub fn of_link(&self, link: &LinkRef) -> String {
-        LinkRef::new(self.of(&link.source), self.of(&link.target), link.port).to_string()
+        let (source, target) = (self.of(&link.source), self.of(&link.target));
+        match self.inferred.get(link) {
+            None => LinkRef::new(source, target, link.port).to_string(),
+            Some(false) => format!("{source} → {target} (inferred)"),
+            Some(true) => format!("{source} waits for {target} (inferred)"),
+        }
     }
 }

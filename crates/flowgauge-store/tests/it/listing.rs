@@ -65,8 +65,10 @@ fn filters_combine_and_treat_names_as_text() {
         State::Failed,
     );
     store.set_pinned("b", true).unwrap();
-    let cases: [(&[(&str, &str)], &str); 11] = [
+    let cases: [(&[(&str, &str)], &str); 13] = [
         (&[], "cba"),
+        (&[("search", "ETL"), ("state", "failed")], "b"),
+        (&[("search", "no such")], ""),
         (&[("name", "etl")], "ba"),
         (&[("name", odd)], "c"),
         (&[("name", "%")], ""),

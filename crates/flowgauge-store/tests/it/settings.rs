@@ -136,3 +136,21 @@ fn an_uploaded_baseline_is_kept_and_chosen() {
     );
     assert_eq!(store.settings("etl").0.baseline.as_deref(), Some("upload"));
 }
+
+#[test]
+fn an_edit_of_a_list_keeps_what_another_client_changed() {
+    let store = Scratch::new();
+    for edit in [
+        json!({"layers": ["flow", "heat"], "dismissed": {"add": ["a"]}}),
+        json!({"layers": {"remove": ["heat"]}, "dismissed": {"add": ["b"]}}),
+        json!({"layers": {"add": ["flow", "status"]}}),
+    ] {
+        change(&store, "etl", &edit).unwrap();
+    }
+    assert!(change(&store, "etl", &json!({"layers": {"add": ["no such"]}})).is_err());
+    let (settings, warnings) = store.settings("etl");
+    assert_eq!(
+        json!([settings.layers, settings.dismissed, warnings]),
+        json!([["flow", "status"], ["a", "b"], []])
+    );
+}
