@@ -148,6 +148,8 @@ test("on a phone the whole verdict shows, a swipe scrolls, and a run's buttons a
   assert.match(verdict, /To break it, let join_orders take whichever input is ready.*hold\.$/);
   assert.equal(await page.evaluate(() => globalThis.document.documentElement.scrollWidth), 390);
 
+  await card(page, "read_orders").waitFor();
+  const address = page.url();
   const stage = await page.locator("#stage").boundingBox();
   const device = await page.context().newCDPSession(page);
   const touch = (type, ...ys) =>
@@ -156,7 +158,7 @@ test("on a phone the whole verdict shows, a swipe scrolls, and a run's buttons a
   for (let moved = 30; moved <= 180; moved += 30) await touch("touchMove", stage.y + 250 - moved);
   await touch("touchEnd");
   await eventually(() => page.evaluate(() => globalThis.scrollY > 50));
-  assert.doesNotMatch(page.url(), /camera/);
+  assert.equal(page.url(), address);
 
   await button(page, "Runs").click();
   assert.ok(await isOnScreen(page, button(page.locator("dialog"), "Delete")));

@@ -1,6 +1,6 @@
 // What the user can do from more than one place.
 
-import { keepInPlace, show } from "../graph/camera.js";
+import { isCramped, keepInPlace, show } from "../graph/camera.js";
 import { STATES, stateStyle } from "../lib/words.js";
 import { setView } from "./address.js";
 import { Remote, address, call, every } from "./api.js";
@@ -70,7 +70,8 @@ export function headlineOf({ graph, frame: { run, verdict, items } }) {
 let openedRun = null;
 
 /**
- * Opens the scopes that hide a run's first cause, unless the user has chosen what to look at.
+ * Goes to a run's first cause if a scope hides it or a phone cannot show it, unless
+ * the user has chosen what to look at.
  * @param {Scene} scene
  */
 export function openOnCause(scene) {
@@ -82,7 +83,7 @@ export function openOnCause(scene) {
   const { base, open, closed } = view.scopes;
   if (view.camera || view.selection || base !== "auto" || open.length + closed.length > 0) return;
   const first = operators.length ? [{ operator: operators[0] }] : links.slice(0, 1).flatMap(endsOf);
-  if (first.some((cause) => !graph.boxOfItem.has(graph.findItem(cause) ?? -1))) {
+  if (isCramped() || first.some((cause) => !graph.boxOfItem.has(graph.findItem(cause) ?? -1))) {
     bringIntoView(graph, first);
   }
 }

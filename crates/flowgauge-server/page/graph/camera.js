@@ -13,6 +13,7 @@ const MAX_FIT_ZOOM = 1.2;
 const READABLE_ZOOM = 0.6;
 /** A graph that would be smaller than this when fitted opens at its verdict instead. */
 const MIN_OPENING_ZOOM = 0.012;
+const PHONE_WIDTH = 500;
 /** Room for the controls that float over the stage. */
 const MARGIN = { x: 0, y: 44 };
 
@@ -79,6 +80,11 @@ export function toGraph(point) {
 /** @param {number} x A place in the graph. */
 export function toStageX(x) {
   return (x - current.x) * current.zoom + stageSize.width / 2;
+}
+
+/** Whether the stage is a phone's, on which even a small graph is too small to read when it is fitted. */
+export function isCramped() {
+  return stageSize.width < PHONE_WIDTH && fitted.zoom < READABLE_ZOOM;
 }
 
 export function fit() {

@@ -146,7 +146,9 @@ function drawNames(context, graph, boxes, zoom) {
     const [left, middle] = [x + size * 0.4, y + (open ? size * 0.1 : height / 2)];
     // A scope's name sits on its frame, as there is no room for it inside.
     if (open) context.strokeText(text, left, middle, width - size * 0.8);
-    const half = open || text.length <= room ? text.length : Math.ceil(text.length / 2);
+    const between = text.slice(0, room).search(/[_.… ][^_.… ]*$/) + 1;
+    const split = between && text.length - between <= room ? between : Math.ceil(text.length / 2);
+    const half = open || text.length <= room ? text.length : split;
     const lines = [text.slice(0, half), text.slice(half)].filter(Boolean);
     lines.forEach((line, number) => {
       const baseline = middle + (number - (lines.length - 1) / 2) * size;

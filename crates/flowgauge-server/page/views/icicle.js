@@ -24,6 +24,8 @@ const NARROWEST = 0.008;
 /** The operators of a scope that has more than this many are grouped by kind. */
 const MOST_UNGROUPED = 12;
 const MOST_LEVELS = 12;
+/** About how many characters fit across the chart. */
+const CHARACTERS_ACROSS = 100;
 
 /**
  * A selected scope takes the whole width, under the scopes around it.
@@ -81,6 +83,9 @@ export function icicle({ graph, frame, view }) {
   /** @type {(bar: Bar, level: number, left: number, width: number) => void} */
   const put = ({ name, label, seconds, sort, item, onClick }, level, left, width) => {
     const title = `${name}: ${duration(seconds)}, ${percent(seconds / total)} of all work`;
+    const characters = width * CHARACTERS_ACROSS;
+    const isNarrow = item !== undefined && label.length > characters;
+    const text = isNarrow ? graph.shortName(item, characters < 24 ? "tiny" : "narrow") : label;
     const props = {
       class: classes("icicle-bar", `of-${sort}`),
       style: place(level, left, width),
@@ -88,7 +93,7 @@ export function icicle({ graph, frame, view }) {
       "aria-current": item !== undefined && item === selected,
       onClick,
     };
-    drawn.push(h("button", props, h("b", {}, label), h("span", {}, percent(seconds / total))));
+    drawn.push(h("button", props, h("b", {}, text), h("span", {}, percent(seconds / total))));
   };
   /** @type {(bars: Bar[], level: number, left: number, seconds: number) => void} */
   const putRow = (bars, level, left, seconds) => {
