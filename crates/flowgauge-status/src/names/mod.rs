@@ -2,8 +2,8 @@
 //!
 //! An id is unique, but may mean nothing to a reader. A name means something, but one program can have
 //! 153 operators named `Distinct`. A *display name* is the name, with just enough added to make it
-//! unique. [`OperatorStatus::label`](crate::OperatorStatus::label) gives it, [`abbreviate`] fits it into
-//! little room, and [`find`] leads from what a user typed back to the operator.
+//! unique. [`OperatorStatus::label`](crate::OperatorStatus::label) gives it, [`abbreviate()`] fits it into
+//! little room, and [`find()`] leads from what a user typed back to the operator.
 
 mod abbreviate;
 mod find;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::model::{LinkRef, Name, OperatorStatus, Status};
 
 /// A change whose effect is to be forecast. It may name operators in any way that
-/// [`find`](crate::names::find) takes. In a [`Forecast`] it has their ids.
+/// [`find`](crate::names::find()) takes. In a [`Forecast`] it has their ids.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 #[non_exhaustive]
