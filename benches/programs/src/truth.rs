@@ -40,7 +40,7 @@ pub(crate) struct Truth {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Experiment {
-    /// `--workers NAME=N` or `--faster NAME=N`.
+    /// `--workers NAME=N`, `--slots NAME=N` or `--faster NAME=N`.
     ask: String,
     /// The arguments that make that change.
     knobs: String,
@@ -50,8 +50,10 @@ struct Experiment {
 }
 
 impl Truth {
-    pub(crate) fn faults(&self, name: &str) -> Vec<String> {
-        let trial = trial::run(name, &self.knobs);
+    /// `case` is a program's name, and then any arguments that make it another case of that program.
+    pub(crate) fn faults(&self, case: &str) -> Vec<String> {
+        let (name, knobs) = case.split_once(' ').unwrap_or((case, &self.knobs));
+        let trial = trial::run(name, knobs);
         let (report, mut faults) = (&trial.report, Vec::new());
         let is_judged = |status: &&Status| status.run.elapsed_seconds >= self.from.unwrap_or(1.5);
         let live: Vec<_> = trial.live.iter().filter(is_judged).collect();
@@ -94,7 +96,7 @@ impl Truth {
         let tried = self
             .changes
             .iter()
-            .map(|change| change.fault(name, &self.knobs, &trial));
+            .map(|change| change.fault(name, knobs, &trial));
         faults.extend(tried.flatten());
         faults
     }
@@ -112,6 +114,7 @@ impl Experiment {
     fn fault(&self, name: &str, knobs: &str, before: &Trial) -> Option<String> {
         let change = match self.ask.split([' ', '=']).collect::<Vec<_>>()[..] {
             ["--workers", id, count] => Change::default().workers(id, count.parse().unwrap()),
+            ["--slots", id, count] => Change::default().slots(id, count.parse().unwrap()),
             ["--faster", id, factor] => Change::default().faster(id, factor.parse().unwrap()),
             _ => panic!("{name}: {:?} is no change", self.ask),
         };

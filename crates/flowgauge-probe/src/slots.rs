@@ -69,6 +69,7 @@ impl SlotCell {
 
 const POLLED: u64 = 0;
 const WAITING: u64 = 1;
+/// From this value on, the mark is this plus the time of the wake.
 const READY: u64 = 2;
 
 /// Runs [`SlotCell::ready`] for one future, from its wake to its next poll.
@@ -92,7 +93,7 @@ impl ReadyMark {
         slots.ready.begin(now);
         let marked = (self.0.0).compare_exchange(
             WAITING,
-            READY,
+            READY + now,
             Site::ReadyStore.order(Ordering::Release),
             Ordering::Relaxed,
         );
@@ -101,15 +102,9 @@ impl ReadyMark {
         }
     }
 
-    /// The future is about to be polled, or dropped.
-    pub fn poll(&self, slots: &SlotCell, now: impl FnOnce() -> u64) {
-        if self
-            .0
-            .0
-            .swap(POLLED, Site::ReadyLoad.order(Ordering::Acquire))
-            == READY
-        {
-            slots.ready.end(now());
-        }
+    /// The future is about to be polled, or dropped. Returns when it was woken, if it was.
+    pub fn poll(&self, slots: &SlotCell, now: impl FnOnce() -> u64) -> Option<u64> {
+        let mark = (self.0.0).swap(POLLED, Site::ReadyLoad.order(Ordering::Acquire));
+        mark.checked_sub(READY).inspect(|_| slots.ready.end(now()))
     }
 }

@@ -132,7 +132,8 @@ impl Waitable {
     pub(crate) fn activity(&self) -> Activity<'static> {
         match self.side {
             Side::Sender => Activity::blocked_on(self.channel.id),
-            Side::Receiver => Activity::starved_on(self.channel.id),
+            Side::Receiver => (self.channel.requests)
+                .map_or(Activity::starved_on(self.channel.id), Activity::reply_on),
         }
     }
 }

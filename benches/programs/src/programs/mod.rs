@@ -3,8 +3,11 @@
 // A result that is dropped on purpose reads as well in `drop(…)` as in `let _ = …`.
 #![allow(dropping_copy_types)]
 
+mod actors;
 mod batch_timer;
 mod blocking_call;
+mod blocking_helper;
+mod buffered_fetch;
 mod cache_refresh;
 mod child_pipe;
 mod connection_pool;
@@ -15,12 +18,19 @@ mod futurelock;
 mod heartbeat_hang;
 mod lock_order;
 mod mutex_receiver;
+mod named_idle_tasks;
+mod named_tasks;
+mod named_threads;
 mod one_in_flight;
 mod ordered_tickets;
 mod paged_source;
+mod per_item;
 mod plain_channel;
+mod pooled_queries;
 mod rate_limit;
+mod rayon_stage;
 mod reorder;
+mod reply_as_receive;
 mod reply_deadlock;
 mod retry_send;
 mod semaphore_service;
@@ -37,8 +47,11 @@ mod window_burst;
 pub(crate) type Start = fn(&flowgauge::Run);
 
 pub(crate) const ALL: &[(&str, Start)] = &[
+    ("actors", actors::start),
     ("batch_timer", batch_timer::start),
     ("blocking_call", blocking_call::start),
+    ("blocking_helper", blocking_helper::start),
+    ("buffered_fetch", buffered_fetch::start),
     ("cache_refresh", cache_refresh::start),
     ("child_pipe", child_pipe::start),
     ("connection_pool", connection_pool::start),
@@ -49,12 +62,19 @@ pub(crate) const ALL: &[(&str, Start)] = &[
     ("heartbeat_hang", heartbeat_hang::start),
     ("lock_order", lock_order::start),
     ("mutex_receiver", mutex_receiver::start),
+    ("named_idle_tasks", named_idle_tasks::start),
+    ("named_tasks", named_tasks::start),
+    ("named_threads", named_threads::start),
     ("one_in_flight", one_in_flight::start),
     ("ordered_tickets", ordered_tickets::start),
     ("paged_source", paged_source::start),
+    ("per_item", per_item::start),
     ("plain_channel", plain_channel::start),
+    ("pooled_queries", pooled_queries::start),
     ("rate_limit", rate_limit::start),
+    ("rayon_stage", rayon_stage::start),
     ("reorder", reorder::start),
+    ("reply_as_receive", reply_as_receive::start),
     ("reply_deadlock", reply_deadlock::start),
     ("retry_send", retry_send::start),
     ("semaphore_service", semaphore_service::start),

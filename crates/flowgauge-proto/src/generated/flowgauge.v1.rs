@@ -143,7 +143,7 @@ pub struct OperatorSample {
     pub failures: u64,
     /// The time of the last sample at which it had moved: a record counted on one of its ports, a
     /// message sent or taken by it, or a worker started or ended. A step that ended counts only for an
-    /// operator that has no link and counts no record.
+    /// operator that has no link and counts no record. If it has no steps either, its threads' running does.
     #[prost(uint64, tag = "3")]
     pub moved_at_nanos: u64,
     /// The busy time of each step that has ended. Absent if there was none.
@@ -1773,6 +1773,9 @@ pub struct OperatorStatistics {
     /// The most helper threads that have worked for it at once.
     #[prost(uint32, tag = "71")]
     pub helpers: u32,
+    /// The part of `busy` in which its workers only waited for their helpers.
+    #[prost(double, optional, tag = "72")]
+    pub helped: ::core::option::Option<f64>,
     /// The time that a record spends in it, awaits included. For a task per request, its whole life.
     #[prost(message, optional, tag = "80")]
     pub record_time: ::core::option::Option<Latency>,

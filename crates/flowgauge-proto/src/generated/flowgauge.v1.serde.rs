@@ -8185,6 +8185,9 @@ impl serde::Serialize for OperatorStatistics {
         if self.helpers != 0 {
             len += 1;
         }
+        if self.helped.is_some() {
+            len += 1;
+        }
         if self.record_time.is_some() {
             len += 1;
         }
@@ -8384,6 +8387,9 @@ impl serde::Serialize for OperatorStatistics {
         if self.helpers != 0 {
             struct_ser.serialize_field("helpers", &self.helpers)?;
         }
+        if let Some(v) = self.helped.as_ref() {
+            struct_ser.serialize_field("helped", v)?;
+        }
         if let Some(v) = self.record_time.as_ref() {
             struct_ser.serialize_field("recordTime", v)?;
         }
@@ -8500,6 +8506,7 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
             "per_item",
             "perItem",
             "helpers",
+            "helped",
             "record_time",
             "recordTime",
             "timer_batches",
@@ -8568,6 +8575,7 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
             Slots,
             PerItem,
             Helpers,
+            Helped,
             RecordTime,
             TimerBatches,
             __SkipField__,
@@ -8652,6 +8660,7 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
                             "slots" => Ok(GeneratedField::Slots),
                             "perItem" | "per_item" => Ok(GeneratedField::PerItem),
                             "helpers" => Ok(GeneratedField::Helpers),
+                            "helped" => Ok(GeneratedField::Helped),
                             "recordTime" | "record_time" => Ok(GeneratedField::RecordTime),
                             "timerBatches" | "timer_batches" => Ok(GeneratedField::TimerBatches),
                             _ => Ok(GeneratedField::__SkipField__),
@@ -8733,6 +8742,7 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
                 let mut slots__ = None;
                 let mut per_item__ = None;
                 let mut helpers__ = None;
+                let mut helped__ = None;
                 let mut record_time__ = None;
                 let mut timer_batches__ = None;
                 while let Some(k) = map_.next_key()? {
@@ -9185,6 +9195,14 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
                                 Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
                             ;
                         }
+                        GeneratedField::Helped => {
+                            if helped__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("helped"));
+                            }
+                            helped__ = 
+                                map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
+                            ;
+                        }
                         GeneratedField::RecordTime => {
                             if record_time__.is_some() {
                                 return Err(serde::de::Error::duplicate_field("recordTime"));
@@ -9263,6 +9281,7 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
                     slots: slots__,
                     per_item: per_item__.unwrap_or_default(),
                     helpers: helpers__.unwrap_or_default(),
+                    helped: helped__,
                     record_time: record_time__,
                     timer_batches: timer_batches__,
                 })

@@ -34,6 +34,11 @@ pub(super) fn busy_threads(operator: &OperatorStatus) -> f64 {
     unit(operator.busy) * mean_workers(operator)
 }
 
+/// How many of a runtime's threads an operator's tasks kept busy. Their helpers have threads of their own.
+pub(super) fn polling_threads(operator: &OperatorStatus) -> f64 {
+    unit(Some(unit(operator.busy) - unit(operator.helped))) * mean_workers(operator)
+}
+
 /// The share of an operator's time that was spent waiting for the operator `awaited`.
 pub(super) fn share_waiting_for(operator: &OperatorStatus, awaited: &OperatorStatus) -> f64 {
     let wait = (operator.waits_for.iter()).find(|wait| wait.operator == awaited.id);
@@ -55,7 +60,10 @@ pub(super) fn awaiting_by_name(operator: &OperatorStatus) -> f64 {
 
 /// The named wait that is most of an operator's waits for things that are not operators.
 pub(super) fn main_named_wait(operator: &OperatorStatus) -> Option<&NamedWait> {
-    (operator.named_waits.first()).filter(|wait| wait.share > awaiting_unknown(operator) / 2.0)
+    // In an operator with slots, a parked thread waits for a slot.
+    let for_slots = unit(operator.parked.filter(|_| operator.slots.is_some()));
+    (operator.named_waits.first())
+        .filter(|wait| wait.share > (awaiting_unknown(operator) - for_slots) / 2.0)
 }
 
 /// Whether an operator would have time to spare, but for its waits for an unknown thread.

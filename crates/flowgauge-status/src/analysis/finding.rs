@@ -4,7 +4,7 @@ use super::{
     Facts,
     figures::{is_parked, main_named_wait, positive, share_waiting_for, unit},
     resources::{Constraint, Kind},
-    thresholds::FEW_CALLERS,
+    thresholds::{DOMINANT_RATIO, FEW_CALLERS},
 };
 use crate::model::{ByLink, ByPart, GraphLink, Hold, LinkId, OperatorId, VerdictKind};
 
@@ -28,6 +28,8 @@ pub(crate) enum Cause {
     Paused,
     Finished,
     Unclear,
+    /// No core is free, and another part takes more of them.
+    Crowded,
     /// A process that runs some of the part has stopped reporting.
     Unheard,
 }
@@ -150,6 +152,7 @@ impl Finding {
             | Cause::Paused
             | Cause::Finished
             | Cause::Unclear
+            | Cause::Crowded
             | Cause::Unheard => VerdictKind::None,
         }
     }
@@ -198,6 +201,22 @@ pub(super) fn weigh_across_parts(facts: &Facts<'_>, findings: &mut ByPart<Findin
         let part = |id: OperatorId| &facts.network.parts[facts.network.part_of[id]];
         finding.is_supposed() && user(finding).is_some_and(|id| part(id).len() == 1)
     };
+    // Full cores are the doing of the part that takes most of them.
+    if let Some(cores) = &facts.demands.cores {
+        let top = cores.uses.iter().copied().fold(0.0, f64::max);
+        for finding in findings.iter_mut() {
+            let on_cores = finding
+                .limit
+                .as_ref()
+                .filter(|limit| limit.shown == Kind::Cores);
+            let part =
+                on_cores.map(|limit| &facts.network.parts[facts.network.part_of[limit.user]]);
+            if part.is_some_and(|part| part.iter().all(|&id| cores.uses[id] * DOMINANT_RATIO < top))
+            {
+                *finding = Finding::nothing(Cause::Crowded);
+            }
+        }
+    }
     let has_limit = |finding: &&Finding| finding.kind() <= VerdictKind::InputBound;
     let others = || {
         findings

@@ -288,8 +288,8 @@ impl<'a> Facts<'a> {
         }
         verdicts.sort_by_key(|(rank, _)| *rank);
         let mut verdicts: Vec<_> = verdicts.into_iter().map(|(_, verdict)| verdict).collect();
-        // A hold that names no operator stalls every part, and is said once.
-        verdicts.dedup_by(|later, first| later.kind == VerdictKind::Stalled && later == first);
+        // What holds for every part, such as a hold that names no operator, is said once.
+        verdicts.dedup_by(|later, first| later == first);
         if self.status.run.state == State::Failed {
             sentences::lead_with_failure(self.status, &mut verdicts);
         }

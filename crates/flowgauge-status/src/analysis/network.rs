@@ -270,7 +270,14 @@ impl Network {
         graph.extend_with_edges(edges.map(|(source, target)| (node(source), node(target))));
         let is_source = |&id: &OperatorId| self.inputs[id].is_empty() && self.feeders[id].is_none();
         let (mut walk, mut order) = (DfsPostOrder::empty(&graph), Vec::new());
-        for start in (self.inputs.keys().filter(is_source)).chain(self.inputs.keys()) {
+        // A cycle that has no source begins with its first link, as requests come before replies.
+        let senders = self
+            .links
+            .iter()
+            .filter(|link| !link.inferred)
+            .map(|link| link.source);
+        for start in (self.inputs.keys().filter(is_source).chain(senders)).chain(self.inputs.keys())
+        {
             walk.move_to(node(start));
             while let Some(done) = walk.next(&graph) {
                 order.push(done.index().into());

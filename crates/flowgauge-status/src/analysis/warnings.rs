@@ -26,8 +26,9 @@ pub(super) fn find(facts: &Facts<'_>) -> Vec<String> {
         } else if row.workers > 0 && is_alone && !has_moved {
             unlinked.push(id);
         }
+        let is_in_slots = row.slots.is_some() && facts.demands.operators[id].maybe_others == 0.0;
         let unnamed = awaiting_unknown(row) - awaiting_by_name(row);
-        if unnamed >= WORTH_NAMING && !row.waits_scale && row.slots.is_none() {
+        if unnamed >= WORTH_NAMING && !row.waits_scale && !is_in_slots {
             waiting.push(id);
         }
     }

@@ -62,6 +62,7 @@ impl View<'_> {
         let helped = all.min(most * f64::from(row.workers)) / lived;
         let helped = helped.min(awaiting - explained).max(0.0);
         (row.busy, row.awaiting) = (Some((busy + helped).min(1.0)), Some(awaiting - helped));
+        row.helped = Some(helped);
         row.parked = row.parked.map(|parked| (parked - helped).max(0.0));
         let presence = row.mean_workers.unwrap_or(0.0) / f64::from(row.workers.max(1));
         row.load = (row.load.zip(row.load_with_awaiting))

@@ -98,7 +98,8 @@ impl View<'_> {
         if per_item {
             self.add_time_between_items(position, peak, &mut times);
             // A row passes from thread to thread, so only the mean says anything of one.
-            busy_shares = Vec::from_iter(share(times.busy, times.lived()));
+            let mean = share(times.busy, times.lived());
+            busy_shares = (0..peak).filter_map(|_| mean).collect();
         }
         let lived = times.lived();
         let live = if self.state.has_ended() {
@@ -189,6 +190,7 @@ impl View<'_> {
             waits_for: Vec::new(),
             named_waits: Vec::new(),
             parked: None,
+            helped: None,
             busy_parts: None,
             busiest_worker: busy_shares.iter().copied().reduce(f64::max),
             load: match short_tasks {

@@ -109,6 +109,8 @@ figures! {
         /// The part of `awaiting`, apart from those, in which a thread slept until another
         /// woke it.
         pub parked: Option<f64>,
+        /// The part of `busy` in which its workers only waited for their helpers.
+        pub helped: Option<f64>,
         /// What `busy` was made of, where the kernel tells.
         pub busy_parts: Option<Box<BusyParts>>,
         /// The largest busy share of one worker.

@@ -15,6 +15,8 @@ pub(crate) struct ChannelCore {
     run: Arc<RunCore>,
     /// A wrapped channel is shared with others of its link, and never retires.
     is_wrapped: bool,
+    /// The channel of the requests, if this one carries their replies.
+    pub(crate) requests: Option<ChannelId>,
 }
 
 impl ChannelCore {
@@ -38,15 +40,17 @@ impl ChannelCore {
             key,
             run: Arc::clone(run),
             is_wrapped: false,
+            requests: None,
         })
     }
 
     /// A handle on the channel that stands for one which the user keeps, for a call at `side`.
     pub(crate) fn wrap(run: &Arc<RunCore>, key: ChannelKey, side: Side) -> Option<Arc<Self>> {
-        let (id, key) = run.wrapped_channel(key, Some(side))?;
+        let channel = run.wrapped_channel(key, Some(side))?;
         Some(Arc::new(Self {
-            id,
-            key,
+            id: channel.id,
+            key: channel.key,
+            requests: channel.requests,
             run: Arc::clone(run),
             is_wrapped: true,
         }))

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use flowgauge_probe::{ActivityKind, PackedActivity, Target};
+use flowgauge_probe::{ActivityKind, PackedActivity, Target, WorkerWriter};
 
 use super::WorkerCore;
 use super::stack::{self, WorkerId};
@@ -16,6 +16,8 @@ use crate::types::{Activity, limits::WAIT_REASONS};
 pub(super) struct Pending {
     /// Counts the beginnings and ends of polls, so it is odd during one.
     poll: u32,
+    /// The wait that slots ended before this poll, if it named nothing and no slot has charged it yet.
+    pub(super) last_wait: Option<(u64, u64)>,
     /// `None` where a reason has been withdrawn. The last entry is never `None`.
     reasons: Vec<Option<PackedActivity>>,
     /// A buffer that [`WorkerCore::after_poll`] reuses.
@@ -41,7 +43,11 @@ impl Pending {
     }
 
     #[inline(always)]
-    pub(super) fn begin_poll(&mut self) {
+    pub(super) fn begin_poll(&mut self, writer: &WorkerWriter, woken_by_slots: bool) {
+        let is_for_slot =
+            woken_by_slots && writer.activity() == PackedActivity::plain(ActivityKind::Awaiting);
+        self.last_wait =
+            (writer.woken().filter(|_| is_for_slot)).map(|woken| (writer.since(), woken));
         self.poll = self.poll.wrapping_add(1);
         self.reasons.clear();
     }

@@ -5,7 +5,8 @@ use std::task::{Context, Poll, Wake, Waker};
 
 use flowgauge_probe::ReadyMark;
 
-use super::waker::{self, OperatorId, join};
+use super::stack;
+use super::waker::{self, Inner, OperatorId, join};
 use crate::sampler::{OperatorCore, RunCore};
 
 /// An operator whose slots are taken.
@@ -60,7 +61,10 @@ impl Wake for SlotWaker {
     fn wake_by_ref(self: &Arc<Self>) {
         let Readiness { owner, mark } = &*self.readiness;
         mark.wake(&owner.operator.slots, || owner.run.clock.now());
-        waker::pass_on(OperatorId::of(owner.run.tag, &owner.operator), &self.task);
+        waker::pass_on(
+            OperatorId::of(owner.run.tag, &owner.operator).map(Inner::Slot),
+            &self.task,
+        );
     }
 }
 
@@ -89,7 +93,9 @@ impl SlotProbe {
         context: &mut Context<'_>,
         poll: impl FnOnce(&mut Context<'_>) -> Poll<T>,
     ) -> Poll<T> {
-        self.end_readiness();
+        if let Some(woken) = self.end_readiness() {
+            self.charge_task(woken);
+        }
         let result = poll(&mut Context::from_waker(&self.waker_for(context.waker())));
         if result.is_pending() {
             self.readiness.mark.wait();
@@ -110,9 +116,22 @@ impl SlotProbe {
         waker.into()
     }
 
-    fn end_readiness(&self) {
+    /// If the wake at `woken` ended the wait of another operator's task, that task has waited for this one.
+    fn charge_task(&self, woken: u64) {
+        let SlotOwner { run, operator } = &self.readiness.owner;
+        stack::with_current(|task| {
+            let is_other = task.run_tag() == run.tag && !task.belongs_to(operator);
+            let last_wait = &mut task.pending.last_wait;
+            let (since, until) =
+                last_wait.take_if(|wait| is_other && (wait.0..=wait.1).contains(&woken))?;
+            task.operator.wakers.add(operator.position?, until - since);
+            Some(())
+        });
+    }
+
+    fn end_readiness(&self) -> Option<u64> {
         let Readiness { owner, mark } = &*self.readiness;
-        mark.poll(&owner.operator.slots, || owner.run.clock.now());
+        mark.poll(&owner.operator.slots, || owner.run.clock.now())
     }
 }
 

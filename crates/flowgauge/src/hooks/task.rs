@@ -8,7 +8,7 @@ use flowgauge_probe::{Clock, Lifecycle, Slot, ThreadSlot, WorkerCell};
 
 use super::first_polls::FirstPolls;
 use super::stack::{self, Frame};
-use super::waker::{self, DropBegin, DropEnd, OperatorId, join};
+use super::waker::{self, DropBegin, DropEnd, Inner, OperatorId, join};
 use super::worker::{OwnedWorker, RUNNABLE};
 use super::{WorkerCore, pool};
 use crate::sampler::{FirstWake, FirstWakeCell, OperatorCore};
@@ -24,6 +24,8 @@ struct RelayWaker {
     /// Cleared when the task ends, since its wakers can outlive it and its cell goes to another. Also
     /// cleared while a stream waits for its consumer, which no wake changes.
     alive: AtomicBool,
+    /// Whether every wake since the task began to wait has come from a future in a slot.
+    by_slots_alone: AtomicBool,
     /// The worker that ended the task's last wait, while its first polls are watched.
     last_wake: Option<FirstWakeCell>,
 }
@@ -35,8 +37,14 @@ impl Wake for RelayWaker {
     }
 
     fn wake_by_ref(self: &Arc<Self>) {
-        if self.alive.load(Ordering::Relaxed)
-            && let Some((since, now)) = self.cell.wake(|| self.clock.now())
+        let is_alive = self.alive.load(Ordering::Relaxed);
+        let ended_wait = is_alive
+            .then(|| self.cell.wake(|| self.clock.now()))
+            .flatten();
+        let by_slots_alone = waker::is_from_slot()
+            && (ended_wait.is_some() || self.by_slots_alone.load(Ordering::Relaxed));
+        self.by_slots_alone.store(by_slots_alone, Ordering::Relaxed);
+        if let Some((since, now)) = ended_wait
             && let Some((waker, waker_had_worked)) = waker::current(self.operator.position, now)
             && let Some(waker) = waker.position_in(self.run)
         {
@@ -49,7 +57,8 @@ impl Wake for RelayWaker {
                 });
             }
         }
-        waker::pass_on(OperatorId::of(self.run, &self.operator), &self.task);
+        let own = OperatorId::of(self.run, &self.operator).filter(|_| is_alive);
+        waker::pass_on(own.map(Inner::Worker), &self.task);
         join::forget();
     }
 }
@@ -169,11 +178,13 @@ impl TaskProbe {
         if self.thread != pool::slot() {
             self.report_thread();
         }
+        let by_slots_alone = (self.relay.as_ref())
+            .is_some_and(|relay| relay.0.by_slots_alone.load(Ordering::Relaxed));
         self.frame = Frame::enter_with(&mut self.worker.core, |core, now| {
             if core.activity().has_target() {
                 end_named_wait(core, now);
             }
-            core.pending.begin_poll();
+            core.pending.begin_poll(&core.row.writer, by_slots_alone);
             core.row.writer.begin_poll(now);
         });
     }
@@ -210,6 +221,7 @@ impl TaskProbe {
                 operator: Arc::clone(&core.operator),
                 run: core.run_tag(),
                 alive: AtomicBool::new(true),
+                by_slots_alone: AtomicBool::new(false),
                 last_wake: self.first_polls.is_some().then(FirstWakeCell::default),
             });
             RelayHandle(Arc::clone(&relay), relay.into())

@@ -28,19 +28,28 @@ impl OperatorId {
     }
 }
 
+/// A future inside a task.
+#[derive(Clone, Copy)]
+pub(super) enum Inner {
+    /// A worker of this operator.
+    Worker(OperatorId),
+    /// The future in one of this operator's slots. It goes on while the task awaits other things, so the
+    /// slot charges the task's wait itself, and only if the task then polls it.
+    Slot(OperatorId),
+}
+
 thread_local! {
-    /// The operator of the future whose wake this thread is passing on, to the task that polls it.
-    static INNER: Cell<Option<OperatorId>> = const { Cell::new(None) };
+    /// The future whose wake this thread is passing on, to the task that polls it.
+    static INNER: Cell<Option<Inner>> = const { Cell::new(None) };
     /// The operator of the task whose future this thread is dropping.
     static DROPPING: Cell<Option<OperatorId>> = const { Cell::new(None) };
 }
 
-/// Wakes `task`, because a future of `operator` has been woken. If the task is a worker that polls that
-/// future, it has been waiting for `operator`.
+/// Wakes `task`, because the future `inner` has been woken.
 #[inline]
-pub(super) fn pass_on(operator: Option<OperatorId>, task: &Waker) {
+pub(super) fn pass_on(inner: Option<Inner>, task: &Waker) {
     /// Also restores the value if the executor's waker panics.
-    struct Restore(Option<OperatorId>);
+    struct Restore(Option<Inner>);
 
     impl Drop for Restore {
         #[inline]
@@ -49,8 +58,14 @@ pub(super) fn pass_on(operator: Option<OperatorId>, task: &Waker) {
         }
     }
 
-    let _restore = Restore(INNER.replace(operator));
+    let _restore = Restore(INNER.replace(inner));
     task.wake_by_ref();
+}
+
+/// Whether this thread is passing on the wake of a future in a slot.
+#[inline]
+pub(super) fn is_from_slot() -> bool {
+    matches!(INNER.get(), Some(Inner::Slot(_)))
 }
 
 /// The operator that wakes a task of the operator at `woken`, on this thread at `now`, if that is known.
@@ -68,13 +83,14 @@ pub(super) fn current(woken: Option<u32>, now: u64) -> Option<(OperatorId, bool)
         Some((operator.filter(|_| !is_executor)?, core.has_worked_by(now)))
     };
     let after_work = |operator| (operator, true);
-    (INNER
-        .get()
-        .filter(is_other)
-        .or(DROPPING.get())
-        .map(after_work))
-    .or_else(|| stack::with_current(of_worker)?)
-    .or_else(|| join::waker_of(woken, now).map(after_work))
+    match INNER.get() {
+        Some(Inner::Worker(operator)) if is_other(&operator) => return Some(after_work(operator)),
+        Some(Inner::Slot(operator)) if is_other(&operator) => return None,
+        _ => {}
+    }
+    (DROPPING.get().map(after_work))
+        .or_else(|| stack::with_current(of_worker)?)
+        .or_else(|| join::waker_of(woken, now).map(after_work))
 }
 
 /// Stands before a task's future, so that it is dropped first. From then until its [`DropEnd`] is

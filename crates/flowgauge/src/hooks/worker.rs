@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use flowgauge_probe::{
-    ActivityKind, Clock, Direction, Lifecycle, NAMED_WAITS, PackedActivity, Side, Target,
+    ActivityKind, Clock, Direction, Lifecycle, NAMED_WAITS, PackedActivity, Side, Target, WaitClock,
 };
 
 use super::LaneCore;
@@ -222,7 +222,8 @@ impl WorkerCore {
     pub(super) fn cancel_wait(&mut self, before: PackedActivity) {
         let (wait, since) = (self.activity(), self.row.writer.since());
         match wait.target() {
-            Target::Channel(_) if before.is_busy() && wait.kind() != ActivityKind::Awaiting => {
+            Target::Channel(_) if before.is_busy() => {
+                self.named_clock(wait).inspect(|clock| clock.end(since));
                 self.each_channel(wait, |cell, side| cell.waits(side).end(since));
                 self.row.writer.correct(before);
             }
@@ -367,12 +368,15 @@ impl WorkerCore {
         }
         self.each_channel(self.activity(), |cell, side| cell.end_wait(side, since, at));
         self.each_channel(next, |cell, side| cell.begin_wait(side, at));
-        let clock_of = |wait: PackedActivity| {
-            let is_named = wait.kind() == ActivityKind::Awaiting && wait.has_target();
-            is_named.then(|| self.operator.named_waits.clock(wait))?
-        };
-        clock_of(self.activity()).inspect(|clock| clock.end(at));
-        clock_of(next).inspect(|clock| clock.begin(at));
+        self.named_clock(self.activity())
+            .inspect(|clock| clock.end(at));
+        self.named_clock(next).inspect(|clock| clock.begin(at));
+    }
+
+    #[inline]
+    fn named_clock(&self, wait: PackedActivity) -> Option<&WaitClock> {
+        let is_named = wait.kind() == ActivityKind::Awaiting && wait.has_target();
+        is_named.then(|| self.operator.named_waits.clock(wait))?
     }
 
     fn each_channel(

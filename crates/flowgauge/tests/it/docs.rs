@@ -1,5 +1,6 @@
 //! The code in the README and in `docs/`. The adapters compile their own pages.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
@@ -101,5 +102,44 @@ fn every_link_leads_to_a_file_and_a_heading() {
                 "{page} links to {target}"
             );
         }
+    }
+}
+
+#[test]
+fn the_manual_names_every_public_item() {
+    // These come with traits, and the drop-in channels have the items of the real ones.
+    const FAMILIAR: &str = "clone cmp default deref deref_mut drop eq fmt from has_passed hash into_iter next \
+        partial_cmp poll recv_timeout source sub add Error Item IntoIter Output Target";
+    let manual: String = pages().map(read).collect();
+    let code = manual.split("```").enumerate().flat_map(|(index, text)| {
+        let is_block = index % 2 == 1;
+        text.split('`').skip(usize::from(!is_block)).step_by(2)
+    });
+    let words = |text| {
+        str::split(text, |letter: char| {
+            !letter.is_alphanumeric() && letter != '_'
+        })
+    };
+    let named: HashSet<_> = code.chain([FAMILIAR]).flat_map(words).collect();
+    for listing in ["flowgauge", "flowgauge-timely", "flowgauge-datafusion"] {
+        let listing = read(format!("tests/interface/{listing}.txt"));
+        let items = listing.lines().filter_map(|line| {
+            let line = line
+                .trim_start_matches("#[non_exhaustive] ")
+                .strip_prefix("pub ")?;
+            let (kind, item) = line.split_once(' ')?;
+            let is_item = ["fn", "struct", "enum", "trait", "const", "type"].contains(&kind);
+            let is_drop_in = ["crossbeam::", "std_mpsc::", "tokio_mpsc::"]
+                .iter()
+                .any(|it| item.contains(it));
+            // The path ends where the signature, the type or the value begins.
+            let path = ["(", ": ", " = "]
+                .iter()
+                .fold(item, |path, end| path.split(end).next().unwrap());
+            let name = path.rsplit("::").next()?.split('<').next()?;
+            (is_item && !is_drop_in).then_some(name)
+        });
+        let missing: Vec<_> = items.filter(|name| !named.contains(name)).collect();
+        assert!(missing.is_empty(), "{missing:?}");
     }
 }

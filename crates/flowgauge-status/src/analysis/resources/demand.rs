@@ -172,7 +172,14 @@ impl Reader<'_> {
         demand.workers = operator.workers.max(1).into();
         let is_at_work = self.is_whole_run || !operator.state.has_ended();
         if operator.slots.is_some() && is_at_work {
-            demand.slots = SlotDemand::of(operator, self.asleep());
+            // With a link to send requests on, a wait for another operator is likelier for their answers.
+            let waits = if self.network.outputs[self.id].is_empty() {
+                demand.held_back
+            } else {
+                0.0
+            };
+            let held_back = unit(Some(unit(operator.blocked) + waits));
+            demand.slots = SlotDemand::of(operator, self.asleep(), held_back);
         }
         if let Some(slots) = demand.slots.filter(|_| operator.workers == 0) {
             demand.held_back += slots.ready;
@@ -297,7 +304,8 @@ impl Reader<'_> {
             (demand.threadless, runnable) = (lost, 0.0);
             awaiting = unit(Some(awaiting - hidden));
         }
-        let asleep = self.asleep().min(busy);
+        // A pool of helpers may or may not have threads for more workers.
+        let asleep = self.asleep().max(unit(operator.helped)).min(busy);
         demand.mean = busy + awaiting + runnable;
         demand.unseen = if operator.waits_scale {
             0.0
@@ -390,6 +398,7 @@ impl Reader<'_> {
         demand.maybe_others = match operator.parked {
             _ if self.is_retrying() => demand.mean,
             _ if operator.waits_scale => 0.0,
+            _ if demand.slots.is_some() => idle,
             Some(parked) => (unit(Some(parked)) + idle).min(awaiting),
             // A task that no worker wakes waits for a timer or a socket. So does, most likely, an operator
             // that also finds time to wait for its input.
@@ -398,7 +407,8 @@ impl Reader<'_> {
         };
         let on_devices =
             (operator.busy_parts.as_ref()).map_or(0.0, |parts| parts.disk + parts.network);
-        let asleep = unit(Some(demand.unseen - on_devices - demand.maybe_others));
+        let at_work = on_devices.max(unit(operator.helped));
+        let asleep = unit(Some(demand.unseen - at_work - demand.maybe_others));
         let mut doubtful = demand.maybe_others;
         if !demand.is_pressed {
             // A source that nothing holds back may be waiting for its input. Either way it brings no more.

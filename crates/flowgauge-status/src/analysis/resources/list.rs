@@ -6,7 +6,8 @@ use std::{collections::BTreeMap, ops::Range};
 
 use super::{Model, Premises, Waits, demand::Counted, threads::pool_key};
 use crate::{
-    analysis::figures::{busy_threads, presence, ratio},
+    analysis::figures::{busy_threads, polling_threads, presence, ratio},
+    analysis::thresholds::{COMPUTES, SOME},
     model::{LinkId, OperatorId},
 };
 
@@ -231,7 +232,7 @@ impl Model<'_> {
             else {
                 continue;
             };
-            let busy = |id: OperatorId| busy_threads(&self.status.operators[id]);
+            let busy = |id: OperatorId| polling_threads(&self.status.operators[id]);
             let elsewhere = pool.busy - tasks.iter().copied().map(busy).sum::<f64>();
             let terms = tasks
                 .iter()
@@ -249,6 +250,16 @@ impl Model<'_> {
         let here: f64 = part.iter().map(|&id| cores.uses[id]).sum();
         // The parts that a plan changes have the free cores only once between them.
         let elsewhere = cores.used - here + cores.free * (1.0 - 1.0 / self.changed_parts);
+        // The scheduler gives a part that mostly sleeps its little time, however full the others keep the cores.
+        let busy: f64 = part
+            .iter()
+            .map(|&id| busy_threads(&self.status.operators[id]))
+            .sum();
+        let elsewhere = if here < COMPUTES * busy && here < SOME * all {
+            0.0
+        } else {
+            elsewhere
+        };
         let terms = part
             .iter()
             .map(|&id| (id, self.scaled(id, cores.uses[id]) / all));

@@ -26,8 +26,9 @@ pub(crate) struct SlotDemand {
 }
 
 impl SlotDemand {
-    /// `asleep` is the part of the operator's busy share in which it did not compute.
-    pub(super) fn of(operator: &OperatorStatus, asleep: f64) -> Option<Self> {
+    /// `asleep` is the part of the operator's busy share in which it did not compute, and `held_back` the
+    /// share in which its workers waited to pass their results on.
+    pub(super) fn of(operator: &OperatorStatus, asleep: f64, held_back: f64) -> Option<Self> {
         let slots = operator.slots.as_deref()?;
         let (limit, ready) = (f64::from(slots.limit.max(1)), unit(slots.ready));
         let used = unit(Some(unit(slots.utilization) - ready));
@@ -38,7 +39,12 @@ impl SlotDemand {
             0 => (used * limit).min(1.0),
             _ => (used * limit).min(unit(Some(unit(operator.busy) + unit(operator.awaiting)))),
         };
-        let load = used.max(in_order);
+        // Slots fill up with finished work while its results cannot be passed on.
+        let load = used.max(in_order).min(if held_back > NOTICEABLE {
+            1.0 - held_back
+        } else {
+            1.0
+        });
         let computing = busy_threads(operator) - asleep * mean_workers(operator);
         let unseen = load * (1.0 - ratio(computing, used * limit).clamp(0.0, 1.0));
         Some(Self {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::{
     analysis::{
-        figures::{awaiting_unknown, busy_threads, mean_workers, positive, ratio, unit},
+        figures::{awaiting_unknown, mean_workers, polling_threads, positive, ratio, unit},
         thresholds::{FULL, NOTICEABLE, SHORT_OF_THREADS, STARTING_SECONDS},
     },
     model::{OperatorId, OperatorStatus, Status},
@@ -56,7 +56,7 @@ impl Threads {
             } else if let Some(key) = pool_key(operator) {
                 let pool = threads.pools.entry(key).or_default();
                 pool.threads = pool.threads.max(operator.pool_threads.unwrap_or(0).into());
-                pool.busy += busy_threads(operator);
+                pool.busy += polling_threads(operator);
                 let long = threads_held(operator);
                 pool.long += long;
                 if long > pool.holder.0 {
@@ -122,7 +122,7 @@ pub(super) fn pool_key(operator: &OperatorStatus) -> Option<Option<u32>> {
 
 /// How many threads an operator holds in long polls, on average.
 pub(crate) fn threads_held(operator: &OperatorStatus) -> f64 {
-    busy_threads(operator) * unit(operator.long_step_share)
+    polling_threads(operator) * unit(operator.long_step_share)
 }
 
 fn is_short_of_threads(status: &Status, operator: &OperatorStatus) -> bool {

@@ -3,6 +3,7 @@
 use crate::{
     analysis::figures::main_named_wait,
     analysis::resources::{Constraint, Demands, Kind, Outcome, Plan},
+    analysis::thresholds::NOTICEABLE,
     model::{LinkId, LinkRef, LinkStatus, OperatorId, Status},
     words::{self, amount, is_no_gain, labels},
 };
@@ -34,6 +35,12 @@ pub(in crate::analysis) fn describe_gain(
     let condition = match workers.chain(slots).collect::<Vec<_>>()[..] {
         [&(id, count)] => match main_named_wait(&status.operators[id]) {
             Some(wait) => format!("{} can serve {count} at once", wait.name),
+            None if status.operators[id].helped >= Some(NOTICEABLE) => {
+                format!(
+                    "the helpers of {} can serve {count} at once",
+                    status.operators[id].called()
+                )
+            }
             None => format!(
                 "what {} waits on can serve {count} at once",
                 status.operators[id].called()
@@ -55,7 +62,7 @@ pub(in crate::analysis) fn describe_next(
     let is_work = outcome
         .limit
         .as_ref()
-        .is_some_and(|limit| limit.kind == Kind::Work);
+        .is_some_and(|limit| matches!(limit.kind, Kind::Work | Kind::Slots));
     match clause.strip_suffix(" the limit") {
         Some(subject) if is_work && outcome.is_same_limit => format!("{subject} still the limit"),
         _ => clause,
@@ -102,7 +109,7 @@ pub(in crate::analysis) fn describe_limit(
         }
         Kind::Lock => format!("the limit is the lock or pool that the {noun}s of {names} share"),
         Kind::Slots => format!(
-            "the limit is how many {} runs at once",
+            "the slots of {} are the limit",
             status.operators[limit.user].called()
         ),
         Kind::Window => {

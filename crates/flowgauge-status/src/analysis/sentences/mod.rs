@@ -10,13 +10,14 @@ mod stuck;
 pub(super) use self::gains::{describe_gain, describe_limit, describe_next};
 use super::{
     Facts,
+    figures::unit,
     finding::{Awaits, Cause, Finding, Waiting},
     suggestions::Remedy,
-    thresholds::WORTH_NAMING,
+    thresholds::{FULL, WORTH_NAMING},
 };
 use crate::{
     model::{OperatorId, OperatorStatus, State, Status, Verdict, Wait},
-    words::{self, Called, counted, duration, labels},
+    words::{self, Called, counted, duration, labels, percent},
 };
 
 pub(super) const TOO_EARLY: &str = "Too little is known yet.";
@@ -125,12 +126,37 @@ impl<'a> Writer<'a> {
                     .to_owned()
             }
             (Cause::Paused, _) => self.paused(),
+            (Cause::Crowded, _) => format!(
+                "No core {} free for {}, and other operators {} more of them.",
+                self.say("is", "was"),
+                labels(status, self.part),
+                self.say("take", "took"),
+            ),
+            (Cause::Finished, _)
+                if self.part.len() < status.operators.len()
+                    && status.operators.iter().all(|row| row.state.has_ended()) =>
+            {
+                "All operators have finished.".to_owned()
+            }
             (Cause::Finished, _) => {
                 let has = if self.part.len() == 1 { "has" } else { "have" };
                 format!("{} {has} finished.", labels(status, self.part))
             }
             // The engine's own words follow.
             _ if self.finding.hold.is_some() => String::new(),
+            _ if let source = self.row(self.part[0])
+                && source.per_item
+                && unit(source.starved) >= FULL =>
+            {
+                format!(
+                    "What {} the pace {} not seen: the threads of {} {} {} of the time between its items.",
+                    self.say("sets", "set"),
+                    self.say("is", "was"),
+                    source.called(),
+                    self.say("spend", "spent"),
+                    percent(unit(source.starved)),
+                )
+            }
             _ => format!(
                 "Nothing that is measured {} the flow back.",
                 self.say("holds", "held")

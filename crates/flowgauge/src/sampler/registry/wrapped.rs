@@ -9,9 +9,12 @@ use super::{ChannelKey, CompactKey, Registration, RunCore};
 use crate::types::{ChannelId, Credit};
 
 #[derive(Clone, Copy)]
-pub(super) struct WrappedChannel {
-    position: u32,
-    key: CompactKey,
+pub(crate) struct WrappedChannel {
+    pub(crate) id: ChannelId,
+    pub(crate) key: CompactKey,
+    /// The channel in the other direction, if the receiver had sent on that before its first receive here.
+    /// What it receives here is then taken for replies.
+    pub(crate) requests: Option<ChannelId>,
     /// By `Side`: whether the sampler has been told of a call at that end.
     is_seen: [bool; 2],
 }
@@ -23,7 +26,7 @@ impl RunCore {
         &self,
         mut key: ChannelKey,
         side: Option<Side>,
-    ) -> Option<(ChannelId, CompactKey)> {
+    ) -> Option<WrappedChannel> {
         key.link.source.and(key.link.target)?;
         key.link.wrapped = true;
         let (key, mut registry) = (key.with_credit(Credit::messages(0)), self.registry()?);
@@ -36,7 +39,11 @@ impl RunCore {
                 ChannelCell::open(cell, |counts| counts.messages, 0);
                 let is_seen = [false; 2];
                 WrappedChannel {
-                    position,
+                    id: ChannelId {
+                        run: self.tag,
+                        position,
+                    },
+                    requests: None,
                     key: compact,
                     is_seen,
                 }
@@ -45,10 +52,16 @@ impl RunCore {
         if let Some(side) = side
             && !std::mem::replace(&mut channel.is_seen[side as usize], true)
         {
-            registry.announce(Registration::WrappedEnd(channel.position, side));
+            registry.announce(Registration::WrappedEnd(channel.id.position, side));
+            let mut back = key;
+            (back.link.source, back.link.target) = (key.link.target, key.link.source);
+            if side == Side::Receiver && back != key {
+                let requests = registry.wrapped_channels.get(&back);
+                let requests = requests.filter(|back| back.is_seen[Side::Sender as usize]);
+                channel.requests = requests.map(|back| back.id);
+            }
         }
         registry.wrapped_channels.insert(key, channel);
-        let (run, position) = (self.tag, channel.position);
-        Some((ChannelId { run, position }, channel.key))
+        Some(channel)
     }
 }

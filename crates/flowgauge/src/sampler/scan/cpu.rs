@@ -1,9 +1,10 @@
 //! The processor's part of a sample.
 
 use flowgauge_probe::{CpuMeter, process_cpu_nanos};
-use flowgauge_proto::{CpuSample, Quota, Sample};
+use flowgauge_proto::{Activity, CpuSample, Quota, Sample};
 
 use super::affinity::AffinityScanner;
+use super::workers::WorkerScanner;
 use crate::sampler::RunCore;
 use crate::sampler::kernel::{cgroup, cores, idle::IdleMeter};
 
@@ -28,13 +29,26 @@ impl CpuScanner {
     }
 
     /// Reads the processor time of each worker and lane.
-    pub(super) fn scan_threads(run: &RunCore, sample: &mut Sample) {
+    ///
+    /// An operator that counts nothing shows no progress but by running. So it has moved if one of its threads
+    /// has had a core, or is busy on a system that does not tell.
+    pub(super) fn scan_threads(run: &RunCore, workers: &WorkerScanner, sample: &mut Sample) {
         // A total never falls, and one that cannot be read now is unknown now.
         let read = |meter: &CpuMeter, before: Option<u64>| {
             meter.read().map(|nanos| nanos.max(before.unwrap_or(0)))
         };
-        for (row, cell) in sample.workers.iter_mut().zip(run.workers.iter()) {
-            row.cpu_nanos = read(&cell.cpu, row.cpu_nanos);
+        let rows = sample.workers.iter_mut().zip(&workers.operators);
+        for ((row, &position), cell) in rows.zip(run.workers.iter()) {
+            let before = row.cpu_nanos;
+            row.cpu_nanos = read(&cell.cpu, before);
+            let has_run = match row.cpu_nanos {
+                Some(_) => row.cpu_nanos != before,
+                None => !cfg!(target_os = "linux") && row.activity() == Activity::Data,
+            };
+            let operator = &mut sample.operators[position as usize];
+            if has_run && !workers.has_records(position) && operator.steps.is_none() {
+                operator.moved_at_nanos = sample.elapsed_nanos;
+            }
         }
         for (row, cell) in sample.lanes.iter_mut().zip(run.lanes.iter()) {
             row.cpu_nanos = read(&cell.cpu, row.cpu_nanos);

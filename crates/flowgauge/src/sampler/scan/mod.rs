@@ -196,7 +196,7 @@ impl Scanner {
         self.suspensions.apply(sample, &self.workers.operators, now);
         if let (Some(cpu), Some(threads)) = (&mut self.cpu, &mut self.threads) {
             budget::charge_sample(|| {
-                CpuScanner::scan_threads(run, sample);
+                CpuScanner::scan_threads(run, &self.workers, sample);
                 threads.scan(run, scan, sample);
             });
             cpu.scan(run, sample);

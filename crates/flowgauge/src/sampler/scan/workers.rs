@@ -42,6 +42,11 @@ impl WorkerScanner {
         }
     }
 
+    /// Whether an operator has a link, or has counted a record.
+    pub(super) fn has_records(&self, operator: u32) -> bool {
+        self.has_records[operator as usize]
+    }
+
     /// The positions of an operator's workers.
     pub(super) fn of(&self, operator: u32) -> &[u32] {
         &self.workers[operator as usize]

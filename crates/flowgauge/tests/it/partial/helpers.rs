@@ -45,6 +45,7 @@ fn a_worker_is_busy_while_its_helpers_are_and_their_time_is_its_self_time() {
     assert_eq!([&row["workers"], &row["helpers"]], [1, 2]);
     for (figure, expected) in [
         ("busy", 0.4),
+        ("helped", 0.4),
         ("load", 0.4),
         ("awaiting", 0.3),
         ("starved", 0.3),
@@ -78,6 +79,7 @@ fn a_thread_that_enters_per_item_is_idle_between_items() {
             }
             // Nothing shows that the thread waits for input, or that parse holds anything back.
             assert_eq!(status["verdict"]["kind"], "none", "{}", status["verdict"]);
+            assert!(super::text(&status).contains("90% of the time between its items"));
         }
     }
 }

@@ -6,6 +6,8 @@ mod installed;
 mod named_waits;
 mod slots;
 mod streams;
+#[cfg(target_os = "linux")]
+mod threads;
 mod wrapped;
 
 use std::cell::{Cell, RefCell};

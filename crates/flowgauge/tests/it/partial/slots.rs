@@ -101,15 +101,19 @@ fn full_slots_are_the_limit_and_raising_them_gains_what_is_forecast() {
 
 #[test]
 fn slots_that_are_full_of_finished_work_are_not_the_limit() {
+    let cost = |number| 10 + number % 7 * 10;
     for is_watched in [true, false] {
         let (_, status) = Fetch {
+            cost,
             store_cost: 50,
             is_watched,
             ..FETCH
         }
         .run();
         assert_blames(&status, "store");
-        assert!(operator(&status, "fetch")["slots"]["ready"].as_f64() > Some(0.25));
+        // The futures wake store in the middle of its own wait, which is no wait for them.
+        assert_eq!(operator(&status, "store")["waitsFor"], json!([]));
+        assert!(operator(&status, "fetch")["slots"]["ready"].as_f64() > Some(0.1));
     }
 }
 
@@ -199,4 +203,23 @@ fn slots_with_room_behind_a_quiet_input_keep_up() {
         text(&status)
     );
     assert_near(&operator(&status, "fetch")["slots"]["utilization"], 0.25);
+}
+
+#[test]
+fn slots_that_are_kept_while_their_task_waits_for_the_next_stage_are_not_the_limit() {
+    let mut runtime = Runtime::new();
+    let (fetch, timers) = (runtime.run.operator("fetch"), runtime.timers.clone());
+    let ((sender, receiver), slow) = (flume::bounded(1), timers.clone());
+    runtime.spawn("fetch", async move {
+        let _slots = [(); 4].map(|()| fetch.slot(4));
+        loop {
+            timers.sleep(1).await;
+            sender.send_async(()).await.unwrap();
+        }
+    });
+    runtime.spawn(
+        "store",
+        receiver.into_stream().for_each(move |()| slow.sleep(10)),
+    );
+    assert_blames(&runtime.run_for(3), "store");
 }

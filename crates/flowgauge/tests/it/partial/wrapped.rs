@@ -219,14 +219,16 @@ fn so_is_one_whose_replies_are_wrapped_as_receives() {
 }
 
 /// A client that waits for each answer, and a server that takes `cost` for it or leaves it to another task.
-fn client_and_server(cost: u64, defers: bool) -> (Runtime, serde_json::Value) {
+fn client_and_server(cost: u64, defers: bool, as_receive: bool) -> (Runtime, serde_json::Value) {
     let mut runtime = Runtime::new();
+    runtime.run.operator("server");
     let (requests, inbox) = flume::bounded::<oneshot::Sender<()>>(8);
     let (calls, timers) = (
         link(&runtime.run, "client", "server"),
         runtime.timers.clone(),
     );
     let (input, own) = (calls.clone(), timers.clone());
+    let answers = link(&runtime.run, "server", "client");
     runtime.spawn("client", async move {
         loop {
             own.sleep(1).await;
@@ -235,7 +237,10 @@ fn client_and_server(cost: u64, defers: bool) -> (Runtime, serde_json::Value) {
                 .send_async(requests.send_async(reply_to))
                 .await
                 .unwrap();
-            calls.reply_async(answer).await.unwrap();
+            match as_receive {
+                true => answers.recv_async(answer).await.unwrap(),
+                false => calls.reply_async(answer).await.unwrap(),
+            }
         }
     });
     runtime.spawn("server", async move {
@@ -254,18 +259,23 @@ fn client_and_server(cost: u64, defers: bool) -> (Runtime, serde_json::Value) {
 
 #[test]
 fn more_workers_do_not_help_a_server_whose_client_waits_for_each_reply() {
-    let (runtime, status) = client_and_server(19, false);
-    assert_blames(&status, "server");
-    let waits = &operator(&status, "client")["waitsFor"];
-    assert_eq!(waits[0]["operator"], "server");
-    assert_near(&waits[0]["share"], 0.95);
-    assert_near(
-        &json!(runtime.forecast(&Change::default().workers("server", 4)).1),
-        1.0,
-    );
+    for as_receive in [false, true] {
+        let (runtime, status) = client_and_server(19, false, as_receive);
+        assert_blames(&status, "server");
+        let waits = &operator(&status, "client")["waitsFor"];
+        assert_eq!(waits[0]["operator"], "server");
+        assert_near(&waits[0]["share"], 0.95);
+        assert_near(
+            &json!(runtime.forecast(&Change::default().workers("server", 4)).1),
+            1.0,
+        );
+    }
 }
 
 #[test]
 fn a_reply_that_the_server_has_left_to_another_is_no_deadlock() {
-    assert_ne!(client_and_server(1, true).1["verdict"]["kind"], "deadlock");
+    assert_ne!(
+        client_and_server(1, true, false).1["verdict"]["kind"],
+        "deadlock"
+    );
 }
