@@ -4,7 +4,7 @@
 //! |---|---|
 //! | `--check` | Exit non-zero on a miss |
 //! | `--rounds N` | So many rounds in place of 15 |
-//! | `--only TEXT` | Only the timed cases whose names hold `TEXT` |
+//! | `--only TEXT` | Only the cases whose names hold `TEXT` |
 //! | `--quick` | Only the bare channel, the control and flowgauge on |
 //! | `--built` | Measure the programs as they are, without building them |
 //!
@@ -35,13 +35,17 @@ use self::timings::{
     Variant,
 };
 
-const CASES: [&str; 8] = [
+/// The case whose channel is kept, with its calls wrapped. The other channels are drop-in ones.
+const WRAPPED: &str = "flume";
+
+const CASES: [&str; 9] = [
     "crossbeam",
     "crossbeam-unbounded",
     "std",
     "std-unbounded",
     "tokio",
     "tokio-unbounded",
+    WRAPPED,
     "poll-yielding",
     "poll-woken",
 ];
@@ -86,15 +90,15 @@ fn main() -> ExitCode {
 
     let mut targets = Targets::default();
     for case in cases {
-        if !case.starts_with("poll") {
+        if !case.starts_with("poll") && case != WRAPPED {
             judge_channel(&mut targets, &timings, case);
         }
         if !quick {
             judge_against_peers(&mut targets, &timings, case);
+            judge_instructions(&mut targets, case);
         }
     }
     if only.is_none() && !quick {
-        judge_instructions(&mut targets);
         judge_memory(&mut targets);
     }
     targets.exit_code()
@@ -170,6 +174,19 @@ fn judge_against_peers(targets: &mut Targets, timings: &Timings, case: &'static 
             "{case}, the {peer:.1} ns that tokio-metrics adds, over flowgauge's {ours:.1} ns"
         );
         targets.at_least(&what, peer / ours, 4.0);
+    } else if case == WRAPPED {
+        for (threads, name) in [(1, "one thread"), (2, "two threads")] {
+            let [peer, ours] = [HOTPATH, ON].map(|variant| {
+                timings.paired([variant, variant.bare()], case, threads, |it, bare| {
+                    it - bare
+                })
+            });
+            let what = format!(
+                "{case}, {name}, the {ours:.1} ns that flowgauge adds, over hotpath's {peer:.1} ns"
+            );
+            // A peer that seems to add nothing must not make a ratio below zero, which would pass.
+            targets.at_most(&what, ours / peer.max(f64::MIN_POSITIVE), 0.5);
+        }
     } else if timings.nanos(CONTROL, case, 1).is_some() {
         let peers = [PROMETHEUS, METRICS, HOTPATH].map(over_bare);
         let cheapest = peers.into_iter().fold(f64::NAN, f64::min);
@@ -180,17 +197,15 @@ fn judge_against_peers(targets: &mut Targets, timings: &Timings, case: &'static 
     }
 }
 
-fn judge_instructions(targets: &mut Targets) {
-    for case in CASES {
-        let [off, bare] = ["flowgauge", "bare"].map(|variant| {
-            subject::instructions(variant, case).unwrap_or_else(|error| {
-                eprintln!("Counting instructions needs valgrind: {error}");
-                f64::NAN
-            })
-        });
-        let what = format!("{case}, {off:.1} instructions while off, over {bare:.1} bare");
-        targets.at_most(&what, off / bare, 1.005);
-    }
+fn judge_instructions(targets: &mut Targets, case: &str) {
+    let [off, bare] = ["flowgauge", "bare"].map(|variant| {
+        subject::instructions(variant, case).unwrap_or_else(|error| {
+            eprintln!("Counting instructions needs valgrind: {error}");
+            f64::NAN
+        })
+    });
+    let what = format!("{case}, {off:.1} instructions while off, over {bare:.1} bare");
+    targets.at_most(&what, off / bare, 1.005);
 }
 
 fn judge_memory(targets: &mut Targets) {

@@ -210,14 +210,15 @@ impl Future for Restless {
     }
 }
 
-/// Runs the channel case `$case`, given its six channels. `$sent` and `$taken` follow each operation.
+/// Runs the channel case `$case`, given its six channels, and flume's if the variant has a type for it.
+/// `$sent` and `$taken` follow each operation.
 ///
 /// It sends the `Message(u64)` that is in scope. Each variant has a type of its own, so that the
 /// channels' code is compiled for it as if it were alone in the program. What is inlined would
 /// otherwise depend on the other variants.
 macro_rules! channels {
     ($case:expr, $load:expr, $sent:expr, $taken:expr,
-        [$crossbeam:expr, $crossbeam_unbounded:expr, $std:expr, $std_unbounded:expr, $tokio:expr, $tokio_unbounded:expr $(,)?]) => {
+        [$crossbeam:expr, $crossbeam_unbounded:expr, $std:expr, $std_unbounded:expr, $tokio:expr, $tokio_unbounded:expr, $($flume:expr,)?]) => {
         match $case {
             "crossbeam" => channels!(@threads $load, $sent, $taken, $crossbeam),
             "crossbeam-unbounded" => channels!(@threads $load, $sent, $taken, $crossbeam_unbounded),
@@ -225,6 +226,7 @@ macro_rules! channels {
             "std-unbounded" => channels!(@threads $load, $sent, $taken, $std_unbounded),
             "tokio" => channels!(@tasks $load, $sent, $taken, $tokio, .await),
             "tokio-unbounded" => channels!(@tasks $load, $sent, $taken, $tokio_unbounded,),
+            $("flume" => channels!(@threads $load, $sent, $taken, $flume),)?
             _ => None,
         }
     };
@@ -265,6 +267,7 @@ macro_rules! channels {
             std::sync::mpsc::channel(),
             tokio::sync::mpsc::channel($crate::loads::CAPACITY),
             tokio::sync::mpsc::unbounded_channel(),
+            flume::bounded($crate::loads::CAPACITY),
         ])
     };
 }

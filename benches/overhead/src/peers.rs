@@ -78,6 +78,7 @@ fn hotpath() -> Variant {
                 hotpath::channel!(std::sync::mpsc::channel::<Message>()),
                 hotpath::channel!(tokio::sync::mpsc::channel::<Message>(CAPACITY)),
                 hotpath::channel!(tokio::sync::mpsc::unbounded_channel::<Message>()),
+                hotpath::channel!(flume::bounded::<Message>(CAPACITY)),
             ]
         )
     })

@@ -64,6 +64,13 @@ fn flowgauge() -> Variant {
         let link = run.link(&source, &target);
         let mut load: Load<'_> = load;
         load.operators = [Some(&source), Some(&target)];
+        if case == "flume" {
+            return Some(load.threads(
+                flume::bounded(CAPACITY),
+                |sender, message| link.send(|| sender.send(Message(message))).unwrap(),
+                |receiver| link.recv(|| receiver.recv()).unwrap().0,
+            ));
+        }
         channels!(
             case,
             load,
