@@ -6,13 +6,16 @@ use super::{
     figures::{mean_workers, positive, ratio, share_waiting_for, unit},
     network::Network,
 };
-use crate::model::{ByOperator, Leg, LegKind, LinkId, OperatorId, SlowestPath, Status};
+use crate::model::{ByOperator, Leg, LegKind, LinkId, LinkStatus, OperatorId, SlowestPath, Status};
 use crate::words::duration;
 
 /// The most legs that a path lists.
 const MOST_LEGS: usize = 32;
 /// A process times no more channels than this, so in a graph of more links the slowest path is unknown.
 const MOST_LINKS: usize = 1024;
+/// The share of its batches from which an operator batches by a timer. A record may come just as the timer
+/// is due, and its batch then looks as if that record had filled it.
+pub(super) const BY_TIMER: f64 = 0.85;
 /// Stamps and legs cover slightly different records, so their times agree only to within this ratio.
 const AGREE: f64 = 1.25;
 
@@ -34,7 +37,8 @@ struct Arrival {
     from: Option<(OperatorId, Option<LinkId>)>,
 }
 
-/// The slowest path and its last operator. `None` if nothing on any path was timed.
+/// The slowest path and its last operator. `None` if nothing was timed, or if messages pass a link
+/// nearby whose waits are unknown, and may be the longest of all.
 pub(super) fn slowest_path(
     status: &Status,
     network: &Network,
@@ -46,6 +50,13 @@ pub(super) fn slowest_path(
     }
     let paths = Paths { status, network };
     let (arrivals, last) = paths.arrivals()?;
+    let is_unknown = |(id, link): (LinkId, &LinkStatus)| {
+        let is_near = network.part_of[network.links[id].target] == network.part_of[last];
+        is_near && link.queue_wait.is_none() && link.messages_per_second != Some(0.0)
+    };
+    if status.links_by_id().any(is_unknown) {
+        return None;
+    }
     let (mut steps, mut next) = (Vec::new(), Some(last));
     while let Some(operator) = next {
         let from = arrivals[operator].from;
@@ -102,8 +113,8 @@ impl Paths<'_> {
         let mut arrivals: ByOperator<_> = ti_vec![start; self.status.operators.len()];
         let mut slowest: Option<OperatorId> = None;
         for &operator in self.network.parts.iter().flatten() {
-            // No record takes a link on which nothing was ever sent.
-            let used = |&link: &LinkId| self.status.links[link].messages != Some(0);
+            // No record has lately taken a link on which nothing was timed.
+            let used = |&link: &LinkId| self.status.links[link].queue_wait.is_some();
             let by_link = self.network.feeds(operator).filter(used).map(|link| {
                 let source = self.network.links[link].source;
                 Arrival {
@@ -155,7 +166,8 @@ impl Paths<'_> {
         ]
     }
 
-    /// A record's time in an operator. A source has none, since its work comes before the record's making.
+    /// A record's time in an operator. A source has none outside its slots, since its work comes before the
+    /// record's making.
     fn within(&self, operator: OperatorId, is_fed: bool) -> [Option<Step>; 2] {
         let row = &self.status.operators[operator];
         let step = |kind, seconds| Step {
@@ -174,10 +186,10 @@ impl Paths<'_> {
         let own_share = 1.0 - ratio(answers.fold(0.0, f64::max), at_work).min(1.0);
         let own = row.record_time.as_ref().and_then(|time| time.mean_seconds);
         // Records are taken to come evenly, so the mean one is held half as long as the first.
-        let held =
-            (row.timer_batches.as_ref()).map(|batches| batches.share * batches.held_seconds / 2.0);
+        let batches = (row.timer_batches.as_ref()).filter(|batches| batches.share >= BY_TIMER);
+        let held = batches.map(|batches| batches.share * batches.held_seconds / 2.0);
         [
-            (is_fed || own.is_some())
+            (is_fed || own.is_some() || row.slots.is_some())
                 .then(|| step(LegKind::Operator, own.map(|own| own * own_share))),
             held.map(|held| step(LegKind::Batch, Some(held))),
         ]

@@ -214,6 +214,7 @@ impl View<'_> {
                 Kind::Record => status.operators[position].record_time = Some(Box::new(figures)),
                 Kind::Life if series.ended.as_ref().is_none_or(|all| all.count < REQUESTS) => {}
                 Kind::Life => lives.push((position, figures)),
+                Kind::TimerBatch if !self.sees_timeouts(position.into(), status) => {}
                 Kind::TimerBatch => {
                     status.operators[position].timer_batches = Some(Box::new(TimerBatches {
                         count: figures.count,
@@ -244,6 +245,21 @@ impl View<'_> {
                 }
             }
         }
+        if !self.timings.series.is_empty() {
+            for (position, row) in status.operators.iter_mut().enumerate() {
+                if row.slots.is_some() && row.record_time.is_none() {
+                    row.record_time = self.mean_record_time(position.into(), row);
+                }
+            }
+        }
+    }
+
+    /// Whether an operator's wait for input that ends without a message has timed out. It may also have ended
+    /// for another input or for work in a slot, and a stream is polled without bringing anything.
+    fn sees_timeouts(&self, operator: OperatorId, status: &Status) -> bool {
+        let inputs = &self.topology.operators[operator].inputs;
+        status.operators[operator].slots.is_none()
+            && matches!(inputs[..], [only] if !self.topology.links[only].wrapped)
     }
 
     /// Whether each of an operator's workers lives for one record.
@@ -257,12 +273,13 @@ impl View<'_> {
     }
 
     /// For workers whose takes are not timed: their time at work, or that of their slots, over the
-    /// messages that they took.
+    /// messages that they took, or at a source over the records that they made.
     fn mean_record_time(&self, operator: OperatorId, row: &OperatorStatus) -> Option<Box<Latency>> {
         let taken = |counters: &Counters| {
             let inputs = self.topology.operators[operator].inputs.iter();
             let taken = inputs.filter_map(|&link| Some(counters.links.get(link)?.taken_messages));
-            taken.fold(0, u64::saturating_add)
+            let made = || Some(counters.operators.get(operator)?.records_out);
+            taken.reduce(u64::saturating_add).or_else(made).unwrap_or(0)
         };
         let messages = taken(self.period.to).saturating_sub(taken(self.period.from));
         let times = self.period.operator(operator);

@@ -30,12 +30,21 @@ struct InputWait {
     active: u64,
 }
 
+/// The records that a worker has taken, and has not passed on.
+#[derive(Clone, Copy)]
+struct Batch {
+    /// When it took the first, and how many messages the channel had given out before.
+    since: u64,
+    taken_before: u64,
+    /// The work that has followed its takes.
+    work: u64,
+}
+
 #[derive(Default)]
 pub(super) struct Records {
     in_hand: Option<TimedRecord>,
     last_wait: Option<InputWait>,
-    /// When the worker took the first record that it has not passed on, and its work since.
-    holding: Option<(u64, u64)>,
+    holding: Option<Batch>,
     has_sent: bool,
     /// Batches that a take ended. They are reported only once a timer has ended one.
     full_batches: u32,
@@ -86,8 +95,8 @@ pub(crate) fn sent_timed() {
         if taken != Some(last.taken) {
             core.records.last_wait = taken.map(|taken| InputWait { taken, ..last });
             core.count_full_batches(1);
-        } else if let Some((since, _)) = holding {
-            core.count_timer_batch(core.now().saturating_sub(since));
+        } else if let Some(batch) = holding {
+            core.end_batch_without_take(batch, last.taken, core.now());
         }
     });
 }
@@ -127,13 +136,18 @@ impl WorkerCore {
         let work = this.active.saturating_sub(last.active);
         let woke_at = now.saturating_sub(work);
         if this.taken != last.taken {
-            self.records.holding.get_or_insert((woke_at, 0)).1 += work;
+            let batch = self.records.holding.get_or_insert(Batch {
+                since: woke_at,
+                taken_before: last.taken,
+                work: 0,
+            });
+            batch.work += work;
         } else if !self.records.has_sent
             && work >= LEAST_FLUSH_NANOS
-            && let Some((since, after_takes)) = self.records.holding.take()
+            && let Some(batch) = self.records.holding.take()
         {
-            self.count_timer_batch(woke_at.saturating_sub(since));
-            self.count_full_batches((after_takes / work).min(1 << 24) as u32);
+            self.end_batch_without_take(batch, this.taken, woke_at);
+            self.count_full_batches((batch.work / work).min(1 << 24) as u32);
         }
     }
 
@@ -156,7 +170,12 @@ impl WorkerCore {
         (cell.timer()?.stride() < BUSY_STRIDE).then(|| cell.messages(Side::Receiver))
     }
 
-    fn count_timer_batch(&mut self, held: u64) {
+    /// A single record is no batch: the worker is likelier to have been woken by the end of its work on it.
+    fn end_batch_without_take(&mut self, batch: Batch, taken: u64, now: u64) {
+        if taken.saturating_sub(batch.taken_before) < 2 {
+            return self.count_full_batches(1);
+        }
+        let held = now.saturating_sub(batch.since);
         self.operator.timings.timer_batches.add(held, 1, 1);
         self.records.has_timer = true;
         self.count_full_batches(0);

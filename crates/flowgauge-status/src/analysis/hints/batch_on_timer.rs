@@ -1,10 +1,12 @@
 //! BATCH_ON_TIMER: an operator's batches never fill, so each waits for the timer.
 
 use super::{Context, LocatedHint, is_kind, keep_best};
-use crate::{analysis::thresholds::LEAST_GAIN, model::Rule, words::duration};
+use crate::{
+    analysis::{latency::BY_TIMER, thresholds::LEAST_GAIN},
+    model::Rule,
+    words::duration,
+};
 
-/// A record may come just as the timer is due, and the batch then looks as if that record had filled it.
-const NEARLY_ALL: f64 = 0.85;
 /// Fewer batches than this can be the ends of bursts.
 const LEAST_BATCHES: u64 = 4;
 /// A shorter hold is not worth a change.
@@ -13,11 +15,10 @@ const LEAST_HELD_SECONDS: f64 = 0.005;
 pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
     let batching = context.timed_operators().filter_map(|(id, operator)| {
         let batches = **operator.timer_batches.as_ref()?;
-        // A window is meant to end by time. With a second input, a wait may have ended for that one.
-        let fires = batches.share >= NEARLY_ALL
+        // A window is meant to end by time.
+        let fires = batches.share >= BY_TIMER
             && batches.count >= LEAST_BATCHES
             && batches.held_seconds >= LEAST_HELD_SECONDS
-            && context.network.inputs[id].len() == 1
             && !is_kind(operator, "aggregate");
         // It saves none of the run's time, so it comes after the hints that do.
         fires.then_some((LEAST_GAIN, (id, batches)))

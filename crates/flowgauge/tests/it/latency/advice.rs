@@ -133,3 +133,18 @@ fn a_batch_that_only_its_timer_ends_is_named_with_or_without_an_output() {
         }
     }
 }
+
+#[test]
+fn a_link_whose_waits_are_unknown_leaves_no_estimate() {
+    let pipe = Pipe::new();
+    let (mut sender, mut receiver) = pipe.link().probes(Credit::messages(8));
+    let onward = pipe.run.link(&pipe.score, &pipe.run.operator("store"));
+    let (mut untimed, _receiver) = onward.untimed().probes(Credit::messages(8));
+    sender.sent(ONE);
+    pipe.pass(100);
+    receiver.taken(ONE);
+    assert_eq!(pipe.run.sample()["slowestPath"]["estimatedSeconds"], 0.1);
+    untimed.sent(ONE);
+    pipe.pass(100);
+    assert_eq!(pipe.run.sample()["slowestPath"], Value::Null);
+}

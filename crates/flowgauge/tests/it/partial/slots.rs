@@ -51,6 +51,18 @@ impl Fetch {
     }
 }
 
+#[test]
+fn a_records_time_is_that_in_its_slot_and_no_batchs() {
+    for in_order in [true, false] {
+        let (_, status) = Fetch { in_order, ..FETCH }.run();
+        let path = &status["slowestPath"];
+        let seconds = path["estimatedSeconds"].as_f64().unwrap_or_default();
+        assert!((0.038..0.046).contains(&seconds), "{path}");
+        assert!(text(&status).ends_with("is spent in fetch."), "{path}");
+        assert_eq!(operator(&status, "store")["timerBatches"], Value::Null);
+    }
+}
+
 fn has_stragglers(status: &Value) -> bool {
     status["hints"].to_string().contains("STRAGGLERS")
 }
