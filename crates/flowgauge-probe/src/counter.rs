@@ -6,11 +6,11 @@ use std::marker::PhantomData;
 use std::ptr;
 use std::sync::{Arc, Weak};
 
+use crate::channel::queue_timer::EarlyMark;
+use crate::channel::striped::{Counters, Stripe, StripedCounts, this_thread};
 use crate::channel::{ChannelCell, Side};
 use crate::fast_path;
-use crate::queue_timer::EarlyMark;
 use crate::slab::Slot;
-use crate::striped::{Counters, Stripe, StripedCounts, this_thread};
 use crate::sync::{AtomicPtr, Ordering, Site, Word};
 
 /// A miss is a count by a thread whose stripe is not under the handle's cursor. A thread moves the

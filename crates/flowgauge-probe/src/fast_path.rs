@@ -7,7 +7,7 @@
 use std::cell::Cell;
 
 use crate::channel::Side;
-use crate::striped::this_thread;
+use crate::channel::striped::this_thread;
 
 /// A key that matches no stripe. An owner is an address, or 0 in a stripe that no thread owns.
 const NO_KEY: usize = usize::MAX;

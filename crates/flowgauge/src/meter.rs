@@ -10,9 +10,9 @@ use std::marker::PhantomData;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use crate::wait::Waitable;
-use crate::{Activity, Link, Size, current};
+use crate::{Activity, Size, current};
 #[cfg(feature = "enabled")]
-use crate::{Credit, ReceiveProbe, SendProbe, Unit, hooks::records};
+use crate::{ReceiveProbe, SendProbe, hooks::records};
 #[cfg(feature = "enabled")]
 use flowgauge_probe::{Counter, Side, WeakCounter, fast_path};
 
@@ -56,32 +56,29 @@ impl<T> Meter<T> {
         }
     }
 
+    #[cfg(feature = "enabled")]
     pub(crate) fn pair(
-        link: &Link,
-        capacity: Option<usize>,
+        (sending, receiving): (SendProbe, ReceiveProbe),
+        may_be_rendezvous: bool,
         weigher: Option<fn(&T) -> Size>,
     ) -> (Self, Self) {
-        on!({
-            if link.run.is_inert() {
-                return (Self::none(), Self::none());
-            }
-            let credit = capacity.map_or(Credit::unbounded(Unit::Messages), |capacity| {
-                Credit::messages(capacity as u64)
-            });
-            let (sending, receiving) = link.probes(credit);
-            let meter = |waitable: Waitable, _probe| {
-                let (cell, side) = (waitable.channel.cell(), waitable.side);
-                let may_be_rendezvous = capacity == Some(0);
-                let counter = Counter::new(cell, side, End { waitable, may_be_rendezvous, _probe });
-                Self { counter, weigher, message: PhantomData }
+        let meter = |waitable: Waitable, _probe| {
+            let (cell, side) = (waitable.channel.cell(), waitable.side);
+            let end = End {
+                waitable,
+                may_be_rendezvous,
+                _probe,
             };
-            (
-                meter(Waitable::for_room(&sending), (Some(sending), None)),
-                meter(Waitable::for_input(&receiving), (None, Some(receiving))),
-            )
-        } else {
-            (Self::none(), Self::none())
-        })
+            Self {
+                counter: Counter::new(cell, side, end),
+                weigher,
+                message: PhantomData,
+            }
+        };
+        (
+            meter(Waitable::for_room(&sending), (Some(sending), None)),
+            meter(Waitable::for_input(&receiving), (None, Some(receiving))),
+        )
     }
 
     /// Counts an end that is never closed, of a channel that the user keeps.

@@ -17,57 +17,44 @@ use std::{
 
 use flowgauge_status::{Name, Snapshot, Status, VerdictKind};
 
-pub(crate) use self::ledger::Ledger;
 use self::{
     counters::Counter,
     gauges::Gauge,
     ledger::{ENDS, Rows},
     subject::Subject,
-    text::{Labels, Text},
+    text::Labels,
 };
-use crate::App;
+pub(crate) use self::{ledger::Ledger, text::Text};
+use crate::meters::Meters;
 
 /// How many of a verdict's operators get a series.
 const OPERATORS_NAMED: usize = 8;
 
-/// Every workflow that the server knows.
-pub(crate) fn render_all(app: &App) -> String {
-    let mut text = Text::default();
-    let live = app.hub.read_ledger(|ledger| {
-        write_ends(&mut text, ledger);
-        let workflows = ledger.workflows.iter();
-        write_counters(&mut text, workflows.map(|(name, kept)| (name, &kept.rows)));
-    });
-    finish(text, app, &live)
+/// The counters of every workflow.
+pub(crate) fn write_workflows(text: &mut Text, ledger: &Ledger) {
+    write_ends(text, ledger);
+    let workflows = ledger.workflows.iter();
+    write_counters(text, workflows.map(|(name, kept)| (name, &kept.rows)));
 }
 
-/// One run, as if its workflow had no other. A run that has ended has no series.
-pub(crate) fn render_run(app: &App, run: Arc<Snapshot>) -> String {
-    let mut text = Text::default();
-    if run.has_ended() {
-        return finish(text, app, &[]);
-    }
+/// The counters of one run, as if its workflow had no other. Says whether the ledger has that run.
+pub(crate) fn write_run(text: &mut Text, ledger: &Ledger, run: &Snapshot) -> bool {
     let about = &run.status().run;
-    let mut write = |ledger: &Ledger| {
-        let counted = ledger.runs.get(&about.id)?;
-        write_counters(&mut text, [(&about.name, &counted.rows)].into_iter());
-        Some(())
-    };
-    let mut written = None;
-    app.hub.read_ledger(|ledger| written = write(ledger));
-    if written.is_none() {
-        // The run is not in the hub: another process is writing it to the store.
-        let mut ledger = Ledger::default();
-        ledger.count(&run);
-        write(&ledger);
-    }
-    finish(text, app, &[run])
+    (ledger.runs.get(&about.id))
+        .map(|counted| write_counters(text, [(&about.name, &counted.rows)].into_iter()))
+        .is_some()
 }
 
-fn finish(mut text: Text, app: &App, live: &[Arc<Snapshot>]) -> String {
+/// Adds the gauges of the live runs, and the server's own series.
+pub(crate) fn finish(
+    mut text: Text,
+    live: &[Arc<Snapshot>],
+    meters: &Meters,
+    websockets: usize,
+) -> String {
     let statuses: Vec<_> = live.iter().map(|snapshot| snapshot.status()).collect();
     write_live(&mut text, &statuses);
-    write_own(&mut text, app, live.len());
+    write_own(&mut text, meters, live.len(), websockets);
     text.finish()
 }
 
@@ -198,7 +185,7 @@ fn write_verdicts(text: &mut Text, workflows: &Groups<'_, Status>) {
     }
 }
 
-fn write_own(text: &mut Text, app: &App, live_runs: usize) {
+fn write_own(text: &mut Text, meters: &Meters, live_runs: usize, websockets: usize) {
     let none = Labels::default();
     text.family("flowgauge_live_runs", "gauge", "Runs that are live.")
         .series(&none, live_runs as f64);
@@ -207,18 +194,18 @@ fn write_own(text: &mut Text, app: &App, live_runs: usize) {
         "histogram",
         "Time that a sampler tick takes.",
     )
-    .histogram(&none, &app.meters.sampler_ticks);
+    .histogram(&none, &meters.sampler_ticks);
     text.family("flowgauge_server_websockets", "gauge", "Open websockets.")
-        .series(&none, app.sockets.count() as f64);
+        .series(&none, websockets as f64);
 
     let help = "Time to answer a request, or to accept a websocket.";
     let mut times = text.family("flowgauge_server_request_seconds", "histogram", help);
-    for (path, histogram) in app.meters.routes() {
+    for (path, histogram) in meters.routes() {
         times.histogram(&none.and("route", path), &histogram);
     }
     let help = "Requests and clients that were turned away.";
     let mut refusals = text.family("flowgauge_server_refusals_total", "counter", help);
-    for (reason, count) in app.meters.refusals() {
+    for (reason, count) in meters.refusals() {
         refusals.series(&none.and("reason", reason), count as f64);
     }
 }

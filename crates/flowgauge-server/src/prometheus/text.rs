@@ -37,7 +37,7 @@ impl Labels {
 }
 
 #[derive(Default)]
-pub(super) struct Text(String);
+pub(crate) struct Text(String);
 
 impl Text {
     /// Begins a family. Its heading is written with its first series, so an empty one leaves none.

@@ -46,6 +46,8 @@ pub mod std_mpsc;
 pub mod tokio_mpsc;
 
 use crate::meter::Meter;
+#[cfg(feature = "enabled")]
+use crate::{Credit, Unit};
 use crate::{Link, Size};
 
 /// A [`Link`] whose channels carry messages of type `T`, from [`Link::weigh`].
@@ -91,6 +93,15 @@ impl Link {
 impl<T> Weighed<'_, T> {
     /// Opens a channel, and gives the meters of its sending and its receiving end.
     fn meters(&self, capacity: Option<usize>) -> (Meter<T>, Meter<T>) {
-        Meter::pair(self.link, capacity, self.weigher)
+        #[cfg(feature = "enabled")]
+        if !self.link.run.is_inert() {
+            let credit = capacity.map_or(Credit::unbounded(Unit::Messages), |capacity| {
+                Credit::messages(capacity as u64)
+            });
+            return Meter::pair(self.link.probes(credit), capacity == Some(0), self.weigher);
+        }
+        #[cfg(not(feature = "enabled"))]
+        let _ = (self.link, self.weigher, capacity);
+        (Meter::none(), Meter::none())
     }
 }

@@ -10,8 +10,8 @@
 
 use std::ptr;
 
+use super::queue_timer::Schedule;
 use crate::counts::Counts;
-use crate::queue_timer::Schedule;
 use crate::sync::{AtomicPtr, Ordering, Site, Word};
 
 /// Stripes hang in this many lists, so that a thread finds its own in a step or two.

@@ -14,7 +14,7 @@
 
 use std::sync::OnceLock;
 
-use crate::channel::{ChannelCell, Side};
+use super::{ChannelCell, Side};
 use crate::clock::Clock;
 use crate::sync::{Ordering, Site, Word};
 

@@ -1,12 +1,15 @@
 //! A channel's counts and credit, in one half for each of its ends.
 
+pub(crate) mod queue_timer;
+pub(crate) mod striped;
+
 use std::sync::OnceLock;
 
+use self::queue_timer::{NEVER, QueueTimer, Schedule};
+use self::striped::StripedCounts;
 use crate::counts::Counts;
-use crate::queue_timer::{NEVER, QueueTimer, Schedule};
 use crate::seqlock::Seqlock;
 use crate::slab::Slot;
-use crate::striped::StripedCounts;
 use crate::sync::{Ordering, Site, Word};
 use crate::wait_clock::WaitClock;
 
