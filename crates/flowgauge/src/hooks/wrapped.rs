@@ -3,7 +3,9 @@
 //! Such a call cannot be tried first, so it is published as a wait from its start. When it returns, the
 //! wait is taken back if the call was too short to have waited.
 
-use flowgauge_probe::{PackedActivity, Side};
+use std::cell::Cell;
+
+use flowgauge_probe::{PackedActivity, Side, WaitReading};
 
 use super::ChannelCore;
 use super::stack::{self, WorkerId};
@@ -14,11 +16,19 @@ const SHORTEST_WAIT_NANOS: u64 = 2_000;
 /// The same for a call that wakes a thread at the other end, which takes a system call.
 const LONGEST_WAKE_NANOS: u64 = 100_000;
 
+thread_local! {
+    /// Whether this thread's last call did more than move its message. Only then does the next one look
+    /// at the other end as it begins, which costs a cache miss.
+    static WAS_LONG: Cell<bool> = const { Cell::new(false) };
+}
+
 /// Lasts as long as the call.
 pub(crate) struct Call<'a> {
     channel: &'a ChannelCore,
     side: Side,
     since: u64,
+    /// The other end's waits when the call began.
+    other_end: Option<WaitReading>,
     /// The calling worker, and what it was doing. `None` on a thread that is no worker.
     worker: Option<(WorkerId, PackedActivity)>,
 }
@@ -43,22 +53,35 @@ impl<'a> Call<'a> {
             channel,
             side,
             since,
+            other_end: WAS_LONG.get().then(|| read_other_end(channel, side, since)),
             worker,
         }
     }
 
     fn has_waited(&self, now: u64) -> bool {
-        let other = match self.side {
-            Side::Sender => Side::Receiver,
-            Side::Receiver => Side::Sender,
-        };
-        match now.saturating_sub(self.since) {
+        let length = now.saturating_sub(self.since);
+        WAS_LONG.set(length >= SHORTEST_WAIT_NANOS);
+        match length {
             ..SHORTEST_WAIT_NANOS => false,
             LONGEST_WAKE_NANOS.. => true,
-            // A thread that has just been woken is still in its own call.
-            _ => self.channel.borrow_cell().waits(other).read(now, 0).waiters == 0,
+            _ => !self.has_woken_other_end(),
         }
     }
+
+    /// A thread that this call has woken is still in the call in which it was when this one began.
+    fn has_woken_other_end(&self) -> bool {
+        let now = read_other_end(self.channel, self.side, self.since);
+        now.waiters > 0 && self.other_end.is_none_or(|before| before == now)
+    }
+}
+
+/// Two readings for the same moment `at` are equal if no call has begun or ended between them.
+fn read_other_end(channel: &ChannelCore, side: Side, at: u64) -> WaitReading {
+    let other = match side {
+        Side::Sender => Side::Receiver,
+        Side::Receiver => Side::Sender,
+    };
+    channel.borrow_cell().waits(other).read(at, 0)
 }
 
 impl Drop for Call<'_> {

@@ -186,8 +186,7 @@ impl Writer<'_> {
 
     fn window(&self, limit: &Constraint) -> String {
         let (waiter, waits) = (self.row(limit.user), self.say("waits", "waited"));
-        let awaited = self.facts.network.awaited(limit.user).next();
-        let Some(awaited) = awaited.map(|id| self.row(id)) else {
+        let Some(id) = self.facts.network.awaited(limit.user).next() else {
             return format!("{} {waits} for its answers", waiter.called());
         };
         let how = match limit.is_supposed {
@@ -197,9 +196,18 @@ impl Writer<'_> {
                 " before it went on, so little was in flight at once",
             ),
         };
+        let (awaited, named) = (self.row(id), &self.finding.operators);
         let share = percent(share_waiting_for(waiter, awaited));
+        let onward = match named.contains(&id) || named.contains(&limit.user) {
+            true => String::new(),
+            false => format!(
+                ", and from there the waits {} to {}",
+                self.say("lead", "led"),
+                words::list(named.iter().map(|&id| self.row(id).called()))
+            ),
+        };
         format!(
-            "{} {waits} for {} {share} of the time{how}",
+            "{} {waits} for {} {share} of the time{how}{onward}",
             waiter.called(),
             awaited.called()
         )

@@ -6,7 +6,7 @@ use flowgauge::{Activity, FutureExt};
 use serde_json::Value;
 use tokio::sync::{Mutex, mpsc};
 
-use super::{Runtime, assert_blames, assert_near, operator};
+use super::{Runtime, assert_blames, assert_near, operator, text};
 
 /// Each link as `a → b`, or as `a waits for b`.
 fn links(status: &Value) -> Vec<String> {
@@ -85,6 +85,17 @@ fn tasks_that_are_only_named_get_their_graph_and_their_verdict() {
         status["verdict"]["evidence"]
             .to_string()
             .contains("a: waiting for b 90% of the time")
+    );
+}
+
+#[test]
+fn a_verdict_that_cites_a_wait_for_another_operator_says_where_it_leads() {
+    let status = chain(&[0, 0, 5], &[0, 1, 2], 1);
+    assert_blames(&status, "c");
+    assert!(
+        text(&status).contains("from there the waits lead to c"),
+        "{}",
+        text(&status)
     );
 }
 

@@ -137,6 +137,22 @@ fn waking_the_other_end_is_work_and_not_a_wait() {
 }
 
 #[test]
+fn a_short_wait_counts_although_the_other_end_has_begun_to_wait_by_its_end() {
+    let run = start();
+    let (link, _worker) = (link(&run, "a", "b"), run.operator("a").enter());
+    link.send(|| run.advance(Duration::from_micros(10)));
+    let mut receive = Box::pin(link.recv_async(std::future::pending::<()>()));
+    link.send(|| {
+        run.advance(Duration::from_micros(20));
+        let context = &mut std::task::Context::from_waker(std::task::Waker::noop());
+        assert!(receive.as_mut().poll(context).is_pending());
+        run.advance(Duration::from_micros(10));
+    });
+    drop(receive);
+    assert_eq!(operator(&run.sample(), "a")["blocked"], 1.0);
+}
+
+#[test]
 fn a_thread_that_is_no_worker_shows_its_waits_on_the_link() {
     let run = start();
     let link = link(&run, "a", "b");
