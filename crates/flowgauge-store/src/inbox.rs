@@ -131,9 +131,11 @@ pub(crate) fn pending(store: &Store) -> Result<HashMap<String, Vec<PathBuf>>> {
 pub(crate) fn obsolete(store: &Store, id: &str, files: &[PathBuf]) -> Vec<PathBuf> {
     // A writer makes its lock file, locks it, and only then makes the run file.
     let begun = store.contains(id);
-    let live = is_live(store, id);
-    let is_obsolete =
-        |file: &&PathBuf| is_note(file) || !live && (begun || disk::is_abandoned(file));
+    // It leaves its note before it lets go, and until then a reader may still take the run for live.
+    if is_live(store, id) {
+        return Vec::new();
+    }
+    let is_obsolete = |file: &&PathBuf| is_note(file) || begun || disk::is_abandoned(file);
     files.iter().filter(is_obsolete).cloned().collect()
 }
 

@@ -248,6 +248,28 @@ fn a_killed_process_leaves_an_interrupted_run_with_all_its_samples() {
 }
 
 #[test]
+fn a_listing_that_finds_the_last_note_still_empty_does_not_leave_the_run_live() {
+    let store = Scratch::new();
+    let mut run = store.begin("a");
+    run.run_for(2.0);
+    run.flush();
+    let inbox = store.folder().join("inbox");
+    let note = inbox.join("a.last.note");
+    fs::write(&note, "").unwrap();
+    assert_eq!(store.ids(&[("state", "running")]), ["a"]);
+
+    // The note above stands for the one that the writer leaves.
+    run.finish_after(1.0, State::Completed);
+    for entry in fs::read_dir(&inbox).unwrap() {
+        let path = entry.unwrap().path();
+        if path != note {
+            fs::remove_file(path).unwrap();
+        }
+    }
+    assert_eq!(store.ids(&[("state", "completed")]), ["a"]);
+}
+
+#[test]
 fn many_processes_write_one_store_while_others_read_it() {
     if let Some((store, name)) = as_child() {
         for number in 0..25 {
