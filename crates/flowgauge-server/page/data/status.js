@@ -75,6 +75,7 @@
  * @property {WaitShare[]} waitsFor
  * @property {NamedWait[]} namedWaits
  * @property {number | null} parked
+ * @property {number | null} helped
  * @property {BusyParts | null} busyParts
  * @property {number | null} busiestWorker
  * @property {number | null} load

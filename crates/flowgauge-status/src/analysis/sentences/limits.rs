@@ -422,7 +422,7 @@ impl Writer<'_> {
         } else if unit(row.awaiting) <= NOTICEABLE {
             "mostly sleeps, and is linked to nothing".to_owned()
         } else {
-            let what = if is_parked(row) || !row.waits_for.is_empty() {
+            let what = if is_parked(row) || awaiting_unknown(row) < unit(row.awaiting) / 2.0 {
                 "for another thread, through"
             } else {
                 "on"
@@ -430,10 +430,15 @@ impl Writer<'_> {
             let share = percent(unit(row.awaiting));
             format!("{spends} {share} of the time waiting {what} something that has no probe")
         };
-        let rest = match self.part.len() > 1
+        let others_keep_up = self.part.len() > 1
             && self.facts.network.is_root(id)
-            && unit(row.blocked) <= NOTICEABLE
-        {
+            && unit(row.blocked) <= NOTICEABLE;
+        let is_undirected = |link: &LinkStatus| link.undirected && link.target == row.id;
+        let rest = match others_keep_up {
+            true if self.facts.status.links.iter().any(is_undirected) => self.say(
+                " The operators that wait for it keep up.",
+                " The operators that waited for it kept up.",
+            ),
             true => self.say(
                 " All that comes after it keeps up.",
                 " All that came after it kept up.",

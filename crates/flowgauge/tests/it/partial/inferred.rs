@@ -57,7 +57,10 @@ fn chain(costs: &[u64], order: &[usize], capacity: usize) -> Value {
         }));
     }
     for &index in order {
-        runtime.spawn(["a", "b", "c"][index], stages[index].take().unwrap());
+        runtime.spawn(
+            ["a", "b", "c", "d", "e"][index],
+            stages[index].take().unwrap(),
+        );
     }
     runtime.run_for(2)
 }
@@ -90,10 +93,10 @@ fn tasks_that_are_only_named_get_their_graph_and_their_verdict() {
 
 #[test]
 fn a_verdict_that_cites_a_wait_for_another_operator_says_where_it_leads() {
-    let status = chain(&[0, 0, 5], &[0, 1, 2], 1);
-    assert_blames(&status, "c");
+    let status = chain(&[0, 1, 0, 0, 5], &[0, 1, 2, 3, 4], 1);
+    assert_blames(&status, "e");
     assert!(
-        text(&status).contains("from there the waits lead to c"),
+        text(&status).contains("from there the waits lead to e"),
         "{}",
         text(&status)
     );
@@ -144,7 +147,9 @@ fn no_link_points_against_the_data_however_the_tasks_start() {
 
 #[test]
 fn a_source_that_never_works_looks_like_a_sink_that_never_works() {
-    assert_eq!(links(&chain(&[0, 5], &[0, 1], 4)), ["a waits for b"]);
+    let status = chain(&[0, 5], &[0, 1], 4);
+    assert_eq!(links(&status), ["a waits for b"]);
+    assert!(text(&status).ends_with("The operators that wait for it keep up."));
     assert_eq!(links(&chain(&[5, 0], &[0, 1], 4)), ["b waits for a"]);
 }
 

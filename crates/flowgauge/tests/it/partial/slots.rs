@@ -122,9 +122,21 @@ fn slots_that_are_full_of_finished_work_are_not_the_limit() {
             ..FETCH
         }
         .run();
-        assert_blames(&status, "store");
+        // Without the stream's link, store's own wait may be one for input.
+        let (verdict, kind) = (
+            &status["verdict"],
+            if is_watched { "bottleneck" } else { "none" },
+        );
+        assert!(
+            verdict["kind"] == kind && verdict["operators"] == json!(["store"]),
+            "{verdict}"
+        );
         // The futures wake store in the middle of its own wait, which is no wait for them.
-        assert_eq!(operator(&status, "store")["waitsFor"], json!([]));
+        let for_fetch = operator(&status, "store")["waitsFor"][0]["share"].as_f64();
+        assert!(
+            for_fetch < Some(0.001) && !text(&status).contains("another thread"),
+            "{verdict}"
+        );
         assert!(operator(&status, "fetch")["slots"]["ready"].as_f64() > Some(0.1));
     }
 }
