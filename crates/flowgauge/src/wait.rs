@@ -18,6 +18,9 @@ pub(crate) struct Waitable {
     pub(crate) channel: Arc<ChannelCore>,
     #[cfg(feature = "enabled")]
     pub(crate) side: Side,
+    /// The channel of the requests, if this one carries their replies.
+    #[cfg(feature = "enabled")]
+    pub(crate) requests: Option<crate::types::ChannelId>,
 }
 
 /// Lasts as long as a thread's wait.
@@ -73,11 +76,11 @@ impl TaskWait {
 
 impl Waitable {
     pub(crate) fn for_room(probe: &SendProbe) -> Self {
-        on!({ Self { channel: Arc::clone(&probe.channel), side: Side::Sender } } else { Self {} })
+        on!({ Self { channel: Arc::clone(&probe.channel), side: Side::Sender, requests: None } } else { Self {} })
     }
 
     pub(crate) fn for_input(probe: &ReceiveProbe) -> Self {
-        on!({ Self { channel: Arc::clone(&probe.channel), side: Side::Receiver } } else { Self {} })
+        on!({ Self { channel: Arc::clone(&probe.channel), side: Side::Receiver, requests: None } } else { Self {} })
     }
 
     /// A try on this end has failed because the channel was full or, at the receiving end, empty.
@@ -132,7 +135,8 @@ impl Waitable {
     pub(crate) fn activity(&self) -> Activity<'static> {
         match self.side {
             Side::Sender => Activity::blocked_on(self.channel.id),
-            Side::Receiver => (self.channel.requests)
+            Side::Receiver => self
+                .requests
                 .map_or(Activity::starved_on(self.channel.id), Activity::reply_on),
         }
     }

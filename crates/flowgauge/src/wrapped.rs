@@ -141,9 +141,13 @@ impl Link {
     #[inline]
     pub(crate) fn end(&self, side: Side) -> &Meter<()> {
         self.ends[side as usize].get_or_init(|| {
-            let channel = ChannelCore::wrap(&self.run, self.key, side);
-            channel.map_or(Meter::none(), |channel| {
-                Meter::of(Waitable { channel, side })
+            let wrapped = self.run.wrapped_channel(self.key, Some(side));
+            wrapped.map_or(Meter::none(), |wrapped| {
+                Meter::of(Waitable {
+                    channel: ChannelCore::wrap(&self.run, wrapped.id, wrapped.key),
+                    side,
+                    requests: wrapped.requests,
+                })
             })
         })
     }

@@ -13,10 +13,6 @@ pub(crate) struct ChannelCore {
     pub(crate) id: ChannelId,
     pub(crate) key: CompactKey,
     run: Arc<RunCore>,
-    /// A wrapped channel is shared with others of its link, and never retires.
-    is_wrapped: bool,
-    /// The channel of the requests, if this one carries their replies.
-    pub(crate) requests: Option<ChannelId>,
 }
 
 impl ChannelCore {
@@ -39,21 +35,13 @@ impl ChannelCore {
             id,
             key,
             run: Arc::clone(run),
-            is_wrapped: false,
-            requests: None,
         })
     }
 
-    /// A handle on the channel that stands for one which the user keeps, for a call at `side`.
-    pub(crate) fn wrap(run: &Arc<RunCore>, key: ChannelKey, side: Side) -> Option<Arc<Self>> {
-        let channel = run.wrapped_channel(key, Some(side))?;
-        Some(Arc::new(Self {
-            id: channel.id,
-            key: channel.key,
-            requests: channel.requests,
-            run: Arc::clone(run),
-            is_wrapped: true,
-        }))
+    /// A handle on the channel that stands for one which the user keeps.
+    pub(crate) fn wrap(run: &Arc<RunCore>, id: ChannelId, key: CompactKey) -> Arc<Self> {
+        let run = Arc::clone(run);
+        Arc::new(Self { id, key, run })
     }
 
     #[inline]
@@ -85,7 +73,7 @@ impl ChannelCore {
 
 impl Drop for ChannelCore {
     fn drop(&mut self) {
-        if let Some(position) = self.position().filter(|_| !self.is_wrapped)
+        if let Some(position) = self.position().filter(|_| !self.key.wrapped)
             && let Some(mut registry) = self.run.registry()
         {
             registry.retire_channel(self.key, position);

@@ -75,6 +75,7 @@ impl ChannelKey {
             unit: Unit::from_wire(self.link.unit),
             sender_remote: self.sender_remote,
             receiver_remote: self.receiver_remote,
+            wrapped: self.link.wrapped,
         }
     }
 }
@@ -90,6 +91,8 @@ pub(crate) struct CompactKey {
     pub(crate) unit: Unit,
     pub(crate) sender_remote: bool,
     pub(crate) receiver_remote: bool,
+    /// A wrapped channel is shared by all calls on its link, and never retires.
+    pub(crate) wrapped: bool,
 }
 
 impl CompactKey {
