@@ -87,7 +87,7 @@ test("an operator has a tooltip, and a panel whose slider asks the server", asyn
   const panel = page.locator("#panel");
   await sees(panel, /scenario\.toml:\d+.*Time split.*Busy\s+working\s+(9\d|100)%/s);
   await sees(panel, /Too few workers.*In\s+[\d.]+\/s.*Steps/s);
-  await counts(panel.locator(".chart"), 2);
+  await counts(panel.locator(".chart"), 3);
   await panel.locator(".chart svg").first().hover();
   await sees(panel, /Over time\s+at [\d.]+ s\s+Busy \d+%.*In [\d.]+\/s/s);
 
@@ -114,7 +114,7 @@ test("a link has a tooltip, and a panel with its credit and channels", async (t)
   const panel = page.locator("#panel");
   await sees(panel, /parse → score.*Queued\s+\d.*In flight\s+\d.*Available\s+\d.*Maximum\s+8/s);
   await sees(panel, /Longest so far\s+[\d.]+ m?s.*Fullest channels.*#0 → #0\s+\d+%/s);
-  await counts(panel.locator(".chart"), 2);
+  await counts(panel.locator(".chart"), 3);
 });
 
 test("the tables sort, and work by keyboard like the graph", async (t) => {
