@@ -15,10 +15,13 @@ use std::time::{Duration, Instant};
 use clap::Parser;
 use datafusion::arrow::util::pretty::pretty_format_batches_with_schema;
 use datafusion::common::TableReference;
+use datafusion::datasource::file_format::file_compression_type::FileCompressionType;
 use datafusion::execution::SessionStateBuilder;
 use datafusion::prelude::{
     CsvReadOptions, DataFrame, ParquetReadOptions, SessionConfig, SessionContext,
 };
+use datafusion::sql::parser::{DFParser, Statement};
+use datafusion::sql::sqlparser::ast;
 use flowgauge::Run;
 use flowgauge_datafusion::{Options, WithFlowgauge};
 use futures_util::TryStreamExt;
@@ -34,9 +37,9 @@ const BAD_INPUT: u8 = 2;
 #[derive(Clone, Parser)]
 #[command(name = "sql")]
 struct Arguments {
-    /// The query
+    /// The query. Statements such as `SET …;` may stand before it
     sql: String,
-    /// .csv, .tsv or .parquet files. Each is a table: data/trips.csv is `trips`
+    /// .csv, .tsv, .csv.gz, .tsv.gz or .parquet files, or folders of them. Each is a table: data/trips.csv is `trips`
     files: Vec<PathBuf>,
     /// Print the closing report, and only that, on stdout
     #[arg(long)]
@@ -86,8 +89,7 @@ fn main() -> Result<ExitCode> {
 async fn run(arguments: Arguments) -> Result<ExitCode> {
     let started = Started::default();
     let session = session(&arguments, Arc::clone(&started));
-    register(&session, &arguments.files).await?;
-    let query = session.sql(&arguments.sql).await?;
+    let query = prepare(&session, &arguments).await?;
 
     // In a task of its own, so that Ctrl-C is heard whatever the query does.
     let rows = tokio::spawn(first_rows(query, arguments.rows));
@@ -167,6 +169,27 @@ fn session(arguments: &Arguments, started: Started) -> SessionContext {
     SessionContext::new_with_state(state.with_flowgauge_options(options).build())
 }
 
+/// Runs all statements but the last, which is the query.
+async fn prepare(session: &SessionContext, arguments: &Arguments) -> Result<DataFrame> {
+    let mut statements = DFParser::parse_sql(&arguments.sql)?;
+    let query = statements.pop_back().ok_or("the query is empty")?;
+    let is_setting = |statement: &mut Statement| matches!(statement, Statement::Statement(it) if matches!(**it, ast::Statement::Set(_)));
+    // A table takes some settings as they are when it is made.
+    while let Some(setting) = statements.pop_front_if(is_setting) {
+        plan(session, setting).await?.collect().await?;
+    }
+    register(session, &arguments.files).await?;
+    for statement in statements {
+        plan(session, statement).await?.collect().await?;
+    }
+    plan(session, query).await
+}
+
+async fn plan(session: &SessionContext, statement: Statement) -> Result<DataFrame> {
+    let plan = session.state().statement_to_plan(statement).await?;
+    Ok(session.execute_logical_plan(plan).await?)
+}
+
 async fn register(session: &SessionContext, files: &[PathBuf]) -> Result<()> {
     let mut tables = Vec::new();
     for file in files {
@@ -175,15 +198,26 @@ async fn register(session: &SessionContext, files: &[PathBuf]) -> Result<()> {
             .await
             .map_err(|error| in_file(&error))?
             .into_view();
-        let name = file.file_stem().unwrap_or_default().to_string_lossy();
-        if session.table_exist(TableReference::bare(name.as_ref()))? {
+        let name = table_name(file).map_err(|error| in_file(&error))?;
+        if session.table_exist(TableReference::bare(name.as_str()))? {
             return Err(in_file(&format!("another file is the table {name} already")).into());
         }
-        session.register_table(TableReference::bare(name.as_ref()), Arc::clone(&table))?;
+        session.register_table(TableReference::bare(name.as_str()), Arc::clone(&table))?;
         tables.push((TableReference::bare(name.to_lowercase()), table));
     }
     // SQL reads a name without quotes in lower case, and `FROM Trips` should find Trips.csv.
     for (name, table) in tables {
+        let has_capitals = |name: &str| name.contains(char::is_uppercase);
+        if table
+            .schema()
+            .fields()
+            .iter()
+            .any(|column| has_capitals(column.name()))
+        {
+            session
+                .sql("SET datafusion.sql_parser.enable_ident_normalization = false")
+                .await?;
+        }
         if !session.table_exist(name.clone())? {
             session.register_table(name, table)?;
         }
@@ -191,17 +225,88 @@ async fn register(session: &SessionContext, files: &[PathBuf]) -> Result<()> {
     Ok(())
 }
 
-async fn read(session: &SessionContext, file: &Path) -> Result<DataFrame> {
+/// The path without `.gz`, and whether it had that ending.
+fn unzipped(path: &Path) -> (PathBuf, bool) {
+    match path
+        .extension()
+        .is_some_and(|ending| ending.eq_ignore_ascii_case("gz"))
+    {
+        true => (path.with_extension(""), true),
+        false => (path.to_owned(), false),
+    }
+}
+
+fn table_name(path: &Path) -> Result<String> {
+    let path = unzipped(&std::path::absolute(path)?).0;
+    Ok(path
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into())
+}
+
+/// `csv`, `tsv` or `parquet`, by the file's name.
+fn format_of(file: &Path) -> Option<&'static str> {
+    let file = unzipped(file).0;
+    let ending = file.extension()?;
+    ["csv", "tsv", "parquet"]
+        .into_iter()
+        .find(|known| ending.eq_ignore_ascii_case(known))
+}
+
+/// The file itself, or the first one of a known format in a folder or in the folders below it.
+fn first_file(path: &Path) -> Result<Option<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(format_of(path).map(|_| path.to_owned()));
+    }
+    let entries = path.read_dir()?.map(|entry| Ok(entry?.path()));
+    let mut paths = entries.collect::<Result<Vec<_>>>()?;
+    paths.sort();
+    paths
+        .iter()
+        .find_map(|path| first_file(path).transpose())
+        .transpose()
+}
+
+async fn read(session: &SessionContext, path: &Path) -> Result<DataFrame> {
     // As a URL, so that `*` or `[` in a name is no pattern.
-    let url = url::Url::from_file_path(file.canonicalize()?).map_err(|()| "it has no file URL")?;
-    let csv = CsvReadOptions::new().file_extension("");
-    let parquet = ParquetReadOptions::new().file_extension("");
-    let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
-    Ok(match extension.to_str() {
-        Some("csv") => session.read_csv(url.as_str(), csv).await?,
-        Some("tsv") => session.read_csv(url.as_str(), csv.delimiter(b'\t')).await?,
-        Some("parquet") => session.read_parquet(url.as_str(), parquet).await?,
-        _ => return Err("its name must end in .csv, .tsv or .parquet".into()),
+    let whole_path = path.canonicalize()?;
+    let url = match path.is_dir() {
+        true => url::Url::from_directory_path(whole_path),
+        false => url::Url::from_file_path(whole_path),
+    };
+    let url = url.map_err(|()| "it has no file URL")?;
+    let file = first_file(path)?.ok_or(
+        "its name, or that of a file in it, must end in .csv, .tsv, .csv.gz, .tsv.gz or .parquet",
+    )?;
+    // A folder may also hold other files, such as `_SUCCESS`.
+    let (name, (bare, is_zipped)) = (file.to_string_lossy(), unzipped(&file));
+    let ending = match path.is_dir() {
+        true => &name[bare.with_extension("").to_string_lossy().len()..],
+        false => "",
+    };
+    let csv = CsvReadOptions::new()
+        .file_extension(ending)
+        .file_compression_type(match is_zipped {
+            true => FileCompressionType::GZIP,
+            false => FileCompressionType::UNCOMPRESSED,
+        });
+    let read_csv = |delimiter| session.read_csv(url.as_str(), csv.clone().delimiter(delimiter));
+    Ok(match format_of(&file) {
+        Some("tsv") => read_csv(b'\t').await?,
+        // Spreadsheets in much of the world put semicolons between the columns.
+        Some("csv") => match read_csv(b';').await {
+            Ok(table) if table.schema().fields().len() > 1 => table,
+            _ => read_csv(b',').await?,
+        },
+        _ => {
+            session
+                .read_parquet(
+                    url.as_str(),
+                    ParquetReadOptions::new().file_extension(ending),
+                )
+                .await?
+        }
     })
 }
 
@@ -264,9 +369,17 @@ fn summary(report: &Value) -> String {
             operator["recordsOut"].to_string(),
             operator["workers"].to_string(),
         );
+        let name = operator["displayName"]
+            .as_str()
+            .or(operator["name"].as_str());
+        let mark = if operator["state"] == "failed" {
+            "  ← failed"
+        } else {
+            ""
+        };
         lines.push(format!(
-            "{busy:>9}  {rows:>12}  {workers:>10}  {}",
-            text(&operator["name"])
+            "{busy:>9}  {rows:>12}  {workers:>10}  {}{mark}",
+            name.unwrap_or_default()
         ));
     }
     lines.push(format!("\n{}", text(&report["verdict"]["text"])));

@@ -5,8 +5,10 @@ use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use datafusion::common::DataFusionError;
 use datafusion::execution::TaskContext;
+use datafusion::physical_plan::ExecutionPlan;
 use flowgauge::{Credit, Lane, Link, Run, Unit};
 
+use crate::advice::Adviser;
 use crate::graph::{Graph, Node};
 use crate::partition::{Outcome, Partition};
 use crate::{lock, text};
@@ -19,6 +21,7 @@ pub(crate) struct Execution {
     graph: Arc<Graph>,
     /// In the graph's order.
     nodes: Vec<NodeRun>,
+    adviser: Adviser,
     literals: bool,
     /// Set by a failure or a cancellation. Before that, a stream is dropped early only because its
     /// reader has all that it needs, as under a `LIMIT`.
@@ -87,6 +90,7 @@ impl Execution {
             run,
             graph,
             nodes,
+            adviser: Adviser::new(operators),
             literals,
             stopping: AtomicBool::new(false),
             results: Mutex::default(),
@@ -137,6 +141,17 @@ impl Execution {
     pub(crate) fn partition(&self, node: usize, partition: usize) -> &Partition {
         let partitions = &self.nodes[node].partitions;
         &partitions[partition % partitions.len()]
+    }
+
+    /// `plan`, which is the node at `node`, has just begun to execute `partition`.
+    pub(crate) fn follow_metrics(&self, node: usize, plan: &dyn ExecutionPlan, partition: usize) {
+        if self.node(node).keeps_rows() {
+            self.adviser.follow(node, plan, partition);
+        }
+    }
+
+    pub(crate) fn count_rows(&self, node: usize, rows: usize) {
+        self.adviser.count(&self.graph, node, rows);
     }
 
     pub(crate) fn link(&self, node: usize) -> Option<Link> {
@@ -224,6 +239,8 @@ impl Execution {
         }
         // Ending the run can block, if the user has set an `end_timeout`.
         drop(results);
+        self.adviser
+            .finish(&self.graph, failure.is_none() && !cancelled);
         match failure {
             Some(cause) => self.run.fail(&cause),
             None if cancelled => self.run.kill(),

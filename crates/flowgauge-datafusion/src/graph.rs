@@ -4,15 +4,17 @@ use std::collections::HashMap;
 use std::hash::Hasher;
 use std::sync::Arc;
 
+use datafusion::config::ConfigOptions;
 use datafusion::datasource::memory::MemorySourceConfig;
 use datafusion::datasource::sink::DataSinkExec;
 use datafusion::datasource::source::DataSourceExec;
-use datafusion::physical_expr::Distribution;
+use datafusion::physical_expr::{Distribution, Partitioning};
 use datafusion::physical_plan::aggregates::{AggregateExec, AggregateMode};
 use datafusion::physical_plan::{ExecutionPlan, ExecutionPlanProperties};
 use flowgauge::{Activity, OperatorSpec};
 use fnv::FnvHasher;
 
+use crate::advice::Topic;
 use crate::downcast::{file_scan, is_partial_aggregate};
 use crate::text;
 
@@ -26,7 +28,11 @@ pub(crate) struct Graph {
 pub(crate) struct Node {
     pub(crate) id: String,
     pub(crate) spec: OperatorSpec,
+    kind: &'static str,
     pub(crate) role: Role,
+    pub(crate) topic: Topic,
+    /// The positions of its children.
+    pub(crate) inputs: Vec<usize>,
     /// At least 1.
     pub(crate) partitions: usize,
     /// Whether it has several partitions, or would with a higher `target_partitions`.
@@ -52,6 +58,14 @@ pub(crate) enum Role {
     Other,
 }
 
+impl Node {
+    /// Whether DataFusion's metrics can tell of its spills or its memory.
+    pub(crate) fn keeps_rows(&self) -> bool {
+        self.role == Role::Repartition
+            || ["join", "aggregate", "sort", "limit"].contains(&self.kind)
+    }
+}
+
 impl Role {
     /// The activity of a node that is pending although none of its inputs is.
     pub(crate) fn own_wait(self) -> Activity<'static> {
@@ -65,7 +79,11 @@ impl Role {
 }
 
 impl Graph {
-    pub(crate) fn of(plan: &Arc<dyn ExecutionPlan>, literals: bool) -> Self {
+    pub(crate) fn of(
+        plan: &Arc<dyn ExecutionPlan>,
+        literals: bool,
+        config: &ConfigOptions,
+    ) -> Self {
         let mut nodes: Vec<Node> = Vec::new();
         let mut checksum = FnvHasher::default();
         let mut counts_by_stem = HashMap::<String, usize>::new();
@@ -75,8 +93,10 @@ impl Graph {
             let (stem, detail) = (stem(plan.as_ref()), text::detail(plan.as_ref()));
             checksum.write(format!("{stem}:{detail};").as_bytes());
             // Counting by name keeps an id when a node of another kind comes or goes.
+            // A partial aggregate has the number of its final one, by which a comparison pairs them.
+            let finals = counts_by_stem.get(text::type_name(plan.as_ref())).copied();
             let count = counts_by_stem.entry(stem.clone()).or_default();
-            *count += 1;
+            *count = finals.unwrap_or(0).max(*count) + 1;
             let id = format!("{stem}.{count}");
             let name = match literals {
                 true => text::explain_line(plan.as_ref()),
@@ -88,13 +108,17 @@ impl Graph {
             let has_split_input = inputs.iter().any(|&child: &usize| nodes[child].could_split);
             let could_split =
                 partitions > 1 || could_split(plan.as_ref(), kind, role, has_split_input);
-            let spec = spec(&id, &name, kind).parallelizable(could_split).filters(
-                file_scan(plan.as_ref()).is_some_and(|scan| scan.file_source.filter().is_some()),
-            );
+            let spec = spec(&id, &name, kind)
+                .key(&key(plan.as_ref(), role))
+                .parallelizable(could_split)
+                .filters(
+                    file_scan(plan.as_ref())
+                        .is_some_and(|scan| scan.file_source.filter().is_some()),
+                );
 
             let position = nodes.len();
-            let children = without_parent.drain(first_child..);
-            for (port, child) in (0..).zip(children) {
+            let inputs = without_parent.split_off(first_child);
+            for (port, &child) in (0..).zip(&inputs) {
                 let child: &mut Node = &mut nodes[child];
                 child.parent = Some((position, port));
             }
@@ -102,7 +126,10 @@ impl Graph {
             nodes.push(Node {
                 id,
                 spec,
+                kind,
                 role,
+                topic: Topic::of(plan.as_ref(), config),
+                inputs,
                 partitions,
                 could_split,
                 parent: None,
@@ -114,7 +141,10 @@ impl Graph {
         nodes.push(Node {
             id: "result".into(),
             spec: spec("result", "The reader of the result", "sink").parallelizable(false),
+            kind: "sink",
             role: Role::Other,
+            topic: Topic::Other,
+            inputs: vec![caller - 1],
             // One worker stands for all result streams: a caller that waits for any of them delays
             // none.
             partitions: 1,
@@ -123,6 +153,14 @@ impl Graph {
         });
         let name = format!("query-{:08x}", checksum.finish() >> 32);
         Self { nodes, name }
+    }
+
+    /// The filter that reads a node's rows, directly or through exchanges.
+    pub(crate) fn filter_after(&self, node: usize) -> Option<usize> {
+        let parent = |&node: &usize| self.nodes[node].parent.map(|(parent, _)| parent);
+        let mut readers = std::iter::successors(parent(&node), parent);
+        let reader = readers.find(|&reader| self.nodes[reader].kind != "exchange")?;
+        (self.nodes[reader].kind == "filter").then_some(reader)
     }
 
     pub(crate) fn root(&self) -> usize {
@@ -140,6 +178,18 @@ fn spec(id: &str, name: &str, kind: &str) -> OperatorSpec {
         .name(name)
         .kind(kind)
         .location("", 0, 0)
+}
+
+/// The expressions by whose hash the node's partitions get their rows. Empty if there are none.
+fn key(plan: &dyn ExecutionPlan, role: Role) -> String {
+    let input = match (role, &plan.children()[..]) {
+        (Role::Join, &[_, input]) | (Role::Other, &[input]) => input,
+        _ => return String::new(),
+    };
+    match input.output_partitioning() {
+        Partitioning::Hash(keys, _) => text::expressions(keys),
+        _ => String::new(),
+    }
 }
 
 fn children_first(root: &Arc<dyn ExecutionPlan>) -> Vec<&Arc<dyn ExecutionPlan>> {

@@ -19,10 +19,12 @@
 //! - A query that cannot be observed runs unobserved. It never fails for that reason.
 //! - No literal of the query is shown or stored, unless [`Options::literals`] asks for them.
 
+mod advice;
 mod dispatch;
 mod downcast;
 mod execution;
 mod graph;
+mod metrics;
 mod node;
 mod options;
 mod partition;

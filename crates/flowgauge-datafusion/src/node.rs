@@ -97,7 +97,9 @@ impl ExecutionPlan for ObservedExec {
     ) -> Result<SendableRecordBatchStream> {
         let run_in = |execution: &Arc<Execution>, context| {
             observe(execution, self.position, partition, || {
-                self.inner.execute(partition, context)
+                let stream = self.inner.execute(partition, context);
+                execution.follow_metrics(self.position, self.inner.as_ref(), partition);
+                stream
             })
         };
         let Some(dispatcher) = &self.dispatcher else {

@@ -50,7 +50,7 @@ impl WithFlowgauge for SessionStateBuilder {
     }
 }
 
-/// The plan as it was before flowgauge wrapped its nodes, for example to serialize it.
+/// The plan as it was before flowgauge wrapped its nodes.
 pub fn unobserved(plan: Arc<dyn ExecutionPlan>) -> Result<Arc<dyn ExecutionPlan>> {
     plan.transform_down(|node| {
         Ok(
@@ -67,14 +67,18 @@ pub fn unobserved(plan: Arc<dyn ExecutionPlan>) -> Result<Arc<dyn ExecutionPlan>
 struct Observe(Arc<Settings>);
 
 impl Observe {
-    fn wrap(&self, plan: Arc<dyn ExecutionPlan>) -> Result<Arc<dyn ExecutionPlan>> {
+    fn wrap(
+        &self,
+        plan: Arc<dyn ExecutionPlan>,
+        config: &ConfigOptions,
+    ) -> Result<Arc<dyn ExecutionPlan>> {
         // A statement such as `SET` or `CREATE TABLE` has done its work, and this stands for its result.
         if plan.is::<EmptyExec>() && plan.schema().fields().is_empty() {
             return Ok(plan);
         }
         // A table provider that plans a query of its own hands back nodes that are wrapped already.
         let plan = unobserved(plan)?;
-        let graph = Arc::new(Graph::of(&plan, self.0.options.literals));
+        let graph = Arc::new(Graph::of(&plan, self.0.options.literals, config));
         let mut next = 0;
         // This visits the nodes in the graph's order.
         plan.transform_up(|inner| {
@@ -91,11 +95,11 @@ impl PhysicalOptimizerRule for Observe {
     fn optimize(
         &self,
         plan: Arc<dyn ExecutionPlan>,
-        _: &ConfigOptions,
+        config: &ConfigOptions,
     ) -> Result<Arc<dyn ExecutionPlan>> {
         // Wrapping asks a user's node to take new children, which nothing else may ever have asked of
         // it. So an error or a panic here must not fail the query.
-        match catch_unwind(AssertUnwindSafe(|| self.wrap(Arc::clone(&plan)))) {
+        match catch_unwind(AssertUnwindSafe(|| self.wrap(Arc::clone(&plan), config))) {
             Ok(Ok(wrapped)) => return Ok(wrapped),
             Ok(Err(error)) => self.0.warn_once(&error),
             Err(_) => self

@@ -85,10 +85,9 @@ impl Probe {
             let size = size::of(batch);
             sender.sent(size);
             receiver.taken(size);
-            self.pollable
-                .execution()
-                .partition(self.pollable.node(), self.partition)
-                .output(size);
+            let (execution, node) = (self.pollable.execution(), self.pollable.node());
+            execution.partition(node, self.partition).output(size);
+            execution.count_rows(node, batch.num_rows());
         }
     }
 

@@ -132,6 +132,10 @@ pub(crate) fn detail(plan: &dyn ExecutionPlan) -> String {
         // Computed expressions identify a node better than columns that it only passes on.
         expressions.sort_by_key(|expression| expression.children().is_empty());
     }
+    self::expressions(&expressions)
+}
+
+pub(crate) fn expressions(expressions: &[Arc<dyn PhysicalExpr>]) -> String {
     list(
         expressions
             .iter()

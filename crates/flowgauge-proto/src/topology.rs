@@ -22,7 +22,7 @@ impl Topology {
         let scopes = (self.scopes.iter()).flat_map(|scope| [&scope.id, &scope.name]);
         scopes.chain(self.operators.iter().flat_map(|operator| {
             let file = operator.location.iter().map(|location| &location.file);
-            file.chain([&operator.id, &operator.name, &operator.kind])
+            file.chain([&operator.id, &operator.name, &operator.kind, &operator.key])
         }))
     }
 }

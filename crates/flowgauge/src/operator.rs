@@ -109,6 +109,13 @@ impl OperatorSpec {
         self
     }
 
+    /// What decides which of its workers gets a record, such as the name of a column. A verdict of skew
+    /// names it.
+    pub fn key(mut self, key: &str) -> Self {
+        on!({ self.operator.key = clip(key) });
+        self
+    }
+
     /// Marks it as its scope's own work, such as scheduling the scope's operators. Its time is then
     /// the scope's self time.
     pub fn scope_self(mut self) -> Self {
@@ -188,6 +195,12 @@ impl Operator {
     #[inline]
     pub fn add_helper_time(&self, time: std::time::Duration) {
         on!({ self.core.add_helper_time(time) });
+    }
+
+    /// Says why the operator is costly and what would help, in whole sentences. They replace what was said
+    /// before, and are a hint while the operator takes a noticeable part of the work.
+    pub fn advise(&self, text: &str) {
+        on!({ self.core.advice.store(Some(Arc::new(clip(text)))) });
     }
 
     /// Shows the operator as paused. Each worker still reports its own

@@ -73,6 +73,65 @@ fn joins_files_by_their_names_and_prints_rows_or_the_report() {
 }
 
 #[test]
+fn takes_files_and_queries_as_people_have_them() {
+    let folder = folder();
+    let write = |name: &str, text| std::fs::write(folder.path().join(name), text).unwrap();
+    write(
+        "semicolons.csv",
+        "City;Fare\r\n\"Oslo, N\";10\r\nLima;25\r\n",
+    );
+    std::fs::create_dir(folder.path().join("days")).unwrap();
+    write("days/1.csv", "fare\n15\n");
+    write("days/2.csv", "fare\n20\n");
+    write("days/_SUCCESS", "done");
+    let zipped =
+        "COPY (SELECT * FROM trips) TO 'packed.csv.gz' STORED AS CSV OPTIONS (compression gzip)";
+    assert!(
+        sql(folder.path(), &[zipped, "a [b]/Trips.csv"])
+            .status
+            .success()
+    );
+    for (query, file) in [
+        (
+            "SELECT SUM(Fare) FROM semicolons WHERE City <> '';",
+            "semicolons.csv",
+        ),
+        ("SELECT sum(fare) FROM days", "days/"),
+        ("SELECT sum(fare) FROM packed", "packed.csv.gz"),
+        (
+            "CREATE VIEW paid AS SELECT fare FROM days; SELECT sum(fare) FROM paid",
+            "days",
+        ),
+    ] {
+        let output = sql(folder.path(), &[query, file]);
+        assert!(
+            String::from_utf8_lossy(&output.stdout).contains("| 35 "),
+            "{query}: {output:?}"
+        );
+    }
+
+    let query =
+        "SET datafusion.execution.target_partitions = 3; SELECT fare FROM days GROUP BY fare";
+    let report =
+        serde_json::from_slice(&sql(folder.path(), &[query, "days", "--json"]).stdout).unwrap();
+    assert_eq!(operator(&report, "AggregateExec.1")["workers"], 3);
+}
+
+#[test]
+fn failed_querys_summary_names_the_node() {
+    let output = sql(
+        folder().path(),
+        &[
+            "SELECT max(1 / (id - 1)) FROM cities",
+            "cities.tsv",
+            "--partitions=1",
+        ],
+    );
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(said.contains("AggregateExec: max  ← failed"), "{said}");
+}
+
+#[test]
 fn failed_query_exits_1_with_its_report() {
     let output = sql(
         folder().path(),

@@ -44,8 +44,10 @@ async fn scan_is_unfiltered_only_with_no_predicate_in_it_or_after_it() {
         .await
         .unwrap();
 
-    let whole = watched.report_of("SELECT sum(n * n) FROM columns").await;
+    let whole = watched.report_of("SELECT n FROM columns").await;
     assert_eq!(hinted(&whole, RULE), ["DataSourceExec.1"]);
+    let summed = watched.report_of("SELECT sum(n * n) FROM columns").await;
+    assert!(hinted(&summed, RULE).is_empty());
 
     let pushed_down = watched
         .report_of("SELECT sum(n) FROM columns WHERE n > 0")

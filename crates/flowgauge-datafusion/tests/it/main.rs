@@ -1,5 +1,6 @@
 //! The adapter as a DataFusion user sees it.
 
+mod advice;
 mod collector;
 #[path = "../common/mod.rs"]
 mod common;

@@ -188,6 +188,9 @@ pub struct OperatorSample {
     /// True if threads enter it for one item at a time, so that between items they have no worker.
     #[prost(bool, tag = "18")]
     pub per_item: bool,
+    /// What the engine knows of why it is costly, and what would help, in whole sentences.
+    #[prost(string, tag = "19")]
+    pub advice: ::prost::alloc::string::String,
 }
 /// The time for which an operator's workers awaited something that the program has named.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
@@ -917,6 +920,9 @@ pub struct Operator {
     /// Otherwise they may be for something that its workers share, such as a rate limit.
     #[prost(bool, tag = "9")]
     pub waits_scale: bool,
+    /// What decides which of its workers gets a record, such as the name of a column. Empty if nothing does.
+    #[prost(string, tag = "10")]
+    pub key: ::prost::alloc::string::String,
 }
 /// A place in the user's program, in any language.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]

@@ -7218,6 +7218,9 @@ impl serde::Serialize for Operator {
         if self.waits_scale {
             len += 1;
         }
+        if !self.key.is_empty() {
+            len += 1;
+        }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.Operator", len)?;
         if !self.id.is_empty() {
             struct_ser.serialize_field("id", &self.id)?;
@@ -7246,6 +7249,9 @@ impl serde::Serialize for Operator {
         if self.waits_scale {
             struct_ser.serialize_field("waitsScale", &self.waits_scale)?;
         }
+        if !self.key.is_empty() {
+            struct_ser.serialize_field("key", &self.key)?;
+        }
         struct_ser.end()
     }
 }
@@ -7267,6 +7273,7 @@ impl<'de> serde::Deserialize<'de> for Operator {
             "scopeSelf",
             "waits_scale",
             "waitsScale",
+            "key",
         ];
 
         #[allow(clippy::enum_variant_names)]
@@ -7280,6 +7287,7 @@ impl<'de> serde::Deserialize<'de> for Operator {
             Filters,
             ScopeSelf,
             WaitsScale,
+            Key,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -7311,6 +7319,7 @@ impl<'de> serde::Deserialize<'de> for Operator {
                             "filters" => Ok(GeneratedField::Filters),
                             "scopeSelf" | "scope_self" => Ok(GeneratedField::ScopeSelf),
                             "waitsScale" | "waits_scale" => Ok(GeneratedField::WaitsScale),
+                            "key" => Ok(GeneratedField::Key),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -7339,6 +7348,7 @@ impl<'de> serde::Deserialize<'de> for Operator {
                 let mut filters__ = None;
                 let mut scope_self__ = None;
                 let mut waits_scale__ = None;
+                let mut key__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::Id => {
@@ -7397,6 +7407,12 @@ impl<'de> serde::Deserialize<'de> for Operator {
                             }
                             waits_scale__ = Some(map_.next_value()?);
                         }
+                        GeneratedField::Key => {
+                            if key__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("key"));
+                            }
+                            key__ = Some(map_.next_value()?);
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -7412,6 +7428,7 @@ impl<'de> serde::Deserialize<'de> for Operator {
                     filters: filters__.unwrap_or_default(),
                     scope_self: scope_self__.unwrap_or_default(),
                     waits_scale: waits_scale__.unwrap_or_default(),
+                    key: key__.unwrap_or_default(),
                 })
             }
         }
@@ -7672,6 +7689,9 @@ impl serde::Serialize for OperatorSample {
         if self.per_item {
             len += 1;
         }
+        if !self.advice.is_empty() {
+            len += 1;
+        }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.OperatorSample", len)?;
         if self.state != 0 {
             let v = State::try_from(self.state)
@@ -7729,6 +7749,9 @@ impl serde::Serialize for OperatorSample {
         if self.per_item {
             struct_ser.serialize_field("perItem", &self.per_item)?;
         }
+        if !self.advice.is_empty() {
+            struct_ser.serialize_field("advice", &self.advice)?;
+        }
         struct_ser.end()
     }
 }
@@ -7765,6 +7788,7 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
             "slots",
             "per_item",
             "perItem",
+            "advice",
         ];
 
         #[allow(clippy::enum_variant_names)]
@@ -7785,6 +7809,7 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
             NamedWaits,
             Slots,
             PerItem,
+            Advice,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -7823,6 +7848,7 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
                             "namedWaits" | "named_waits" => Ok(GeneratedField::NamedWaits),
                             "slots" => Ok(GeneratedField::Slots),
                             "perItem" | "per_item" => Ok(GeneratedField::PerItem),
+                            "advice" => Ok(GeneratedField::Advice),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -7858,6 +7884,7 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
                 let mut named_waits__ = None;
                 let mut slots__ = None;
                 let mut per_item__ = None;
+                let mut advice__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::State => {
@@ -7969,6 +7996,12 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
                             }
                             per_item__ = Some(map_.next_value()?);
                         }
+                        GeneratedField::Advice => {
+                            if advice__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("advice"));
+                            }
+                            advice__ = Some(map_.next_value()?);
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -7991,6 +8024,7 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
                     named_waits: named_waits__.unwrap_or_default(),
                     slots: slots__,
                     per_item: per_item__.unwrap_or_default(),
+                    advice: advice__.unwrap_or_default(),
                 })
             }
         }

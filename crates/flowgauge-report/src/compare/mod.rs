@@ -7,6 +7,7 @@ mod finished;
 mod gate;
 mod latency;
 mod model;
+mod partial;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -221,9 +222,9 @@ pub fn compare(baseline: &Status, current: &Status) -> Comparison {
         true => (None, None),
         false => work.judge(basis),
     };
-    let operators = matched(&baseline.operators, &current.operators, |row| {
-        row.id.clone()
-    });
+    let before = partial::join(&baseline.operators, &current.operators);
+    let after = partial::join(&current.operators, &baseline.operators);
+    let operators = matched(&before, &after, |row| row.id.clone());
     let links = matched(&baseline.links, &current.links, LinkStatus::to_ref);
     let mut comparison = Comparison {
         schema_version: SCHEMA_VERSION,

@@ -26,6 +26,29 @@ fn blamed(baseline: &Status, current: &Status, limit: f64) -> Vec<String> {
 }
 
 #[test]
+fn an_operator_is_matched_with_its_partial_and_final_stages_together() {
+    let single = run(10.0, 100, &[("read", 1.0), ("sum.1", 8.0)]);
+    let pair = run(
+        10.0,
+        100,
+        &[("read", 1.0), ("sum.partial.1", 9.5), ("sum.1", 0.5)],
+    );
+    let changes = |baseline, current| -> Vec<_> {
+        let operators = compare(baseline, current).operators;
+        operators
+            .iter()
+            .map(|row| (row.id.to_string(), row.change))
+            .skip(1)
+            .collect()
+    };
+    assert_eq!(changes(&single, &pair), [("sum.1".into(), Some(0.25))]);
+    assert!(
+        matches!(&changes(&pair, &single)[..], [(_, Some(change))] if (change + 0.2).abs() < 1e-9)
+    );
+    assert_eq!(changes(&pair, &pair).len(), 2);
+}
+
+#[test]
 fn operators_and_links_are_matched_new_or_removed() {
     let baseline = run(10.0, 100, &[("read", 1.0), ("score", 5.0), ("old", 1.0)]);
     let mut current = run(20.0, 100, &[("read", 0.5), ("score", 20.0), ("new", 1.0)]);

@@ -36,6 +36,8 @@
  * @property {boolean | null} parallelizable
  * @property {boolean} filters
  * @property {boolean} waitsScale
+ * @property {string | null} key
+ * @property {string | null} advice
  * @property {string | null} scope
  * @property {boolean} scopeSelf
  * @property {Location | null} location
@@ -387,7 +389,7 @@
 
 /** @typedef {"deadlock" | "stalled" | "link-bound" | "skew" | "bottleneck" | "input-bound" | "none"} VerdictKind */
 
-/** @typedef {"AMPLIFICATION" | "BACKLOG_GROWING" | "BATCH_ON_TIMER" | "IDLE_HEAVY" | "JOIN_HIGH_FANIN_LOW_FANOUT" | "LINK_CREDIT_TOO_SMALL" | "LONG_POLL" | "LOW_PARALLELISM_HOT_OP" | "RUNTIME_OUTLIER" | "SCAN_FULL_TABLE_NO_FILTER" | "STANDING_QUEUE" | "STRAGGLERS" | "UPSTREAM_OVERPRODUCTION" | "WORKER_SKEW" | "OTHER"} Rule */
+/** @typedef {"AMPLIFICATION" | "BACKLOG_GROWING" | "BATCH_ON_TIMER" | "ENGINE_ADVICE" | "IDLE_HEAVY" | "JOIN_HIGH_FANIN_LOW_FANOUT" | "LINK_CREDIT_TOO_SMALL" | "LONG_POLL" | "LOW_PARALLELISM_HOT_OP" | "RUNTIME_OUTLIER" | "SCAN_FULL_TABLE_NO_FILTER" | "STANDING_QUEUE" | "STRAGGLERS" | "UPSTREAM_OVERPRODUCTION" | "WORKER_SKEW" | "OTHER"} Rule */
 
 /** @typedef {"BUMP_WORKERS" | "RAISE_SLOTS" | "INSERT_FILTER" | "OTHER"} SuggestionKind */
 
@@ -396,6 +398,7 @@ export const HINT_TITLES = {
   AMPLIFICATION: "Rows multiply",
   BACKLOG_GROWING: "A queue keeps growing",
   BATCH_ON_TIMER: "Batches wait for a timer",
+  ENGINE_ADVICE: "The engine's advice",
   IDLE_HEAVY: "Mostly waiting",
   JOIN_HIGH_FANIN_LOW_FANOUT: "A join keeps little",
   LINK_CREDIT_TOO_SMALL: "A buffer is too small",

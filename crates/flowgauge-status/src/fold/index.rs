@@ -36,6 +36,7 @@ pub(crate) struct OperatorInfo {
     pub(crate) parallelizable: bool,
     pub(crate) filters: bool,
     pub(crate) waits_scale: bool,
+    pub(crate) key: Option<Name>,
     pub(crate) scope_self: bool,
     pub(crate) location: Option<Location>,
     /// Pairs of a worker's number and its row, sorted.
@@ -221,6 +222,7 @@ impl TopologyIndex {
             parallelizable: !operator.sequential,
             filters: operator.filters,
             waits_scale: operator.waits_scale,
+            key: (!operator.key.is_empty()).then(|| operator.key.as_str().into()),
             scope_self: operator.scope_self,
             location: operator.location.as_ref().map(|location| Location {
                 file: location.file.as_str().into(),

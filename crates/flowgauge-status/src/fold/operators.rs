@@ -136,6 +136,8 @@ impl View<'_> {
             parallelizable: Some(info.parallelizable),
             filters: info.filters,
             waits_scale: info.waits_scale,
+            key: info.key.clone(),
+            advice: aggregate.advice.clone(),
             scope: node
                 .scope
                 .map(|scope| self.topology.graph.scopes[scope].id.clone()),

@@ -38,6 +38,7 @@ pub(crate) struct OperatorAggregate {
     /// The rows of the threads that work for its workers. They are not among `workers`.
     pub(crate) helper_rows: Vec<u32>,
     pub(crate) is_per_item: bool,
+    pub(crate) advice: Option<model::Name>,
     /// Whether the processor time of every worker is known.
     pub(crate) knows_cpu: bool,
     /// The sums over its workers' ports, by number.
@@ -148,6 +149,7 @@ impl WorkerAggregator {
         aggregate.failures = row.failures;
         aggregate.helpers += row.helper_nanos as f64;
         aggregate.is_per_item = row.per_item;
+        aggregate.advice = (!row.advice.is_empty()).then(|| row.advice.as_str().into());
         aggregate.moved_at = row.moved_at_nanos.min(counters.at);
         aggregate.state = match row.state().into() {
             State::Unknown => state_of(&aggregate, &details.workers[first..]),

@@ -138,6 +138,8 @@ string_enum! {
         BacklogGrowing = "BACKLOG_GROWING",
         /// Batches wait for a timer: an operator's batches never fill.
         BatchOnTimer = "BATCH_ON_TIMER",
+        /// The engine's advice: the engine knows why an operator is costly.
+        EngineAdvice = "ENGINE_ADVICE",
         /// Mostly waiting: an operator mostly waits.
         IdleHeavy = "IDLE_HEAVY",
         /// A join keeps little: a join emits little of its input.

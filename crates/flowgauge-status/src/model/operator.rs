@@ -25,6 +25,10 @@ figures! {
         /// Whether its sleeps and waits stand for work that each further worker does at the same
         /// speed.
         pub waits_scale: bool,
+        /// What decides which of its workers gets a record.
+        pub key: Option<Name> => not_copied,
+        /// What the engine says of why it is costly, and what would help.
+        pub advice: Option<Name> => not_copied,
         /// The id of the scope that contains it.
         pub scope: Option<Name> => not_copied,
         /// Whether it stands for its scope's own work.

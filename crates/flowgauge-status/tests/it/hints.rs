@@ -231,9 +231,10 @@ fn a_large_scan_needs_a_filter_in_or_right_after_it() {
         [
             fires(1e6, ["filter", ""], false),
             fires(1e6, ["exchange", "filter"], false),
-            fires(1e6, ["", ""], true)
+            fires(1e6, ["", ""], true),
+            fires(1e6, ["join", "aggregate"], false),
         ],
-        [0; 3]
+        [0; 4]
     );
     assert_eq!(
         filter_places(&status(1e6, ["", ""], false)),
@@ -257,6 +258,16 @@ fn worker_skew_gives_the_hot_workers_share() {
         .len(),
         0
     );
+}
+
+#[test]
+fn skew_names_the_key_that_the_engine_has_declared() {
+    let mut script = fan_out([1.0, 0.1, 0.1, 0.1]);
+    script.topology.operators[1].key = "city".into();
+    let status = after(&mut script, 2.0);
+    assert!(status.verdict.text.contains("spread unevenly by city:"));
+    let hint = &hints(&status, Rule::WorkerSkew)[0];
+    assert!(hint.text.contains("Look for a value of city that"));
 }
 
 #[test]

@@ -129,6 +129,7 @@ pub(super) fn sample(sample: &mut Sample) -> Result<(), MergeError> {
         for wait in &mut row.named_waits {
             wait.name = clipped(std::mem::take(&mut wait.name));
         }
+        row.advice = clipped(std::mem::take(&mut row.advice));
         cut(&mut row.thread_ids, THREAD_IDS);
         let series = [
             &mut row.steps,

@@ -188,6 +188,9 @@ impl Totals {
                 (counted.limit, counted.in_use) = (next.limit, next.in_use);
             }
             total.per_item |= next.per_item;
+            if !next.advice.is_empty() {
+                total.advice.clone_from(&next.advice);
+            }
             (counted.state, counted.started_by, counted.pool) =
                 (next.state, next.started_by, next.pool);
             counted.thread_ids.clone_from(&next.thread_ids);

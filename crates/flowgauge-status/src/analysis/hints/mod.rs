@@ -6,6 +6,7 @@
 mod amplification;
 mod backlog_growing;
 mod batch_on_timer;
+mod engine_advice;
 mod idle_heavy;
 mod join_high_fanin_low_fanout;
 mod link_credit_too_small;
@@ -42,6 +43,7 @@ fn find_by_rule(rule: Rule, context: &Context<'_>) -> Vec<LocatedHint> {
         Rule::Amplification => amplification::find(context),
         Rule::BacklogGrowing => backlog_growing::find(context),
         Rule::BatchOnTimer => batch_on_timer::find(context),
+        Rule::EngineAdvice => engine_advice::find(context),
         Rule::IdleHeavy => idle_heavy::find(context),
         Rule::JoinHighFaninLowFanout => join_high_fanin_low_fanout::find(context),
         Rule::LinkCreditTooSmall => link_credit_too_small::find(context),

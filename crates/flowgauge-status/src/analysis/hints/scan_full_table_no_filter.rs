@@ -15,6 +15,8 @@ pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
     }
     // An exchange only moves rows, so in scan → exchange → filter the filter counts as right after the scan.
     let mut filters: ByOperator<_> = ti_vec![false; operators.len()];
+    // Rows that all go into an aggregate are all needed: a filter would change the result.
+    let mut is_aggregated = filters.clone();
     for &position in context.network.parts.iter().flatten().rev() {
         let operator = &operators[position];
         let feeds_a_filter = is_kind(operator, "exchange")
@@ -23,6 +25,9 @@ pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
                 .successors(position)
                 .any(|next| filters[next]);
         filters[position] = operator.filters || is_kind(operator, "filter") || feeds_a_filter;
+        let mut next = context.network.successors(position).peekable();
+        is_aggregated[position] = is_kind(operator, "aggregate")
+            || !filters[position] && next.peek().is_some() && next.all(|next| is_aggregated[next]);
     }
     let filters = |position: OperatorId| filters[position];
     let scans = context
@@ -34,6 +39,7 @@ pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
                 .filter(|records| *records >= context.settings.scan_records)?;
             let is_unfiltered = is_kind(operator, "scan")
                 && !filters(position)
+                && !is_aggregated[position]
                 && !context.network.successors(position).any(filters);
             // Every row may be needed, so the gain is in doubt.
             is_unfiltered.then(|| (context.share_of_work(position) / 2.0, (position, records)))

@@ -37,10 +37,11 @@ pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
         );
         let share = 1.0 / (even * f64::from(operator.workers));
         let text = format!(
-            "The busiest of {}'s {} does {} of its work. Look for a key that is far more common than the rest, or split the input another way.",
+            "The busiest of {}'s {} does {} of its work. Look for {} that is far more common than the rest, or split the input another way.",
             operator.called(),
             counted(operator.workers.into(), words::worker_noun(context.status)),
             percent(share),
+            (operator.key.as_ref()).map_or("a key".into(), |key| format!("a value of {key}")),
         );
         let located = context
             .hint(Rule::WorkerSkew, position, text)

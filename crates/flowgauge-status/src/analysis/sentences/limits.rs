@@ -313,8 +313,9 @@ impl Writer<'_> {
                 percent(unit(operator.busy))
             ),
         };
+        let by = (operator.key.as_ref()).map_or(String::new(), |key| format!(" by {key}"));
         format!(
-            "{} {} because work {is} spread unevenly: the busiest of {whose} {} {is} {load}. \
+            "{} {} because work {is} spread unevenly{by}: the busiest of {whose} {} {is} {load}. \
              More {noun}s would help little; spread the records more evenly.",
             self.names(),
             self.holds_back(),

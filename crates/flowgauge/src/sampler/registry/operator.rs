@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock, Mutex};
 use std::time::Duration;
 
+use arc_swap::ArcSwapOption;
 use flowgauge_probe::{
     NamedWaits, Slab, SlotCell, ThreadSet, ThreadTable, WakerTotals, WorkerWriter,
 };
@@ -69,6 +70,7 @@ pub(crate) struct OperatorCore {
     /// Whether threads enter it for one item at a time.
     pub(crate) is_per_item: AtomicBool,
     pub(crate) timings: OperatorTimings,
+    pub(crate) advice: ArcSwapOption<String>,
     /// The threads, of [`POLL_THREADS`], to which one of its tasks has moved since the last scan.
     pub(crate) poll_threads: ThreadSet,
     /// The position of the operator that made its latest task, plus 1.
@@ -92,6 +94,7 @@ impl OperatorCore {
             slots: SlotCell::default(),
             is_per_item: AtomicBool::new(false),
             timings: OperatorTimings::default(),
+            advice: ArcSwapOption::empty(),
             poll_threads: ThreadSet::default(),
             started_by: AtomicU32::new(0),
             rows: Mutex::default(),

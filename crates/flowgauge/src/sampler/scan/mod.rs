@@ -173,6 +173,9 @@ impl Scanner {
             row.failures = operator.failures.load(Ordering::Relaxed);
             row.helper_nanos = operator.helper_nanos.load(Ordering::Relaxed);
             row.per_item = operator.is_per_item.load(Ordering::Relaxed);
+            if let Some(advice) = &*operator.advice.load() {
+                row.advice.clone_from(advice);
+            }
             if scan_slots(&operator.slots, now, row) || moved {
                 row.moved_at_nanos = elapsed;
             }
