@@ -57,6 +57,7 @@ export function refresh() {
 /**
  * @param {RunRow[]} earlier
  * @param {Record<string, string | number | null>} paging
+ * @returns {Promise<RunRow[]>} The rows of this answer, also if a newer request has replaced it.
  */
 async function fetchRows(earlier, paging) {
   const request = ++requests;
@@ -71,10 +72,12 @@ async function fetchRows(earlier, paging) {
     },
     (error) => ({ problem: `${capitalized(error.message)}.` }),
   );
-  if (request !== requests) return;
-  answered = request;
-  Object.assign(list, answer);
-  changed();
+  if (request === requests) {
+    answered = request;
+    Object.assign(list, answer);
+    changed();
+  }
+  return "rows" in answer ? answer.rows : [];
 }
 
 /**
@@ -119,8 +122,7 @@ export async function togglePin(run) {
 /** @param {File} file */
 export async function importRun(file) {
   const { id, name } = await call("POST", "api/runs", file);
-  await load(null);
-  const isListed = list.rows?.some((row) => row.id === id);
+  const isListed = (await load(null)).some((row) => row.id === id);
   return `Imported run ${id} of ${name}.${isListed ? "" : " To see it, search for its id."}`;
 }
 
