@@ -521,3 +521,24 @@ fn a_handful_of_records_in_a_brief_run_is_not_skew() {
     let report = script.finish(State::Completed);
     assert_eq!(blame(report.status()), "bottleneck score");
 }
+
+#[test]
+fn skew_gives_the_busiest_worker_and_the_mean_as_shares_of_the_same_time() {
+    let mut script = Script::new("early-end");
+    let (score, write) = (script.stage_of("score", 2), script.stage("write"));
+    let channel = script.connect(score, write, 8);
+    script
+        .spend(score.only(0), &[(Busy, 1.0)])
+        .spend(score.only(1), &[(Busy, 1.0)])
+        .spend(write, &[(StarvedOnAny, 1.0)])
+        .flow(channel, 100.0);
+    after(&mut script, 1.0);
+    script.end_workers(score.only(1), State::Completed);
+    after(&mut script, 9.0);
+    let report = script.finish(State::Completed);
+    let text = &report.status().verdict.text;
+    assert!(
+        text.contains("100% of the time, against a mean of 55%"),
+        "{text}"
+    );
+}

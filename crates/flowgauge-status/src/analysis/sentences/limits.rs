@@ -4,8 +4,8 @@ use super::Writer;
 use crate::{
     analysis::{
         figures::{
-            awaiting_unknown, is_parked, kept_share, main_named_wait, positive, share_waiting_for,
-            unit,
+            awaiting_unknown, is_parked, kept_share, main_named_wait, positive, presence,
+            share_waiting_for, unit,
         },
         resources::{Constraint, Kind},
         thresholds::{FULL, NOTICEABLE, STILL_TIES},
@@ -310,7 +310,7 @@ impl Writer<'_> {
             false => format!(
                 "busy {} of the time, against a mean of {}",
                 percent(unit(operator.load)),
-                percent(unit(operator.busy))
+                percent(unit(operator.busy) * presence(operator))
             ),
         };
         let by = (operator.key.as_ref()).map_or(String::new(), |key| format!(" by {key}"));
