@@ -4,16 +4,13 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use datafusion::common::{human_readable_count, human_readable_duration, human_readable_size};
-use datafusion::config::ConfigOptions;
-use datafusion::physical_expr::utils::collect_columns;
 use datafusion::physical_plan::ExecutionPlan;
-use datafusion::physical_plan::joins::{CrossJoinExec, HashJoinExec, NestedLoopJoinExec};
 use flowgauge::{Combine, Gauge, Operator};
 
-use crate::downcast::file_scan;
 use crate::graph::Graph;
 use crate::lock;
 use crate::metrics::{Figures, NodeMetrics};
+use crate::topic::Topic;
 
 /// While a query runs, what is said of a node is renewed each time that it has made so many more rows.
 const ROWS_PER_UPDATE: usize = 1 << 18;
@@ -21,37 +18,6 @@ const ROWS_PER_UPDATE: usize = 1 << 18;
 const LARGER_BUILD: usize = 2;
 /// Filtering inside a scan pays where fewer than one row in so many is kept.
 const SELECTIVE: usize = 10;
-
-/// What the plan alone says that a node could be told.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Topic {
-    JoinWithoutCondition,
-    JoinWithoutEquality,
-    HashJoin,
-    /// A Parquet scan that knows a predicate, and also reads columns that the predicate does not need.
-    Pushdown,
-    Other,
-}
-
-impl Topic {
-    pub(crate) fn of(plan: &dyn ExecutionPlan, config: &ConfigOptions) -> Self {
-        let could_skip_rows = file_scan(plan).is_some_and(|scan| {
-            let predicate = scan.file_source.filter();
-            scan.file_source.file_type() == "parquet"
-                && !config.execution.parquet.pushdown_filters
-                && predicate
-                    .is_some_and(|it| collect_columns(&it).len() < plan.schema().fields().len())
-        });
-        match plan.downcast_ref::<NestedLoopJoinExec>() {
-            Some(join) if join.filter().is_some() => Self::JoinWithoutEquality,
-            Some(_) => Self::JoinWithoutCondition,
-            None if plan.is::<CrossJoinExec>() => Self::JoinWithoutCondition,
-            None if plan.is::<HashJoinExec>() => Self::HashJoin,
-            None if could_skip_rows => Self::Pushdown,
-            None => Self::Other,
-        }
-    }
-}
 
 /// Keeps the advice and the gauges of one execution's nodes up to date.
 pub(crate) struct Adviser {

@@ -14,9 +14,9 @@ use datafusion::physical_plan::{ExecutionPlan, ExecutionPlanProperties};
 use flowgauge::{Activity, OperatorSpec};
 use fnv::FnvHasher;
 
-use crate::advice::Topic;
 use crate::downcast::{file_scan, is_partial_aggregate};
 use crate::text;
+use crate::topic::Topic;
 
 /// The nodes of a plan, each after its children. The root and then the caller come last.
 pub(crate) struct Graph {

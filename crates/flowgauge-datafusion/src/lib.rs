@@ -34,6 +34,7 @@ mod size;
 mod stream;
 mod tasks;
 mod text;
+mod topic;
 
 pub use options::{Options, Query};
 pub use rule::{WithFlowgauge, unobserved};
