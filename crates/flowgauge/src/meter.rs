@@ -10,9 +10,9 @@ use std::marker::PhantomData;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use crate::wait::Waitable;
-use crate::{Activity, Size, current};
+use crate::{Activity, current};
 #[cfg(feature = "enabled")]
-use crate::{ReceiveProbe, SendProbe, hooks::records};
+use crate::{ReceiveProbe, SendProbe, Size, hooks::records};
 #[cfg(feature = "enabled")]
 use flowgauge_probe::{Counter, Side, WeakCounter, fast_path};
 

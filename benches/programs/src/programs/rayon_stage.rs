@@ -9,7 +9,7 @@ pub(crate) fn start(run: &Run) {
     let (link, (batches, for_resize)) =
         (run.link(&read, &resize), std::sync::mpsc::sync_channel(2));
     thread(&read, move || {
-        while link.send(|| batches.send([2; 32])).is_ok() {
+        while link.send(|| batches.send(vec![2; 32])).is_ok() {
             work(2)
         }
     });
