@@ -1,9 +1,10 @@
 //! The loom models of slots and of named waits.
 
 use loom::sync::Arc;
+use loom::sync::atomic::AtomicBool;
 
 use crate::models::{Seen, prove, race};
-use crate::sync::Site;
+use crate::sync::{Ordering, Site};
 use crate::{ActivityKind, NamedWaits, PackedActivity, ReadyMark, SlotCell, Target};
 
 const MICRO: u64 = 1000;
@@ -41,13 +42,24 @@ fn waits_that_race_for_an_entry_get_one_clock_each() {
 #[test]
 fn a_wake_that_races_with_a_poll_leaves_no_wait_open_and_ends_none_twice() {
     fn model() -> Seen {
-        let shared = Arc::new((SlotCell::default(), ReadyMark::default()));
+        // loom never reorders two additions, so a plain store stands for the beginning of the wait.
+        let has_begun = AtomicBool::new(false);
+        let shared = Arc::new((SlotCell::default(), ReadyMark::default(), has_begun));
         shared.1.wait();
         let other = Arc::clone(&shared);
         race(
-            move || other.1.wake(&other.0, || MICRO),
+            move || {
+                other.1.wake(&other.0, || {
+                    other.2.store(true, Ordering::Relaxed);
+                    MICRO
+                })
+            },
             || {
-                shared.1.poll(&shared.0, || 3 * MICRO);
+                shared.1.poll(&shared.0, || {
+                    let has_begun = shared.2.load(Ordering::Relaxed);
+                    assert!(has_begun, "broken: it ends, and has begun: {has_begun}");
+                    3 * MICRO
+                });
                 let waiters = shared.0.ready.read(3 * MICRO, 0).waiters;
                 assert!(waiters <= 1, "broken: {waiters} waits are open");
             },
