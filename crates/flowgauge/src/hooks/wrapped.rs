@@ -15,11 +15,13 @@ use crate::types::Activity;
 const SHORTEST_WAIT_NANOS: u64 = 2_000;
 /// The same for a call that wakes a thread at the other end, which takes a system call.
 const LONGEST_WAKE_NANOS: u64 = 100_000;
+/// Looking at the other end as a call begins costs a cache miss. So a thread does it only for this many
+/// calls after one that did more than move its message.
+const WATCHFUL_CALLS: u8 = 16;
 
 thread_local! {
-    /// Whether this thread's last call did more than move its message. Only then does the next one look
-    /// at the other end as it begins, which costs a cache miss.
-    static WAS_LONG: Cell<bool> = const { Cell::new(false) };
+    /// How many of those calls are left.
+    static WATCHFUL: Cell<u8> = const { Cell::new(0) };
 }
 
 /// Lasts as long as the call.
@@ -53,14 +55,17 @@ impl<'a> Call<'a> {
             channel,
             side,
             since,
-            other_end: WAS_LONG.get().then(|| read_other_end(channel, side, since)),
+            other_end: (WATCHFUL.get() > 0).then(|| read_other_end(channel, side, since)),
             worker,
         }
     }
 
     fn has_waited(&self, now: u64) -> bool {
         let length = now.saturating_sub(self.since);
-        WAS_LONG.set(length >= SHORTEST_WAIT_NANOS);
+        WATCHFUL.set(match length {
+            ..SHORTEST_WAIT_NANOS => WATCHFUL.get().saturating_sub(1),
+            _ => WATCHFUL_CALLS,
+        });
         match length {
             ..SHORTEST_WAIT_NANOS => false,
             LONGEST_WAKE_NANOS.. => true,

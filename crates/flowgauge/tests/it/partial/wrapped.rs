@@ -141,6 +141,7 @@ fn a_short_wait_counts_although_the_other_end_has_begun_to_wait_by_its_end() {
     let run = start();
     let (link, _worker) = (link(&run, "a", "b"), run.operator("a").enter());
     link.send(|| run.advance(Duration::from_micros(10)));
+    link.send(|| ());
     let mut receive = Box::pin(link.recv_async(std::future::pending::<()>()));
     link.send(|| {
         run.advance(Duration::from_micros(20));
