@@ -71,6 +71,19 @@ fn bursts_that_overflow_an_idle_receivers_queue_are_the_links_fault() {
 }
 
 #[test]
+fn ends_that_work_by_turns_gain_from_a_faster_receiver() {
+    let (mut script, read, write, channel) = pair();
+    script.spend(read, &[(Sleeping, 0.5), (Blocked(channel), 0.5)]);
+    script.spend(write, &[(Starved(channel), 0.5), (Sleeping, 0.5)]);
+    let live = after(script.flow(channel, 100.0), 4.0);
+    assert_eq!(blame(&live), "link-bound read>write");
+    let report = script.finish(flowgauge_status::State::Completed);
+    for status in [&live, report.status()] {
+        assert_range(&with_workers(status, "write", 4), 1.0, 1.6);
+    }
+}
+
+#[test]
 fn a_window_gains_from_workers_only_as_far_as_requests_queue() {
     for (queued, speedup, kind) in [(0, 1.0, LimitKind::Window), (7, 4.0, LimitKind::Work)] {
         let (mut script, read, write, channel) = pair();

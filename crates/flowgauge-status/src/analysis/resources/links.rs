@@ -3,7 +3,7 @@
 //! A link shows what it can carry only while it is the limit: its sender then waits for room although
 //! its receiver has time to spare.
 
-use super::Model;
+use super::{Model, Waits};
 use crate::{
     analysis::{figures::unit, thresholds::*},
     model::{LinkId, OperatorId, seconds},
@@ -39,10 +39,15 @@ impl Model<'_> {
         outputs.copied().filter(is_suspect).collect()
     }
 
+    /// The time that a link takes over a message under the plan, over the time that it takes now.
+    pub(super) fn link_time(&self, link: LinkId, waits: Waits) -> f64 {
+        self.turns_left(link, waits) / self.credit_growth(link)
+    }
+
     /// By how much the plan multiplies a link's credit. Where each pair of workers has a channel of its
     /// own, more workers bring more credit. That helps only with credit that travels: a burst, or a
     /// straggler whose output is awaited in order, still has the room of one channel.
-    pub(super) fn credit_growth(&self, link: LinkId) -> f64 {
+    fn credit_growth(&self, link: LinkId) -> f64 {
         let ends = self.network.links[link];
         let workers = |id: OperatorId| self.demands.operators[id].workers;
         let pairs = workers(ends.source) * workers(ends.target);
@@ -50,6 +55,22 @@ impl Model<'_> {
             true => self.growth(ends.source) * self.growth(ends.target),
             false => 1.0,
         }
+    }
+
+    /// The share of a link's time that is left under the plan. Where a burst does not fit, its ends work by
+    /// turns: the sender waits for as long as the receiver takes over the burst.
+    fn turns_left(&self, link: LinkId, waits: Waits) -> f64 {
+        if self.has_delay(link) || self.filling.is_lossy(link) {
+            return 1.0;
+        }
+        let (row, target) = (&self.status.links[link], self.network.links[link].target);
+        let receiver = &self.demands.operators[target];
+        let turn = unit(Some(unit(row.blocked) - unit(row.both_waited))).min(receiver.mean);
+        let growth = match waits {
+            Waits::DoNotScale if receiver.unseen > NOTICEABLE => self.growth(target).min(1.0),
+            _ => self.growth(target),
+        };
+        1.0 - turn + turn / (growth * self.speeds[target])
     }
 
     fn has_delay(&self, link: LinkId) -> bool {

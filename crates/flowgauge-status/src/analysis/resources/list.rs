@@ -120,7 +120,7 @@ impl Model<'_> {
         }
         for &link in &premises.links {
             let target = self.network.links[link].target;
-            let load = self.demands.operators[target].offered / self.credit_growth(link);
+            let load = self.demands.operators[target].offered * self.link_time(link, waits);
             // A link that drops what does not fit leaves its sender alone.
             let user = match self.filling.is_lossy(link) {
                 true => target,

@@ -379,10 +379,7 @@ impl Model<'_> {
             .fold(0.0, f64::max);
         let (mut time, mut longest) = (1.0 - stages.flowing * (1.0 - 1.0 / gain), (0.0, None));
         for stage in &stages.list {
-            let of_links = stage
-                .links
-                .iter()
-                .map(|&link| 1.0 / self.credit_growth(link));
+            let of_links = stage.links.iter().map(|&link| self.link_time(link, waits));
             let factor = (stage.resources.iter().copied().map(change).chain(of_links))
                 .reduce(f64::max)
                 .map_or(1.0, |factor| factor.max(floor.min(1.0)));
