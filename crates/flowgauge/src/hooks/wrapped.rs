@@ -60,12 +60,8 @@ impl<'a> Call<'a> {
         }
     }
 
-    fn has_waited(&self, now: u64) -> bool {
-        let length = now.saturating_sub(self.since);
-        WATCHFUL.set(match length {
-            ..SHORTEST_WAIT_NANOS => WATCHFUL.get().saturating_sub(1),
-            _ => WATCHFUL_CALLS,
-        });
+    /// Whether the call, which took `length` nanoseconds, has waited for the other end.
+    fn has_waited(&self, length: u64) -> bool {
         match length {
             ..SHORTEST_WAIT_NANOS => false,
             LONGEST_WAKE_NANOS.. => true,
@@ -93,7 +89,12 @@ impl Drop for Call<'_> {
     #[inline]
     fn drop(&mut self) {
         let (cell, now) = (self.channel.borrow_cell(), self.channel.now());
-        match (self.worker, self.has_waited(now)) {
+        let length = now.saturating_sub(self.since);
+        WATCHFUL.set(match length {
+            ..SHORTEST_WAIT_NANOS => WATCHFUL.get().saturating_sub(1),
+            _ => WATCHFUL_CALLS,
+        });
+        match (self.worker, self.has_waited(length)) {
             (None, true) => cell.end_anonymous_wait(self.side, self.since, now),
             (None, false) => cell.cancel_anonymous_wait(self.side, self.since),
             (Some((worker, before)), has_waited) => {
