@@ -7,7 +7,7 @@ use datafusion::common::{human_readable_count, human_readable_duration, human_re
 use datafusion::physical_plan::ExecutionPlan;
 use flowgauge::{Combine, Gauge, Operator};
 
-use crate::graph::Graph;
+use crate::graph::{Graph, Node};
 use crate::lock;
 use crate::metrics::{Figures, NodeMetrics};
 use crate::topic::Topic;
@@ -16,6 +16,8 @@ use crate::topic::Topic;
 const ROWS_PER_UPDATE: usize = 1 << 18;
 /// A build side is too large if it has this many times the rows of the probe side.
 const LARGER_BUILD: usize = 2;
+/// A build side of up to so many rows costs too little to speak of.
+const SMALL_BUILD: usize = 1000;
 /// Filtering inside a scan pays where fewer than one row in so many is kept.
 const SELECTIVE: usize = 10;
 
@@ -28,6 +30,8 @@ pub(crate) struct Adviser {
 struct Advised {
     operator: Operator,
     rows: AtomicUsize,
+    /// How many of its streams have been read to their end.
+    drained: AtomicUsize,
     /// No code of the host runs while this is locked.
     kept: Mutex<Kept>,
 }
@@ -35,7 +39,8 @@ struct Advised {
 #[derive(Default)]
 struct Kept {
     metrics: NodeMetrics,
-    gauges: [Option<Gauge>; 3],
+    gauges: [Option<Gauge>; 5],
+    advice: String,
 }
 
 impl Adviser {
@@ -43,6 +48,7 @@ impl Adviser {
         let advised = |operator| Advised {
             operator,
             rows: AtomicUsize::new(0),
+            drained: AtomicUsize::new(0),
             kept: Mutex::default(),
         };
         Self {
@@ -61,26 +67,52 @@ impl Adviser {
     pub(crate) fn count(&self, graph: &Graph, node: usize, rows: usize) {
         let before = self.nodes[node].rows.fetch_add(rows, Ordering::Relaxed);
         if before / ROWS_PER_UPDATE != (before + rows) / ROWS_PER_UPDATE {
-            self.update(graph, node, false);
+            self.update(graph, node);
             if let Some((parent, _)) = graph.nodes[node].parent {
-                self.update(graph, parent, false);
+                self.update(graph, parent);
             }
         }
     }
 
-    pub(crate) fn finish(&self, graph: &Graph, has_completed: bool) {
-        (0..self.nodes.len()).for_each(|node| self.update(graph, node, has_completed));
+    pub(crate) fn count_drained(&self, node: usize) {
+        // Whoever sees this count also sees the stream's rows.
+        self.nodes[node].drained.fetch_add(1, Ordering::Release);
+    }
+
+    pub(crate) fn finish(&self, graph: &Graph) {
+        (0..self.nodes.len()).for_each(|node| self.update(graph, node));
     }
 
     fn rows(&self, node: usize) -> usize {
         self.nodes[node].rows.load(Ordering::Relaxed)
     }
 
-    fn update(&self, graph: &Graph, node: usize, has_completed: bool) {
-        let Advised { operator, kept, .. } = &self.nodes[node];
-        let mut kept = lock(kept);
+    /// The rows that a join has read from its left input, which a hash join builds on, and from its right.
+    fn sides(&self, join: &Node) -> [usize; 2] {
+        [0, 1].map(|port| join.inputs.get(port).map_or(0, |&input| self.rows(input)))
+    }
+
+    /// False while the join runs, and for good if a `LIMIT` or a failure has stopped it.
+    fn has_read_all(&self, graph: &Graph, join: &Node) -> bool {
+        let drained = |input: usize| self.nodes[input].drained.load(Ordering::Acquire);
+        (join.inputs.iter()).all(|&input| drained(input) >= graph.nodes[input].partitions)
+    }
+
+    fn update(&self, graph: &Graph, position: usize) {
+        let node = &graph.nodes[position];
+        if node.topic == Topic::Other && !node.keeps_rows() {
+            return;
+        }
+        let Advised { operator, kept, .. } = &self.nodes[position];
+        let kept = &mut *lock(kept);
         let figures = kept.metrics.read();
+        let [build, probe] = match node.topic {
+            Topic::HashJoin => self.sides(node),
+            _ => [0; 2],
+        };
         let values = [
+            ("build rows", build),
+            ("probe rows", probe),
             ("spills", figures.spills),
             ("bytes spilled", figures.spilled_bytes),
             ("peak bytes in memory", figures.peak_bytes),
@@ -94,55 +126,45 @@ impl Adviser {
             (gauge.get_or_insert_with(|| operator.gauge(name, None, Combine::Sum)))
                 .set(value as u64);
         }
-        let sentences = [
-            self.of_topic(graph, node, figures, has_completed),
-            of_spills(figures),
-        ];
+        let sentences = [self.of_topic(graph, position, figures), of_spills(figures)];
         let sentences: Vec<_> = sentences.into_iter().flatten().collect();
-        if !sentences.is_empty() || graph.nodes[node].topic != Topic::Other {
-            operator.advise(&sentences.join(" "));
+        let advice = sentences.join(" ");
+        if advice != kept.advice {
+            operator.advise(&advice);
+            kept.advice = advice;
         }
     }
 
-    fn of_topic(
-        &self,
-        graph: &Graph,
-        node: usize,
-        figures: Figures,
-        has_completed: bool,
-    ) -> Option<String> {
-        let (topic, inputs) = (graph.nodes[node].topic, &graph.nodes[node].inputs);
-        let [left, right] =
-            [0, 1].map(|port| inputs.get(port).map_or(0, |&input| self.rows(input)));
-        let [left_rows, right_rows] = [left, right].map(human_readable_count);
-        match topic {
-            // A single row on one side is how a scalar is handed to each row of the other.
-            Topic::JoinWithoutCondition | Topic::JoinWithoutEquality if left.min(right) <= 1 => {
-                None
+    fn of_topic(&self, graph: &Graph, position: usize, figures: Figures) -> Option<String> {
+        let node = &graph.nodes[position];
+        match node.topic {
+            Topic::JoinWithoutCondition => self.paired_rows(node).map(|[left, right]| {
+                format!(
+                    "The join has no condition, so it pairs each of {left} rows with each of {right}. \
+                     If that is not meant, add one."
+                )
+            }),
+            Topic::JoinWithoutEquality => self.paired_rows(node).map(|[left, right]| {
+                format!(
+                    "The join's condition has no equality, so it tries each of {left} rows with each of \
+                     {right}. With an equality between the two sides it could be a hash join."
+                )
+            }),
+            Topic::HashJoin if self.has_read_all(graph, node) => {
+                let [build, probe] = self.sides(node);
+                (build > SMALL_BUILD.max(LARGER_BUILD * probe)).then(|| {
+                    format!(
+                        "The join has built a table of {} rows in {}. Probing it with {} rows has taken {}. \
+                         The build side is the larger. If the tables have no statistics, name the smaller one first.",
+                        human_readable_count(build),
+                        human_readable_size(figures.peak_bytes),
+                        human_readable_count(probe),
+                        human_readable_duration(figures.probe_nanos as u64),
+                    )
+                })
             }
-            Topic::JoinWithoutCondition => Some(format!(
-                "The join has no condition, so it pairs each of {left_rows} rows with each of {right_rows}. \
-                 If that is not meant, add one."
-            )),
-            Topic::JoinWithoutEquality => Some(format!(
-                "The join's condition has no equality, so it tries each of {left_rows} rows with each of \
-                 {right_rows}. With an equality between the two sides it could be a hash join."
-            )),
-            Topic::HashJoin if right == 0 => Some(format!(
-                "The join has read {left_rows} rows of its build side, and has probed with none."
-            )),
-            Topic::HashJoin => Some(format!(
-                "The join has built a table of {left_rows} rows in {}. Probing it with {right_rows} rows has taken {}.{}",
-                human_readable_size(figures.peak_bytes),
-                human_readable_duration(figures.probe_nanos as u64),
-                match has_completed && left > LARGER_BUILD * right {
-                    true =>
-                        " The build side is the larger. If the tables have no statistics, name the smaller one first.",
-                    false => "",
-                }
-            )),
             Topic::Pushdown => {
-                let (read, kept) = (self.rows(node), self.rows(graph.filter_after(node)?));
+                let (read, kept) = (self.rows(position), self.rows(graph.filter_after(position)?));
                 (read > SELECTIVE * kept.max(1)).then(|| {
                     format!(
                         "The scan has decoded {} whole rows, of which the filter after it has kept {}. With \
@@ -152,8 +174,15 @@ impl Adviser {
                     )
                 })
             }
-            Topic::Other => None,
+            Topic::HashJoin | Topic::Other => None,
         }
+    }
+
+    /// The rows of both sides, in words. `None` for a single row on one side, which is how a scalar is handed
+    /// to each row of the other.
+    fn paired_rows(&self, join: &Node) -> Option<[String; 2]> {
+        let sides = self.sides(join);
+        (sides.iter().all(|&rows| rows > 1)).then(|| sides.map(human_readable_count))
     }
 }
 

@@ -154,6 +154,10 @@ impl Execution {
         self.adviser.count(&self.graph, node, rows);
     }
 
+    pub(crate) fn count_drained(&self, node: usize) {
+        self.adviser.count_drained(node);
+    }
+
     pub(crate) fn link(&self, node: usize) -> Option<Link> {
         self.nodes[node].link.clone()
     }
@@ -239,8 +243,7 @@ impl Execution {
         }
         // Ending the run can block, if the user has set an `end_timeout`.
         drop(results);
-        self.adviser
-            .finish(&self.graph, failure.is_none() && !cancelled);
+        self.adviser.finish(&self.graph);
         match failure {
             Some(cause) => self.run.fail(&cause),
             None if cancelled => self.run.kill(),

@@ -93,6 +93,11 @@ impl Probe {
 
     fn end(&mut self, end: End<'_>) {
         self.has_ended = true;
+        if let End::Drained = end {
+            self.pollable
+                .execution()
+                .count_drained(self.pollable.node());
+        }
         if self.pollable.end(end, self.output()) && self.channel.take().is_none() {
             self.pollable.execution().close_result(end);
         }

@@ -59,35 +59,46 @@ async fn advice_is_a_hint_only_for_a_node_that_has_done_much_of_the_work() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn hash_join_gives_its_build_against_its_probe() {
-    let watched = Watched::new(2);
-    let report = watched
+    let report = Watched::new(2)
         .report_of("SELECT few.n FROM few JOIN many ON few.n + 1 = many.n + 1")
         .await;
-    let said = advice(&report, "HashJoinExec.1");
-    assert!(
-        said.contains("table of 2.00 K rows") && said.contains("with 6.00 K rows"),
-        "{said}"
+    let gauge = |name| peak(&report, "HashJoinExec.1", name);
+    assert_eq!(
+        [gauge("build rows"), gauge("probe rows")],
+        [Some(2000), Some(6000)]
     );
-    assert!(
-        !said.contains("larger")
-            && peak(&report, "HashJoinExec.1", "peak bytes in memory") >= Some(16_000)
-    );
+    assert!(gauge("peak bytes in memory") >= Some(16_000));
+    assert_eq!(advice(&report, "HashJoinExec.1"), "");
+    assert!(items(&report, "hints").all(|hint| hint["rule"] != "ENGINE_ADVICE"));
+}
 
-    // A limit hides how few rows the filter keeps.
-    let wrong_way =
-        "SELECT few.n FROM few JOIN (SELECT n FROM many WHERE n + 0 < 5 LIMIT 9000) USING (n)";
-    watched
-        .collect("SET datafusion.optimizer.default_filter_selectivity = 100")
-        .await
-        .unwrap();
-    let report = watched
-        .report_of(&wrong_way.replace("n + 0 < 5", "n % 1000 < 1"))
+#[tokio::test(flavor = "multi_thread")]
+async fn hash_join_is_advised_only_if_its_build_is_large_and_outweighs_its_whole_probe() {
+    for partitions in [1, 2] {
+        let watched = Watched::new(partitions);
+        // The planner now takes every filter to keep all rows, so it builds on `few`.
+        watched
+            .collect("SET datafusion.optimizer.default_filter_selectivity = 100")
+            .await
+            .unwrap();
+        let advised =
+            async |sql| advice(&watched.report_of(sql).await, "HashJoinExec.1").to_owned();
+
+        let said = advised(
+            "SELECT few.n FROM few JOIN many ON few.n = many.n + 1 WHERE many.n % 1000 < 1",
+        )
         .await;
-    assert!(
-        advice(&report, "HashJoinExec.1").contains("The build side is the larger"),
-        "{}",
-        advice(&report, "HashJoinExec.1")
-    );
+        assert!(
+            said.contains("table of 2.00 K rows")
+                && said.contains("with 6 rows")
+                && said.contains("The build side is the larger"),
+            "{said}"
+        );
+        let small_build = "SELECT few.n FROM few JOIN many ON few.n = many.n + 1 WHERE many.n % 1000 < 1 AND few.n % 10 < 1";
+        assert_eq!(advised(small_build).await, "");
+        let stopped_early = "SELECT few.n FROM few JOIN many ON few.n = many.n + 1 LIMIT 1";
+        assert_eq!(advised(stopped_early).await, "");
+    }
 }
 
 #[tokio::test(flavor = "multi_thread")]
