@@ -56,7 +56,11 @@ impl NodeMetrics {
     /// The metrics of the call of `execute` for `partition` that has just returned.
     pub(crate) fn latest(plan: &dyn ExecutionPlan, partition: usize) -> Metrics {
         let mut latest = Metrics::default();
-        for metric in plan.metrics().iter().flat_map(|set| set.iter()) {
+        let set = plan.metrics().unwrap_or_default();
+        // DataFusion 55 has no index by partition, and has copied them all by now.
+        #[cfg(not(datafusion_55))]
+        let set = set.for_partition(partition);
+        for metric in set.iter() {
             if metric.partition() == Some(partition)
                 && let Some(index) = NAMES.iter().position(|&name| name == metric.value().name())
             {

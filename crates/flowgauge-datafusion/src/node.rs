@@ -13,7 +13,7 @@ use datafusion::physical_expr::{
     Distribution, OrderingRequirements, PhysicalExpr, PhysicalSortExpr,
 };
 use datafusion::physical_plan::execution_plan::{
-    CardinalityEffect, InvariantLevel, LimitBehavior, ReplaceChildrenOptions,
+    CardinalityEffect, InvariantLevel, ReplaceChildrenOptions,
 };
 use datafusion::physical_plan::filter_pushdown::{
     ChildPushdownResult, FilterDescription, FilterPushdownPhase, FilterPushdownPropagation,
@@ -247,7 +247,8 @@ impl ExecutionPlan for ObservedExec {
         self.inner.supports_limit_pushdown()
     }
 
-    fn limit_behavior(&self) -> LimitBehavior {
+    #[cfg(not(datafusion_55))]
+    fn limit_behavior(&self) -> datafusion::physical_plan::execution_plan::LimitBehavior {
         self.inner.limit_behavior()
     }
 
