@@ -71,7 +71,7 @@ fn interface() -> BTreeSet<String> {
     let status: Status = serde_json::from_value(json!({
         "operators": [{ "location": {}, "gauges": [{}], "inputs": [{}], "steps": {}, "recordTime": {}, "timerBatches": {}, "waitsFor": [{}], "namedWaits": [{}], "slots": {}, "busyParts": {} }],
         "run": { "latency": {} }, "slowestPath": { "legs": [{}] },
-        "links": [{ "queueWait": {} }], "scopes": [{}], "lines": [{}], "hints": [{}], "suggestions": [{}], "phases": [{}],
+        "links": [{ "queueWait": {} }], "scopes": [{}], "lines": [{}], "machines": [{}], "hints": [{}], "suggestions": [{}], "phases": [{}],
         "verdict": { "links": [{}], "evidence": [{}], "cycle": [{}] },
     }))
     .unwrap();

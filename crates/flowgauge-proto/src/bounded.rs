@@ -9,10 +9,11 @@
 mod json;
 mod proto_json;
 mod protobuf;
+mod spelling;
 
 pub use self::{
     json::{check_json, decode_json},
-    proto_json::{FieldError, decode_proto_json},
+    proto_json::{FieldError, decode_proto_json, decode_proto_json_noting},
     protobuf::{Counted, check, decode, lengths},
 };
 

@@ -17,5 +17,6 @@ pub use prost::{DecodeError, Message};
 mod generated {
     include!("generated/flowgauge.v1.rs");
     include!("generated/flowgauge.v1.serde.rs");
+    include!("generated/enum_values.rs");
     include!("generated/event_kind.rs");
 }

@@ -1,6 +1,9 @@
 //! Every spelling that proto3 JSON allows, and the errors for those that it does not.
 
-use flowgauge_proto::{IngestMessage, bounded::decode_proto_json};
+use flowgauge_proto::{
+    IngestMessage,
+    bounded::{decode_proto_json, decode_proto_json_noting},
+};
 
 fn read(json: &str) -> Result<IngestMessage, String> {
     decode_proto_json(json.as_bytes(), 1000).map_err(|error| error.to_string())
@@ -110,4 +113,48 @@ fn an_error_names_its_field_and_its_value() {
         assert!(found.starts_with(error), "{found}");
     }
     assert_eq!(read("[]").unwrap_err(), "a list is not an object");
+}
+
+#[test]
+fn a_misspelt_enum_value_is_refused_with_the_right_ones() {
+    for wrong in [
+        "RUNNING",
+        "running",
+        "state_running",
+        "STATE_RUNING",
+        "STATE_COMPLETE",
+        "STATE_FALIED",
+        "STATE_",
+        "UNIT_BYTES",
+        "",
+    ] {
+        let error = sample(&format!(r#""state": "{wrong}""#)).unwrap_err();
+        let start = format!(r#"sample.state: "{wrong}" is not one of STATE_READY, STATE_RUNNING"#);
+        assert!(error.starts_with(&start), "{error}");
+    }
+    let error = read(r#"{"topology": {"links": [{"unit": "bytes"}]}}"#).unwrap_err();
+    assert!(
+        error.starts_with("topology.links[0].unit: ") && error.contains("UNIT_BYTES"),
+        "{error}"
+    );
+    assert!(read(r#"{"hello": {"run": {"labels": {"state": "new"}}}}"#).is_ok());
+}
+
+#[test]
+fn what_a_later_release_may_have_added_is_left_out_and_named() {
+    for (fields, unknown) in [
+        (r#""state": "STATE_RUNNING", "later": null"#, None),
+        (
+            r#""state": "STATE_DRAINING""#,
+            Some("the value `STATE_DRAINING`"),
+        ),
+        (
+            r#""channels": [{"sentMesages": 1}]"#,
+            Some("the field `sentMesages`"),
+        ),
+    ] {
+        let json = format!(r#"{{"sample": {{{fields}}}}}"#);
+        let (_, noted) = decode_proto_json_noting::<IngestMessage>(json.as_bytes(), 1000).unwrap();
+        assert_eq!(noted.as_deref(), unknown);
+    }
 }

@@ -61,6 +61,7 @@ impl Counted for Sample {
         list(11, &[]),                                           // refusals
         list(12, &[]),                                           // pools
         list(20, &[]),                                           // holds
+        list(32, &[]),                                           // processes
         list(40, &[]),                                           // timings
         one(31, &[list(1, &[]), list(40, &[])]),                 // slow figures
     ];

@@ -49,6 +49,10 @@ pub struct Sample {
     /// What is missing from a sample that a collector has merged. Absent in that of one process.
     #[prost(message, optional, tag = "30")]
     pub coverage: ::core::option::Option<Coverage>,
+    /// Only in a merged sample, and only if its processes do not all share the same cores: one row per
+    /// process, in the order in which they joined.
+    #[prost(message, repeated, tag = "32")]
+    pub processes: ::prost::alloc::vec::Vec<ProcessSample>,
     /// Only in a run file, where the recorder adds it. Absent in the files of earlier releases.
     #[prost(message, optional, tag = "31")]
     pub slow_figures: ::core::option::Option<SlowFigures>,
@@ -538,6 +542,22 @@ pub struct CpuSample {
     /// The least quota of the process's cgroup and those above it. Absent if there is none.
     #[prost(message, optional, tag = "5")]
     pub quota: ::core::option::Option<Quota>,
+}
+/// The cores of one process of a collected run, and the operators that use them.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct ProcessSample {
+    /// The position of the first process that has the same cores: the same machine, affinity and quota.
+    #[prost(uint32, tag = "1")]
+    pub shares_with: u32,
+    /// What to call those cores. Only that first process has it.
+    #[prost(string, tag = "2")]
+    pub name: ::prost::alloc::string::String,
+    /// The processor, as the process sees it.
+    #[prost(message, optional, tag = "3")]
+    pub cpu: ::core::option::Option<CpuSample>,
+    /// The positions of the operators that have a worker in it, in rising order.
+    #[prost(uint32, repeated, tag = "4")]
+    pub operators: ::prost::alloc::vec::Vec<u32>,
 }
 /// A bound on the processor time of a group of processes.
 #[derive(Clone, Copy, PartialEq, ::prost::Message)]
@@ -1571,6 +1591,9 @@ pub struct OperatorStatisticsEvent {
     /// The busiest worker's load over the others' mean, from which a load counts as skewed.
     #[prost(double, optional, tag = "10")]
     pub skew_ratio: ::core::option::Option<f64>,
+    /// The machines of a collected run. Empty if all of its processes share the same cores.
+    #[prost(message, repeated, tag = "11")]
+    pub machines: ::prost::alloc::vec::Vec<MachineStatistics>,
     /// From a record's making to the end of the last work on it. Absent unless records carry stamps.
     #[prost(message, optional, tag = "40")]
     pub latency: ::core::option::Option<Latency>,
@@ -1946,6 +1969,19 @@ pub struct CpuStatistics {
     /// How many cores of its affinity no process used in the window.
     #[prost(double, optional, tag = "4")]
     pub idle_cores: ::core::option::Option<f64>,
+}
+/// One machine of a collected run. Processes that an affinity or a quota sets apart count as one too.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct MachineStatistics {
+    /// Its host name, followed by a process's name if the host counts as several machines.
+    #[prost(string, tag = "1")]
+    pub name: ::prost::alloc::string::String,
+    /// Its cores, and what the run's processes use of them.
+    #[prost(message, optional, tag = "2")]
+    pub cpu: ::core::option::Option<CpuStatistics>,
+    /// The positions of the operators that have a worker on it, in rising order.
+    #[prost(uint32, repeated, tag = "3")]
+    pub operators: ::prost::alloc::vec::Vec<u32>,
 }
 /// One worker.
 #[derive(Clone, PartialEq, ::prost::Message)]

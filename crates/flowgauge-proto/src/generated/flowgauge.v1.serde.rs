@@ -6953,6 +6953,138 @@ impl<'de> serde::Deserialize<'de> for ListedRun {
         deserializer.deserialize_struct("flowgauge.v1.ListedRun", FIELDS, GeneratedVisitor)
     }
 }
+impl serde::Serialize for MachineStatistics {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if !self.name.is_empty() {
+            len += 1;
+        }
+        if self.cpu.is_some() {
+            len += 1;
+        }
+        if !self.operators.is_empty() {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.MachineStatistics", len)?;
+        if !self.name.is_empty() {
+            struct_ser.serialize_field("name", &self.name)?;
+        }
+        if let Some(v) = self.cpu.as_ref() {
+            struct_ser.serialize_field("cpu", v)?;
+        }
+        if !self.operators.is_empty() {
+            struct_ser.serialize_field("operators", &self.operators)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for MachineStatistics {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "name",
+            "cpu",
+            "operators",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Name,
+            Cpu,
+            Operators,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "name" => Ok(GeneratedField::Name),
+                            "cpu" => Ok(GeneratedField::Cpu),
+                            "operators" => Ok(GeneratedField::Operators),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = MachineStatistics;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.MachineStatistics")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<MachineStatistics, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut name__ = None;
+                let mut cpu__ = None;
+                let mut operators__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Name => {
+                            if name__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("name"));
+                            }
+                            name__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Cpu => {
+                            if cpu__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("cpu"));
+                            }
+                            cpu__ = map_.next_value()?;
+                        }
+                        GeneratedField::Operators => {
+                            if operators__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("operators"));
+                            }
+                            operators__ = 
+                                Some(map_.next_value::<Vec<::pbjson::private::NumberDeserialize<_>>>()?
+                                    .into_iter().map(|x| x.0).collect())
+                            ;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(MachineStatistics {
+                    name: name__.unwrap_or_default(),
+                    cpu: cpu__,
+                    operators: operators__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.MachineStatistics", FIELDS, GeneratedVisitor)
+    }
+}
 impl serde::Serialize for NamedWait {
     #[allow(deprecated)]
     fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
@@ -9362,6 +9494,9 @@ impl serde::Serialize for OperatorStatisticsEvent {
         if self.skew_ratio.is_some() {
             len += 1;
         }
+        if !self.machines.is_empty() {
+            len += 1;
+        }
         if self.latency.is_some() {
             len += 1;
         }
@@ -9398,6 +9533,9 @@ impl serde::Serialize for OperatorStatisticsEvent {
         if let Some(v) = self.skew_ratio.as_ref() {
             struct_ser.serialize_field("skewRatio", v)?;
         }
+        if !self.machines.is_empty() {
+            struct_ser.serialize_field("machines", &self.machines)?;
+        }
         if let Some(v) = self.latency.as_ref() {
             struct_ser.serialize_field("latency", v)?;
         }
@@ -9425,6 +9563,7 @@ impl<'de> serde::Deserialize<'de> for OperatorStatisticsEvent {
             "lines",
             "skew_ratio",
             "skewRatio",
+            "machines",
             "latency",
         ];
 
@@ -9440,6 +9579,7 @@ impl<'de> serde::Deserialize<'de> for OperatorStatisticsEvent {
             HotThreshold,
             Lines,
             SkewRatio,
+            Machines,
             Latency,
             __SkipField__,
         }
@@ -9473,6 +9613,7 @@ impl<'de> serde::Deserialize<'de> for OperatorStatisticsEvent {
                             "hotThreshold" | "hot_threshold" => Ok(GeneratedField::HotThreshold),
                             "lines" => Ok(GeneratedField::Lines),
                             "skewRatio" | "skew_ratio" => Ok(GeneratedField::SkewRatio),
+                            "machines" => Ok(GeneratedField::Machines),
                             "latency" => Ok(GeneratedField::Latency),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
@@ -9503,6 +9644,7 @@ impl<'de> serde::Deserialize<'de> for OperatorStatisticsEvent {
                 let mut hot_threshold__ = None;
                 let mut lines__ = None;
                 let mut skew_ratio__ = None;
+                let mut machines__ = None;
                 let mut latency__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
@@ -9576,6 +9718,12 @@ impl<'de> serde::Deserialize<'de> for OperatorStatisticsEvent {
                                 map_.next_value::<::std::option::Option<::pbjson::private::NumberDeserialize<_>>>()?.map(|x| x.0)
                             ;
                         }
+                        GeneratedField::Machines => {
+                            if machines__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("machines"));
+                            }
+                            machines__ = Some(map_.next_value()?);
+                        }
                         GeneratedField::Latency => {
                             if latency__.is_some() {
                                 return Err(serde::de::Error::duplicate_field("latency"));
@@ -9598,6 +9746,7 @@ impl<'de> serde::Deserialize<'de> for OperatorStatisticsEvent {
                     hot_threshold: hot_threshold__.unwrap_or_default(),
                     lines: lines__.unwrap_or_default(),
                     skew_ratio: skew_ratio__,
+                    machines: machines__.unwrap_or_default(),
                     latency: latency__,
                 })
             }
@@ -10261,6 +10410,158 @@ impl<'de> serde::Deserialize<'de> for PortStatistics {
             }
         }
         deserializer.deserialize_struct("flowgauge.v1.PortStatistics", FIELDS, GeneratedVisitor)
+    }
+}
+impl serde::Serialize for ProcessSample {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if self.shares_with != 0 {
+            len += 1;
+        }
+        if !self.name.is_empty() {
+            len += 1;
+        }
+        if self.cpu.is_some() {
+            len += 1;
+        }
+        if !self.operators.is_empty() {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.ProcessSample", len)?;
+        if self.shares_with != 0 {
+            struct_ser.serialize_field("sharesWith", &self.shares_with)?;
+        }
+        if !self.name.is_empty() {
+            struct_ser.serialize_field("name", &self.name)?;
+        }
+        if let Some(v) = self.cpu.as_ref() {
+            struct_ser.serialize_field("cpu", v)?;
+        }
+        if !self.operators.is_empty() {
+            struct_ser.serialize_field("operators", &self.operators)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for ProcessSample {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "shares_with",
+            "sharesWith",
+            "name",
+            "cpu",
+            "operators",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            SharesWith,
+            Name,
+            Cpu,
+            Operators,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "sharesWith" | "shares_with" => Ok(GeneratedField::SharesWith),
+                            "name" => Ok(GeneratedField::Name),
+                            "cpu" => Ok(GeneratedField::Cpu),
+                            "operators" => Ok(GeneratedField::Operators),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = ProcessSample;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.ProcessSample")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<ProcessSample, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut shares_with__ = None;
+                let mut name__ = None;
+                let mut cpu__ = None;
+                let mut operators__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::SharesWith => {
+                            if shares_with__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("sharesWith"));
+                            }
+                            shares_with__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
+                        GeneratedField::Name => {
+                            if name__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("name"));
+                            }
+                            name__ = Some(map_.next_value()?);
+                        }
+                        GeneratedField::Cpu => {
+                            if cpu__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("cpu"));
+                            }
+                            cpu__ = map_.next_value()?;
+                        }
+                        GeneratedField::Operators => {
+                            if operators__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("operators"));
+                            }
+                            operators__ = 
+                                Some(map_.next_value::<Vec<::pbjson::private::NumberDeserialize<_>>>()?
+                                    .into_iter().map(|x| x.0).collect())
+                            ;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(ProcessSample {
+                    shares_with: shares_with__.unwrap_or_default(),
+                    name: name__.unwrap_or_default(),
+                    cpu: cpu__,
+                    operators: operators__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.ProcessSample", FIELDS, GeneratedVisitor)
     }
 }
 impl serde::Serialize for Quota {
@@ -11370,6 +11671,9 @@ impl serde::Serialize for Sample {
         if self.coverage.is_some() {
             len += 1;
         }
+        if !self.processes.is_empty() {
+            len += 1;
+        }
         if self.slow_figures.is_some() {
             len += 1;
         }
@@ -11428,6 +11732,9 @@ impl serde::Serialize for Sample {
         if let Some(v) = self.coverage.as_ref() {
             struct_ser.serialize_field("coverage", v)?;
         }
+        if !self.processes.is_empty() {
+            struct_ser.serialize_field("processes", &self.processes)?;
+        }
         if let Some(v) = self.slow_figures.as_ref() {
             struct_ser.serialize_field("slowFigures", v)?;
         }
@@ -11460,6 +11767,7 @@ impl<'de> serde::Deserialize<'de> for Sample {
             "affinity",
             "holds",
             "coverage",
+            "processes",
             "slow_figures",
             "slowFigures",
             "timings",
@@ -11482,6 +11790,7 @@ impl<'de> serde::Deserialize<'de> for Sample {
             Affinity,
             Holds,
             Coverage,
+            Processes,
             SlowFigures,
             Timings,
             __SkipField__,
@@ -11521,6 +11830,7 @@ impl<'de> serde::Deserialize<'de> for Sample {
                             "affinity" => Ok(GeneratedField::Affinity),
                             "holds" => Ok(GeneratedField::Holds),
                             "coverage" => Ok(GeneratedField::Coverage),
+                            "processes" => Ok(GeneratedField::Processes),
                             "slowFigures" | "slow_figures" => Ok(GeneratedField::SlowFigures),
                             "timings" => Ok(GeneratedField::Timings),
                             _ => Ok(GeneratedField::__SkipField__),
@@ -11557,6 +11867,7 @@ impl<'de> serde::Deserialize<'de> for Sample {
                 let mut affinity__ = None;
                 let mut holds__ = None;
                 let mut coverage__ = None;
+                let mut processes__ = None;
                 let mut slow_figures__ = None;
                 let mut timings__ = None;
                 while let Some(k) = map_.next_key()? {
@@ -11655,6 +11966,12 @@ impl<'de> serde::Deserialize<'de> for Sample {
                             }
                             coverage__ = map_.next_value()?;
                         }
+                        GeneratedField::Processes => {
+                            if processes__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("processes"));
+                            }
+                            processes__ = Some(map_.next_value()?);
+                        }
                         GeneratedField::SlowFigures => {
                             if slow_figures__.is_some() {
                                 return Err(serde::de::Error::duplicate_field("slowFigures"));
@@ -11688,6 +12005,7 @@ impl<'de> serde::Deserialize<'de> for Sample {
                     affinity: affinity__.unwrap_or_default(),
                     holds: holds__.unwrap_or_default(),
                     coverage: coverage__,
+                    processes: processes__.unwrap_or_default(),
                     slow_figures: slow_figures__,
                     timings: timings__.unwrap_or_default(),
                 })

@@ -28,6 +28,13 @@
  */
 
 /**
+ * @typedef {object} MachineStatus
+ * @property {string} name
+ * @property {CpuStatus} cpu
+ * @property {number[]} operators
+ */
+
+/**
  * @typedef {object} OperatorStatus
  * @property {string} id
  * @property {string} name

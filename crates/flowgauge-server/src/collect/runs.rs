@@ -116,7 +116,7 @@ impl Runs {
     fn read(
         &mut self,
         membership: &mut Option<Membership>,
-        message: IngestMessage,
+        (message, unknown): (IngestMessage, Option<String>),
         now: Duration,
     ) -> Result<Accepted, Refused> {
         let mut membership = match (*membership, &message.hello) {
@@ -143,6 +143,9 @@ impl Runs {
         let run = run.ok_or_else(|| {
             Refused::temporary("the run has ended without this process: connect again")
         })?;
+        if let Some(unknown) = unknown {
+            run.merge.note_unknown(membership.member, unknown)?;
+        }
         if let Some(topology) = message.topology {
             // Each item counts twice: in its process, and in the merged run.
             (run.merge.extend(membership.member, topology, room / 2)).map_err(refusal)?;

@@ -444,16 +444,17 @@ fn json_as_jackson_writes_it_and_enum_values_of_a_later_release_are_taken() {
         tungstenite::Message::text(json),
         later.encode_to_vec().into(),
     ] {
-        let served = collector(|_| {});
+        let (served, is_json) = (collector(|_| {}), message.is_text());
         let (mut viewer, mut socket) = (served.socket("/ws?format=json"), served.socket("/ingest"));
         socket.send(message);
         socket.message();
         assert_eq!(socket.closing().0, 1000);
         while viewer.json()["runState"]["state"] != "STATE_COMPLETED" {}
-        assert_eq!(
-            served.get("/api/status").json()["links"][0]["messages"],
-            1000
-        );
+        let status = served.get("/api/status").json();
+        assert_eq!(status["links"][0]["messages"], 1000);
+        let warning =
+            "Process a has sent the value `UNIT_OF_LATER`, which this collector does not know";
+        assert_eq!(status["warnings"].to_string().contains(warning), is_json);
     }
 }
 
@@ -468,4 +469,14 @@ fn a_wrong_value_in_json_is_refused_by_the_name_of_its_field() {
         1008,
         "sample.channels[0].queued: -5 is not",
     );
+}
+
+#[test]
+fn a_misspelt_enum_value_is_refused_with_all_of_the_right_ones() {
+    let served = collector(|_| {});
+    let (mut socket, _) = join(&served, first("a", true));
+    let words = "sample.state: \"STATE_COMPLETE\" is not one of STATE_READY, STATE_RUNNING, STATE_PAUSED, \
+                 STATE_COMPLETED, STATE_FAILED, STATE_KILLED, STATE_INTERRUPTED";
+    let wrong = sample(1, "STATE_COMPLETE", json!({}));
+    assert_refused(&mut socket, wrong.to_string(), 1008, words);
 }

@@ -203,16 +203,14 @@ pub(super) fn weigh_across_parts(facts: &Facts<'_>, findings: &mut ByPart<Findin
     };
     // Full cores are the doing of the part that takes most of them.
     if let Some(cores) = &facts.demands.cores {
-        let top = cores.uses.iter().copied().fold(0.0, f64::max);
+        let is_minor = |limit: &Constraint| {
+            let top = cores.set(limit.machine).map_or(0.0, |set| set.largest_use);
+            let part = &facts.network.parts[facts.network.part_of[limit.user]];
+            limit.shown == Kind::Cores
+                && part.iter().all(|&id| cores.uses[id] * DOMINANT_RATIO < top)
+        };
         for finding in findings.iter_mut() {
-            let on_cores = finding
-                .limit
-                .as_ref()
-                .filter(|limit| limit.shown == Kind::Cores);
-            let part =
-                on_cores.map(|limit| &facts.network.parts[facts.network.part_of[limit.user]]);
-            if part.is_some_and(|part| part.iter().all(|&id| cores.uses[id] * DOMINANT_RATIO < top))
-            {
+            if finding.limit.as_ref().is_some_and(is_minor) {
                 *finding = Finding::nothing(Cause::Crowded);
             }
         }

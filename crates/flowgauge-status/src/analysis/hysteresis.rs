@@ -45,6 +45,8 @@ impl RecentVerdicts {
                 if let Some((last, _)) = self.clear.get(&first) {
                     return Some(Constraint {
                         is_outdated: true,
+                        // The list of machines may have changed since.
+                        machine: None,
                         ..last.clone()
                     });
                 }

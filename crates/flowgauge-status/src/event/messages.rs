@@ -22,6 +22,7 @@ pub(super) fn content(snapshot: &Snapshot, kind: EventKind) -> Kind {
         slowest_path,
         phases,
         cpu,
+        machines,
         warnings,
     } = snapshot.status();
     // `id` and `elapsed_seconds` are in the envelope of every event.
@@ -56,6 +57,7 @@ pub(super) fn content(snapshot: &Snapshot, kind: EventKind) -> Kind {
             records_per_second: *records_per_second,
             latency: latency.to_proto(),
             cpu: cpu.to_proto(),
+            machines: machines.to_proto(),
             warnings: warnings.clone(),
             hot_threshold: hot_threshold.unwrap_or_default(),
             skew_ratio: *skew_ratio,

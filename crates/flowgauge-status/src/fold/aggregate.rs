@@ -1,6 +1,6 @@
 //! All that is kept of the newest sample: enough for the live status and for the report.
 
-use std::{ops::RangeInclusive, sync::Arc};
+use std::sync::Arc;
 
 use flowgauge_proto::Sample;
 
@@ -12,6 +12,7 @@ use super::{
     gauges::Gauges,
     history::Counters,
     index::TopologyIndex,
+    processor::{self, CpuCounters, Machine},
     records,
     refusals::RefusalCounters,
     threads::{self, Threads},
@@ -21,9 +22,6 @@ use crate::model::{ByLink, ByOperator, State};
 
 /// The most warnings, and the most holds, that are taken from one sample.
 pub const MOST_NOTES: usize = 32;
-
-/// The plausible numbers of cores: from the smallest quota that a cgroup can have, to more than any cluster has.
-const CORES: RangeInclusive<f64> = 1e-3..=1e9;
 
 #[derive(Debug, Default)]
 pub(crate) struct Aggregate {
@@ -36,7 +34,7 @@ pub(crate) struct Aggregate {
     /// As the engine gave them. The operators that they name may not exist.
     pub(crate) holds: Vec<flowgauge_proto::Hold>,
     pub(crate) missing: Missing,
-    pub(crate) cores: Option<f64>,
+    pub(crate) machines: Vec<Machine>,
     pub(crate) counters: Arc<Counters>,
     pub(crate) operators: ByOperator<OperatorAggregate>,
     pub(crate) links: ByLink<LinkAggregate>,
@@ -53,14 +51,12 @@ impl Aggregate {
         from: &Counters,
         aggregator: &mut WorkerAggregator,
     ) -> Self {
-        let cpu = sample.cpu.unwrap_or_default();
         let mut counters = Counters {
             at,
             causes: CauseCounters::read(sample),
             refusals: RefusalCounters::read(topology, sample),
             lane_cpu: sample.lanes.iter().map(|lane| lane.cpu_nanos).collect(),
-            process_cpu: cpu.process_nanos,
-            idle_cpu: (cpu.idle_nanos, cpu.idle_watched_nanos),
+            cpu: CpuCounters::read(sample),
             unheard: (sample.coverage.as_ref()).map_or(0, |coverage| coverage.unheard_nanos),
             input_wait: (sample.lanes.iter())
                 .filter_map(|lane| lane.input_wait_nanos)
@@ -90,7 +86,7 @@ impl Aggregate {
             warnings: sample.warnings.iter().take(MOST_NOTES).cloned().collect(),
             holds: sample.holds.iter().take(MOST_NOTES).cloned().collect(),
             missing: Missing::read(topology, sample, at),
-            cores: cpu.cores.filter(|cores| CORES.contains(cores)),
+            machines: processor::machines(sample),
             counters: Arc::new(counters),
             operators,
             links,

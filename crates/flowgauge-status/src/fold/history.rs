@@ -5,7 +5,9 @@ use std::{collections::VecDeque, sync::Arc};
 use flowgauge_proto::RunInfo;
 use typed_index_collections::TiVec;
 
-use super::{causes::CauseCounters, refusals::RefusalCounters, times::Times};
+use super::{
+    causes::CauseCounters, processor::CpuCounters, refusals::RefusalCounters, times::Times,
+};
 use crate::model::{ByLink, ByOperator, OperatorId, seconds, share};
 
 const DEFAULT_WINDOW_NANOS: u64 = 1_000_000_000;
@@ -32,9 +34,7 @@ pub(crate) struct Counters {
     pub(crate) refusals: RefusalCounters,
     /// The processor time of each lane's thread.
     pub(crate) lane_cpu: Vec<Option<u64>>,
-    pub(crate) process_cpu: Option<u64>,
-    /// The idle time of the process's cores, and the time that it covers.
-    pub(crate) idle_cpu: (u64, u64),
+    pub(crate) cpu: CpuCounters,
     /// The sum of the lanes' waits for input, if any lane counts them.
     pub(crate) input_wait: Option<u64>,
 }
@@ -117,14 +117,6 @@ impl Period<'_> {
     /// How much a total rose per second.
     pub(crate) fn rate(&self, now: u64, before: u64) -> Option<f64> {
         (self.nanos() > 0.0).then(|| now.saturating_sub(before) as f64 / seconds(self.nanos()))
-    }
-
-    /// The mean number of idle cores, if they were watched for many of the kernel's ticks.
-    pub(crate) fn idle_cores(&self) -> Option<f64> {
-        const LONG_ENOUGH: u64 = 200_000_000;
-        let ((idle, watched), before) = (self.to.idle_cpu, self.from.idle_cpu);
-        let watched = watched.saturating_sub(before.1);
-        (watched >= LONG_ENOUGH).then(|| idle.saturating_sub(before.0) as f64 / watched as f64)
     }
 
     /// The sum of the lanes' waits for input over the period's length, at most 1.

@@ -23,6 +23,7 @@ pub(crate) mod operators;
 mod pace;
 mod pauses;
 mod pressure;
+mod processor;
 mod records;
 mod refusals;
 mod scopes;

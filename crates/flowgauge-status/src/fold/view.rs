@@ -80,12 +80,6 @@ impl<'a> View<'a> {
         // Without a sink, as in a pure cycle, the number of records delivered is unknown.
         let has_sinks = sinks().next().is_some();
         let known = |nanos: u64| (nanos > 0).then(|| seconds(nanos as f64));
-        let (cpu, cpu_before) = (self.period.to.process_cpu, self.period.from.process_cpu);
-        let cpu_before = if self.period.from.at == 0 {
-            Some(0)
-        } else {
-            cpu_before
-        };
         let mut status = Status {
             schema_version: SCHEMA_VERSION,
             run: RunStatus {
@@ -116,15 +110,10 @@ impl<'a> View<'a> {
             scopes: self.scopes(&operators),
             lines: super::lines::group(&operators),
             operators,
-            cpu: CpuStatus {
-                cores: self.aggregate.cores,
-                used_cores: cpu
-                    .zip(cpu_before)
-                    .and_then(|(now, before)| self.period.rate(now, before))
-                    .map(seconds),
-                idle_cores: self.period.idle_cores(),
-                seconds: cpu.map(|nanos| seconds(nanos as f64)),
-            },
+            cpu: self.period.cpu(),
+            machines: (self.aggregate.machines.iter())
+                .map(|machine| self.period.machine(machine))
+                .collect(),
             warnings: self.aggregate.warnings.clone(),
             ..Status::default()
         };

@@ -67,6 +67,8 @@ pub struct Status {
     pub phases: Vec<Phase>,
     /// The processor.
     pub cpu: CpuStatus,
+    /// The machines of a collected run. Empty if all of its processes share the same cores.
+    pub machines: Vec<MachineStatus>,
     /// Why the picture is incomplete, if it is.
     pub warnings: Vec<String>,
 }

@@ -65,6 +65,18 @@ figures! {
     }
 }
 
+figures! {
+    /// One machine of a collected run. Processes that an affinity or a quota sets apart count as one too.
+    pub struct MachineStatus as MachineStatistics {
+        /// Its host name, followed by a process's name if the host counts as several machines.
+        pub name: Name,
+        /// Its cores, and what the run's processes use of them.
+        pub cpu: CpuStatus,
+        /// The positions of the operators that have a worker on it, in rising order.
+        pub operators: Vec<u32>,
+    }
+}
+
 string_enum! {
     /// Where a run, an operator or a worker is in its life.
     pub enum State {

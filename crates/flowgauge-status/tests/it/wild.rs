@@ -251,16 +251,28 @@ pub(crate) fn wild_sample(random: &mut Rng, topology: &Topology) -> Sample {
                 })
                 .collect(),
         }),
-        cpu: Some(proto::CpuSample {
-            process_nanos: Some(wild(random)),
-            quota: random.bool().then(|| proto::Quota {
-                id: wild(random),
-                cores: [1.5, -1.0, f64::NAN][random.usize(..3)],
-            }),
-            idle_nanos: wild(random),
-            idle_watched_nanos: wild(random),
-            cores: Some([2.0, 0.0, f64::NAN, 1e300][random.usize(..4)]),
-        }),
+        cpu: Some(wild_cpu(random)),
+        processes: (0..random.u32(..4))
+            .map(|_| proto::ProcessSample {
+                shares_with: wild(random) as u32,
+                name: random.u8(..3).to_string(),
+                cpu: (random.u8(..4) > 0).then(|| wild_cpu(random)),
+                operators: (0..random.u32(..5)).map(|_| random.u32(..7)).collect(),
+            })
+            .collect(),
         ..Default::default()
+    }
+}
+
+fn wild_cpu(random: &mut Rng) -> proto::CpuSample {
+    proto::CpuSample {
+        process_nanos: Some(wild(random)),
+        quota: random.bool().then(|| proto::Quota {
+            id: wild(random),
+            cores: [1.5, -1.0, f64::NAN][random.usize(..3)],
+        }),
+        idle_nanos: wild(random),
+        idle_watched_nanos: wild(random),
+        cores: Some([2.0, 0.0, f64::NAN, 1e300][random.usize(..4)]),
     }
 }

@@ -16,6 +16,7 @@ pub(super) fn check(status: &Status) -> Result<(), String> {
     let run = (
         &status.run,
         &status.cpu,
+        &status.machines,
         &status.phases,
         &status.lines,
         &status.slowest_path,
@@ -37,6 +38,13 @@ pub(super) fn check(status: &Status) -> Result<(), String> {
             return Err(format!("a link names `{end}`, which is no operator"));
         }
         figures(row).map_err(|fault| place("link", &row.to_ref().to_string(), fault))?;
+    }
+    for row in &status.machines {
+        let exists = |last: &u32| (*last as usize) < status.operators.len();
+        if !row.operators.is_sorted_by(u32::lt) || !row.operators.last().is_none_or(exists) {
+            let fault = "`operators` must be positions of operators, in rising order";
+            return Err(format!("in machine `{}`, {fault}", shorten(&row.name, 80)));
+        }
     }
     for row in &status.scopes {
         figures(row).map_err(|fault| place("scope", &row.id, fault))?;

@@ -109,7 +109,7 @@ pub(super) fn sample(sample: &mut Sample) -> Result<(), MergeError> {
             "must list cores below 8,192 in rising order, as 0-3,8 does",
         );
     }
-    sample.coverage = None;
+    (sample.coverage, sample.processes) = (None, Vec::new());
     cut(&mut sample.refusals, sample.channels.len());
     cut(&mut sample.timings, MOST_TIMINGS);
     for row in &mut sample.timings {

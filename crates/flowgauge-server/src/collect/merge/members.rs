@@ -93,6 +93,12 @@ impl Merge {
         self.process(member)?.extend(topology, room)
     }
 
+    /// Notes that a process has sent something that was left out, such as a misspelt field.
+    pub fn note_unknown(&mut self, member: Member, what: String) -> Result<(), MergeError> {
+        self.process(member)?.unknown.get_or_insert(what);
+        Ok(())
+    }
+
     /// The most that pushing `sample` adds to [`size`](Self::size). Each new row counts twice: in
     /// its process, and in the merged run.
     pub fn growth(&self, member: Member, sample: &Sample) -> usize {

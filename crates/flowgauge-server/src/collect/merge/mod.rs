@@ -16,6 +16,7 @@ mod error;
 mod extras;
 mod footprint;
 mod idle;
+mod machines;
 mod members;
 mod positions;
 mod process;
@@ -267,6 +268,7 @@ impl Merge {
         sample.elapsed_nanos = elapsed;
         summary::state(&self.processes, is_last, sample);
         cores::update(&mut self.processes, sample.cpu.get_or_insert_default());
+        machines::update(&self.processes, sample);
         threads::update(&self.processes, sample);
         self.totals.timings.update(&self.processes, sample);
         sample.refusals.clear();

@@ -57,6 +57,8 @@ pub(super) struct Process {
     pub(super) silent: bool,
     retired: bool,
     pub(super) standing: Standing,
+    /// The first field or enum value that it has sent, and that this release does not know.
+    pub(super) unknown: Option<String>,
 }
 
 /// What must be remembered of a process's newest sample.
@@ -107,6 +109,7 @@ impl Process {
             silent: false,
             retired: false,
             standing: Standing::Member,
+            unknown: None,
         }
     }
 
@@ -333,6 +336,7 @@ impl Process {
     pub(super) fn forget(&mut self) {
         self.counted = Sample {
             cpu: self.counted.cpu,
+            affinity: std::mem::take(&mut self.counted.affinity),
             ..Sample::default()
         };
         (self.topology, self.connection) = (Topology::default(), None);

@@ -167,6 +167,15 @@ pub(super) fn warnings(
             counted(lacking as u64, "channel")
         ));
     }
+    if let Some((process, unknown)) =
+        members(processes).find_map(|one| Some((one, one.unknown.as_ref()?)))
+    {
+        warnings.push(format!(
+            "Process {} has sent {unknown}, which this collector does not know and has left out. Check its \
+             spelling, or upgrade the collector.",
+            process.label()
+        ));
+    }
     for warning in members(processes).flat_map(|process| &process.counted.warnings) {
         if warnings.len() < MOST_NOTES && !warnings.contains(warning) {
             warnings.push(warning.clone());

@@ -22,6 +22,8 @@ pub(crate) struct Constraint {
     /// Sorted.
     pub(crate) operators: Vec<OperatorId>,
     pub(crate) links: Vec<LinkId>,
+    /// If the cores of one machine are used up, its position in the status.
+    pub(crate) machine: Option<usize>,
     /// The operator whose time the shown resource is, such as the operator that waits in a window.
     pub(crate) user: OperatorId,
     pub(crate) is_skewed: bool,
@@ -64,6 +66,7 @@ impl RecentlyNamed for () {
 pub(super) struct Candidate {
     kind: Kind,
     link: Option<LinkId>,
+    machine: Option<usize>,
     user: OperatorId,
     /// The operators that take most of it, with their parts of it, the largest first.
     operators: Vec<(OperatorId, f64)>,
@@ -91,6 +94,7 @@ impl Model<'_> {
         Candidate {
             kind: resource.kind,
             link: resource.link,
+            machine: resource.machine,
             user: if terms.len() == 1 {
                 terms[0].0
             } else {
@@ -192,16 +196,18 @@ impl Model<'_> {
         tied.retain(|candidate| rank(candidate) == best);
 
         let kind = tied.iter().map(|candidate| candidate.kind).min()?;
+        let machine = tied.iter().find_map(|candidate| candidate.machine);
         let is_shared = |candidate: &&Candidate| matches!(candidate.kind, Kind::Cores | Kind::Pool);
         if !tied.iter().all(is_shared) {
             tied.retain(|candidate| !is_shared(candidate));
         }
-        let first = *tied.iter().min_by_key(|candidate| candidate.kind)?;
+        let first = *(tied.iter()).min_by_key(|one| (one.kind, one.machine.is_none()))?;
         let mut constraint = Constraint {
             kind,
             shown: first.kind,
             operators: Vec::new(),
             links: tied.iter().filter_map(|candidate| candidate.link).collect(),
+            machine: first.machine.or(machine),
             user: first.user,
             is_skewed: false,
             is_supposed: first.is_supposed,

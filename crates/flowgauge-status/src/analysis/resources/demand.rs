@@ -5,7 +5,7 @@
 use typed_index_collections::ti_vec;
 
 use super::{
-    cores::Cores,
+    cores::{CoreSet, Cores},
     flows::{Flow, flows},
     slots::SlotDemand,
     threads::Threads,
@@ -145,8 +145,9 @@ impl Demands {
         demands
     }
 
-    pub(crate) fn no_core_is_free(&self) -> bool {
-        self.cores.as_ref().is_some_and(|cores| cores.are_taken)
+    /// The cores on which an operator runs, as far as they are known.
+    pub(crate) fn cores_of(&self, id: OperatorId) -> impl Iterator<Item = &CoreSet> {
+        self.cores.iter().flat_map(move |cores| cores.sets_of(id))
     }
 }
 
@@ -342,7 +343,9 @@ impl Reader<'_> {
             return ratio(worked, worked + positive(operator.idle_seconds));
         }
         let busy = unit(operator.busy);
-        let crowded = (self.demands.cores.as_ref()).filter(|all| all.are_taken && !all.are_shared);
+        let is_crowded =
+            (self.demands.cores_of(self.id)).any(|set| set.are_taken && !set.are_shared);
+        let crowded = self.demands.cores.as_ref().filter(|_| is_crowded);
         match (crowded, &operator.busy_parts) {
             (None, _) => busy,
             (Some(_), Some(parts)) => unit(Some(busy - parts.core_wait)),

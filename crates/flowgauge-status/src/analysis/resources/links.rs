@@ -3,7 +3,7 @@
 //! A link shows what it can carry only while it is the limit: its sender then waits for room although
 //! its receiver has time to spare.
 
-use super::{Model, Waits};
+use super::{Model, Waits, cores::CoreSet};
 use crate::{
     analysis::{figures::unit, thresholds::*},
     model::{LinkId, OperatorId, seconds},
@@ -26,13 +26,14 @@ impl Model<'_> {
     pub(super) fn suspect_links(&self, part: &[OperatorId], top: f64) -> Vec<LinkId> {
         let is_suspect = |&link: &LinkId| {
             let (row, source) = (&self.status.links[link], self.network.links[link].source);
-            let shows_delay = row.in_flight > Some(0) || unit(row.both_waited) > SOME;
+            // Credit was seen on its way, or both ends waited for it at once.
+            let has_evidence = row.in_flight > Some(0) || unit(row.both_waited) > SOME;
             unit(row.blocked) > NOTICEABLE
                 && unit(row.receiver_starved) > NOTICEABLE
-                && (shows_delay || top < BUSIER_THAN_A_LINK)
+                && (has_evidence || top < BUSIER_THAN_A_LINK)
                 && self.status.operators[source].thread_group.is_none()
                 && self.demands.operators[source].threadless == 0.0
-                && !self.demands.no_core_is_free()
+                && !self.cores_at_ends(link).any(|set| set.are_taken)
                 && self.is_to_blame(link)
         };
         let outputs = part.iter().flat_map(|&id| &self.network.outputs[id]);
@@ -51,7 +52,7 @@ impl Model<'_> {
         let ends = self.network.links[link];
         let workers = |id: OperatorId| self.demands.operators[id].workers;
         let pairs = workers(ends.source) * workers(ends.target);
-        match f64::from(self.status.links[link].channels) == pairs && self.has_delay(link) {
+        match f64::from(self.status.links[link].channels) == pairs && self.credit_travels(link) {
             true => self.growth(ends.source) * self.growth(ends.target),
             false => 1.0,
         }
@@ -60,7 +61,7 @@ impl Model<'_> {
     /// The share of a link's time that is left under the plan. Where a burst does not fit, its ends work by
     /// turns: the sender waits for as long as the receiver takes over the burst.
     fn turns_left(&self, link: LinkId, waits: Waits) -> f64 {
-        if self.has_delay(link) || self.filling.is_lossy(link) {
+        if self.credit_travels(link) || self.filling.is_lossy(link) {
             return 1.0;
         }
         let (row, target) = (&self.status.links[link], self.network.links[link].target);
@@ -73,7 +74,14 @@ impl Model<'_> {
         1.0 - turn + turn / (growth * self.speeds[target])
     }
 
-    fn has_delay(&self, link: LinkId) -> bool {
+    fn cores_at_ends(&self, link: LinkId) -> impl Iterator<Item = &CoreSet> {
+        let ends = self.network.links[link];
+        (self.demands.cores_of(ends.source)).chain(self.demands.cores_of(ends.target))
+    }
+
+    /// Whether credit takes time to come back, as over a network: the link is declared so, or
+    /// credit was seen on its way.
+    fn credit_travels(&self, link: LinkId) -> bool {
         let row = &self.status.links[link];
         row.has_delay || row.in_flight > Some(0)
     }
@@ -82,13 +90,12 @@ impl Model<'_> {
         let (row, ends) = (&self.status.links[link], self.network.links[link]);
         // Where nothing travels, both ends wait only until a thread that was woken gets a core. That is
         // the link's fault only if cores are free, and it happens again and again.
-        let cores = self.demands.cores.as_ref();
-        let is_crowded = cores.is_some_and(|cores| cores.are_taken || cores.is_machine_full);
+        let is_crowded = (self.cores_at_ends(link)).any(|set| set.are_taken || set.is_machine_full);
         let is_young = row.messages < Some(FEW_MESSAGES)
             && self.status.run.elapsed_seconds < seconds(HYSTERESIS_NANOS as f64);
         // Operators on the same threads wait for each other by turns, however much room there is.
         let group = |operator: OperatorId| self.status.operators[operator].thread_group;
         let takes_turns = group(ends.source).is_some() && group(ends.source) == group(ends.target);
-        !row.unbounded && (self.has_delay(link) || !takes_turns && !is_crowded && !is_young)
+        !row.unbounded && (self.credit_travels(link) || !takes_turns && !is_crowded && !is_young)
     }
 }

@@ -4,7 +4,7 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
-use super::{Model, Premises, Waits, demand::Counted, threads::pool_key};
+use super::{Model, Premises, Waits, cores::CoreSet, demand::Counted, threads::pool_key};
 use crate::{
     analysis::figures::{busy_threads, polling_threads, presence, ratio},
     analysis::thresholds::{COMPUTES, SOME},
@@ -43,6 +43,8 @@ pub(super) struct Resource {
     /// The operator to name, unless that is whichever takes most of the resource.
     pub(super) cause: Option<OperatorId>,
     pub(super) link: Option<LinkId>,
+    /// For the cores of one machine, its position in the status.
+    pub(super) machine: Option<usize>,
     /// Whether it is used up only if doubtful waits are work.
     pub(super) is_supposed: bool,
     /// What other parts of the graph take.
@@ -85,6 +87,7 @@ impl Resources {
             kind,
             cause: None,
             link: None,
+            machine: None,
             is_supposed: false,
             fixed,
             load: fixed + self.terms[first..].iter().map(|term| term.1).sum::<f64>(),
@@ -175,7 +178,11 @@ impl Model<'_> {
         let lacks_cores =
             self.workers[id] > demand.workers && self.workers[id] > self.most_at_once(id);
         let kind = if lacks_cores { Kind::Cores } else { Kind::Work };
-        resources.add(kind, id, load).is_supposed = demand.is_supposed;
+        let resource = resources.add(kind, id, load);
+        resource.is_supposed = demand.is_supposed;
+        if lacks_cores {
+            resource.machine = self.demands.cores_of(id).next().and_then(|set| set.machine);
+        }
 
         if demand.threadless == 0.0 {
             return;
@@ -242,28 +249,48 @@ impl Model<'_> {
         }
     }
 
+    /// Adds all of the run's cores, and those of each machine that the part runs on.
     fn add_cores(&self, part: &[OperatorId], resources: &mut Resources) {
-        let Some(cores) = self.demands.cores.as_ref().filter(|cores| cores.used > 0.0) else {
+        let Some(cores) = &self.demands.cores else {
             return;
         };
-        let all = cores.used + cores.free;
-        let here: f64 = part.iter().map(|&id| cores.uses[id]).sum();
+        let busy = |id: OperatorId| busy_threads(&self.status.operators[id]);
+        let users = part.iter().map(|&id| (id, cores.uses[id], busy(id)));
+        self.add_core_set(cores.set(None), users, resources);
+        let mut machines = BTreeMap::<_, Vec<_>>::new();
+        for &id in part {
+            for place in cores.places(id) {
+                (machines.entry(place.machine).or_default()).push((id, place.cores, place.busy));
+            }
+        }
+        for (machine, users) in machines {
+            self.add_core_set(cores.set(Some(machine)), users.iter().copied(), resources);
+        }
+    }
+
+    /// `users` are the part's operators, each with the cores that it uses of `set` and its busy threads.
+    fn add_core_set(
+        &self,
+        set: Option<&CoreSet>,
+        users: impl Iterator<Item = (OperatorId, f64, f64)> + Clone,
+        resources: &mut Resources,
+    ) {
+        let Some(set) = set.filter(|set| set.used > 0.0) else {
+            return;
+        };
+        let all = set.used + set.free;
+        let here: f64 = users.clone().map(|(_, cores, _)| cores).sum();
         // The parts that a plan changes have the free cores only once between them.
-        let elsewhere = cores.used - here + cores.free * (1.0 - 1.0 / self.changed_parts);
+        let elsewhere = set.used - here + set.free * (1.0 - 1.0 / self.changed_parts);
         // The scheduler gives a part that mostly sleeps its little time, however full the others keep the cores.
-        let busy: f64 = part
-            .iter()
-            .map(|&id| busy_threads(&self.status.operators[id]))
-            .sum();
+        let busy: f64 = users.clone().map(|(_, _, busy)| busy).sum();
         let elsewhere = if here < COMPUTES * busy && here < SOME * all {
             0.0
         } else {
             elsewhere
         };
-        let terms = part
-            .iter()
-            .map(|&id| (id, self.scaled(id, cores.uses[id]) / all));
-        resources.add_shared(Kind::Cores, elsewhere / all, terms);
+        let terms = users.map(|(id, cores, _)| (id, self.scaled(id, cores) / all));
+        (resources.add_shared(Kind::Cores, elsewhere / all, terms)).machine = set.machine;
     }
 
     /// What an operator would need of something of which it needs `amount` now.

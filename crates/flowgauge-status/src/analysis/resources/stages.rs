@@ -404,6 +404,7 @@ fn bare(kind: Kind, user: OperatorId, share_of_run: f64) -> Constraint {
         shown: kind,
         operators: Vec::new(),
         links: Vec::new(),
+        machine: None,
         user,
         is_skewed: false,
         is_supposed: false,

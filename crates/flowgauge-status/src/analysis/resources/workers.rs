@@ -61,10 +61,12 @@ impl Model<'_> {
         let operator = &self.status.operators[id];
         let active = (unit(operator.busy) + unit(operator.awaiting)) * mean_workers(operator);
         let on_a_core = ratio(positive(operator.cpu_cores), active);
-        let cores = self.status.cpu.cores.filter(|_| on_a_core >= ONLY_COMPUTES);
-        cores.map_or(f64::INFINITY, |cores| {
-            cores.max(self.demands.operators[id].workers)
-        })
+        let cores = (self.demands.cores.as_ref()).filter(|_| on_a_core >= ONLY_COMPUTES);
+        cores
+            .and_then(|cores| cores.allowed_for(id))
+            .map_or(f64::INFINITY, |cores| {
+                cores.max(self.demands.operators[id].workers)
+            })
     }
 
     /// How many of `workers` would work at once, on average. For example, three workers need two

@@ -1,5 +1,6 @@
 //! The figures that a verdict rests on.
 
+use super::gains::processor_of;
 use crate::{
     analysis::{
         Facts,
@@ -53,7 +54,7 @@ pub(super) fn gather(facts: &Facts<'_>, finding: &Finding) -> Vec<Evidence> {
         }
     }
     if finding.cause == Cause::Work {
-        list.cores();
+        list.cores(&finding.operators);
     }
     list.evidence
 }
@@ -179,10 +180,14 @@ impl List<'_> {
         self.of_link(link, "starved", share, text);
     }
 
-    fn cores(&mut self) {
-        let (cpu, cores) = (&self.facts.status.cpu, self.facts.demands.cores.as_ref());
-        let taken = cores.filter(|cores| cores.are_taken);
-        let (Some(taken), Some(used), Some(all)) = (taken, cpu.used_cores, cpu.cores) else {
+    /// The first cores that are taken, of those on which `operators` run.
+    fn cores(&mut self, operators: &[OperatorId]) {
+        let mut sets = (operators.iter()).flat_map(|&id| self.facts.demands.cores_of(id));
+        let Some(taken) = sets.find(|set| set.are_taken) else {
+            return;
+        };
+        let (cpu, place) = processor_of(self.facts.status, taken.machine);
+        let (Some(used), Some(all)) = (cpu.used_cores, cpu.cores) else {
             return;
         };
         let rest = if taken.are_shared {
@@ -194,7 +199,7 @@ impl List<'_> {
             figure: "usedCores".into(),
             value: used,
             text: format!(
-                "cores in use: {} of {}{rest}",
+                "cores in use{place}: {} of {}{rest}",
                 amount(used.min(all)),
                 amount(all)
             ),

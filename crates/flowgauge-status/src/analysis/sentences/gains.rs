@@ -4,7 +4,7 @@ use crate::{
     analysis::figures::main_named_wait,
     analysis::resources::{Constraint, Demands, Kind, Outcome, Plan},
     analysis::thresholds::NOTICEABLE,
-    model::{LinkId, LinkRef, LinkStatus, OperatorId, Status},
+    model::{CpuStatus, LinkId, LinkRef, LinkStatus, OperatorId, Status},
     words::{self, amount, is_no_gain, labels},
 };
 
@@ -86,7 +86,7 @@ pub(in crate::analysis) fn describe_limit(
         }
     };
     match limit.kind {
-        Kind::Cores => describe_cores(status, demands),
+        Kind::Cores => describe_cores(status, demands, limit.machine),
         Kind::Input => format!("the limit is the rate at which input reaches {names}"),
         Kind::Link => {
             let label = |id| status.operator(id).map_or("", |row| row.label());
@@ -124,14 +124,22 @@ pub(in crate::analysis) fn describe_limit(
     }
 }
 
-fn describe_cores(status: &Status, demands: &Demands) -> String {
-    let are_shared = demands.cores.as_ref().is_some_and(|cores| cores.are_shared);
-    match (
-        status.cpu.used_cores.filter(|_| are_shared),
-        status.cpu.cores,
-    ) {
+/// The processor figures of a machine, and words that name it, such as ` on node-3`. Without a
+/// machine, those of the whole run and no words.
+pub(super) fn processor_of(status: &Status, machine: Option<usize>) -> (&CpuStatus, String) {
+    match machine.map(|machine| &status.machines[machine]) {
+        Some(machine) => (&machine.cpu, format!(" on {}", machine.name)),
+        None => (&status.cpu, String::new()),
+    }
+}
+
+fn describe_cores(status: &Status, demands: &Demands, machine: Option<usize>) -> String {
+    let (cpu, place) = processor_of(status, machine);
+    let cores = demands.cores.as_ref();
+    let are_shared = (cores.and_then(|cores| cores.set(machine))).is_some_and(|set| set.are_shared);
+    let how = match (cpu.used_cores.filter(|_| are_shared), cpu.cores) {
         (Some(used), _) => format!(
-            "the processor is the limit (other processes use it too, and this one got only {} {})",
+            " (other processes use it too, and this one got only {} {})",
             amount(used),
             if used < 1.0 {
                 "of a core"
@@ -139,12 +147,14 @@ fn describe_cores(status: &Status, demands: &Demands) -> String {
                 "of its cores"
             }
         ),
-        (None, Some(cores)) if cores > 1.0 => {
-            format!(
-                "the processor is the limit, with all {} cores in use",
-                amount(cores)
-            )
+        (None, Some(cores)) if cores > 1.0 => format!(", with all {} cores in use", amount(cores)),
+        _ => ", with no core to spare".to_owned(),
+    };
+    let way_out = match cores.zip(machine) {
+        Some((cores, machine)) if cores.are_free_elsewhere(machine) => {
+            ", unless work moves to a machine that has cores free"
         }
-        _ => "the processor is the limit, with no core to spare".to_owned(),
-    }
+        _ => "",
+    };
+    format!("the processor{place} is the limit{how}{way_out}")
 }

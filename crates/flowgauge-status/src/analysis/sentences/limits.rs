@@ -1,6 +1,7 @@
 //! The sentences of a part that flows.
 
 use super::Writer;
+use super::gains::processor_of;
 use crate::{
     analysis::{
         figures::{
@@ -71,8 +72,9 @@ impl Writer<'_> {
                 self.say("have", "had")
             ),
             Kind::Cores => format!(
-                "{it} {} the most processor time, and no core {is} free",
-                self.say("takes", "took")
+                "{it} {} the most processor time, and no core {is} free{}",
+                self.say("takes", "took"),
+                processor_of(self.facts.status, limit.machine).1
             ),
             Kind::Group => self.group(limit),
             _ => self.work(limit),
@@ -259,8 +261,10 @@ impl Writer<'_> {
             ),
             _ => ("the threads' time", ""),
         };
+        let machine = limit.machine.filter(|_| limit.shown == Kind::Cores);
+        let (_, place) = processor_of(self.facts.status, machine);
         format!(
-            "No single operator {}{why}. The {} operators ({}) {} {part} of {what}.",
+            "No single operator {}{why}{place}. The {} operators ({}) {} {part} of {what}.",
             self.say("dominates", "dominated"),
             self.row(self.finding.operators[0]).kind,
             self.names(),
