@@ -7,12 +7,17 @@ use serde::{Deserialize, Serialize};
 /// The most phases that a file may have. The diagnosis keeps a quarter of this.
 const MOST_PHASES: usize = 256;
 
+/// Another release may judge the same samples differently.
+const RELEASE: &str = env!("CARGO_PKG_VERSION");
+
 /// The payload of a phases frame: keep the first `keep` of the list so far, and add these.
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct PhaseEdit {
     keep: usize,
     phases: Vec<Phase>,
+    /// The release that drew them. Empty in the files of the first release.
+    release: String,
 }
 
 impl PhaseEdit {
@@ -24,7 +29,15 @@ impl PhaseEdit {
             .take_while(|(old, new)| old == new)
             .count();
         let phases = new[keep..].to_vec();
-        Self { keep, phases }
+        Self {
+            keep,
+            phases,
+            release: RELEASE.to_owned(),
+        }
+    }
+
+    pub(crate) fn is_of_this_release(&self) -> bool {
+        self.release == RELEASE
     }
 
     /// Checks an edit that was read, before it is applied to `list`.

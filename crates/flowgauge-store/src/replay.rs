@@ -20,7 +20,11 @@ pub struct Replay {
     live: bool,
     settings: Settings,
     memory: u64,
+    /// The phases as the file has them, and whether this release drew them.
     phases: Vec<Phase>,
+    are_phases_current: bool,
+    /// What stands in for another release's phases, once it has been needed.
+    redrawn: Option<Vec<Phase>>,
     /// The offset from which frames of phases have not been read.
     phases_end: u64,
     /// The fold that gave the last answer. Playing forwards goes on with it.
@@ -95,6 +99,8 @@ impl Replay {
             live,
             settings,
             phases: Vec::new(),
+            are_phases_current: false,
+            redrawn: None,
             phases_end: 0,
             playhead: None,
             end: None,
@@ -109,7 +115,9 @@ impl Replay {
         let known = self.file.samples().len();
         if self.file.catch_up()? {
             // A file that is being copied in grows without a writer's lock.
-            self.end.take_if(|_| self.file.samples().len() > known);
+            if self.file.samples().len() > known {
+                (self.end, self.redrawn) = (None, None);
+            }
             self.live = live;
             self.read_phases()
         } else {
@@ -221,6 +229,9 @@ impl Replay {
     }
 
     fn seek(&mut self, index: usize) -> Result<Arc<Snapshot>> {
+        if !self.are_phases_current && self.redrawn.is_none() && !self.is_live() {
+            self.redrawn = Some(self.redraw_phases().unwrap_or_else(|| self.phases.clone()));
+        }
         let samples = self.file.samples();
         let mut needed = samples[file::lead_in(samples, index, self.memory)..=index].to_vec();
         // Of too many, the oldest and the newest are folded. Totals stay exact, being cumulative.
@@ -241,10 +252,11 @@ impl Replay {
             (playhead.fold.latest().cloned()).ok_or_else(|| Error::NoStatusYet { id: id() })
         };
         let run = latest(&playhead)?;
+        let all = self.redrawn.as_ref().unwrap_or(&self.phases);
         let phases = if target.ends_run() {
-            self.phases.clone()
+            all.clone()
         } else {
-            phases::as_of(&self.phases, run.status().run.elapsed_seconds)
+            phases::as_of(all, run.status().run.elapsed_seconds)
         };
         if phases != run.status().phases {
             playhead.fold.restore_phases(phases);
@@ -254,11 +266,31 @@ impl Replay {
         Ok(snapshot)
     }
 
+    /// The phases as this release sees them, so that they agree with the verdicts of a replay. `None`
+    /// if samples were dropped or cannot be read, or if there are more than one answer may fold.
+    fn redraw_phases(&mut self) -> Option<Vec<Phase>> {
+        let samples = self.file.samples();
+        let is_whole = samples.first()?.sequence == 1
+            && samples.is_sorted_by(|earlier, later| later.follows(earlier));
+        if !is_whole || samples.len() > self.file.most_folds() {
+            return None;
+        }
+        let mut playhead = self.rewound();
+        for index in 0..samples.len() {
+            let frame = self.file.samples()[index];
+            playhead.push(&mut self.file, &frame).ok()?;
+        }
+        let phases = playhead.fold.latest()?.status().phases.clone();
+        self.playhead = Some(playhead);
+        Some(phases)
+    }
+
     fn read_phases(&mut self) -> Result<()> {
         for frame in self.file.frames(Kind::PHASES, self.phases_end..u64::MAX) {
             let edit: PhaseEdit = self.file.json(&frame)?;
             let checked = edit.check(&self.phases);
             checked.map_err(|cause| self.file.damaged(frame.offset, cause))?;
+            self.are_phases_current = edit.is_of_this_release();
             edit.apply(&mut self.phases);
             self.phases_end = frame.offset + frame.size();
         }

@@ -93,3 +93,23 @@ fn where_no_node_dominates_the_kind_that_takes_most_is_named() {
     assert_bottleneck(&report, &scans, "No single operator dominated");
     assert_bottleneck(&report, &scans, "about half");
 }
+
+#[test]
+fn phases_that_an_earlier_release_drew_give_way_to_what_a_replay_shows() {
+    // These files say that the join was the limit, and that three long calls were stalls.
+    let report = replay("hash-join").report().unwrap();
+    let named: Vec<_> = report.phases.iter().map(|phase| &phase.operators).collect();
+    assert_eq!(named, [&report.verdict.operators]);
+
+    let mut long_calls = replay("bfs-long-calls");
+    let early = long_calls.at(Duration::from_secs(22)).unwrap();
+    for phases in [&long_calls.report().unwrap().phases, &early.status().phases] {
+        assert!(phases.len() > 3);
+        assert!(
+            phases
+                .iter()
+                .all(|phase| phase.kind != VerdictKind::Stalled),
+            "{phases:?}"
+        );
+    }
+}
