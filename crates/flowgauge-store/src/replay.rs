@@ -230,7 +230,7 @@ impl Replay {
 
     fn seek(&mut self, index: usize) -> Result<Arc<Snapshot>> {
         if !self.are_phases_current && self.redrawn.is_none() && !self.is_live() {
-            self.redrawn = Some(self.redraw_phases().unwrap_or_else(|| self.phases.clone()));
+            self.redrawn = Some(self.redraw_phases()?);
         }
         let samples = self.file.samples();
         let mut needed = samples[file::lead_in(samples, index, self.memory)..=index].to_vec();
@@ -266,23 +266,22 @@ impl Replay {
         Ok(snapshot)
     }
 
-    /// The phases as this release sees them, so that they agree with the verdicts of a replay. `None`
-    /// if samples were dropped or cannot be read, or if there are more than one answer may fold.
-    fn redraw_phases(&mut self) -> Option<Vec<Phase>> {
+    /// The phases as this release sees them, so that they agree with the verdicts of a replay. The stored
+    /// ones stand if samples were dropped, or if there are more than one answer may fold.
+    fn redraw_phases(&mut self) -> Result<Vec<Phase>> {
         let samples = self.file.samples();
-        let is_whole = samples.first()?.sequence == 1
+        let is_whole = samples.first().is_some_and(|first| first.sequence == 1)
             && samples.is_sorted_by(|earlier, later| later.follows(earlier));
         if !is_whole || samples.len() > self.file.most_folds() {
-            return None;
+            return Ok(self.phases.clone());
         }
         let mut playhead = self.rewound();
         for index in 0..samples.len() {
             let frame = self.file.samples()[index];
-            playhead.push(&mut self.file, &frame).ok()?;
+            playhead.push(&mut self.file, &frame)?;
         }
-        let phases = playhead.fold.latest()?.status().phases.clone();
-        self.playhead = Some(playhead);
-        Some(phases)
+        let last = self.playhead.insert(playhead).fold.latest();
+        Ok(last.map_or_else(Vec::new, |last| last.status().phases.clone()))
     }
 
     fn read_phases(&mut self) -> Result<()> {

@@ -168,7 +168,13 @@ impl Analyzer {
             };
             network.parts.keys().map(find).collect()
         });
-        if status.phases.is_empty() {
+        // In a short run, the only phase is what its first moments showed. The report knows better.
+        let flows = |kind| VerdictKind::Stalled < kind && kind < VerdictKind::None;
+        let is_premature = matches!(&status.phases[..], [only] if flows(only.kind))
+            && flows(status.verdict.kind)
+            && status.run.state.has_ended()
+            && measures.now < HYSTERESIS_NANOS;
+        if status.phases.is_empty() || is_premature {
             status.phases = Phases::only(&status.verdict, status.run.elapsed_seconds);
         }
     }
