@@ -4,6 +4,7 @@ use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use crate::fallback::Fallback;
+use crate::ticks;
 
 static FALLBACK: Fallback = Fallback::new();
 
@@ -19,6 +20,15 @@ pub struct Clock {
     /// call and half of the arithmetic, on which all else in a step waits.
     scale: u64,
     source: quanta::Clock,
+    ticks: Ticks,
+}
+
+/// Where a clock's [`tick`](Clock::tick) comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Ticks {
+    None,
+    Kernel,
+    Manual,
 }
 
 impl Clock {
@@ -28,7 +38,15 @@ impl Clock {
         static REAL: LazyLock<Clock> = LazyLock::new(|| {
             let source = quanta::Clock::new();
             let scale = scale_of(&source).unwrap_or(0);
-            let clock = Clock { scale, source };
+            let ticks = match ticks::are_usable() {
+                true => Ticks::Kernel,
+                false => Ticks::None,
+            };
+            let clock = Clock {
+                scale,
+                source,
+                ticks,
+            };
             clock.check_counter(true);
             clock
         });
@@ -38,7 +56,34 @@ impl Clock {
     /// A clock that stands still until its second half moves it.
     pub fn manual() -> (Self, ManualClock) {
         let (source, mock) = quanta::Clock::mock();
-        (Self { scale: 0, source }, ManualClock(mock))
+        let (scale, ticks) = (0, Ticks::None);
+        (
+            Self {
+                scale,
+                source,
+                ticks,
+            },
+            ManualClock(mock),
+        )
+    }
+
+    /// A [`manual`](Self::manual) clock on which rapid polls go untimed, as they do on the real one.
+    pub fn manual_with_ticks() -> (Self, ManualClock) {
+        let ((clock, manual), ticks) = (Self::manual(), Ticks::Manual);
+        (Self { ticks, ..clock }, manual)
+    }
+
+    pub(crate) fn has_ticks(&self) -> bool {
+        self.ticks != Ticks::None
+    }
+
+    /// A number that changes at least once in [`ticks::LONGEST_TICK_NANOS`], and is cheaper than the time.
+    #[inline(always)]
+    pub(crate) fn tick(&self) -> u64 {
+        match self.ticks {
+            Ticks::Kernel => ticks::current(),
+            Ticks::Manual | Ticks::None => self.ask_source() / ticks::LONGEST_TICK_NANOS,
+        }
     }
 
     /// The present time.

@@ -35,10 +35,14 @@ impl CpuMeter {
     }
 
     /// Stops counting. If the bound thread is gone already, the total becomes unknown.
+    #[inline]
     pub fn release(&self) {
-        if self.state.get() != BOUND {
-            return;
+        if self.state.get() == BOUND {
+            self.release_bound();
         }
+    }
+
+    fn release_bound(&self) {
         let total = self.read();
         self.lock.write(|| {
             self.state.set(if total.is_some() {

@@ -6,6 +6,7 @@
 //!   none of which is written for each message of a fast drop-in channel.
 //!   A [`Counter`] gives each of its threads a cell of its own, up to a bound.
 //! - A writer never waits. A reader retries a bounded number of times and then gives up.
+//!   [`Spares`] has locks, which only the start and the end of a worker take.
 //! - Times are nanoseconds on one [`Clock`].
 //! - There is no I/O here, and no thread starts unless another crate asks [`spawn`] for it.
 //!
@@ -26,15 +27,20 @@ mod lane;
 mod models;
 mod named_waits;
 mod ports;
+mod relay;
 mod seqlock;
 mod shared_histogram;
 mod signals;
 mod slab;
 mod slots;
+mod spares;
 #[cfg(all(test, flowgauge_loom))]
 mod striped_models;
 mod sync;
+#[cfg(all(test, flowgauge_loom))]
+mod task_models;
 mod threads;
+mod ticks;
 #[cfg(all(test, flowgauge_loom))]
 mod timer_models;
 mod wait_clock;
@@ -55,10 +61,12 @@ pub use histogram::{BUCKETS, Histogram};
 pub use lane::LaneCell;
 pub use named_waits::{NAMED_WAITS, NamedWaits};
 pub use ports::{Direction, MAX_PORTS, PortCell};
+pub use relay::{Relay, WakeHook};
 pub use shared_histogram::{Durations, SharedHistogram};
 pub use signals::{spawn, without_signals};
 pub use slab::{Slab, Slot};
 pub use slots::{ReadyMark, SlotCell, SlotCounts};
+pub use spares::Spares;
 pub use threads::{THREAD_SLOTS, ThreadReading, ThreadSet, ThreadSlot, ThreadTable};
 pub use wait_clock::{WaitClock, WaitReading};
 pub use wakers::{WAKERS, WakerTotals};

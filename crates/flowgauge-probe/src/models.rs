@@ -69,7 +69,7 @@ fn channel(maximum: u64) -> (SendWriter, ReceiveWriter, Slot<ChannelCell>) {
     (sender, receiver, cell)
 }
 
-const SEQLOCK: &[&[Site]] = &[
+pub(crate) const SEQLOCK: &[&[Site]] = &[
     &[Site::WriteBegin],
     &[Site::WriteEnd],
     &[Site::ReadBegin],

@@ -69,11 +69,15 @@ impl<const BITS: u32> SharedHistogram<BITS> {
         let group =
             buckets.groups[group].get_or_init(|| (0..1 << BITS).map(|_| Word::default()).collect());
         let both = u64::from(count) << 32 | u64::from(weight);
-        group[bucket].0.fetch_add(both, Ordering::Relaxed);
-        // Pairs with the swap in `drain`: who takes the flag down finds this duration. A plain store
-        // would cut off another thread's.
-        let release = Site::CountStore.order(Ordering::Release);
-        buckets.is_dirty.0.swap(1, release);
+        let was_empty = group[bucket].0.fetch_add(both, Ordering::Relaxed) == 0;
+        // If the bucket was not empty, its first duration raises the flag, and the drain that follows takes
+        // the whole bucket. The flag is looked at all the same, since that thread may have been descheduled.
+        if was_empty || buckets.is_dirty.get() == 0 {
+            // Pairs with the swap in `drain`: who takes the flag down finds this duration. A plain store
+            // would cut off another thread's.
+            let release = Site::CountStore.order(Ordering::Release);
+            buckets.is_dirty.0.swap(1, release);
+        }
     }
 
     /// Whether [`drain`](Self::drain) may find anything.

@@ -8,6 +8,11 @@ use loom::sync::atomic;
 #[cfg(not(flowgauge_loom))]
 use std::sync::atomic;
 
+#[cfg(flowgauge_loom)]
+pub(crate) use loom::sync::Mutex;
+#[cfg(not(flowgauge_loom))]
+pub(crate) use std::sync::Mutex;
+
 pub(crate) use atomic::{AtomicPtr, AtomicU64, Ordering};
 
 /// A place where an ordering stronger than `Relaxed` is needed.

@@ -16,6 +16,13 @@ const LIVE: u64 = 1;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ThreadSlot(u16);
 
+impl ThreadSlot {
+    #[inline(always)]
+    pub(crate) fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
 /// The thread that has a slot, or had it last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ThreadReading {

@@ -8,6 +8,7 @@ use flowgauge_probe::Clock;
 use flowgauge_proto::State;
 
 use crate::environment;
+use crate::hooks::spares;
 use crate::sampler::{self, Command, Observer, Registration, RunCore, Sink};
 use crate::sinks::{self, FinalFlush, VerdictLog};
 use crate::switch::lock;
@@ -131,6 +132,7 @@ impl RunOwner {
         {
             return;
         }
+        spares::release_of_run(&self.core);
         let deadline = Instant::now() + timeout;
         let (sampling, sampled) = crossbeam_channel::bounded(0);
         self.core

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::{Entered, Worker};
 #[cfg(feature = "enabled")]
 use crate::{
-    hooks::{WorkerCore, stack},
+    hooks::{WorkerCore, spares, stack},
     sampler::{OperatorCore, Role, RunCore},
     types::clip,
 };
@@ -234,6 +234,16 @@ impl Operator {
         on!({ self.set(State::Killed) });
     }
 
+    /// Starts the worker of a task or a stream. Where those come and go quickly, it has any free index.
+    pub(crate) fn task_worker(&self) -> Worker {
+        on!({
+            let core = (!self.run.is_inert()).then(|| WorkerCore::start_any(&self.run, &self.core));
+            Worker { core }
+        } else {
+            Worker {}
+        })
+    }
+
     #[cfg(feature = "enabled")]
     fn start(&self, role: Role) -> Worker {
         let core = (!self.run.is_inert()).then(|| WorkerCore::start(&self.run, &self.core, role));
@@ -243,6 +253,7 @@ impl Operator {
     #[cfg(feature = "enabled")]
     fn set(&self, state: State) {
         self.core.state.set_unless_ended(state);
+        spares::release_of_operator(&self.run, &self.core);
         self.run.sample_soon();
     }
 }

@@ -23,7 +23,7 @@ impl Operator {
     /// blocked on that link. It ends as completed when it is exhausted or dropped.
     pub fn stream<S: Stream>(&self, stream: S) -> impl Stream<Item = S::Item> + use<S> {
         #[cfg(feature = "enabled")]
-        let probe = TaskProbe::for_stream(self.worker().core.take());
+        let probe = TaskProbe::for_stream(self.task_worker().core.take());
         InOperator {
             #[cfg(feature = "enabled")]
             _drop_begin: probe.drop_begin(),

@@ -33,7 +33,13 @@ pub struct ManualRun {
 impl ManualRun {
     /// Starts the run at time 0.
     pub fn start(builder: RunBuilder) -> Result<Self, Error> {
-        let (clock, manual) = Clock::manual();
+        Self::start_on(builder, Clock::manual())
+    }
+
+    pub(crate) fn start_on(
+        builder: RunBuilder,
+        (clock, manual): (Clock, ManualClock),
+    ) -> Result<Self, Error> {
         // Room to step back in.
         manual.advance(Duration::from_secs(3600));
         let owner = lifecycle::start_manual(builder.config, clock)?;

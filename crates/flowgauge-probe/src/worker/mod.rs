@@ -1,5 +1,6 @@
 //! A worker's state and its time in each state, as the sampler reads them.
 
+mod untimed;
 mod writer;
 
 pub use self::writer::WorkerWriter;

@@ -1,17 +1,19 @@
 //! How a worker changes its cell.
 
+use super::untimed::Pace;
 use super::{Lifecycle, NO_STEP, State, WorkerCell};
 use crate::activity::{ActivityKind, PackedActivity, Target};
 use crate::ports::Direction;
 use crate::slab::Slot;
 
-const DATA: PackedActivity = PackedActivity::plain(ActivityKind::Data);
-const RUNNABLE: PackedActivity = PackedActivity::plain(ActivityKind::Runnable);
+pub(super) const DATA: PackedActivity = PackedActivity::plain(ActivityKind::Data);
+pub(super) const RUNNABLE: PackedActivity = PackedActivity::plain(ActivityKind::Runnable);
 
 /// The one writer of a [`WorkerCell`]. Times that it is given never move it backwards.
 #[derive(Debug)]
 pub struct WorkerWriter {
-    cell: Slot<WorkerCell>,
+    pub(super) cell: Slot<WorkerCell>,
+    pub(super) pace: Pace,
 }
 
 impl WorkerWriter {
@@ -20,7 +22,8 @@ impl WorkerWriter {
         cell.state
             .activity
             .set(PackedActivity::plain(ActivityKind::Absent).0);
-        Self { cell }
+        let pace = Pace::default();
+        Self { cell, pace }
     }
 
     /// The cell.
@@ -48,7 +51,9 @@ impl WorkerWriter {
     }
 
     /// Starts a worker in this cell, as runnable.
+    #[inline]
     pub fn start(&mut self, now: u64) {
+        self.pace.restart();
         self.cell.woken.set(0);
         self.cell.is_task.set(0);
         self.join_lane(None);
@@ -64,12 +69,15 @@ impl WorkerWriter {
     }
 
     /// Says that it is a task, whose wakes count from now on.
+    #[inline]
     pub fn expect_wakes(&mut self) {
         self.cell.is_task.set(1);
     }
 
     /// Ends the worker. A reader that sees the end also sees all of the worker's counts.
+    #[inline]
     pub fn end(&mut self, lifecycle: Lifecycle, now: u64) {
+        self.settle(now);
         if self.in_step() {
             self.end_step(self.activity(), now);
         }
@@ -225,12 +233,20 @@ impl WorkerWriter {
         [Data, Control, Awaiting, Runnable].map(time).iter().sum()
     }
 
+    /// How many workers have had the cell, this one included.
+    #[inline]
+    pub fn starts(&self) -> u64 {
+        self.cell.state.starts.own()
+    }
+
     /// Whether another worker has had the cell before this one.
+    #[inline]
     pub fn is_successor(&self) -> bool {
-        self.cell.state.starts.own() > 1
+        self.starts() > 1
     }
 
     /// Says on which lane the worker runs.
+    #[inline]
     pub fn join_lane(&mut self, lane: Option<u32>) {
         self.cell
             .lane

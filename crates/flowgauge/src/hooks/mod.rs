@@ -1,7 +1,7 @@
 //! What the engine's threads run: the writers of the cells.
 //!
-//! A hook takes no lock and never waits. Only starting or ending a worker, channel or lane locks the
-//! registry, and the sampler never takes that lock.
+//! A hook takes no lock and never waits. Only starting or ending a worker, channel or lane takes a lock,
+//! and the sampler takes none of those.
 
 mod channel;
 mod first_polls;
@@ -10,9 +10,11 @@ mod pending;
 mod pool;
 pub(crate) mod records;
 pub(crate) mod refusals;
+mod relay;
 pub(crate) mod slot;
 #[cfg(feature = "tracing")]
 pub(crate) mod spans;
+pub(crate) mod spares;
 pub(crate) mod stack;
 pub(crate) mod task;
 pub(crate) mod waker;

@@ -9,7 +9,7 @@ use flowgauge_probe::{ActivityKind, PackedActivity, Target, WorkerWriter};
 
 use super::WorkerCore;
 use super::stack::{self, WorkerId};
-use super::worker::unnamed;
+use super::worker::{AWAITING, unnamed};
 use crate::types::{Activity, limits::WAIT_REASONS};
 
 #[derive(Default)]
@@ -44,8 +44,7 @@ impl Pending {
 
     #[inline(always)]
     pub(super) fn begin_poll(&mut self, writer: &WorkerWriter, woken_by_slots: bool) {
-        let is_for_slot =
-            woken_by_slots && writer.activity() == PackedActivity::plain(ActivityKind::Awaiting);
+        let is_for_slot = woken_by_slots && writer.activity() == AWAITING;
         self.last_wait =
             (writer.woken().filter(|_| is_for_slot)).map(|woken| (writer.since(), woken));
         self.poll = self.poll.wrapping_add(1);
@@ -55,6 +54,12 @@ impl Pending {
     #[inline(always)]
     pub(super) fn end_poll(&mut self) {
         self.poll = self.poll.wrapping_add(1);
+    }
+
+    /// Whether a future has said in this poll what it waits on.
+    #[inline(always)]
+    pub(super) fn has_reasons(&self) -> bool {
+        !self.reasons.is_empty()
     }
 
     /// Whether one of flowgauge's channels has reported a wait, or a yield for tokio's budget, in this
@@ -147,7 +152,7 @@ impl WorkerCore {
     #[inline(always)]
     pub(super) fn after_poll(&mut self, at: u64) -> PackedActivity {
         match self.pending.reasons[..] {
-            [] => PackedActivity::plain(ActivityKind::Awaiting),
+            [] => AWAITING,
             [Some(only)] => only,
             _ => self.combine_reasons(at),
         }
@@ -157,7 +162,7 @@ impl WorkerCore {
     fn combine_reasons(&mut self, at: u64) -> PackedActivity {
         let reasons = self.pending.reasons.iter().flatten().copied();
         let Some(top) = reasons.clone().max_by_key(|&reason| rank(reason)) else {
-            return PackedActivity::plain(ActivityKind::Awaiting);
+            return AWAITING;
         };
         let reasons = reasons.filter(|&reason| rank(reason) == rank(top));
         if rank(top) == 0 || reasons.clone().all(|reason| reason == top) {

@@ -153,6 +153,7 @@ impl WorkerCore {
 
     /// The worker ends now, after a life of `nanos`. A worker on a lane is a part of an engine's plan, and
     /// no request.
+    #[inline]
     pub(super) fn count_life(&self, nanos: u64) {
         if self.lane.is_some() {
             return;

@@ -213,6 +213,35 @@ impl Frame {
     }
 }
 
+/// Moves the worker from `home` onto the stack, if that is empty and `begin` agrees. It reads no clock.
+#[inline(always)]
+pub(super) fn enter_alone_if(
+    home: &mut Stack,
+    begin: impl FnOnce(&mut WorkerCore) -> bool,
+) -> bool {
+    let enters = with_stack(|stack| stack.is_none()) && home.as_deref_mut().is_some_and(begin);
+    if enters {
+        TOP.with(|top| top.set(ManuallyDrop::new(home.take())));
+    }
+    enters
+}
+
+/// Moves the worker of `frame` back to `home`, if it is alone on the stack and `end` agrees.
+#[inline(always)]
+pub(super) fn leave_alone_if(
+    frame: &Frame,
+    home: &mut Stack,
+    end: impl FnOnce(&mut WorkerCore) -> bool,
+) -> bool {
+    with_stack(|stack| {
+        let left = stack.take_if(|core| {
+            WorkerId::of(core) == frame.worker && core.outer.is_none() && end(core)
+        });
+        left.map(|core| std::mem::forget(home.replace(core)))
+            .is_some()
+    })
+}
+
 /// Removes `worker` from a stack that has other workers too, and returns it with the present time. The
 /// worker below it goes back to the work that was `interrupted`.
 #[inline(never)]

@@ -1,107 +1,91 @@
 //! Times the polls of a task, and the way from its wake to its next poll.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::task::{Context, Poll, Wake, Waker};
+use std::task::{Context, Poll, Waker};
 
-use flowgauge_probe::{Clock, Lifecycle, Slot, ThreadSlot, WorkerCell};
+use flowgauge_probe::{Lifecycle, PackedActivity, Relay, ThreadSlot};
 
 use super::first_polls::FirstPolls;
+use super::relay::WakeRecorder;
 use super::stack::{self, Frame};
-use super::waker::{self, DropBegin, DropEnd, Inner, OperatorId, join};
-use super::worker::{OwnedWorker, RUNNABLE};
+use super::waker::{DropBegin, DropEnd, join};
+use super::worker::{AWAITING, RUNNABLE};
 use super::{WorkerCore, pool};
-use crate::sampler::{FirstWake, FirstWakeCell, OperatorCore};
-
-/// The waker that a task's futures get. It records when a wake comes and from which operator, and
-/// then wakes the real task.
-struct RelayWaker {
-    task: Waker,
-    cell: Slot<WorkerCell>,
-    clock: Clock,
-    operator: Arc<OperatorCore>,
-    run: u32,
-    /// Cleared when the task ends, since its wakers can outlive it and its cell goes to another. Also
-    /// cleared while a stream waits for its consumer, which no wake changes.
-    alive: AtomicBool,
-    /// Whether every wake since the task began to wait has come from a future in a slot.
-    by_slots_alone: AtomicBool,
-    /// The worker that ended the task's last wait, while its first polls are watched.
-    last_wake: Option<FirstWakeCell>,
-}
-
-impl Wake for RelayWaker {
-    fn wake(self: Arc<Self>) {
-        join::forget();
-        self.wake_by_ref();
-    }
-
-    fn wake_by_ref(self: &Arc<Self>) {
-        let is_alive = self.alive.load(Ordering::Relaxed);
-        let ended_wait = is_alive
-            .then(|| self.cell.wake(|| self.clock.now()))
-            .flatten();
-        let by_slots_alone = waker::is_from_slot()
-            && (ended_wait.is_some() || self.by_slots_alone.load(Ordering::Relaxed));
-        self.by_slots_alone.store(by_slots_alone, Ordering::Relaxed);
-        if let Some((since, now)) = ended_wait
-            && let Some((waker, waker_had_worked)) = waker::current(self.operator.position, now)
-            && let Some(waker) = waker.position_in(self.run)
-        {
-            self.operator.wakers.add(waker, now.saturating_sub(since));
-            if let Some(last_wake) = &self.last_wake {
-                last_wake.set(FirstWake {
-                    waker,
-                    waker_had_worked,
-                    led_to_work: false,
-                });
-            }
-        }
-        let own = OperatorId::of(self.run, &self.operator).filter(|_| is_alive);
-        waker::pass_on(own.map(Inner::Worker), &self.task);
-        join::forget();
-    }
-}
-
-/// The task's own two references to its relay: as the relay itself, and as a `Waker`.
-struct RelayHandle(Arc<RelayWaker>, Waker);
-
-impl RelayHandle {
-    /// Whether anything else has a clone of the waker, and so could wake the task.
-    #[inline(always)]
-    fn is_shared(&self) -> bool {
-        Arc::strong_count(&self.0) > 2
-    }
-}
-
-impl Drop for RelayHandle {
-    fn drop(&mut self) {
-        self.0.alive.store(false, Ordering::Relaxed);
-    }
-}
 
 /// It must be dropped just after the task's future.
 pub(crate) struct TaskProbe {
     _drop_end: DropEnd,
     /// The thread of the latest poll.
     thread: Option<ThreadSlot>,
-    relay: Option<RelayHandle>,
     first_polls: Option<Box<FirstPolls>>,
+    /// Whether its polls follow each other so fast that the next may go untimed.
+    is_rapid: bool,
     /// The frame of the latest poll.
     frame: Frame,
-    worker: OwnedWorker,
+    task: Task,
+}
+
+/// Ends its worker when it is dropped.
+struct Task {
+    /// `None` until the first poll.
+    relay: Option<Relay<WakeRecorder>>,
+    /// `None` during a poll, when the worker is on the thread's stack.
+    core: Option<Box<WorkerCore>>,
+}
+
+impl Task {
+    /// Stops recording wakes. If no clone of the waker is left, the worker keeps the relay for its next use.
+    #[inline(always)]
+    fn retire_relay(&mut self) {
+        let Some(mut relay) = self.relay.take() else {
+            return;
+        };
+        relay.hook().set_alive(false);
+        if relay.release_task()
+            && let Some(core) = &mut self.core
+        {
+            core.spare_relay = Some(relay);
+        }
+    }
+
+    /// Lets go of the executor's waker if nothing can wake the task any more. Some executors drop such a task
+    /// once its last waker is gone.
+    #[inline(always)]
+    fn release_waker(&mut self) {
+        if let Some(relay) = &mut self.relay {
+            relay.release_task();
+        }
+    }
+
+    #[inline(never)]
+    fn end(&mut self) {
+        self.retire_relay();
+        if let Some(core) = self.core.take() {
+            core.end();
+        }
+    }
+}
+
+impl Drop for Task {
+    #[inline]
+    fn drop(&mut self) {
+        if self.core.is_some() || self.relay.is_some() {
+            self.end();
+        }
+    }
 }
 
 /// Ends the step of a poll that panics.
-struct Unwinding<'a>(&'a mut TaskProbe);
+struct Unwinding<'a>(&'a Frame, &'a mut Option<Box<WorkerCore>>);
 
 impl Drop for Unwinding<'_> {
     fn drop(&mut self) {
-        self.0.end_step();
+        self.0
+            .leave(self.1, |core, now| end_poll(core, now, Some(RUNNABLE)));
     }
 }
 
 impl TaskProbe {
+    #[inline]
     pub(crate) fn new(mut core: Option<Box<WorkerCore>>) -> Self {
         if let Some(core) = &mut core {
             core.outcome = Lifecycle::Killed;
@@ -110,24 +94,26 @@ impl TaskProbe {
                 core.operator.set_started_by(parent.position);
             }
         }
+        let first_polls = core.as_deref().and_then(FirstPolls::of);
+        Self::from_parts(core, first_polls)
+    }
+
+    #[inline]
+    fn from_parts(core: Option<Box<WorkerCore>>, first_polls: Option<Box<FirstPolls>>) -> Self {
         Self {
             _drop_end: DropEnd,
-            first_polls: core.as_deref().and_then(FirstPolls::of),
             thread: None,
-            relay: None,
+            first_polls,
+            is_rapid: false,
             frame: Frame::NONE,
-            worker: OwnedWorker { core },
+            task: Task { relay: None, core },
         }
     }
 
     /// The value that must be dropped just before the task's future.
+    #[inline]
     pub(crate) fn drop_begin(&self) -> DropBegin {
-        DropBegin(
-            self.worker
-                .core
-                .as_ref()
-                .and_then(|core| core.operator_id()),
-        )
+        DropBegin(self.task.core.as_ref().and_then(|core| core.operator_id()))
     }
 
     /// This is all that is compiled for each type of future.
@@ -140,7 +126,8 @@ impl TaskProbe {
         let result = self.step(context, poll);
         match result {
             Poll::Ready(_) => self.complete(),
-            Poll::Pending => self.pend(),
+            Poll::Pending if self.is_rapid && self.pend_untimed() => {}
+            Poll::Pending => self.pend(context.waker()),
         }
         result
     }
@@ -152,35 +139,69 @@ impl TaskProbe {
         context: &mut Context<'_>,
         poll: impl FnOnce(&mut Context<'_>) -> T,
     ) -> T {
-        self.begin(context.waker());
-        let unwinding = Unwinding(self);
-        let waker = unwinding
-            .0
-            .relay
-            .as_ref()
-            .map_or(context.waker(), |relay| &relay.1);
-        let result = poll(&mut Context::from_waker(waker));
+        if !(self.is_rapid && self.begin_untimed(context.waker())) {
+            self.begin(context.waker());
+        }
+        let unwinding = Unwinding(&self.frame, &mut self.task.core);
+        let result = Relay::lend(self.task.relay.as_mut(), context.waker(), poll);
         std::mem::forget(unwinding);
         result
     }
 
+    /// Begins a poll without reading the clock, if nothing about it differs from the poll before.
+    fn begin_untimed(&mut self, task: &Waker) -> bool {
+        let can_wake = (self.task.relay.as_ref()).is_some_and(|relay| relay.can_wake(task));
+        can_wake
+            && self.thread == pool::slot()
+            && stack::enter_alone_if(&mut self.task.core, |core| {
+                let begins = !core.streaks.are_open()
+                    && !core.records.has_one_in_hand()
+                    && core.row.writer.begin_untimed_poll(&core.clock);
+                if begins {
+                    core.pending.begin_poll(&core.row.writer, false);
+                }
+                begins
+            })
+    }
+
+    /// Ends such a poll without reading the clock, if no future has said what it waits on.
+    fn pend_untimed(&mut self) -> bool {
+        #[cfg(feature = "tokio")]
+        if !tokio::task::coop::has_budget_remaining() {
+            return false;
+        }
+        let mut woken = false;
+        let has_ended = stack::leave_alone_if(&self.frame, &mut self.task.core, |core| {
+            woken = core.row.writer.woken().is_some();
+            let next = if woken { RUNNABLE } else { AWAITING };
+            let ends =
+                !core.pending.has_reasons() && core.row.writer.end_untimed_poll(next, &core.clock);
+            if ends {
+                core.pending.end_poll();
+            }
+            ends
+        });
+        if has_ended && !woken {
+            self.task.release_waker();
+        }
+        has_ended
+    }
+
     fn begin(&mut self, task: &Waker) {
+        self.is_rapid = false;
         if self.first_polls.is_some() {
             self.watch_first_polls();
         }
-        if !self
-            .relay
-            .as_ref()
-            .is_some_and(|relay| relay.0.task.will_wake(task))
-        {
-            self.relay_to(task);
+        if !(self.task.relay.as_ref()).is_some_and(|relay| relay.can_wake(task)) {
+            self.replace_relay();
         }
         if self.thread != pool::slot() {
             self.report_thread();
         }
-        let by_slots_alone = (self.relay.as_ref())
-            .is_some_and(|relay| relay.0.by_slots_alone.load(Ordering::Relaxed));
-        self.frame = Frame::enter_with(&mut self.worker.core, |core, now| {
+        let by_slots_alone =
+            (self.task.relay.as_ref()).is_some_and(|relay| relay.hook().is_woken_by_slots_alone());
+        self.frame = Frame::enter_with(&mut self.task.core, |core, now| {
+            core.row.writer.settle(now);
             if core.activity().has_target() {
                 end_named_wait(core, now);
             }
@@ -191,8 +212,8 @@ impl TaskProbe {
 
     #[cold]
     fn watch_first_polls(&mut self) {
-        let wake = (self.relay.as_ref()).and_then(|relay| relay.0.last_wake.as_ref()?.take());
-        let core = self.worker.core.as_deref_mut();
+        let wake = (self.task.relay.as_ref()).and_then(|relay| relay.hook().take_last_wake());
+        let core = self.task.core.as_deref_mut();
         (self.first_polls).take_if(|polls| !core.is_some_and(|core| polls.note(core, wake)));
     }
 
@@ -200,76 +221,62 @@ impl TaskProbe {
     #[inline(never)]
     fn report_thread(&mut self) {
         self.thread = pool::claim_slot();
-        if let (Some(core), Some(thread)) = (&self.worker.core, self.thread)
+        if let (Some(core), Some(thread)) = (&self.task.core, self.thread)
             && core.lane.is_none()
         {
             core.operator.poll_threads.insert(thread);
         }
     }
 
-    /// A task that has ended gets no relay.
-    #[cold]
-    fn relay_to(&mut self, task: &Waker) {
+    /// Gives the task a relay that leads nowhere yet. A task that has ended gets none.
+    #[inline(never)]
+    fn replace_relay(&mut self) {
         // The first poll comes this way, also on a thread that has no slot yet.
         self.report_thread();
-        self.relay = self.worker.core.as_deref_mut().map(|core| {
+        self.task.retire_relay();
+        self.task.relay = self.task.core.as_deref_mut().map(|core| {
             core.row.writer.expect_wakes();
-            let relay = Arc::new(RelayWaker {
-                task: task.clone(),
-                cell: core.row.writer.cell().clone(),
-                clock: core.clock.clone(),
-                operator: Arc::clone(&core.operator),
-                run: core.run_tag(),
-                alive: AtomicBool::new(true),
-                by_slots_alone: AtomicBool::new(false),
-                last_wake: self.first_polls.is_some().then(FirstWakeCell::default),
-            });
-            RelayHandle(Arc::clone(&relay), relay.into())
+            let spare = core.spare_relay.take();
+            let spare = spare.inspect(|relay| relay.hook().set_alive(true));
+            spare.unwrap_or_else(|| WakeRecorder::relay(core, self.first_polls.is_some()))
         });
     }
 
-    fn pend(&mut self) {
+    #[cfg_attr(not(feature = "tokio"), expect(unused_variables))]
+    fn pend(&mut self, task: &Waker) {
         #[cfg(feature = "tokio")]
         if !tokio::task::coop::has_budget_remaining() {
-            self.report_yield();
+            self.report_yield(task);
         }
-        let woken = self.end_step();
-        if !woken && self.relay.as_ref().is_some_and(|relay| !relay.is_shared()) {
-            // Nothing can wake the task any more. Some executors drop such a task once its last waker
-            // is gone, so the relay must not keep that waker alive.
-            self.drop_relay();
+        let mut woken = false;
+        self.frame.leave(&mut self.task.core, |core, now| {
+            woken = core.row.writer.woken().is_some();
+            end_poll(core, now, woken.then_some(RUNNABLE))
+        });
+        self.count_timed_poll();
+        if !woken {
+            self.task.release_waker();
         }
     }
 
-    #[cold]
-    fn drop_relay(&mut self) {
-        self.relay = None;
+    #[inline(always)]
+    fn count_timed_poll(&mut self) {
+        if let Some(core) = &mut self.task.core {
+            self.is_rapid = core.row.writer.count_timed_poll(&core.clock);
+        }
     }
 
     fn complete(&mut self) {
-        self.end_step();
-        self.relay = None;
-        if let Some(mut core) = self.worker.core.take() {
-            core.outcome = Lifecycle::Completed;
-            join::expect(&core);
-            core.end();
-        }
-    }
-
-    /// Says whether the task was woken during the poll.
-    #[inline(always)]
-    fn end_step(&mut self) -> bool {
-        let mut woken = false;
-        self.frame.leave(&mut self.worker.core, |core, now| {
-            core.pending.end_poll();
-            woken = core.row.writer.woken().is_some();
-            Some(if woken {
-                RUNNABLE
-            } else {
-                core.after_poll(now)
-            })
+        (self.frame).leave(&mut self.task.core, |core, now| {
+            end_poll(core, now, Some(RUNNABLE))
         });
-        woken
+        self.task.retire_relay();
+        if let Some(mut core) = self.task.core.take() {
+            let now = core.row.writer.since();
+            core.outcome = Lifecycle::Completed;
+            join::expect(&core, now);
+            core.end_at(now);
+        }
     }
 
     /// Reports the task as runnable if it has only yielded for tokio's cooperative budget.
@@ -279,10 +286,11 @@ impl TaskProbe {
     /// spent.
     #[cfg(feature = "tokio")]
     #[cold]
-    fn report_yield(&self) {
-        let Some(relay) = &self.relay else { return };
+    fn report_yield(&mut self, task: &Waker) {
         let explained = stack::with_current(|core| core.pending.explains_pending());
-        if explained == Some(false) && yields_for_budget(&mut Context::from_waker(&relay.1)) {
+        if explained == Some(false)
+            && Relay::lend(self.task.relay.as_mut(), task, yields_for_budget)
+        {
             super::WaitReason::for_whole_poll(crate::Activity::RUNNABLE);
         }
     }
@@ -292,14 +300,7 @@ impl TaskProbe {
 impl TaskProbe {
     /// A consumer may stop at any item, so a stream that is dropped has not been killed.
     pub(crate) fn for_stream(core: Option<Box<WorkerCore>>) -> Self {
-        Self {
-            _drop_end: DropEnd,
-            first_polls: None,
-            thread: None,
-            relay: None,
-            frame: Frame::NONE,
-            worker: OwnedWorker { core },
-        }
+        Self::from_parts(core, None)
     }
 
     /// Polls a stream. `after_item` counts an item, and says what the worker does until its next poll.
@@ -308,7 +309,7 @@ impl TaskProbe {
         &mut self,
         context: &mut Context<'_>,
         poll: impl FnOnce(&mut Context<'_>) -> Poll<Option<T>>,
-        after_item: impl FnOnce() -> flowgauge_probe::PackedActivity,
+        after_item: impl FnOnce() -> PackedActivity,
     ) -> Poll<Option<T>> {
         self.set_alive(true);
         let result = self.step(context, poll);
@@ -316,23 +317,37 @@ impl TaskProbe {
             Poll::Ready(Some(_)) => {
                 self.set_alive(false);
                 let next = after_item();
-                self.frame.leave(&mut self.worker.core, |core, _| {
-                    core.pending.end_poll();
+                self.frame.leave(&mut self.task.core, |core, now| {
                     core.row.writer.forget_wake();
-                    Some(next)
+                    end_poll(core, now, Some(next))
                 });
+                self.count_timed_poll();
             }
             Poll::Ready(None) => self.complete(),
-            Poll::Pending => self.pend(),
+            Poll::Pending if self.is_rapid && self.pend_untimed() => {}
+            Poll::Pending => self.pend(context.waker()),
         }
         result
     }
 
     fn set_alive(&self, alive: bool) {
-        if let Some(relay) = &self.relay {
-            relay.0.alive.store(alive, Ordering::Relaxed);
+        if let Some(relay) = &self.task.relay {
+            relay.hook().set_alive(alive);
         }
     }
+}
+
+/// Returns what the task does after a poll that ends at `now`: `next` if that is known, or else the wait
+/// that its futures have reported.
+#[inline(always)]
+fn end_poll(
+    core: &mut WorkerCore,
+    now: u64,
+    next: Option<PackedActivity>,
+) -> Option<PackedActivity> {
+    core.row.writer.settle(now);
+    core.pending.end_poll();
+    next.or_else(|| Some(core.after_poll(now)))
 }
 
 /// Stops the wait clocks of the channels or the port that the task waited on. They stop at the wake if

@@ -136,13 +136,14 @@ pub(super) mod join {
         static FINISHED: Cell<Option<Finished>> = const { Cell::new(None) };
     }
 
-    /// The task `core` has just finished on this thread.
-    pub(crate) fn expect(core: &WorkerCore) {
+    /// The task `core` has just finished on this thread, `at` this time.
+    #[inline]
+    pub(crate) fn expect(core: &WorkerCore, at: u64) {
         let both = core.operator_id().zip(core.operator.started_by());
         FINISHED.set(both.map(|(operator, started_by)| Finished {
             operator,
             started_by,
-            at: core.now(),
+            at,
         }));
     }
 

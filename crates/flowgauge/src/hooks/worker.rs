@@ -4,19 +4,22 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use flowgauge_probe::{
-    ActivityKind, Clock, Direction, Lifecycle, NAMED_WAITS, PackedActivity, Side, Target, WaitClock,
+    ActivityKind, Clock, Direction, Lifecycle, NAMED_WAITS, PackedActivity, Relay, Side, Target,
+    WaitClock,
 };
 
-use super::LaneCore;
 use super::pending::Pending;
 use super::records::Records;
 use super::refusals::Streaks;
+use super::relay::WakeRecorder;
 use super::waker::OperatorId;
+use super::{LaneCore, spares};
 use crate::sampler::{OperatorCore, Role, RunCore, WorkerRow};
 use crate::types::clip;
 use crate::{Activity, Size};
 
 pub(super) const DATA: PackedActivity = PackedActivity::plain(ActivityKind::Data);
+pub(super) const AWAITING: PackedActivity = PackedActivity::plain(ActivityKind::Awaiting);
 pub(super) const RUNNABLE: PackedActivity = PackedActivity::plain(ActivityKind::Runnable);
 
 pub(crate) struct WorkerCore {
@@ -29,6 +32,10 @@ pub(crate) struct WorkerCore {
     pub(super) last_step_panicked: bool,
     /// False only while its first polls are watched, and it has done no work.
     pub(super) has_worked: bool,
+    /// Whether its index was promised to nobody, so that it may be kept as a [spare](spares).
+    pub(super) has_any_index: bool,
+    /// The relay of the last task that it was, if no clone of that waker is left.
+    pub(super) spare_relay: Option<Relay<WakeRecorder>>,
     /// What the futures of the present poll wait on.
     pub(super) pending: Pending,
     /// The channels of its latest wait on several, by [`Side`].
@@ -41,20 +48,6 @@ pub(crate) struct WorkerCore {
     pub(super) run: Arc<RunCore>,
 }
 
-/// Ends its worker when it is dropped. It is empty while the worker is on the thread's stack.
-pub(super) struct OwnedWorker {
-    pub(super) core: Option<Box<WorkerCore>>,
-}
-
-impl Drop for OwnedWorker {
-    #[inline]
-    fn drop(&mut self) {
-        if let Some(core) = self.core.take() {
-            core.end();
-        }
-    }
-}
-
 pub(super) fn side_of(wait: PackedActivity) -> Side {
     if wait.kind() == ActivityKind::Blocked {
         Side::Sender
@@ -65,32 +58,61 @@ pub(super) fn side_of(wait: PackedActivity) -> Side {
 
 impl WorkerCore {
     pub(crate) fn start(run: &Arc<RunCore>, operator: &Arc<OperatorCore>, role: Role) -> Box<Self> {
-        let mut row = operator.acquire_row(run, role);
-        let started_at = run.clock.now();
-        row.writer.start(started_at);
+        if matches!(role, Role::Worker(_)) {
+            // A spare may hold the index that this worker must get.
+            spares::release_of_operator(run, operator);
+        }
+        let mut core = Self::new(run, operator, role);
+        core.begin_life();
+        core
+    }
+
+    /// Starts the worker of a task or a stream, whose index does not matter.
+    #[inline]
+    pub(crate) fn start_any(run: &Arc<RunCore>, operator: &Arc<OperatorCore>) -> Box<Self> {
+        let spare = spares::take(run, operator);
+        let mut core = spare.unwrap_or_else(|| Self::new(run, operator, Role::Worker(None)));
+        core.has_any_index = true;
+        core.begin_life();
+        core
+    }
+
+    fn new(run: &Arc<RunCore>, operator: &Arc<OperatorCore>, role: Role) -> Box<Self> {
         Box::new(Self {
-            row,
+            row: operator.acquire_row(run, role),
             clock: run.clock.clone(),
             outer: None,
             outcome: Lifecycle::Completed,
             last_step_panicked: false,
             has_worked: true,
+            has_any_index: false,
+            spare_relay: None,
             pending: Pending::default(),
             several: Default::default(),
             streaks: Streaks::default(),
             records: Records::default(),
-            started_at,
+            started_at: 0,
             lane: None,
             operator: Arc::clone(operator),
             run: Arc::clone(run),
         })
     }
 
-    #[allow(
-        clippy::boxed_local,
-        reason = "keeps the move out of the box out of every caller"
-    )]
-    pub(crate) fn end(mut self: Box<Self>) {
+    /// Starts a new or spare worker, with nothing left of an earlier life but its buffers.
+    #[inline(always)]
+    fn begin_life(&mut self) {
+        self.started_at = self.now();
+        self.row.writer.start(self.started_at);
+        (self.outcome, self.last_step_panicked) = (Lifecycle::Completed, false);
+        (self.has_worked, self.records) = (true, Records::default());
+    }
+
+    pub(crate) fn end(self: Box<Self>) {
+        let now = self.now();
+        self.end_at(now);
+    }
+
+    pub(super) fn end_at(mut self: Box<Self>, now: u64) {
         // A worker that is killed while its thread unwinds did not panic itself: it is dropped by
         // another's panic.
         let unwinding = std::thread::panicking() && self.outcome != Lifecycle::Killed;
@@ -107,20 +129,32 @@ impl WorkerCore {
                 format!("worker {} of {} {how}", self.row.index, self.operator.id)
             });
         }
-        self.give_up_streaks();
-        let now = self.now();
-        self.end_record(now);
-        if !self.row.is_helper {
-            self.count_life(now.saturating_sub(self.started_at));
+        if self.streaks.are_open() {
+            self.give_up_streaks();
+        }
+        if self.records.has_one_in_hand() {
+            self.end_record(now);
         }
         self.charge_channels(PackedActivity::plain(ActivityKind::Absent), now);
         self.row.writer.cell().cpu.release();
+        if !self.row.is_helper {
+            self.count_life(now.saturating_sub(self.started_at));
+        }
         self.row.writer.end(lifecycle, now);
-        let is_news = !self.row.is_helper;
-        self.operator.release_row(&self.run, self.row);
-        if is_news {
+        if !self.row.is_helper {
             self.run.sample_soon();
         }
+        spares::keep_or_release(self);
+    }
+
+    /// Frees the row of a worker that has ended.
+    #[inline(never)]
+    #[allow(
+        clippy::boxed_local,
+        reason = "keeps the move out of the box out of every caller"
+    )]
+    pub(super) fn release(self: Box<Self>) {
+        self.operator.release_row(&self.run, self.row);
     }
 
     #[inline(always)]

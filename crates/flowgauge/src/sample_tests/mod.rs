@@ -2,7 +2,9 @@
 
 mod pools;
 mod progress;
+mod rapid_polls;
 mod refusals;
+mod short_tasks;
 mod suspension;
 mod wakers;
 

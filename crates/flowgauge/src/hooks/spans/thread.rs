@@ -10,7 +10,6 @@ use tracing::Metadata;
 use tracing::span::Id;
 
 use crate::hooks::stack::{self, Frame, Undo};
-use crate::hooks::worker::OwnedWorker;
 use crate::hooks::{LaneCore, WorkerCore};
 use crate::sampler::{OperatorCore, Role, RunCore};
 use crate::types::{Activity, clip, limits::SPAN_OPERATORS};
@@ -21,6 +20,19 @@ pub(super) struct Target {
     run: Arc<RunCore>,
     operator: Arc<OperatorCore>,
     position: u32,
+}
+
+/// Ends its worker when it is dropped. It is empty while the worker is on the thread's stack.
+struct OwnedWorker {
+    core: Option<Box<WorkerCore>>,
+}
+
+impl Drop for OwnedWorker {
+    fn drop(&mut self) {
+        if let Some(core) = self.core.take() {
+            core.end();
+        }
+    }
 }
 
 struct InRun {

@@ -17,6 +17,10 @@ impl SharedState {
         State::try_from(self.0.load(Ordering::Acquire)).unwrap_or_default()
     }
 
+    pub(crate) fn has_ended(&self) -> bool {
+        is_end(self.get())
+    }
+
     /// Returns whether the state was set. An end is never overwritten, not even by another.
     pub(crate) fn set_unless_ended(&self, state: State) -> bool {
         let unless_ended = |old| (!State::try_from(old).is_ok_and(is_end)).then_some(state.into());
@@ -27,7 +31,7 @@ impl SharedState {
 
     /// Forgets an end.
     pub(crate) fn revive(&self) {
-        if is_end(self.get()) {
+        if self.has_ended() {
             self.0.store(State::Unspecified.into(), Ordering::Release);
         }
     }
