@@ -1,4 +1,4 @@
-//! What flowgauge adds to a message and to a poll, beside its peers. `docs/performance.md` has the figures.
+//! What flowgauge adds to a message, a poll and a task, beside its peers. `docs/performance.md` has the figures.
 //!
 //! | Option | Effect |
 //! |---|---|
@@ -38,7 +38,7 @@ use self::timings::{
 /// The case whose channel is kept, with its calls wrapped. The other channels are drop-in ones.
 const WRAPPED: &str = "flume";
 
-const CASES: [&str; 9] = [
+const CASES: [&str; 12] = [
     "crossbeam",
     "crossbeam-unbounded",
     "std",
@@ -48,7 +48,20 @@ const CASES: [&str; 9] = [
     WRAPPED,
     "poll-yielding",
     "poll-woken",
+    "poll-pending",
+    "task-short",
+    "task-batch",
 ];
+
+/// For a case of polls or tasks: the most that flowgauge may add, as a share of what tokio-metrics adds.
+fn share_of_tokio_metrics(case: &str) -> Option<f64> {
+    match case {
+        "poll-yielding" | "poll-woken" => Some(0.25),
+        "poll-pending" => Some(0.2),
+        "task-short" | "task-batch" => Some(0.5),
+        _ => None,
+    }
+}
 
 /// The growth of the heap that still counts as flat. One byte kept per sender or task is 14 times that.
 const FLAT_BYTES: f64 = 65_536.0;
@@ -90,7 +103,7 @@ fn main() -> ExitCode {
 
     let mut targets = Targets::default();
     for case in cases {
-        if !case.starts_with("poll") && case != WRAPPED {
+        if share_of_tokio_metrics(case).is_none() && case != WRAPPED {
             judge_channel(&mut targets, &timings, case);
         }
         if !quick {
@@ -106,7 +119,7 @@ fn main() -> ExitCode {
 
 fn print_table(timings: &Timings, cases: &[&'static str]) {
     println!(
-        "Nanoseconds per message or poll, background included, and the ratio to the same binary's bare.\n"
+        "Nanoseconds per message, poll or task, background included, and the ratio to the same binary's bare.\n"
     );
     let row = |cells: [&str; 6]| {
         let [case, variant, one, two, four, background] = cells;
@@ -158,6 +171,11 @@ fn added(timings: &Timings, variant: Variant, base: Variant, case: &'static str)
     timings.paired([variant, base], case, 1, |it, base| it - base)
 }
 
+/// A peer that seems to add nothing must not make a share below zero, which would pass.
+fn share(ours: f64, peer: f64) -> f64 {
+    ours / peer.max(f64::MIN_POSITIVE)
+}
+
 fn judge_channel(targets: &mut Targets, timings: &Timings, case: &'static str) {
     for (threads, name, limit) in [(1, "one thread", 1.05), (2, "two threads", 1.10)] {
         let ratio = timings.paired([ON, BARE], case, threads, |on, bare| on / bare);
@@ -168,12 +186,12 @@ fn judge_channel(targets: &mut Targets, timings: &Timings, case: &'static str) {
 fn judge_against_peers(targets: &mut Targets, timings: &Timings, case: &'static str) {
     // The peers do not try first, so what they add is over the bare channel.
     let over_bare = |variant: Variant| added(timings, variant, variant.bare(), case);
-    if case.starts_with("poll") {
+    if let Some(limit) = share_of_tokio_metrics(case) {
         let [peer, ours] = [TOKIO_METRICS, ON].map(over_bare);
         let what = format!(
-            "{case}, the {peer:.1} ns that tokio-metrics adds, over flowgauge's {ours:.1} ns"
+            "{case}, the {ours:.1} ns that flowgauge adds, over tokio-metrics' {peer:.1} ns"
         );
-        targets.at_least(&what, peer / ours, 4.0);
+        targets.at_most(&what, share(ours, peer), limit);
     } else if case == WRAPPED {
         for (threads, name) in [(1, "one thread"), (2, "two threads")] {
             let [peer, ours] = [HOTPATH, ON].map(|variant| {
@@ -184,8 +202,7 @@ fn judge_against_peers(targets: &mut Targets, timings: &Timings, case: &'static 
             let what = format!(
                 "{case}, {name}, the {ours:.1} ns that flowgauge adds, over hotpath's {peer:.1} ns"
             );
-            // A peer that seems to add nothing must not make a ratio below zero, which would pass.
-            targets.at_most(&what, ours / peer.max(f64::MIN_POSITIVE), 0.5);
+            targets.at_most(&what, share(ours, peer), 0.5);
         }
     } else if timings.nanos(CONTROL, case, 1).is_some() {
         let peers = [PROMETHEUS, METRICS, HOTPATH].map(over_bare);

@@ -4,13 +4,14 @@
 //!
 //! | Request | Answer |
 //! |---|---|
-//! | `CASE THREADS COUNT` | Nanoseconds for `COUNT` messages or polls, or `-` if the variant has no such case |
+//! | `CASE THREADS COUNT` | Nanoseconds for `COUNT` messages, polls or tasks, or `-` if the variant has no such case |
 //! | `background` | The processor time of all threads but the measuring ones, so far |
 
 mod cpu;
 mod loads;
 #[cfg(feature = "peers")]
 mod peers;
+mod polls;
 mod race;
 mod variants;
 

@@ -1,10 +1,7 @@
 //! The loops that every variant runs.
 
-use std::cell::Cell;
-use std::future::poll_fn;
 use std::hint::black_box;
-use std::pin::{Pin, pin};
-use std::task::{Context, Poll, Waker};
+use std::pin::Pin;
 use std::time::Duration;
 
 use flowgauge::{FutureExt, Operator};
@@ -17,8 +14,8 @@ pub(crate) const CAPACITY: usize = 1024;
 #[derive(Clone, Copy)]
 pub(crate) struct Load<'a> {
     /// 1 sends and receives in turn. Of more, one receives and the others send.
-    threads: u64,
-    count: u64,
+    pub(crate) threads: u64,
+    pub(crate) count: u64,
     /// The operators of the senders and of the receiver, for the variant that has workers.
     pub(crate) operators: [Option<&'a Operator>; 2],
 }
@@ -139,74 +136,6 @@ impl<'a> Load<'a> {
             }));
         }
         Race::run(jobs)
-    }
-
-    /// Polls a task on each thread (on four for five, which is one for each sender), as `wrap` wraps it.
-    pub(crate) fn polls<F: Future<Output = ()> + 'static>(
-        self,
-        case: &str,
-        wrap: impl Fn(Restless) -> F + Sync,
-    ) -> Option<Duration> {
-        let wakes_itself = match case {
-            "poll-yielding" => true,
-            "poll-woken" => false,
-            _ => return None,
-        };
-        let threads = self.threads.min(4);
-        let job = |race: &Race| {
-            let task = wrap(Restless {
-                polls: self.count / threads,
-                wakes_itself,
-            });
-            let task = async move {
-                let mut task = pin!(task);
-                poll_fn(|context| {
-                    let poll = task.as_mut().poll(context);
-                    if let Some(waker) = LEFT.take() {
-                        waker.wake();
-                    }
-                    poll
-                })
-                .await;
-            };
-            let runtime = tokio::runtime::Builder::new_current_thread()
-                .build()
-                .unwrap();
-            let tasks = tokio::task::LocalSet::new();
-            let _lap = race.start();
-            tasks.block_on(&runtime, tasks.spawn_local(task)).unwrap();
-        };
-        Some(Race::run(
-            (0..threads).map(|_| Box::new(job) as Job<'_>).collect(),
-        ))
-    }
-}
-
-thread_local! {
-    /// A waker that is woken after the poll that left it, as a channel or a timer would.
-    static LEFT: Cell<Option<Waker>> = const { Cell::new(None) };
-}
-
-/// A future that does nothing but get polled again.
-pub(crate) struct Restless {
-    polls: u64,
-    wakes_itself: bool,
-}
-
-impl Future for Restless {
-    type Output = ();
-
-    fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<()> {
-        if self.polls <= 1 {
-            return Poll::Ready(());
-        }
-        self.polls -= 1;
-        if self.wakes_itself {
-            context.waker().wake_by_ref();
-        } else {
-            LEFT.set(Some(context.waker().clone()));
-        }
-        Poll::Pending
     }
 }
 
