@@ -24,7 +24,7 @@ use crate::{Activity, InSlot, Operator, Worker};
 pub trait FutureExt: Future + Sized {
     /// Runs the future as a new worker of `operator`. See [`in_worker`](Self::in_worker).
     ///
-    /// With a task per request this is cheaper than `in_worker(operator.worker())`, because the worker may
+    /// With many short tasks at once this is cheaper than `in_worker(operator.worker())`, because the worker may
     /// take any free index and need not have the lowest.
     fn in_operator(self, operator: &Operator) -> InWorker<Self> {
         self.in_worker(operator.task_worker())

@@ -26,10 +26,27 @@ pub(super) fn take(run: &RunCore, operator: &OperatorCore) -> Option<Box<WorkerC
     SPARES.take(key(run, operator)?, pool::slot())
 }
 
+/// A spare with this index, if one is at hand. Otherwise it frees the rows of all the operator's spares, since
+/// one of them may be the row that the caller must get.
+pub(super) fn take_or_release(
+    run: &RunCore,
+    operator: &OperatorCore,
+    index: u32,
+) -> Option<Box<WorkerCore>> {
+    let spare = take(run, operator)?;
+    if spare.row.index == index {
+        return Some(spare);
+    }
+    spare.release();
+    release_of_operator(run, operator);
+    None
+}
+
 /// Keeps a worker that has ended if it is likely to be wanted soon, and otherwise frees its row.
 #[inline(always)]
 pub(super) fn keep_or_release(core: Box<WorkerCore>) {
-    let is_frequent = core.has_any_index && core.row.writer.starts() >= FREQUENT_STARTS;
+    let is_frequent =
+        core.is_reusable && core.lane.is_none() && core.row.writer.starts() >= FREQUENT_STARTS;
     let refused = match key(&core.run, &core.operator).filter(|_| is_frequent) {
         Some(key) => SPARES.keep(key, pool::slot(), core, |core| {
             core.run.end.get().is_none() && !core.operator.state.has_ended()

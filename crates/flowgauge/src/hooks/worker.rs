@@ -32,8 +32,9 @@ pub(crate) struct WorkerCore {
     pub(super) last_step_panicked: bool,
     /// False only while its first polls are watched, and it has done no work.
     pub(super) has_worked: bool,
-    /// Whether its index was promised to nobody, so that it may be kept as a [spare](spares).
-    pub(super) has_any_index: bool,
+    /// Whether the operator's next worker is likely to accept its index, so that it may become a
+    /// [spare](spares). A task accepts any index, and other workers the lowest.
+    pub(super) is_reusable: bool,
     /// The relay of the last task that it was, if no clone of that waker is left.
     pub(super) spare_relay: Option<Relay<WakeRecorder>>,
     /// What the futures of the present poll wait on.
@@ -58,11 +59,12 @@ pub(super) fn side_of(wait: PackedActivity) -> Side {
 
 impl WorkerCore {
     pub(crate) fn start(run: &Arc<RunCore>, operator: &Arc<OperatorCore>, role: Role) -> Box<Self> {
-        if matches!(role, Role::Worker(_)) {
-            // A spare may hold the index that this worker must get.
-            spares::release_of_operator(run, operator);
-        }
-        let mut core = Self::new(run, operator, role);
+        let spare = match role {
+            Role::Worker(index) => spares::take_or_release(run, operator, index.unwrap_or(0)),
+            Role::Helper => None,
+        };
+        let mut core = spare.unwrap_or_else(|| Self::new(run, operator, role));
+        core.is_reusable = matches!(role, Role::Worker(_)) && core.row.index == 0;
         core.begin_life();
         core
     }
@@ -72,7 +74,7 @@ impl WorkerCore {
     pub(crate) fn start_any(run: &Arc<RunCore>, operator: &Arc<OperatorCore>) -> Box<Self> {
         let spare = spares::take(run, operator);
         let mut core = spare.unwrap_or_else(|| Self::new(run, operator, Role::Worker(None)));
-        core.has_any_index = true;
+        core.is_reusable = true;
         core.begin_life();
         core
     }
@@ -85,7 +87,7 @@ impl WorkerCore {
             outcome: Lifecycle::Completed,
             last_step_panicked: false,
             has_worked: true,
-            has_any_index: false,
+            is_reusable: false,
             spare_relay: None,
             pending: Pending::default(),
             several: Default::default(),

@@ -97,14 +97,41 @@ fn a_task_inherits_neither_the_end_nor_the_wakes_of_the_one_before() {
 }
 
 #[test]
-fn a_worker_gets_the_index_that_a_spare_has() {
+fn a_worker_gets_its_index_also_if_a_spare_has_it() {
     let (run, [operator, ..]) = start();
-    serve_many(&operator);
-    drop(operator.worker());
-    serve_many(&operator);
-    drop(operator.worker_at(0));
-    let starts = Vec::from_iter(sample(&run).workers.iter().map(|row| row.starts));
-    assert_eq!(starts, [2 * MANY + 2]);
+    let three_spares = || {
+        for _ in 0..MANY {
+            drop([(); 3].map(|()| async {}.in_operator(&operator)));
+        }
+    };
+    let live = || {
+        Vec::from_iter(
+            sample(&run)
+                .workers
+                .iter()
+                .map(|row| row.state() == State::Running),
+        )
+    };
+    for _ in 0..2 {
+        three_spares();
+        let _lowest = operator.worker();
+        assert_eq!(live(), [true, false, false]);
+    }
+    three_spares();
+    let _named = operator.worker_at(1);
+    assert_eq!(live(), [false, true, false]);
+}
+
+#[test]
+fn a_worker_that_is_made_for_each_item_keeps_nothing_of_the_one_before() {
+    let (run, [operator, ..]) = start();
+    (0..MANY).for_each(|_| operator.worker().kill());
+    operator.worker().join(&run.lane());
+    operator.worker().kill();
+    drop(operator.enter());
+    let rows = sample(&run).workers;
+    let rows = rows.iter().map(|row| (row.starts, row.state(), row.lane));
+    assert!(rows.eq([(MANY + 3, State::Completed, None)]));
 }
 
 #[test]
