@@ -4,7 +4,6 @@
 //! worth asking about. The cost is the sampler's processor time, less that with the same workers when they
 //! have no thread of their own.
 
-use std::fs;
 use std::process::ExitCode;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -12,7 +11,7 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use flowgauge::{Activity, Run};
-use flowgauge_benches::Targets;
+use flowgauge_benches::{Targets, sampler_seconds};
 
 const THREADS_PER_LOCK: usize = 4;
 
@@ -74,15 +73,4 @@ fn sampler_share(threads: usize, are_entered: bool) -> Option<f64> {
         stop.store(true, Ordering::Relaxed);
         Some(used? / began.elapsed().as_secs_f64())
     })
-}
-
-fn sampler_seconds() -> Option<f64> {
-    let mut threads = fs::read_dir("/proc/self/task")
-        .ok()?
-        .flatten()
-        .map(|thread| thread.path());
-    let sampler = threads
-        .find(|thread| fs::read(thread.join("comm")).is_ok_and(|name| name == b"flowgauge\n"))?;
-    let schedstat = fs::read_to_string(sampler.join("schedstat")).ok()?;
-    Some(schedstat.split(' ').next()?.parse::<f64>().ok()? / 1e9)
 }

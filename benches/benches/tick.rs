@@ -31,6 +31,8 @@ struct Workflow {
     workers: Vec<Worker>,
     channels: Vec<(SendProbe, ReceiveProbe)>,
     ticks: usize,
+    /// One channel in this many moves, and one worker.
+    stride: usize,
 }
 
 impl Workflow {
@@ -54,6 +56,7 @@ impl Workflow {
             workers,
             channels,
             ticks: 0,
+            stride: 1,
         };
         for _ in 0..12 {
             workflow.tick();
@@ -61,10 +64,18 @@ impl Workflow {
         workflow
     }
 
-    /// Lets every channel carry a message and every worker work and wait, and times the next tick.
+    /// From now on only one in a hundred moves, and the other workers wait for input.
+    fn mostly_idle(mut self) -> Self {
+        (self.workers.iter_mut()).for_each(|worker| worker.set(Activity::STARVED));
+        self.stride = 100;
+        (0..24).for_each(|_| _ = self.tick());
+        self
+    }
+
+    /// Lets the channels carry a message and the workers work and wait, and times the next tick.
     fn tick(&mut self) -> f64 {
         self.ticks += 1;
-        for (sender, receiver) in &mut self.channels {
+        for (sender, receiver) in self.channels.iter_mut().step_by(self.stride) {
             sender.sent(Size::bytes(1000));
             if self.ticks > 3 {
                 receiver.taken(Size::bytes(1000));
@@ -72,10 +83,11 @@ impl Workflow {
         }
         self.workers
             .iter_mut()
+            .step_by(self.stride)
             .for_each(|worker| worker.set(Activity::DATA));
         self.run.advance(Duration::from_millis(150));
         let outputs = self.channels.len() / (self.workers.len() - WIDTH);
-        for (position, worker) in self.workers.iter_mut().enumerate() {
+        for (position, worker) in self.workers.iter_mut().enumerate().step_by(self.stride) {
             let output = self.channels.get(position * outputs + self.ticks % outputs);
             worker.set(output.map_or(Activity::STARVED, |(sender, _)| {
                 Activity::blocked_on(sender.id())
@@ -131,19 +143,21 @@ fn main() -> ExitCode {
     let mut half = Workflow::new(LINKS / 2, CHANNELS_PER_LINK);
     let mut whole = Workflow::new(LINKS, CHANNELS_PER_LINK);
     let mut untimed = Workflow::with(LINKS, CHANNELS_PER_LINK, Link::untimed);
+    let mut idle = Workflow::new(LINKS, CHANNELS_PER_LINK).mostly_idle();
     let mut fivefold = Workflow::new(LINKS * 5, CHANNELS_PER_LINK);
     let scrape = || {
         drop(std::hint::black_box(
             TextEncoder::new().encode_to_string(&registry.gather()),
         ))
     };
-    let [peer, half, whole, untimed, fivefold] = best_of(
+    let [peer, half, whole, untimed, idle, fivefold] = best_of(
         ROUNDS,
         [
             &mut || nanos_each(1, scrape),
             &mut || half.tick(),
             &mut || whole.tick(),
             &mut || untimed.tick(),
+            &mut || idle.tick(),
             &mut || fivefold.tick(),
         ],
     );

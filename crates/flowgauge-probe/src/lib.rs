@@ -2,7 +2,7 @@
 //!
 //! - A cell has one writer, which counts with plain loads and stores.
 //!   The exceptions are [`ChannelCell`]'s wait clocks and refusals, [`WorkerCell::wake`],
-//!   [`WakerTotals`], [`NamedWaits`], [`SlotCell`], [`ThreadSet`], [`QueueTimer`] and [`SharedHistogram`],
+//!   [`WakerTotals`], [`NamedWaits`], [`SlotCell`], [`ThreadSet`], [`TouchedRows`], [`QueueTimer`] and [`SharedHistogram`],
 //!   none of which is written for each message of a fast drop-in channel.
 //!   A [`Counter`] gives each of its threads a cell of its own, up to a bound.
 //! - A writer never waits. A reader retries a bounded number of times and then gives up.
@@ -43,6 +43,7 @@ mod threads;
 mod ticks;
 #[cfg(all(test, flowgauge_loom))]
 mod timer_models;
+mod touched;
 mod wait_clock;
 #[cfg(all(test, flowgauge_loom))]
 mod wait_models;
@@ -68,6 +69,7 @@ pub use slab::{Slab, Slot};
 pub use slots::{ReadyMark, SlotCell, SlotCounts};
 pub use spares::Spares;
 pub use threads::{THREAD_SLOTS, ThreadReading, ThreadSet, ThreadSlot, ThreadTable};
+pub use touched::{List, TouchedRows};
 pub use wait_clock::{WaitClock, WaitReading};
 pub use wakers::{WAKERS, WakerTotals};
 pub use worker::{Lifecycle, Times, WorkerCell, WorkerReading, WorkerWriter};

@@ -324,6 +324,28 @@ fn a_thread_in_a_set_is_in_its_slot_and_is_never_lost() {
     prove(model, &[0, 1], &[&[Site::CountStore], &[Site::CountLoad]]);
 }
 
+#[test]
+fn a_touched_row_is_never_lost() {
+    fn model() -> Seen {
+        let rows = Arc::new(crate::TouchedRows::default());
+        rows.add_row(0);
+        let look = |rows: &crate::TouchedRows| {
+            let mut seen = 0;
+            rows.drain(crate::List::Workers, |row| seen += 1 << (4 * row));
+            seen
+        };
+        rows.insert(crate::List::Workers, 0);
+        let other = Arc::clone(&rows);
+        let reader = loom::thread::spawn(move || look(&other));
+        rows.insert(crate::List::Workers, 1);
+        let early = reader.join().unwrap();
+        let late = look(&rows);
+        assert!(early + late == 0x11, "broken: {early:#x}, then {late:#x}");
+        Some(early)
+    }
+    prove(model, &[0x01, 0x11], &[]);
+}
+
 /// The reader's own arithmetic keeps this, whatever the order.
 #[test]
 fn no_more_is_dropped_than_was_refused() {

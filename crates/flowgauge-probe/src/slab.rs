@@ -1,7 +1,7 @@
 //! Cells that lie side by side, never move, and are found by position without a lock.
 
 use std::fmt;
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 use std::ptr::NonNull;
 use std::sync::{Arc, OnceLock};
 
@@ -44,6 +44,18 @@ impl<T> Slab<T> {
     /// The cells in order, up to the first chunk that has not been allocated.
     pub fn iter(&self) -> impl Iterator<Item = &T> {
         self.chunks.iter().map_while(OnceLock::get).flatten()
+    }
+
+    /// The cells at `positions`, chunk by chunk, each stretch with the position of its first cell.
+    pub fn stretches(&self, mut positions: Range<usize>) -> impl Iterator<Item = (usize, &[T])> {
+        std::iter::from_fn(move || {
+            let first = positions.clone().next()?;
+            let (chunk, offset, _) = locate(first as u32);
+            let cells = &self.chunks.get(chunk)?.get()?[offset..];
+            let cells = &cells[..cells.len().min(positions.len())];
+            positions.start += cells.len();
+            Some((first, cells))
+        })
     }
 }
 
@@ -152,6 +164,14 @@ mod tests {
         slab.slot(None).set(7);
         slab.slot(Some(u32::MAX)).set(7);
         assert!(slab.iter().take(1000).map(Word::get).eq(0..1000));
+        let cells = slab
+            .stretches(333..900)
+            .flat_map(|(first, cells)| (first as u64..).zip(cells));
+        assert!(
+            cells
+                .map(|(position, cell)| (position, cell.get()))
+                .eq((333..900).zip(333..900))
+        );
         assert_eq!(slab.get(999).map(Word::get), Some(999));
         assert!(slab.get(u32::MAX).is_none());
         let last = slab.slot(Some(999));

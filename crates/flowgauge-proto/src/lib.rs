@@ -11,6 +11,7 @@ mod topology;
 mod unit;
 
 pub use generated::*;
+pub use prost::encoding::{decode_varint, encode_varint};
 pub use prost::{DecodeError, Message};
 
 #[allow(missing_docs, clippy::all)]

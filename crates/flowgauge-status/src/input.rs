@@ -2,6 +2,7 @@
 //! and the reader of reports.
 
 pub use crate::distribution::{Distribution, MOST_TIMINGS, most_buckets};
+pub use crate::dormant::{Dormant, RowSet, restore_omitted};
 pub use crate::fold::{
     aggregate::{MOST_NOTES, rows},
     check_rows,

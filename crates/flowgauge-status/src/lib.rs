@@ -13,7 +13,9 @@
 //! - What cannot be measured is `None`, never 0.
 
 mod analysis;
+mod condense;
 mod distribution;
+mod dormant;
 mod event;
 mod fold;
 mod headline;

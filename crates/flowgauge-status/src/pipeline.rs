@@ -6,6 +6,8 @@ use flowgauge_proto::{RunInfo, Sample, Topology};
 
 use crate::{
     analysis::{self, Analyzer},
+    condense::Condenser,
+    dormant::Dormant,
     fold::{Fold, FoldError},
     model::{Phase, Status},
     settings::Settings,
@@ -19,6 +21,7 @@ use crate::{
 pub struct Pipeline {
     info: Arc<RunInfo>,
     settings: Settings,
+    condenser: Condenser,
     fold: Fold,
     analyzer: Analyzer,
     latest: Option<Arc<Snapshot>>,
@@ -30,6 +33,7 @@ impl Pipeline {
     /// A pipeline that knows no operator yet.
     pub fn new(info: RunInfo, settings: Settings) -> Self {
         Self {
+            condenser: Condenser::default(),
             fold: Fold::new(&info),
             info: Arc::new(info),
             settings,
@@ -44,11 +48,27 @@ impl Pipeline {
         self.fold.extend(topology)
     }
 
+    /// In place of every [`extend`](Self::extend), for the sampler, whose input is trusted and who knows
+    /// which rows are `dormant`. `last` is the sample that was pushed last, with an empty row for each new item.
+    pub fn update(
+        &mut self,
+        new: &Topology,
+        dormant: &Arc<Dormant>,
+        last: &Sample,
+    ) -> Result<(), FoldError> {
+        self.fold.reports_at_end = true;
+        if let Some(renumbering) = self.condenser.update(&mut self.fold, new, dormant, last)? {
+            self.analyzer.renumber(&renumbering);
+        }
+        Ok(())
+    }
+
     /// Takes the next sample. If it ends the run, the snapshot's status is the report.
     ///
     /// The first sample may have any number, and numbers may be skipped. A sample whose time is before
     /// that of the last is read as of the same time.
     pub fn push(&mut self, sample: &Sample) -> Result<Arc<Snapshot>, FoldError> {
+        let sample = self.condenser.sample(sample);
         self.fold.check(sample)?;
         // The last snapshot is freed first, so that the new one can reuse its memory.
         self.latest = None;
@@ -131,12 +151,15 @@ impl Pipeline {
 
     fn publish(&mut self, status: Status) -> Arc<Snapshot> {
         self.sequence = self.sequence.saturating_add(1).max(self.fold.sequence());
+        let mut detail = self.fold.detail();
+        detail.slow_figures = self.condenser.true_figures(detail.slow_figures);
         let snapshot = Snapshot {
             info: self.info.clone(),
             sequence: self.sequence,
             graph: self.fold.graph().clone(),
             status,
-            detail: self.fold.detail(),
+            detail,
+            dormant: Arc::clone(&self.condenser.dormant),
             status_json: Default::default(),
             encodings: Default::default(),
         };

@@ -6,6 +6,7 @@ use bytes::Bytes;
 use flowgauge_proto::{RunInfo, SlowFigures};
 
 use crate::{
+    dormant::Dormant,
     fold::detail::Detail,
     model::Graph,
     model::{ChannelStatus, LinkRef, Status, WorkerStatus},
@@ -30,6 +31,7 @@ pub struct Snapshot {
     pub(crate) graph: Arc<Graph>,
     pub(crate) status: Status,
     pub(crate) detail: Detail,
+    pub(crate) dormant: Arc<Dormant>,
     pub(crate) status_json: OnceLock<Bytes>,
     pub(crate) encodings: [Encodings; REGULAR_KINDS],
 }
@@ -64,6 +66,11 @@ impl Snapshot {
     /// that a replay from the middle shows the same.
     pub fn slow_figures(&self) -> &Arc<SlowFigures> {
         &self.detail.slow_figures
+    }
+
+    /// The rows of its sample that a recorder need not store again.
+    pub fn dormant(&self) -> &Arc<Dormant> {
+        &self.dormant
     }
 
     /// [`Self::status`] as JSON in UTF-8.

@@ -4,7 +4,7 @@
 //! the host: it gives a warning, and the setting that exposes the least. `FLOWGAUGE_STORE` is read by
 //! the store, and the address in `FLOWGAUGE_LISTEN` is checked when the server binds it.
 
-use crate::types::config::period;
+use crate::types::config::{cpu_limit, period};
 use crate::types::{Config, Error};
 
 /// A variable whose value cannot be used.
@@ -44,6 +44,23 @@ pub(crate) fn read(config: &mut Config) -> Vec<WrongVariable> {
         "FLOWGAUGE_INTERVAL",
         fallback,
         parse_interval,
+    );
+    let parse_limit = |text: String| {
+        let share = match text.strip_suffix('%') {
+            Some(percent) => percent
+                .trim_end()
+                .parse()
+                .map(|percent: f64| percent / 100.0),
+            None => text.parse(),
+        };
+        cpu_limit(share.map_err(|_| format!("{text:?} is not a share such as 10% or 0.1"))?)
+    };
+    let fallback = "The default of 5% is used.";
+    reader.fill(
+        &mut config.cpu_limit,
+        "FLOWGAUGE_CPU_LIMIT",
+        fallback,
+        parse_limit,
     );
     #[cfg(feature = "serve")]
     reader.read_server(config);

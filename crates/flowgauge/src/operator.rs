@@ -214,7 +214,7 @@ impl Operator {
         on!({ self.set(State::Unspecified) });
     }
 
-    /// Retires the operator as completed. Its totals stay. Only the first end counts, until the operator is
+    /// Retires the operator as completed. Its totals stay, and are in the report. Only the first end counts, until the operator is
     /// declared again.
     pub fn complete(&self) {
         on!({ self.set(State::Completed) });
@@ -254,6 +254,7 @@ impl Operator {
     fn set(&self, state: State) {
         self.core.state.set_unless_ended(state);
         spares::release_of_operator(&self.run, &self.core);
+        self.core.touch(&self.run);
         self.run.sample_soon();
     }
 }

@@ -15,6 +15,8 @@ pub const SAMPLE: u8 = 3;
 pub const SETTINGS: u8 = 4;
 /// The kind of a frame with phases.
 pub const PHASES: u8 = 5;
+/// The kind of a frame with a `Sample` that leaves rows out.
+pub const PARTIAL_SAMPLE: u8 = 6;
 
 /// A frame's kind, and its payload without compression.
 pub type Frame = (u8, Vec<u8>);
@@ -42,7 +44,8 @@ pub fn split(file: &[u8]) -> Option<Vec<Frame>> {
 pub fn join(frames: &[Frame], compress: bool) -> Vec<u8> {
     let mut file = PREAMBLE.to_vec();
     for (kind, payload) in frames {
-        let sample = (*kind == SAMPLE).then(|| Sample::decode(&payload[..]).ok());
+        let sample =
+            matches!(*kind, SAMPLE | PARTIAL_SAMPLE).then(|| Sample::decode(&payload[..]).ok());
         let sample = sample.flatten().unwrap_or_default();
         let compressed = compress.then(|| lz4_flex::block::compress(payload));
         let stored = compressed.as_ref().unwrap_or(payload);

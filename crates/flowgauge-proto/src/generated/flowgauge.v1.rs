@@ -56,10 +56,30 @@ pub struct Sample {
     /// Only in a run file, where the recorder adds it. Absent in the files of earlier releases.
     #[prost(message, optional, tag = "31")]
     pub slow_figures: ::core::option::Option<SlowFigures>,
+    /// Only in a run file, in the frame of a partial sample.
+    #[prost(message, optional, tag = "33")]
+    pub omitted: ::core::option::Option<Omitted>,
     /// Queue waits, times per record and latencies, in any order. Only what has been timed has a row. At
     /// most 8,192.
     #[prost(message, repeated, tag = "40")]
     pub timings: ::prost::alloc::vec::Vec<Timing>,
+}
+/// The rows that a partial sample leaves out, because they are as in the last whole sample before it. Each
+/// list has pairs of positions in rising order: the first of a range, and the one after its last.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Omitted {
+    /// In `Sample.operators`.
+    #[prost(uint32, repeated, tag = "1")]
+    pub operators: ::prost::alloc::vec::Vec<u32>,
+    /// In `Sample.workers`.
+    #[prost(uint32, repeated, tag = "2")]
+    pub workers: ::prost::alloc::vec::Vec<u32>,
+    /// In `Sample.channels`.
+    #[prost(uint32, repeated, tag = "3")]
+    pub channels: ::prost::alloc::vec::Vec<u32>,
+    /// In `Sample.timings`.
+    #[prost(uint32, repeated, tag = "4")]
+    pub timings: ::prost::alloc::vec::Vec<u32>,
 }
 /// The figures of slow records as the live run showed them at a sample. They can depend on samples of
 /// long ago, which a replay from the middle does not read and a thinned file no longer has.
@@ -1811,6 +1831,9 @@ pub struct OperatorStatistics {
     /// Its batches that a timer ended. Absent if there was none.
     #[prost(message, optional, tag = "81")]
     pub timer_batches: ::core::option::Option<TimerBatches>,
+    /// How many ended operators this row is the sum of. 0 for an ordinary operator, and in every report.
+    #[prost(uint32, tag = "82")]
+    pub stands_for: u32,
 }
 /// The part of an operator's time in which it awaited something that the program has named.
 #[derive(Clone, PartialEq, ::prost::Message)]

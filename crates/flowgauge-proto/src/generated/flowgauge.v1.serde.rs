@@ -7315,6 +7315,164 @@ impl<'de> serde::Deserialize<'de> for NamedWaitShare {
         deserializer.deserialize_struct("flowgauge.v1.NamedWaitShare", FIELDS, GeneratedVisitor)
     }
 }
+impl serde::Serialize for Omitted {
+    #[allow(deprecated)]
+    fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+    where
+        S: serde::Serializer,
+    {
+        use serde::ser::SerializeStruct;
+        let mut len = 0;
+        if !self.operators.is_empty() {
+            len += 1;
+        }
+        if !self.workers.is_empty() {
+            len += 1;
+        }
+        if !self.channels.is_empty() {
+            len += 1;
+        }
+        if !self.timings.is_empty() {
+            len += 1;
+        }
+        let mut struct_ser = serializer.serialize_struct("flowgauge.v1.Omitted", len)?;
+        if !self.operators.is_empty() {
+            struct_ser.serialize_field("operators", &self.operators)?;
+        }
+        if !self.workers.is_empty() {
+            struct_ser.serialize_field("workers", &self.workers)?;
+        }
+        if !self.channels.is_empty() {
+            struct_ser.serialize_field("channels", &self.channels)?;
+        }
+        if !self.timings.is_empty() {
+            struct_ser.serialize_field("timings", &self.timings)?;
+        }
+        struct_ser.end()
+    }
+}
+impl<'de> serde::Deserialize<'de> for Omitted {
+    #[allow(deprecated)]
+    fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        const FIELDS: &[&str] = &[
+            "operators",
+            "workers",
+            "channels",
+            "timings",
+        ];
+
+        #[allow(clippy::enum_variant_names)]
+        enum GeneratedField {
+            Operators,
+            Workers,
+            Channels,
+            Timings,
+            __SkipField__,
+        }
+        impl<'de> serde::Deserialize<'de> for GeneratedField {
+            fn deserialize<D>(deserializer: D) -> std::result::Result<GeneratedField, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                struct GeneratedVisitor;
+
+                impl serde::de::Visitor<'_> for GeneratedVisitor {
+                    type Value = GeneratedField;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                        write!(formatter, "expected one of: {:?}", &FIELDS)
+                    }
+
+                    #[allow(unused_variables)]
+                    fn visit_str<E>(self, value: &str) -> std::result::Result<GeneratedField, E>
+                    where
+                        E: serde::de::Error,
+                    {
+                        match value {
+                            "operators" => Ok(GeneratedField::Operators),
+                            "workers" => Ok(GeneratedField::Workers),
+                            "channels" => Ok(GeneratedField::Channels),
+                            "timings" => Ok(GeneratedField::Timings),
+                            _ => Ok(GeneratedField::__SkipField__),
+                        }
+                    }
+                }
+                deserializer.deserialize_identifier(GeneratedVisitor)
+            }
+        }
+        struct GeneratedVisitor;
+        impl<'de> serde::de::Visitor<'de> for GeneratedVisitor {
+            type Value = Omitted;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("struct flowgauge.v1.Omitted")
+            }
+
+            fn visit_map<V>(self, mut map_: V) -> std::result::Result<Omitted, V::Error>
+                where
+                    V: serde::de::MapAccess<'de>,
+            {
+                let mut operators__ = None;
+                let mut workers__ = None;
+                let mut channels__ = None;
+                let mut timings__ = None;
+                while let Some(k) = map_.next_key()? {
+                    match k {
+                        GeneratedField::Operators => {
+                            if operators__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("operators"));
+                            }
+                            operators__ = 
+                                Some(map_.next_value::<Vec<::pbjson::private::NumberDeserialize<_>>>()?
+                                    .into_iter().map(|x| x.0).collect())
+                            ;
+                        }
+                        GeneratedField::Workers => {
+                            if workers__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("workers"));
+                            }
+                            workers__ = 
+                                Some(map_.next_value::<Vec<::pbjson::private::NumberDeserialize<_>>>()?
+                                    .into_iter().map(|x| x.0).collect())
+                            ;
+                        }
+                        GeneratedField::Channels => {
+                            if channels__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("channels"));
+                            }
+                            channels__ = 
+                                Some(map_.next_value::<Vec<::pbjson::private::NumberDeserialize<_>>>()?
+                                    .into_iter().map(|x| x.0).collect())
+                            ;
+                        }
+                        GeneratedField::Timings => {
+                            if timings__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("timings"));
+                            }
+                            timings__ = 
+                                Some(map_.next_value::<Vec<::pbjson::private::NumberDeserialize<_>>>()?
+                                    .into_iter().map(|x| x.0).collect())
+                            ;
+                        }
+                        GeneratedField::__SkipField__ => {
+                            let _ = map_.next_value::<serde::de::IgnoredAny>()?;
+                        }
+                    }
+                }
+                Ok(Omitted {
+                    operators: operators__.unwrap_or_default(),
+                    workers: workers__.unwrap_or_default(),
+                    channels: channels__.unwrap_or_default(),
+                    timings: timings__.unwrap_or_default(),
+                })
+            }
+        }
+        deserializer.deserialize_struct("flowgauge.v1.Omitted", FIELDS, GeneratedVisitor)
+    }
+}
 impl serde::Serialize for Operator {
     #[allow(deprecated)]
     fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
@@ -8360,6 +8518,9 @@ impl serde::Serialize for OperatorStatistics {
         if self.timer_batches.is_some() {
             len += 1;
         }
+        if self.stands_for != 0 {
+            len += 1;
+        }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.OperatorStatistics", len)?;
         if !self.id.is_empty() {
             struct_ser.serialize_field("id", &self.id)?;
@@ -8562,6 +8723,9 @@ impl serde::Serialize for OperatorStatistics {
         if let Some(v) = self.timer_batches.as_ref() {
             struct_ser.serialize_field("timerBatches", v)?;
         }
+        if self.stands_for != 0 {
+            struct_ser.serialize_field("standsFor", &self.stands_for)?;
+        }
         struct_ser.end()
     }
 }
@@ -8677,6 +8841,8 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
             "recordTime",
             "timer_batches",
             "timerBatches",
+            "stands_for",
+            "standsFor",
         ];
 
         #[allow(clippy::enum_variant_names)]
@@ -8744,6 +8910,7 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
             Helped,
             RecordTime,
             TimerBatches,
+            StandsFor,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -8829,6 +8996,7 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
                             "helped" => Ok(GeneratedField::Helped),
                             "recordTime" | "record_time" => Ok(GeneratedField::RecordTime),
                             "timerBatches" | "timer_batches" => Ok(GeneratedField::TimerBatches),
+                            "standsFor" | "stands_for" => Ok(GeneratedField::StandsFor),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -8911,6 +9079,7 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
                 let mut helped__ = None;
                 let mut record_time__ = None;
                 let mut timer_batches__ = None;
+                let mut stands_for__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::Id => {
@@ -9381,6 +9550,14 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
                             }
                             timer_batches__ = map_.next_value()?;
                         }
+                        GeneratedField::StandsFor => {
+                            if stands_for__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("standsFor"));
+                            }
+                            stands_for__ = 
+                                Some(map_.next_value::<::pbjson::private::NumberDeserialize<_>>()?.0)
+                            ;
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -9450,6 +9627,7 @@ impl<'de> serde::Deserialize<'de> for OperatorStatistics {
                     helped: helped__,
                     record_time: record_time__,
                     timer_batches: timer_batches__,
+                    stands_for: stands_for__.unwrap_or_default(),
                 })
             }
         }
@@ -11677,6 +11855,9 @@ impl serde::Serialize for Sample {
         if self.slow_figures.is_some() {
             len += 1;
         }
+        if self.omitted.is_some() {
+            len += 1;
+        }
         if !self.timings.is_empty() {
             len += 1;
         }
@@ -11738,6 +11919,9 @@ impl serde::Serialize for Sample {
         if let Some(v) = self.slow_figures.as_ref() {
             struct_ser.serialize_field("slowFigures", v)?;
         }
+        if let Some(v) = self.omitted.as_ref() {
+            struct_ser.serialize_field("omitted", v)?;
+        }
         if !self.timings.is_empty() {
             struct_ser.serialize_field("timings", &self.timings)?;
         }
@@ -11770,6 +11954,7 @@ impl<'de> serde::Deserialize<'de> for Sample {
             "processes",
             "slow_figures",
             "slowFigures",
+            "omitted",
             "timings",
         ];
 
@@ -11792,6 +11977,7 @@ impl<'de> serde::Deserialize<'de> for Sample {
             Coverage,
             Processes,
             SlowFigures,
+            Omitted,
             Timings,
             __SkipField__,
         }
@@ -11832,6 +12018,7 @@ impl<'de> serde::Deserialize<'de> for Sample {
                             "coverage" => Ok(GeneratedField::Coverage),
                             "processes" => Ok(GeneratedField::Processes),
                             "slowFigures" | "slow_figures" => Ok(GeneratedField::SlowFigures),
+                            "omitted" => Ok(GeneratedField::Omitted),
                             "timings" => Ok(GeneratedField::Timings),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
@@ -11869,6 +12056,7 @@ impl<'de> serde::Deserialize<'de> for Sample {
                 let mut coverage__ = None;
                 let mut processes__ = None;
                 let mut slow_figures__ = None;
+                let mut omitted__ = None;
                 let mut timings__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
@@ -11978,6 +12166,12 @@ impl<'de> serde::Deserialize<'de> for Sample {
                             }
                             slow_figures__ = map_.next_value()?;
                         }
+                        GeneratedField::Omitted => {
+                            if omitted__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("omitted"));
+                            }
+                            omitted__ = map_.next_value()?;
+                        }
                         GeneratedField::Timings => {
                             if timings__.is_some() {
                                 return Err(serde::de::Error::duplicate_field("timings"));
@@ -12007,6 +12201,7 @@ impl<'de> serde::Deserialize<'de> for Sample {
                     coverage: coverage__,
                     processes: processes__.unwrap_or_default(),
                     slow_figures: slow_figures__,
+                    omitted: omitted__,
                     timings: timings__.unwrap_or_default(),
                 })
             }

@@ -49,6 +49,7 @@
  * @property {boolean} scopeSelf
  * @property {Location | null} location
  * @property {State} state
+ * @property {number} standsFor
  * @property {number} workers
  * @property {number} liveWorkers
  * @property {number | null} meanWorkers

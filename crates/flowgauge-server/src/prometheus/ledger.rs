@@ -48,6 +48,8 @@ pub(super) struct Workflow {
 pub(super) struct Run {
     workflow: Name,
     pub(super) rows: Rows,
+    /// Whether a status of it has had a row that is a sum of ended operators.
+    had_sums: bool,
 }
 
 impl Run {
@@ -55,6 +57,7 @@ impl Run {
         Self {
             workflow: workflow.clone(),
             rows: Rows::new(),
+            had_sums: false,
         }
     }
 }
@@ -111,7 +114,14 @@ impl Ledger {
         self.clock += 1;
         let workflow = &mut self.workflows.entry(run.name.clone()).or_default().rows;
         let counted = self.runs.entry(run.id.clone());
-        let counted = &mut counted.or_insert_with(|| Run::of(&run.name)).rows;
+        let Run {
+            rows: counted,
+            had_sums,
+            ..
+        } = counted.or_insert_with(|| Run::of(&run.name));
+        // The operators in a sum are counted one by one, by the run's report at the latest.
+        let is_sum = |operator: usize| snapshot.status().operators[operator].stands_for > 0;
+        *had_sums |= (0..snapshot.status().operators.len()).any(is_sum);
         let size_before = workflow.len();
         let mut raise = |counted: &mut Rows, subject: Subject, readings: Readings| {
             let row = workflow.entry(subject.clone()).or_default();
@@ -130,14 +140,23 @@ impl Ledger {
         for link in &snapshot.graph().links {
             is_sink[link.source.index()] = false;
         }
-        for ((subject, readings), is_sink) in counters::of_operators(snapshot).zip(is_sink) {
-            if let Some(taken) = readings[RECORDS_IN].filter(|_| is_sink) {
+        let operators = counters::of_operators(snapshot).enumerate();
+        for (operator, (subject, readings)) in operators.filter(|(operator, _)| !is_sum(*operator))
+        {
+            if let Some(taken) = readings[RECORDS_IN].filter(|_| is_sink[operator]) {
                 delivered += (taken - value(counted, &subject, RECORDS_IN)).max(0.0);
             }
             raise(counted, subject, readings);
         }
-        for (subject, readings) in counters::of_links(snapshot) {
-            raise(counted, subject, readings);
+        for ((subject, readings), ends) in counters::of_links(snapshot).zip(&snapshot.graph().links)
+        {
+            if !is_sum(ends.source.index()) && !is_sum(ends.target.index()) {
+                raise(counted, subject, readings);
+            }
+        }
+        if *had_sums {
+            // A sink may have come and gone between two looks, and only the status's own figure has it.
+            delivered = counters::count(run.records).unwrap_or(delivered);
         }
         raise(
             counted,

@@ -6,7 +6,7 @@ use super::{
     resources::{Constraint, Kind},
     thresholds::{DOMINANT_RATIO, FEW_CALLERS},
 };
-use crate::model::{ByLink, ByPart, GraphLink, Hold, LinkId, OperatorId, VerdictKind};
+use crate::model::{ByLink, ByPart, GraphLink, Hold, LinkId, OperatorId, Renumbering, VerdictKind};
 
 /// Why a part of the graph flows as it does. Several causes share a kind and differ in their sentence.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -103,6 +103,20 @@ impl Finding {
 
     pub(crate) fn nothing(cause: Cause) -> Self {
         Self::new(cause, Vec::new())
+    }
+
+    /// For a finding that is stuck. `None` if something that it names has no row any more.
+    pub(super) fn renumber(&mut self, renumbering: &Renumbering) -> Option<()> {
+        self.limit = None;
+        for wait in &mut self.cycle {
+            wait.link = renumbering.link(wait.link)?;
+        }
+        let held = (self.hold.iter_mut())
+            .flat_map(|(hold, near)| hold.cause.iter_mut().chain(&mut hold.victims).chain([near]));
+        for operator in self.operators.iter_mut().chain(held) {
+            *operator = renumbering.operator(*operator)?;
+        }
+        Some(())
     }
 
     pub(super) fn of_limit(facts: &Facts<'_>, limit: Option<Constraint>) -> Self {

@@ -11,7 +11,7 @@ use super::{
     resources::{Constraint, Model, RecentlyNamed},
     thresholds::HYSTERESIS_NANOS,
 };
-use crate::model::{LinkId, OperatorId, PartId};
+use crate::model::{LinkId, OperatorId, PartId, Renumbering};
 
 /// Each value has the time at which it was found.
 #[derive(Debug, Default)]
@@ -28,6 +28,19 @@ impl RecentVerdicts {
         self.links.retain(|_, at| now - *at < HYSTERESIS_NANOS);
         let window = (window_nanos as u64).min(HYSTERESIS_NANOS);
         self.clear.retain(|_, (_, at)| now - *at < window);
+    }
+
+    pub(super) fn renumber(&mut self, renumbering: &Renumbering) {
+        let (operators, links) = (self.operators.iter(), self.links.iter());
+        *self = Self {
+            operators: operators
+                .filter_map(|(&id, &at)| Some((renumbering.operator(id)?, at)))
+                .collect(),
+            links: links
+                .filter_map(|(&id, &at)| Some((renumbering.link(id)?, at)))
+                .collect(),
+            clear: HashMap::new(),
+        };
     }
 
     /// What limits `part`, whose first operator is `first`.

@@ -61,6 +61,11 @@ impl Analyzer {
         self.phases = Phases::restored(phases);
     }
 
+    pub(crate) fn renumber(&mut self, renumbering: &Renumbering) {
+        self.recent.renumber(renumbering);
+        (self.stuck.0).retain_mut(|finding| finding.renumber(renumbering).is_some());
+    }
+
     pub(crate) fn phases_until(&self, seconds: f64) -> Vec<Phase> {
         self.phases.until(seconds, false)
     }

@@ -12,13 +12,14 @@ use super::{
     gauges::Gauges,
     history::Counters,
     index::TopologyIndex,
+    pressure::Pressure,
     processor::{self, CpuCounters, Machine},
     records,
     refusals::RefusalCounters,
     threads::{self, Threads},
     workers::{OperatorAggregate, WorkerAggregator},
 };
-use crate::model::{ByLink, ByOperator, State};
+use crate::model::{ByLink, ByOperator, PortStatus, State};
 
 /// The most warnings, and the most holds, that are taken from one sample.
 pub const MOST_NOTES: usize = 32;
@@ -38,6 +39,7 @@ pub(crate) struct Aggregate {
     pub(crate) counters: Arc<Counters>,
     pub(crate) operators: ByOperator<OperatorAggregate>,
     pub(crate) links: ByLink<LinkAggregate>,
+    pub(crate) ports: Vec<PortStatus>,
     pub(crate) threads: Threads,
     pub(crate) details: Arc<DetailRows>,
 }
@@ -50,6 +52,7 @@ impl Aggregate {
         at: u64,
         from: &Counters,
         aggregator: &mut WorkerAggregator,
+        whole_run: Option<&mut ByLink<Pressure>>,
     ) -> Self {
         let mut counters = Counters {
             at,
@@ -73,8 +76,9 @@ impl Aggregate {
             from,
             &mut counters,
             &mut details,
+            whole_run,
         );
-        records::complete(topology, &links, &mut operators, &mut counters);
+        let ports = records::complete(topology, &links, &mut operators, &mut counters);
         Self {
             sequence: sample.sequence,
             rows: rows(sample),
@@ -90,6 +94,7 @@ impl Aggregate {
             counters: Arc::new(counters),
             operators,
             links,
+            ports,
             threads: threads::read(topology, sample),
             details: Arc::new(details),
         }

@@ -2,8 +2,10 @@
 
 use flowgauge_proto::{Sample, SlotSample, ThreadTimes};
 
-use super::{history::Period, slots, view::View};
-use crate::model::{BusyParts, Name, NamedWait, OperatorId, OperatorStatus, WaitShare, ids};
+use super::{history::Period, replace::carry_totals, slots, view::View};
+use crate::model::{
+    BusyParts, Name, NamedWait, OperatorId, OperatorStatus, Renumbering, WaitShare, ids,
+};
 
 /// The most operators that one operator is shown to wait for, and the most names.
 const MOST_WAITED_FOR: usize = 8;
@@ -11,7 +13,7 @@ const MOST_WAITED_FOR: usize = 8;
 const LEAST_SHARE: f64 = 1e-12;
 
 /// The totals of the operators that report any. The lists are sorted by their keys.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct CauseCounters {
     /// Nanoseconds, by the operator that waited and the operator that it waited for.
     waits: Vec<((OperatorId, OperatorId), u64)>,
@@ -46,6 +48,21 @@ impl CauseCounters {
         counters.named.sort_unstable();
         counters.named.dedup_by(|later, first| later.0 == first.0);
         counters
+    }
+
+    /// `earlier` totals, for the topology of these.
+    pub(super) fn carry(&self, earlier: &Self, renumbering: &Renumbering) -> Self {
+        let old = |operator: &OperatorId| renumbering.old_operators[*operator];
+        Self {
+            waits: carry_totals(&self.waits, &earlier.waits, |(one, other)| {
+                old(one).zip(old(other))
+            }),
+            named: carry_totals(&self.named, &earlier.named, |(one, name)| {
+                Some((old(one)?, name.clone()))
+            }),
+            thread_times: carry_totals(&self.thread_times, &earlier.thread_times, old),
+            slots: carry_totals(&self.slots, &earlier.slots, old),
+        }
     }
 
     /// The nanoseconds for which the workers of `waiter` have awaited those of `other`.

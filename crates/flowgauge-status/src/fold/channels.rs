@@ -31,7 +31,6 @@ pub(crate) struct LinkAggregate {
     pub(crate) blocked_waits: u64,
     pub(crate) longest_blocked: u64,
     pub(crate) recent: Pressure,
-    pub(crate) whole_run: Pressure,
 }
 
 impl LinkAggregate {
@@ -54,6 +53,7 @@ pub(crate) fn in_use(row: &ChannelSample) -> u64 {
     row.in_flight.saturating_add(row.queued).min(row.maximum)
 }
 
+/// Also sets `whole_run` to each link's pressure over the whole run, if it is given.
 pub(crate) fn read(
     topology: &TopologyIndex,
     sample: &Sample,
@@ -61,6 +61,7 @@ pub(crate) fn read(
     from: &Counters,
     counters: &mut Counters,
     details: &mut DetailRows,
+    mut whole_run: Option<&mut ByLink<Pressure>>,
 ) -> ByLink<LinkAggregate> {
     let mut links = ByLink::with_capacity(topology.links.len());
     let mut picker = ChannelPicker::new(topology, details);
@@ -68,6 +69,7 @@ pub(crate) fn read(
     counters.links.reserve_exact(topology.links.len());
     counters.waits.reserve_exact(from.waits.len());
     let mut waits = Vec::new();
+    whole_run.iter_mut().for_each(|pressures| pressures.clear());
     for (position, link) in topology.links.iter_enumerated() {
         let ends = topology.graph.links[position];
         let (mut aggregate, mut totals) = sum(link, sample);
@@ -90,8 +92,8 @@ pub(crate) fn read(
         if totals.blocked > row_or_zero(&from.links, position).blocked {
             calculator(from).add_recent(&waits, &mut aggregate.recent);
         }
-        if totals.blocked > 0 {
-            calculator(&start).add_whole_run(&mut aggregate.whole_run);
+        if let Some(pressures) = &mut whole_run {
+            pressures.push(calculator(&start).whole_run(totals.blocked > 0));
         }
         picker.pick(link, sample, &waits, counters.at - from.at, details);
         links.push(aggregate);
@@ -134,7 +136,6 @@ fn sum(link: &LinkInfo, sample: &Sample) -> (LinkAggregate, LinkCounters) {
     }
     let (mut aggregate, mut totals) = (LinkAggregate::default(), LinkCounters::default());
     let (mut used, mut retired_maximum) = (0, 0);
-    let (mut filled, mut observed) = (0.0, 0.0);
     for (channel, row) in rows(link, sample) {
         aggregate.channels += 1;
         add(&mut totals.messages, row.sent_messages);
@@ -150,15 +151,6 @@ fn sum(link: &LinkInfo, sample: &Sample) -> (LinkAggregate, LinkCounters) {
         add(&mut aggregate.blocked_waits, row.blocked_waits);
         aggregate.longest_blocked = aggregate.longest_blocked.max(row.longest_blocked_nanos);
 
-        let maximum = row.maximum as f64;
-        observed += row.observed_nanos as f64 * maximum;
-        if row.filled_nanos > 0 {
-            filled += row.filled_nanos as f64 * maximum;
-            aggregate
-                .whole_run
-                .record_fill(row.filled_nanos, row.observed_nanos);
-        }
-        aggregate.whole_run.flagged += u32::from(was_flagged(row));
         if channel.has_retired(row) {
             add(&mut retired_maximum, row.maximum);
             continue;
@@ -177,6 +169,7 @@ fn sum(link: &LinkInfo, sample: &Sample) -> (LinkAggregate, LinkCounters) {
             aggregate.recent.record_fill(in_use(row), row.maximum);
         }
     }
+    aggregate.channels += link.summed_channels;
     if aggregate.open == 0 {
         aggregate.maximum = retired_maximum;
     }
@@ -184,7 +177,6 @@ fn sum(link: &LinkInfo, sample: &Sample) -> (LinkAggregate, LinkCounters) {
     aggregate
         .recent
         .set_utilization(used as f64, aggregate.maximum as f64);
-    aggregate.whole_run.set_utilization(filled, observed);
     (aggregate, totals)
 }
 
@@ -215,7 +207,7 @@ fn recent_waits(
     waits: &mut Vec<(u64, u64)>,
 ) {
     let before = row_or_zero(&from.links, link);
-    let earlier = &from.waits[before.first_wait as usize..][..before.wait_count as usize];
+    let earlier = from.waits_of(link);
     let most_blocked = totals.blocked.saturating_sub(before.blocked);
     let most_starved = totals.starved.saturating_sub(before.starved);
     // The link's exact total bounds each channel's. Past the range of the narrow counters, as between

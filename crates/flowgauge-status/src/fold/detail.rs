@@ -44,6 +44,8 @@ pub(crate) struct WorkerRow {
     pub(crate) records_out: u64,
     pub(crate) cpu_nanos: Option<u64>,
     pub(crate) stale: bool,
+    /// Whether the row is the sum of several ended workers.
+    pub(crate) is_sum: bool,
 }
 
 impl WorkerRow {
@@ -126,6 +128,7 @@ impl ChannelPicker {
         };
         let scores = rows(link, sample)
             .enumerate()
+            .filter(|(_, (channel, _))| !channel.is_sum)
             .map(|(index, (_, row))| (score(index, row), index));
         self.scores.clear();
         if self.per_link == 1 {
@@ -229,7 +232,8 @@ impl Detail {
                 stale: worker.stale,
             }
         };
-        rows.iter().map(worker_status).collect()
+        let single = rows.iter().filter(|worker| !worker.is_sum);
+        single.map(worker_status).collect()
     }
 
     pub(crate) fn channels(&self, position: LinkId, status: &Status) -> Vec<ChannelStatus> {

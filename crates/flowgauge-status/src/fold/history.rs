@@ -8,7 +8,7 @@ use typed_index_collections::TiVec;
 use super::{
     causes::CauseCounters, processor::CpuCounters, refusals::RefusalCounters, times::Times,
 };
-use crate::model::{ByLink, ByOperator, OperatorId, seconds, share};
+use crate::model::{ByLink, ByOperator, LinkId, OperatorId, seconds, share};
 
 const DEFAULT_WINDOW_NANOS: u64 = 1_000_000_000;
 
@@ -18,7 +18,7 @@ const SLOTS: u64 = 4;
 
 /// The cumulative counters of one sample, by position. A row that is missing is all zero, so the
 /// default value stands for the start of the run.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Counters {
     pub(crate) at: u64,
     pub(crate) workers: Vec<Times>,
@@ -37,6 +37,14 @@ pub(crate) struct Counters {
     pub(crate) cpu: CpuCounters,
     /// The sum of the lanes' waits for input, if any lane counts them.
     pub(crate) input_wait: Option<u64>,
+}
+
+impl Counters {
+    /// The waits of a link's channels, in their order. Empty if it has had none.
+    pub(crate) fn waits_of(&self, link: LinkId) -> &[ChannelWaits] {
+        let totals = row_or_zero(&self.links, link);
+        &self.waits[totals.first_wait as usize..][..totals.wait_count as usize]
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -227,6 +235,13 @@ impl History {
     pub(crate) fn restart(&mut self, counters: &Arc<Counters>) -> Arc<Counters> {
         self.checkpoints = VecDeque::from([counters.clone()]);
         counters.clone()
+    }
+
+    /// Replaces each checkpoint.
+    pub(crate) fn convert(&mut self, convert: impl Fn(&Counters) -> Counters) {
+        for checkpoint in &mut self.checkpoints {
+            *checkpoint = Arc::new(convert(checkpoint));
+        }
     }
 
     /// Keeps `counters` if they are the first of their slot.

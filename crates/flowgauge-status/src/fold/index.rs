@@ -7,6 +7,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use flowgauge_proto::{self as proto, Topology};
 
+use super::replace::{Sums, items_in};
 use crate::model::{
     ByLink, ByOperator, Graph, GraphLink, GraphOperator, GraphScope, LinkId, Location, Name,
     OperatorId, Unit,
@@ -27,6 +28,9 @@ pub(crate) struct TopologyIndex {
     pub(super) wrapped: Vec<LinkId>,
     /// How many links were inferred, and have since been declared.
     confirmed: usize,
+    pub(super) sums: Sums,
+    /// The version of the graph that this one has replaced.
+    replaced_version: u64,
 }
 
 #[derive(Debug)]
@@ -68,6 +72,8 @@ pub(crate) struct LinkInfo {
     pub(crate) within: Option<usize>,
     /// In the order of their rows.
     pub(crate) channels: Vec<ChannelInfo>,
+    /// How many more channels it has had than these rows, some of which are sums.
+    pub(crate) summed_channels: u32,
 }
 
 /// Stands for an absent position. An `Option` would double what a channel takes.
@@ -85,6 +91,8 @@ pub(crate) struct ChannelInfo {
     /// Whether a collector does not know which workers are at the channel's ends.
     pub(super) unnamed: bool,
     pub(super) wrapped: bool,
+    /// Whether its row is the sum of several closed channels.
+    pub(super) is_sum: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -125,6 +133,33 @@ impl OperatorInfo {
 }
 
 impl TopologyIndex {
+    /// An empty index that is to replace this one.
+    pub(super) fn successor(&self, sums: Sums) -> Self {
+        Self {
+            sums,
+            replaced_version: self.graph.version,
+            ..Self::default()
+        }
+    }
+
+    /// How many ended operators the row of `operator` is the sum of. 0 for an ordinary one.
+    #[inline]
+    pub(crate) fn stands_for(&self, operator: OperatorId) -> u32 {
+        Some(items_in(&self.sums.operators, operator.index()))
+            .filter(|&count| count > 1)
+            .unwrap_or(0)
+    }
+
+    pub(super) fn find_link(
+        &self,
+        source: OperatorId,
+        target: OperatorId,
+        port: u32,
+    ) -> Option<LinkId> {
+        let position = self.link_positions.get(&(source, target, port))?;
+        Some(LinkId::from(*position as usize))
+    }
+
     /// Adds topology that has been checked.
     pub(crate) fn extend(&mut self, new: Vec<Topology>) {
         if !new.is_empty() {
@@ -159,7 +194,7 @@ impl TopologyIndex {
         topology.links.iter().for_each(|link| self.add_link(link));
         if self.size() != size_before {
             // The size serves as the version, so that it does not depend on how the topology was cut up.
-            let version = self.size() as u64;
+            let version = self.replaced_version + self.size() as u64;
             Arc::make_mut(&mut self.graph).version = version;
         }
         for worker in &topology.workers {
@@ -286,6 +321,7 @@ impl TopologyIndex {
             has_delay: false,
             within: self.common_scope(source, target),
             channels: Vec::new(),
+            summed_channels: 0,
         };
         let ends = GraphLink {
             source,
@@ -328,6 +364,8 @@ impl TopologyIndex {
         link.sees_receivers &= !channel.receiver_remote;
         link.sees_queue &=
             !channel.sender_remote && (declared.acknowledged || !channel.receiver_remote);
+        let items = items_in(&self.sums.channels, row as usize);
+        link.summed_channels += items - 1;
         link.channels.push(ChannelInfo {
             row,
             source_worker: channel.source_worker.unwrap_or(NONE),
@@ -337,6 +375,7 @@ impl TopologyIndex {
             queue_unknown: false,
             unnamed: false,
             wrapped: declared.wrapped,
+            is_sum: items > 1,
         });
     }
 

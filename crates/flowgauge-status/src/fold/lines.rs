@@ -28,7 +28,7 @@ pub(super) fn group(operators: &[OperatorStatus]) -> Vec<LineStatus> {
             });
         }
         let line = &mut lines[position];
-        line.operators += 1;
+        line.operators += operator.stands_for.max(1);
         if let Some(seconds) = operator.busy_seconds {
             *line.busy_seconds.get_or_insert(0.0) += seconds;
         }

@@ -6,12 +6,10 @@ use super::{history::row_or_zero, pressure::Pressure, times::Times, view::View};
 use crate::model::{ByOperator, LinkId, LinkStatus, OVERLOADED, OperatorStatus, seconds, share};
 
 impl View<'_> {
-    pub(crate) fn pressure(&self, link: LinkId) -> &Pressure {
-        let aggregate = &self.aggregate.links[link];
-        if self.whole_run {
-            &aggregate.whole_run
-        } else {
-            &aggregate.recent
+    pub(crate) fn pressure(&self, link: LinkId) -> Pressure {
+        match self.whole_run {
+            true => row_or_zero(self.whole_run_pressure, link),
+            false => self.aggregate.links[link].recent,
         }
     }
 

@@ -26,6 +26,7 @@ mod pressure;
 mod processor;
 mod records;
 mod refusals;
+mod replace;
 mod scopes;
 mod slots;
 mod slow_rates;
@@ -49,6 +50,7 @@ use self::{
     history::{Counters, History, Period},
     index::TopologyIndex,
     pace::Pace,
+    pressure::Pressure,
     timings::Timings,
     trends::Trends,
     validator::TopologyValidator,
@@ -56,7 +58,11 @@ use self::{
     waits::SampledWaits,
     workers::WorkerAggregator,
 };
-use crate::model::{CurrentWaits, Graph, State};
+pub(crate) use self::{
+    replace::{Replacement, Sums},
+    workers::add_ports,
+};
+use crate::model::{ByLink, CurrentWaits, Graph, State};
 
 /// What is kept of one run's topology and samples.
 #[derive(Debug)]
@@ -69,6 +75,10 @@ pub(crate) struct Fold {
     timings: Timings,
     aggregator: WorkerAggregator,
     aggregate: Aggregate,
+    whole_run_pressure: ByLink<Pressure>,
+    /// Whether a report is wanted only at the run's end, unless something goes wrong. Then
+    /// `whole_run_pressure` is brought up to date only now and then.
+    pub(crate) reports_at_end: bool,
     /// The counters at the start of the recent window, and at the start of the run.
     window_start: Arc<Counters>,
     run_start: Arc<Counters>,
@@ -90,6 +100,8 @@ impl Fold {
                 state: State::Running,
                 ..Aggregate::default()
             },
+            whole_run_pressure: ByLink::new(),
+            reports_at_end: false,
             window_start: Arc::default(),
             run_start: Arc::default(),
             previous: 0,
@@ -190,6 +202,7 @@ impl Fold {
                 from: &self.run_start,
                 to: &self.aggregate.counters,
             },
+            whole_run_pressure: &self.whole_run_pressure,
             trends: &self.trends,
             pace: &self.pace,
             timings: &self.timings,
@@ -224,6 +237,10 @@ impl Fold {
     }
 
     fn read(&mut self, sample: &Sample, now: u64) {
+        let is_whole = !self.reports_at_end
+            || self.whole_run_pressure.len() != self.topology.links.len()
+            || sample.sequence.is_multiple_of(16)
+            || State::from(sample.state()).has_ended();
         // The old value is freed first, so that the new one can reuse its memory.
         self.aggregate = Aggregate::default();
         self.aggregate = Aggregate::new(
@@ -232,6 +249,7 @@ impl Fold {
             now,
             &self.window_start,
             &mut self.aggregator,
+            is_whole.then_some(&mut self.whole_run_pressure),
         );
     }
 

@@ -60,7 +60,7 @@ impl View<'_> {
 
     /// Whether its workers come and go all the time, so that many workers use a row one after another.
     pub(crate) fn has_short_tasks(&self, operator: OperatorId) -> bool {
-        let rows = self.aggregate.operators[operator].workers.len() as u64;
+        let rows = u64::from(self.aggregate.operators[operator].peak);
         let starts = self.period.to.operators[operator].starts;
         starts > 2 * rows && starts > row_or_zero(&self.period.from.operators, operator).starts
     }
@@ -90,10 +90,7 @@ impl View<'_> {
             silent = higher(silent, period.silent_seconds(worker.row as usize));
             busy_shares.extend(share(own.busy, own.lived()));
         }
-        let (peak, short_tasks) = (
-            aggregate.workers.len() as u32,
-            self.has_short_tasks(position),
-        );
+        let (peak, short_tasks) = (aggregate.peak, self.has_short_tasks(position));
         let per_item = short_tasks && aggregate.is_per_item;
         if per_item {
             self.add_time_between_items(position, peak, &mut times);
@@ -114,7 +111,8 @@ impl View<'_> {
         };
         let self_time = now.times.busy + aggregate.helpers;
         let busy_seconds = observed(seconds(self_time));
-        let (inputs, outputs) = self.traffic().ports(position, aggregate);
+        let [inputs, outputs] =
+            (aggregate.ports.clone()).map(|ports| self.aggregate.ports[ports].to_vec());
         let slow = |kind| self.pace.figure(kind, position);
         let rate = |kind, now, before| self.rate(position, slow(kind), now, before);
         let rate_in = rate(SlowFigureKind::RecordsIn, now.records_in, before.records_in);
@@ -144,6 +142,7 @@ impl View<'_> {
             scope_self: info.scope_self,
             location: info.location.clone(),
             state: within_run(aggregate.state, self.state),
+            stands_for: self.topology.stands_for(position),
             workers: if live == 0 || short_tasks || self.whole_run {
                 peak
             } else {
@@ -153,7 +152,7 @@ impl View<'_> {
             mean_workers: (period.nanos() > 0.0).then(|| lived / period.nanos()),
             short_lived: short_tasks && !per_item,
             per_item,
-            helpers: aggregate.helper_rows.len() as u32,
+            helpers: aggregate.peak_helpers,
             slots: None,
             workers_started_per_second: period.rate(now.starts, before.starts).and_then(observed),
             worker_trend_per_second: worker_trend.and_then(observed),

@@ -6,8 +6,11 @@ use flowgauge_proto::{
     RecentTiming, RunInfo, Sample, SlowFigure, SlowFigureKind as Kind, SlowFigures,
 };
 
-use super::{aggregate::Aggregate, history::Counters, pauses::Pauses, slow_rates::SlowRate};
-use crate::model::{ByLink, ByOperator};
+use super::{
+    aggregate::Aggregate, history::Counters, pauses::Pauses, replace::carry_items,
+    slow_rates::SlowRate,
+};
+use crate::model::{ByLink, ByOperator, Renumbering};
 
 /// A burst of changes is short if it fits in two samples, or in this time if samples are frequent.
 const SHORT_BURST_NANOS: u64 = 300_000_000;
@@ -76,6 +79,14 @@ impl Pace {
         };
         figures.sort_unstable_by_key(|figure| (figure.kind, figure.position));
         self.figures = Arc::new(SlowFigures { figures, timings });
+    }
+
+    /// The figures are made again from the next sample.
+    pub(super) fn renumber(&mut self, renumbering: &Renumbering) {
+        self.operators =
+            carry_items(&mut self.operators.raw, &renumbering.old_operators.raw).into();
+        self.links = carry_items(&mut self.links.raw, &renumbering.old_links.raw).into();
+        self.figures = Arc::default();
     }
 
     /// A figure of the operator or link at `position`. `None` if its records are not slow.

@@ -73,14 +73,28 @@ impl<'a> PressureCalculator<'a> {
         self.add(waited, pressure);
     }
 
-    pub(crate) fn add_whole_run(&self, pressure: &mut Pressure) {
+    pub(crate) fn whole_run(&self, was_blocked: bool) -> Pressure {
+        let (mut pressure, mut filled, mut observed) = (Pressure::default(), 0.0, 0.0);
+        for (_, row) in self.rows() {
+            let maximum = row.maximum as f64;
+            observed += row.observed_nanos as f64 * maximum;
+            if row.filled_nanos > 0 {
+                filled += row.filled_nanos as f64 * maximum;
+                pressure.record_fill(row.filled_nanos, row.observed_nanos);
+            }
+            pressure.flagged += u32::from(was_flagged(row));
+        }
+        pressure.set_utilization(filled, observed);
         let waited = self.rows().map(|(channel, row)| ChannelWaited {
             channel,
             blocked: row.blocked_nanos,
             starved: row.starved_nanos,
             flagged: was_flagged(row),
         });
-        self.add(waited, pressure);
+        if was_blocked {
+            self.add(waited, &mut pressure);
+        }
+        pressure
     }
 
     fn rows(&self) -> impl Iterator<Item = (&'a ChannelInfo, &'a ChannelSample)> {

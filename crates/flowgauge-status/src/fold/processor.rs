@@ -16,7 +16,7 @@ const MOST_PROCESSES: usize = 10_000;
 const NAME_BYTES: usize = 256;
 
 /// The processor counters of one sample.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct CpuCounters {
     run: CpuSample,
     processes: Vec<CpuSample>,

@@ -90,7 +90,15 @@ impl<'a> Traffic<'a> {
     /// engine did not say whether a link carries copies of what others do.
     pub(crate) fn sent_once(self, copies: &[LinkId]) -> Volume {
         let source = &self.topology.operators[self.topology.graph.links[copies[0]].source];
-        if self.topology.links[copies[0]].source_port.is_none() && source.outputs.len() > 1 {
+        // A link to a sum of operators may itself be the sum of copies.
+        let leads_to_sum = |&link: &LinkId| {
+            self.topology
+                .stands_for(self.topology.graph.links[link].target)
+                > 0
+        };
+        if self.topology.links[copies[0]].source_port.is_none() && source.outputs.len() > 1
+            || copies.iter().any(leads_to_sum)
+        {
             return Volume::default();
         }
         copies.iter().fold(Volume::NOTHING, |most, &link| {
@@ -130,22 +138,6 @@ impl<'a> Traffic<'a> {
             }
         }
     }
-
-    /// An operator's input and output ports, by number.
-    pub(crate) fn ports(
-        self,
-        operator: OperatorId,
-        aggregate: &OperatorAggregate,
-    ) -> (Vec<PortStatus>, Vec<PortStatus>) {
-        let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
-        self.inputs(operator, aggregate, |port, volume| {
-            add_port(&mut inputs, port, volume)
-        });
-        self.outputs(operator, aggregate, |port, volume| {
-            add_port(&mut outputs, port, volume)
-        });
-        (inputs, outputs)
-    }
 }
 
 /// False, with nothing visited, if no worker has counted a record on any of these ports.
@@ -159,10 +151,11 @@ fn visit_ports(ports: &[PortSample], visit: &mut impl FnMut(u32, Volume)) -> boo
     counts
 }
 
-fn add_port(ports: &mut Vec<PortStatus>, port: u32, volume: Volume) {
-    match ports.binary_search_by_key(&port, |known| known.port) {
+/// Adds to the ports from `first` on, which are sorted by number.
+fn add_port(ports: &mut Vec<PortStatus>, first: usize, port: u32, volume: Volume) {
+    match ports[first..].binary_search_by_key(&port, |known| known.port) {
         Ok(index) => {
-            let known = &mut ports[index];
+            let known = &mut ports[first + index];
             let sum = volume.plus(Volume {
                 records: known.records,
                 bytes: known.bytes,
@@ -170,12 +163,8 @@ fn add_port(ports: &mut Vec<PortStatus>, port: u32, volume: Volume) {
             (known.records, known.bytes) = (sum.records, sum.bytes);
         }
         Err(index) => {
-            if ports.is_empty() {
-                // Most operators have one port, and every snapshot keeps this list.
-                ports.reserve_exact(1);
-            }
             ports.insert(
-                index,
+                first + index,
                 PortStatus {
                     port,
                     records: volume.records,
@@ -186,13 +175,14 @@ fn add_port(ports: &mut Vec<PortStatus>, port: u32, volume: Volume) {
     }
 }
 
-/// Fills in what each operator has taken and sent.
+/// Fills in what each operator has taken and sent, and returns the ports of all.
 pub(crate) fn complete(
     topology: &TopologyIndex,
     links: &ByLink<LinkAggregate>,
     operators: &mut ByOperator<OperatorAggregate>,
     counters: &mut Counters,
-) {
+) -> Vec<PortStatus> {
+    let mut ports = Vec::with_capacity(2 * operators.len());
     for (position, aggregate) in operators.iter_mut_enumerated() {
         let traffic = Traffic {
             topology,
@@ -200,8 +190,17 @@ pub(crate) fn complete(
             counters,
         };
         let (mut taken, mut sent) = (Volume::NOTHING, Volume::NOTHING);
-        traffic.inputs(position, aggregate, |_, volume| taken = taken.plus(volume));
-        traffic.outputs(position, aggregate, |_, volume| sent = sent.plus(volume));
+        let first = ports.len();
+        traffic.inputs(position, aggregate, |port, volume| {
+            taken = taken.plus(volume);
+            add_port(&mut ports, first, port, volume);
+        });
+        let middle = ports.len();
+        traffic.outputs(position, aggregate, |port, volume| {
+            sent = sent.plus(volume);
+            add_port(&mut ports, middle, port, volume);
+        });
+        aggregate.ports = [first..middle, middle..ports.len()];
         let info = &topology.operators[position];
         if info.has_inferred_link {
             // Records may pass there, and are not counted.
@@ -215,4 +214,5 @@ pub(crate) fn complete(
         counters.operators[position].records_in = taken.records.unwrap_or_default();
         counters.operators[position].records_out = sent.records.unwrap_or_default();
     }
+    ports
 }

@@ -2,8 +2,8 @@
 
 use flowgauge_proto::Sample;
 
-use super::{causes::look_up, index::TopologyIndex};
-use crate::model::LinkId;
+use super::{causes::look_up, index::TopologyIndex, replace::carry_totals};
+use crate::model::{LinkId, Renumbering};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Refused {
@@ -13,7 +13,7 @@ pub(crate) struct Refused {
 }
 
 /// The totals of the links that have had a refusal, sorted by link.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct RefusalCounters(Vec<(LinkId, Refused)>);
 
 impl RefusalCounters {
@@ -39,6 +39,13 @@ impl RefusalCounters {
         });
         links.shrink_to_fit();
         Self(links)
+    }
+
+    /// `earlier` totals, for the topology of these.
+    pub(super) fn carry(&self, earlier: &Self, renumbering: &Renumbering) -> Self {
+        Self(carry_totals(&self.0, &earlier.0, |&link| {
+            renumbering.old_links[link]
+        }))
     }
 
     pub(crate) fn of(&self, link: LinkId) -> Refused {

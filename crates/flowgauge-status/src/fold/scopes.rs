@@ -62,7 +62,7 @@ impl View<'_> {
             if operator.scope_self {
                 row.self_seconds = merge(row.self_seconds, operator.busy_seconds, |a, b| a + b);
             } else {
-                row.operators += 1;
+                row.operators += operator.stands_for.max(1);
                 self.add_inputs(position, operator, scope, &mut entering);
                 self.add_outputs(position, operator, scope, &mut leaving);
             }

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::distribution::{Distribution, MOST_TIMINGS};
 use crate::model::{
-    Latency, OperatorId, OperatorStatus, Status, TimerBatches, ToProto, seconds, share,
+    Latency, OperatorId, OperatorStatus, Renumbering, Status, TimerBatches, ToProto, seconds, share,
 };
 
 /// The least length of the window. It is cut into [`SLOTS`], and begins where one of them does.
@@ -88,6 +88,19 @@ impl Timings {
                 series.recent = series.figures(series.start.as_deref());
             }
         }
+    }
+
+    /// Positions keep their order, so the series stay sorted.
+    pub(super) fn renumber(&mut self, renumbering: &Renumbering) {
+        self.series.retain_mut(|series| {
+            let (kind, old) = (series.key.0, series.key.1 as usize);
+            let new = match kind {
+                Kind::EndToEnd => Some(old),
+                Kind::QueueWait => renumbering.link(old.into()).map(usize::from),
+                _ => renumbering.operator(old.into()).map(usize::from),
+            };
+            new.map(|new| series.key.1 = new as u32).is_some()
+        });
     }
 
     /// The figures of the recent window, as a run file keeps them.

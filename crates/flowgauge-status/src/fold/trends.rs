@@ -12,8 +12,9 @@ use super::{
     aggregate::Aggregate,
     history::{Period, row_of, row_or_zero},
     index::TopologyIndex,
+    replace::carry_items,
 };
-use crate::model::{ByLink, ByOperator, LinkId, OperatorId, Unit, seconds};
+use crate::model::{ByLink, ByOperator, LinkId, OperatorId, Renumbering, Unit, seconds};
 
 /// Levels are taken from the first sample in each slot of this length on the run's clock.
 const SLOT_NANOS: u64 = 250_000_000;
@@ -78,6 +79,16 @@ impl Trends {
     /// An operator's live workers in the newest slot of the live run.
     pub(crate) fn last_workers(&self, operator: OperatorId) -> u64 {
         (self.levels.back()).map_or(0, |last| row_of(&last.workers, operator.index()))
+    }
+
+    pub(super) fn renumber(&mut self, renumbering: &Renumbering) {
+        let (operators, links) = (&renumbering.old_operators.raw, &renumbering.old_links.raw);
+        for levels in &mut self.levels {
+            levels.queued = carry_items(&mut levels.queued.to_vec(), links).into();
+            levels.workers = carry_items(&mut levels.workers.to_vec(), operators).into();
+        }
+        self.backlogs = carry_items(&mut self.backlogs.raw, links).into();
+        self.workers = carry_items(&mut self.workers.raw, operators).into();
     }
 
     /// Takes a live sample, whose recent window is `window`.

@@ -4,7 +4,7 @@ use flowgauge_proto::RunInfo;
 
 use super::{
     aggregate::Aggregate, heat, history::Period, index::TopologyIndex, pace::Pace,
-    records::Traffic, times::Times, timings::Timings, trends::Trends,
+    pressure::Pressure, records::Traffic, times::Times, timings::Timings, trends::Trends,
 };
 use crate::{model::*, settings::Settings};
 
@@ -14,6 +14,7 @@ pub(crate) struct View<'a> {
     pub(crate) topology: &'a TopologyIndex,
     pub(crate) aggregate: &'a Aggregate,
     pub(crate) period: Period<'a>,
+    pub(crate) whole_run_pressure: &'a ByLink<Pressure>,
     pub(crate) trends: &'a Trends,
     pub(crate) pace: &'a Pace,
     pub(crate) timings: &'a Timings,

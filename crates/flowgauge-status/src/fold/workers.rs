@@ -13,6 +13,7 @@ use super::{
     history::{Counters, OperatorCounters},
     index::{OperatorInfo, TopologyIndex},
     records::Volume,
+    replace::items_in,
     times::Times,
 };
 use crate::model::{self, ByOperator, LengthSummary, OperatorId, State};
@@ -27,6 +28,9 @@ pub(crate) struct OperatorAggregate {
     pub(crate) state: State,
     /// Where its workers are in [`DetailRows::workers`].
     pub(crate) workers: Range<usize>,
+    /// The most workers that it has had at once, and the most helpers.
+    pub(crate) peak: u32,
+    pub(crate) peak_helpers: u32,
     pub(crate) live: u32,
     /// Whether a worker has taken over the row of another.
     pub(crate) reuses_rows: bool,
@@ -44,6 +48,8 @@ pub(crate) struct OperatorAggregate {
     /// The sums over its workers' ports, by number.
     pub(crate) input_ports: Vec<PortSample>,
     pub(crate) output_ports: Vec<PortSample>,
+    /// Where its input ports and its output ports are in `Aggregate::ports`.
+    pub(crate) ports: [Range<usize>; 2],
     pub(crate) taken: Volume,
     pub(crate) sent: Volume,
     pub(crate) thread_ids: Vec<u32>,
@@ -115,10 +121,13 @@ impl WorkerAggregator {
             };
             add_ports(&mut aggregate.input_ports, &worker.inputs);
             add_ports(&mut aggregate.output_ports, &worker.outputs);
+            let items = items_in(&topology.sums.workers, row as usize);
             if worker.helper {
+                aggregate.peak_helpers += items;
                 aggregate.helper_rows.push(row);
                 continue;
             }
+            aggregate.peak += items;
             let kept = worker_row(topology, operator, worker, index, row);
             totals.times += counters.workers[row as usize];
             totals.starts = totals.starts.saturating_add(worker.starts);
@@ -126,7 +135,7 @@ impl WorkerAggregator {
                 .cpu
                 .saturating_add(worker.cpu_nanos.unwrap_or_default());
             aggregate.knows_cpu &= worker.cpu_nanos.is_some();
-            aggregate.reuses_rows |= worker.starts > 1;
+            aggregate.reuses_rows |= worker.starts > items.into();
             aggregate.control += worker.times.map_or(0.0, |times| times.control_nanos as f64);
             if worker.activity() == Activity::Awaiting && kept.waits_on.is_some() {
                 aggregate.reply_for = aggregate.reply_for.max(worker.activity_nanos);
@@ -268,10 +277,11 @@ fn worker_row(
         records_out: records(&worker.outputs),
         cpu_nanos: worker.cpu_nanos,
         stale: worker.stale,
+        is_sum: items_in(&topology.sums.workers, row as usize) > 1,
     }
 }
 
-fn add_ports(sums: &mut Vec<PortSample>, ports: &[PortSample]) {
+pub(crate) fn add_ports(sums: &mut Vec<PortSample>, ports: &[PortSample]) {
     if sums.len() < ports.len() {
         sums.resize(ports.len(), PortSample::default());
     }

@@ -8,7 +8,7 @@ use super::{Name, OperatorId, Status};
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Graph {
-    /// Rises whenever an operator, a scope or a link is added, and not for workers or channels.
+    /// Rises whenever an operator, a scope or a link is added or summed up, and not for one worker or channel.
     pub version: u64,
     /// The operators.
     pub operators: Vec<GraphOperator>,

@@ -15,6 +15,7 @@ mod latency;
 mod link;
 mod measures;
 mod operator;
+mod renumbering;
 mod run;
 mod string_enum;
 mod units;
@@ -28,7 +29,9 @@ pub use self::{
     detail::*, diagnosis::*, graph::*, ids::*, latency::*, link::*, operator::*, run::*,
 };
 
-pub(crate) use self::{figures::ToProto, measures::*, units::*, waits::*};
+pub(crate) use self::{
+    figures::ToProto, measures::*, renumbering::Renumbering, units::*, waits::*,
+};
 
 /// The version of the JSON shape that this crate writes.
 pub const SCHEMA_VERSION: u32 = 1;

@@ -37,6 +37,8 @@ figures! {
         pub location: Option<Location> => not_copied,
         /// Where it is in its life.
         pub state: State,
+        /// How many ended operators this row is the sum of. 0 for an ordinary operator, and in every report.
+        pub stands_for: u32,
         /// Its live workers. When none lives, the most that it had at once.
         pub workers: u32,
         /// Its live workers.

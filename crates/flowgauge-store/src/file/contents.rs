@@ -14,6 +14,8 @@ pub(super) struct Contents {
     /// Every frame but the samples, in the file's order.
     pub(super) descriptions: Vec<Frame>,
     pub(super) samples: Vec<Frame>,
+    /// The positions in `samples` of those that are not partial.
+    whole: Vec<usize>,
     /// The offset after the last whole frame.
     pub(super) end: u64,
     description_bytes: u64,
@@ -27,6 +29,7 @@ impl Contents {
         Self {
             descriptions: Vec::new(),
             samples: Vec::new(),
+            whole: Vec::new(),
             end: PREAMBLE_BYTES as u64,
             description_bytes: 0,
             topology_bytes: 0,
@@ -42,7 +45,10 @@ impl Contents {
         if self.descriptions.len() + self.samples.len() >= FRAME_LIMIT {
             return Err("there are more frames than the limit of 4,000,000");
         }
-        if frame.kind != Kind::SAMPLE {
+        if frame.kind == Kind::PARTIAL_SAMPLE && self.whole.is_empty() {
+            return Err("a partial sample comes before any whole sample");
+        }
+        if !frame.kind.is_sample() {
             if self.description_bytes + u64::from(frame.payload_bytes) > DESCRIPTION_LIMIT {
                 return Err("the topology is larger than the limit of 256 MiB");
             }
@@ -57,6 +63,12 @@ impl Contents {
         Ok(())
     }
 
+    /// The last whole sample that begins before `offset`.
+    pub(super) fn whole_before(&self, offset: u64) -> Option<&Frame> {
+        let count = (self.whole).partition_point(|&index| self.samples[index].offset < offset);
+        Some(&self.samples[*self.whole[..count].last()?])
+    }
+
     /// Notes that a frame stands at the end of the file.
     pub(super) fn add(&mut self, mut frame: Frame) {
         frame.offset = self.end;
@@ -65,6 +77,9 @@ impl Contents {
             self.topology_bytes += u64::from(frame.payload_bytes);
         }
         if frame.kind == Kind::SAMPLE {
+            self.whole.push(self.samples.len());
+        }
+        if frame.kind.is_sample() {
             self.largest_sample = self.largest_sample.max(frame.payload_bytes);
             self.samples.push(frame);
         } else {

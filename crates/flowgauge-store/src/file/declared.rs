@@ -40,7 +40,8 @@ impl Declared {
         check_lengths(self.lengths).map_err(|cause| cause.to_string())
     }
 
-    pub(super) fn check_sample(&mut self, payload: &[u8]) -> Result<(), String> {
+    /// A partial sample is hollow only if it still lacks rows once it has been completed.
+    pub(super) fn check_sample(&mut self, payload: &[u8], is_partial: bool) -> Result<(), String> {
         let [_, operators, workers, _, channels] = self.lengths;
         let declared = [operators, workers, channels];
         let rows = bounded::lengths(payload, SAMPLE_LISTS, declared);
@@ -53,14 +54,23 @@ impl Declared {
                 ));
             }
         }
-        if declared.iter().sum::<usize>() > rows.iter().sum::<usize>() + MISSING_ROWS {
-            self.hollow_samples += 1;
-        }
-        if self.hollow_samples > MOST_HOLLOW {
-            return Err("the samples lack rows that the topology declares".to_owned());
+        if !is_partial {
+            self.count_if_hollow(rows)?;
         }
         let items: usize = self.lengths.iter().sum();
         let most = UNDECLARED_ROWS.saturating_add(items.saturating_mul(ROWS_PER_ITEM));
         bounded::check::<Sample>(payload, most).map_err(|cause| cause.to_string())
+    }
+
+    /// `rows` are a sample's operators, workers and channels.
+    pub(super) fn count_if_hollow(&mut self, rows: [usize; 3]) -> Result<(), String> {
+        let [_, operators, workers, _, channels] = self.lengths;
+        if operators + workers + channels > rows.iter().sum::<usize>() + MISSING_ROWS {
+            self.hollow_samples += 1;
+        }
+        match self.hollow_samples > MOST_HOLLOW {
+            true => Err("the samples lack rows that the topology declares".to_owned()),
+            false => Ok(()),
+        }
     }
 }

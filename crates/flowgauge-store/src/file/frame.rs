@@ -28,6 +28,12 @@ impl Kind {
     pub(crate) const SAMPLE: Self = Self(3);
     pub(crate) const SETTINGS: Self = Self(4);
     pub(crate) const PHASES: Self = Self(5);
+    /// A sample without the rows that are as in the last whole sample before it.
+    pub(crate) const PARTIAL_SAMPLE: Self = Self(6);
+
+    pub(crate) fn is_sample(self) -> bool {
+        matches!(self, Self::SAMPLE | Self::PARTIAL_SAMPLE)
+    }
 }
 
 /// A frame's header, and where in the file it stands.

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use flowgauge_proto::bounded::{self, Counted};
 use flowgauge_proto::{RunInfo, Sample, Topology};
+use flowgauge_status::input::{restore_omitted, rows};
 use serde::de::DeserializeOwned;
 
 use super::contents::Contents;
@@ -59,6 +60,8 @@ pub(crate) struct RunFile {
     source: Source,
     contents: Contents,
     info: RunInfo,
+    /// The whole sample that last completed a partial one, with its offset.
+    whole: Option<(u64, Sample)>,
     /// Looked at before each payload is read.
     pub(crate) cancel: Cancel,
 }
@@ -80,6 +83,7 @@ impl RunFile {
             source,
             contents: Contents::new(),
             info: RunInfo::default(),
+            whole: None,
             cancel: Cancel::default(),
         };
         file.check_preamble()?;
@@ -163,11 +167,36 @@ impl RunFile {
     }
 
     pub(crate) fn sample(&mut self, frame: &Frame, declared: &mut Declared) -> Result<Sample> {
-        let sample = self.decode(frame, |payload| declared.check_sample(payload))?;
+        let is_partial = frame.kind == Kind::PARTIAL_SAMPLE;
+        let sample = self.decode(frame, |payload| declared.check_sample(payload, is_partial))?;
         if !frame.describes(&sample) {
             return Err(self.damaged(frame.offset, "a sample differs from its header"));
         }
-        Ok(sample)
+        match self.contents.whole_before(frame.offset) {
+            Some(&whole) if is_partial => self.complete(frame, sample, &whole, declared),
+            _ => Ok(sample),
+        }
+    }
+
+    /// Gives the `partial` sample in `frame` the rows that it lacks.
+    fn complete(
+        &mut self,
+        frame: &Frame,
+        partial: Sample,
+        whole: &Frame,
+        declared: &mut Declared,
+    ) -> Result<Sample> {
+        let earlier = match self.whole.take() {
+            Some((offset, earlier)) if offset == whole.offset => earlier,
+            // The topology may have grown since, so it may lack rows, as a partial sample does.
+            _ => self.decode(whole, |payload| declared.check_sample(payload, true))?,
+        };
+        let (_, earlier) = self.whole.insert((whole.offset, earlier));
+        let misfit = "a partial sample does not fit the whole sample before it".to_owned();
+        let sample = restore_omitted(partial, earlier).ok_or(misfit);
+        let checked =
+            sample.and_then(|sample| declared.count_if_hollow(rows(&sample)).map(|()| sample));
+        checked.map_err(|cause| self.damaged(frame.offset, cause))
     }
 
     /// Whether its whole topology, and each of its samples, has at most `limit` rows, and no more

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::frame::Frame;
+use super::frame::{Frame, Kind};
 
 /// The first sample that the status at `samples[index]` depends on, if nothing is missing between.
 pub(crate) fn lead_in(samples: &[Frame], index: usize, memory: u64) -> usize {
@@ -72,6 +72,7 @@ pub(super) fn choose(samples: &[Frame], memory: u64, budget: u64) -> Vec<bool> {
                 keep[lead_in(samples, point, memory)..=point].fill(true);
             }
         }
+        keep_what_completes(samples, &mut keep);
         let kept = samples.iter().zip(&keep).filter(|(_, kept)| **kept);
         let bytes: u64 = kept.map(|(frame, _)| frame.size()).sum();
         if bytes <= budget / 2 || width >= samples[newest].elapsed_nanos {
@@ -79,8 +80,20 @@ pub(super) fn choose(samples: &[Frame], memory: u64, budget: u64) -> Vec<bool> {
             if let Some(last) = points.last().map(|range| range.end - 1) {
                 keep[lead_in(samples, last, memory)..=last].fill(true);
             }
+            keep_what_completes(samples, &mut keep);
             return keep;
         }
         width = width.saturating_mul(2);
+    }
+}
+
+/// A partial sample needs the last whole one before it.
+fn keep_what_completes(samples: &[Frame], keep: &mut [bool]) {
+    let mut is_needed = false;
+    for (frame, keep) in samples.iter().zip(keep).rev() {
+        match frame.kind {
+            Kind::PARTIAL_SAMPLE => is_needed |= *keep,
+            _ => *keep |= std::mem::take(&mut is_needed),
+        }
     }
 }

@@ -5,6 +5,7 @@ use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use flowgauge_proto::{Message, RunInfo, Sample, SlowFigures, Topology, bounded};
+use flowgauge_status::input::Dormant;
 
 use super::contents::Contents;
 use super::frame::{Frame, Kind};
@@ -89,16 +90,29 @@ impl FileWriter {
         self.write(Frame::encode(kind, payload, None)?)
     }
 
-    pub(crate) fn append_sample(&mut self, sample: &Sample, slow: &SlowFigures) -> Result<()> {
+    pub(crate) fn append_sample(
+        &mut self,
+        sample: &Sample,
+        slow: &SlowFigures,
+        dormant: &Dormant,
+    ) -> Result<()> {
         // Two encoded messages in a row read as one with the fields of both, so no copy is needed.
         let addition = Sample {
             slow_figures: Some(slow.clone()),
             ..Sample::default()
         };
-        let mut payload = sample.encode_to_vec();
+        let whole = self.contents.whole_before(self.contents.end);
+        let has_them = whole.is_some_and(|whole| whole.sequence >= dormant.since);
+        let (kind, mut payload) = match has_them && !dormant.is_empty() {
+            true => (
+                Kind::PARTIAL_SAMPLE,
+                dormant.omit_from(sample).encode_to_vec(),
+            ),
+            false => (Kind::SAMPLE, sample.encode_to_vec()),
+        };
         payload.extend(addition.encode_to_vec());
         check_rows::<Sample>(&payload)?;
-        self.write(Frame::encode(Kind::SAMPLE, &payload, Some(sample))?)
+        self.write(Frame::encode(kind, &payload, Some(sample))?)
     }
 
     fn write(&mut self, (frame, bytes): (Frame, Vec<u8>)) -> Result<()> {

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use flowgauge_proto::{
     ChannelSample, OperatorSample, Sample, SlowFigure, SlowFigures, Topology, WorkerSample,
 };
-use flowgauge_status::Snapshot;
+use flowgauge_status::{Snapshot, input::Dormant};
 
 #[derive(Debug)]
 pub(super) enum Item {
     Topology(Topology),
-    /// A sample, and the slow figures of its snapshot.
-    Sample(Arc<Sample>, Arc<SlowFigures>),
+    /// A sample, with the slow figures and the dormant rows of its snapshot.
+    Sample(Arc<Sample>, Arc<SlowFigures>, Arc<Dormant>),
 }
 
 /// Topology and samples in their order. Only samples are ever dropped, the oldest first and never
@@ -42,7 +42,7 @@ impl Backlog {
     }
 
     pub(super) fn push(&mut self, item: Item) {
-        if let Item::Sample(sample, slow) = &item {
+        if let Item::Sample(sample, slow, _) = &item {
             self.samples += 1;
             self.bytes += weight(sample, slow);
         }
@@ -51,7 +51,7 @@ impl Backlog {
 
     /// Removes the first item.
     pub(super) fn advance(&mut self) {
-        if let Some(Item::Sample(sample, slow)) = self.items.pop_front() {
+        if let Some(Item::Sample(sample, slow, _)) = self.items.pop_front() {
             self.samples -= 1;
             self.bytes -= weight(&sample, &slow);
         }

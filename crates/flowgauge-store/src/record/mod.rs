@@ -189,8 +189,9 @@ impl Recording {
             run.ended = snapshot.has_ended();
             // A fold that was interrupted has not taken the sample, and the file just stops.
             if run.ended == State::from(sample.state()).has_ended() {
+                let (slow, dormant) = (snapshot.slow_figures(), snapshot.dormant());
                 run.backlog
-                    .push(Item::Sample(sample, snapshot.slow_figures().clone()));
+                    .push(Item::Sample(sample, slow.clone(), dormant.clone()));
                 run.backlog.snapshot = Some(snapshot);
             }
         });

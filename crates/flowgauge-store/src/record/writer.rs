@@ -113,8 +113,8 @@ impl RunWriter {
                     self.file
                         .append(Kind::TOPOLOGY, &topology.encode_to_vec())?;
                 }
-                Item::Sample(sample, slow) if self.wants(sample) => {
-                    self.file.append_sample(sample, slow)?
+                Item::Sample(sample, slow, dormant) if self.wants(sample) => {
+                    self.file.append_sample(sample, slow, dormant)?
                 }
                 Item::Sample(..) => {}
             }

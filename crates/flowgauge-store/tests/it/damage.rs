@@ -159,6 +159,41 @@ fn frames_with_sound_checksums_are_still_checked() {
 }
 
 #[test]
+fn a_partial_sample_needs_a_whole_one_that_has_its_rows() {
+    let bytes = recorded();
+    let parts = frames(&bytes);
+    let first_sample = parts.iter().position(|frame| frame[0] == 3).unwrap();
+    let partial = |workers: Vec<u32>| {
+        let sample = Sample {
+            omitted: Some(flowgauge_proto::Omitted {
+                workers,
+                ..Default::default()
+            }),
+            ..Sample::default()
+        };
+        frame(6, sample.encoded_len() as u32, &sample.encode_to_vec())
+    };
+    let whole = frame(3, 0, &[]);
+    let mut later = partial(vec![0, 1]);
+    // Its number is 1, in its payload and in its header.
+    later = frame(
+        6,
+        later.len() as u32 - HEADER as u32 + 2,
+        &[&later[HEADER..], &[1 << 3, 1]].concat(),
+    );
+    later[12] = 1;
+    let checksum = crc32fast::hash(&later[..32]);
+    later[32..HEADER].copy_from_slice(&checksum.to_le_bytes());
+    for (tail, words) in [
+        (partial(vec![]), "before any whole sample"),
+        ([whole, later].concat(), "does not fit the whole sample"),
+    ] {
+        let file = [&bytes[..PREAMBLE], &parts[..first_sample].concat(), &tail].concat();
+        assert_fails(open(&file).and_then(|mut replay| replay.report()), words);
+    }
+}
+
+#[test]
 fn frames_past_a_limit_or_at_odds_with_their_header_are_refused() {
     let bytes = recorded();
     let sound = |kind, payload: &[u8]| frame(kind, payload.len() as u32, payload);

@@ -60,6 +60,15 @@ impl RunBuilder {
         self
     }
 
+    /// The share of one core that the sampler may use, from 0.001 to 0.5. Past it, samples come less often
+    /// and the status says so. The default is `FLOWGAUGE_CPU_LIMIT`, or 0.05.
+    ///
+    /// All runs of a process share one sampler, which keeps to the highest of their limits.
+    pub fn cpu_limit(mut self, share: f64) -> Self {
+        on!({ self.config.cpu_limit = Some(share) });
+        self
+    }
+
     /// Sends the run's events to `bus`, beside any others. Runs that are given clones of one `Arc`
     /// share one thread.
     pub fn bus(mut self, bus: Arc<dyn Bus>) -> Self {

@@ -20,7 +20,7 @@ impl ChannelCore {
         let key = key.with_credit(credit);
         let added = run
             .registry()
-            .and_then(|mut registry| registry.add_channel(key, &run.channels));
+            .and_then(|mut registry| registry.add_channel(key, run));
         let (id, key) = match added {
             Some((position, key)) => {
                 let run = run.tag;

@@ -105,6 +105,7 @@ impl WorkerCore {
     fn begin_life(&mut self) {
         self.started_at = self.now();
         self.row.writer.start(self.started_at);
+        self.row.touch(&self.run);
         (self.outcome, self.last_step_panicked) = (Lifecycle::Completed, false);
         (self.has_worked, self.records) = (true, Records::default());
     }

@@ -6,16 +6,19 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use crossbeam_channel::Receiver;
+use flowgauge_proto::Topology;
 use flowgauge_status::{FoldError, Pipeline};
 
 use super::RunCore;
 use super::registry::Registration;
 use super::scan::Scanner;
 use super::sink::{Sink, Tick};
-use crate::types::Config;
+use crate::types::{Config, config::DEFAULT_CPU_LIMIT};
 
 pub(crate) struct Observer {
     pub(crate) run: Arc<RunCore>,
+    /// The share of a core that it allows the sampler.
+    pub(super) cpu_limit: f64,
     scanner: Scanner,
     fold: Pipeline,
     pub(super) sinks: Vec<Arc<dyn Sink>>,
@@ -30,7 +33,8 @@ impl Observer {
     ) -> Box<Self> {
         Box::new(Self {
             run: Arc::clone(run),
-            scanner: Scanner::new(registrations, !config.manual),
+            cpu_limit: config.cpu_limit.unwrap_or(DEFAULT_CPU_LIMIT),
+            scanner: Scanner::new(&run.info, registrations, !config.manual),
             fold: Pipeline::new(run.info.clone(), config.settings.clone()),
             sinks,
         })
@@ -81,14 +85,18 @@ impl Observer {
 
     fn sample(&mut self) -> Result<ControlFlow<()>, FoldError> {
         let began = Instant::now();
-        let topology = self.scanner.scan(&self.run);
-        if let Some(topology) = &topology {
-            self.fold.extend(topology)?;
-        }
+        let mut topology = self.scanner.prepare(&self.run);
+        self.update_fold(&topology)?;
+        let inferred = Topology {
+            links: self.scanner.scan(&self.run),
+            ..Topology::default()
+        };
+        self.update_fold(&inferred)?;
+        topology.links.extend(inferred.links);
         let sample = self.scanner.sample();
         let snapshot = self.fold.push(sample)?;
         self.publish(&Tick {
-            topology: topology.as_ref(),
+            topology: Some(&topology).filter(|&new| *new != Topology::default()),
             sample,
             snapshot: &snapshot,
             cost: began.elapsed(),
@@ -98,6 +106,10 @@ impl Observer {
         } else {
             ControlFlow::Continue(())
         })
+    }
+
+    fn update_fold(&mut self, new: &Topology) -> Result<(), FoldError> {
+        (self.fold).update(new, self.scanner.dormant(), self.scanner.sample())
     }
 
     #[cfg(test)]

@@ -9,6 +9,7 @@ use crossbeam_channel::{Receiver, Sender};
 use flowgauge_probe::PerProcess;
 use flowgauge_proto::State;
 
+use super::allowance::Allowance;
 use super::kernel::{budget, clocksource, suspension::SuspensionDetector};
 use super::looks::Looks;
 use super::observer::Observer;
@@ -116,6 +117,13 @@ impl Schedule {
         }
         .max(now + (now - began));
     }
+
+    /// No sample may come before `until`. Returns whether that costs a good part of an interval.
+    fn postpone(&mut self, until: Instant) -> bool {
+        let delay = until.saturating_duration_since(self.regular);
+        (self.regular, self.early_is_used) = (self.regular + delay, true);
+        delay > self.interval / 4
+    }
 }
 
 struct ScheduledRun {
@@ -129,6 +137,7 @@ struct Sampler {
     runs: HashMap<u32, ScheduledRun>,
     due: BTreeSet<(Instant, u32)>,
     looks: Looks,
+    allowance: Allowance,
 }
 
 impl Sampler {
@@ -168,6 +177,7 @@ impl Sampler {
         match command {
             Command::Start(observer, permit) => {
                 let interval = Duration::from_nanos(observer.run.info.interval_nanos);
+                (self.allowance).admit(observer.cpu_limit, self.runs.is_empty());
                 // Its first look finds out whether it has threads.
                 self.looks.offer(observer.run.tag, Instant::now());
                 self.enqueue(ScheduledRun {
@@ -204,7 +214,10 @@ impl Sampler {
             run.observer.look();
             run.observer.wants_looks()
         });
-        let rest = budget::charge_look(budget::own_cpu().saturating_sub(cpu));
+        let cost = budget::own_cpu().saturating_sub(cpu);
+        // Looks rest by a much smaller budget of their own.
+        self.allowance.charge(cost, 0, Instant::now());
+        let rest = budget::charge_look(cost);
         self.looks.looked(Instant::now(), rest);
         self.looks.want(tag, wants_more, Instant::now());
     }
@@ -213,18 +226,31 @@ impl Sampler {
         let Some(mut run) = self.take(tag) else {
             return;
         };
-        let began = Instant::now();
+        let (began, cpu) = (Instant::now(), budget::own_cpu());
         run.observer
             .run
             .sample_wanted
             .store(false, Ordering::Relaxed);
         let goes_on = run.observer.tick().is_continue();
-        self.looks
-            .want(tag, goes_on && run.observer.wants_looks(), Instant::now());
-        if goes_on {
-            run.schedule.sampled(began, Instant::now());
-            self.enqueue(run);
+        let now = Instant::now();
+        (self.looks).want(tag, goes_on && run.observer.wants_looks(), now);
+        // Where a thread's processor time is unknown, it reads 0.
+        let cost = match budget::own_cpu().saturating_sub(cpu) {
+            Duration::ZERO => now - began,
+            cost => cost,
+        };
+        if !goes_on {
+            return self.allowance.charge_last(cost, now);
         }
+        run.schedule.sampled(began, now);
+        let rest = self.allowance.charge(cost, self.runs.len() + 1, now);
+        if !rest.is_zero() && run.schedule.postpone(now + rest) {
+            run.observer.run.warn(format!(
+                "Some samples were put off, to keep the sampler within {}% of a core. Counts are still exact.",
+                (self.allowance.limit() * 1e3).round() / 10.0
+            ));
+        }
+        self.enqueue(run);
     }
 
     fn enqueue(&mut self, run: ScheduledRun) {
@@ -264,6 +290,18 @@ mod tests {
         let mut schedule = Schedule::new(ms(10), start);
         schedule.sampled(start + ms(10), start + ms(60));
         assert_eq!(schedule.due(), start + ms(110));
+    }
+
+    #[test]
+    fn a_sample_that_is_put_off_has_no_early_one_before_it() {
+        let start = Instant::now();
+        let mut schedule = Schedule::new(ms(250), start);
+        schedule.sampled(start + ms(250), start + ms(260));
+        assert!(!schedule.postpone(start + ms(300)));
+        assert_eq!(schedule.due(), start + ms(500));
+        assert!(schedule.postpone(start + ms(2000)));
+        schedule.want_early(start + ms(300));
+        assert_eq!(schedule.due(), start + ms(2000));
     }
 
     #[test]

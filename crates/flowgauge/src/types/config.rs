@@ -13,6 +13,7 @@ use super::{Bus, Error, Handler, clip, limits, nanos};
 
 const PERIODS: RangeInclusive<Duration> = Duration::from_millis(10)..=Duration::from_secs(60);
 pub(crate) const DEFAULT_INTERVAL: Duration = Duration::from_millis(250);
+pub(crate) const DEFAULT_CPU_LIMIT: f64 = 0.05;
 
 #[derive(Clone)]
 pub(crate) struct Config {
@@ -22,6 +23,7 @@ pub(crate) struct Config {
     pub(crate) enabled: Option<bool>,
     pub(crate) interval: Option<Duration>,
     pub(crate) window: Option<Duration>,
+    pub(crate) cpu_limit: Option<f64>,
     pub(crate) buses: Vec<Arc<dyn Bus>>,
     pub(crate) end_timeout: Duration,
     pub(crate) settings: Settings,
@@ -80,6 +82,7 @@ impl Config {
             enabled: None,
             interval: None,
             window: None,
+            cpu_limit: None,
             buses: Vec::new(),
             end_timeout: Duration::from_secs(2),
             settings: Settings::default(),
@@ -112,6 +115,10 @@ impl Config {
                 problem,
             });
         }
+        if let Some(Err(problem)) = self.cpu_limit.map(cpu_limit) {
+            let name = "cpu_limit";
+            return Err(Error::Setting { name, problem });
+        }
         let checked =
             |name, given| period(given).map_err(|problem| Error::Setting { name, problem });
         let started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
@@ -141,6 +148,16 @@ pub(crate) fn period(period: Duration) -> Result<Duration, String> {
     Err(format!(
         "{period:?} is out of range: it must be from 10ms to 60s"
     ))
+}
+
+/// `share`, if it can be the sampler's limit. The sampler never takes over half of a core.
+pub(crate) fn cpu_limit(share: f64) -> Result<f64, String> {
+    match (0.001..=0.5).contains(&share) {
+        true => Ok(share),
+        false => Err(format!(
+            "{share} of a core is out of range: it must be from 0.001 (0.1%) to 0.5 (50%)"
+        )),
+    }
 }
 
 /// 64 random bits, so that a few characters tell runs apart. They come from std's hash keys, which

@@ -36,6 +36,11 @@ fn a_wrong_interval_gives_the_default() {
 }
 
 #[test]
+fn a_limit_without_its_percent_sign_is_a_warning() {
+    with_wrong("FLOWGAUGE_CPU_LIMIT", "10", |_| {});
+}
+
+#[test]
 fn a_wrong_address_opens_no_port() {
     with_wrong("FLOWGAUGE_LISTEN", "false", |run| {
         assert!(run.server().is_err())

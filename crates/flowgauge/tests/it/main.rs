@@ -18,6 +18,8 @@ mod credit_channel;
 ))]
 mod docs;
 #[cfg(all(feature = "record", feature = "serve", feature = "testing"))]
+mod dormant;
+#[cfg(all(feature = "record", feature = "serve", feature = "testing"))]
 mod environment;
 #[cfg(feature = "testing")]
 mod flow_control;

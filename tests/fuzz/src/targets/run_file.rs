@@ -1,6 +1,8 @@
 use std::{sync::LazyLock, time::Duration};
 
 use fastrand::Rng;
+use flowgauge_proto::{Message, Sample};
+use flowgauge_status::input::{Dormant, RowSet};
 use flowgauge_store::{Replay, Result, Subject};
 
 use crate::{Target, frames, invariants, mutate, seeds};
@@ -13,7 +15,30 @@ pub const RUN_FILE: Target = Target {
     repair: frames::repair,
 };
 
-static SEEDS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(seeds::run_files);
+static SEEDS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
+    let mut files = seeds::run_files();
+    files.push(with_partial_samples(&files[0]));
+    files
+});
+
+/// The file as if its first worker and its first channel had been dormant after its first sample.
+fn with_partial_samples(file: &[u8]) -> Vec<u8> {
+    let dormant = Dormant {
+        workers: RowSet::from_iter([0]),
+        channels: RowSet::from_iter([0]),
+        ..Dormant::default()
+    };
+    let mut all = frames::split(file).unwrap();
+    for frame in all
+        .iter_mut()
+        .filter(|(kind, _)| *kind == frames::SAMPLE)
+        .skip(1)
+    {
+        let partial = dormant.omit_from(&Sample::decode(&frame.1[..]).unwrap());
+        *frame = (frames::PARTIAL_SAMPLE, partial.encode_to_vec());
+    }
+    frames::join(&all, false)
+}
 
 fn replay(input: &[u8]) -> Result<()> {
     let mut replay = Replay::from_bytes("the input", input.to_vec())?;

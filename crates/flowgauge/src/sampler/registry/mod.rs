@@ -14,7 +14,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crossbeam_channel::Sender;
-use flowgauge_probe::{ChannelCell, LaneCell, QueueTimer, Side, Slab, WorkerCell};
+use flowgauge_probe::{LaneCell, List, QueueTimer, Side, Slab};
 use flowgauge_proto as proto;
 
 pub(crate) use self::first_wake::{FirstWake, FirstWakeCell};
@@ -23,6 +23,7 @@ use self::keys::LinkKey;
 pub(crate) use self::keys::{ChannelKey, CompactKey};
 pub(crate) use self::operator::{OperatorCore, POLL_THREADS, Role, WorkerRow};
 pub(crate) use self::run::RunCore;
+pub(crate) use self::state::is_end;
 use self::warnings::Warnings;
 use self::wrapped::WrappedChannel;
 use crate::types::{clip, limits};
@@ -103,10 +104,11 @@ impl Registry {
         &mut self,
         worker: proto::Worker,
         is_helper: bool,
-        cells: &Slab<WorkerCell>,
+        run: &RunCore,
     ) -> Option<u32> {
         let position = self.admit(self.workers, limits::WORKERS, "workers")?;
-        cells.allocate(position);
+        run.workers.allocate(position);
+        run.touched.add_row(position);
         self.workers += 1;
         self.announce(Registration::Worker(worker, is_helper));
         Some(position)
@@ -136,7 +138,7 @@ impl Registry {
     pub(crate) fn add_channel(
         &mut self,
         key: ChannelKey,
-        cells: &Slab<ChannelCell>,
+        run: &RunCore,
     ) -> Option<(u32, CompactKey)> {
         if !self.links.contains_key(&key.link) {
             // A link must not be announced for a channel that is then left out.
@@ -144,10 +146,12 @@ impl Registry {
         }
         let compact = key.compact(self.add_link(key.link)?);
         if let Some(position) = self.retired_channels.get_mut(&compact).and_then(Vec::pop) {
+            run.touched.insert(List::Channels, position);
             return Some((position, compact));
         }
         let position = self.admit(self.channels, limits::CHANNELS, "channels")?;
-        cells.allocate(position);
+        run.channels.allocate(position);
+        run.touched.add_row(position);
         self.channels += 1;
         self.announce(Registration::Channel(compact.describe()));
         Some((position, compact))
@@ -247,12 +251,14 @@ impl RunCore {
         };
         if let Some(known) = registry.operators.get(&operator.id) {
             known.state.revive();
+            known.touch(self);
             return Arc::clone(known);
         }
         let count = registry.operators.len();
         let position = registry.admit(count, limits::OPERATORS, "operators");
         let core = Arc::new(OperatorCore::new(operator.id.clone(), position));
-        if position.is_some() {
+        if let Some(position) = position {
+            self.touched.add_row(position);
             registry
                 .operators
                 .insert(operator.id.clone(), Arc::clone(&core));

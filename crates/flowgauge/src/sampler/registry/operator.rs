@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use arc_swap::ArcSwapOption;
 use flowgauge_probe::{
-    NamedWaits, Slab, SlotCell, ThreadSet, ThreadTable, WakerTotals, WorkerWriter,
+    List, NamedWaits, Slab, SlotCell, ThreadSet, ThreadTable, WakerTotals, WorkerWriter,
 };
 use flowgauge_proto as proto;
 
@@ -29,6 +29,16 @@ pub(crate) struct WorkerRow {
     /// Tells the thread that last entered it from all others. 0 if none has.
     pub(crate) entered_by: u64,
     pub(crate) writer: WorkerWriter,
+}
+
+impl WorkerRow {
+    /// Tells the sampler that a worker starts in it.
+    #[inline]
+    pub(crate) fn touch(&self, run: &RunCore) {
+        if let Some(position) = self.position {
+            run.touched.insert(List::Workers, position);
+        }
+    }
 }
 
 /// What a row is wanted for.
@@ -108,6 +118,13 @@ impl OperatorCore {
         }
     }
 
+    /// Tells the sampler that the engine has changed its state.
+    pub(crate) fn touch(&self, run: &RunCore) {
+        if let Some(position) = self.position {
+            run.touched.insert(List::Operators, position);
+        }
+    }
+
     pub(crate) fn started_by(&self) -> Option<u32> {
         self.started_by.load(Ordering::Relaxed).checked_sub(1)
     }
@@ -145,7 +162,7 @@ impl OperatorCore {
         let index = index.unwrap_or(rows.lowest_unused);
         let position = self.position.and_then(|operator| {
             run.registry()?
-                .add_worker(proto::Worker { operator, index }, is_helper, &run.workers)
+                .add_worker(proto::Worker { operator, index }, is_helper, run)
         });
         let cell = if position.is_some() {
             rows.indexes.insert(index);

@@ -6,7 +6,8 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use arc_swap::ArcSwapOption;
 use crossbeam_channel::{Receiver, Sender};
 use flowgauge_probe::{
-    ChannelCell, Clock, LaneCell, PerProcess, Process, SharedHistogram, Slab, WorkerCell,
+    ChannelCell, Clock, LaneCell, PerProcess, Process, SharedHistogram, Slab, TouchedRows,
+    WorkerCell,
 };
 use flowgauge_proto::{RunInfo, State};
 use flowgauge_status::Snapshot;
@@ -36,6 +37,8 @@ pub(crate) struct RunCore {
     pub(crate) workers: Arc<Slab<WorkerCell>>,
     pub(crate) channels: Arc<Slab<ChannelCell>>,
     pub(crate) lanes: Arc<Slab<LaneCell>>,
+    /// The rows that have begun a new life, which the sampler may have stopped reading.
+    pub(crate) touched: TouchedRows,
     /// The latencies of stamped records that the sampler has yet to take.
     pub(crate) latencies: SharedHistogram<7>,
     /// Only the engine's threads lock it, so they never wait for the sampler.
@@ -77,6 +80,7 @@ impl RunCore {
             workers: Arc::default(),
             channels: Arc::default(),
             lanes: Arc::default(),
+            touched: TouchedRows::default(),
             latencies: SharedHistogram::default(),
             registry: Mutex::new(Registry::new(announce, Arc::clone(&warnings))),
             warnings,

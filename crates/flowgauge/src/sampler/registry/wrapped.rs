@@ -33,7 +33,7 @@ impl RunCore {
         let mut channel = match registry.wrapped_channels.get(&key) {
             Some(&known) => known,
             None => {
-                let (position, compact) = registry.add_channel(key, &self.channels)?;
+                let (position, compact) = registry.add_channel(key, self)?;
                 let cell = self.channels.slot(Some(position));
                 self.time_queue(key, Some(position));
                 ChannelCell::open(cell, |counts| counts.messages, 0);

@@ -5,6 +5,7 @@ use flowgauge_proto::{Activity, CpuSample, Quota, Sample};
 
 use super::affinity::AffinityScanner;
 use super::workers::WorkerScanner;
+use super::{Scan, awake_cells};
 use crate::sampler::RunCore;
 use crate::sampler::kernel::{cgroup, cores, idle::IdleMeter};
 
@@ -32,13 +33,19 @@ impl CpuScanner {
     ///
     /// An operator that counts nothing shows no progress but by running. So it has moved if one of its threads
     /// has had a core, or is busy on a system that does not tell.
-    pub(super) fn scan_threads(run: &RunCore, workers: &WorkerScanner, sample: &mut Sample) {
+    pub(super) fn scan_threads(
+        run: &RunCore,
+        scan: Scan<'_>,
+        workers: &WorkerScanner,
+        sample: &mut Sample,
+    ) {
         // A total never falls, and one that cannot be read now is unknown now.
         let read = |meter: &CpuMeter, before: Option<u64>| {
             meter.read().map(|nanos| nanos.max(before.unwrap_or(0)))
         };
-        let rows = sample.workers.iter_mut().zip(&workers.operators);
-        for ((row, &position), cell) in rows.zip(run.workers.iter()) {
+        for (worker, cell) in awake_cells(&run.workers, &scan.dormant.workers, sample.workers.len())
+        {
+            let (row, position) = (&mut sample.workers[worker], workers.operators[worker]);
             let before = row.cpu_nanos;
             row.cpu_nanos = read(&cell.cpu, before);
             let has_run = match row.cpu_nanos {

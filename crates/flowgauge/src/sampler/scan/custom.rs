@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use flowgauge_proto::{GaugeSample, Hold, Sample};
+use flowgauge_status::input::Dormant;
 
 use super::Scan;
 use crate::sampler::{GaugeCell, RunCore};
@@ -13,6 +14,8 @@ pub(super) struct CustomScanner {
     new: Vec<(u32, GaugeSample, Arc<GaugeCell>)>,
     /// The position of the operator, that of the row within it, and the cell.
     gauges: Vec<(usize, usize, Arc<GaugeCell>)>,
+    /// The same for dormant operators.
+    dormant: Vec<(usize, usize, Arc<GaugeCell>)>,
 }
 
 impl CustomScanner {
@@ -20,7 +23,13 @@ impl CustomScanner {
         self.new.push((operator, row, cell));
     }
 
-    pub(super) fn scan(&mut self, run: &RunCore, scan: Scan, sample: &mut Sample) {
+    pub(super) fn set_dormant(&mut self, dormant: &Dormant) {
+        let all = self.dormant.drain(..).chain(self.gauges.drain(..));
+        (self.dormant, self.gauges) =
+            all.partition(|gauge| dormant.operators.contains(gauge.0 as u32));
+    }
+
+    pub(super) fn scan(&mut self, run: &RunCore, scan: Scan<'_>, sample: &mut Sample) {
         for (operator, row, cell) in self.new.drain(..) {
             let rows = &mut sample.operators[operator as usize].gauges;
             self.gauges.push((operator as usize, rows.len(), cell));

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use flowgauge_proto::{Link, Sample, Topology};
 
+use super::Scan;
 use super::workers::WorkerScanner;
 use crate::sampler::{FirstWake, OperatorCore};
 use crate::types::limits;
@@ -53,25 +54,28 @@ impl LinkFinder {
         &mut self,
         operators: &[Arc<OperatorCore>],
         workers: &WorkerScanner,
+        scan: Scan<'_>,
         sample: &Sample,
-        is_last: bool,
     ) -> Vec<Link> {
         let evidence = Evidence {
             operators,
             workers,
             sample,
-            is_last,
+            is_last: scan.is_last,
             woken: OnceCell::new(),
         };
         let mut links = Vec::new();
-        for (operator, row) in (0..).zip(&sample.operators) {
+        for position in scan.dormant.operators.others(operators.len()) {
+            let (operator, row) = (position as u32, &sample.operators[position]);
             // Only an operator with tasks has a pool.
             let starter = row.started_by.filter(|_| row.pool.is_some());
             for other in starter
                 .into_iter()
                 .chain(row.waited_for.iter().map(|wait| wait.operator))
             {
-                let is_new = other != operator && !self.linked.contains(&pair(operator, other));
+                let is_new = other != operator
+                    && !scan.dormant.operators.contains(other)
+                    && !self.linked.contains(&pair(operator, other));
 
                 if is_new
                     && self.inferred < limits::INFERRED_LINKS
@@ -112,7 +116,7 @@ impl Evidence<'_> {
         }
         // A signal to start wakes each worker once, and is no link.
         let is_steady =
-            |(waiter, waker)| self.wakes(waiter, waker) > 2 * self.rows(waiter).count() as u64;
+            |(waiter, waker)| self.wakes(waiter, waker) > 2 * u64::from(self.workers.count(waiter));
         if !ways.into_iter().any(is_steady) || !self.is_settled(one) || !self.is_settled(other) {
             return None;
         }

@@ -6,6 +6,7 @@ mod affinity;
 mod channels;
 mod cpu;
 mod custom;
+mod dormancy;
 mod inferred;
 mod named;
 mod pools;
@@ -20,12 +21,14 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use crossbeam_channel::Receiver;
-use flowgauge_probe::Side;
-use flowgauge_proto::{Sample, Topology};
+use flowgauge_probe::{List, Side, Slab};
+use flowgauge_proto::{Link, RunInfo, Sample, Topology};
+use flowgauge_status::input::{Dormant, RowSet};
 
 use self::channels::ChannelScanner;
 use self::cpu::CpuScanner;
 use self::custom::CustomScanner;
+use self::dormancy::{Dormancy, Past};
 use self::inferred::LinkFinder;
 use self::named::{NamedWaitScanner, scan_slots};
 use self::pools::PoolScanner;
@@ -35,7 +38,7 @@ use self::timings::TimingScanner;
 use self::wakers::WakerScanner;
 use self::workers::WorkerScanner;
 use super::kernel::budget;
-use super::registry::Registration;
+use super::registry::{Registration, is_end};
 use super::{OperatorCore, RunCore};
 use crate::types::limits;
 
@@ -43,14 +46,16 @@ const SUSPENDED: &str = "The process was suspended for a time, as by Ctrl-Z or a
 
 /// The moment of one scan.
 #[derive(Clone, Copy)]
-struct Scan {
+struct Scan<'a> {
     /// On the run's clock.
     now: u64,
     since_last: u64,
     is_last: bool,
+    /// The rows that it leaves as they are.
+    dormant: &'a Dormant,
 }
 
-impl Scan {
+impl Scan<'_> {
     /// Reads a cell. A read fails if it meets a write. The next scan corrects that, so only a run's
     /// last scan tries again.
     #[inline]
@@ -71,6 +76,11 @@ pub(super) struct Scanner {
     operators: Vec<Arc<OperatorCore>>,
     /// By operator: whether it has moved in this scan.
     moved: Vec<bool>,
+    /// Whether the run had ended when this scan began.
+    is_last: bool,
+    /// How many rows had ended at the last scan, and were not dormant.
+    ended: usize,
+    dormancy: Dormancy,
     workers: WorkerScanner,
     channels: ChannelScanner,
     timings: TimingScanner,
@@ -86,12 +96,19 @@ pub(super) struct Scanner {
 }
 
 impl Scanner {
-    pub(super) fn new(registrations: Receiver<Registration>, read_cpu: bool) -> Self {
+    pub(super) fn new(
+        info: &RunInfo,
+        registrations: Receiver<Registration>,
+        read_cpu: bool,
+    ) -> Self {
         Self {
             registrations,
             sample: Arc::default(),
             operators: Vec::new(),
             moved: Vec::new(),
+            is_last: false,
+            ended: 0,
+            dormancy: Dormancy::new(info),
             workers: WorkerScanner::default(),
             channels: ChannelScanner::default(),
             timings: TimingScanner::default(),
@@ -130,85 +147,114 @@ impl Scanner {
             .is_some_and(ThreadScanner::wants_looks)
     }
 
-    /// Takes the next sample, and returns what has been added to the topology since the last.
-    pub(super) fn scan(&mut self, run: &RunCore) -> Option<Topology> {
+    pub(super) fn dormant(&self) -> &Arc<Dormant> {
+        &self.dormancy.rows
+    }
+
+    /// Begins a sample: decides which rows are dormant in it, and returns what has been added to the
+    /// topology. No row has been read yet.
+    pub(super) fn prepare(&mut self, run: &RunCore) -> Topology {
         // The end is read first, so that everything which came before it is in this sample.
-        let end = run.end.get();
-        let mut topology = self.register(run);
-        let sample = Arc::make_mut(&mut self.sample);
+        self.is_last = run.end.get().is_some();
+        let new = self.register(run);
+        let elapsed = self.suspensions.elapsed(run.began_at, run.clock.now());
+        let past = Past {
+            last: &self.sample,
+            new: &new,
+            workers: &self.workers,
+            channels: &self.channels,
+        };
+        let dormant = match self.is_last {
+            true => (!self.dormancy.rows.is_empty()).then(Dormant::default),
+            false => (self.dormancy).update(&run.touched, past, self.ended, elapsed),
+        };
+        if let Some(dormant) = dormant {
+            self.set_dormant(run, dormant);
+        }
+        new
+    }
+
+    fn set_dormant(&mut self, run: &RunCore, dormant: Dormant) {
+        self.workers.set_dormant(run, &dormant);
+        self.timings.set_dormant(&dormant);
+        self.custom.set_dormant(&dormant);
+        self.wakers.set_dormant(&dormant);
+        if let Some(threads) = &mut self.threads {
+            threads.set_dormant(&self.dormancy.rows.workers, &dormant.workers, &self.sample);
+        }
+        self.dormancy.rows = Arc::new(dormant);
+    }
+
+    /// Takes the sample that was prepared, and returns the links that it has inferred.
+    pub(super) fn scan(&mut self, run: &RunCore) -> Vec<Link> {
+        let end = run.end.get().filter(|_| self.is_last);
+        let (sample, dormant) = (Arc::make_mut(&mut self.sample), &*self.dormancy.rows);
         if let Some(threads) = &self.threads {
             threads.restore(sample);
         }
         let now = end.map_or_else(|| run.clock.now(), |end| end.at);
         self.suspensions.restore(sample, now);
-        let elapsed = now.saturating_sub(run.began_at);
-        let suspended = self.suspensions.within(elapsed, now);
-        let elapsed = (elapsed - suspended).max(sample.elapsed_nanos);
-        if suspended > 0 && !sample.warnings.iter().any(|given| given == SUSPENDED) {
+        let elapsed = self.suspensions.elapsed(run.began_at, now);
+        let was_suspended = elapsed < now.saturating_sub(run.began_at);
+        let elapsed = elapsed.max(sample.elapsed_nanos);
+        if was_suspended && !sample.warnings.iter().any(|given| given == SUSPENDED) {
             warn(run, sample, SUSPENDED.to_owned());
         }
         let scan = Scan {
             now,
             since_last: elapsed - sample.elapsed_nanos,
             is_last: end.is_some(),
+            dormant,
         };
         sample.sequence += 1;
         sample.elapsed_nanos = elapsed;
         sample.set_state(end.map_or_else(|| run.state.get(), |end| end.state));
         sample.error = end.map(|end| end.error.clone()).unwrap_or_default();
 
-        for (row, operator) in sample.operators.iter_mut().zip(&self.operators) {
-            row.set_state(operator.state.get());
+        self.ended = 0;
+        let awake = dormant.operators.others(self.operators.len());
+        for position in awake.clone() {
+            let state = self.operators[position].state.get();
+            sample.operators[position].set_state(state);
+            self.ended += usize::from(is_end(state));
         }
-        self.moved.clear();
         self.moved.resize(self.operators.len(), false);
-        self.workers.scan(run, scan, sample, &mut self.moved);
-        self.channels.scan(run, scan, sample, &mut self.moved);
-        for ((row, operator), &moved) in sample
-            .operators
-            .iter_mut()
-            .zip(&self.operators)
-            .zip(&self.moved)
-        {
+        self.ended += self.workers.scan(run, scan, sample, &mut self.moved);
+        self.ended += self.channels.scan(run, scan, sample, &mut self.moved);
+        for position in awake {
+            let (row, operator) = (&mut sample.operators[position], &self.operators[position]);
             row.failures = operator.failures.load(Ordering::Relaxed);
             row.helper_nanos = operator.helper_nanos.load(Ordering::Relaxed);
             row.per_item = operator.is_per_item.load(Ordering::Relaxed);
             if let Some(advice) = &*operator.advice.load() {
                 row.advice.clone_from(advice);
             }
-            if scan_slots(&operator.slots, now, row) || moved {
+            if scan_slots(&operator.slots, now, row) | std::mem::take(&mut self.moved[position]) {
                 row.moved_at_nanos = elapsed;
             }
-        }
-        let operators = self.operators.iter().zip(&self.workers.awaited);
-        for (row, (operator, &awaited)) in sample.operators.iter_mut().zip(operators) {
             let named = self.named_waits.scan(operator, &self.channels, now, row);
-            self.wakers
-                .scan(operator, awaited.without(named), self.operators.len(), row);
+            let awaited = self.workers.take_awaited(position).without(named);
+            (self.wakers).scan(operator, awaited, self.operators.len(), row);
         }
         (self.timings).scan(run, scan, &self.operators, &self.suspensions, sample);
-        self.pools.scan(&self.operators, sample);
-        let inferred = self
-            .links
-            .find(&self.operators, &self.workers, sample, scan.is_last);
-        if !inferred.is_empty() {
-            self.channels.add_links(&inferred);
-            topology.get_or_insert_default().links.extend(inferred);
-        }
+        self.pools.scan(&self.operators, scan, sample);
+        let inferred = (self.links).find(&self.operators, &self.workers, scan, sample);
+        self.channels.add_links(&inferred);
         self.custom.scan(run, scan, sample);
-        self.suspensions.apply(sample, &self.workers.operators, now);
+        self.suspensions
+            .apply(sample, &self.workers.operators, scan);
         if let (Some(cpu), Some(threads)) = (&mut self.cpu, &mut self.threads) {
             budget::charge_sample(|| {
-                CpuScanner::scan_threads(run, &self.workers, sample);
+                CpuScanner::scan_threads(run, scan, &self.workers, sample);
                 threads.scan(run, scan, sample);
             });
             cpu.scan(run, sample);
         }
-        topology
+        inferred
     }
 
     /// Gives each new item a row.
-    fn register(&mut self, run: &RunCore) -> Option<Topology> {
+    fn register(&mut self, run: &RunCore) -> Topology {
         let sample = Arc::make_mut(&mut self.sample);
         let mut new = Topology::default();
         let (mut helpers, mut wrapped_ends) = (Vec::new(), Vec::new());
@@ -228,7 +274,10 @@ impl Scanner {
                 Registration::Link(link) => new.links.push(link),
                 Registration::Channel(channel) => new.channels.push(channel),
                 Registration::Lane => sample.lanes.push(Default::default()),
-                Registration::Gauge(operator, row, cell) => self.custom.add(operator, *row, cell),
+                Registration::Gauge(operator, row, cell) => {
+                    run.touched.insert(List::Operators, operator);
+                    self.custom.add(operator, *row, cell);
+                }
                 Registration::Warning(warning) => warn(run, sample, warning),
             }
         }
@@ -252,8 +301,27 @@ impl Scanner {
         if let Some(threads) = &mut self.threads {
             threads.extend(&new);
         }
-        (new != Topology::default()).then_some(new)
+        new
     }
+}
+
+/// The cells of the first `rows` rows, without the dormant ones, in stretches that lie side by side. Each comes
+/// with the position of its first.
+fn awake_stretches<'a, T>(
+    cells: &'a Slab<T>,
+    dormant: &'a RowSet,
+    rows: usize,
+) -> impl Iterator<Item = (usize, &'a [T])> {
+    dormant.gaps(rows).flat_map(|gap| cells.stretches(gap))
+}
+
+/// The same, one by one.
+fn awake_cells<'a, T>(
+    cells: &'a Slab<T>,
+    dormant: &'a RowSet,
+    rows: usize,
+) -> impl Iterator<Item = (usize, &'a T)> {
+    awake_stretches(cells, dormant, rows).flat_map(|(first, cells)| (first..).zip(cells))
 }
 
 fn warn(run: &RunCore, sample: &mut Sample, warning: String) {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use flowgauge_probe::ThreadSlot;
 use flowgauge_proto::{PoolSample, Sample};
 
+use super::Scan;
 use crate::sampler::{OperatorCore, POLL_THREADS};
 
 /// A thread that has polled a task of the run.
@@ -36,13 +37,18 @@ pub(super) struct PoolScanner {
 }
 
 impl PoolScanner {
-    pub(super) fn scan(&mut self, operators: &[Arc<OperatorCore>], sample: &mut Sample) {
+    pub(super) fn scan(
+        &mut self,
+        operators: &[Arc<OperatorCore>],
+        scan: Scan<'_>,
+        sample: &mut Sample,
+    ) {
         self.threads.retain(|&slot, known| {
             (POLL_THREADS.read(slot)).is_some_and(|now| now.is_live && now.number == known.number)
         });
         let mut changed = false;
-        for (position, operator) in operators.iter().enumerate() {
-            operator.poll_threads.drain(|slot| {
+        for position in scan.dormant.operators.others(operators.len()) {
+            operators[position].poll_threads.drain(|slot| {
                 self.members.resize(operators.len(), None);
                 changed |= self.add(position, slot);
             });

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use flowgauge_probe::{ChannelCell, SharedHistogram};
 use flowgauge_proto::{Sample, Timing, TimingKind as Kind, Topology};
-use flowgauge_status::input::{Distribution, MOST_TIMINGS};
+use flowgauge_status::input::{Distribution, Dormant, MOST_TIMINGS};
 
 use super::Scan;
 use super::suspension::Suspensions;
@@ -18,7 +18,8 @@ use crate::types::limits::{TIMED_CHANNELS, TIMED_MESSAGES};
 /// One row of the sample, with the distribution behind it.
 struct Series {
     row: usize,
-    ended: Distribution,
+    /// `None` while the row is dormant.
+    ended: Option<Box<Distribution>>,
 }
 
 struct TimedChannel {
@@ -64,11 +65,19 @@ impl TimingScanner {
         self.channels += new.channels.len();
     }
 
+    pub(super) fn set_dormant(&mut self, dormant: &Dormant) {
+        for series in self.series.values_mut() {
+            series
+                .ended
+                .take_if(|_| dormant.timings.contains(series.row as u32));
+        }
+    }
+
     /// The channels' rows must be up to date.
     pub(super) fn scan(
         &mut self,
         run: &RunCore,
-        scan: Scan,
+        scan: Scan<'_>,
         operators: &[Arc<OperatorCore>],
         suspensions: &Suspensions,
         sample: &mut Sample,
@@ -86,8 +95,13 @@ impl TimingScanner {
         let budget = TIMED_MESSAGES / std::mem::take(&mut self.active).max(1);
         let mut waits = Vec::new();
         for (link, channels) in &mut self.links {
+            let is_awake =
+                |channel: &TimedChannel| !scan.dormant.channels.contains(channel.position);
+            if !channels.iter().any(is_awake) {
+                continue;
+            }
             waits.clear();
-            for channel in channels.iter_mut() {
+            for channel in channels.iter_mut().filter(|channel| is_awake(channel)) {
                 let Some(cell) = run.channels.get(channel.position) else {
                     continue;
                 };
@@ -106,8 +120,8 @@ impl TimingScanner {
             }
         }
 
-        for (position, operator) in (0..).zip(operators) {
-            let timings = &operator.timings;
+        for position in scan.dormant.operators.others(operators.len()) {
+            let (timings, position) = (&operators[position].timings, position as u32);
             rows.drain(Kind::Record, position, &timings.records);
             if timings.has_turnover() {
                 rows.drain(Kind::Life, position, &timings.lives);
@@ -154,10 +168,12 @@ impl Rows<'_> {
             });
             Series {
                 row: self.timings.len() - 1,
-                ended: Distribution::new(kind),
+                ended: None,
             }
         });
-        Some((&mut series.ended, &mut self.timings[series.row]))
+        let row = &mut self.timings[series.row];
+        let read = || Box::new(Distribution::read(kind, row.ended.as_ref()));
+        Some((series.ended.get_or_insert_with(read), row))
     }
 
     #[inline]

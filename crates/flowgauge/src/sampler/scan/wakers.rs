@@ -9,6 +9,7 @@ use std::collections::HashMap;
 
 use flowgauge_probe::{ActivityKind, PackedActivity, Times, WAKERS, WorkerReading};
 use flowgauge_proto::{OperatorSample, WaitedFor};
+use flowgauge_status::input::Dormant;
 
 use crate::sampler::OperatorCore;
 
@@ -55,6 +56,12 @@ struct History {
 pub(super) struct WakerScanner(HashMap<u32, History>);
 
 impl WakerScanner {
+    pub(super) fn set_dormant(&mut self, dormant: &Dormant) {
+        self.0
+            .retain(|&operator, _| !dormant.operators.contains(operator));
+        self.0.shrink_to_fit();
+    }
+
     /// `operators` is how many of them the sample has.
     pub(super) fn scan(
         &mut self,

@@ -1,83 +1,150 @@
 //! The workers' rows of a sample, and the histograms that their operators keep for them.
 
+use std::collections::HashMap;
+
 use flowgauge_probe::{
     self as probe, BUCKETS, Direction, Lifecycle, Target, WorkerCell, WorkerReading,
 };
 use flowgauge_proto::worker_sample::WaitsOn;
 use flowgauge_proto::{self as proto, PortSample, Sample, State, Topology, WorkerSample};
+use flowgauge_status::input::Dormant;
 
-use super::Scan;
 use super::wakers::Awaited;
+use super::{Scan, awake_cells};
 use crate::sampler::RunCore;
 
 #[derive(Default)]
 pub(super) struct WorkerScanner {
     /// By worker: the position of its operator.
     pub(super) operators: Vec<u32>,
-    /// By operator: the positions of its workers.
-    workers: Vec<Vec<u32>>,
-    /// By operator: whether a step or a wait of it can have ended since the last scan.
-    changed: Vec<bool>,
+    /// By operator.
+    teams: Vec<Team>,
+    /// By operator that is awake: the histograms of its dormant workers, summed.
+    dormant_lengths: HashMap<u32, [Option<proto::Lengths>; 3]>,
     /// By lane: its `known_until`, read before any worker.
     known_until: Vec<Option<u64>>,
-    /// By operator: whether it has a link or has counted a record. If so, a step is no progress.
-    has_records: Vec<bool>,
-    /// By operator: the awaiting time of its tasks, as of the latest scan.
-    pub(super) awaited: Vec<Awaited>,
 }
+
+/// The workers of one operator.
+#[derive(Default)]
+struct Team {
+    /// The positions of those that are not dormant.
+    awake: Vec<u32>,
+    rows: u32,
+    /// Whether a step or a wait can have ended before this scan, and before the last.
+    changed: bool,
+    changed_before: bool,
+    /// Whether the operator has a link or has counted a record. If so, a step is no progress.
+    has_records: bool,
+    /// Whether a worker has taken over the row of another.
+    reuses_rows: bool,
+    /// The awaiting time of its tasks, as of the latest scan.
+    awaited: Awaited,
+}
+
+const HISTOGRAMS: [fn(&WorkerCell) -> &probe::Histogram; 3] = [
+    |cell| &cell.steps,
+    |cell| &cell.blocked_waits,
+    |cell| &cell.starved_waits,
+];
 
 impl WorkerScanner {
     pub(super) fn extend(&mut self, new: &Topology) {
-        self.workers
-            .resize_with(self.workers.len() + new.operators.len(), Vec::new);
-        self.changed.resize(self.workers.len(), false);
-        self.has_records.resize(self.workers.len(), false);
+        super::grow(&mut self.teams, new.operators.len());
         for link in new.links.iter().filter(|link| !link.control) {
-            self.has_records[link.source as usize] = true;
-            self.has_records[link.target as usize] = true;
+            self.teams[link.source as usize].has_records = true;
+            self.teams[link.target as usize].has_records = true;
         }
         for worker in &new.workers {
-            self.workers[worker.operator as usize].push(self.operators.len() as u32);
+            let team = &mut self.teams[worker.operator as usize];
+            team.awake.push(self.operators.len() as u32);
+            team.rows += 1;
             self.operators.push(worker.operator);
         }
     }
 
+    pub(super) fn set_dormant(&mut self, run: &RunCore, dormant: &Dormant) {
+        self.teams
+            .iter_mut()
+            .for_each(|team| team.awake = Vec::new());
+        for position in dormant.workers.others(self.operators.len()) {
+            self.teams[self.operators[position] as usize]
+                .awake
+                .push(position as u32);
+        }
+        let mut cells = HashMap::<u32, Vec<&WorkerCell>>::new();
+        for position in dormant.workers.iter() {
+            let operator = self.operators[position as usize];
+            if !dormant.operators.contains(operator) {
+                cells
+                    .entry(operator)
+                    .or_default()
+                    .extend(run.workers.get(position));
+            }
+        }
+        let sum = |cells: Vec<&WorkerCell>| {
+            HISTOGRAMS.map(|of| {
+                let mut sum = None;
+                sum_histograms(&mut sum, None, cells.iter().map(|cell| of(cell)));
+                sum
+            })
+        };
+        self.dormant_lengths = (cells.into_iter())
+            .map(|(operator, cells)| (operator, sum(cells)))
+            .collect();
+    }
+
     /// Whether an operator has a link, or has counted a record.
     pub(super) fn has_records(&self, operator: u32) -> bool {
-        self.has_records[operator as usize]
+        self.teams[operator as usize].has_records
     }
 
-    /// The positions of an operator's workers.
+    /// Whether an operator has ended once its workers have. If they come and go, the next may start at any time.
+    pub(super) fn ends_with_its_workers(&self, operator: u32) -> bool {
+        let team = &self.teams[operator as usize];
+        team.rows > 0 && !team.reuses_rows
+    }
+
+    /// How many rows of workers an operator has.
+    pub(super) fn count(&self, operator: u32) -> u32 {
+        self.teams[operator as usize].rows
+    }
+
+    /// The positions of an operator's workers that are not dormant.
     pub(super) fn of(&self, operator: u32) -> &[u32] {
-        &self.workers[operator as usize]
+        &self.teams[operator as usize].awake
     }
 
+    /// The awaiting time of an operator's tasks since the last call.
+    pub(super) fn take_awaited(&mut self, operator: usize) -> Awaited {
+        std::mem::take(&mut self.teams[operator].awaited)
+    }
+
+    /// Returns how many of the rows that it has read have ended.
     pub(super) fn scan(
         &mut self,
         run: &RunCore,
-        scan: Scan,
+        scan: Scan<'_>,
         sample: &mut Sample,
         moved: &mut [bool],
-    ) {
+    ) -> usize {
         let (channels, lanes, run_state) =
             (sample.channels.len(), sample.lanes.len(), sample.state());
-        self.awaited.clear();
-        self.awaited.resize(self.workers.len(), Awaited::default());
         self.known_until.clear();
         self.known_until
             .extend(run.lanes.iter().map(|lane| lane.known_until()));
         for (row, lane) in sample.lanes.iter_mut().zip(run.lanes.iter()) {
             row.input_wait_nanos = lane.input_wait();
         }
-        // A duration enters its histogram just after the change that ended it, so it can show one scan
-        // late.
-        let changed_before = std::mem::replace(&mut self.changed, vec![false; self.workers.len()]);
-        for ((row, &operator), cell) in sample
-            .workers
-            .iter_mut()
-            .zip(&self.operators)
-            .zip(run.workers.iter())
+        let mut ended = 0;
+        for (position, cell) in
+            awake_cells(&run.workers, &scan.dormant.workers, self.operators.len())
         {
+            let (row, operator) = (
+                &mut sample.workers[position],
+                self.operators[position] as usize,
+            );
+            let team = &mut self.teams[operator];
             let before = times_of(row);
             let known_until = cell
                 .lane()
@@ -89,24 +156,25 @@ impl WorkerScanner {
             if let Some(reading) = reading {
                 copy(row, &reading, channels);
                 if cell.is_task() {
-                    self.awaited[operator as usize].add(&before, &reading);
+                    team.awaited.add(&before, &reading);
                 }
             }
             let lives = row.state == i32::from(State::Running);
+            ended += usize::from(!lives);
             row.late_nanos = if lives { scan.now - known_until } else { 0 };
             let passed = times_of(row).iter().sum::<u64>() - before.iter().sum::<u64>();
             let goes_on = passed > 0 && row.activity_nanos == activity_nanos + passed;
-            let rests =
-                row.state != i32::from(State::Running) && lifecycle == (row.state, row.starts);
-            self.changed[operator as usize] |= !goes_on && !rests;
+            let rests = !lives && lifecycle == (row.state, row.starts);
+            team.changed |= !goes_on && !rests;
+            team.reuses_rows |= row.starts > 1 && !row.helper;
 
             let inputs_moved = read_ports(&mut row.inputs, cell, Direction::Input, scan);
             let outputs_moved = read_ports(&mut row.outputs, cell, Direction::Output, scan);
-            moved[operator as usize] |=
+            moved[operator] |=
                 inputs_moved || outputs_moved || lifecycle != (row.state, row.starts);
-            self.has_records[operator as usize] |= inputs_moved || outputs_moved;
+            team.has_records |= inputs_moved || outputs_moved;
             row.lane = cell.lane().filter(|&lane| (lane as usize) < lanes);
-            if scan.is_last && row.state() == State::Running {
+            if scan.is_last && lives {
                 row.set_state(if run_state == State::Completed {
                     State::Completed
                 } else {
@@ -114,26 +182,40 @@ impl WorkerScanner {
                 });
             }
         }
+        self.scan_histograms(run, scan, sample, moved);
+        ended
+    }
 
-        for (operator, row) in sample.operators.iter_mut().enumerate() {
-            if !(self.changed[operator] || changed_before[operator] || scan.is_last) {
+    fn scan_histograms(
+        &mut self,
+        run: &RunCore,
+        scan: Scan<'_>,
+        sample: &mut Sample,
+        moved: &mut [bool],
+    ) {
+        for operator in scan.dormant.operators.others(self.teams.len()) {
+            let (row, team) = (&mut sample.operators[operator], &mut self.teams[operator]);
+            // A duration enters its histogram just after the change that ended it, so it can show one scan
+            // late.
+            let changed = std::mem::take(&mut team.changed);
+            if !(std::mem::replace(&mut team.changed_before, changed) || changed || scan.is_last) {
                 continue;
             }
-            let cells = || {
-                self.workers[operator]
+            let dormant = self.dormant_lengths.get(&(operator as u32));
+            let sum = |row, kind: usize| {
+                let cells = team
+                    .awake
                     .iter()
-                    .filter_map(|&position| run.workers.get(position))
+                    .filter_map(|&position| run.workers.get(position));
+                sum_histograms(
+                    row,
+                    dormant.and_then(|sums| sums[kind].as_ref()),
+                    cells.map(HISTOGRAMS[kind]),
+                )
             };
-            let stepped = sum_histograms(&mut row.steps, cells().map(|cell| &cell.steps));
-            moved[operator] |= stepped && !self.has_records[operator];
-            sum_histograms(
-                &mut row.blocked_waits,
-                cells().map(|cell| &cell.blocked_waits),
-            );
-            sum_histograms(
-                &mut row.starved_waits,
-                cells().map(|cell| &cell.starved_waits),
-            );
+            moved[operator] |= sum(&mut row.steps, 0) && !team.has_records;
+            sum(&mut row.blocked_waits, 1);
+            sum(&mut row.starved_waits, 2);
         }
     }
 }
@@ -212,7 +294,7 @@ fn read_ports(
     rows: &mut Vec<PortSample>,
     cell: &WorkerCell,
     direction: Direction,
-    scan: Scan,
+    scan: Scan<'_>,
 ) -> bool {
     let mut moved = false;
     for (port, cell) in cell.ports(direction).enumerate() {
@@ -224,7 +306,7 @@ fn read_ports(
             starved_nanos: cell.starved.read(scan.now, before.starved_nanos).nanos,
         };
         if now != before {
-            rows.resize(rows.len().max(port + 1), PortSample::default());
+            super::grow(rows, (port + 1).saturating_sub(rows.len()));
             rows[port] = now;
             moved |= (records, bytes) != (before.records, before.bytes);
         }
@@ -232,14 +314,19 @@ fn read_ports(
     moved
 }
 
-/// Sets `row` to the sum of the workers' histograms. Returns whether that changed it.
+/// Sets `row` to the sum of `base` and the workers' histograms. Returns whether that changed it.
 fn sum_histograms<'a>(
     row: &mut Option<proto::Lengths>,
+    base: Option<&proto::Lengths>,
     workers: impl Iterator<Item = &'a probe::Histogram>,
 ) -> bool {
     let mut sums = [0; BUCKETS];
+    if let Some(base) = base {
+        sums[base.first_bucket as usize..][..base.counts.len()].copy_from_slice(&base.counts);
+    }
     let Some(longest_nanos) = workers
         .filter_map(|histogram| histogram.add_to(&mut sums))
+        .chain(base.map(|base| base.longest_nanos))
         .max()
     else {
         return false;

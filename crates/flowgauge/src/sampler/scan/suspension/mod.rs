@@ -14,6 +14,7 @@ use flowgauge_proto::Sample;
 
 use self::lengths::{HiddenLengths, Kind};
 use self::totals::{Total, states};
+use super::Scan;
 
 /// Suspensions whose moments are kept. Older ones are joined, as a debugger can make any number.
 const MAX_GAPS: usize = 64;
@@ -54,6 +55,12 @@ impl Suspensions {
             .sum()
     }
 
+    /// The time from `start` to `end` in which the process was not suspended.
+    pub(super) fn elapsed(&self, start: u64, end: u64) -> u64 {
+        let length = end.saturating_sub(start);
+        length - self.within(length, end)
+    }
+
     /// Whether a duration of `length` that ended after `since` may have a suspension in it.
     pub(super) fn may_be_within(&self, length: u64, since: u64) -> bool {
         self.gaps.iter().any(|gap| {
@@ -79,7 +86,8 @@ impl Suspensions {
     }
 
     /// `operators` has the position of each worker's operator.
-    pub(super) fn apply(&mut self, sample: &mut Sample, operators: &[u32], now: u64) {
+    pub(super) fn apply(&mut self, sample: &mut Sample, operators: &[u32], scan: Scan<'_>) {
+        let now = scan.now;
         let passed = now.saturating_sub(std::mem::replace(&mut self.scanned_at, now));
         if self.gaps.is_empty() {
             return;
@@ -105,7 +113,7 @@ impl Suspensions {
             *shown = longest.saturating_sub(*suspended).max(*shown);
             *longest = *shown;
         }
-        self.shorten_ages(sample, now);
+        self.shorten_ages(sample, scan);
     }
 
     /// A worker was suspended in the state whose time has grown the most.
@@ -176,8 +184,10 @@ impl Suspensions {
         }
     }
 
-    fn shorten_ages(&self, sample: &mut Sample, now: u64) {
-        for row in &mut sample.workers {
+    fn shorten_ages(&self, sample: &mut Sample, scan: Scan<'_>) {
+        let now = scan.now;
+        for position in scan.dormant.workers.others(sample.workers.len()) {
+            let row = &mut sample.workers[position];
             let until = now.saturating_sub(row.late_nanos);
             row.late_nanos -= self.within(row.late_nanos, now);
             if !row.stale {

@@ -11,16 +11,17 @@ mod split;
 mod tests;
 mod thread;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use flowgauge_probe::WorkerCell;
 use flowgauge_proto::{OperatorSample, Sample, State, Topology, WorkerSample};
+use flowgauge_status::input::RowSet;
 
 use self::locks::Locks;
 use self::split::Split;
-use self::thread::Thread;
-use super::Scan;
+use self::thread::{Moved, Thread};
 use super::wakers::add_waited_for;
+use super::{Scan, awake_cells};
 use crate::sampler::RunCore;
 use crate::sampler::kernel::budget;
 use crate::sampler::kernel::threads::{self, Schedstat, ThreadState};
@@ -78,9 +79,11 @@ impl Kernel for System {
 #[derive(Default)]
 pub(super) struct ThreadScanner<K = System> {
     kernel: K,
-    /// One for each row that has ever had a thread, and the positions of those rows.
+    /// One for each row that has ever had a thread and is not dormant, and the positions of those rows.
     threads: Vec<Thread>,
     positions: HashSet<u32>,
+    /// The corrections that are in dormant rows.
+    dormant: HashMap<u32, Moved>,
     /// Where in `threads` the next look begins, and the next sample's questions.
     next_look: usize,
     next_question: usize,
@@ -102,6 +105,29 @@ impl<K: Kernel> ThreadScanner<K> {
         for link in new.links.iter().filter(|link| !link.control) {
             self.has_input[link.target as usize] = true;
         }
+    }
+
+    /// The dormant workers change from `before` to `now`.
+    pub(super) fn set_dormant(&mut self, before: &RowSet, now: &RowSet, sample: &Sample) {
+        for thread in self
+            .threads
+            .extract_if(.., |thread| now.contains(thread.position))
+        {
+            self.dormant
+                .extend(thread.moved().map(|moved| (thread.position, moved)));
+        }
+        for position in before.iter().filter(|&position| !now.contains(position)) {
+            let (row, moved) = (
+                &sample.workers[position as usize],
+                self.dormant.remove(&position),
+            );
+            if row.cpu_nanos.is_some() || moved.is_some() {
+                self.threads
+                    .push(Thread::resume(position, row, moved.unwrap_or_default()));
+            }
+        }
+        self.threads.shrink_to_fit();
+        self.positions = self.threads.iter().map(|thread| thread.position).collect();
     }
 
     /// Whether looks between samples would tell something.
@@ -157,8 +183,8 @@ impl<K: Kernel> ThreadScanner<K> {
     }
 
     /// Call it once the rows have their times and their processor times.
-    pub(super) fn scan(&mut self, run: &RunCore, scan: Scan, sample: &mut Sample) {
-        self.list_threads(run, sample);
+    pub(super) fn scan(&mut self, run: &RunCore, scan: Scan<'_>, sample: &mut Sample) {
+        self.list_threads(run, scan, sample);
         if self.threads.is_empty() {
             return;
         }
@@ -192,11 +218,10 @@ impl<K: Kernel> ThreadScanner<K> {
     }
 
     /// Fills in each operator's thread ids, and starts to follow the rows that have a thread for the first time.
-    fn list_threads(&mut self, run: &RunCore, sample: &mut Sample) {
-        sample
-            .operators
-            .iter_mut()
-            .for_each(|row| row.thread_ids.clear());
+    fn list_threads(&mut self, run: &RunCore, scan: Scan<'_>, sample: &mut Sample) {
+        for position in scan.dormant.operators.others(sample.operators.len()) {
+            sample.operators[position].thread_ids.clear();
+        }
         let shown = self.scanned_rows.replace(sample.workers.len()).unwrap_or(0);
         let lanes: Vec<_> = run
             .lanes
@@ -204,15 +229,17 @@ impl<K: Kernel> ThreadScanner<K> {
             .take(sample.lanes.len())
             .map(|lane| lane.cpu.thread_id())
             .collect();
-        for (position, (row, cell)) in (0..).zip(sample.workers.iter().zip(run.workers.iter())) {
+        for (position, cell) in
+            awake_cells(&run.workers, &scan.dormant.workers, sample.workers.len())
+        {
+            let row = &sample.workers[position];
             let own = row.cpu_nanos.and_then(|_| {
-                self.add(position, ((position as usize) < shown).then_some(row));
+                self.add(position as u32, (position < shown).then_some(row));
                 self.kernel.thread_id(cell)
             });
             let id = own.or_else(|| lanes[row.lane? as usize]);
             if let Some(id) = id.filter(|_| row.state() == State::Running) {
-                let ids =
-                    &mut sample.operators[self.operators[position as usize] as usize].thread_ids;
+                let ids = &mut sample.operators[self.operators[position] as usize].thread_ids;
                 if ids.len() < MAX_THREAD_IDS && !ids.contains(&id) {
                     ids.push(id);
                 }
@@ -221,7 +248,7 @@ impl<K: Kernel> ThreadScanner<K> {
     }
 
     /// Asks about as many threads as the budget allows, beginning where the last sample stopped.
-    fn ask(&mut self, run: &RunCore, scan: Scan, sample: &Sample) {
+    fn ask(&mut self, run: &RunCore, scan: Scan<'_>, sample: &Sample) {
         let mut left = self.threads.len();
         self.kernel.within_budget(|| {
             self.next_question = (self.next_question + 1) % self.threads.len();

@@ -157,6 +157,7 @@ impl Test {
             now,
             since_last: now - before.elapsed_nanos,
             is_last: false,
+            dormant: &Default::default(),
         };
         self.sample.elapsed_nanos = now;
         self.threads.restore(&mut self.sample);

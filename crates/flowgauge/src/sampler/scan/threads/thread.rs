@@ -13,8 +13,8 @@ use crate::sampler::kernel::threads::{Schedstat, ThreadState};
 const NEGLIGIBLE: u64 = 100;
 
 /// Busy time that the row shows in other states.
-#[derive(Clone, Copy, Default)]
-struct Moved {
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Moved {
     from_data: u64,
     from_control: u64,
     to_awaiting: u64,
@@ -63,6 +63,21 @@ impl Thread {
             cpu: earlier.and_then(|row| row.cpu_nanos).unwrap_or(0),
             ..Self::default()
         }
+    }
+
+    /// For a `row` that was dormant, and has had time `moved`.
+    pub(super) fn resume(position: u32, row: &WorkerSample, moved: Moved) -> Self {
+        let mut thread = Self::new(position, Some(row));
+        thread.times.data_nanos += moved.from_data;
+        thread.times.control_nanos += moved.from_control;
+        thread.times.awaiting_nanos -= moved.to_awaiting;
+        thread.times.starved_outside_nanos -= moved.to_outside;
+        Self { moved, ..thread }
+    }
+
+    /// The time that its row shows in other states than the hooks do, if there is any.
+    pub(super) fn moved(&self) -> Option<Moved> {
+        Some(self.moved).filter(|moved| *moved != Moved::default())
     }
 
     fn follow(&mut self, id: u32) {
@@ -175,7 +190,7 @@ impl Thread {
         is_known: bool,
         is_source: bool,
         locks: &Locks,
-        scan: Scan,
+        scan: Scan<'_>,
     ) -> Option<Split> {
         let (now, passed) = (scan.now, scan.since_last);
         let (interval, times) = (self.interval(row), row.times.unwrap_or_default());
