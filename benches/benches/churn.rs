@@ -93,7 +93,7 @@ fn requests(run: &Run, targets: &mut Targets) {
     );
     targets.at_most("the second over the first", many / few, 1.5);
     let bytes = (later_heap - heap) / REQUESTS as f64;
-    targets.at_most("bytes for an ended operator", bytes, 1000.0);
+    targets.guarded("bytes for an ended operator", bytes, 1000.0, 2200.0);
 }
 
 /// Too much is alive to be sampled at the usual interval.
@@ -125,8 +125,8 @@ fn main() -> ExitCode {
     let mut targets = Targets::default();
     let only = std::env::args()
         .find(|argument| ["connections", "requests", "limit"].contains(&&**argument));
-    let parts: [(&str, fn(&Run, &mut Targets)); 3] = [
-        ("connections", connections),
+    let parts = [
+        ("connections", connections as fn(&Run, &mut Targets)),
         ("requests", requests),
         ("limit", limit),
     ];

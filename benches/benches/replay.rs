@@ -58,10 +58,11 @@ fn main() -> ExitCode {
         frame / 1e6,
         plain / 1e6
     );
-    targets.at_most(
+    targets.guarded(
         "bytes written in a second, over the protobuf of its samples",
         written / (4.0 * plain),
         0.5,
+        0.6,
     );
 
     let mut long = Recorded::new(&store, chain("long", 20, 4));

@@ -144,13 +144,15 @@ fn main() -> ExitCode {
     let mut whole = Workflow::new(LINKS, CHANNELS_PER_LINK);
     let mut untimed = Workflow::with(LINKS, CHANNELS_PER_LINK, Link::untimed);
     let mut idle = Workflow::new(LINKS, CHANNELS_PER_LINK).mostly_idle();
+    let mut wide = Workflow::new(LINKS / 100, CHANNELS_PER_LINK * 100);
+    let mut narrow = Workflow::new(LINKS, 1).mostly_idle();
     let mut fivefold = Workflow::new(LINKS * 5, CHANNELS_PER_LINK);
     let scrape = || {
         drop(std::hint::black_box(
             TextEncoder::new().encode_to_string(&registry.gather()),
         ))
     };
-    let [peer, half, whole, untimed, idle, fivefold] = best_of(
+    let [peer, half, whole, untimed, idle, wide, narrow, fivefold] = best_of(
         ROUNDS,
         [
             &mut || nanos_each(1, scrape),
@@ -158,6 +160,8 @@ fn main() -> ExitCode {
             &mut || whole.tick(),
             &mut || untimed.tick(),
             &mut || idle.tick(),
+            &mut || wide.tick(),
+            &mut || narrow.tick(),
             &mut || fivefold.tick(),
         ],
     );
@@ -172,11 +176,29 @@ fn main() -> ExitCode {
         whole / 1e6,
         fivefold / 1e6
     );
+    println!(
+        "it takes {:.2} ms if 1% move, {:.2} ms if those links have one channel each, and {:.2} ms for 100,000 that move in 100 links",
+        idle / 1e6,
+        narrow / 1e6,
+        wide / 1e6
+    );
     let mut targets = Targets::default();
-    targets.at_most(
+    targets.guarded(
         "a tick of 100,000 channels over prometheus",
         whole / peer,
-        0.1,
+        0.05,
+        0.09,
+    );
+    targets.guarded(
+        "a tick in which 1% move, over prometheus",
+        idle / peer,
+        0.0125,
+        0.08,
+    );
+    targets.at_most(
+        "the same channels in 100 links, all moving, over prometheus",
+        wide / peer,
+        0.05,
     );
     targets.at_most(
         "that tick over one in which no queue wait is timed",

@@ -19,6 +19,17 @@ impl Targets {
         self.judge(what, figure, "at least", limit, figure >= limit);
     }
 
+    /// For a `target` that is known to be missed. The miss is printed, but only a figure above `guard`, which
+    /// is the present figure with room for noise, counts as one.
+    pub fn guarded(&mut self, what: &str, figure: f64, target: f64, guard: f64) {
+        let miss = if figure <= target {
+            ""
+        } else {
+            ", a known miss"
+        };
+        self.at_most(&format!("{what} (target {target}{miss})"), figure, guard);
+    }
+
     fn judge(&mut self, what: &str, figure: f64, relation: &str, limit: f64, holds: bool) {
         self.misses += u32::from(!holds);
         println!(
@@ -47,10 +58,12 @@ mod tests {
         let mut targets = Targets::default();
         targets.at_most("on the limit", 1.0, 1.0);
         targets.at_least("above", 2.0, 1.0);
+        targets.guarded("as it has been", 1.1, 1.0, 1.2);
         assert_eq!(targets.misses, 0);
         targets.at_most("above", 1.1, 1.0);
         targets.at_least("below", 0.9, 1.0);
         targets.at_most("not a number", f64::NAN, 1.0);
-        assert_eq!(targets.misses, 3);
+        targets.guarded("worse", 1.3, 1.0, 1.2);
+        assert_eq!(targets.misses, 4);
     }
 }

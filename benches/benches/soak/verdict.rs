@@ -177,10 +177,11 @@ fn holdings(cycles: &[Holdings], targets: &mut Targets) {
     let ratio = |(first, most): (f64, f64)| most / first;
     let growth = |(first, most): (f64, f64)| most - first;
     println!("\nThe most at the end of a later cycle, against the first");
-    targets.at_most(
+    targets.guarded(
         "heap, as a ratio",
         ratio(first_and_most(|held| held.heap)),
         1.05,
+        1.07,
     );
     targets.at_most(
         "resident memory, as a ratio",

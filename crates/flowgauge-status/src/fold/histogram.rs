@@ -23,17 +23,19 @@ pub(crate) fn summarize(ended: Option<&Lengths>, open: &[u64]) -> Option<LengthS
         return None;
     }
     let mut buckets = [0_u64; BUCKETS as usize];
+    let mut lowest = BUCKETS as usize - 1;
     let open_buckets = open.iter().map(|&nanos| (bucket_of(nanos), 1));
     for (bucket, count) in (first..).zip(counts.iter().copied()).chain(open_buckets) {
         let sum = &mut buckets[bucket.min(BUCKETS - 1) as usize];
         *sum = sum.saturating_add(count);
+        lowest = lowest.min(bucket as usize);
     }
     let longest = ended.map_or(0, |ended| ended.longest_nanos);
     let longest = open.iter().copied().fold(longest, u64::max);
-    let (mut bucket, mut cumulative) = (0, buckets[0]);
+    let (mut bucket, mut cumulative) = (lowest, buckets[lowest]);
     let [p50_seconds, p90_seconds, p99_seconds] = [50, 90, 99].map(|percent| {
-        let rank = (u128::from(count) * percent).div_ceil(100);
-        while u128::from(cumulative) < rank {
+        let rank = count / 100 * percent + (count % 100 * percent).div_ceil(100);
+        while cumulative < rank {
             bucket += 1;
             cumulative = cumulative.saturating_add(buckets[bucket]);
         }

@@ -158,11 +158,7 @@ impl WorkerCore {
         if self.lane.is_some() {
             return;
         }
-        let timings = &self.operator.timings;
-        timings.lives.add(nanos, 1, 1);
-        if self.row.writer.is_successor() {
-            timings.note_turnover();
-        }
+        (self.operator.timings).count_life(nanos, self.row.writer.is_successor());
     }
 
     /// How many messages have been taken from a channel, if it is timed and not too busy to ask.

@@ -71,7 +71,10 @@ impl WakeHook for WakeRecorder {
             && let Some((waker, waker_had_worked)) = waker::current(self.operator.position, now)
             && let Some(waker) = waker.position_in(self.run)
         {
-            self.operator.wakers.add(waker, now.saturating_sub(since));
+            self.operator
+                .wakers
+                .get_or_init()
+                .add(waker, now.saturating_sub(since));
             if let Some(last_wake) = &self.last_wake {
                 last_wake.set(FirstWake {
                     waker,

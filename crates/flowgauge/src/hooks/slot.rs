@@ -124,7 +124,10 @@ impl SlotProbe {
             let last_wait = &mut task.pending.last_wait;
             let (since, until) =
                 last_wait.take_if(|wait| is_other && (wait.0..=wait.1).contains(&woken))?;
-            task.operator.wakers.add(operator.position?, until - since);
+            task.operator
+                .wakers
+                .get_or_init()
+                .add(operator.position?, until - since);
             Some(())
         });
     }

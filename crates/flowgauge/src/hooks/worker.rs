@@ -347,6 +347,7 @@ impl WorkerCore {
             && !self
                 .operator
                 .named_waits
+                .get_or_init()
                 .add(activity.packed, || clip(activity.name))
         {
             self.warn_of_names();
@@ -413,7 +414,7 @@ impl WorkerCore {
     #[inline]
     fn named_clock(&self, wait: PackedActivity) -> Option<&WaitClock> {
         let is_named = wait.kind() == ActivityKind::Awaiting && wait.has_target();
-        is_named.then(|| self.operator.named_waits.clock(wait))?
+        is_named.then(|| self.operator.named_waits.get()?.clock(wait))?
     }
 
     fn each_channel(

@@ -49,6 +49,11 @@ impl Allowance {
         Duration::from_secs_f64(owed / self.limit)
     }
 
+    /// Whether the debt is so small that a sample which will make later ones cheap may be taken on credit.
+    pub(super) fn has_credit(&self) -> bool {
+        self.balance > -BURST
+    }
+
     /// Pays for a run's last sample as far as there are savings. It cannot wait, and a debt from any number
     /// of short runs would stop the samples of the long ones.
     pub(super) fn charge_last(&mut self, cost: Duration, now: Instant) {
@@ -101,6 +106,17 @@ mod tests {
     fn a_small_run_keeps_its_interval_alone_and_beside_a_large_one() {
         assert!(sample(&[10.0], 0.05).1[0] > 2300);
         assert!(sample(&[0.2, 300.0], 0.05).1[0] > 2200);
+    }
+
+    #[test]
+    fn credit_ends_at_a_debt_of_one_second() {
+        let (now, mut allowance) = (Instant::now(), Allowance::default());
+        allowance.admit(0.05, true);
+        let credit = [1900, 200].map(|millis| {
+            allowance.charge(Duration::from_millis(millis), 1, now);
+            allowance.has_credit()
+        });
+        assert_eq!(credit, [true, false]);
     }
 
     #[test]

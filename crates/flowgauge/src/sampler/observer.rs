@@ -79,6 +79,11 @@ impl Observer {
         }
     }
 
+    /// Whether most of the rows that the last sample read had ended.
+    pub(super) fn has_mostly_ended(&self) -> bool {
+        self.scanner.has_mostly_ended()
+    }
+
     pub(crate) fn wants_looks(&self) -> bool {
         self.scanner.wants_looks()
     }

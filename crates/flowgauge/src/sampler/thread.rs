@@ -21,6 +21,9 @@ use crate::types::{config::DEFAULT_INTERVAL, limits};
 /// How long an early sample waits, so that things which end together are seen together.
 const DEBOUNCE: Duration = Duration::from_millis(10);
 
+/// After this long, the rows that have ended can fall dormant, with the default window.
+const UNTIL_DORMANT: Duration = Duration::from_secs(2);
+
 /// Runs are named by their tags. Each live run has at most three commands in the queue.
 pub(crate) enum Command {
     Start(Box<Observer>, Permit),
@@ -243,7 +246,10 @@ impl Sampler {
             return self.allowance.charge_last(cost, now);
         }
         run.schedule.sampled(began, now);
-        let rest = self.allowance.charge(cost, self.runs.len() + 1, now);
+        let mut rest = self.allowance.charge(cost, self.runs.len() + 1, now);
+        if run.observer.has_mostly_ended() && self.allowance.has_credit() {
+            rest = rest.min(UNTIL_DORMANT);
+        }
         if !rest.is_zero() && run.schedule.postpone(now + rest) {
             run.observer.run.warn(format!(
                 "Some samples were put off, to keep the sampler within {}% of a core. Counts are still exact.",

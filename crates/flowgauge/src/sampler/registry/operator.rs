@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering};
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 use std::time::Duration;
 
 use arc_swap::ArcSwapOption;
@@ -50,17 +50,34 @@ pub(crate) enum Role {
     Helper,
 }
 
+/// The rows are boxed, since a map makes room for eleven at its first.
 #[derive(Default)]
 struct WorkerRows {
     /// By index and position, since an engine may start two live workers with one index.
-    free: BTreeMap<(u32, u32), WorkerRow>,
+    free: BTreeMap<(u32, u32), Box<WorkerRow>>,
     /// By index.
-    free_helpers: BTreeMap<u32, WorkerRow>,
+    free_helpers: BTreeMap<u32, Box<WorkerRow>>,
     /// Whether the engine has started a worker that is no helper.
     has_workers: bool,
     indexes: HashSet<u32>,
     /// No index below this one is missing from `indexes`.
     lowest_unused: u32,
+}
+
+/// What few operators use, and is allocated when it is first written.
+#[derive(Default)]
+pub(crate) struct Rare<T>(OnceLock<Box<T>>);
+
+impl<T: Default> Rare<T> {
+    #[inline]
+    pub(crate) fn get(&self) -> Option<&T> {
+        self.0.get().map(Box::as_ref)
+    }
+
+    #[inline]
+    pub(crate) fn get_or_init(&self) -> &T {
+        self.0.get_or_init(Box::default)
+    }
 }
 
 pub(crate) struct OperatorCore {
@@ -71,9 +88,9 @@ pub(crate) struct OperatorCore {
     pub(crate) failures: AtomicU64,
     pub(crate) helper_nanos: AtomicU64,
     /// For whom its tasks have waited.
-    pub(crate) wakers: WakerTotals,
+    pub(crate) wakers: Rare<WakerTotals>,
     pub(crate) first_wake: FirstWakeCell,
-    pub(crate) named_waits: NamedWaits,
+    pub(crate) named_waits: Rare<NamedWaits>,
     /// Set once a wait has found `named_waits` full.
     pub(crate) has_too_many_names: AtomicBool,
     pub(crate) slots: SlotCell,
@@ -97,9 +114,9 @@ impl OperatorCore {
             state: SharedState::default(),
             failures: AtomicU64::new(0),
             helper_nanos: AtomicU64::new(0),
-            wakers: WakerTotals::default(),
+            wakers: Rare::default(),
             first_wake: FirstWakeCell::default(),
-            named_waits: NamedWaits::default(),
+            named_waits: Rare::default(),
             has_too_many_names: AtomicBool::new(false),
             slots: SlotCell::default(),
             is_per_item: AtomicBool::new(false),
@@ -157,7 +174,7 @@ impl OperatorCore {
             key.and_then(|key| rows.free.remove(&key))
         };
         if let Some(row) = free {
-            return row;
+            return *row;
         }
         let index = index.unwrap_or(rows.lowest_unused);
         let position = self.position.and_then(|operator| {
@@ -184,8 +201,8 @@ impl OperatorCore {
         if let Some(position) = row.position.filter(|_| !run.is_inert()) {
             let mut rows = lock(&self.rows);
             match row.is_helper {
-                true => rows.free_helpers.insert(row.index, row),
-                false => rows.free.insert((row.index, position), row),
+                true => rows.free_helpers.insert(row.index, Box::new(row)),
+                false => rows.free.insert((row.index, position), Box::new(row)),
             };
         }
     }

@@ -211,7 +211,7 @@ impl Evidence<'_> {
     }
 
     fn wakes(&self, waiter: u32, waker: u32) -> u64 {
-        self.operators[waiter as usize].wakers.count(waker)
+        (self.operators[waiter as usize].wakers.get()).map_or(0, |wakers| wakers.count(waker))
     }
 
     fn waited(&self, waiter: u32, waker: u32) -> u64 {

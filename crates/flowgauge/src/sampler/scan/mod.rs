@@ -147,6 +147,15 @@ impl Scanner {
             .is_some_and(ThreadScanner::wants_looks)
     }
 
+    pub(super) fn has_mostly_ended(&self) -> bool {
+        let Dormant {
+            workers, channels, ..
+        } = &*self.dormancy.rows;
+        let gaps = (workers.gaps(self.sample.workers.len()))
+            .chain(channels.gaps(self.sample.channels.len()));
+        2 * self.ended > gaps.map(|gap| gap.len()).sum()
+    }
+
     pub(super) fn dormant(&self) -> &Arc<Dormant> {
         &self.dormancy.rows
     }

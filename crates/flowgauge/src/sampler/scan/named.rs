@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use flowgauge_probe::{NAMED_WAITS, SlotCell, Target};
+use flowgauge_probe::{NAMED_WAITS, NamedWaits, SlotCell, Target};
 use flowgauge_proto::{NamedWait, OperatorSample};
 
 use super::channels::ChannelScanner;
@@ -24,7 +24,12 @@ impl NamedWaitScanner {
         row: &mut OperatorSample,
     ) -> u64 {
         let mut named = 0;
-        for (entry, (wait, name, clock)) in operator.named_waits.iter().enumerate() {
+        let waits = operator
+            .named_waits
+            .get()
+            .into_iter()
+            .flat_map(NamedWaits::iter);
+        for (entry, (wait, name, clock)) in waits.enumerate() {
             let total = &mut self.0.entry(operator.position).or_default()[entry];
             let passed = clock.read(now, *total).nanos - *total;
             if let Target::Channel(channel) = wait.target() {

@@ -123,8 +123,8 @@ impl TimingScanner {
         for position in scan.dormant.operators.others(operators.len()) {
             let (timings, position) = (&operators[position].timings, position as u32);
             rows.drain(Kind::Record, position, &timings.records);
-            if timings.has_turnover() {
-                rows.drain(Kind::Life, position, &timings.lives);
+            if let Some(lives) = timings.lives() {
+                rows.drain(Kind::Life, position, lives);
             }
             rows.drain(Kind::TimerBatch, position, &timings.timer_batches);
             rows.drain(Kind::FullBatch, position, &timings.full_batches);

@@ -7,7 +7,7 @@
 
 use std::collections::HashMap;
 
-use flowgauge_probe::{ActivityKind, PackedActivity, Times, WAKERS, WorkerReading};
+use flowgauge_probe::{ActivityKind, PackedActivity, Times, WAKERS, WakerTotals, WorkerReading};
 use flowgauge_proto::{OperatorSample, WaitedFor};
 use flowgauge_status::input::Dormant;
 
@@ -78,7 +78,12 @@ impl WakerScanner {
         };
         let history = self.0.entry(position).or_default();
         let (mut wakers, mut ended) = ([None; WAKERS], [0; WAKERS]);
-        for (entry, (waker, total)) in operator.wakers.iter().enumerate() {
+        let totals = operator
+            .wakers
+            .get()
+            .into_iter()
+            .flat_map(WakerTotals::iter);
+        for (entry, (waker, total)) in totals.enumerate() {
             wakers[entry] = Some(waker).filter(is_known);
             ended[entry] = total.wrapping_sub(std::mem::replace(&mut history.totals[entry], total));
         }

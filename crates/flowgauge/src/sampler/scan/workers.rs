@@ -331,6 +331,7 @@ fn sum_histograms<'a>(
     else {
         return false;
     };
+    let sums = &sums[..=probe::Histogram::bucket_of(longest_nanos)];
     let used = |&count: &u64| count > 0;
     let (Some(first), Some(last)) = (sums.iter().position(used), sums.iter().rposition(used))
     else {
