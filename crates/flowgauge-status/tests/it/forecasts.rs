@@ -443,3 +443,17 @@ fn a_run_gains_nothing_from_more_workers_than_it_had_records() {
         .speedup;
     assert_near(speedup, 2.0);
 }
+
+#[test]
+fn the_start_of_a_source_that_lived_for_a_moment_is_no_shortage_of_threads() {
+    let report: Status = serde_json::from_value(serde_json::json!({
+        "run": { "state": "completed", "elapsedSeconds": 2.0, "windowSeconds": 2.0 },
+        "operators": [
+            { "id": "read", "workers": 1, "meanWorkers": 0.0005, "busy": 0.1, "runnable": 0.9, "recordsOut": 4 },
+            { "id": "work", "workers": 1, "meanWorkers": 1.0, "busy": 0.999, "runnable": 0.001, "recordsIn": 4, "waitsScale": true },
+        ],
+        "links": [{ "source": "read", "target": "work", "messages": 4, "records": 4 }],
+    }))
+    .unwrap();
+    assert_forecast(&report, workers("work", 4), 4.0, LimitKind::Work);
+}

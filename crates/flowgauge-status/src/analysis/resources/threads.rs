@@ -127,5 +127,7 @@ pub(crate) fn threads_held(operator: &OperatorStatus) -> f64 {
 
 fn is_short_of_threads(status: &Status, operator: &OperatorStatus) -> bool {
     let runnable = unit(operator.runnable);
-    runnable >= SHORT_OF_THREADS && runnable * status.run.elapsed_seconds >= STARTING_SECONDS
+    // A worker that lives for a moment spends most of it in starting.
+    let lived = mean_workers(operator).min(1.0) * status.run.elapsed_seconds;
+    runnable >= SHORT_OF_THREADS && runnable * lived >= STARTING_SECONDS
 }
