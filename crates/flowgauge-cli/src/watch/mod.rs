@@ -5,6 +5,7 @@ mod connection;
 mod detail;
 pub(crate) mod lines;
 pub(crate) mod screen;
+mod sentences;
 mod state;
 mod tables;
 mod view;

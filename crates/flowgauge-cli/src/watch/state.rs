@@ -4,6 +4,7 @@ use flowgauge_status::names::Labels;
 use flowgauge_status::{LinkStatus, OperatorStatus, Status};
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
+use super::sentences::LongNames;
 use super::tables::{Column, Listed};
 
 pub(super) enum Link {
@@ -112,6 +113,7 @@ pub(super) struct State {
     pub(super) link: Link,
     pub(super) status: Option<Status>,
     pub(super) labels: Labels,
+    pub(super) long_names: LongNames,
     pub(super) operators: Cursor<OperatorStatus>,
     pub(super) links: Cursor<LinkStatus>,
     pub(super) focus: Focus,
@@ -126,6 +128,7 @@ impl State {
             link: Link::Connecting,
             status: None,
             labels: Labels::default(),
+            long_names: LongNames::default(),
             operators: Cursor::new(),
             links: Cursor::new(),
             focus: Focus::Operators,
@@ -136,6 +139,7 @@ impl State {
 
     pub(super) fn update(&mut self, status: Status) {
         self.labels = Labels::new(&status);
+        self.long_names = LongNames::new(&status);
         self.operators.arrange(&status.operators, &self.labels);
         self.links.arrange(&status.links, &self.labels);
         if status.links.is_empty() {

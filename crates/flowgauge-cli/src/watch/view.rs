@@ -2,6 +2,7 @@
 
 use flowgauge_status::names::Labels;
 use flowgauge_status::numbers::{compact, duration};
+use flowgauge_status::words::shorten;
 use flowgauge_status::{OtherParts, Status, Throughput, Tone};
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
@@ -11,6 +12,7 @@ use ratatui::text::Line;
 use ratatui::widgets::{Padding, Paragraph, Wrap};
 
 use super::detail::{self, bullet, text};
+use super::sentences::LongNames;
 use super::state::{Focus, Link, State};
 use super::tables::{self, Column, Listed, section};
 use crate::output::one_line;
@@ -30,10 +32,10 @@ pub(super) fn draw(frame: &mut Frame<'_>, state: &mut State) {
         .min(area.height / 4);
     let [header, verdict, body, footer] =
         Layout::vertical([Length(2), Length(lines.max(3)), Fill(1), Length(1)]).areas(area);
-    frame.render_widget(Paragraph::new(heading(state)), header);
+    frame.render_widget(Paragraph::new(heading(state, area.width)), header);
     frame.render_widget(keys(), footer);
     match &state.status {
-        Some(status) => frame.render_widget(wrapped(verdicts(status)), verdict),
+        Some(status) => frame.render_widget(wrapped(verdicts(status, &state.long_names)), verdict),
         None => frame.render_widget(wrapped(waiting(state)), verdict.union(body)),
     }
     let rest = if state.detail {
@@ -48,7 +50,7 @@ fn wrapped(lines: Vec<Line<'static>>) -> Paragraph<'static> {
     Paragraph::new(lines).wrap(Wrap { trim: false })
 }
 
-fn heading(state: &State) -> Vec<Line<'static>> {
+fn heading(state: &State, width: u16) -> Vec<Line<'static>> {
     let Some(status @ Status { run, .. }) = &state.status else {
         return vec!["flowgauge".bold().into()];
     };
@@ -60,8 +62,9 @@ fn heading(state: &State) -> Vec<Line<'static>> {
         compact(throughput.per_second),
         throughput.noun()
     );
+    let room = usize::from(width).saturating_sub(figures.len()).max(10);
     let first = Line::from(vec![
-        one_line(&run.name).into_owned().bold(),
+        one_line(&shorten(&run.name, room)).into_owned().bold(),
         figures.into(),
         one_line(&state.address).into_owned().dim(),
     ]);
@@ -81,14 +84,15 @@ fn heading(state: &State) -> Vec<Line<'static>> {
     vec![first, second]
 }
 
-fn verdicts(status: &Status) -> Vec<Line<'static>> {
+fn verdicts(status: &Status, long_names: &LongNames) -> Vec<Line<'static>> {
     let others = OtherParts::of(status);
     let lines = std::iter::once(&status.verdict)
         .chain(others.listed.iter().copied())
         .take(MOST_VERDICTS)
         .map(|verdict| {
+            let sentence = long_names.cut_in(&verdict.text);
             let colour = match verdict.kind.tone() {
-                Tone::Unknown => return text(&verdict.text),
+                Tone::Unknown => return text(&sentence),
                 Tone::Stuck => Color::Red,
                 Tone::Healthy => Color::Green,
                 Tone::Link | Tone::Work => Color::Yellow,
@@ -97,7 +101,7 @@ fn verdicts(status: &Status) -> Vec<Line<'static>> {
             Line::from(vec![
                 badge,
                 " ".into(),
-                one_line(&verdict.text).into_owned().into(),
+                one_line(&sentence).into_owned().into(),
             ])
         });
     lines
@@ -152,7 +156,7 @@ fn draw_detail(frame: &mut Frame<'_>, area: Rect, state: &State) -> Rect {
         Focus::Links => {
             let link = state.links.selected(&status.links)?;
             Some((
-                state.labels.of_link(&link.to_ref()),
+                (state.long_names).cut_in(&state.labels.of_link(&link.to_ref())),
                 detail::link(status, link),
             ))
         }
@@ -215,10 +219,14 @@ fn draw_tables(frame: &mut Frame<'_>, area: Rect, state: &mut State) {
         focused,
         name_width,
     );
+    // Each end of a link gets half of the room, so that neither is cut away.
+    let room = usize::from(name_width) - 2;
+    let ends =
+        (longest > room).then(|| Labels::abbreviated(status, (room - " → ".chars().count()) / 2));
     tables::draw(
         frame,
         links,
-        (status, labels, &status.links),
+        (status, ends.as_ref().unwrap_or(labels), &status.links),
         &mut state.links,
         !focused,
         name_width,
@@ -226,7 +234,7 @@ fn draw_tables(frame: &mut Frame<'_>, area: Rect, state: &mut State) {
 
     let advice: Vec<_> = summary::advice(status)
         .take(rest.height.into())
-        .map(|advice| bullet(advice))
+        .map(|advice| bullet(&state.long_names.cut_in(advice)))
         .collect();
     if !advice.is_empty() && !state.detail && rest.height > 1 {
         frame.render_widget(

@@ -112,6 +112,7 @@ fn the_report_of_thousands_of_operators_is_one_screen_unless_all_are_asked_for()
         brief.contains("TIME BY KIND") && brief.lines().count() <= 30,
         "{brief}"
     );
+    assert!(brief.contains("Iterative, own work"), "{brief}");
     let query = recorded("report", "hash-join", &[]).stdout;
     assert!(query.contains("3,000,000 records read at"), "{query}");
     let all = recorded("report", "thousands", &["--all"]).stdout;

@@ -22,7 +22,11 @@ pub(super) fn document(status: &Status) -> Document {
         let sum = kinds.entry(row.kind_or_name()).or_default();
         *sum = (sum.0 + 1, sum.1 + seconds);
     }
-    let operators = timed().map(|(row, seconds)| (row.called().to_string(), 1, seconds));
+    let operators = timed().map(|(row, seconds)| {
+        // By its name alone, a scope's own work would pass for the whole scope.
+        let own = if row.scope_self { ", own work" } else { "" };
+        (format!("{}{own}", row.called()), 1, seconds)
+    });
     let kinds = (kinds.into_iter()).map(|(kind, sum)| (kind.to_owned(), sum.0, sum.1));
     let lines = status.lines.iter().filter_map(|line| {
         Some((

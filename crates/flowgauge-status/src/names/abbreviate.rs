@@ -6,6 +6,8 @@ use super::unique::repeated;
 
 /// Later words of a name count as one, which bounds the work for each name.
 const MOST_WORDS: usize = 48;
+/// What is dropped from the start of a word when the word before it is left out.
+const SEPARATORS: [char; 7] = [' ', ':', ',', '.', '_', '-', '/'];
 
 /// Each of `names` in at most `width` characters, with `…` for the words that are left out.
 ///
@@ -107,7 +109,8 @@ fn cut(words: &[&str], forks: &[usize], width: usize) -> String {
         .map(|&fork| (fork, fork))
         .collect();
     if spans.first().map(|span| &span.0) != forks.last() {
-        return ends(&words[forks[forks.len() - 1]..].concat(), width);
+        let rest = words[forks[forks.len() - 1]..].concat();
+        return ends(rest.trim_start_matches(SEPARATORS), width);
     }
     for _ in 0..words.len() {
         spans.retain_mut(|(first, last)| {
@@ -128,7 +131,7 @@ fn cut(words: &[&str], forks: &[usize], width: usize) -> String {
 fn pieces<'a>(words: &[&'a str], kept: &[bool]) -> impl Iterator<Item = &'a str> {
     (0..words.len()).filter_map(|at| match (kept[at], at == 0 || kept[at - 1]) {
         (true, true) => Some(words[at]),
-        (true, false) => Some(words[at].trim_start_matches([' ', ':', ',', '.', '_', '-', '/'])),
+        (true, false) => Some(words[at].trim_start_matches(SEPARATORS)),
         (false, true) => Some("…"),
         (false, false) => None,
     })

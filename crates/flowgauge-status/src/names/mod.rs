@@ -45,6 +45,16 @@ impl Labels {
         }
     }
 
+    /// The same, with each name [cut](abbreviate()) to about `width` characters.
+    pub fn abbreviated(status: &Status, width: usize) -> Self {
+        let names: Vec<_> = status.operators.iter().map(|row| row.label()).collect();
+        let short = status.operators.iter().zip(abbreviate(&names, width));
+        Self {
+            operators: (short.map(|(row, name)| (row.id.clone(), name.into()))).collect(),
+            ..Self::new(status)
+        }
+    }
+
     /// The display name of the operator with this id, or the id if there is no such operator.
     pub fn of<'a>(&'a self, id: &'a str) -> &'a str {
         self.operators.get(id).map_or(id, |label| label)

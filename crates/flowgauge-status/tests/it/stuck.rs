@@ -115,7 +115,11 @@ fn a_deadlock_among_some_workers_is_found() {
 
 #[test]
 fn a_hang_is_a_stall_after_three_seconds() {
-    for doing in [Busy, Awaiting, Runnable] {
+    for (doing, remedy) in [
+        (Busy, "A debugger or a profiler shows where it is."),
+        (Awaiting, "give the call a timeout."),
+        (Runnable, "give that work a thread of its own."),
+    ] {
         let mut chain = hang(doing);
         assert!(!blame(&chain.status_after(2.75)).starts_with("stalled"));
         let status = chain.status_after(0.5);
@@ -123,14 +127,9 @@ fn a_hang_is_a_stall_after_three_seconds() {
             (blame(&status), more_workers(&status)),
             ("stalled score".into(), vec![])
         );
-        assert!(
-            status
-                .verdict
-                .text
-                .starts_with("score has made no progress for 3.3 s while 3 operators wait"),
-            "{}",
-            status.verdict.text
-        );
+        let text = &status.verdict.text;
+        let start = "score has made no progress for 3.3 s while 3 operators wait";
+        assert!(text.starts_with(start) && text.ends_with(remedy), "{text}");
     }
 }
 

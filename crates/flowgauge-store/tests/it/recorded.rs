@@ -44,6 +44,17 @@ fn with_no_idle_core_no_gain_is_promised() {
 }
 
 #[test]
+fn an_operator_that_takes_turns_on_threads_is_told_apart_from_their_load() {
+    let words =
+        "it alone took 52% of a thread's time. All operators together kept the threads 95% busy.";
+    assert_bottleneck(
+        &replay("bfs-crowded").report().unwrap(),
+        &["Reduce@0.4.12"],
+        words,
+    );
+}
+
+#[test]
 fn on_a_quiet_machine_twice_the_workers_give_at_most_twice_the_speed() {
     let mut report = replay("bfs-crowded").report().unwrap();
     (report.cpu.used_cores, report.cpu.idle_cores) = (Some(0.95), Some(1.05));

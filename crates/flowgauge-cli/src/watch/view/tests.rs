@@ -175,3 +175,111 @@ fn the_detail_says_what_time_was_made_of_and_what_was_dropped() {
         assert!(text.contains(expected), "{expected} is not in\n{text}");
     }
 }
+
+#[track_caller]
+fn assert_shows(screen: &str, expected: &[&str]) {
+    for expected in expected {
+        assert!(screen.contains(expected), "{expected} is not in\n{screen}");
+    }
+}
+
+#[test]
+fn long_names_leave_room_for_the_figures_the_advice_and_both_ends_of_a_link() {
+    let [first, second] = [1, 2].map(|step| {
+        format!("com.example.pipeline.transforms.NormalizeCustomerAddress_europe_west_step_0{step}")
+    });
+    let sentence = format!("{second} holds {first} back. ").repeat(3) + "Add workers.";
+    let status = json!({
+        "run": { "name": "nightly-".repeat(10), "state": "running", "recordsPerSecond": 50.0 },
+        "operators": [{ "id": first }, { "id": second }],
+        "links": [{ "source": first, "target": second }],
+        "verdict": { "kind": "bottleneck", "operators": [second], "text": sentence },
+    });
+    let mut state = watching(serde_json::from_value(status).unwrap(), &[]);
+    let expected = ["50 records/s", "workers.", "step_01 → …", "step_02"];
+    assert_shows(&screen(&mut state, 80, 24), &expected);
+    state.press(KeyCode::Tab.into());
+    state.press(KeyCode::Enter.into());
+    let screen = screen(&mut state, 80, 24);
+    let is_title = |line: &str| {
+        line.starts_with('─') && line.contains("step_01 → ") && line.contains("step_02")
+    };
+    assert!(screen.lines().any(is_title), "{screen}");
+}
+
+#[test]
+fn the_heading_counts_rows_read_and_idle_parts_are_one_line() {
+    let idle = |id| json!({ "kind": "input-bound", "operators": [id], "text": "It keeps up." });
+    let cause = json!({ "kind": "bottleneck", "operators": ["sum"], "text": "Too slow." });
+    let status = json!({
+        "run": { "state": "running", "elapsedSeconds": 2.0, "records": 1, "recordsPerSecond": 0.5 },
+        "operators": [
+            { "id": "scan", "recordsIn": 0, "recordsOut": 6000, "recordsOutPerSecond": 3000.0 },
+            { "id": "sum", "name": "Map", "displayName": "Map at sum.rs:4", "recordsIn": 6000, "recordsOut": 1 },
+            { "id": "reader", "recordsIn": 1 },
+        ],
+        "links": [{ "source": "scan", "target": "sum" }, { "source": "sum", "target": "reader" }],
+        "verdict": cause,
+        "verdicts": [cause, idle("a"), idle("b"), idle("c")],
+    });
+    let screen = screen(
+        &mut watching(serde_json::from_value(status).unwrap(), &[]),
+        100,
+        30,
+    );
+    let expected = [
+        "3.00k records read/s",
+        "3 other parts wait for input",
+        "▶ Map at sum.rs:4",
+        "scan → Map at sum.rs:4",
+    ];
+    assert_shows(&screen, &expected);
+    assert!(!screen.contains("It keeps up."), "{screen}");
+}
+
+#[test]
+fn slots_named_waits_latency_and_inferred_links_show_as_what_they_are() {
+    let status = json!({
+        "run": { "state": "running" },
+        "operators": [
+            {
+                "id": "fetch", "state": "running", "workers": 1, "awaiting": 0.4, "threadIds": [71, 72],
+                "namedWaits": [{ "name": "postgres", "share": 0.4 }],
+                "slots": { "limit": 4, "inUse": 3, "utilization": 0.75 },
+                "recordTime": { "meanSeconds": 0.012, "p50Seconds": 0.01, "longestSeconds": 0.09 },
+            },
+            { "id": "store" },
+        ],
+        "links": [{ "source": "fetch", "target": "store", "inferred": true, "undirected": true, "blocked": 0.3, "starved": 0.6 }],
+    });
+    let mut state = watching(serde_json::from_value(status).unwrap(), &[]);
+    let tables = screen(&mut state, 120, 30);
+    assert_shows(
+        &tables,
+        &["per rec", "12.0 ms", "fetch waits for store (inferred)"],
+    );
+    let link = tables
+        .lines()
+        .find(|line| line.contains("(inferred)"))
+        .unwrap();
+    assert!(
+        link.trim_end().ends_with("–        –"),
+        "it has no channels to count: {link}"
+    );
+
+    state.press(KeyCode::Enter.into());
+    let expected = [
+        "40% postgres",
+        "of 4 slots",
+        "per record  median 10.0 ms",
+        "perf record -g -t 71,72",
+    ];
+    assert_shows(&screen(&mut state, 160, 30), &expected);
+    state.press(KeyCode::Tab.into());
+    let detail = screen(&mut state, 160, 30);
+    assert_shows(
+        &detail,
+        &["Found from which operator wakes which", "waited for    60%"],
+    );
+    assert!(!detail.contains("queued"), "{detail}");
+}
