@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { serveRecorded } from "./support/recorded.js";
 import {
   becomes,
   button,
@@ -17,7 +18,7 @@ import {
   style,
 } from "./support/suite.js";
 
-// `sort` takes records and has yet to send one. `twin` does the same work as `read`.
+// `sort` takes records and has yet to send one. `twin` does a tenth of the work of `score`.
 const engine = await simulate(
   scenario("layers", [
     { id: "read", cost: "4ms" },
@@ -68,7 +69,6 @@ test("heat has three views and a threshold, and unknown is not cold", async (t) 
   const page = await openLayers(t);
   const hot = () => page.locator(".card:has(.hot) .name").allInnerTexts();
   await becomes(hot, ["score"]);
-  await eventually(async () => (await tint(page, "read")) === (await tint(page, "twin")));
   await page.getByLabel("Hot threshold").fill("0.05");
   await eventually(async () => (await hot()).includes("twin"));
   await page.getByLabel("Hot threshold").fill("0.8");
@@ -84,6 +84,23 @@ test("heat has three views and a threshold, and unknown is not cold", async (t) 
   await eventually(async () => (await hot()).includes("sort") && !(await hot()).includes("score"));
   await button(page, "Runtime").click();
   await assertSwitches(page, "Heat map", page.locator(".card .hot"));
+});
+
+test("nearly equal run times have nearly the same tint", async (t) => {
+  // A recorded run, since a loaded machine can keep two live operators' times apart for good.
+  const server = await serveRecorded("hash-join");
+  const page = await open(t, server.addresses["hash-join"]);
+  await counts(page.locator(".card"), 9);
+  const lab = async (id) => (await tint(page, id)).match(/-?[\d.]+(e-?\d+)?/g).map(Number);
+  const distance = async (...ids) => {
+    const [one, other] = await Promise.all(ids.map(lab));
+    return Math.hypot(...one.map((value, axis) => value - other[axis]));
+  };
+  // They worked for 164 and 150 ms, and the scan for 435 ms.
+  const near = await distance("RepartitionExec.1", "RepartitionExec.2");
+  const far = await distance("RepartitionExec.1", "DataSourceExec.1");
+  assert.ok(near < far / 5, `${near} against ${far}`);
+  await server.kill();
 });
 
 test("links under pressure are thicker, coloured and labelled", async (t) => {

@@ -3,9 +3,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { longDeadlock, longName, longNames, serveRecorded } from "./support/recorded.js";
+import {
+  longDeadlock,
+  longName,
+  longNames,
+  nestedNames,
+  serveRecorded,
+} from "./support/recorded.js";
 import {
   assertAccessible,
+  becomes,
   button,
   card,
   counts,
@@ -64,12 +71,35 @@ test("long names keep the words that differ, and the whole name is a hover away"
   assert.equal(new Set(await uncut(page.locator(".card .name"))).size, 8);
   await sees(page.locator(".verdict mark"), /^.{0,20}asia.*02$/);
   await sees(page.locator(`#grid b[title="${longName("europe_west", 1)}"]`), /europe.*01$/);
+  await sees(page.locator(".verdict-text"), /A record takes/);
+  assert.doesNotMatch(await page.locator(".verdict-text").innerText(), /\S{50}/);
+  assert.equal((await uncut(page.locator(".verdict-text.long"))).length, 1);
   await card(page, slow).hover();
   await sees(page.locator("#tooltip .title"), slow);
   await page.getByRole("combobox").fill("step_02");
   await counts(page.getByRole("option"), 2);
   assert.equal(new Set(await uncut(page.locator("[role=option] b"))).size, 2);
   await engine.kill();
+});
+
+test("in nested scopes, cards differ, and the table is in order and opens on the cause", async (t) => {
+  const engine = await simulate(nestedNames());
+  await engine.until(({ verdict }) => verdict.operators[0] === "score_orders");
+  await engine.finish();
+  const page = await open(t, engine.url, LAPTOP);
+  const names = ["read", "score_users", "score_orders", "write"];
+  await becomes(async () => (await uncut(page.locator(".card .name"))).sort(), names.toSorted());
+  const rows = page.locator("#grid .cell-name b");
+  await becomes(() => rows.allInnerTexts(), ["read", "etl", "enrich", "model", ...names.slice(1)]);
+  await eventually(() => isOnScreen(page, rows.getByText("score_orders")));
+  await engine.kill();
+});
+
+test("on a phone the caption can be read, and nothing covers the cause", async (t) => {
+  const page = await open(t, server.addresses["hash-join"], PHONE);
+  await becomes(() => uncut(page.locator(".caption")), ["Means over the whole run"]);
+  await card(page, "DataSourceExec.2").waitFor();
+  assert.equal(await page.locator("#minimap").isVisible(), false);
 });
 
 test("thousands of operators open on the cause, and on where the time goes", async (t) => {

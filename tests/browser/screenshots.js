@@ -8,7 +8,7 @@ import { join } from "node:path";
 
 import { launch } from "./support/chromium.js";
 import { scenario, simulate, simulateFile } from "./support/engine.js";
-import { longDeadlock, longNames, serveRecorded } from "./support/recorded.js";
+import { longDeadlock, longNames, nestedNames, serveRecorded } from "./support/recorded.js";
 import { button, card, visit } from "./support/visit.js";
 
 const [target, ...only] = process.argv.slice(2);
@@ -60,6 +60,9 @@ const PICTURES = {
   thousands: async () => [await serveRecorded("thousands")],
   query: async () => [await serveRecorded("hash-join")],
   bfs: async () => [await serveRecorded("bfs-crowded")],
+  "bfs-long-calls": async () => [await serveRecorded("bfs-long-calls")],
+  sort: async () => [await serveRecorded("sort-even")],
+  "nested-names": async () => [await settled(await simulate(nestedNames()), "bottleneck")],
   "long-names": async () => [await settled(await simulate(longNames()), "bottleneck")],
   "long-deadlock": async () => [await settled(await simulate(longDeadlock()), "deadlock")],
   runs: async () => [

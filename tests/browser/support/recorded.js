@@ -56,3 +56,14 @@ export function longDeadlock() {
     ],
   );
 }
+
+/** Two names with the same start, three scopes deep. */
+export function nestedNames() {
+  const scope = "etl/enrich/model";
+  return scenario("nested", [
+    { id: "read", cost: "2ms" },
+    { id: "score_users", scope, cost: "2ms" },
+    { id: "score_orders", scope, cost: "10ms" },
+    { id: "write", cost: "2ms" },
+  ]);
+}

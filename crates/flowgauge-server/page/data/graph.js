@@ -92,12 +92,25 @@ export class Graph {
       if (siblings) siblings.push(item);
       else this.children.set(this.parents[item], [item]);
     });
+    if (this.scopeCount) this.#orderAsDeclared();
     this.boxOfItem = new Map(this.boxes.map((box) => [box.item, box]));
     /** @type {Route[]} By link. A link inside a closed scope has none. */
     this.routeOfLink = new Array(this.links.length);
     for (const route of this.routes) {
       for (const link of route.links) this.routeOfLink[link] = route;
     }
+  }
+
+  /** Puts each scope where its first operator was declared, and not after all of its sibling operators. */
+  #orderAsDeclared() {
+    const first = this.ids.map((_, item) => item);
+    for (let operator = 0; operator < this.operatorCount; operator += 1) {
+      let scope = this.parents[operator];
+      for (; scope !== null && first[scope] === scope; scope = this.parents[scope]) {
+        first[scope] = operator;
+      }
+    }
+    for (const siblings of this.children.values()) siblings.sort((a, b) => first[a] - first[b]);
   }
 
   /** @param {number} item */

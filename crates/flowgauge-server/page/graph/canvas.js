@@ -10,6 +10,8 @@ import { groups } from "../lib/lists.js";
 /** @import { Emphasis } from "./emphasis.js" */
 
 const NAMES_FROM_ZOOM = 0.2;
+/** In pixels. A link that is narrower on the stage shows no curve, and is drawn upright. */
+const CURVES_FROM_WIDTH = 6;
 
 /** @type {WeakMap<Route, Path2D>} */
 const paths = new WeakMap();
@@ -35,16 +37,22 @@ export function begin(canvas, visible, zoom) {
  * @param {Route[]} routes
  * @param {string} color
  * @param {number} width
+ * @param {number} zoom
  */
-function strokeRoutes(context, routes, color, width) {
+function strokeRoutes(context, routes, color, width, zoom) {
   context.strokeStyle = resolve(color);
   context.fillStyle = resolve(color);
   context.lineWidth = width;
   for (const route of routes) {
-    // Most links of a large graph are level, and a rectangle costs far less than a path.
+    // A rectangle costs far less than a path, and does for most links of a large graph.
+    const margin = route.x + route.width - route.tip[0];
+    const length = route.width - 2 * margin;
     if (route.height === 0) {
-      const margin = route.x + route.width - route.tip[0];
-      context.fillRect(route.x + margin, route.y - width / 2, route.width - 2 * margin, width);
+      context.fillRect(route.x + margin, route.y - width / 2, length, width);
+      continue;
+    }
+    if (length > 0 && length * zoom < CURVES_FROM_WIDTH && margin * zoom < CURVES_FROM_WIDTH) {
+      context.fillRect(route.x + (route.width - width) / 2, route.y, width, route.height);
       continue;
     }
     let path = paths.get(route);
@@ -72,7 +80,7 @@ export function drawGround(context, boxes, routes, zoom) {
     context.stroke();
   }
   context.globalAlpha = Math.min(1, 0.3 + 3 * zoom);
-  strokeRoutes(context, routes, "var(--link)", Math.max(1.5, 0.7 / zoom));
+  strokeRoutes(context, routes, "var(--link)", Math.max(1.5, 0.7 / zoom), zoom);
 }
 
 /**
@@ -92,6 +100,7 @@ export function drawPressure(context, scene, routes, layers, zoom) {
       batch,
       color,
       Math.max(width, Math.min(width / 3, 0.6 + 12 * zoom) / zoom),
+      zoom,
     );
   }
 }

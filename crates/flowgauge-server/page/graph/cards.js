@@ -15,16 +15,24 @@ import { SHARES, STATES, verdictStyle } from "../lib/words.js";
 const ROOM = { near: { one: 14, each: 18 }, small: { one: 9, each: 15 } };
 
 /**
+ * Where to break a name between words, so that neither line has more than `each` characters.
+ * @param {string} name
+ * @param {number} each
+ */
+function breakOf(name, each) {
+  const between = [...name.matchAll(/(?<=[_.…/ -])(?=\D)|(?<=[a-z])(?=[A-Z])|$/g)];
+  const fitting = between.filter(({ index }) => index <= each && name.length - index <= each);
+  return (fitting.findLast(({ index }) => name[index - 1] === " ") ?? fitting.at(-1))?.index;
+}
+
+/**
  * A name on two lines. It breaks between words, unless one line would then be too long.
  * @param {string} name
  * @param {number} each
  */
 function twoLines(name, each) {
   const half = Math.ceil(name.length / 2);
-  const between = [...name.matchAll(/(?<=[_.…/ -])(?=\D)|(?<=[a-z])(?=[A-Z])|$/g)];
-  const fitting = between.filter(({ index }) => index <= each && name.length - index <= each);
-  const at = fitting.findLast(({ index }) => name[index - 1] === " ") ?? fitting.at(-1);
-  const split = at?.index ?? (/[\udc00-\udfff]/.test(name[half]) ? half + 1 : half);
+  const split = breakOf(name, each) ?? (/[\udc00-\udfff]/.test(name[half]) ? half + 1 : half);
   return [h("span", {}, name.slice(0, split)), h("span", {}, name.slice(split))];
 }
 
@@ -76,8 +84,10 @@ export function card(scene, box, layers, { named, selected, lit }, tabStop, smal
   /** @type {CardParts} */
   const parts = Object.assign({}, ...shown.map((layer) => layer.card?.(scene, item)));
   const tint = removed ? undefined : layers.find((layer) => layer.tint)?.tint?.(scene, item);
-  const name = graph.shortName(item, small ? "narrow" : "wide");
   const room = small ? ROOM.small : ROOM.near;
+  const wide = graph.shortName(item, "wide");
+  const fits = !small && (wide.length <= room.each || breakOf(wide, room.each) !== undefined);
+  const name = fits ? wide : graph.shortName(item, "narrow");
   const wraps = name.length > room.one;
   const workers = frame.items.workers[item];
   const lines = isScope ? scopeLines(scene, item) : operatorLines(scene, item);

@@ -27,12 +27,16 @@ const byName = new Intl.Collator(undefined, { numeric: true }).compare;
 
 let scrollTop = 0;
 let height = 6 * ROW_HEIGHT;
+let isMeasured = false;
 let scrolledTo = "";
+/** The run whose cause the table has been scrolled to. */
+let openedRun = "";
 /** @type {WeakMap<object, { key: string, rows: number[] }>} Rows by the graph or frame they are of. */
 const ordered = new WeakMap();
 
 new ResizeObserver(([{ contentRect }]) => {
   height = contentRect.height || height;
+  isMeasured = contentRect.height > 2 * ROW_HEIGHT;
   changed();
 }).observe(grid);
 
@@ -60,10 +64,12 @@ export function drawTable(scene) {
   const rows = rowsOf(scene, table);
   const position = rows.indexOf(table.selected ?? -1);
   const selectionKey = JSON.stringify([view.table, view.selection, position < 0]);
-  const moved = selectionKey !== scrolledTo && position >= 0;
+  const cause = view.table === "links" ? -1 : causeToOpenOn(scene, rows);
+  const wanted = selectionKey !== scrolledTo && position >= 0 ? position : cause;
+  const moved = wanted >= 0;
   scrolledTo = selectionKey;
   if (moved) {
-    const top = position * ROW_HEIGHT;
+    const top = wanted * ROW_HEIGHT;
     scrollTop = Math.min(top, Math.max(scrollTop, top + 2 * ROW_HEIGHT - height));
   }
   const count = Math.floor(height / ROW_HEIGHT) + 2 * SPARE_ROWS;
@@ -96,6 +102,19 @@ export function drawTable(scene) {
     ),
   );
   if (moved) grid.scrollTop = scrollTop;
+}
+
+/**
+ * The position of the row of a run's first cause, once, and unless the user has chosen what to look at.
+ * Otherwise -1.
+ * @param {Scene} scene
+ * @param {number[]} rows
+ */
+function causeToOpenOn({ graph, frame: { run, verdict }, view }, rows) {
+  if (openedRun === run.id || !isMeasured) return -1;
+  const position = rows.indexOf(graph.operators.get(verdict.operators[0]) ?? -1);
+  if (position >= 0) openedRun = run.id;
+  return view.selection || view.sort || scrollTop > 0 ? -1 : position;
 }
 
 /**

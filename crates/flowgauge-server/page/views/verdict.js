@@ -22,8 +22,15 @@ export function drawVerdict(scene) {
   const ends = verdict.links.slice(0, 4).flatMap(({ source, target }) => [source, target]);
   const named = names.length ? verdict.operators.slice(0, 8) : ends;
   const shortNames = named.map((id) => graph.nameOf(id, "wide"));
-  const text = graph.abbreviate(verdict.text, [...verdict.operators.slice(0, 20), ...ends]);
+  const onPath = (scene.frame.slowestPath?.legs ?? []).map(({ operator }) => operator);
+  const text = graph.abbreviate(verdict.text, [
+    ...verdict.operators.slice(0, 20),
+    ...ends,
+    ...onPath,
+  ]);
   const [headline, rest] = splitHeadline(text, shortNames);
+  // Even when they are cut, long names leave no room for the end of the sentence.
+  const isLong = headline.length > LONGEST_HEADLINE || text !== verdict.text;
   const idle = verdict.operators.length + verdict.links.length === 0;
   render(
     byId("verdict"),
@@ -40,7 +47,7 @@ export function drawVerdict(scene) {
       h("span", { class: "verdict-icon" }, icon(style.icon)),
       h(
         "span",
-        { class: classes("verdict-text", headline.length > LONGEST_HEADLINE && "long") },
+        { class: classes("verdict-text", isLong && "long") },
         h("span", { class: "visually-hidden" }, `${style.name}. `),
         h("b", {}, markNames(headline, shortNames)),
         h("span", {}, rest),
