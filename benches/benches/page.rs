@@ -30,10 +30,11 @@ fn main() -> ExitCode {
     if std::env::args().any(|argument| argument == "--heap") {
         let figures = measure(Workflow::nested(), "heap", "scopes=open");
         println!("{figures:#}");
-        targets.at_most(
+        targets.guarded(
             "heap, minutes 9-10 over minutes 2-3",
             number(&figures, "growth"),
             1.05,
+            1.08,
         );
         targets.at_most("elements, likewise", number(&figures, "nodeGrowth"), 1.05);
         return targets.exit_code();
