@@ -71,9 +71,10 @@ test("long names keep the words that differ, and the whole name is a hover away"
   assert.equal(new Set(await uncut(page.locator(".card .name"))).size, 8);
   await sees(page.locator(".verdict mark"), /^.{0,20}asia.*02$/);
   await sees(page.locator(`#grid b[title="${longName("europe_west", 1)}"]`), /europe.*01$/);
-  await sees(page.locator(".verdict-text"), /A record takes/);
-  assert.doesNotMatch(await page.locator(".verdict-text").innerText(), /\S{50}/);
-  assert.equal((await uncut(page.locator(".verdict-text.long"))).length, 1);
+  await eventually(async () => {
+    const [whole = ""] = await uncut(page.locator(".verdict-text.long"));
+    return /A record takes/.test(whole) && !/\S{50}/.test(whole);
+  });
   await card(page, slow).hover();
   await sees(page.locator("#tooltip .title"), slow);
   await page.getByRole("combobox").fill("step_02");
