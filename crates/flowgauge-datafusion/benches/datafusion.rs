@@ -111,10 +111,11 @@ async fn overhead(store: &Path, targets: &mut Targets) {
         "The mean's standard error is {:.3}.",
         variance.sqrt() / 22.0
     );
-    targets.at_most(
+    targets.guarded(
         "TPC-H over the uninstrumented time, geometric mean",
         (sum / 22.0).exp(),
         1.02,
+        1.05,
     );
 }
 

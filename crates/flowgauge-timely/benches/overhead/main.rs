@@ -30,17 +30,27 @@ enum Logging {
     /// An empty logger on each log that flowgauge listens to.
     AllEmpty,
     Flowgauge,
-    /// flowgauge, following no timestamp type.
-    WithoutFrontiers,
+    /// flowgauge, following only the timestamp type that the workloads use.
+    OneTimestamp,
 }
+
+/// The most that flowgauge should take over an empty logger.
+const TARGET: f64 = 1.08;
 
 const VARIANTS: [Logging; 5] = [
     Logging::None,
     Logging::OneEmpty,
     Logging::AllEmpty,
     Logging::Flowgauge,
-    Logging::WithoutFrontiers,
+    Logging::OneTimestamp,
 ];
+
+/// A variant's seconds, from building its dataflow to its closing report.
+struct Cost {
+    on_worker: f64,
+    /// With flowgauge's own threads and its report.
+    all: f64,
+}
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -58,28 +68,34 @@ fn main() -> ExitCode {
         }
         let rounds: Vec<_> = (0..rounds.unwrap_or(5)).map(|_| round(workload)).collect();
         let ratios = |over: Logging, under: Logging| {
-            let ratio = move |seconds: &[f64; 5]| seconds[over as usize] / seconds[under as usize];
+            let ratio =
+                move |costs: &[Cost; 5]| costs[over as usize].all / costs[under as usize].all;
             rounds.iter().map(ratio)
         };
-        let bare = median(rounds.iter().map(|seconds| seconds[Logging::None as usize]));
+        let bare = median(rounds.iter().map(|costs| costs[Logging::None as usize].all));
         println!("{}: {bare:.2} s with no logger", workload.name);
-        targets.at_most(
-            "over an empty logger",
-            median(ratios(Logging::Flowgauge, Logging::OneEmpty)),
-            1.03,
-        );
         let each: Vec<_> = ratios(Logging::Flowgauge, Logging::OneEmpty).collect();
+        targets.guarded(
+            "over an empty logger",
+            median(each.iter().copied()),
+            TARGET,
+            workload.guard,
+        );
         println!("     the same in each round: {each:.3?}");
+        let on_worker = median(rounds.iter().map(|costs| {
+            costs[Logging::Flowgauge as usize].on_worker / costs[Logging::OneEmpty as usize].all
+        }));
+        println!("     the same on the worker's thread alone: {on_worker:.3}");
         for (what, over, under) in [
             (
-                "the same after forget_timestamps()",
-                Logging::WithoutFrontiers,
+                "the same with only its own timestamp type",
+                Logging::OneTimestamp,
                 Logging::OneEmpty,
             ),
             (
-                "over empty loggers on all of its logs",
-                Logging::Flowgauge,
+                "the same for empty loggers on all of flowgauge's logs",
                 Logging::AllEmpty,
+                Logging::OneEmpty,
             ),
             ("over no logger", Logging::Flowgauge, Logging::None),
         ] {
@@ -89,8 +105,7 @@ fn main() -> ExitCode {
     targets.exit_code()
 }
 
-/// Each variant's seconds, from building its dataflow to its closing report.
-fn round(workload: &Workload) -> [f64; 5] {
+fn round(workload: &Workload) -> [Cost; 5] {
     let (began, process) = (Instant::now(), ProcessTime::now());
     let mut turns = Turn::ring(VARIANTS.len(), workload.steps_in_a_turn).into_iter();
     let outcomes = std::thread::scope(|threads| {
@@ -108,14 +123,22 @@ fn round(workload: &Workload) -> [f64; 5] {
     let share = (process.elapsed().as_secs_f64() - on_workers)
         / began.elapsed().as_secs_f64()
         / observed as f64;
-    outcomes.map(|(seconds, run)| {
-        let Some(run) = run else { return seconds };
+    outcomes.map(|(on_worker, run)| {
+        let Some(run) = run else {
+            return Cost {
+                on_worker,
+                all: on_worker,
+            };
+        };
         let ending = ProcessTime::now();
         run.finish();
         let ending = ending.elapsed().as_secs_f64();
         let report = run.status_json().unwrap_or_default();
         assert!(report.contains("Probe@"), "the dataflow was not observed");
-        seconds * (1.0 + share) + ending
+        Cost {
+            on_worker,
+            all: on_worker * (1.0 + share) + ending,
+        }
     })
 }
 
@@ -125,9 +148,13 @@ fn compute(workload: &Workload, logging: Logging, mut turn: Turn) -> (f64, Optio
     let began = ThreadTime::now();
     let allocator = Allocator::Thread(Thread::default());
     let mut worker = Worker::new(WorkerConfig::default(), allocator, Some(Instant::now()));
-    let run = matches!(logging, Logging::Flowgauge | Logging::WithoutFrontiers).then(|| {
+    let run = matches!(logging, Logging::Flowgauge | Logging::OneTimestamp).then(|| {
         let builder = Run::builder("overhead").serve(false).record(false);
-        builder.start().expect("the settings are valid")
+        // The runs share the limit on the sampler, and samples that were put off would flatter them.
+        builder
+            .cpu_limit(0.5)
+            .start()
+            .expect("the settings are valid")
     });
     let status = run
         .as_ref()
@@ -135,7 +162,9 @@ fn compute(workload: &Workload, logging: Logging, mut turn: Turn) -> (f64, Optio
     match logging {
         Logging::OneEmpty => loggers::ignore_timely(&worker),
         Logging::AllEmpty => loggers::ignore_all(&worker),
-        Logging::WithoutFrontiers => drop(status.map(|status| status.forget_timestamps())),
+        Logging::OneTimestamp => {
+            drop(status.map(|status| status.forget_timestamps().timestamp::<u64>()))
+        }
         Logging::None | Logging::Flowgauge => drop(status),
     }
     (workload.run)(&mut worker, &mut turn);

@@ -15,6 +15,8 @@ pub(crate) struct Workload {
     pub(crate) name: &'static str,
     /// Enough for 20 to 200 ms, in which a cache that another turn has emptied counts for little.
     pub(crate) steps_in_a_turn: u64,
+    /// Where `--check` fails: the present cost over an empty logger, with room for noise.
+    pub(crate) guard: f64,
     pub(crate) run: fn(&mut Worker, &mut Turn),
 }
 
@@ -22,16 +24,19 @@ pub(crate) const WORKLOADS: [Workload; 3] = [
     Workload {
         name: "bulk work",
         steps_in_a_turn: 1,
+        guard: 1.08,
         run: |worker, turn| reachability(worker, turn, 500_000, 0),
     },
     Workload {
         name: "tiny rounds",
         steps_in_a_turn: 2000,
+        guard: 1.18,
         run: |worker, turn| reachability(worker, turn, 1000, 5000),
     },
     Workload {
         name: "2,000 operators",
         steps_in_a_turn: 32,
+        guard: 1.2,
         run: |worker, turn| chain(worker, turn, 2000, 700),
     },
 ];

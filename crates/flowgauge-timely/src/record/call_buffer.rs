@@ -2,21 +2,26 @@
 //!
 //! With thousands of operators, an operator's counters have left the processor's cache by its next
 //! call, and reporting that call costs a tenth as much as making it. So a large and busy worker appends
-//! its calls to one buffer, and later reports all calls of each operator together.
+//! its calls to a buffer, and later reports them for one group of neighbouring operators at a time. A
+//! group's counters fit in the cache, and the processor fetches those of several operators at once, which
+//! it could not if each operator's calls were reported together.
 
 use std::time::Duration;
 
 use super::Dataflows;
-use super::clock::LogClock;
+use super::clock::{LogClock, nanos};
 
 /// The most buffered calls. They take 384 KiB.
 const CAPACITY: usize = 1 << 15;
+const GROUPS: usize = 64;
+/// So many identifiers in a row are in one group.
+const NEIGHBOURS: usize = 64;
 /// The buffer is emptied this often, unless the worker goes silent.
 pub(super) const PERIOD: Duration = Duration::from_millis(50);
 /// With fewer operators and channels than this, all their counters stay in the cache.
 const MIN_ITEMS: usize = 1024;
 /// With fewer calls than this in [`PERIOD`], too little would be saved.
-const MIN_CALLS: u32 = 2000;
+const MIN_CALLS: usize = 2000;
 
 /// Times are in nanoseconds.
 #[derive(Clone, Copy)]
@@ -27,18 +32,27 @@ struct Call {
     until: u32,
 }
 
-#[derive(Default)]
 pub(super) struct CallBuffer {
-    calls: Vec<Call>,
+    /// Each group's calls, in the order in which they ended.
+    groups: [Vec<Call>; GROUPS],
     /// The log's time at which the present period began, and how many calls have ended in it.
-    began: Duration,
-    ended: u32,
+    began: u64,
+    ended: usize,
     /// For how many more periods calls are buffered, the present period included. A busy period renews
     /// it.
     periods_left: u8,
 }
 
 impl CallBuffer {
+    pub(super) fn new() -> Self {
+        Self {
+            groups: [const { Vec::new() }; GROUPS],
+            began: 0,
+            ended: 0,
+            periods_left: 0,
+        }
+    }
+
     /// Whether calls are buffered in this period.
     #[inline]
     pub(super) fn is_buffering(&self) -> bool {
@@ -48,20 +62,20 @@ impl CallBuffer {
     /// Whether the period is over at `time`.
     #[inline]
     pub(super) fn is_due(&self, time: Duration) -> bool {
-        time >= self.began + PERIOD || self.calls.len() >= CAPACITY
+        nanos(time) >= self.began + nanos(PERIOD) || (self.is_buffering() && self.ended >= CAPACITY)
     }
 
     /// Buffers a call that has ended. Returns false if the caller must report the call itself.
     #[inline]
-    pub(super) fn push(&mut self, identifier: usize, length: Duration, until: Duration) -> bool {
-        self.ended = self.ended.saturating_add(1);
-        let small = |time: Duration| u32::try_from(time.as_nanos()).ok();
-        if self.is_buffering()
+    pub(super) fn push(&mut self, identifier: usize, length: u64, until: u64) -> bool {
+        self.ended += 1;
+        let group = &mut self.groups[identifier / NEIGHBOURS % GROUPS];
+        if self.periods_left > 0
             && let Ok(identifier) = u32::try_from(identifier)
-            && let Some(length) = small(length)
-            && let Some(until) = until.checked_sub(self.began).and_then(small)
+            && let Ok(length) = u32::try_from(length)
+            && let Ok(until) = u32::try_from(until.wrapping_sub(self.began))
         {
-            self.calls.push(Call {
+            group.push(Call {
                 identifier,
                 length,
                 until,
@@ -82,26 +96,25 @@ impl CallBuffer {
 
     #[inline(never)]
     fn report_calls(&mut self, dataflows: &mut Dataflows, clock: LogClock) {
-        let (began, nanos) = (clock.moment(self.began), Duration::from_nanos);
-        // The sort keeps each operator's calls in order, and is quick on steps that are sorted already.
-        self.calls.sort_by_key(|call| call.identifier);
-        for calls in self.calls.chunk_by(|a, b| a.identifier == b.identifier) {
-            if let Some(instance) = dataflows.instance(calls[0].identifier as usize) {
-                let mut worker = instance.worker();
-                for call in calls {
-                    let until = began + nanos(call.until.into());
-                    worker.worked(nanos(call.length.into()), until);
+        let began = clock.moment(Duration::from_nanos(self.began));
+        let duration = |nanos: u32| Duration::from_nanos(nanos.into());
+        for group in &mut self.groups {
+            for call in group.drain(..) {
+                if let Some(instance) = dataflows.instance(call.identifier as usize) {
+                    let until = began + duration(call.until);
+                    instance.worker().worked(duration(call.length), until);
                 }
             }
+            // Each group may in its turn have had most of the calls.
+            group.shrink_to(2 * CAPACITY / GROUPS);
         }
-        self.calls.clear();
     }
 
     /// Begins the next period. The buffer must be empty. Buffering starts only after a whole busy
     /// period, so a program that works in short bursts has nothing buffered when it goes silent between
     /// them.
     pub(super) fn next_period(&mut self, time: Duration, items: usize) {
-        let is_unbroken = time < self.began + 2 * PERIOD;
+        let is_unbroken = nanos(time) < self.began + 2 * nanos(PERIOD);
         self.periods_left = match is_unbroken {
             true if self.ended >= MIN_CALLS && items >= MIN_ITEMS => 2,
             true => 0,
@@ -109,6 +122,6 @@ impl CallBuffer {
             // while.
             false => self.periods_left.saturating_sub(1),
         };
-        (self.began, self.ended) = (time, 0);
+        (self.began, self.ended) = (nanos(time), 0);
     }
 }

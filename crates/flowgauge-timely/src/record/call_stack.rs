@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::Dataflows;
 use super::call_buffer::CallBuffer;
-use super::clock::LogClock;
+use super::clock::{LogClock, nanos};
 
 /// Deeper than any dataflow nests. Only calls that never stopped could fill the stack.
 const MAX_DEPTH: usize = 4096;
@@ -12,8 +12,8 @@ const MAX_DEPTH: usize = 4096;
 /// A call of an operator that has started and not stopped.
 struct Call {
     identifier: usize,
-    /// Its self time that has not been reported.
-    worked: Duration,
+    /// The nanoseconds of its self time that have not been reported.
+    worked: u64,
     /// Whether part of it has been reported, as an open step.
     is_reported: bool,
 }
@@ -22,8 +22,8 @@ struct Call {
 pub(super) struct CallStack {
     /// The outermost first.
     calls: Vec<Call>,
-    /// The time up to which the innermost call has been charged.
-    charged: Duration,
+    /// The time up to which the innermost call has been charged, in nanoseconds.
+    charged: u64,
 }
 
 impl CallStack {
@@ -34,6 +34,7 @@ impl CallStack {
 
     #[inline]
     fn charge(&mut self, at: Duration) {
+        let at = nanos(at);
         if let Some(call) = self.calls.last_mut() {
             call.worked += at.saturating_sub(self.charged);
         }
@@ -54,7 +55,7 @@ impl CallStack {
         self.charge(at);
         self.calls.push(Call {
             identifier,
-            worked: Duration::ZERO,
+            worked: 0,
             is_reported: false,
         });
     }
@@ -75,14 +76,16 @@ impl CallStack {
         // Calls must be reported in order. If part of this call has been reported, the buffer was
         // emptied first.
         if !call.is_reported {
-            if call_buffer.push(identifier, call.worked, at) {
+            if call_buffer.push(identifier, call.worked, nanos(at)) {
                 return;
             }
             call_buffer.report(dataflows, clock);
         }
         if let Some(instance) = dataflows.instance(identifier) {
             let until = clock.moment(at);
-            instance.worker().worked(call.worked, until);
+            instance
+                .worker()
+                .worked(Duration::from_nanos(call.worked), until);
             if call.is_reported {
                 instance.worker().end_step_at(instance.idle(), until);
             }
@@ -101,14 +104,13 @@ impl CallStack {
             let Some(instance) = dataflows.instance(call.identifier) else {
                 continue;
             };
+            let worked = Duration::from_nanos(std::mem::take(&mut call.worked));
             if !std::mem::replace(&mut call.is_reported, true) {
-                let began = clock.moment(time.saturating_sub(call.worked));
+                let began = clock.moment(time.saturating_sub(worked));
                 instance.worker().begin_step_at(began);
                 instance.worker().set_at(instance.idle(), began);
             }
-            instance
-                .worker()
-                .worked(std::mem::take(&mut call.worked), clock.moment(time));
+            instance.worker().worked(worked, clock.moment(time));
         }
     }
 }

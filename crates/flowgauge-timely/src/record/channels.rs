@@ -28,22 +28,28 @@ enum Sender {
     },
 }
 
-/// Buffered counts of a worker's queue to itself.
-#[derive(Default)]
+/// Buffered counts of a worker's queue to itself. It is small, since one is written for every message.
+#[derive(Clone, Copy, Default)]
 pub(super) struct Unreported {
     /// Index 0 counts what was taken, and index 1 what was sent.
-    messages: [u32; 2],
-    records: [u64; 2],
+    messages: [u16; 2],
+    records: [u32; 2],
 }
 
 impl Unreported {
-    /// Returns whether the counts were empty before this message.
     #[inline]
-    pub(super) fn add(&mut self, message: &MessagesEvent) -> bool {
-        let (is_first, end) = (self.messages == [0; 2], usize::from(message.is_send));
-        self.messages[end] += 1;
-        self.records[end] += message.record_count.max(0).unsigned_abs();
-        is_first
+    pub(super) fn is_empty(&self) -> bool {
+        self.messages == [0; 2]
+    }
+
+    /// Counts the message, or returns `None` if its counts do not fit.
+    #[inline]
+    pub(super) fn add(&mut self, message: &MessagesEvent) -> Option<()> {
+        let end = usize::from(message.is_send);
+        let records = self.records[end].checked_add(message.record_count.try_into().ok()?)?;
+        self.messages[end] = self.messages[end].checked_add(1)?;
+        self.records[end] = records;
+        Some(())
     }
 }
 
@@ -151,8 +157,8 @@ impl Channel {
     #[inline]
     pub(super) fn report(&mut self, counts: Unreported) -> u64 {
         let [taken, sent] = [0, 1].map(|end| match self.arranged {
-            true => (counts.records[end], 0),
-            false => (counts.messages[end].into(), counts.records[end]),
+            true => (counts.records[end].into(), 0),
+            false => (counts.messages[end].into(), counts.records[end].into()),
         });
         // Takes go first. A sample between the two then sees a negative backlog, which shows as 0, and
         // not a backlog that never existed.

@@ -7,6 +7,12 @@ use flowgauge::{Lane, Moment};
 /// The two clocks run at slightly different rates, so they are compared anew this often.
 const COMPARE_EVERY: Duration = Duration::from_millis(100);
 
+/// A time in the log as nanoseconds, which are quicker to add and compare than a `Duration`.
+#[inline]
+pub(super) fn nanos(time: Duration) -> u64 {
+    time.as_nanos() as u64
+}
+
 /// One instant, read on both clocks. It decides only when a step is shown; the step's length comes from
 /// the log.
 #[derive(Clone, Copy)]

@@ -19,13 +19,15 @@ enum Item {
     Leaf(Option<Instance>),
     /// With the identifier of each child that is a leaf, by its index in the scope.
     Scope(Option<Instance>, Box<[Option<usize>]>),
-    Channel(Unreported, Box<Channel>),
+    Channel(Box<Channel>),
 }
 
 pub(super) struct Dataflow {
     /// The root's identifier. The others follow it.
     root: usize,
     items: Vec<Item>,
+    /// One for each item. They are kept apart from the items, so that counting touches little memory.
+    unreported: Vec<Unreported>,
     graph: Arc<Graph>,
     shared_workers: SharedWorkers,
 }
@@ -45,6 +47,7 @@ impl Dataflow {
         let mut dataflow = Self {
             root,
             items: Vec::new(),
+            unreported: Vec::new(),
             graph: Arc::clone(&graph),
             shared_workers: Rc::clone(&shared_workers),
         };
@@ -92,9 +95,9 @@ impl Dataflow {
                     worker: index,
                 },
             );
-            let channel = Item::Channel(Unreported::default(), Box::new(channel));
-            dataflow.put(identifier, channel);
+            dataflow.put(identifier, Item::Channel(Box::new(channel)));
         }
+        dataflow.unreported = vec![Unreported::default(); dataflow.items.len()];
         dataflow
     }
 
@@ -117,6 +120,11 @@ impl Dataflow {
     }
 
     #[inline]
+    fn unreported(&mut self, identifier: usize) -> Option<&mut Unreported> {
+        self.unreported.get_mut(identifier.wrapping_sub(self.root))
+    }
+
+    #[inline]
     fn instance_slot(&mut self, identifier: usize) -> Option<&mut Option<Instance>> {
         match self.item(identifier)? {
             Item::Leaf(instance) | Item::Scope(instance, _) => Some(instance),
@@ -127,7 +135,7 @@ impl Dataflow {
     /// Returns whether its channel has begun to defer sends.
     #[inline]
     pub(super) fn count(&mut self, message: &MessagesEvent, local: LocalWorker<'_>) -> bool {
-        let Some(Item::Channel(_, channel)) =
+        let Some(Item::Channel(channel)) =
             self.items.get_mut(message.channel.wrapping_sub(self.root))
         else {
             return false;
@@ -153,8 +161,11 @@ impl Dataflow {
     }
 
     fn report_counts(&mut self, identifier: usize) {
-        if let Some(Item::Channel(unreported, channel)) = self.item(identifier) {
-            let (records, input) = (channel.report(std::mem::take(unreported)), channel.input);
+        let counts = self.unreported(identifier).map(std::mem::take);
+        if let Some(counts) = counts
+            && let Some(Item::Channel(channel)) = self.item(identifier)
+        {
+            let (records, input) = (channel.report(counts), channel.input);
             self.count_input(input, records);
             self.graph.note_message();
         }
@@ -163,7 +174,7 @@ impl Dataflow {
     /// Returns whether the channel still defers sends.
     pub(super) fn open_deferred(&mut self, channel: usize, local: LocalWorker<'_>) -> bool {
         match self.items.get_mut(channel.wrapping_sub(self.root)) {
-            Some(Item::Channel(_, channel)) => channel.open_deferred(&self.graph, local),
+            Some(Item::Channel(channel)) => channel.open_deferred(&self.graph, local),
             _ => false,
         }
     }
@@ -255,10 +266,17 @@ impl Dataflows {
             return false;
         }
         let dataflow = self.containing(message.channel);
-        if let Some(Item::Channel(unreported, _)) =
-            dataflow.and_then(|dataflow| dataflow.item(message.channel))
-            && unreported.add(message)
-        {
+        let Some(counts) = dataflow.and_then(|dataflow| dataflow.unreported(message.channel))
+        else {
+            return true;
+        };
+        let is_first = counts.is_empty();
+        if counts.add(message).is_none() {
+            // The caller counts this message at once, so those before it go first.
+            self.report_counts();
+            return false;
+        }
+        if is_first {
             self.unreported.push(message.channel);
         }
         true

@@ -84,7 +84,7 @@ impl Recorder {
         Self {
             dataflows: Dataflows::default(),
             call_stack: CallStack::default(),
-            call_buffer: CallBuffer::default(),
+            call_buffer: CallBuffer::new(),
             input_waits: InputWaits::new(computation.shared().peers()),
             clock: LogClock::new(&lane, heartbeat.timer.elapsed()),
             published: Duration::ZERO,

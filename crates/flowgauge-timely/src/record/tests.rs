@@ -10,7 +10,7 @@ use serde_json::Value;
 use timely::communication::{Allocator, allocator::Thread};
 use timely::dataflow::InputHandleVec;
 use timely::dataflow::operators::{Probe, vec::Map};
-use timely::logging::{ParkEvent, TimelyEvent, TimelyEventBuilder};
+use timely::logging::{MessagesEvent, ParkEvent, TimelyEvent, TimelyEventBuilder};
 use timely::worker::Worker;
 
 use super::Recorder;
@@ -23,6 +23,7 @@ struct Player {
     run: ManualRun,
     recorder: Recorder,
     time: Duration,
+    last_message: Option<MessagesEvent>,
 }
 
 impl Player {
@@ -60,13 +61,17 @@ impl Player {
             recorder: Recorder::new(&computation, heartbeat, Lines::open(&worker), 0),
             run,
             time: Duration::ZERO,
+            last_message: None,
         };
         log.take().into_iter().for_each(|batch| player.play(batch));
         player
     }
 
     fn play(&mut self, mut batch: Option<Vec<(Duration, TimelyEvent)>>) {
-        for (at, _) in batch.iter_mut().flatten() {
+        for (at, event) in batch.iter_mut().flatten() {
+            if let TimelyEvent::Messages(message) = event {
+                self.last_message = Some(message.clone());
+            }
             self.run.advance(TICK);
             self.time += TICK;
             *at = self.time;
@@ -104,4 +109,34 @@ fn a_large_busy_worker_reports_late_and_loses_nothing() {
             (&ROUNDS.into(), &0.into())
         );
     }
+}
+
+#[test]
+fn counts_too_large_to_buffer_stay_exact() {
+    let mut player = Player::after_chain(600);
+    let message = player.last_message.clone().unwrap();
+    let mut pass = |messages: usize, record_count: i64| {
+        let ends = [true, false].map(|is_send| MessagesEvent {
+            is_send,
+            record_count,
+            ..message.clone()
+        });
+        let events = ends.iter().cycle().take(2 * messages);
+        let events: Vec<_> = events
+            .map(|end| (player.time, end.clone().into()))
+            .collect();
+        player.recorder.on_batch(player.time, Some(&events));
+    };
+    pass(70_000, 1);
+    pass(3, 1 << 31);
+    pass(1, 1 << 40);
+    player.play(Some(vec![(TICK, ParkEvent::park(None).into())]));
+    player.play(None);
+
+    let links = player.run.sample()["links"].take();
+    let mut links = links.as_array().unwrap().iter();
+    let link = links.find(|link| link["messages"] != ROUNDS).unwrap();
+    assert_eq!(link["messages"], ROUNDS + 70_004);
+    assert_eq!(link["records"], 3 * ROUNDS + 70_000 + (3 << 31) + (1 << 40));
+    assert_eq!(link["queued"], 0);
 }
