@@ -110,7 +110,12 @@ impl Trends {
             queued: shared(last.map(|last| &last.queued), queued),
             workers: shared(last.map(|last| &last.workers), workers),
         });
-        let oldest = now.at.saturating_sub(self.horizon).max(jumped_at);
+        // A sampler that is short of time takes samples far apart, and a trend still needs four.
+        let fourth_newest = self.levels[self.levels.len().saturating_sub(4)].at;
+        let is_sparse =
+            now.at - self.levels[self.levels.len().saturating_sub(2)].at > self.horizon / 2;
+        let oldest = now.at.saturating_sub(self.horizon);
+        let oldest = if is_sparse { fourth_newest } else { oldest }.max(jumped_at);
         self.levels.retain(|levels| levels.at >= oldest);
 
         let (levels, mut points) = (&self.levels, Vec::new());

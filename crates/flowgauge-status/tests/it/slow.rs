@@ -200,6 +200,14 @@ fn a_steady_excess_has_a_trend_until_it_stops() {
 }
 
 #[test]
+fn samples_that_come_far_less_often_than_the_interval_still_show_a_trend() {
+    let (mut script, ..) = pair();
+    script.flow_unevenly(0, 30.0, 10.0);
+    let trends = [(); 6].map(|()| trend(script.tick(4.0).status()).round());
+    assert_eq!(trends[3..], [20.0; 3]);
+}
+
+#[test]
 fn one_burst_is_no_trend() {
     for burst in [&[5_000][..], &[2_000, 3_000]] {
         let (mut script, ..) = pair();

@@ -8,6 +8,8 @@ mod bus;
 mod channels;
 #[cfg(all(feature = "record", feature = "serve", feature = "testing"))]
 mod collector;
+#[cfg(all(feature = "serve", feature = "testing"))]
+mod cpu_limit;
 mod credit_channel;
 #[cfg(all(
     feature = "crossbeam",

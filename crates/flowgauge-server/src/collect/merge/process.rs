@@ -20,6 +20,7 @@ use super::{
 const WAITING_SAMPLES: usize = 8;
 /// A process is silent once it has not reported for three of its intervals, and at least this long.
 const LEAST_SILENCE: Time = 2_000_000_000;
+const LONGEST_GAP: Time = 30_000_000_000;
 
 #[derive(Debug)]
 pub(super) struct Process {
@@ -31,6 +32,8 @@ pub(super) struct Process {
     pub(super) machine: String,
     pub(super) clock: Clock,
     silent_after: Time,
+    /// The time between its last two samples. It exceeds the interval if its sampler is short of time.
+    last_gap: Time,
     /// The number of its connection, and the check of what has been declared on it.
     connection: Option<(u64, TopologyValidator)>,
     /// How many items of each list of the topology that connection has declared.
@@ -106,6 +109,7 @@ impl Process {
             positions: Positions::default(),
             counted: Sample::default(),
             idle_added: (0, 0),
+            last_gap: 0,
             silent: false,
             retired: false,
             standing: Standing::Member,
@@ -156,7 +160,7 @@ impl Process {
     pub(super) fn is_reporting(&self, now: Time) -> bool {
         self.connection.is_some()
             && self.end().is_none()
-            && now - self.last_seen() <= self.silent_after
+            && now - self.last_seen() <= self.silent_after.max(2 * self.last_gap)
     }
 
     /// Whether the merged sample shows this process's states and gauges. Its counts stay either
@@ -222,6 +226,9 @@ impl Process {
                 return Err(MergeError::WentBack);
             }
             sample.elapsed_nanos = sample.elapsed_nanos.max(newest.elapsed);
+            if sample.sequence.checked_sub(1) == Some(newest.sequence) {
+                self.last_gap = Time::from(sample.elapsed_nanos - newest.elapsed).min(LONGEST_GAP);
+            }
             before = newest.rows;
         }
         let [_, operators, workers, _, channels] = self.declared;

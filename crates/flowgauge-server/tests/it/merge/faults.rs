@@ -76,6 +76,27 @@ fn a_sender_that_waits_for_a_process_which_has_not_joined_is_no_stall() {
 }
 
 #[test]
+fn a_process_whose_samples_are_far_apart_is_not_silent_between_them() {
+    let mut cluster = Cluster::pair(0, 1000.0, 1000.0);
+    cluster.processes[0].fill =
+        Box::new(|sample, seconds| sample.sequence = (seconds / 3.0).round() as u64);
+    let mut statuses = Vec::new();
+    for _ in 0..8 {
+        for (sends, seconds) in [(false, 2.75), (true, 0.25)] {
+            cluster.processes[0].sends = sends;
+            statuses.extend(cluster.run_for(seconds));
+        }
+    }
+    statuses.retain(|status| status.run.elapsed_seconds > 10.0);
+    assert_never_wrong(&statuses, 1000.0);
+    assert!(
+        !statuses
+            .iter()
+            .any(|status| warns(status, "has not reported"))
+    );
+}
+
+#[test]
 fn a_process_that_dies_is_silent_and_not_idle() {
     let mut cluster = Cluster::pair(0, 1000.0, 1000.0);
     cluster.run_for(2.0);

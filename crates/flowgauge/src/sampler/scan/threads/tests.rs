@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use flowgauge_probe::{ActivityKind, Clock, ManualClock, PackedActivity, WorkerCell, WorkerWriter};
 use flowgauge_proto::{self as proto, Activity, Sample, ThreadTimes, Topology};
+use flowgauge_status::input::RowSet;
 
 use super::super::workers::WorkerScanner;
 use super::{Kernel, Scan, ThreadScanner};
@@ -239,6 +240,19 @@ fn busy_time_is_split_by_what_it_was_made_of() {
     assert_eq!(states(sample, 0), [250, 0, 0]);
     assert_eq!(parts(sample, STAGE), [70, 30, 50, 25, 50, 0]);
     assert_eq!(sample.operators[STAGE as usize].thread_ids, [0]);
+}
+
+#[test]
+fn time_that_was_moved_stays_so_in_a_row_that_has_been_dormant() {
+    let mut test = Test::new(&[STAGE]);
+    test.pass(250, &[Doing::Asleep(Sleep::Parked(None))]);
+    test.sample();
+    let (none, row) = (RowSet::default(), RowSet::from_iter([0]));
+    test.threads.set_dormant(&none, &row, &test.sample);
+    test.threads.set_dormant(&row, &none, &test.sample);
+    test.pass(100, &[Doing::Computing]);
+    test.pass(150, &[Doing::Asleep(Sleep::Parked(None))]);
+    assert_eq!(states(test.sample(), 0), [100, 400, 0]);
 }
 
 #[test]
