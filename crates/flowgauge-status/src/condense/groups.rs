@@ -95,7 +95,7 @@ impl Groups {
                 sums: Sums::default(),
             };
         }
-        let endings = endings(&all, sample);
+        let traits = traits_of_operators(&all, sample);
         let families = Rows::by((0..).zip(&all.operators).map(|(position, operator)| {
             let proto::Operator {
                 location,
@@ -103,7 +103,7 @@ impl Groups {
                 scope_self,
                 ..
             } = operator;
-            let key = (location, kind, scope_self, endings[position as usize]);
+            let key = (location, kind, scope_self, traits[position as usize]);
             dormant.operators.contains(position).then_some(key)
         }));
         let is_in_family = |operator: usize| families.size_at(operator) >= LEAST_FAMILY;
@@ -197,16 +197,45 @@ impl Groups {
     }
 }
 
-/// By operator: the state that the engine has set, and whether a worker has failed or was killed.
-fn endings(all: &Topology, sample: &Sample) -> Vec<(i32, bool, bool)> {
-    let rows = sample.operators.iter();
-    let mut endings: Vec<_> = rows
-        .map(|row| (row.state, row.failures > 0, false))
-        .collect();
+/// What operators must have in common for their sum to be read as each of them is.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct Traits {
+    /// As the engine has set it.
+    state: i32,
+    has_failed: bool,
+    was_killed: bool,
+    /// For input and for output.
+    has_link: [bool; 2],
+    counts_ports: [bool; 2],
+}
+
+fn traits_of_operators(all: &Topology, sample: &Sample) -> Vec<Traits> {
+    let of_row = |row: &proto::OperatorSample| Traits {
+        state: row.state,
+        has_failed: row.failures > 0,
+        ..Traits::default()
+    };
+    let mut traits: Vec<_> = sample.operators.iter().map(of_row).collect();
     for (worker, row) in all.workers.iter().zip(&sample.workers) {
-        endings[worker.operator as usize].2 |= State::from(row.state()) == State::Killed;
+        let traits = &mut traits[worker.operator as usize];
+        traits.was_killed |= State::from(row.state()) == State::Killed;
+        for (counts, ports) in traits
+            .counts_ports
+            .iter_mut()
+            .zip([&row.inputs, &row.outputs])
+        {
+            *counts |= ports.iter().any(|port| port.records > 0);
+        }
     }
-    endings
+    for link in all
+        .links
+        .iter()
+        .filter(|link| !link.control && !link.inferred)
+    {
+        traits[link.target as usize].has_link[0] = true;
+        traits[link.source as usize].has_link[1] = true;
+    }
+    traits
 }
 
 /// Leaves out the scopes that hold only operators of families, as a scope for each request does. Also returns,

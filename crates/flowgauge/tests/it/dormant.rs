@@ -88,6 +88,25 @@ fn failed_operators_are_not_summed_with_completed_ones() {
 }
 
 #[test]
+fn the_last_stages_of_pipelines_from_one_line_are_not_summed_with_the_others() {
+    let run = start();
+    for number in 0..MANY / 3 {
+        let stages =
+            ["read", "parse", "write"].map(|stage| run.operator(format!("{stage}-{number}")));
+        for ends in stages.windows(2) {
+            let (mut sender, mut receiver) =
+                run.link(&ends[0], &ends[1]).probes(Credit::messages(1));
+            sender.sent(Size::records(1));
+            receiver.taken(Size::records(1));
+        }
+        stages.iter().for_each(Operator::complete);
+    }
+    let live = settled(&run);
+    check!(live["run"], { "records": MANY / 3 });
+    check!(live["links"][1], { "source": "parse-0 (and more)", "target": "write-0 (and more)" });
+}
+
+#[test]
 fn a_scope_for_each_request_goes_with_its_operators_and_can_come_back() {
     let run = start();
     let server = run.scope("server", "Server");
