@@ -58,11 +58,10 @@ fn main() -> ExitCode {
         frame / 1e6,
         plain / 1e6
     );
-    targets.guarded(
+    targets.at_most(
         "bytes written in a second, over the protobuf of its samples",
         written / (4.0 * plain),
         0.5,
-        0.6,
     );
 
     let mut long = Recorded::new(&store, chain("long", 20, 4));

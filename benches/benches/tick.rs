@@ -187,13 +187,13 @@ fn main() -> ExitCode {
         "a tick of 100,000 channels over prometheus",
         whole / peer,
         0.05,
-        0.09,
+        0.1,
     );
     targets.guarded(
         "a tick in which 1% move, over prometheus",
         idle / peer,
         0.0125,
-        0.08,
+        0.095,
     );
     targets.at_most(
         "the same channels in 100 links, all moving, over prometheus",

@@ -63,6 +63,8 @@ pub(crate) fn ids_by_name(status: &Status) -> HashMap<&str, OperatorId> {
 
 #[derive(Debug, Default)]
 pub(crate) struct Network {
+    /// Each inferred link with each of its ends, sorted.
+    inferred_ends: Vec<(OperatorId, LinkId)>,
     pub(crate) links: ByLink<GraphLink>,
     /// Inferred links are in neither `inputs` nor `outputs`.
     pub(crate) inputs: ByOperator<Vec<LinkId>>,
@@ -106,6 +108,15 @@ impl Network {
             .filter(|link| link.inferred && !link.undirected);
         network.inferred = directed.map(|link| (link.target, link.source)).collect();
         network.inferred.sort_unstable();
+        for (id, link) in network
+            .links
+            .iter_enumerated()
+            .filter(|(_, link)| link.inferred)
+        {
+            (network.inferred_ends).extend([(link.source, id), (link.target, id)]);
+        }
+        network.inferred_ends.sort_unstable();
+        network.inferred_ends.dedup();
         for (id, link) in network
             .links
             .iter_enumerated()
@@ -173,6 +184,11 @@ impl Network {
     /// The operator that gives work to an operator with no input link.
     pub(crate) fn feeder(&self, operator: OperatorId) -> Option<OperatorId> {
         self.feeders[operator].filter(|&feeder| self.ranks[feeder] < self.ranks[operator])
+    }
+
+    /// The inferred links that have an operator at either end.
+    pub(crate) fn inferred_links(&self, operator: OperatorId) -> impl Iterator<Item = LinkId> {
+        paired_with(&self.inferred_ends, operator)
     }
 
     /// Whether a wait of `waiter` for `awaited` is a wait for input.
@@ -288,10 +304,10 @@ impl Network {
 }
 
 /// The second items of those sorted `pairs` whose first is `operator`.
-fn paired_with(
-    pairs: &[(OperatorId, OperatorId)],
+fn paired_with<T: Copy>(
+    pairs: &[(OperatorId, T)],
     operator: OperatorId,
-) -> impl Iterator<Item = OperatorId> {
+) -> impl Iterator<Item = T> {
     let rest = pairs[pairs.partition_point(|pair| pair.0 < operator)..].iter();
     rest.take_while(move |pair| pair.0 == operator)
         .map(|pair| pair.1)

@@ -115,11 +115,8 @@ impl List<'_> {
         if let Some(link) = most(&network.inputs[id], pressure) {
             self.pressure(link);
         }
-        for (link, ends) in network
-            .links
-            .iter_enumerated()
-            .filter(|(_, ends)| ends.inferred)
-        {
+        for link in network.inferred_links(id) {
+            let ends = network.links[link];
             let (source, target) = self.ends(link);
             let (figure, share, waiter, cause) = match id {
                 _ if id == ends.target => ("blocked", links[link].blocked, source, target),

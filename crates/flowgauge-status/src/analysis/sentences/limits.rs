@@ -438,9 +438,12 @@ impl Writer<'_> {
         let others_keep_up = self.part.len() > 1
             && self.facts.network.is_root(id)
             && unit(row.blocked) <= NOTICEABLE;
-        let is_undirected = |link: &LinkStatus| link.undirected && link.target == row.id;
+        let is_undirected = |link: LinkId| {
+            let ends = self.facts.network.links[link];
+            ends.undirected && ends.target == id
+        };
         let rest = match others_keep_up {
-            true if self.facts.status.links.iter().any(is_undirected) => self.say(
+            true if self.facts.network.inferred_links(id).any(is_undirected) => self.say(
                 " The operators that wait for it keep up.",
                 " The operators that waited for it kept up.",
             ),
