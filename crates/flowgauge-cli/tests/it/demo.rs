@@ -121,7 +121,7 @@ fn with_nothing_to_read_it_waits_for_the_outside_and_says_so() {
     let mut running = sandbox.write("data/empty", "").start(&["demo", "data"]);
     let server = running.server();
     server.status_when(|status| operator(status, "read")["starvedOutside"].as_f64() > Some(0.0));
-    running.stderr.wait_for("nothing to read");
+    running.stderr.wait_until_said("nothing to read");
     sandbox.write("data/late", "word");
     server.status_when(|status| operator(status, "count")["recordsIn"].as_u64() > Some(0));
 }

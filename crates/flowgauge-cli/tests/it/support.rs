@@ -100,6 +100,14 @@ impl Lines {
         panic!("no line with {words:?} in\n{}", self.seen)
     }
 
+    /// Waits for a line that holds `words`, unless an earlier wait has passed over one.
+    #[track_caller]
+    pub(crate) fn wait_until_said(&mut self, words: &str) {
+        if !self.seen.contains(words) {
+            self.wait_for(words);
+        }
+    }
+
     fn all(&mut self) -> String {
         self.coming
             .iter()
