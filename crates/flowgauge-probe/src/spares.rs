@@ -8,6 +8,7 @@ use std::sync::PoisonError;
 use crate::sync::{Mutex, Word};
 use crate::threads::ThreadSlot;
 
+/// A power of two.
 const GROUPS: usize = if cfg!(flowgauge_loom) { 1 } else { 16 };
 const SHELVES: usize = if cfg!(flowgauge_loom) { 2 } else { 8 };
 /// The most values on one shelf.
@@ -61,7 +62,7 @@ impl<T> Spares<T> {
     /// The shelves of `key`'s group, beginning with that of `thread`.
     #[inline(always)]
     fn shelves(&self, key: u64, thread: Option<ThreadSlot>) -> impl Iterator<Item = &Shelf<T>> {
-        let group = &self.0[(key ^ key >> 32) as usize % GROUPS];
+        let group = &self.0[(key ^ key >> 32) as usize & (GROUPS - 1)];
         let own = thread.map_or(0, ThreadSlot::index);
         (0..SHELVES).map(move |step| &group[(own + step) % SHELVES])
     }

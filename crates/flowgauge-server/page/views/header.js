@@ -45,7 +45,8 @@ function runState(scene) {
   const { run } = scene.frame;
   const time = h("span", {}, clock(run.elapsedSeconds));
   if (isSilent(scene)) {
-    const title = "No new status has come for some seconds. The process may be frozen, or its sampler short of time.";
+    const title =
+      "No new status has come for some seconds. The process may be frozen, or its sampler short of time.";
     const props = { class: "run-state", "data-state": "silent", "data-tone": "danger", title };
     return h(
       "p",
