@@ -79,6 +79,27 @@ pub(crate) struct Word(
 );
 
 impl Word {
+    /// Sets one of its 64 bits. It writes only if the bit is clear. Any thread may call it.
+    #[inline]
+    pub(crate) fn set_bit(&self, bit: u32, order: Ordering) {
+        if self.get() & 1 << bit == 0 {
+            self.0.fetch_or(1 << bit, order);
+        }
+    }
+
+    /// Clears its bits, and passes the number of each that was set to `visit`, the lowest first.
+    #[inline]
+    pub(crate) fn drain_bits(&self, order: Ordering, mut visit: impl FnMut(u32)) {
+        if self.get() == 0 {
+            return;
+        }
+        let mut bits = self.0.swap(0, order);
+        while bits != 0 {
+            visit(bits.trailing_zeros());
+            bits &= bits - 1;
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn get(&self) -> u64 {
         self.0.load(Ordering::Relaxed)

@@ -93,28 +93,17 @@ impl ThreadSet {
     /// Adds a slot. It writes only if the slot is missing, so once for each look of the reader.
     #[inline]
     pub fn insert(&self, slot: ThreadSlot) {
-        let (word, bit) = (&self.0[usize::from(slot.0) / 64], 1 << (slot.0 % 64));
-        if word.get() & bit == 0 {
-            // Pairs with the swap in `drain`: who sees the bit sees the thread in its slot.
-            let release = Site::CountStore.order(Ordering::Release);
-            word.0.fetch_or(bit, release);
-        }
+        // Pairs with the swap in `drain`: who sees the bit sees the thread in its slot.
+        let release = Site::CountStore.order(Ordering::Release);
+        self.0[usize::from(slot.0) / 64].set_bit((slot.0 % 64).into(), release);
     }
 
     /// Removes each slot, and passes it to `visit`.
     #[inline]
     pub fn drain(&self, mut visit: impl FnMut(ThreadSlot)) {
-        for (index, word) in self.0.iter().enumerate() {
-            if word.get() == 0 {
-                continue;
-            }
-            let mut bits = word.0.swap(0, Site::CountLoad.order(Ordering::Acquire));
-            while bits != 0 {
-                visit(ThreadSlot(
-                    (index * 64) as u16 + bits.trailing_zeros() as u16,
-                ));
-                bits &= bits - 1;
-            }
+        let acquire = Site::CountLoad.order(Ordering::Acquire);
+        for (first, word) in (0..).step_by(64).zip(&self.0) {
+            word.drain_bits(acquire, |bit| visit(ThreadSlot(first + bit as u16)));
         }
     }
 }

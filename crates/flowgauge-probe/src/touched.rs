@@ -28,25 +28,14 @@ impl TouchedRows {
     #[inline]
     pub fn insert(&self, list: List, position: u32) {
         if let Some(words) = self.0.get(position / 64) {
-            let (word, bit) = (&words[list as usize], 1 << (position % 64));
-            if word.get() & bit == 0 {
-                word.0.fetch_or(bit, Ordering::Relaxed);
-            }
+            words[list as usize].set_bit(position % 64, Ordering::Relaxed);
         }
     }
 
     /// Forgets each row of `list` that was noted, and passes its position to `visit`.
     pub fn drain(&self, list: List, mut visit: impl FnMut(u32)) {
         for (first, words) in (0..).step_by(64).zip(self.0.iter()) {
-            let word = &words[list as usize];
-            if word.get() == 0 {
-                continue;
-            }
-            let mut bits = word.0.swap(0, Ordering::Relaxed);
-            while bits != 0 {
-                visit(first + bits.trailing_zeros());
-                bits &= bits - 1;
-            }
+            words[list as usize].drain_bits(Ordering::Relaxed, |bit| visit(first + bit));
         }
     }
 }
