@@ -9,6 +9,8 @@
 //! 4. That a source still waits for input at times, or that both ends of a link wait.
 //! 5. That operators take turns.
 
+use std::collections::HashSet;
+
 use super::{
     Model, Supply, Waits,
     constraint::Candidate,
@@ -191,7 +193,8 @@ impl Model<'_> {
         premises: &mut Premises,
     ) -> bool {
         let demand = |id: OperatorId| &self.demands.operators[id];
-        let explained = solution.stops.iter().filter(|stop| !open.contains(&stop.0));
+        let unexplained: HashSet<_> = open.iter().collect();
+        let explained = (solution.stops.iter()).filter(|stop| !unexplained.contains(&stop.0));
         let has_limit = explained
             .filter_map(|stop| stop.1)
             .any(|stop| stop.0 != Kind::Input);

@@ -22,7 +22,8 @@ mod threads;
 mod windows;
 mod workers;
 
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use typed_index_collections::ti_vec;
 
@@ -87,10 +88,12 @@ pub(super) struct Model<'a> {
     workers: ByOperator<f64>,
     speeds: ByOperator<f64>,
     /// The slots that the plan changes.
-    slots: Vec<(OperatorId, u32)>,
+    slots: BTreeMap<OperatorId, u32>,
     /// The operators that the plan changes, and in how many parts they are (at least 1).
     changed: Vec<OperatorId>,
     changed_parts: f64,
+    /// The highest factor by which the plan raises what an operator can do. Nothing gains more.
+    most_added: f64,
     baselines: ByPart<Option<Baseline>>,
     filling: Filling<'a>,
     /// Kept only for its memory.
@@ -111,9 +114,10 @@ impl<'a> Model<'a> {
                 .map(|demand| demand.workers)
                 .collect(),
             speeds: ti_vec![1.0; status.operators.len()],
-            slots: Vec::new(),
+            slots: BTreeMap::new(),
             changed: Vec::new(),
             changed_parts: 1.0,
+            most_added: 1.0,
             baselines: network.parts.iter().map(|_| None).collect(),
             filling: Filling::new(status, network, demands),
             resources: Resources::default(),
@@ -197,18 +201,18 @@ impl<'a> Model<'a> {
             parts.iter_mut().for_each(|part| part.1 = 1.0);
         }
         // The limit that matters is that of a part which the plan touches, or else of the verdict.
+        let in_verdict: HashSet<_> = self.status.verdict.operators.iter().collect();
         let is_named = |part: PartId| {
-            let named = limits[part].iter().flat_map(|limit| &limit.operators);
-            named
-                .map(|&id| &self.status.operators[id].id)
-                .any(|id| self.status.verdict.operators.contains(id))
+            let mut named = limits[part].iter().flat_map(|limit| &limit.operators);
+            named.any(|&id| in_verdict.contains(&self.status.operators[id].id))
         };
-        let weight =
-            |&(part, rate): &(PartId, f64)| (touched.contains(&part), is_named(part), rate);
-        parts.sort_by(|one, other| {
-            weight(other)
-                .partial_cmp(&weight(one))
-                .unwrap_or(std::cmp::Ordering::Equal)
+        // Rates are not negative, so their bits are in their order.
+        parts.sort_by_cached_key(|&(part, rate)| {
+            Reverse((
+                touched.contains(&part),
+                is_named(part),
+                rate.abs().to_bits(),
+            ))
         });
 
         let total: f64 = parts.iter().map(|part| part.1).sum();
@@ -348,10 +352,7 @@ impl<'a> Model<'a> {
             gain = gain.min(1.0 / time);
         }
         self.resources = resources;
-        let added = self.changed.iter().map(|&id| {
-            self.growth(id).max(self.slot_growth(id)).max(1.0) * self.speeds[id].max(1.0)
-        });
-        (gain.min(added.fold(1.0, f64::max)), limit)
+        (gain.min(self.most_added), limit)
     }
 
     /// The level of what the part's sinks get under the plan, and what stops it there.
@@ -383,7 +384,7 @@ impl<'a> Model<'a> {
     /// Operators that take turns on threads get more workers only by getting more threads, together.
     fn adopt(&mut self, plan: &Plan) {
         let (status, demands) = (self.status, self.demands);
-        let mut groups = std::collections::BTreeMap::new();
+        let mut groups = BTreeMap::new();
         for &(id, workers) in &plan.workers {
             let operator = &status.operators[id];
             if workers != operator.workers {
@@ -403,7 +404,7 @@ impl<'a> Model<'a> {
                 }
             }
         }
-        self.slots.clone_from(&plan.slots);
+        self.slots.extend(plan.slots.iter().copied());
         self.changed.extend(plan.slots.iter().map(|slots| slots.0));
         for &(id, speed) in &plan.speeds {
             self.speeds[id] = speed;
@@ -415,6 +416,10 @@ impl<'a> Model<'a> {
             .map(|&id| self.network.part_of[id])
             .collect();
         self.changed_parts = parts.len().max(1) as f64;
+        let added = self.changed.iter().map(|&id| {
+            self.growth(id).max(self.slot_growth(id)).max(1.0) * self.speeds[id].max(1.0)
+        });
+        self.most_added = added.fold(1.0, f64::max);
     }
 
     fn withdraw(&mut self) {
@@ -422,7 +427,7 @@ impl<'a> Model<'a> {
             (self.workers[id], self.speeds[id]) = (self.demands.operators[id].workers, 1.0);
         }
         self.slots.clear();
-        self.changed_parts = 1.0;
+        (self.changed_parts, self.most_added) = (1.0, 1.0);
     }
 
     /// By how much the plan multiplies an operator's workers.

@@ -83,9 +83,8 @@ impl SlotDemand {
 impl Model<'_> {
     /// By how much the plan multiplies an operator's slots.
     pub(super) fn slot_growth(&self, id: OperatorId) -> f64 {
-        let planned = self.slots.iter().find(|slots| slots.0 == id);
-        let both = planned.zip(self.demands.operators[id].slots);
-        both.map_or(1.0, |(planned, now)| f64::from(planned.1) / now.limit)
+        let both = self.slots.get(&id).zip(self.demands.operators[id].slots);
+        both.map_or(1.0, |(&planned, now)| f64::from(planned) / now.limit)
     }
 
     /// The share of an operator's slots that the offered flow needs under the plan.
