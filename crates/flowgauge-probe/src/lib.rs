@@ -23,6 +23,7 @@ pub mod fast_path;
 mod fork;
 mod histogram;
 mod lane;
+mod lives;
 #[cfg(all(test, flowgauge_loom))]
 mod models;
 mod named_waits;
@@ -60,6 +61,7 @@ pub use cpu::{CpuMeter, process_cpu_nanos, thread_affinity};
 pub use fork::{CloseOnFork, PerProcess, Process};
 pub use histogram::{BUCKETS, Histogram};
 pub use lane::LaneCell;
+pub use lives::Lives;
 pub use named_waits::{NAMED_WAITS, NamedWaits};
 pub use ports::{Direction, MAX_PORTS, PortCell};
 pub use relay::{Relay, WakeHook};

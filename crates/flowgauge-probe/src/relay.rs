@@ -13,6 +13,9 @@ use std::task::{Context, RawWaker, RawWakerVTable, Waker};
 pub trait WakeHook: Send + Sync + 'static {
     /// It must wake `task`. `consumes` tells `wake` from `wake_by_ref`.
     fn wake(&self, task: &Waker, consumes: bool);
+
+    /// A future keeps the waker.
+    fn cloned(&self) {}
 }
 
 /// A task's own handle on its relay. The clones of the waker that it lends may outlive it.
@@ -22,6 +25,9 @@ pub struct Relay<H>(Arc<Shared<H>>);
 #[derive(Debug)]
 struct Shared<H> {
     hook: H,
+    /// Each use of a constant may have an address of its own, and `Waker::will_wake` compares addresses. Some
+    /// futures wake themselves for as long as it is false, so all wakers of a relay take their table from here.
+    table: &'static RawWakerVTable,
     /// A clone of the executor's waker. It is set before the first clone of the relay's waker is made, and
     /// stays until the last is gone.
     kept: OnceLock<Waker>,
@@ -37,6 +43,7 @@ impl<H: WakeHook> Relay<H> {
     pub fn new(hook: H) -> Self {
         Self(Arc::new(Shared {
             hook,
+            table: Shared::<H>::TABLE,
             kept: OnceLock::new(),
             lent: AtomicPtr::default(),
         }))
@@ -67,7 +74,7 @@ impl<H: WakeHook> Relay<H> {
             // SAFETY: the functions of the table are thread-safe, and get the pointer that they expect. This
             // waker holds no count of the `Arc`, so it is never dropped, and `poll` gets only a reference
             // that cannot outlive `relay` or `task`.
-            ManuallyDrop::new(unsafe { Waker::new(Arc::as_ptr(shared).cast(), Shared::<H>::TABLE) })
+            ManuallyDrop::new(unsafe { Waker::new(Arc::as_ptr(shared).cast(), shared.table) })
         });
         poll(&mut Context::from_waker(waker.as_deref().unwrap_or(task)))
     }
@@ -88,7 +95,7 @@ impl<H: WakeHook> Relay<H> {
 /// Each of these functions gets the pointer of a live `Arc<Self>`, from a waker that is lent or is a clone.
 /// Only a clone can be consumed, and each clone owns one count of the `Arc`.
 impl<H: WakeHook> Shared<H> {
-    const TABLE: &RawWakerVTable =
+    const TABLE: &'static RawWakerVTable =
         &RawWakerVTable::new(Self::clone, Self::wake, Self::wake_by_ref, Self::drop);
 
     /// # Safety
@@ -106,9 +113,10 @@ impl<H: WakeHook> Shared<H> {
         unsafe {
             let shared = &*pointer.cast::<Self>();
             shared.kept.get_or_init(|| shared.task().clone());
+            shared.hook.cloned();
             Arc::increment_strong_count(pointer.cast::<Self>());
+            RawWaker::new(pointer, shared.table)
         }
-        RawWaker::new(pointer, Self::TABLE)
     }
 
     unsafe fn wake(pointer: *const ()) {

@@ -89,3 +89,27 @@ fn a_duration_that_joins_another_in_its_bucket_comes_out_once() {
         &[&[Site::CountStore], &[Site::CountLoad]],
     );
 }
+
+#[test]
+fn the_first_life_comes_out_once_whoever_ends_first() {
+    fn model() -> Seen {
+        let lives = Arc::new(Lives::<1>::allocated());
+        let drain = |lives: &Lives<1>| {
+            let mut count = 0;
+            (lives.read()).inspect(|all| all.drain(|durations| count += durations.count));
+            count
+        };
+        let other = Arc::clone(&lives);
+        let early = race(
+            move || other.add(0, false),
+            || {
+                lives.add(0, true);
+                drain(&lives)
+            },
+        );
+        let all = early + drain(&lives);
+        assert!(all == 2, "broken: {all} of 2");
+        Some(early)
+    }
+    prove(model, &[1, 2], &[]);
+}

@@ -526,7 +526,7 @@ pub struct ChannelSample {
     /// True if the probe could not be read this time, so that the row repeats an earlier one.
     #[prost(bool, tag = "24")]
     pub stale: bool,
-    /// Only on a wrapped link: true once a call that sends has been observed.
+    /// Only on a wrapped link: true once a call that sends has been observed, unless others are found not to be.
     #[prost(bool, tag = "25")]
     pub sender_seen: bool,
     /// The same for a call that receives. Until both are true, `queued` is 0 and means nothing.

@@ -2,15 +2,31 @@
 //!
 //! During the poll, each future that is pending may report a [`WaitReason`]. When the poll ends, the
 //! reasons are combined into the worker's next activity.
+//!
+//! A `select!` over streams, or over pinned futures, does not drop the branches that lost. So a wait for input
+//! is also over if the task then takes a message, and goes on to await something that is no input. A `join!`
+//! takes one input while it waits for another, but awaits nothing after it.
 
+use std::cell::Cell;
 use std::ops::Range;
 
-use flowgauge_probe::{ActivityKind, PackedActivity, Target, WorkerWriter};
+use flowgauge_probe::{ActivityKind, PackedActivity, Target, WorkerWriter, fast_path};
 
 use super::WorkerCore;
 use super::stack::{self, WorkerId};
 use super::worker::{AWAITING, unnamed};
 use crate::types::{Activity, limits::WAIT_REASONS};
+
+thread_local! {
+    /// Whether a future that is no input has begun to wait, since the last take or wait for input.
+    static AWAITS_OTHER: Cell<bool> = const { Cell::new(false) };
+}
+
+/// A future of the task that this thread polls has kept the waker. An input does so before it reports.
+#[inline]
+pub(super) fn waker_kept() {
+    AWAITS_OTHER.set(true);
+}
 
 #[derive(Default)]
 pub(super) struct Pending {
@@ -20,6 +36,8 @@ pub(super) struct Pending {
     pub(super) last_wait: Option<(u64, u64)>,
     /// `None` where a reason has been withdrawn. The last entry is never `None`.
     reasons: Vec<Option<PackedActivity>>,
+    /// How many of them came before the task's last take in this poll.
+    before_take: u16,
     /// A buffer that [`WorkerCore::after_poll`] reuses.
     channels: Vec<u32>,
 }
@@ -49,6 +67,15 @@ impl Pending {
             (writer.woken().filter(|_| is_for_slot)).map(|woken| (writer.since(), woken));
         self.poll = self.poll.wrapping_add(1);
         self.reasons.clear();
+        self.before_take = 0;
+    }
+
+    /// The worker has taken a message. The first take after a wait for input is always told.
+    pub(super) fn taken(&mut self) {
+        if self.is_polling() {
+            self.before_take = self.reasons.len() as u16;
+            AWAITS_OTHER.set(false);
+        }
     }
 
     #[inline(always)]
@@ -76,6 +103,11 @@ impl Pending {
 
     fn report(&mut self, activity: Activity<'_>, run: u32) -> Range<u16> {
         let (first, packed) = (self.reasons.len(), activity.packed);
+        let is_input = packed.is_starved() && packed.has_target();
+        AWAITS_OTHER.set(!is_input);
+        if is_input {
+            fast_path::watch_takes(true);
+        }
         let on = |position| Some(PackedActivity::on(packed.kind(), Target::Channel(position)));
         match packed.target() {
             Target::Several => {
@@ -96,6 +128,7 @@ impl Pending {
         let indexes = usize::from(indexes.start)..usize::from(indexes.end);
         self.reasons.get_mut(indexes).unwrap_or_default().fill(None);
         while self.reasons.pop_if(|reason| reason.is_none()).is_some() {}
+        self.before_take = self.before_take.min(self.reasons.len() as u16);
     }
 }
 
@@ -153,13 +186,18 @@ impl WorkerCore {
     pub(super) fn after_poll(&mut self, at: u64) -> PackedActivity {
         match self.pending.reasons[..] {
             [] => AWAITING,
-            [Some(only)] => only,
+            [Some(only)] if self.pending.before_take == 0 => only,
             _ => self.combine_reasons(at),
         }
     }
 
     #[inline(never)]
     fn combine_reasons(&mut self, at: u64) -> PackedActivity {
+        if AWAITS_OTHER.get() {
+            for reason in &mut self.pending.reasons[..self.pending.before_take.into()] {
+                reason.take_if(|reason| reason.is_starved());
+            }
+        }
         let reasons = self.pending.reasons.iter().flatten().copied();
         let Some(top) = reasons.clone().max_by_key(|&reason| rank(reason)) else {
             return AWAITING;

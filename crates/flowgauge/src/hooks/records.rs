@@ -70,6 +70,7 @@ pub(crate) fn taken(weight: u64) {
 #[inline(never)]
 fn next_record(weight: u64) {
     let any_in_hand = stack::with_current(|core| {
+        core.pending.taken();
         if weight != 0 || core.records.has_one_in_hand() {
             let began = core.end_record(core.now());
             let weight = weight.min(1 << 24) as u32;
@@ -158,7 +159,7 @@ impl WorkerCore {
         if self.lane.is_some() {
             return;
         }
-        (self.operator.timings).count_life(nanos, self.row.writer.is_successor());
+        (self.operator.timings.lives).add(nanos, self.row.writer.is_successor());
     }
 
     /// How many messages have been taken from a channel, if it is timed and not too busy to ask.

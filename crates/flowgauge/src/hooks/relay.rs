@@ -56,6 +56,11 @@ impl WakeRecorder {
 
 impl WakeHook for WakeRecorder {
     #[inline]
+    fn cloned(&self) {
+        super::pending::waker_kept();
+    }
+
+    #[inline]
     fn wake(&self, task: &Waker, consumes: bool) {
         if consumes {
             join::forget();

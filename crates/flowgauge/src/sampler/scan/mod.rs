@@ -15,13 +15,14 @@ mod threads;
 mod timings;
 mod wakers;
 mod workers;
+mod wrapped;
 
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use crossbeam_channel::Receiver;
-use flowgauge_probe::{List, Side, Slab};
+use flowgauge_probe::{List, Slab};
 use flowgauge_proto::{Link, RunInfo, Sample, Topology};
 use flowgauge_status::input::{Dormant, RowSet};
 
@@ -37,6 +38,7 @@ use self::threads::ThreadScanner;
 use self::timings::TimingScanner;
 use self::wakers::WakerScanner;
 use self::workers::WorkerScanner;
+use self::wrapped::WrappedScanner;
 use super::kernel::budget;
 use super::registry::{Registration, is_end};
 use super::{OperatorCore, RunCore};
@@ -83,6 +85,7 @@ pub(super) struct Scanner {
     dormancy: Dormancy,
     workers: WorkerScanner,
     channels: ChannelScanner,
+    wrapped: WrappedScanner,
     timings: TimingScanner,
     named_waits: NamedWaitScanner,
     wakers: WakerScanner,
@@ -111,6 +114,7 @@ impl Scanner {
             dormancy: Dormancy::new(info),
             workers: WorkerScanner::default(),
             channels: ChannelScanner::default(),
+            wrapped: WrappedScanner::default(),
             timings: TimingScanner::default(),
             named_waits: NamedWaitScanner::default(),
             wakers: WakerScanner::default(),
@@ -245,6 +249,10 @@ impl Scanner {
             let awaited = self.workers.take_awaited(position).without(named);
             (self.wakers).scan(operator, awaited, self.operators.len(), row);
         }
+        let graph = (&self.operators[..], &self.workers, &self.channels);
+        for link in self.wrapped.scan(run, scan, graph, sample) {
+            self.timings.give_up(link, sample);
+        }
         (self.timings).scan(run, scan, &self.operators, &self.suspensions, sample);
         self.pools.scan(&self.operators, scan, sample);
         let inferred = (self.links).find(&self.operators, &self.workers, scan, sample);
@@ -297,11 +305,7 @@ impl Scanner {
             sample.workers[row].helper = true;
         }
         for (channel, side) in wrapped_ends {
-            let row = &mut sample.channels[channel as usize];
-            match side {
-                Side::Sender => row.sender_seen = true,
-                Side::Receiver => row.receiver_seen = true,
-            }
+            (self.wrapped).add_end(channel, side, &mut sample.channels[channel as usize]);
         }
         self.links.extend(&mut new);
         self.workers.extend(&new);

@@ -33,8 +33,8 @@ pub(super) struct TimingScanner {
     channels: usize,
     /// By link: its channels among the first [`TIMED_CHANNELS`].
     links: BTreeMap<u32, Vec<TimedChannel>>,
-    /// Those of these links that have later channels too. A part of a link cannot speak for all of it.
-    too_wide: HashSet<u32>,
+    /// Those of these links whose waits are not shown.
+    given_up: HashSet<u32>,
     series: BTreeMap<(Kind, u32), Series>,
     /// How many timed channels carried a message before the last scan.
     active: u64,
@@ -53,16 +53,24 @@ impl TimingScanner {
                     .entry(channel.link)
                     .or_default()
                     .extend((!is_remote).then_some(timed));
-            } else if let Some(channels) = self.links.get(&channel.link)
-                && self.too_wide.insert(channel.link)
-                && let Some(first) = channels.first()
-                && let Some(series) = self.series.get(&(Kind::QueueWait, first.position))
-            {
-                let row = &mut sample.timings[series.row];
-                (row.ended, row.open) = (None, None);
+            } else {
+                // A part of a link cannot speak for all of it.
+                self.give_up(channel.link, sample);
             }
         }
         self.channels += new.channels.len();
+    }
+
+    /// Leaves a link's queue waits out of the samples, the earlier ones too.
+    pub(super) fn give_up(&mut self, link: u32, sample: &mut Sample) {
+        if let Some(channels) = self.links.get(&link)
+            && self.given_up.insert(link)
+            && let Some(first) = channels.first()
+            && let Some(series) = self.series.get(&(Kind::QueueWait, first.position))
+        {
+            let row = &mut sample.timings[series.row];
+            (row.ended, row.open) = (None, None);
+        }
     }
 
     pub(super) fn set_dormant(&mut self, dormant: &Dormant) {
@@ -115,7 +123,7 @@ impl TimingScanner {
                     waits.push((nanos, weight, taken_at.is_none()));
                 });
             }
-            if let Some(first) = channels.first().filter(|_| !self.too_wide.contains(link)) {
+            if let Some(first) = channels.first().filter(|_| !self.given_up.contains(link)) {
                 rows.add_waits(first.position, &waits);
             }
         }
@@ -123,7 +131,7 @@ impl TimingScanner {
         for position in scan.dormant.operators.others(operators.len()) {
             let (timings, position) = (&operators[position].timings, position as u32);
             rows.drain(Kind::Record, position, &timings.records);
-            if let Some(lives) = timings.lives() {
+            if let Some(lives) = timings.lives.read() {
                 rows.drain(Kind::Life, position, lives);
             }
             rows.drain(Kind::TimerBatch, position, &timings.timer_batches);

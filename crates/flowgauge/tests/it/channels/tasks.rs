@@ -115,6 +115,35 @@ fn a_branch_that_lost_is_not_waited_on() {
 }
 
 #[test]
+fn a_stream_that_lost_is_not_waited_on_but_the_other_half_of_a_join_is() {
+    for (then, state) in [
+        ("timer", "awaiting"),
+        ("named", "awaiting"),
+        ("join", "starved"),
+    ] {
+        let pipe = Pipe::new();
+        let (_sender, mut commands) = pipe.link().untimed().tokio_mpsc::<()>(1);
+        let (sender, mut rows) = pipe.link().port(1).untimed().tokio_mpsc(4);
+        (0..2).for_each(|_| sender.try_send(()).unwrap());
+        // After its first take, a thread counts on the fast path.
+        rows.try_recv().unwrap();
+        let database = Notify::new();
+        let task = async {
+            poll_fn(|context| commands.poll_recv(context).is_pending().into()).await;
+            rows.recv().await;
+            match then {
+                "timer" => database.notified().await,
+                "named" => pending().waits_as(Activity::awaiting("postgres")).await,
+                _ => pending().await,
+            }
+        };
+        let mut task = pin!(task.in_operator(&pipe.target));
+        poll(task.as_mut());
+        check!(pipe.after(1000)["operators"][1][state], 1.0);
+    }
+}
+
+#[test]
 fn a_sender_that_is_only_out_of_budget_is_runnable() {
     // With 129 the send that yields gets the last permit.
     for capacity in [1000, 129] {
@@ -210,6 +239,37 @@ fn a_task_that_nothing_can_wake_gives_its_waker_back() {
     let _ = task.as_mut().poll(&mut Context::from_waker(&waker));
     drop(waker);
     assert_eq!(Arc::strong_count(&executor), 1);
+}
+
+/// Some futures, such as flume's, wake themselves if they find another waker than the one that they kept.
+#[test]
+fn a_clone_of_the_waker_is_the_same_waker_in_each_later_poll() {
+    let pipe = Pipe::new();
+    let compare = || {
+        let (mut kept, mut same) = (None, Vec::new());
+        poll_fn(move |context| {
+            let kept: &Waker = kept.get_or_insert_with(|| context.waker().clone());
+            same.push(kept.will_wake(context.waker()));
+            if same.len() == 3 {
+                return std::task::Poll::Ready(same.clone());
+            }
+            kept.wake_by_ref();
+            std::task::Poll::Pending
+        })
+    };
+    let (runtime, target) = (runtime(), &pipe.target);
+    for task in [
+        runtime.spawn(compare().in_operator(target)),
+        runtime.spawn(compare().in_slot(target, 1)),
+        runtime.spawn(compare().in_slot(target, 1).in_operator(target)),
+        runtime.spawn(
+            compare()
+                .in_operator(target)
+                .in_operator(&pipe.run.operator("outer")),
+        ),
+    ] {
+        assert_eq!(runtime.block_on(task).unwrap(), [true; 3]);
+    }
 }
 
 #[test]
