@@ -8,6 +8,8 @@ mod bus;
 #[cfg(feature = "collector")]
 pub(crate) mod collector;
 pub(crate) mod exit;
+#[cfg(all(feature = "collector", feature = "record"))]
+mod fallback;
 mod flush;
 mod log;
 #[cfg(feature = "record")]
@@ -27,6 +29,10 @@ pub(crate) fn open(config: &Config, run: &Arc<RunCore>) -> Result<Vec<Arc<dyn Si
     let mut sinks: Vec<Arc<dyn Sink>> = Vec::new();
     #[cfg(feature = "collector")]
     let collector = collector::Destination::of(config)?;
+    // A run that is neither stored nor forbidden to be is stored if the collector does not take it.
+    #[cfg(all(feature = "collector", feature = "record"))]
+    let fallback =
+        Some(config).filter(|it| it.record.wanted.is_none() && it.record.folder.is_none());
     #[cfg(feature = "collector")]
     let config = &match &collector {
         Some(destination) => std::borrow::Cow::Owned(destination.local_config(config)),
@@ -46,7 +52,9 @@ pub(crate) fn open(config: &Config, run: &Arc<RunCore>) -> Result<Vec<Arc<dyn Si
     // The recorder is flushed first, so that a slow client cannot use up the time in which a run must
     // be stored.
     #[cfg(feature = "record")]
-    sinks.splice(..0, record::open(config, run, !sinks.is_empty())?);
+    if let Some(recording) = record::open(config, run, !sinks.is_empty())? {
+        sinks.insert(0, Arc::new(recording));
+    }
     sinks.extend(
         config
             .buses
@@ -55,6 +63,13 @@ pub(crate) fn open(config: &Config, run: &Arc<RunCore>) -> Result<Vec<Arc<dyn Si
     );
     // Last, since a network is the likeliest to use up the time that the end of a run may take.
     #[cfg(feature = "collector")]
-    sinks.extend(collector.and_then(|destination| destination.open(run)));
+    if let Some(sink) = collector.map(|destination| destination.open(run)) {
+        #[cfg(feature = "record")]
+        if let Some(config) = fallback {
+            sinks.push(Arc::new(fallback::Fallback::new(sink, config, run)));
+            return Ok(sinks);
+        }
+        sinks.extend(sink.map(|sink| Arc::new(sink) as _));
+    }
     Ok(sinks)
 }

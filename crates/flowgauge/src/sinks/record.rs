@@ -17,7 +17,7 @@ pub(super) fn open(
     config: &Config,
     run: &Arc<RunCore>,
     is_served: bool,
-) -> Result<Option<Arc<dyn Sink>>, Error> {
+) -> Result<Option<Recording>, Error> {
     let options = &config.record;
     if options.wanted == Some(false) || config.manual && options.folder.is_none() {
         return Ok(None);
@@ -47,17 +47,17 @@ pub(super) fn open(
         // No further status will be made that could show it.
         _ => log.emit(move || tracing::warn!(target: "flowgauge", "{warning}")),
     };
-    Ok(Some(Arc::new(recorder.begin(Plan {
+    Ok(Some(recorder.begin(Plan {
         store,
         limit: options.limit,
         info: run.info.clone(),
         settings: config.settings.clone(),
         warn: Box::new(warn),
-    }))))
+    })))
 }
 
 /// The cause applies to every run of the process, so only the first run gets the warning.
-fn warn_not_stored(run: &RunCore, cause: &dyn std::fmt::Display) -> Option<Arc<dyn Sink>> {
+fn warn_not_stored(run: &RunCore, cause: &dyn std::fmt::Display) -> Option<Recording> {
     static WARNED: Once = Once::new();
     WARNED.call_once(|| run.warn(format!("Runs are not stored: {cause}")));
     None

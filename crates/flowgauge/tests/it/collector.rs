@@ -233,6 +233,46 @@ fn a_collector_that_falls_silent_holds_up_only_one_end_while_another_run_goes_on
 }
 
 #[test]
+fn a_run_that_the_collector_does_not_take_is_stored_by_its_process() {
+    let folder = tempfile::tempdir().unwrap();
+    let variables = [("FLOWGAUGE_STORE", folder.path().to_str().unwrap())];
+    in_own_process(&variables, || {
+        let store = flowgauge_store::Store::locate(None).unwrap();
+        let (there, guarded) = (
+            Collector::start("0", None),
+            Collector::start("0", Some("a")),
+        );
+        let away = TcpListener::bind("127.0.0.1:0").unwrap().local_addr();
+        let mute = TcpListener::bind("127.0.0.1:0").unwrap();
+        let end = |builder: RunBuilder| {
+            let run = builder.start().unwrap();
+            link(&run)
+                .probes(Credit::messages(8))
+                .0
+                .sent(Size::records(5));
+            run.finish();
+            run.id().to_owned()
+        };
+        let to = |address: SocketAddr| Run::builder("etl").collector(address).end_timeout(PATIENCE);
+        let away = away.unwrap();
+        let unstored = [end(to(there.address())), end(to(away).record(false))];
+        let stored = [
+            end(to(away)),
+            end(to(guarded.address())),
+            end(to(mute.local_addr().unwrap()).end_timeout(Duration::from_secs(2))),
+        ];
+        for id in stored {
+            let report = eventually(|| {
+                let report = store.open(&id).ok()?.report().ok();
+                report.filter(|report| report.run.state.as_str() == "completed")
+            });
+            assert_eq!(report.links[0].records, Some(5));
+        }
+        assert!(unstored.iter().all(|id| store.open(id).is_err()));
+    });
+}
+
+#[test]
 fn a_refusal_is_a_warning_that_says_what_to_do() {
     in_own_process(&[], || {
         let collector = Collector::start("0", Some("s3cret"));

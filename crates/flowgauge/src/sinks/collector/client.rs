@@ -98,7 +98,8 @@ impl Drop for Permit {
     }
 }
 
-/// Starts the client's thread. The returned receiver disconnects when the thread is done.
+/// Starts the client's thread. The returned receiver gets a message if the collector has taken the whole run,
+/// and disconnects when the thread is done.
 pub(super) fn start(
     address: Address,
     hello: Hello,
@@ -127,10 +128,12 @@ pub(super) fn start(
         error: None,
         shown: Vec::new(),
     };
-    let (sending, sent) = crossbeam_channel::bounded::<()>(0);
+    let (sending, sent) = crossbeam_channel::bounded(1);
     let send_run = move || {
-        let _until_done = (permit, sending);
-        let _ = catch_unwind(AssertUnwindSafe(|| client.send_run()));
+        let _permit = permit;
+        if catch_unwind(AssertUnwindSafe(|| client.send_run())).is_ok_and(|is_sent| is_sent) {
+            let _ = sending.send(());
+        }
     };
     flowgauge_probe::spawn("flowgauge-send", send_run)
         .map_err(|error| format!("its thread did not start ({error})"))?;
@@ -159,14 +162,15 @@ struct Client {
 }
 
 impl Client {
-    /// After the run's end there is one more try, so that a collector that is away delays nobody.
-    fn send_run(&mut self) {
+    /// Returns whether the collector has it all. After the run's end there is one more try, so that a
+    /// collector that is away delays nobody.
+    fn send_run(&mut self) -> bool {
         self.hello.host.clone_from(&HOST);
         self.hello.machine.clone_from(&MACHINE);
         loop {
             let is_last_try = self.is_closed;
             let (cause, backoff) = match self.send_over_connection() {
-                Ok(()) => return,
+                Ok(()) => return true,
                 Err(Failure::Unreachable(cause)) => {
                     (format!("could not be reached: {cause}"), self.backoff)
                 }
@@ -176,7 +180,7 @@ impl Client {
             };
             self.report_failure(format!("The collector at {} {cause}", self.address.remote));
             if is_last_try {
-                return;
+                return false;
             }
             self.backoff = (self.backoff * 2).min(LONGEST_BACKOFF);
             self.read_mailbox(backoff, |_| false);

@@ -89,7 +89,7 @@ impl Destination {
     }
 
     /// Starts the run's thread, which connects at once.
-    pub(super) fn open(mut self, run: &Arc<RunCore>) -> Option<Arc<dyn Sink>> {
+    pub(super) fn open(mut self, run: &Arc<RunCore>) -> Option<CollectorSink> {
         self.hello.run = Some(run.info.clone());
         let mailbox = Arc::<Mailbox>::default();
         let sent = client::start(self.address, self.hello, run, &mailbox)
@@ -97,14 +97,28 @@ impl Destination {
                 run.warn(format!("The run is not sent to the collector: {cause}."))
             })
             .ok()?;
-        Some(Arc::new(CollectorSink { mailbox, sent }))
+        Some(CollectorSink { mailbox, sent })
     }
 }
 
-struct CollectorSink {
+pub(super) struct CollectorSink {
     mailbox: Arc<Mailbox>,
-    /// It disconnects once the last sample has been taken, or the thread has given up.
+    /// It gets a message once the last sample has been taken, and disconnects if the thread gives up.
     sent: Receiver<()>,
+}
+
+impl CollectorSink {
+    /// Waits until the collector has taken the last sample, or until `deadline`.
+    pub(super) fn is_confirmed(&self, deadline: Instant) -> bool {
+        if STUCK.load(Ordering::Relaxed) || Instant::now() >= deadline {
+            return self.sent.try_recv().is_ok();
+        }
+        let sent = self.sent.recv_deadline(deadline);
+        if sent.is_err_and(|error| error.is_timeout()) {
+            STUCK.store(true, Ordering::Relaxed);
+        }
+        sent.is_ok()
+    }
 }
 
 impl Sink for CollectorSink {
@@ -116,12 +130,7 @@ impl Sink for CollectorSink {
     }
 
     fn flush(&self, deadline: Instant) {
-        let is_waited_for = !STUCK.load(Ordering::Relaxed) && Instant::now() < deadline;
-        if is_waited_for
-            && (self.sent.recv_deadline(deadline)).is_err_and(|error| error.is_timeout())
-        {
-            STUCK.store(true, Ordering::Relaxed);
-        }
+        self.is_confirmed(deadline);
     }
 }
 
