@@ -16,7 +16,8 @@ use crate::{
 
 /// Turns the samples of one run into snapshots.
 ///
-/// Its memory grows with the topology, and not with the number of samples.
+/// Its memory grows with the topology, and not with the number of samples. It keeps no sample, so the methods that
+/// make a report take `last`, the sample that was pushed last.
 #[derive(Debug)]
 pub struct Pipeline {
     info: Arc<RunInfo>,
@@ -56,7 +57,6 @@ impl Pipeline {
         dormant: &Arc<Dormant>,
         last: &Sample,
     ) -> Result<(), FoldError> {
-        self.fold.reports_at_end = true;
         if let Some(renumbering) = self.condenser.update(&mut self.fold, new, dormant, last)? {
             self.analyzer.renumber(&renumbering);
         }
@@ -68,15 +68,15 @@ impl Pipeline {
     /// The first sample may have any number, and numbers may be skipped. A sample whose time is before
     /// that of the last is read as of the same time.
     pub fn push(&mut self, sample: &Sample) -> Result<Arc<Snapshot>, FoldError> {
-        let sample = self.condenser.sample(sample);
+        let (last, sample) = (sample, self.condenser.sample(sample));
         self.fold.check(sample)?;
         // The last snapshot is freed first, so that the new one can reuse its memory.
         self.latest = None;
         self.fold.push(sample);
         if self.fold.has_ended() {
-            return Ok(self.publish(self.report()));
+            return Ok(self.publish(self.report(last)));
         }
-        let window = self.fold.window();
+        let window = self.fold.window(sample);
         let mut status = window.figures(&self.info, &self.settings);
         let (measures, waits) = (window.measures(), self.fold.waits(sample));
         self.analyzer.conclude_live(
@@ -103,17 +103,19 @@ impl Pipeline {
 
     /// Replaces the phases so far, for a replay that has skipped samples. The newest snapshot is made
     /// again with them, under the same number.
-    pub fn restore_phases(&mut self, phases: Vec<Phase>) {
+    pub fn restore_phases(&mut self, phases: Vec<Phase>, last: &Sample) {
         self.analyzer.restore_phases(phases);
-        let Some(last) = self.latest.take() else {
+        let Some(latest) = self.latest.take() else {
             return;
         };
-        let status = if last.has_ended() {
-            self.report()
+        let status = if latest.has_ended() {
+            self.report(last)
         } else {
             Status {
-                phases: self.analyzer.phases_until(last.status.run.elapsed_seconds),
-                ..last.status.clone()
+                phases: self
+                    .analyzer
+                    .phases_until(latest.status.run.elapsed_seconds),
+                ..latest.status.clone()
             }
         };
         self.sequence -= 1;
@@ -126,8 +128,8 @@ impl Pipeline {
     }
 
     /// The report so far: the status over the whole run, whether or not it has ended.
-    pub fn report(&self) -> Status {
-        let run = self.fold.whole_run();
+    pub fn report(&self, last: &Sample) -> Status {
+        let run = self.fold.whole_run(self.condenser.newest(last));
         let mut status = run.figures(&self.info, &self.settings);
         self.analyzer.conclude_whole_run(
             self.fold.graph(),
@@ -139,12 +141,12 @@ impl Pipeline {
     }
 
     /// Ends a run whose samples stop without an end. A run that has ended stays as it is.
-    pub fn interrupt(&mut self) -> Arc<Snapshot> {
+    pub fn interrupt(&mut self, last: &Sample) -> Arc<Snapshot> {
         match &self.latest {
-            Some(last) if last.has_ended() => last.clone(),
+            Some(latest) if latest.has_ended() => latest.clone(),
             _ => {
                 self.fold.interrupt();
-                self.publish(self.report())
+                self.publish(self.report(last))
             }
         }
     }

@@ -330,6 +330,18 @@ impl Script {
         self.pipeline.as_mut().expect("the script has ticked")
     }
 
+    /// The report so far.
+    pub fn report(&self) -> crate::Status {
+        let pipeline = self.pipeline.as_ref().expect("the script has ticked");
+        pipeline.report(&self.sample)
+    }
+
+    /// Ends the run as if its process had died.
+    pub fn interrupt(&mut self) -> Arc<Snapshot> {
+        let pipeline = self.pipeline.as_mut().expect("the script has ticked");
+        pipeline.interrupt(&self.sample)
+    }
+
     fn add_worker(&mut self, operator: usize, index: usize) {
         self.topology.workers.push(proto::Worker {
             operator: operator as u32,
@@ -457,7 +469,7 @@ impl FoldOnly {
     pub fn push(&mut self, sample: &Sample) -> Status {
         self.0.check(sample).expect("the script's sample is valid");
         self.0.push(sample);
-        self.0.window().figures(&self.1, &Settings::default())
+        self.0.window(sample).figures(&self.1, &Settings::default())
     }
 }
 

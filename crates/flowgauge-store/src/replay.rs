@@ -36,8 +36,9 @@ pub struct Replay {
 /// A fold, and how far into the file it has got.
 #[derive(Debug)]
 pub(crate) struct Playhead {
-    pub(crate) fold: Pipeline,
-    /// The offset after the last sample that was pushed.
+    fold: Pipeline,
+    /// The last sample that was pushed, and the offset after it.
+    sample: Sample,
     offset: u64,
     declared: Declared,
 }
@@ -52,7 +53,10 @@ impl Playhead {
             extended.map_err(|cause| file.damaged(frame.offset, cause))?;
         }
         self.offset = frame.offset + frame.size();
-        let pushed = self.fold.push(&file.sample(frame, &mut self.declared)?);
+        // Only one sample is in memory at a time.
+        self.sample = Sample::default();
+        self.sample = file.sample(frame, &mut self.declared)?;
+        let pushed = self.fold.push(&self.sample);
         pushed.map_err(|cause| file.damaged(frame.offset, cause))
     }
 }
@@ -170,7 +174,8 @@ impl Replay {
     /// The status over the whole run, or over all of it so far.
     pub fn report(&mut self) -> Result<Status> {
         if self.is_live() {
-            Ok(self.last()?.fold.report())
+            let last = self.last()?;
+            Ok(last.fold.report(&last.sample))
         } else {
             Ok(self.end()?.status().clone())
         }
@@ -195,6 +200,7 @@ impl Replay {
     pub(crate) fn rewound(&self) -> Playhead {
         Playhead {
             fold: Pipeline::new(self.info().clone(), self.settings.clone()),
+            sample: Sample::default(),
             offset: 0,
             declared: Declared::default(),
         }
@@ -203,7 +209,10 @@ impl Replay {
     fn end(&mut self) -> Result<Arc<Snapshot>> {
         let end = match self.end.take() {
             Some(end) => end,
-            None => self.last()?.fold.interrupt(),
+            None => {
+                let mut last = self.last()?;
+                last.fold.interrupt(&last.sample)
+            }
         };
         Ok(self.end.insert(end).clone())
     }
@@ -259,7 +268,7 @@ impl Replay {
             phases::as_of(all, run.status().run.elapsed_seconds)
         };
         if phases != run.status().phases {
-            playhead.fold.restore_phases(phases);
+            playhead.fold.restore_phases(phases, &playhead.sample);
         }
         let snapshot = latest(&playhead)?;
         self.playhead = Some(playhead);

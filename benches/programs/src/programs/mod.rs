@@ -13,9 +13,12 @@ mod child_pipe;
 mod connection_pool;
 mod crawler;
 mod database_threads;
+mod drained_receive;
 mod fanout_retry;
+mod frame_loop;
 mod futurelock;
 mod heartbeat_hang;
+mod joined_branches;
 mod lock_order;
 mod mutex_receiver;
 mod named_idle_tasks;
@@ -26,7 +29,9 @@ mod ordered_tickets;
 mod paged_source;
 mod per_item;
 mod plain_channel;
+mod polling_receiver;
 mod pooled_queries;
+mod queue_per_worker;
 mod rate_limit;
 mod rayon_stage;
 mod reorder;
@@ -39,9 +44,14 @@ mod shed;
 mod slow_records;
 mod small_job;
 mod socket_source;
+mod stream_select;
 mod task_per_connection;
 mod task_per_request;
+mod timed_flush;
+mod unwrapped_sender;
+mod unwrapped_worker;
 mod window_burst;
+mod yielding_tasks;
 
 /// Starts a program's threads and tasks.
 pub(crate) type Start = fn(&flowgauge::Run);
@@ -57,9 +67,12 @@ pub(crate) const ALL: &[(&str, Start)] = &[
     ("connection_pool", connection_pool::start),
     ("crawler", crawler::start),
     ("database_threads", database_threads::start),
+    ("drained_receive", drained_receive::start),
     ("fanout_retry", fanout_retry::start),
+    ("frame_loop", frame_loop::start),
     ("futurelock", futurelock::start),
     ("heartbeat_hang", heartbeat_hang::start),
+    ("joined_branches", joined_branches::start),
     ("lock_order", lock_order::start),
     ("mutex_receiver", mutex_receiver::start),
     ("named_idle_tasks", named_idle_tasks::start),
@@ -70,7 +83,9 @@ pub(crate) const ALL: &[(&str, Start)] = &[
     ("paged_source", paged_source::start),
     ("per_item", per_item::start),
     ("plain_channel", plain_channel::start),
+    ("polling_receiver", polling_receiver::start),
     ("pooled_queries", pooled_queries::start),
+    ("queue_per_worker", queue_per_worker::start),
     ("rate_limit", rate_limit::start),
     ("rayon_stage", rayon_stage::start),
     ("reorder", reorder::start),
@@ -83,7 +98,12 @@ pub(crate) const ALL: &[(&str, Start)] = &[
     ("slow_records", slow_records::start),
     ("small_job", small_job::start),
     ("socket_source", socket_source::start),
+    ("stream_select", stream_select::start),
     ("task_per_connection", task_per_connection::start),
     ("task_per_request", task_per_request::start),
+    ("timed_flush", timed_flush::start),
+    ("unwrapped_sender", unwrapped_sender::start),
+    ("unwrapped_worker", unwrapped_worker::start),
     ("window_burst", window_burst::start),
+    ("yielding_tasks", yielding_tasks::start),
 ];

@@ -314,6 +314,7 @@ impl Runs {
         let (Some(part), Some(whole)) = (self.runs.remove(&from), self.runs.get_mut(&to)) else {
             return;
         };
+        let last = Arc::clone(part.merge.sample());
         self.absorbed
             .insert(from, (to, whole.merge.absorb(part.merge)));
         // A process that asked for events learns from this which run to follow.
@@ -324,7 +325,7 @@ impl Runs {
         let Some((mut fold, recording)) = part.view else {
             return;
         };
-        let end = fold.interrupt();
+        let end = fold.interrupt(&last);
         self.hub.withdraw(Arc::clone(&end));
         if let Some((recording, filing)) = recording.zip(self.filing.as_ref()) {
             recording.push(Arc::<Sample>::default(), end);
@@ -430,7 +431,8 @@ impl Runs {
         if let Some(fault) = fault {
             tracing::warn!("run {} is no longer collected: {fault}", run.id);
             // Viewers must not take the last status for a live one.
-            let _ = catch_unwind(AssertUnwindSafe(|| self.hub.publish(fold.interrupt())));
+            let interrupt = || self.hub.publish(fold.interrupt(run.merge.sample()));
+            let _ = catch_unwind(AssertUnwindSafe(interrupt));
         } else {
             self.storing.extend(recording);
         }

@@ -150,7 +150,7 @@ fn a_failure_is_told_with_its_cause_and_its_operator() {
 
     let mut lost = Script::new("b");
     lost.tick(1.0);
-    served.hub.publish(lost.pipeline().interrupt());
+    served.hub.publish(lost.interrupt());
     let error = &next_of(&mut socket, "WorkflowErrorEvent")["fatalErrors"][0];
     assert_eq!(error["operatorId"], "unknown operator");
     assert!(

@@ -99,7 +99,9 @@ pub(super) fn refused_share(link: &LinkStatus) -> f64 {
 /// Whether an operator's workers take from one queue, so that whichever is free takes the next record.
 pub(super) fn shares_its_queues(status: &Status, network: &Network, operator: OperatorId) -> bool {
     let inputs = &network.inputs[operator];
-    // A wrapped link may stand for a queue per worker. If it is one queue and full, no worker is idle.
-    let is_one_queue = |link: &LinkStatus| link.channels == 1 && !(link.wrapped && link.overloaded);
+    // A wrapped link may stand for a queue per worker. If it is one queue that is full or grows, no worker is idle.
+    let is_one_queue = |link: &LinkStatus| {
+        link.channels == 1 && !(link.wrapped && (link.overloaded || kept_share(link) > 0.0))
+    };
     !inputs.is_empty() && inputs.iter().all(|&link| is_one_queue(&status.links[link]))
 }

@@ -11,7 +11,7 @@ use typed_index_collections::ti_vec;
 
 use super::thresholds::{MOST_WINDOWS, SOME};
 use crate::model::{
-    ByLink, ByOperator, ByPart, Graph, GraphLink, LinkId, OperatorId, PartId, Status,
+    ByLink, ByOperator, ByPart, Graph, GraphLink, LinkId, Lists, OperatorId, PartId, Status,
 };
 
 /// What connects operators besides links. Unlike links, ties come and go.
@@ -67,8 +67,8 @@ pub(crate) struct Network {
     inferred_ends: Vec<(OperatorId, LinkId)>,
     pub(crate) links: ByLink<GraphLink>,
     /// Inferred links are in neither `inputs` nor `outputs`.
-    pub(crate) inputs: ByOperator<Vec<LinkId>>,
-    pub(crate) outputs: ByOperator<Vec<LinkId>>,
+    pub(crate) inputs: Lists<OperatorId, LinkId>,
+    pub(crate) outputs: Lists<OperatorId, LinkId>,
     /// The sets of operators that no link or tie connects, each from its sources to its sinks.
     pub(crate) parts: ByPart<Vec<OperatorId>>,
     pub(crate) part_of: ByOperator<PartId>,
@@ -83,8 +83,8 @@ pub(crate) struct Network {
     /// rank, except a link that closes a cycle.
     ranks: ByOperator<usize>,
     /// What [`Self::feeds`] and [`Self::successors`] give. Every sample asks for them many times.
-    feeds: ByOperator<Vec<LinkId>>,
-    successors: ByOperator<Vec<OperatorId>>,
+    feeds: Lists<OperatorId, LinkId>,
+    successors: Lists<OperatorId, OperatorId>,
     graph_version: u64,
     ties: Ties,
 }
@@ -92,16 +92,21 @@ pub(crate) struct Network {
 impl Network {
     pub(crate) fn new(graph: &Graph, ties: Ties) -> Self {
         let count = graph.operators.len();
+        let links = ByLink::from(graph.links.clone());
+        let declared = || links.iter_enumerated().filter(|(_, link)| !link.inferred);
+        let mut sets = UnionFind::new(count);
+        for (_, link) in declared() {
+            sets.union(link.source.index(), link.target.index());
+        }
         let mut network = Self {
-            links: graph.links.clone().into(),
-            inputs: ti_vec![Vec::new(); count],
-            outputs: ti_vec![Vec::new(); count],
+            inputs: Lists::new(count, declared().map(|(id, link)| (link.target, id))),
+            outputs: Lists::new(count, declared().map(|(id, link)| (link.source, id))),
+            links,
             feeders: ti_vec![None; count],
             ranks: ti_vec![0; count],
             graph_version: graph.version,
             ..Self::default()
         };
-        let mut sets = UnionFind::new(count);
         let directed = network
             .links
             .iter()
@@ -117,15 +122,6 @@ impl Network {
         }
         network.inferred_ends.sort_unstable();
         network.inferred_ends.dedup();
-        for (id, link) in network
-            .links
-            .iter_enumerated()
-            .filter(|(_, link)| !link.inferred)
-        {
-            network.outputs[link.source].push(id);
-            network.inputs[link.target].push(id);
-            sets.union(link.source.index(), link.target.index());
-        }
         for (one, other) in [
             &ties.waits,
             &ties.starters,
@@ -149,24 +145,17 @@ impl Network {
             network.ranks[operator] = rank;
             network.parts[network.part_of[operator]].push(operator);
         }
-        let ids = || network.inputs.keys();
         let is_later =
             |one: OperatorId, other: OperatorId| network.ranks[one] < network.ranks[other];
-        let feeds = ids().map(|id| {
-            let inputs = network.inputs[id].iter().copied();
-            inputs
-                .filter(|&link| is_later(network.links[link].source, id))
-                .collect()
-        });
-        let successors = ids().map(|id| {
-            network
-                .targets(id)
-                .filter(|&next| is_later(id, next))
-                .collect()
-        });
+        let feeds = (network.links.iter_enumerated())
+            .filter(|(_, link)| !link.inferred && is_later(link.source, link.target))
+            .map(|(id, link)| (link.target, id));
+        let successors = (network.inputs.keys())
+            .flat_map(|id| network.targets(id).map(move |next| (id, next)))
+            .filter(|&(id, next)| is_later(id, next));
         Self {
-            feeds: feeds.collect(),
-            successors: successors.collect(),
+            feeds: Lists::new(count, feeds),
+            successors: Lists::new(count, successors),
             ties,
             ..network
         }
@@ -279,7 +268,7 @@ impl Network {
     fn post_order(&self) -> Vec<OperatorId> {
         let node = |operator: OperatorId| NodeIndex::new(operator.index());
         let mut graph = DiGraph::<(), ()>::with_capacity(self.inputs.len(), self.links.len());
-        self.inputs.iter().for_each(|_| _ = graph.add_node(()));
+        self.inputs.keys().for_each(|_| _ = graph.add_node(()));
         let declared = self.links.iter().filter(|link| !link.inferred);
         let linked = declared.map(|link| (link.source, link.target));
         let edges = linked.chain(self.fed.iter().copied());

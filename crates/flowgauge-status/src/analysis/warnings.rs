@@ -28,7 +28,9 @@ pub(super) fn find(facts: &Facts<'_>) -> Vec<String> {
         }
         let is_in_slots = row.slots.is_some() && facts.demands.operators[id].maybe_others == 0.0;
         let unnamed = awaiting_unknown(row) - awaiting_by_name(row);
-        if unnamed >= WORTH_NAMING && !row.waits_scale && !is_in_slots {
+        let is_explained =
+            || row.waits_scale || is_in_slots || facts.demands.threads.crowds_itself(row);
+        if unnamed >= WORTH_NAMING && !is_explained() {
             waiting.push(id);
         }
     }

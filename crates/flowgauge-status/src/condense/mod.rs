@@ -156,6 +156,14 @@ impl Condenser {
         &self.sample
     }
 
+    /// What [`sample`](Self::sample) last returned, given the same `sample`.
+    pub(crate) fn newest<'a>(&'a self, sample: &'a Sample) -> &'a Sample {
+        match self.dormant.is_empty() {
+            true => sample,
+            false => &self.sample,
+        }
+    }
+
     /// The fold's `figures` by their positions in the true run, as a run file keeps them.
     pub(crate) fn true_figures(&self, figures: Arc<SlowFigures>) -> Arc<SlowFigures> {
         if self.dormant.is_empty() {

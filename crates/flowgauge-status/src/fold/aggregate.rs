@@ -12,7 +12,6 @@ use super::{
     gauges::Gauges,
     history::Counters,
     index::TopologyIndex,
-    pressure::Pressure,
     processor::{self, CpuCounters, Machine},
     records,
     refusals::RefusalCounters,
@@ -52,7 +51,6 @@ impl Aggregate {
         at: u64,
         from: &Counters,
         aggregator: &mut WorkerAggregator,
-        whole_run: Option<&mut ByLink<Pressure>>,
     ) -> Self {
         let mut counters = Counters {
             at,
@@ -76,7 +74,6 @@ impl Aggregate {
             from,
             &mut counters,
             &mut details,
-            whole_run,
         );
         let ports = records::complete(topology, &links, &mut operators, &mut counters);
         Self {

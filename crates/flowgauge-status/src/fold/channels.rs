@@ -8,7 +8,7 @@ use flowgauge_proto::{ChannelSample, Sample};
 use super::{
     detail::{ChannelPicker, DetailRows},
     history::{ChannelWaits, Counters, LinkCounters, Period, row_of, row_or_zero},
-    index::{ChannelInfo, LinkInfo, TopologyIndex},
+    index::{ChannelInfo, TopologyIndex},
     pressure::{Pressure, PressureCalculator},
     workers::OperatorAggregate,
 };
@@ -41,10 +41,10 @@ impl LinkAggregate {
 
 /// A link's channels with their rows.
 pub(crate) fn rows<'a>(
-    link: &'a LinkInfo,
+    channels: &'a [ChannelInfo],
     sample: &'a Sample,
 ) -> impl Iterator<Item = (&'a ChannelInfo, &'a ChannelSample)> + Clone {
-    link.channels
+    channels
         .iter()
         .map_while(|channel| Some((channel, sample.channels.get(channel.row as usize)?)))
 }
@@ -53,7 +53,6 @@ pub(crate) fn in_use(row: &ChannelSample) -> u64 {
     row.in_flight.saturating_add(row.queued).min(row.maximum)
 }
 
-/// Also sets `whole_run` to each link's pressure over the whole run, if it is given.
 pub(crate) fn read(
     topology: &TopologyIndex,
     sample: &Sample,
@@ -61,41 +60,42 @@ pub(crate) fn read(
     from: &Counters,
     counters: &mut Counters,
     details: &mut DetailRows,
-    mut whole_run: Option<&mut ByLink<Pressure>>,
 ) -> ByLink<LinkAggregate> {
     let mut links = ByLink::with_capacity(topology.links.len());
     let mut picker = ChannelPicker::new(topology, details);
-    let start = Counters::default();
     counters.links.reserve_exact(topology.links.len());
     counters.waits.reserve_exact(from.waits.len());
     let mut waits = Vec::new();
-    whole_run.iter_mut().for_each(|pressures| pressures.clear());
     for (position, link) in topology.links.iter_enumerated() {
-        let ends = topology.graph.links[position];
-        let (mut aggregate, mut totals) = sum(link, sample);
+        let (ends, channels) = (topology.graph.links[position], &topology.channels[position]);
+        let (mut aggregate, mut totals) = sum(channels, sample);
+        aggregate.channels += link.summed_channels;
         totals.port_starved =
             row_of(&operators[ends.target].input_ports, ends.port as usize).starved_nanos;
         waits.clear();
         if totals.blocked > 0 || totals.starved > 0 {
-            note_waits(link, sample, &mut totals, &mut counters.waits);
+            note_waits(channels, sample, &mut totals, &mut counters.waits);
             let now = &counters.waits[totals.first_wait as usize..];
             recent_waits(now, &totals, from, position, &mut waits);
         }
         counters.links.push(totals);
 
-        let calculator = |from| PressureCalculator {
-            topology,
-            sample,
-            position,
-            period: Period { from, to: counters },
-        };
         if totals.blocked > row_or_zero(&from.links, position).blocked {
-            calculator(from).add_recent(&waits, &mut aggregate.recent);
+            let calculator = PressureCalculator {
+                topology,
+                sample,
+                position,
+                period: Period { from, to: counters },
+            };
+            calculator.add_recent(&waits, &mut aggregate.recent);
         }
-        if let Some(pressures) = &mut whole_run {
-            pressures.push(calculator(&start).whole_run(totals.blocked > 0));
-        }
-        picker.pick(link, sample, &waits, counters.at - from.at, details);
+        picker.pick(
+            (link, channels),
+            sample,
+            &waits,
+            counters.at - from.at,
+            details,
+        );
         links.push(aggregate);
     }
     counters.waits.shrink_to_fit();
@@ -130,13 +130,13 @@ fn add_open_waits(
     }
 }
 
-fn sum(link: &LinkInfo, sample: &Sample) -> (LinkAggregate, LinkCounters) {
+fn sum(channels: &[ChannelInfo], sample: &Sample) -> (LinkAggregate, LinkCounters) {
     fn add(total: &mut u64, amount: u64) {
         *total = total.saturating_add(amount);
     }
     let (mut aggregate, mut totals) = (LinkAggregate::default(), LinkCounters::default());
     let (mut used, mut retired_maximum) = (0, 0);
-    for (channel, row) in rows(link, sample) {
+    for (channel, row) in rows(channels, sample) {
         aggregate.channels += 1;
         add(&mut totals.messages, row.sent_messages);
         add(&mut totals.records, row.sent_records);
@@ -169,7 +169,6 @@ fn sum(link: &LinkInfo, sample: &Sample) -> (LinkAggregate, LinkCounters) {
             aggregate.recent.record_fill(in_use(row), row.maximum);
         }
     }
-    aggregate.channels += link.summed_channels;
     if aggregate.open == 0 {
         aggregate.maximum = retired_maximum;
     }
@@ -186,14 +185,15 @@ pub(crate) fn was_flagged(row: &ChannelSample) -> bool {
 }
 
 fn note_waits(
-    link: &LinkInfo,
+    channels: &[ChannelInfo],
     sample: &Sample,
     totals: &mut LinkCounters,
     waits: &mut Vec<ChannelWaits>,
 ) {
     totals.first_wait = waits.len() as u32;
     waits.extend(
-        rows(link, sample).map(|(_, row)| ChannelWaits::new(row.blocked_nanos, row.starved_nanos)),
+        rows(channels, sample)
+            .map(|(_, row)| ChannelWaits::new(row.blocked_nanos, row.starved_nanos)),
     );
     totals.wait_count = waits.len() as u32 - totals.first_wait;
 }

@@ -64,10 +64,10 @@ impl TopologyIndex {
         for (link, ends) in self.links.iter_mut().zip(&self.graph.links) {
             let sees = !ends.inferred;
             (link.sees_senders, link.sees_receivers, link.sees_queue) = (sees, sees, sees);
-            for channel in &mut link.channels {
-                (channel.sender_remote, channel.receiver_remote) = (false, false);
-                (channel.queue_unknown, channel.unnamed) = (false, false);
-            }
+        }
+        for channel in self.channels.items_mut() {
+            (channel.sender_remote, channel.receiver_remote) = (false, false);
+            (channel.queue_unknown, channel.unnamed) = (false, false);
         }
         let (unseen, unknown) = (&coverage.unseen_senders, &coverage.unknown_queues);
         self.mark_links(unseen, |link| link.sees_senders = false);
@@ -89,12 +89,10 @@ impl TopologyIndex {
     /// An end of a wrapped channel is observed from its first wrapped call on. Call it after `cover`.
     pub(crate) fn cover_wrapped(&mut self, sample: &Sample) {
         for &link in &self.wrapped {
-            let link = &mut self.links[link];
+            let (channels, link) = (&self.channels[link], &mut self.links[link]);
             let sees = |end: fn(&ChannelInfo, Option<&ChannelSample>) -> bool| {
                 let row = |channel: &ChannelInfo| sample.channels.get(channel.row as usize);
-                link.channels
-                    .iter()
-                    .all(|channel| end(channel, row(channel)))
+                channels.iter().all(|channel| end(channel, row(channel)))
             };
             let senders = sees(|channel, row| match channel.wrapped {
                 true => row.is_some_and(|row| row.sender_seen),
@@ -121,7 +119,7 @@ impl TopologyIndex {
         let mut next = 0;
         for &row in rows {
             if let Some(link) = self.link_of(row) {
-                let channels = &mut self.links[link].channels;
+                let channels = &mut self.channels[link];
                 // Rows mostly follow each other, so the next channel is tried before a search.
                 if channels.get(next).is_none_or(|channel| channel.row != row) {
                     next = channels.partition_point(|channel| channel.row < row);

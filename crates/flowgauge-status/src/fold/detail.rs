@@ -83,10 +83,8 @@ impl ChannelPicker {
     pub(crate) fn new(topology: &TopologyIndex, details: &mut DetailRows) -> Self {
         let per_link = (CHANNELS_KEPT / topology.links.len().max(1)).clamp(1, MOST_KEPT_PER_LINK);
         details.channels.reserve_exact(
-            topology
-                .links
-                .iter()
-                .map(|link| link.channels.len().min(per_link))
+            (topology.links.keys())
+                .map(|link| topology.channels[link].len().min(per_link))
                 .sum(),
         );
         details.channel_ends.reserve_exact(topology.links.len());
@@ -99,7 +97,7 @@ impl ChannelPicker {
     /// `waits` contains each channel's blocked and starved nanoseconds in the window, or is empty.
     pub(crate) fn pick(
         &mut self,
-        link: &LinkInfo,
+        (link, channels): (&LinkInfo, &[ChannelInfo]),
         sample: &Sample,
         waits: &[(u64, u64)],
         window: u64,
@@ -126,7 +124,7 @@ impl ChannelPicker {
                 }
             }
         };
-        let scores = rows(link, sample)
+        let scores = rows(channels, sample)
             .enumerate()
             .filter(|(_, (channel, _))| !channel.is_sum)
             .map(|(index, (_, row))| (score(index, row), index));
@@ -147,7 +145,7 @@ impl ChannelPicker {
         details
             .channels
             .extend(self.scores.iter().map(|&(_, index)| {
-                let info = link.channels[index];
+                let info = channels[index];
                 ChannelRow::new(
                     info,
                     &sample.channels[info.row as usize],

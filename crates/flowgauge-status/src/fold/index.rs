@@ -9,7 +9,7 @@ use flowgauge_proto::{self as proto, Topology};
 
 use super::replace::{Sums, items_in};
 use crate::model::{
-    ByLink, ByOperator, Graph, GraphLink, GraphOperator, GraphScope, LinkId, Location, Name,
+    ByLink, ByOperator, Graph, GraphLink, GraphOperator, GraphScope, LinkId, Lists, Location, Name,
     OperatorId, Unit,
 };
 
@@ -18,6 +18,8 @@ pub(crate) struct TopologyIndex {
     pub(crate) graph: Arc<Graph>,
     pub(crate) operators: ByOperator<OperatorInfo>,
     pub(crate) links: ByLink<LinkInfo>,
+    /// Each link's channels, in the order of their rows.
+    pub(crate) channels: Lists<LinkId, ChannelInfo>,
     pub(crate) workers: usize,
     /// For each channel, the position of its folded link, or [`NONE`] for a control channel.
     pub(crate) channel_links: Vec<u32>,
@@ -70,9 +72,7 @@ pub(crate) struct LinkInfo {
     pub(crate) has_delay: bool,
     /// The innermost scope that contains both of its ends.
     pub(crate) within: Option<usize>,
-    /// In the order of their rows.
-    pub(crate) channels: Vec<ChannelInfo>,
-    /// How many more channels it has had than these rows, some of which are sums.
+    /// How many more channels it has had than it has rows, some of which are sums.
     pub(crate) summed_channels: u32,
 }
 
@@ -164,7 +164,9 @@ impl TopologyIndex {
     pub(crate) fn extend(&mut self, new: Vec<Topology>) {
         if !new.is_empty() {
             let operators_before = self.operators.len();
-            new.into_iter().for_each(|topology| self.add(&topology));
+            let mut channels = Vec::new();
+            (new.into_iter()).for_each(|topology| self.add(&topology, &mut channels));
+            self.channels = std::mem::take(&mut self.channels).extended(self.links.len(), channels);
             self.sort();
             if self.operators.len() > operators_before {
                 self.name_operators();
@@ -181,7 +183,8 @@ impl TopologyIndex {
         }
     }
 
-    fn add(&mut self, topology: &Topology) {
+    /// Appends the new channels to `channels`.
+    fn add(&mut self, topology: &Topology, channels: &mut Vec<(LinkId, ChannelInfo)>) {
         let size_before = self.size();
         topology
             .scopes
@@ -205,10 +208,7 @@ impl TopologyIndex {
             self.workers += 1;
         }
         self.channel_links.reserve(topology.channels.len());
-        topology
-            .channels
-            .iter()
-            .for_each(|channel| self.add_channel(channel));
+        channels.extend((topology.channels.iter()).filter_map(|channel| self.add_channel(channel)));
     }
 
     fn size(&self) -> usize {
@@ -226,9 +226,6 @@ impl TopologyIndex {
                 .outputs
                 .sort_by_key(|&link| self.links[link].source_port);
         }
-        self.links
-            .iter_mut()
-            .for_each(|link| link.channels.shrink_to_fit());
     }
 
     /// The folded link of a channel, unless it is unknown or carries control messages.
@@ -320,7 +317,6 @@ impl TopologyIndex {
             sees_queue: !link.inferred,
             has_delay: false,
             within: self.common_scope(source, target),
-            channels: Vec::new(),
             summed_channels: 0,
         };
         let ends = GraphLink {
@@ -349,15 +345,15 @@ impl TopologyIndex {
         position.index() as u32
     }
 
-    fn add_channel(&mut self, channel: &proto::Channel) {
+    /// `None` if it is on no folded link.
+    fn add_channel(&mut self, channel: &proto::Channel) -> Option<(LinkId, ChannelInfo)> {
         let declared = self.declared_links[channel.link as usize];
         let row = self.channel_links.len() as u32;
         self.channel_links.push(declared.folded);
-        let Some(link) = self.links.get_mut(LinkId::from(declared.folded as usize)) else {
-            return;
-        };
+        let position = LinkId::from(declared.folded as usize);
+        let link = self.links.get_mut(position)?;
         if declared.wrapped && !std::mem::replace(&mut link.wrapped, true) {
-            self.wrapped.push(LinkId::from(declared.folded as usize));
+            self.wrapped.push(position);
         }
         link.has_delay |= declared.acknowledged || channel.sender_remote || channel.receiver_remote;
         link.sees_senders &= !channel.sender_remote;
@@ -366,7 +362,7 @@ impl TopologyIndex {
             !channel.sender_remote && (declared.acknowledged || !channel.receiver_remote);
         let items = items_in(&self.sums.channels, row as usize);
         link.summed_channels += items - 1;
-        link.channels.push(ChannelInfo {
+        let info = ChannelInfo {
             row,
             source_worker: channel.source_worker.unwrap_or(NONE),
             target_worker: channel.target_worker.unwrap_or(NONE),
@@ -376,7 +372,8 @@ impl TopologyIndex {
             unnamed: false,
             wrapped: declared.wrapped,
             is_sum: items > 1,
-        });
+        };
+        Some((position, info))
     }
 
     /// The innermost scope that contains both operators. A parent's position is below its child's, so

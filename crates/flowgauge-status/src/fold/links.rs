@@ -2,13 +2,24 @@
 
 use flowgauge_proto::SlowFigureKind;
 
-use super::{history::row_or_zero, pressure::Pressure, times::Times, view::View};
+use super::{
+    history::row_or_zero,
+    pressure::{Pressure, PressureCalculator},
+    times::Times,
+    view::View,
+};
 use crate::model::{ByOperator, LinkId, LinkStatus, OVERLOADED, OperatorStatus, seconds, share};
 
 impl View<'_> {
     pub(crate) fn pressure(&self, link: LinkId) -> Pressure {
         match self.whole_run {
-            true => row_or_zero(self.whole_run_pressure, link),
+            true => PressureCalculator {
+                topology: self.topology,
+                sample: self.sample,
+                position: link,
+                period: self.period,
+            }
+            .whole_run(self.period.to.links[link].blocked > 0),
             false => self.aggregate.links[link].recent,
         }
     }

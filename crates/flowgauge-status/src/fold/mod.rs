@@ -50,7 +50,6 @@ use self::{
     history::{Counters, History, Period},
     index::TopologyIndex,
     pace::Pace,
-    pressure::Pressure,
     timings::Timings,
     trends::Trends,
     validator::TopologyValidator,
@@ -62,7 +61,7 @@ pub(crate) use self::{
     replace::{Replacement, Sums},
     workers::add_ports,
 };
-use crate::model::{ByLink, CurrentWaits, Graph, State};
+use crate::model::{CurrentWaits, Graph, State};
 
 /// What is kept of one run's topology and samples.
 #[derive(Debug)]
@@ -75,10 +74,6 @@ pub(crate) struct Fold {
     timings: Timings,
     aggregator: WorkerAggregator,
     aggregate: Aggregate,
-    whole_run_pressure: ByLink<Pressure>,
-    /// Whether a report is wanted only at the run's end, unless something goes wrong. Then
-    /// `whole_run_pressure` is brought up to date only now and then.
-    pub(crate) reports_at_end: bool,
     /// The counters at the start of the recent window, and at the start of the run.
     window_start: Arc<Counters>,
     run_start: Arc<Counters>,
@@ -100,8 +95,6 @@ impl Fold {
                 state: State::Running,
                 ..Aggregate::default()
             },
-            whole_run_pressure: ByLink::new(),
-            reports_at_end: false,
             window_start: Arc::default(),
             run_start: Arc::default(),
             previous: 0,
@@ -181,20 +174,20 @@ impl Fold {
         self.history.reach().max(self.trends.reach())
     }
 
-    /// The source of the figures over the recent window.
-    pub(crate) fn window(&self) -> View<'_> {
+    /// The source of the figures over the recent window. `sample` must be the newest.
+    pub(crate) fn window<'a>(&'a self, sample: &'a Sample) -> View<'a> {
         View {
             period: Period {
                 from: &self.window_start,
                 to: &self.aggregate.counters,
             },
             whole_run: false,
-            ..self.whole_run()
+            ..self.whole_run(sample)
         }
     }
 
-    /// The source of the figures over the whole run so far.
-    pub(crate) fn whole_run(&self) -> View<'_> {
+    /// The same over the whole run so far.
+    pub(crate) fn whole_run<'a>(&'a self, sample: &'a Sample) -> View<'a> {
         View {
             topology: &self.topology,
             aggregate: &self.aggregate,
@@ -202,7 +195,7 @@ impl Fold {
                 from: &self.run_start,
                 to: &self.aggregate.counters,
             },
-            whole_run_pressure: &self.whole_run_pressure,
+            sample,
             trends: &self.trends,
             pace: &self.pace,
             timings: &self.timings,
@@ -237,10 +230,6 @@ impl Fold {
     }
 
     fn read(&mut self, sample: &Sample, now: u64) {
-        let is_whole = !self.reports_at_end
-            || self.whole_run_pressure.len() != self.topology.links.len()
-            || sample.sequence.is_multiple_of(16)
-            || State::from(sample.state()).has_ended();
         // The old value is freed first, so that the new one can reuse its memory.
         self.aggregate = Aggregate::default();
         self.aggregate = Aggregate::new(
@@ -249,7 +238,6 @@ impl Fold {
             now,
             &self.window_start,
             &mut self.aggregator,
-            is_whole.then_some(&mut self.whole_run_pressure),
         );
     }
 

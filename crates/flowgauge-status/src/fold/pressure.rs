@@ -98,7 +98,7 @@ impl<'a> PressureCalculator<'a> {
     }
 
     fn rows(&self) -> impl Iterator<Item = (&'a ChannelInfo, &'a ChannelSample)> {
-        rows(&self.topology.links[self.position], self.sample)
+        rows(&self.topology.channels[self.position], self.sample)
     }
 
     fn add(&self, channels: impl Iterator<Item = ChannelWaited<'a>>, pressure: &mut Pressure) {

@@ -67,7 +67,6 @@ impl Fold {
 
         let before = Arc::clone(&self.aggregate.counters);
         self.window_start = Arc::default();
-        self.whole_run_pressure.clear();
         self.read(last, before.at);
         let carrier = Carrier {
             topologies: [&old, &self.topology],
@@ -152,17 +151,17 @@ impl Carrier<'_> {
     fn waits(&self, earlier: &Counters) -> Vec<ChannelWaits> {
         let ([old, new], now) = (self.topologies, self.newest[1]);
         let mut by_row = vec![None; new.channel_links.len()];
-        for (link, info) in old.links.iter_enumerated() {
+        for link in old.links.keys() {
             let then = earlier.waits_of(link);
-            for (index, channel) in info.channels.iter().enumerate() {
+            for (index, channel) in old.channels[link].iter().enumerate() {
                 if let Some(row) = row_of(&self.rows.channels, channel.row as usize) {
                     by_row[row as usize] = Some(row_of(then, index));
                 }
             }
         }
         let mut waits = Vec::with_capacity(now.waits.len());
-        for (link, info) in new.links.iter_enumerated() {
-            let channels = info.channels.iter().zip(now.waits_of(link));
+        for link in new.links.keys() {
+            let channels = new.channels[link].iter().zip(now.waits_of(link));
             waits.extend(channels.map(|(channel, &newest)| {
                 by_row[channel.row as usize]
                     .filter(|_| !channel.is_sum)

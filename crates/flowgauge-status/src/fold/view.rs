@@ -1,10 +1,10 @@
 //! The figures of a status, from an aggregate and a period.
 
-use flowgauge_proto::RunInfo;
+use flowgauge_proto::{RunInfo, Sample};
 
 use super::{
     aggregate::Aggregate, heat, history::Period, index::TopologyIndex, pace::Pace,
-    pressure::Pressure, records::Traffic, times::Times, timings::Timings, trends::Trends,
+    records::Traffic, times::Times, timings::Timings, trends::Trends,
 };
 use crate::{model::*, settings::Settings};
 
@@ -14,7 +14,8 @@ pub(crate) struct View<'a> {
     pub(crate) topology: &'a TopologyIndex,
     pub(crate) aggregate: &'a Aggregate,
     pub(crate) period: Period<'a>,
-    pub(crate) whole_run_pressure: &'a ByLink<Pressure>,
+    /// The newest sample, from which the pressure on links over the whole run is taken.
+    pub(crate) sample: &'a Sample,
     pub(crate) trends: &'a Trends,
     pub(crate) pace: &'a Pace,
     pub(crate) timings: &'a Timings,

@@ -32,7 +32,7 @@ impl CurrentWaits for SampledWaits<'_> {
     }
 
     fn channels(&self, link: LinkId) -> impl Iterator<Item = ChannelWait> {
-        rows(&self.topology.links[link], self.sample)
+        rows(&self.topology.channels[link], self.sample)
             .map(|(channel, row)| channel_wait(channel, row))
     }
 
@@ -41,7 +41,7 @@ impl CurrentWaits for SampledWaits<'_> {
             self.topology.link_of(key)?,
             self.sample.channels.get(key as usize)?,
         );
-        let channels = &self.topology.links[link].channels;
+        let channels = &self.topology.channels[link];
         let channel = &channels[channels.partition_point(|other| other.row < key)];
         Some((link, channel_wait(channel, row)))
     }

@@ -13,6 +13,7 @@ mod graph;
 mod ids;
 mod latency;
 mod link;
+mod lists;
 mod measures;
 mod operator;
 mod renumbering;
@@ -30,7 +31,7 @@ pub use self::{
 };
 
 pub(crate) use self::{
-    figures::ToProto, measures::*, renumbering::Renumbering, units::*, waits::*,
+    figures::ToProto, lists::Lists, measures::*, renumbering::Renumbering, units::*, waits::*,
 };
 
 /// The version of the JSON shape that this crate writes.

@@ -30,7 +30,7 @@ fn awaiting_time_is_split_by_whom_it_was_for_in_the_window() {
     assert_near(write.load_with_awaiting, 1.0);
     assert_eq!((read.parked, &read.busy_parts), (None, &None));
 
-    let report = script.pipeline().report();
+    let report = script.report();
     let waits = report.operators[1].waits_for.iter();
     let ids: Vec<_> = waits.map(|wait| &wait.operator).collect();
     assert_eq!(ids, [&read.id, &write.id]);

@@ -83,7 +83,7 @@ fn pressure_clears_and_final_counts_come_before_any_end() {
         assert!(live.links[1].overloaded && live.summary.is_empty());
 
         let last = if state == State::Interrupted {
-            script.pipeline().interrupt()
+            script.interrupt()
         } else {
             script.finish(state)
         };

@@ -77,10 +77,7 @@ fn a_late_sample_does_not_revive_a_run() {
         script.pipeline().push(&late).unwrap_err(),
         FoldError::Ended(State::Completed)
     );
-    assert_eq!(
-        script.pipeline().interrupt().status().run.state,
-        State::Completed
-    );
+    assert_eq!(script.interrupt().status().run.state, State::Completed);
 }
 
 #[test]
@@ -98,7 +95,7 @@ fn an_interrupted_run_has_a_report_whatever_was_declared_last() {
             ..Default::default()
         })
         .unwrap();
-    let snapshot = script.pipeline().interrupt();
+    let snapshot = script.interrupt();
     let report = snapshot.status();
     assert_eq!(
         (report.run.state, report.run.window_seconds),
@@ -109,7 +106,8 @@ fn an_interrupted_run_has_a_report_whatever_was_declared_last() {
         (State::Interrupted, "bottleneck score".into())
     );
 
-    let empty = Pipeline::new(RunInfo::default(), Settings::default()).interrupt();
+    let empty =
+        Pipeline::new(RunInfo::default(), Settings::default()).interrupt(&Default::default());
     assert_eq!(empty.status().verdict.kind, VerdictKind::None);
 }
 
@@ -134,7 +132,7 @@ fn a_replay_from_the_middle_gives_the_same_status() {
         seen[first..=last]
             .iter()
             .for_each(|(sample, _)| drop(fold.push(sample).unwrap()));
-        fold.restore_phases(live.status().phases.clone());
+        fold.restore_phases(live.status().phases.clone(), sample);
         let replayed = fold.latest().unwrap();
         assert_eq!(
             (replayed.status(), replayed.sequence()),

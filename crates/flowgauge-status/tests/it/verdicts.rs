@@ -429,8 +429,9 @@ fn a_stored_phase_of_skew_needs_workers_to_be_uneven() {
         let mut phase = Phase::default();
         (phase.end_seconds, phase.kind) = (2.0, VerdictKind::Skew);
         phase.operators.push("score".into());
-        script.pipeline().restore_phases(vec![phase]);
-        let report = script.pipeline().report();
+        let last = script.sample.clone();
+        script.pipeline().restore_phases(vec![phase], &last);
+        let report = script.report();
         assert_eq!(
             (
                 report.verdict.kind == VerdictKind::Skew,
@@ -454,7 +455,7 @@ fn phases_stay_few_however_long_the_run() {
         });
         chain.script.tick(2.0 + f64::from(turn % 5));
     }
-    let phases = chain.script.pipeline().report().phases;
+    let phases = chain.script.report().phases;
     assert!((32..=64).contains(&phases.len()));
     assert!(
         phases

@@ -175,7 +175,7 @@ fn a_reader_follows_a_live_file_through_thinning_to_its_end() {
         assert_eq!(replay.at(Duration::MAX).unwrap().status(), live.status());
     }
     assert!(shrank);
-    assert_eq!(replay.report().unwrap(), run.script.pipeline().report());
+    assert_eq!(replay.report().unwrap(), run.script.report());
     let last = run.finish_after(0.0, State::Killed);
     replay.refresh().unwrap();
     assert_eq!(replay.at(Duration::MAX).unwrap().status(), last.status());
@@ -192,7 +192,7 @@ fn a_copy_of_a_live_file_is_interrupted_and_the_file_is_not() {
     assert_eq!(state(store.file("a").unwrap()), State::Running);
     assert_eq!(state(copy.clone()), State::Interrupted);
     let report = Replay::open(copy).unwrap().report().unwrap();
-    assert_eq!(&report, run.script.pipeline().interrupt().status());
+    assert_eq!(&report, run.script.interrupt().status());
 }
 
 #[test]

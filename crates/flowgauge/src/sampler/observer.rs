@@ -54,7 +54,7 @@ impl Observer {
         );
         // Viewers must not take the last status for a live one.
         let _ = catch_unwind(AssertUnwindSafe(|| {
-            let snapshot = self.fold.interrupt();
+            let snapshot = self.fold.interrupt(self.scanner.sample());
             self.publish(&Tick {
                 topology: None,
                 sample: self.scanner.sample(),
@@ -96,8 +96,10 @@ impl Observer {
             links: self.scanner.scan(&self.run),
             ..Topology::default()
         };
-        self.update_fold(&inferred)?;
-        topology.links.extend(inferred.links);
+        if !inferred.links.is_empty() {
+            self.update_fold(&inferred)?;
+            topology.links.extend(inferred.links);
+        }
         let sample = self.scanner.sample();
         let snapshot = self.fold.push(sample)?;
         self.publish(&Tick {

@@ -132,6 +132,11 @@ impl Merge {
         own + self.totals.size()
     }
 
+    /// The newest merged sample.
+    pub fn sample(&self) -> &Arc<Sample> {
+        &self.totals.sample
+    }
+
     /// Whether nothing more will come of [`poll`](Self::poll).
     pub fn has_ended(&self) -> bool {
         self.has_ended

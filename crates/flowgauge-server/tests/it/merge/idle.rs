@@ -200,7 +200,7 @@ fn idle_time_behind_a_flag_is_blocked_so_the_slow_operator_is_named_with_its_rem
                     status.verdict.text
                 );
             }
-            let report = amber.pipeline.report();
+            let report = amber.pipeline.report(amber.merge.sample());
             assert_eq!(blame(&report), "bottleneck score");
             for (operator, blocked) in report.operators.iter().zip(amber.blocked) {
                 let error = operator.blocked.unwrap() - blocked as f64 / amber.now as f64;

@@ -62,6 +62,9 @@ pub(crate) struct Demand {
     pub(crate) is_pressed: bool,
     /// Whether its own workers are the queue, so that more of them would only wait too.
     pub(crate) is_piling_up: bool,
+    /// Whether it, or an operator after it, never pauses and has a backlog that is not seen. How much more
+    /// input there is for it is then unknown.
+    pub(crate) may_fall_behind: bool,
     /// Whether it takes turns with other operators on an engine's threads.
     pub(crate) is_grouped: bool,
     pub(crate) supply: Supply,
@@ -142,6 +145,14 @@ impl Demands {
             };
             demands.operators[id] = reader.demand();
         }
+        for &id in network.parts.iter().flatten().rev() {
+            if demands.operators[id].may_fall_behind {
+                let sources = network.feeds(id).map(|link| network.links[link].source);
+                for source in sources.chain(network.feeder(id)) {
+                    demands.operators[source].may_fall_behind = true;
+                }
+            }
+        }
         demands
     }
 
@@ -200,6 +211,8 @@ impl Reader<'_> {
                 self.add_work(&mut demand);
             }
         }
+        demand.may_fall_behind =
+            demand.peak >= NO_PAUSE && self.any_input(|flow| flow.hides_backlog);
         demand.supply = self.supply(&demand);
         demand
     }
@@ -505,6 +518,10 @@ impl Reader<'_> {
                 false => Supply::Ready,
             };
         }
+        let least = match demand.may_fall_behind {
+            true => Supply::Ready,
+            false => Supply::Paced,
+        };
         let of = |operator: OperatorId| self.demands.operators[operator].supply;
         let by_link = |link: LinkId| of(network.links[link].source);
         let in_step = |&link: &LinkId| flows[link].is_in_step;
@@ -520,6 +537,6 @@ impl Reader<'_> {
         let all = others
             .chain(scarcest)
             .chain(network.feeder(self.id).map(of));
-        all.max().unwrap_or(Supply::Ready)
+        all.max().unwrap_or(Supply::Ready).max(least)
     }
 }

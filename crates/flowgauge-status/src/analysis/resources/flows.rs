@@ -25,6 +25,8 @@ pub(super) struct Flow {
     pub(super) is_retried: bool,
     /// Whether its receivers are working off a backlog that will last them for longer than a window.
     pub(super) is_draining: bool,
+    /// Whether it is wrapped only in part, so that messages could pile up unseen.
+    pub(super) hides_backlog: bool,
     /// Whether both ends of a channel provably waited at once.
     pub(super) both_waited: bool,
     /// Whether its target reads it in step with other inputs.
@@ -34,8 +36,8 @@ pub(super) struct Flow {
 pub(super) fn flows(status: &Status, network: &Network) -> ByLink<Flow> {
     let window = positive(status.run.window_seconds);
     let mut flows: ByLink<_> = status.links.iter().map(|link| flow(link, window)).collect();
-    for (id, inputs) in network.inputs.iter_enumerated() {
-        if inputs.len() > 1 {
+    for id in network.inputs.keys() {
+        if network.inputs[id].len() > 1 {
             mark_inputs_in_step(status, network, id, &mut flows);
         }
     }
@@ -68,6 +70,7 @@ fn flow(link: &LinkStatus, window: f64) -> Flow {
         is_pressing: link.overloaded || looks_full || kept + dropped > 0.0,
         is_retried,
         is_draining: shrinks > 0.0 && queued > (sent_credit(link) + shrinks) * window,
+        hides_backlog: link.wrapped && link.queued.is_none(),
         both_waited: unit(link.both_waited) >= BOTH_WAITED && link.maximum != Some(0),
         is_in_step: false,
     }

@@ -144,7 +144,7 @@ impl Model<'_> {
     /// it is held back.
     fn add_input(&self, id: OperatorId, premises: &Premises, resources: &mut Resources) {
         let (operator, demand) = (&self.status.operators[id], &self.demands.operators[id]);
-        if demand.outside == 0.0 {
+        if demand.outside == 0.0 || demand.may_fall_behind {
             return;
         }
         let taken = match premises.caught_up.binary_search(&id) {

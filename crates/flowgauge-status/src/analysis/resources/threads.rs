@@ -81,6 +81,14 @@ impl Threads {
         self.pools.get(&pool_key(operator)?)
     }
 
+    /// Whether an operator fills its runtime's threads, and awaits for less time than it works. A runtime looks
+    /// after timers and yields only between polls, so such waits may well be for a thread.
+    pub(crate) fn crowds_itself(&self, operator: &OperatorStatus) -> bool {
+        let is_filled = |pool: &Pool| pool.is_full() && polling_threads(operator) > pool.busy / 2.0;
+        self.pool_of(operator).is_some_and(is_filled)
+            && awaiting_unknown(operator) <= unit(operator.busy) + unit(operator.runnable)
+    }
+
     pub(crate) fn has_pools(&self) -> bool {
         !self.pools.is_empty()
     }

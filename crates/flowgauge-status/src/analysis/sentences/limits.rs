@@ -46,7 +46,11 @@ impl Writer<'_> {
         }
         let (it, is) = (self.number("it", "each"), self.say("is", "was"));
         let (user, busy) = (self.row(limit.user), || self.least(|row| row.busy));
-        let why = match limit.shown {
+        let is_crowded = limit.shown == Kind::Work
+            && self.finding.operators.len() == 1
+            && unit(user.awaiting) > NOTICEABLE
+            && self.facts.demands.threads.crowds_itself(user);
+        let why = match if is_crowded { Kind::Pool } else { limit.shown } {
             Kind::Lock => format!(
                 "its {}s {} {} of the time waiting for each other, as at a lock or a pool that they share",
                 words::worker_noun(self.facts.status),

@@ -4,6 +4,7 @@ mod helpers;
 mod inferred;
 mod installed;
 mod named_waits;
+mod partly_wrapped;
 mod slots;
 mod streams;
 #[cfg(target_os = "linux")]
