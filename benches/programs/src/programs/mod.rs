@@ -4,21 +4,34 @@
 #![allow(dropping_copy_types)]
 
 mod actors;
+mod barrier_steps;
 mod batch_timer;
 mod blocking_call;
 mod blocking_helper;
+mod bridged_pool;
+mod broadcast_lag;
 mod buffered_fetch;
 mod cache_refresh;
 mod child_pipe;
 mod connection_pool;
+mod copied_link;
 mod crawler;
 mod database_threads;
+mod debounced_build;
+mod delayed_retry;
 mod drained_receive;
+mod dropped_guard;
+mod entered_supervisor;
+mod exited_shipper;
 mod fanout_retry;
 mod frame_loop;
 mod futurelock;
+mod group_commit;
 mod heartbeat_hang;
+mod hedged_request;
 mod joined_branches;
+mod joinset_window;
+mod kept_sender;
 mod lock_order;
 mod mutex_receiver;
 mod named_idle_tasks;
@@ -34,6 +47,7 @@ mod pooled_queries;
 mod queue_per_worker;
 mod rate_limit;
 mod rayon_stage;
+mod recycled_buffer;
 mod reorder;
 mod reply_as_receive;
 mod reply_deadlock;
@@ -41,16 +55,22 @@ mod retry_send;
 mod semaphore_service;
 mod shared_lock;
 mod shed;
+mod sink_marked_outside;
 mod slow_records;
 mod small_job;
 mod socket_source;
+mod sort_then_write;
 mod stream_select;
 mod task_per_connection;
 mod task_per_request;
 mod timed_flush;
+mod token_thread;
 mod unwrapped_sender;
 mod unwrapped_worker;
+mod watch_progress;
 mod window_burst;
+mod work_in_receive;
+mod work_in_send;
 mod yielding_tasks;
 
 /// Starts a program's threads and tasks.
@@ -58,21 +78,34 @@ pub(crate) type Start = fn(&flowgauge::Run);
 
 pub(crate) const ALL: &[(&str, Start)] = &[
     ("actors", actors::start),
+    ("barrier_steps", barrier_steps::start),
     ("batch_timer", batch_timer::start),
     ("blocking_call", blocking_call::start),
     ("blocking_helper", blocking_helper::start),
+    ("bridged_pool", bridged_pool::start),
+    ("broadcast_lag", broadcast_lag::start),
     ("buffered_fetch", buffered_fetch::start),
     ("cache_refresh", cache_refresh::start),
     ("child_pipe", child_pipe::start),
     ("connection_pool", connection_pool::start),
+    ("copied_link", copied_link::start),
     ("crawler", crawler::start),
     ("database_threads", database_threads::start),
+    ("debounced_build", debounced_build::start),
+    ("delayed_retry", delayed_retry::start),
     ("drained_receive", drained_receive::start),
+    ("dropped_guard", dropped_guard::start),
+    ("entered_supervisor", entered_supervisor::start),
+    ("exited_shipper", exited_shipper::start),
     ("fanout_retry", fanout_retry::start),
     ("frame_loop", frame_loop::start),
     ("futurelock", futurelock::start),
+    ("group_commit", group_commit::start),
     ("heartbeat_hang", heartbeat_hang::start),
+    ("hedged_request", hedged_request::start),
     ("joined_branches", joined_branches::start),
+    ("joinset_window", joinset_window::start),
+    ("kept_sender", kept_sender::start),
     ("lock_order", lock_order::start),
     ("mutex_receiver", mutex_receiver::start),
     ("named_idle_tasks", named_idle_tasks::start),
@@ -88,6 +121,7 @@ pub(crate) const ALL: &[(&str, Start)] = &[
     ("queue_per_worker", queue_per_worker::start),
     ("rate_limit", rate_limit::start),
     ("rayon_stage", rayon_stage::start),
+    ("recycled_buffer", recycled_buffer::start),
     ("reorder", reorder::start),
     ("reply_as_receive", reply_as_receive::start),
     ("reply_deadlock", reply_deadlock::start),
@@ -95,15 +129,21 @@ pub(crate) const ALL: &[(&str, Start)] = &[
     ("semaphore_service", semaphore_service::start),
     ("shared_lock", shared_lock::start),
     ("shed", shed::start),
+    ("sink_marked_outside", sink_marked_outside::start),
     ("slow_records", slow_records::start),
     ("small_job", small_job::start),
     ("socket_source", socket_source::start),
+    ("sort_then_write", sort_then_write::start),
     ("stream_select", stream_select::start),
     ("task_per_connection", task_per_connection::start),
     ("task_per_request", task_per_request::start),
     ("timed_flush", timed_flush::start),
+    ("token_thread", token_thread::start),
     ("unwrapped_sender", unwrapped_sender::start),
     ("unwrapped_worker", unwrapped_worker::start),
+    ("watch_progress", watch_progress::start),
     ("window_burst", window_burst::start),
+    ("work_in_receive", work_in_receive::start),
+    ("work_in_send", work_in_send::start),
     ("yielding_tasks", yielding_tasks::start),
 ];
