@@ -27,6 +27,8 @@ pub(crate) struct Truth {
     names: Vec<Name>,
     /// and the only others that it may.
     may_name: Vec<Name>,
+    /// Words by which a verdict admits that it cannot see the cause. With them it is right, whatever its kind.
+    or_says: Option<String>,
     /// Whether the report must not suggest workers.
     no_workers: bool,
     /// A word that some warning of the report has.
@@ -102,6 +104,9 @@ impl Truth {
     }
 
     fn is_right(&self, verdict: &Verdict) -> bool {
+        if (self.or_says.as_ref()).is_some_and(|words| verdict.text.contains(words)) {
+            return true;
+        }
         let is_allowed = |id| self.names.contains(id) || self.may_name.contains(id);
         (self.kinds.is_empty() || self.kinds.contains(&verdict.kind))
             && !self.never.contains(&verdict.kind)

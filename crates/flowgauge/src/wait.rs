@@ -65,6 +65,17 @@ impl TaskWait {
         self.open = None;
     }
 
+    /// The wait that has just begun is a stream's, and has no future that ends it by being dropped.
+    #[cfg(feature = "tokio")]
+    #[inline]
+    pub(crate) fn set_of_stream(&self) {
+        on!({
+            if let Some(Open::Worker { _reason: reason }) = &self.open {
+                reason.set_of_stream();
+            }
+        });
+    }
+
     /// The future is about to return `Pending` in `activity`, which only a worker can report.
     pub(crate) fn report(&mut self, activity: crate::Activity<'_>) {
         on!({

@@ -67,7 +67,6 @@ mod timed_flush;
 mod token_thread;
 mod unwrapped_sender;
 mod unwrapped_worker;
-mod watch_progress;
 mod window_burst;
 mod work_in_receive;
 mod work_in_send;
@@ -141,7 +140,6 @@ pub(crate) const ALL: &[(&str, Start)] = &[
     ("token_thread", token_thread::start),
     ("unwrapped_sender", unwrapped_sender::start),
     ("unwrapped_worker", unwrapped_worker::start),
-    ("watch_progress", watch_progress::start),
     ("window_burst", window_burst::start),
     ("work_in_receive", work_in_receive::start),
     ("work_in_send", work_in_send::start),

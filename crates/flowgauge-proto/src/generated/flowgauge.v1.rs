@@ -215,6 +215,9 @@ pub struct OperatorSample {
     /// What the engine knows of why it is costly, and what would help, in whole sentences.
     #[prost(string, tag = "19")]
     pub advice: ::prost::alloc::string::String,
+    /// True once records have passed on its links at a time when all of its workers had ended.
+    #[prost(bool, tag = "20")]
+    pub outlived_workers: bool,
 }
 /// The time for which an operator's workers awaited something that the program has named.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]

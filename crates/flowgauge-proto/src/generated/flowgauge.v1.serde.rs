@@ -7982,6 +7982,9 @@ impl serde::Serialize for OperatorSample {
         if !self.advice.is_empty() {
             len += 1;
         }
+        if self.outlived_workers {
+            len += 1;
+        }
         let mut struct_ser = serializer.serialize_struct("flowgauge.v1.OperatorSample", len)?;
         if self.state != 0 {
             let v = State::try_from(self.state)
@@ -8042,6 +8045,9 @@ impl serde::Serialize for OperatorSample {
         if !self.advice.is_empty() {
             struct_ser.serialize_field("advice", &self.advice)?;
         }
+        if self.outlived_workers {
+            struct_ser.serialize_field("outlivedWorkers", &self.outlived_workers)?;
+        }
         struct_ser.end()
     }
 }
@@ -8079,6 +8085,8 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
             "per_item",
             "perItem",
             "advice",
+            "outlived_workers",
+            "outlivedWorkers",
         ];
 
         #[allow(clippy::enum_variant_names)]
@@ -8100,6 +8108,7 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
             Slots,
             PerItem,
             Advice,
+            OutlivedWorkers,
             __SkipField__,
         }
         impl<'de> serde::Deserialize<'de> for GeneratedField {
@@ -8139,6 +8148,7 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
                             "slots" => Ok(GeneratedField::Slots),
                             "perItem" | "per_item" => Ok(GeneratedField::PerItem),
                             "advice" => Ok(GeneratedField::Advice),
+                            "outlivedWorkers" | "outlived_workers" => Ok(GeneratedField::OutlivedWorkers),
                             _ => Ok(GeneratedField::__SkipField__),
                         }
                     }
@@ -8175,6 +8185,7 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
                 let mut slots__ = None;
                 let mut per_item__ = None;
                 let mut advice__ = None;
+                let mut outlived_workers__ = None;
                 while let Some(k) = map_.next_key()? {
                     match k {
                         GeneratedField::State => {
@@ -8292,6 +8303,12 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
                             }
                             advice__ = Some(map_.next_value()?);
                         }
+                        GeneratedField::OutlivedWorkers => {
+                            if outlived_workers__.is_some() {
+                                return Err(serde::de::Error::duplicate_field("outlivedWorkers"));
+                            }
+                            outlived_workers__ = Some(map_.next_value()?);
+                        }
                         GeneratedField::__SkipField__ => {
                             let _ = map_.next_value::<serde::de::IgnoredAny>()?;
                         }
@@ -8315,6 +8332,7 @@ impl<'de> serde::Deserialize<'de> for OperatorSample {
                     slots: slots__,
                     per_item: per_item__.unwrap_or_default(),
                     advice: advice__.unwrap_or_default(),
+                    outlived_workers: outlived_workers__.unwrap_or_default(),
                 })
             }
         }

@@ -1,7 +1,10 @@
 //! Small readings of an operator's or a link's figures, which the whole analysis shares.
 
-use super::{network::Network, thresholds::FULL};
-use crate::model::{LinkStatus, NamedWait, OperatorId, OperatorStatus, Status, Unit};
+use super::{
+    network::Network,
+    thresholds::{FULL, WORTH_NAMING},
+};
+use crate::model::{LinkId, LinkStatus, NamedWait, OperatorId, OperatorStatus, Status, Unit};
 
 /// A share that may be unknown or, in an edited report, out of range.
 pub(super) fn unit(share: Option<f64>) -> f64 {
@@ -104,4 +107,16 @@ pub(super) fn shares_its_queues(status: &Status, network: &Network, operator: Op
         link.channels == 1 && !(link.wrapped && (link.overloaded || kept_share(link) > 0.0))
     };
     !inputs.is_empty() && inputs.iter().all(|&link| is_one_queue(&status.links[link]))
+}
+
+/// Whether the only sender and the only receiver of a wrapped link wait at once while messages pass and none is
+/// queued. No channel makes them do that, so some of those waits are work.
+pub(super) fn hides_work(status: &Status, network: &Network, id: LinkId) -> bool {
+    let link = &status.links[id];
+    let ends = || [network.links[id].source, network.links[id].target];
+    link.wrapped
+        && unit(link.blocked) + unit(link.starved) > 1.0 + WORTH_NAMING
+        && link.queued.is_some_and(|queued| queued <= 1)
+        && positive(link.messages_per_second) > 0.0
+        && ends().iter().all(|&end| status.operators[end].workers == 1)
 }

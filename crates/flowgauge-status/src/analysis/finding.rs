@@ -2,11 +2,13 @@
 
 use super::{
     Facts,
-    figures::{is_parked, main_named_wait, positive, share_waiting_for, unit},
+    figures::{is_parked, main_named_wait, positive, ratio, share_waiting_for, unit},
     resources::{Constraint, Kind},
-    thresholds::{DOMINANT_RATIO, FEW_CALLERS},
+    thresholds::{ABANDONED_SECONDS, DOMINANT_RATIO, FEW_CALLERS, FIRST_VERDICT_NANOS},
 };
-use crate::model::{ByLink, ByPart, GraphLink, Hold, LinkId, OperatorId, Renumbering, VerdictKind};
+use crate::model::{
+    ByLink, ByPart, GraphLink, Hold, LinkId, OperatorId, OperatorStatus, Renumbering, VerdictKind,
+};
 
 /// Why a part of the graph flows as it does. Several causes share a kind and differ in their sentence.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,6 +25,8 @@ pub(crate) enum Cause {
     Input,
     /// The pace is set by something that has no probe, at or beyond the operator.
     Unseen,
+    /// The operator goes on, although all that it sends to have ended.
+    Abandoned,
     Failed,
     TooEarly,
     Paused,
@@ -132,6 +136,16 @@ impl Finding {
         let Some(limit) = limit.filter(|limit| !is_idle(limit)) else {
             return Self::nothing(Cause::Unclear);
         };
+        // While the queues first fill, each operator has waited for some time.
+        let is_filling = !facts.measures.whole_run && facts.measures.now < 2 * FIRST_VERDICT_NANOS;
+        if is_filling && limit.is_inferred && limit.shown == Kind::Work {
+            return Self::nothing(Cause::TooEarly);
+        }
+        if limit.is_input()
+            && let Some(sender) = abandoned(facts, limit.user)
+        {
+            return Self::new(Cause::Abandoned, vec![sender]);
+        }
         let cause = match limit.shown {
             Kind::Input => Cause::Input,
             Kind::Link => Cause::Link,
@@ -161,6 +175,7 @@ impl Finding {
             Cause::Work | Cause::LongCall => VerdictKind::Bottleneck,
             Cause::Input => VerdictKind::InputBound,
             Cause::Unseen
+            | Cause::Abandoned
             | Cause::Failed
             | Cause::TooEarly
             | Cause::Paused
@@ -183,6 +198,38 @@ impl Finding {
     fn is_supposed(&self) -> bool {
         self.limit.as_ref().is_some_and(|limit| limit.is_supposed)
     }
+}
+
+/// An operator in the part of `source` that has gone on for a while since all that it sends to have ended.
+fn abandoned(facts: &Facts<'_>, source: OperatorId) -> Option<OperatorId> {
+    let (status, network) = (facts.status, facts.network);
+    let lived = |row: &OperatorStatus| {
+        ratio(
+            positive(row.busy_seconds) + positive(row.idle_seconds),
+            row.workers.into(),
+        )
+    };
+    let is_abandoned = |&id: &OperatorId| {
+        let (sender, outputs) = (&status.operators[id], &network.outputs[id]);
+        let has_left = |&link: &LinkId| {
+            let target = &status.operators[network.links[link].target];
+            let gone = positive(target.quiet_seconds);
+            target.state.has_ended()
+                && target.workers > 0
+                && !target.short_lived
+                && !target.per_item
+                && target.thread_group.is_none()
+                && gone >= ABANDONED_SECONDS
+                && (!facts.measures.whole_run
+                    || lived(sender) > 2.0 * lived(target) && gone > lived(sender) / 2.0)
+        };
+        // A sender with many targets may start an operator for each request.
+        (1..=FEW_CALLERS as usize).contains(&outputs.len())
+            && (facts.measures.whole_run || sender.live_workers > 0)
+            && outputs.iter().all(has_left)
+    };
+    let mut part = network.parts[network.part_of[source]].iter().copied();
+    part.find(is_abandoned)
 }
 
 /// Whether a source shows no sign of being the limit itself, so that the limit lies before it.

@@ -3,10 +3,12 @@
 use typed_index_collections::ti_vec;
 
 use super::{
-    figures::{mean_workers, positive, ratio, share_waiting_for, unit},
+    figures::{flow_of, mean_workers, positive, ratio, share_waiting_for, unit},
     network::Network,
 };
-use crate::model::{ByOperator, Leg, LegKind, LinkId, LinkStatus, OperatorId, SlowestPath, Status};
+use crate::model::{
+    ByOperator, Leg, LegKind, LinkId, LinkStatus, OperatorId, OperatorStatus, SlowestPath, Status,
+};
 use crate::words::duration;
 
 /// The most legs that a path lists.
@@ -18,6 +20,12 @@ const MOST_LINKS: usize = 1024;
 pub(super) const BY_TIMER: f64 = 0.85;
 /// Stamps and legs cover slightly different records, so their times agree only to within this ratio.
 const AGREE: f64 = 1.25;
+
+/// A mean time per record of this many medians comes from batches, and not from the records.
+const BATCHED: f64 = 20.0;
+
+/// The moments at which operators last moved are known only to a sample, so a shorter lag says nothing.
+const HELD_SECONDS: f64 = 0.5;
 
 /// A leg, with positions for names.
 #[derive(Clone, Copy)]
@@ -72,7 +80,24 @@ pub(super) fn slowest_path(
         next = from.map(|(before, _)| before);
     }
     steps.reverse();
-    let complete = steps.iter().all(|step| step.seconds.is_some());
+    // The last record took as long as the end of the path went on after its start, as behind a sort.
+    let quiet = |step: &Step| positive(status.operators[step.operator].quiet_seconds);
+    let lag =
+        (steps.first().zip(steps.last())).map_or(0.0, |(first, last)| quiet(first) - quiet(last));
+    let has_source_ended =
+        (steps.first()).is_some_and(|first| status.operators[first.operator].state.has_ended());
+    let complete = steps.iter().all(|step| step.seconds.is_some())
+        && !(steps.iter()).any(|step| takes_in_batches(&status.operators[step.operator]))
+        && !(has_source_ended && lag > HELD_SECONDS + 3.0 * arrivals[last].seconds);
+    let mut links = steps.iter().filter_map(|step| step.link);
+    let is_loop = !network.outputs[last].is_empty();
+    let record = match links.find(|&link| is_side_branch(status, network, link, is_loop)) {
+        Some(link) => {
+            let target = &status.operators[network.links[link].target];
+            format!("A record that passes {}", target.called())
+        }
+        None => "A record".to_owned(),
+    };
     steps.retain(|step| step.seconds > Some(0.0));
     let by_length =
         |one: &Step, other: &Step| positive(one.seconds).total_cmp(&positive(other.seconds));
@@ -93,9 +118,33 @@ pub(super) fn slowest_path(
         estimated_seconds: arrivals[last].seconds,
         complete,
         legs: steps.iter().map(leg).collect(),
-        text: sentence(status, arrivals[last].seconds, complete, longest),
+        text: sentence(status, &record, arrivals[last].seconds, complete, longest),
     };
     Some((path, last))
+}
+
+/// Whether an operator takes many records at once, and then works on them all. Only the last one's time then
+/// has that work in it.
+fn takes_in_batches(operator: &OperatorStatus) -> bool {
+    let time = operator.record_time.as_ref();
+    let both = time.and_then(|time| time.p50_seconds.zip(time.mean_seconds));
+    operator.timer_batches.is_none()
+        && both.is_some_and(|(median, mean)| mean > BATCHED * median && mean > 1e-4)
+}
+
+/// Whether a link carries far fewer records than another link from the same operator. On a way that leads
+/// back, as for retries, it is enough that the operator takes far more.
+fn is_side_branch(status: &Status, network: &Network, link: LinkId, is_loop: bool) -> bool {
+    let source = network.links[link].source;
+    let taken = positive(
+        status.operators[source]
+            .records_in_per_second
+            .filter(|_| is_loop),
+    );
+    let siblings = network.outputs[source]
+        .iter()
+        .map(|&other| flow_of(&status.links[other]));
+    flow_of(&status.links[link]) < siblings.fold(taken, f64::max) / 2.0
 }
 
 struct Paths<'a> {
@@ -183,8 +232,13 @@ impl Paths<'_> {
             .take(row.waits_for.len() * MOST_LEGS);
         let answers = successors.map(|next| share_waiting_for(row, &self.status.operators[next]));
         let at_work = unit(row.busy) + unit(row.awaiting) + unit(row.runnable);
-        let own_share = 1.0 - ratio(answers.fold(0.0, f64::max), at_work).min(1.0);
-        let own = row.record_time.as_ref().and_then(|time| time.mean_seconds);
+        // Workers that share a receiver wait at its lock for their next record, while one of them is starved.
+        let is_idle = unit(row.starved) * mean_workers(row) >= 0.5;
+        let for_next = share_waiting_for(row, row) * f64::from(is_idle);
+        let own_share = 1.0 - ratio(answers.fold(0.0, f64::max) + for_next, at_work).min(1.0);
+        // What a helper does between two records is not seen.
+        let own = row.record_time.as_ref().filter(|_| row.helpers == 0);
+        let own = own.and_then(|time| time.mean_seconds);
         // Records are taken to come evenly, so the mean one is held half as long as the first.
         let batches = (row.timer_batches.as_ref()).filter(|batches| batches.share >= BY_TIMER);
         let held = batches.map(|batches| batches.share * batches.held_seconds / 2.0);
@@ -200,7 +254,8 @@ fn total(steps: impl IntoIterator<Item = Step>) -> f64 {
     steps.into_iter().map(|step| positive(step.seconds)).sum()
 }
 
-fn sentence(status: &Status, estimate: f64, complete: bool, longest: Step) -> String {
+/// `record` is what to call a record on the path.
+fn sentence(status: &Status, record: &str, estimate: f64, complete: bool, longest: Step) -> String {
     let (takes, is) = match status.run.state.has_ended() {
         true => ("took", "was"),
         false => ("takes", "is"),
@@ -229,7 +284,7 @@ fn sentence(status: &Status, estimate: f64, complete: bool, longest: Step) -> St
         of_which(estimate, part, &place)
     );
     let Some(measured) = status.run.latency.and_then(|latency| latency.mean_seconds) else {
-        return format!("A record {estimated}");
+        return format!("{record} {estimated}");
     };
     let (whole, unseen) = (duration(measured), measured - estimate);
     if part > measured * AGREE {

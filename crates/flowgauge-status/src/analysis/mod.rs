@@ -278,6 +278,8 @@ impl<'a> Facts<'a> {
         finding::weigh_across_parts(self, &mut findings);
         let mut advice = Advice::new(self, model, &findings);
         let slowest = latency::slowest_path(self.status, self.network);
+        let unseen = findings.iter().filter(|it| it.cause == Cause::Unseen);
+        let unseen: Vec<_> = unseen.flat_map(|it| it.operators.iter().copied()).collect();
         let mut verdicts = Vec::with_capacity(findings.len());
         for (number, finding) in findings.iter_enumerated() {
             // A scope's own work is no part of the flow, unless there is something to say of it.
@@ -286,7 +288,8 @@ impl<'a> Facts<'a> {
                 matches!(part[..], [only] if self.status.operators[only].scope_self);
             let is_silent = is_bookkeeping && finding.kind() >= VerdictKind::InputBound;
             if !is_silent && finding.cause != Cause::Failed {
-                let mut verdict = sentences::verdict(self, part, finding, &advice.remedies[number]);
+                let remedy = &advice.remedies[number];
+                let mut verdict = sentences::verdict(self, part, finding, remedy, &unseen);
                 if let Some((path, last)) = &slowest
                     && self.network.part_of[*last] == number
                     && !finding.is_stuck()

@@ -64,6 +64,9 @@ pub(super) const FEW_MESSAGES: u64 = 32;
 /// A queue whose senders are not watched counts as full from this fill on.
 pub(super) const LOOKS_FULL: f64 = 0.9;
 
+/// For how many seconds an operator must outlive all that it sends to, before that is more than an end in progress.
+pub(super) const ABANDONED_SECONDS: f64 = 1.0;
+
 // ---- Threads and cores
 
 /// The share of their time without a thread from which tasks are short of threads, and not merely being woken.

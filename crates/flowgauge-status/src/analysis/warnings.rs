@@ -2,7 +2,7 @@
 
 use super::{
     Facts,
-    figures::{awaiting_by_name, awaiting_unknown, positive, ratio, unit},
+    figures::{awaiting_by_name, awaiting_unknown, hides_work, positive, ratio, unit},
     thresholds::{UNSEEN_PROCESSOR, WORTH_NAMING},
 };
 use crate::{
@@ -56,9 +56,21 @@ pub(super) fn find(facts: &Facts<'_>) -> Vec<String> {
     warn(
         &unwatched,
         ["has", "have"],
-        "no worker, so where the time goes there is not seen. Add enter() to each thread, or in_operator(…) to \
-         each task.",
+        "no worker, so where the time goes there is not seen. Add enter() to each thread and keep its guard, or add \
+         in_operator(…) to each task.",
     );
+    let mut overfull = status
+        .links_by_id()
+        .filter(|&(id, _)| hides_work(status, network, id));
+    warnings.extend(overfull.next().map(|(id, _)| {
+        let ends = network.links[id];
+        format!(
+            "{} and {} both seem to wait on their link, although it is empty. A wrapped call probably holds work too: \
+             leave only the send or the receive inside it.",
+            status.operators[ends.source].called(),
+            status.operators[ends.target].called(),
+        )
+    }));
     warnings.extend(unseen_processor_time(facts));
     warnings
 }

@@ -211,8 +211,13 @@ pub(crate) fn complete(
             }
         }
         (aggregate.taken, aggregate.sent) = (taken, sent);
-        counters.operators[position].records_in = taken.records.unwrap_or_default();
-        counters.operators[position].records_out = sent.records.unwrap_or_default();
+        // A total that is not shown still follows what was counted, so that it does not jump once it is.
+        let counted_in = || info.inputs.iter().map(|&link| links[link].taken_records);
+        let counted_out = || (info.outputs.iter()).map(|&link| counters.links[link].records);
+        let records_in = (taken.records).or_else(|| counted_in().reduce(u64::saturating_add));
+        let records_out = (sent.records).or_else(|| counted_out().reduce(u64::saturating_add));
+        counters.operators[position].records_in = records_in.unwrap_or_default();
+        counters.operators[position].records_out = records_out.unwrap_or_default();
     }
     ports
 }

@@ -115,7 +115,10 @@ impl WorkerAggregator {
         let mut totals = OperatorCounters::default();
         let first = details.workers.len();
         self.open.iter_mut().for_each(Vec::clear);
-        for &(index, row) in &operator.workers {
+        let missing = proto::OperatorSample::default();
+        let row = sample.operators.get(position.index()).unwrap_or(&missing);
+        let is_unwatched = row.outlived_workers && has_only_begun(operator, sample, counters);
+        for &(index, row) in operator.workers.iter().filter(|_| !is_unwatched) {
             let Some(worker) = sample.workers.get(row as usize) else {
                 continue;
             };
@@ -153,8 +156,6 @@ impl WorkerAggregator {
         helpers::add(sample, &counters.workers, &mut aggregate, &mut totals);
         counters.operators.push(totals);
 
-        let missing = proto::OperatorSample::default();
-        let row = sample.operators.get(position.index()).unwrap_or(&missing);
         aggregate.failures = row.failures;
         aggregate.helpers += row.helper_nanos as f64;
         aggregate.is_per_item = row.per_item;
@@ -191,6 +192,18 @@ impl WorkerAggregator {
             _ => {}
         }
     }
+}
+
+/// Whether each of an operator's workers ended as soon as it began, as after `let _ = operator.enter()`.
+/// Such workers say nothing of the work.
+fn has_only_begun(operator: &OperatorInfo, sample: &Sample, counters: &Counters) -> bool {
+    const AT_ONCE_NANOS: f64 = 10e6;
+    operator.workers.iter().all(|&(_, row)| {
+        (sample.workers.get(row as usize)).is_none_or(|worker| {
+            worker.state() == proto::State::Completed
+                && counters.workers[row as usize].lived() < AT_ONCE_NANOS
+        })
+    })
 }
 
 fn state_of(operator: &OperatorAggregate, workers: &[WorkerRow]) -> State {

@@ -43,7 +43,7 @@ figures! {
     pub struct SlowestPath as SlowestPath {
         /// The sum of the means of its legs. It is an estimate: no record was followed along it.
         pub estimated_seconds: f64,
-        /// Whether every operator on it was timed. If not, the true time is longer.
+        /// Whether all of a record's time in each operator on it was timed. If not, the true time is longer.
         pub complete: bool,
         /// Its legs in order. Of more than 32, the longest 32.
         pub legs: Vec<Leg>,

@@ -3,14 +3,14 @@
 //! During the poll, each future that is pending may report a [`WaitReason`]. When the poll ends, the
 //! reasons are combined into the worker's next activity.
 //!
-//! A `select!` over streams, or over pinned futures, does not drop the branches that lost. So a wait for input
-//! is also over if the task then takes a message, and goes on to await something that is no input. A `join!`
-//! takes one input while it waits for another, but awaits nothing after it.
+//! A `select!` does not drop a stream whose branch has lost. So a stream's wait for input is also over if the task
+//! then takes a message, and goes on to await something that is no input. A `zip` takes one input while it waits
+//! for another, but awaits nothing after it.
 
 use std::cell::Cell;
 use std::ops::Range;
 
-use flowgauge_probe::{ActivityKind, PackedActivity, Target, WorkerWriter, fast_path};
+use flowgauge_probe::{ActivityKind, PackedActivity, Target, WorkerWriter};
 
 use super::WorkerCore;
 use super::stack::{self, WorkerId};
@@ -36,8 +36,9 @@ pub(super) struct Pending {
     pub(super) last_wait: Option<(u64, u64)>,
     /// `None` where a reason has been withdrawn. The last entry is never `None`.
     reasons: Vec<Option<PackedActivity>>,
-    /// How many of them came before the task's last take in this poll.
-    before_take: u16,
+    /// Which of the first 64 are waits of streams, and which of those came before the last take in this poll.
+    of_streams: u64,
+    before_take: u64,
     /// A buffer that [`WorkerCore::after_poll`] reuses.
     channels: Vec<u32>,
 }
@@ -55,6 +56,11 @@ fn rank(packed: PackedActivity) -> u8 {
     }
 }
 
+/// 0 past the first 64.
+fn bit(index: usize) -> u64 {
+    1_u64.unbounded_shl(index as u32)
+}
+
 impl Pending {
     fn is_polling(&self) -> bool {
         !self.poll.is_multiple_of(2)
@@ -67,13 +73,13 @@ impl Pending {
             (writer.woken().filter(|_| is_for_slot)).map(|woken| (writer.since(), woken));
         self.poll = self.poll.wrapping_add(1);
         self.reasons.clear();
-        self.before_take = 0;
+        (self.of_streams, self.before_take) = (0, 0);
     }
 
-    /// The worker has taken a message. The first take after a wait for input is always told.
+    /// The worker has taken a message. The first take after a stream's wait is always told.
     pub(super) fn taken(&mut self) {
         if self.is_polling() {
-            self.before_take = self.reasons.len() as u16;
+            self.before_take = self.of_streams;
             AWAITS_OTHER.set(false);
         }
     }
@@ -103,11 +109,7 @@ impl Pending {
 
     fn report(&mut self, activity: Activity<'_>, run: u32) -> Range<u16> {
         let (first, packed) = (self.reasons.len(), activity.packed);
-        let is_input = packed.is_starved() && packed.has_target();
-        AWAITS_OTHER.set(!is_input);
-        if is_input {
-            fast_path::watch_takes(true);
-        }
+        AWAITS_OTHER.set(!(packed.is_starved() && packed.has_target()));
         let on = |position| Some(PackedActivity::on(packed.kind(), Target::Channel(position)));
         match packed.target() {
             Target::Several => {
@@ -125,10 +127,11 @@ impl Pending {
     }
 
     fn withdraw(&mut self, indexes: Range<u16>) {
+        self.of_streams &= !bit(indexes.start.into());
+        self.before_take &= self.of_streams;
         let indexes = usize::from(indexes.start)..usize::from(indexes.end);
         self.reasons.get_mut(indexes).unwrap_or_default().fill(None);
         while self.reasons.pop_if(|reason| reason.is_none()).is_some() {}
-        self.before_take = self.before_take.min(self.reasons.len() as u16);
     }
 }
 
@@ -163,6 +166,15 @@ impl WaitReason {
             })
         })?
     }
+
+    /// Says that a stream has just reported it. A stream is not dropped when its branch loses.
+    #[cfg(feature = "tokio")]
+    pub(crate) fn set_of_stream(&self) {
+        stack::with_worker(self.worker, |core| {
+            core.pending.of_streams |= bit(self.indexes.start.into());
+        });
+        flowgauge_probe::fast_path::watch_takes(true);
+    }
 }
 
 impl Drop for WaitReason {
@@ -194,8 +206,9 @@ impl WorkerCore {
     #[inline(never)]
     fn combine_reasons(&mut self, at: u64) -> PackedActivity {
         if AWAITS_OTHER.get() {
-            for reason in &mut self.pending.reasons[..self.pending.before_take.into()] {
-                reason.take_if(|reason| reason.is_starved());
+            let before_take = self.pending.before_take;
+            for (index, reason) in self.pending.reasons.iter_mut().enumerate() {
+                reason.take_if(|reason| reason.is_starved() && before_take & bit(index) != 0);
             }
         }
         let reasons = self.pending.reasons.iter().flatten().copied();

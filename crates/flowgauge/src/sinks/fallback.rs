@@ -60,9 +60,11 @@ impl Sink for Fallback {
     /// The last quarter of the time is kept for the disk.
     fn flush(&self, deadline: Instant) {
         let for_the_disk = deadline.saturating_duration_since(Instant::now()) / 4;
-        if (self.collector.as_ref()).is_some_and(|sink| sink.is_confirmed(deadline - for_the_disk))
-        {
-            return;
+        if let Some(collector) = &self.collector {
+            collector.flush(deadline - for_the_disk);
+            if collector.is_confirmed() {
+                return;
+            }
         }
         let Kept { topology, end } = std::mem::take(&mut *lock(&self.kept));
         if let Some((sample, snapshot)) = end

@@ -66,7 +66,8 @@ pub(crate) fn open(config: &Config, run: &Arc<RunCore>) -> Result<Vec<Arc<dyn Si
     if let Some(sink) = collector.map(|destination| destination.open(run)) {
         #[cfg(feature = "record")]
         if let Some(config) = fallback {
-            sinks.push(Arc::new(fallback::Fallback::new(sink, config, run)));
+            // First, as the recorder would be.
+            sinks.insert(0, Arc::new(fallback::Fallback::new(sink, config, run)));
             return Ok(sinks);
         }
         sinks.extend(sink.map(|sink| Arc::new(sink) as _));

@@ -188,6 +188,7 @@ impl Totals {
                 (counted.limit, counted.in_use) = (next.limit, next.in_use);
             }
             total.per_item |= next.per_item;
+            total.outlived_workers |= next.outlived_workers;
             if !next.advice.is_empty() {
                 total.advice.clone_from(&next.advice);
             }

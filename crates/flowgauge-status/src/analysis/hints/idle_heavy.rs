@@ -5,7 +5,7 @@ use typed_index_collections::ti_vec;
 use super::{Context, LocatedHint};
 use crate::{
     analysis::{
-        figures::{presence, unit},
+        figures::{hides_work, presence, unit},
         thresholds::{FULL, HARMFUL_LOAD, MOST_HINTS, SOME},
     },
     model::{ByOperator, LinkId, LinkStatus, OperatorId, Rule, State},
@@ -27,8 +27,11 @@ pub(super) fn idle_share(context: &Context<'_>, position: OperatorId) -> Option<
     let idle = (unit(operator.starved) + unit(operator.blocked)).min(1.0 - demand.mean);
     let has_a_busy_worker =
         demand.skew() >= context.settings.skew_ratio && demand.peak >= HARMFUL_LOAD;
+    let outputs = || context.network.outputs[position].iter();
+    let is_in_doubt = || outputs().any(|&link| hides_work(context.status, context.network, link));
     (idle >= least - 1e-9 && is_at_work && operator.thread_group.is_none() && !has_a_busy_worker)
         .then_some(idle.min(1.0))
+        .filter(|_| !is_in_doubt())
 }
 
 pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {

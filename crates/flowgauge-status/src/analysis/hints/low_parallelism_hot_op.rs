@@ -65,6 +65,13 @@ pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
                 ),
             };
             let (doing, load) = match unit(operator.awaiting) > SOME {
+                // Others wait for it, so that wait is its work.
+                _ if unit(operator.starved_outside) > SOME => (
+                    "busy or waiting for the outside world",
+                    unit(Some(
+                        unit(operator.load_with_awaiting) + unit(operator.starved_outside),
+                    )),
+                ),
                 true => ("busy or awaiting", unit(operator.load_with_awaiting)),
                 false => ("busy", unit(operator.busy)),
             };

@@ -5,7 +5,10 @@
 
 use super::{Model, Waits, cores::CoreSet};
 use crate::{
-    analysis::{figures::unit, thresholds::*},
+    analysis::{
+        figures::{hides_work, unit},
+        thresholds::*,
+    },
     model::{LinkId, OperatorId, seconds},
 };
 
@@ -96,6 +99,8 @@ impl Model<'_> {
         // Operators on the same threads wait for each other by turns, however much room there is.
         let group = |operator: OperatorId| self.status.operators[operator].thread_group;
         let takes_turns = group(ends.source).is_some() && group(ends.source) == group(ends.target);
-        !row.unbounded && (self.credit_travels(link) || !takes_turns && !is_crowded && !is_young)
+        !row.unbounded
+            && !hides_work(self.status, self.network, link)
+            && (self.credit_travels(link) || !takes_turns && !is_crowded && !is_young)
     }
 }

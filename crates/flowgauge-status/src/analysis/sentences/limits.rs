@@ -15,6 +15,11 @@ use crate::{
     words::{self, amount, counted, percent},
 };
 
+/// Whether a link's sends are wrapped, and its receives are not or not all.
+fn hides_receives(link: &LinkStatus) -> bool {
+    link.wrapped && link.messages.is_some() && link.queued.is_none()
+}
+
 impl Writer<'_> {
     /// `holds the flow back`, with the share of the run if the limit moved.
     fn holds_back(&self) -> String {
@@ -99,6 +104,14 @@ impl Writer<'_> {
             return format!("{it} {takes} input more slowly than it {comes}");
         }
         let rows = || self.finding.operators.iter().map(|&id| self.row(id));
+        if rows().all(|row| unit(row.starved_outside) > unit(row.busy) + unit(row.awaiting)) {
+            return format!(
+                "{it} {} {} of the time in a wait that is marked as one for input, yet {} its input waiting",
+                self.say("spends", "spent"),
+                self.least(|row| row.starved_outside),
+                self.say("leaves", "left"),
+            );
+        }
         let awaits = |row: &OperatorStatus| unit(row.awaiting) > NOTICEABLE;
         let works = |row: &OperatorStatus| !awaits(row) || unit(row.busy) > NOTICEABLE;
         let named = main_named_wait(first).filter(|_| self.finding.operators.len() == 1);
@@ -148,7 +161,9 @@ impl Writer<'_> {
             return why
                 + ". If that is how it waits for input, nothing is wrong: mark the wait as Activity::OUTSIDE";
         }
-        match limit.is_inferred && limit.share_of_run.is_none_or(|share| share >= STILL_TIES) {
+        let has_pauses = |&id: &OperatorId| self.facts.demands.operators[id].peak < FULL;
+        let is_by_turns = limit.is_inferred && self.part.iter().all(has_pauses);
+        match is_by_turns && limit.share_of_run.is_none_or(|share| share >= STILL_TIES) {
             true => format!(
                 "{why}. No operator {is} busy all the time, because they {} turns waiting for each other",
                 self.say("take", "took")
@@ -405,10 +420,21 @@ impl Writer<'_> {
         } else if let Some(target) = find(|link| kept_share(link) > 0.0) {
             let grows = self.say("grows", "grew");
             format!("The input {sets} the pace: {waits}. But a queue before {target} {grows}.")
-        } else {
+        } else if let Some(target) = find(hides_receives) {
+            let takes = self.say("takes all that is", "took all that was");
             format!(
-                "The workflow {} up with its input: {waits}.",
-                self.say("keeps", "kept")
+                "The input {sets} the pace: {waits}. Whether {target} {takes} sent is not seen."
+            )
+        } else if self.unseen.is_empty() {
+            let keeps = self.say("keeps", "kept");
+            format!("The workflow {keeps} up with its input: {waits}.")
+        } else {
+            let does = if self.unseen.len() == 1 { "does" } else { "do" };
+            format!(
+                "This part of the workflow {} up with its input: {waits}. Whether {} {} is not seen.",
+                self.say("keeps", "kept"),
+                words::labels(status, self.unseen),
+                self.say(does, "did"),
             )
         }
     }
@@ -439,14 +465,31 @@ impl Writer<'_> {
             let share = percent(unit(row.awaiting));
             format!("{spends} {share} of the time waiting {what} something that has no probe")
         };
+        // It may be waiting for the tasks that it has started.
+        let starts_tasks =
+            (self.facts.network.successors(id)).any(|next| self.row(next).short_lived);
+        let quiet = self
+            .part
+            .iter()
+            .map(|&id| positive(self.row(id).quiet_seconds));
+        let quiet = quiet.fold(f64::INFINITY, f64::min);
         let others_keep_up = self.part.len() > 1
+            && !starts_tasks
             && self.facts.network.is_root(id)
             && unit(row.blocked) <= NOTICEABLE;
         let is_undirected = |link: LinkId| {
             let ends = self.facts.network.links[link];
             ends.undirected && ends.target == id
         };
+        let still = format!(
+            " No record {} moved for {}.",
+            self.say("has", "had"),
+            words::duration(quiet)
+        );
         let rest = match others_keep_up {
+            _ if self.part.len() > 1 && quiet >= self.facts.settings.stall_after.as_secs_f64() => {
+                &still
+            }
             true if self.facts.network.inferred_links(id).any(is_undirected) => self.say(
                 " The operators that wait for it keep up.",
                 " The operators that waited for it kept up.",

@@ -13,7 +13,7 @@ use super::{
     figures::unit,
     finding::{Awaits, Cause, Finding, Waiting},
     suggestions::Remedy,
-    thresholds::{FULL, WORTH_NAMING},
+    thresholds::{FULL, NOTICEABLE, WORTH_NAMING},
 };
 use crate::{
     model::{OperatorId, OperatorStatus, State, Status, Verdict, Wait},
@@ -22,11 +22,13 @@ use crate::{
 
 pub(super) const TOO_EARLY: &str = "Too little is known yet.";
 
+/// `unseen` are the operators of other parts of which nothing is known.
 pub(super) fn verdict(
     facts: &Facts<'_>,
     part: &[OperatorId],
     finding: &Finding,
     remedy: &Remedy,
+    unseen: &[OperatorId],
 ) -> Verdict {
     let status = facts.status;
     let mut sentences = vec![
@@ -34,6 +36,7 @@ pub(super) fn verdict(
             facts,
             part,
             finding,
+            unseen,
         }
         .sentence(),
     ];
@@ -106,6 +109,7 @@ struct Writer<'a> {
     facts: &'a Facts<'a>,
     part: &'a [OperatorId],
     finding: &'a Finding,
+    unseen: &'a [OperatorId],
 }
 
 impl<'a> Writer<'a> {
@@ -119,6 +123,7 @@ impl<'a> Writer<'a> {
             (Cause::Work, Some(limit)) => self.bottleneck(limit),
             (Cause::Input, _) => self.input(),
             (Cause::Unseen, _) => self.unseen(),
+            (Cause::Abandoned, _) => self.abandoned(),
             (Cause::LongCall, _) => "A long computation holds the flow back.".to_owned(),
             (Cause::TooEarly, _) => TOO_EARLY.to_owned(),
             (Cause::Unheard, _) => {
@@ -196,9 +201,18 @@ impl<'a> Writer<'a> {
 
     /// ` while 2 operators wait for it`, or nothing if none does.
     fn waiters(&self) -> String {
+        let (network, demands) = (self.facts.network, &self.facts.demands.operators);
+        // Where nothing is held back, the operators before it and beside it wait only for the input.
+        let is_held = (self.part.iter()).any(|&id| demands[id].held_back > NOTICEABLE);
+        let after = match &self.finding.operators[..] {
+            [only] if !is_held => Some(network.downstream(*only)),
+            _ => None,
+        };
         let waits = |&&id: &&OperatorId| {
-            let demand = &self.facts.demands.operators[id];
-            let waited = demand.held_back + demand.starved - demand.outside;
+            let demand = &demands[id];
+            let is_affected = after.as_ref().is_none_or(|after| after.contains(&id));
+            let starved = (demand.starved - demand.outside) * f64::from(is_affected);
+            let waited = demand.held_back + starved;
             waited >= WORTH_NAMING && self.finding.operators.binary_search(&id).is_err()
         };
         match self.part.iter().filter(waits).count() as u64 {
@@ -209,6 +223,21 @@ impl<'a> Writer<'a> {
                 format!(" while {operators} {wait} for {it}")
             }
         }
+    }
+
+    fn abandoned(&self) -> String {
+        let (network, id) = (self.facts.network, self.finding.operators[0]);
+        let targets = network.outputs[id].iter();
+        let mut targets: Vec<_> = targets.map(|&link| network.links[link].target).collect();
+        targets.dedup();
+        let have = if targets.len() == 1 { "has" } else { "have" };
+        format!(
+            "{} {} ended, but {} {} on, with nothing to take its records.",
+            labels(self.facts.status, &targets),
+            self.say(have, "had"),
+            self.names(),
+            self.say("goes", "went"),
+        )
     }
 
     fn paused(&self) -> String {

@@ -65,7 +65,7 @@ macro_rules! receiver {
             pub fn recv(&mut self) -> impl Future<Output = Option<T>> {
                 on!({
                     let receiving = Receiving(self, |this: &mut Self| this.wait.end(), PhantomPinned);
-                    receiving.poll_with(Self::poll_recv)
+                    receiving.poll_with(Self::poll_message)
                 } else {
                     self.inner.recv()
                 })
@@ -125,6 +125,15 @@ macro_rules! receiver {
             /// [`recv`](Self::recv), for a future or stream that is written by hand.
             #[inline]
             pub fn poll_recv(&mut self, context: &mut Context<'_>) -> Poll<Option<T>> {
+                let poll = self.poll_message(context);
+                if poll.is_pending() {
+                    self.wait.set_of_stream();
+                }
+                poll
+            }
+
+            #[inline]
+            fn poll_message(&mut self, context: &mut Context<'_>) -> Poll<Option<T>> {
                 let poll = self.inner.poll_recv(context);
                 on!({
                     match poll {

@@ -242,6 +242,7 @@ impl Scanner {
             if let Some(advice) = &*operator.advice.load() {
                 row.advice.clone_from(advice);
             }
+            row.outlived_workers |= self.workers.take_is_deserted(position) && self.moved[position];
             if scan_slots(&operator.slots, now, row) | std::mem::take(&mut self.moved[position]) {
                 row.moved_at_nanos = elapsed;
             }

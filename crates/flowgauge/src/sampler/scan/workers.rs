@@ -40,6 +40,8 @@ struct Team {
     reuses_rows: bool,
     /// The awaiting time of its tasks, as of the latest scan.
     awaited: Awaited,
+    /// Whether a worker has lived at any time since the last scan.
+    is_staffed: bool,
 }
 
 const HISTOGRAMS: [fn(&WorkerCell) -> &probe::Histogram; 3] = [
@@ -115,6 +117,12 @@ impl WorkerScanner {
         &self.teams[operator as usize].awake
     }
 
+    /// Whether an operator has had workers, and none since the scan before. Ask once in each scan.
+    pub(super) fn take_is_deserted(&mut self, operator: usize) -> bool {
+        let team = &mut self.teams[operator];
+        !std::mem::take(&mut team.is_staffed) && team.rows > 0
+    }
+
     /// The awaiting time of an operator's tasks since the last call.
     pub(super) fn take_awaited(&mut self, operator: usize) -> Awaited {
         std::mem::take(&mut self.teams[operator].awaited)
@@ -166,6 +174,7 @@ impl WorkerScanner {
             let goes_on = passed > 0 && row.activity_nanos == activity_nanos + passed;
             let rests = !lives && lifecycle == (row.state, row.starts);
             team.changed |= !goes_on && !rests;
+            team.is_staffed |= !rests;
             team.reuses_rows |= row.starts > 1 && !row.helper;
 
             let inputs_moved = read_ports(&mut row.inputs, cell, Direction::Input, scan);

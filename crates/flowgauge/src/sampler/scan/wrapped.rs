@@ -40,7 +40,11 @@ struct Account {
     when_empty: Drift,
     /// The scans since the queue was last empty at which a receiver waited all the same.
     overtaken: u32,
-    /// The end of which calls are missing.
+    /// By how many the takes exceeded the sends at the last scan, and in how many scans in a row that has risen.
+    unsent: (u64, u32),
+    /// The live senders at the last scan with a backlog.
+    senders: usize,
+    /// The end of which calls are missing, until they add up again.
     incomplete: Option<Side>,
 }
 
@@ -98,7 +102,30 @@ impl Account {
             && (1..=scan.since_last / SHORTEST_GAP_NANOS).contains(&calls)
     }
 
-    /// Takes a scan. `senders` and `receivers` are the rows of the workers at the link's ends.
+    /// Takes a scan. `unsent` is by how many the takes exceed the sends.
+    fn update(
+        &mut self,
+        row: &ChannelSample,
+        unsent: u64,
+        workers: [&[u32]; 2],
+        sample: &Sample,
+        scan: Scan<'_>,
+    ) {
+        // A message can be taken before its send returns, but such sends do not keep growing in number.
+        let has_risen = unsent > std::mem::replace(&mut self.unsent.0, unsent);
+        self.unsent.1 = if has_risen { self.unsent.1 + 1 } else { 0 };
+        if self.incomplete.is_some() {
+            if unsent.max(backlog(row)) < LEAST_MISSING / 2 {
+                *self = Self::default();
+            }
+        } else if self.unsent.1 >= 3 && unsent >= LEAST_MISSING {
+            self.incomplete = Some(Side::Sender);
+        } else if self.lacks_receives(row, workers, sample, scan) {
+            self.incomplete = Some(Side::Receiver);
+        }
+    }
+
+    /// `senders` and `receivers` are the rows of the workers at the link's ends.
     fn lacks_receives(
         &mut self,
         row: &ChannelSample,
@@ -106,7 +133,7 @@ impl Account {
         sample: &Sample,
         scan: Scan<'_>,
     ) -> bool {
-        let (sent, backlog) = (row.sent_messages, row.queued);
+        let (sent, backlog) = (row.sent_messages, backlog(row));
         let sender_waits = self.is_waiting(Side::Sender, row, scan);
         let receiver_waits = self.is_waiting(Side::Receiver, row, scan);
         if (self.when_empty.last).is_some_and(|(least, _)| backlog < least) {
@@ -130,6 +157,11 @@ impl Account {
         };
         let is_empty =
             receiver_waits && (self.starved.len() == 1 || self.starved.iter().all(has_waited));
+        // Each sender may have a channel of its own, so a new one may bring more capacity.
+        let count = senders.clone().count();
+        if std::mem::replace(&mut self.senders, count) != count {
+            self.when_full = Drift::default();
+        }
         let mut blocked = senders.map(|(_, worker)| worker.activity() == Activity::Blocked);
         let is_full = sender_waits && blocked.next() == Some(true) && blocked.all(|is| is);
         is_full && self.when_full.note(backlog, sent)
@@ -168,30 +200,27 @@ impl WrappedScanner {
                 let Some(cell) = run.channels.get(position) else {
                     continue;
                 };
-                let row = &sample.channels[position as usize];
-                // The row's sends are never fewer than its takes. A send that still waits may have been taken.
-                let sent = cell.messages(Side::Sender);
-                if account.incomplete.is_some() {
-                    // They add up after all, so the report has them.
-                    if scan.is_last && sent == row.taken_messages {
-                        set_seen(&mut sample.channels[position as usize], None);
-                    }
-                    continue;
-                }
-                let link = channels.link_of(position);
-                let [source, target] = channels.ends_of(link);
-                let ends = [source, target].map(|operator| workers.of(operator));
-                let unsent = row.taken_messages.saturating_sub(sent);
-                if unsent >= LEAST_MISSING + u64::from(row.blocked_senders) {
-                    account.incomplete = Some(Side::Sender);
-                } else if account.lacks_receives(row, ends, sample, scan) {
-                    account.incomplete = Some(Side::Receiver);
-                }
+                let (row, link) = (
+                    &sample.channels[position as usize],
+                    channels.link_of(position),
+                );
+                let ends = channels.ends_of(link);
+                // The row's sends are never fewer than its takes.
+                let unsent = (row.taken_messages).saturating_sub(cell.messages(Side::Sender));
+                let before = account.incomplete;
+                account.update(row, unsent, ends.map(|end| workers.of(end)), sample, scan);
                 unordered.extend((account.overtaken == LEAST_OVERTAKEN).then_some(link));
-                if let Some(side) = account.incomplete {
-                    set_seen(&mut sample.channels[position as usize], Some(side));
-                    let ids = [source, target].map(|operator| &*operators[operator as usize].id);
-                    warn(run, sample, warning(side, ids));
+                if account.incomplete != before {
+                    let ids = ends.map(|end| &*operators[end as usize].id);
+                    let outdated = before.map(|side| warning(side, ids));
+                    (sample.warnings).retain(|given| Some(given) != outdated.as_ref());
+                    if let Some(side) = account.incomplete {
+                        warn(run, sample, warning(side, ids));
+                    }
+                    let row = &mut sample.channels[position as usize];
+                    row.sender_seen = account.incomplete != Some(Side::Sender);
+                    row.receiver_seen = account.incomplete != Some(Side::Receiver);
+                    row.queued = if row.receiver_seen { backlog(row) } else { 0 };
                 }
             }
         }
@@ -199,19 +228,22 @@ impl WrappedScanner {
     }
 }
 
-fn set_seen(row: &mut ChannelSample, incomplete: Option<Side>) {
-    row.sender_seen = incomplete != Some(Side::Sender);
-    row.receiver_seen = incomplete != Some(Side::Receiver);
-    row.queued = 0;
+fn backlog(row: &ChannelSample) -> u64 {
+    row.sent_messages.saturating_sub(row.taken_messages)
 }
 
 fn warning(incomplete: Side, [source, target]: [&str; 2]) -> String {
-    let (calls, example, wrapper) = match incomplete {
-        Side::Sender => ("sends", "those of another thread", "send"),
-        Side::Receiver => ("receives", "a try_recv", "recv"),
+    let (calls, cause) = match incomplete {
+        Side::Sender => (
+            "sends",
+            "Some sends are probably not wrapped. Put link.send(…) around each",
+        ),
+        Side::Receiver => (
+            "receives",
+            "Some receives are probably not wrapped, such as a try_recv. Put link.recv(…) around each, and no work inside it",
+        ),
     };
     format!(
-        "The sends and receives from {source} to {target} do not add up, so its {calls} and its backlog are shown as unknown. \
-         Some {calls} are probably not wrapped, such as {example}. Put link.{wrapper}(…) around each."
+        "The sends and receives from {source} to {target} do not add up, so its {calls} and its backlog are shown as unknown. {cause}."
     )
 }

@@ -1,7 +1,7 @@
 //! The thread that sends one run to its collector, and the mailbox through which the sampler feeds it.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Condvar, Mutex, PoisonError, Weak};
 use std::time::Duration;
 
@@ -46,6 +46,8 @@ static HOST: PerProcess<String> = PerProcess::new(|| {
 pub(super) struct Mailbox {
     mail: Mutex<Mail>,
     changed: Condvar,
+    /// Set before the client's thread says that it is done, if the collector has taken the last sample.
+    pub(super) is_confirmed: AtomicBool,
 }
 
 #[derive(Default)]
@@ -98,8 +100,7 @@ impl Drop for Permit {
     }
 }
 
-/// Starts the client's thread. The returned receiver gets a message if the collector has taken the whole run,
-/// and disconnects when the thread is done.
+/// Starts the client's thread. The returned receiver disconnects when the thread is done.
 pub(super) fn start(
     address: Address,
     hello: Hello,
@@ -128,12 +129,11 @@ pub(super) fn start(
         error: None,
         shown: Vec::new(),
     };
-    let (sending, sent) = crossbeam_channel::bounded(1);
+    let (sending, sent) = crossbeam_channel::bounded::<()>(0);
     let send_run = move || {
-        let _permit = permit;
-        if catch_unwind(AssertUnwindSafe(|| client.send_run())).is_ok_and(|is_sent| is_sent) {
-            let _ = sending.send(());
-        }
+        let _until_done = (permit, sending);
+        let is_sent = catch_unwind(AssertUnwindSafe(|| client.send_run())).unwrap_or(false);
+        (client.mailbox.is_confirmed).store(is_sent, Ordering::Relaxed);
     };
     flowgauge_probe::spawn("flowgauge-send", send_run)
         .map_err(|error| format!("its thread did not start ({error})"))?;

@@ -103,21 +103,15 @@ impl Destination {
 
 pub(super) struct CollectorSink {
     mailbox: Arc<Mailbox>,
-    /// It gets a message once the last sample has been taken, and disconnects if the thread gives up.
+    /// It disconnects once the last sample has been taken, or the thread has given up.
     sent: Receiver<()>,
 }
 
+#[cfg(feature = "record")]
 impl CollectorSink {
-    /// Waits until the collector has taken the last sample, or until `deadline`.
-    pub(super) fn is_confirmed(&self, deadline: Instant) -> bool {
-        if STUCK.load(Ordering::Relaxed) || Instant::now() >= deadline {
-            return self.sent.try_recv().is_ok();
-        }
-        let sent = self.sent.recv_deadline(deadline);
-        if sent.is_err_and(|error| error.is_timeout()) {
-            STUCK.store(true, Ordering::Relaxed);
-        }
-        sent.is_ok()
+    /// Whether the collector has taken the run's last sample.
+    pub(super) fn is_confirmed(&self) -> bool {
+        self.mailbox.is_confirmed.load(Ordering::Relaxed)
     }
 }
 
@@ -130,7 +124,12 @@ impl Sink for CollectorSink {
     }
 
     fn flush(&self, deadline: Instant) {
-        self.is_confirmed(deadline);
+        let is_waited_for = !STUCK.load(Ordering::Relaxed) && Instant::now() < deadline;
+        if is_waited_for
+            && (self.sent.recv_deadline(deadline)).is_err_and(|error| error.is_timeout())
+        {
+            STUCK.store(true, Ordering::Relaxed);
+        }
     }
 }
 

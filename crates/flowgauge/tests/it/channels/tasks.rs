@@ -115,11 +115,11 @@ fn a_branch_that_lost_is_not_waited_on() {
 }
 
 #[test]
-fn a_stream_that_lost_is_not_waited_on_but_the_other_half_of_a_join_is() {
+fn a_stream_that_lost_is_not_waited_on_but_the_other_half_of_a_zip_is() {
     for (then, state) in [
         ("timer", "awaiting"),
         ("named", "awaiting"),
-        ("join", "starved"),
+        ("zip", "starved"),
     ] {
         let pipe = Pipe::new();
         let (_sender, mut commands) = pipe.link().untimed().tokio_mpsc::<()>(1);
@@ -141,6 +141,19 @@ fn a_stream_that_lost_is_not_waited_on_but_the_other_half_of_a_join_is() {
         poll(task.as_mut());
         check!(pipe.after(1000)["operators"][1][state], 1.0);
     }
+}
+
+#[test]
+fn a_join_under_a_timeout_is_starved_on_its_empty_input() {
+    let pipe = Pipe::new();
+    let (_sender, mut prices) = pipe.link().tokio_mpsc::<()>(1);
+    let (sender, mut orders) = pipe.link().port(1).tokio_mpsc(1);
+    sender.try_send(()).unwrap();
+    let timeout = Notify::new();
+    let task = async { tokio::join!(prices.recv(), orders.recv(), timeout.notified()) };
+    let mut task = pin!(task.in_operator(&pipe.target));
+    poll(task.as_mut());
+    check!(pipe.after(1000)["links"][0]["starved"], 1.0);
 }
 
 #[test]

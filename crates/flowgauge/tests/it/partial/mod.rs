@@ -1,8 +1,10 @@
 //! Programs that only name their stages, and keep their own channels, pools and limits.
 
+mod good_news;
 mod helpers;
 mod inferred;
 mod installed;
+mod latency;
 mod named_waits;
 mod partly_wrapped;
 mod slots;

@@ -59,7 +59,7 @@ fn receives_that_are_not_wrapped_are_no_backlog() {
         assert_eq!(operator(&status, "write")["recordsIn"], Value::Null);
         match cost {
             40 => assert_blames(&status, "write"),
-            _ => assert!(text(&status).contains("keeps up"), "{}", text(&status)),
+            _ => assert!(text(&status).ends_with("takes all that is sent is not seen.")),
         }
     }
 }
@@ -103,4 +103,46 @@ fn a_channel_for_each_worker_has_a_backlog_and_no_queue_wait() {
     assert_eq!(status["links"][0]["queued"], queued);
     assert_eq!(status["links"][0]["queueWait"], Value::Null);
     assert_eq!(status["verdict"]["kind"], "skew", "{}", text(&status));
+}
+
+#[test]
+fn a_backlog_in_a_channel_that_is_read_later_is_shown_again_once_it_is_taken() {
+    let mut runtime = Runtime::new();
+    let [first, second] = [(); 2].map(|()| flume::unbounded());
+    feed(&mut runtime, 7, 2, vec![first.0, second.0]);
+    let (link, timers) = (link(&runtime), runtime.timers.clone());
+    runtime.spawn("write", async move {
+        for round in 0.. {
+            link.recv_async(first.1.recv_async()).await.unwrap();
+            while round > 300 && link.recv(|| second.1.try_recv()).is_ok() {}
+            timers.sleep(1).await;
+        }
+    });
+    assert_warns_of(&runtime.run_for(2), "receives");
+    let status = runtime.run_for(1);
+    assert_eq!(status["warnings"], json!([]));
+    assert!(status["links"][0]["queued"].as_u64() < Some(3));
+    // The 300 that were left count in this second, and none from before it.
+    let rate = &operator(&status, "write")["recordsInPerSecond"];
+    assert!((500.0..600.0).contains(&rate.as_f64().unwrap()), "{rate}");
+}
+
+#[test]
+fn work_inside_a_wrapped_send_is_not_blamed_on_the_link() {
+    let (mut runtime, (sender, receiver)) = (Runtime::new(), flume::bounded(16));
+    let (link, timers) = (link(&runtime), runtime.timers.clone());
+    runtime.spawn("read", async move {
+        loop {
+            let send = async {
+                timers.sleep(15).await;
+                sender.send(())
+            };
+            link.send_async(send).await.unwrap();
+        }
+    });
+    consume(&mut runtime, receiver, 0, 2);
+    let status = runtime.run_for(3);
+    assert_eq!(status["verdict"]["kind"], "none", "{}", text(&status));
+    assert!(status["warnings"].to_string().contains("holds work too"));
+    assert!(!status["hints"].to_string().contains("it is blocked"));
 }
