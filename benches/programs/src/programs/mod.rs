@@ -4,6 +4,7 @@
 #![allow(dropping_copy_types)]
 
 mod actors;
+mod bare_middle_channel;
 mod barrier_steps;
 mod batch_timer;
 mod blocking_call;
@@ -13,33 +14,40 @@ mod broadcast_lag;
 mod buffered_fetch;
 mod cache_refresh;
 mod child_pipe;
+mod concurrent_checksums;
+mod condvar_pool;
 mod connection_pool;
 mod copied_link;
 mod crawler;
 mod database_threads;
 mod debounced_build;
 mod delayed_retry;
+mod diamond;
 mod drained_receive;
 mod dropped_guard;
 mod entered_supervisor;
 mod exited_shipper;
 mod fanout_retry;
+mod filtered_job;
 mod frame_loop;
 mod futurelock;
 mod group_commit;
 mod heartbeat_hang;
 mod hedged_request;
+mod hung_sibling;
 mod joined_branches;
 mod joinset_window;
 mod kept_sender;
 mod lock_order;
 mod mutex_receiver;
 mod named_idle_tasks;
+mod named_stream_job;
 mod named_tasks;
 mod named_threads;
 mod one_in_flight;
 mod ordered_tickets;
 mod paged_source;
+mod panicked_sibling;
 mod per_item;
 mod plain_channel;
 mod polling_receiver;
@@ -52,19 +60,31 @@ mod reorder;
 mod reply_as_receive;
 mod reply_deadlock;
 mod retry_send;
+mod round_robin_hang;
+mod rush_hour;
 mod semaphore_service;
+mod session_actor;
 mod shared_lock;
 mod shed;
+mod shifting_cost;
 mod sink_marked_outside;
 mod slow_records;
 mod small_job;
 mod socket_source;
 mod sort_then_write;
+mod split_and_embed;
+mod steady_lookups;
 mod stream_select;
 mod task_per_connection;
 mod task_per_request;
 mod timed_flush;
 mod token_thread;
+mod two_stages_one_name;
+mod unbounded_tasks;
+mod uncounted_window;
+mod unhelped_rayon;
+mod unnamed_slow_middle;
+mod unnamed_spawns;
 mod unwrapped_sender;
 mod unwrapped_worker;
 mod window_burst;
@@ -77,6 +97,7 @@ pub(crate) type Start = fn(&flowgauge::Run);
 
 pub(crate) const ALL: &[(&str, Start)] = &[
     ("actors", actors::start),
+    ("bare_middle_channel", bare_middle_channel::start),
     ("barrier_steps", barrier_steps::start),
     ("batch_timer", batch_timer::start),
     ("blocking_call", blocking_call::start),
@@ -86,33 +107,40 @@ pub(crate) const ALL: &[(&str, Start)] = &[
     ("buffered_fetch", buffered_fetch::start),
     ("cache_refresh", cache_refresh::start),
     ("child_pipe", child_pipe::start),
+    ("concurrent_checksums", concurrent_checksums::start),
+    ("condvar_pool", condvar_pool::start),
     ("connection_pool", connection_pool::start),
     ("copied_link", copied_link::start),
     ("crawler", crawler::start),
     ("database_threads", database_threads::start),
     ("debounced_build", debounced_build::start),
     ("delayed_retry", delayed_retry::start),
+    ("diamond", diamond::start),
     ("drained_receive", drained_receive::start),
     ("dropped_guard", dropped_guard::start),
     ("entered_supervisor", entered_supervisor::start),
     ("exited_shipper", exited_shipper::start),
     ("fanout_retry", fanout_retry::start),
+    ("filtered_job", filtered_job::start),
     ("frame_loop", frame_loop::start),
     ("futurelock", futurelock::start),
     ("group_commit", group_commit::start),
     ("heartbeat_hang", heartbeat_hang::start),
     ("hedged_request", hedged_request::start),
+    ("hung_sibling", hung_sibling::start),
     ("joined_branches", joined_branches::start),
     ("joinset_window", joinset_window::start),
     ("kept_sender", kept_sender::start),
     ("lock_order", lock_order::start),
     ("mutex_receiver", mutex_receiver::start),
     ("named_idle_tasks", named_idle_tasks::start),
+    ("named_stream_job", named_stream_job::start),
     ("named_tasks", named_tasks::start),
     ("named_threads", named_threads::start),
     ("one_in_flight", one_in_flight::start),
     ("ordered_tickets", ordered_tickets::start),
     ("paged_source", paged_source::start),
+    ("panicked_sibling", panicked_sibling::start),
     ("per_item", per_item::start),
     ("plain_channel", plain_channel::start),
     ("polling_receiver", polling_receiver::start),
@@ -125,19 +153,31 @@ pub(crate) const ALL: &[(&str, Start)] = &[
     ("reply_as_receive", reply_as_receive::start),
     ("reply_deadlock", reply_deadlock::start),
     ("retry_send", retry_send::start),
+    ("round_robin_hang", round_robin_hang::start),
+    ("rush_hour", rush_hour::start),
     ("semaphore_service", semaphore_service::start),
+    ("session_actor", session_actor::start),
     ("shared_lock", shared_lock::start),
     ("shed", shed::start),
+    ("shifting_cost", shifting_cost::start),
     ("sink_marked_outside", sink_marked_outside::start),
     ("slow_records", slow_records::start),
     ("small_job", small_job::start),
     ("socket_source", socket_source::start),
     ("sort_then_write", sort_then_write::start),
+    ("split_and_embed", split_and_embed::start),
+    ("steady_lookups", steady_lookups::start),
     ("stream_select", stream_select::start),
     ("task_per_connection", task_per_connection::start),
     ("task_per_request", task_per_request::start),
     ("timed_flush", timed_flush::start),
     ("token_thread", token_thread::start),
+    ("two_stages_one_name", two_stages_one_name::start),
+    ("unbounded_tasks", unbounded_tasks::start),
+    ("uncounted_window", uncounted_window::start),
+    ("unhelped_rayon", unhelped_rayon::start),
+    ("unnamed_slow_middle", unnamed_slow_middle::start),
+    ("unnamed_spawns", unnamed_spawns::start),
     ("unwrapped_sender", unwrapped_sender::start),
     ("unwrapped_worker", unwrapped_worker::start),
     ("window_burst", window_burst::start),
