@@ -130,7 +130,7 @@ impl Link {
     fn awaiting_reply(&self) -> Activity<'static> {
         on!({
             let opened = self.ends.iter().find_map(|end| end.get()?.waitable());
-            let id = opened.map(|end| end.channel.id).or_else(|| self.run.wrapped_channel(self.key, None).map(|channel| channel.id));
+            let id = opened.map(|end| end.channel.id).or_else(|| self.run.channel_for_replies(self.key));
             id.map_or(Activity::AWAITING, Activity::reply_on)
         } else {
             Activity::AWAITING

@@ -1478,7 +1478,7 @@ pub struct SlowestPath {
     /// The sum of the means of its legs. It is an estimate: no record was followed along it.
     #[prost(double, tag = "1")]
     pub estimated_seconds: f64,
-    /// Whether every queue and operator on it was timed. If not, the true time is longer.
+    /// Whether all of a record's time on it was timed. If not, the true time is longer.
     #[prost(bool, tag = "2")]
     pub complete: bool,
     /// Its legs in order. Of more than 32, the longest 32.

@@ -2,7 +2,7 @@
 
 use super::{
     network::Network,
-    thresholds::{FULL, WORTH_NAMING},
+    thresholds::{FULL, HANDOVER_SECONDS, TIE, WORTH_NAMING},
 };
 use crate::model::{LinkId, LinkStatus, NamedWait, OperatorId, OperatorStatus, Status, Unit};
 
@@ -109,14 +109,28 @@ pub(super) fn shares_its_queues(status: &Status, network: &Network, operator: Op
     !inputs.is_empty() && inputs.iter().all(|&link| is_one_queue(&status.links[link]))
 }
 
-/// Whether the only sender and the only receiver of a wrapped link wait at once while messages pass and none is
-/// queued. No channel makes them do that, so some of those waits are work.
-pub(super) fn hides_work(status: &Status, network: &Network, id: LinkId) -> bool {
+/// The sum of both ends' waits, if a wrapped link between two single workers hands each message over at once, and
+/// carries too few for the time of waking to count. Otherwise 0.
+fn waits_at_handover(status: &Status, network: &Network, id: LinkId) -> f64 {
     let link = &status.links[id];
     let ends = || [network.links[id].source, network.links[id].target];
-    link.wrapped
-        && unit(link.blocked) + unit(link.starved) > 1.0 + WORTH_NAMING
-        && link.queued.is_some_and(|queued| queued <= 1)
-        && positive(link.messages_per_second) > 0.0
-        && ends().iter().all(|&end| status.operators[end].workers == 1)
+    let queued = || link.queue_wait.as_ref().and_then(|wait| wait.mean_seconds);
+    let is_handover = link.wrapped
+        && queued().is_some_and(|seconds| seconds < HANDOVER_SECONDS)
+        && link
+            .messages_per_second
+            .is_some_and(|rate| 0.0 < rate && rate * HANDOVER_SECONDS < 1.0)
+        && ends().iter().all(|&end| status.operators[end].workers == 1);
+    f64::from(is_handover) * (unit(link.blocked) + unit(link.starved))
+}
+
+/// Whether one end of a wrapped link always waits for the other, with no queue between them, as a stream and
+/// its consumer do.
+pub(super) fn has_no_queue(status: &Status, network: &Network, link: LinkId) -> bool {
+    waits_at_handover(status, network, link) >= TIE
+}
+
+/// Whether both ends of such a link wait at once. No channel makes them do that, so some of those waits are work.
+pub(super) fn hides_work(status: &Status, network: &Network, link: LinkId) -> bool {
+    waits_at_handover(status, network, link) > 1.0 + WORTH_NAMING
 }

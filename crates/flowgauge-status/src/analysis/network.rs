@@ -11,7 +11,8 @@ use typed_index_collections::ti_vec;
 
 use super::thresholds::{MOST_WINDOWS, SOME};
 use crate::model::{
-    ByLink, ByOperator, ByPart, Graph, GraphLink, LinkId, Lists, OperatorId, PartId, Status,
+    ByLink, ByOperator, ByPart, Graph, GraphLink, LinkId, LinkStatus, Lists, OperatorId, PartId,
+    Status,
 };
 
 /// What connects operators besides links. Unlike links, ties come and go.
@@ -19,6 +20,8 @@ use crate::model::{
 pub(crate) struct Ties {
     /// An operator, and another that it waits for. Sorted by the first, then by the wait's length.
     waits: Vec<(OperatorId, OperatorId)>,
+    /// The target and the source of each wrapped link whose receives are not seen, while any operator waits. Sorted.
+    bare_inputs: Vec<(OperatorId, OperatorId)>,
     /// An operator whose tasks come and go, and the operator that starts them.
     starters: Vec<(OperatorId, OperatorId)>,
     /// An operator, and the first of those with which it takes turns on threads.
@@ -47,6 +50,13 @@ impl Ties {
                 last_group = Some((group, first));
                 ties.threads.push((id, first));
             }
+        }
+        if let Some(ids) = ids.filter(|_| !ties.waits.is_empty()) {
+            let bare = (status.links.iter()).filter(|link| link.wrapped && link.starved.is_none());
+            let ends =
+                |link: &LinkStatus| Some((*ids.get(&*link.target)?, *ids.get(&*link.source)?));
+            ties.bare_inputs = bare.filter_map(ends).collect();
+            ties.bare_inputs.sort_unstable();
         }
         ties
     }
@@ -184,6 +194,11 @@ impl Network {
     pub(crate) fn is_fed_by(&self, waiter: OperatorId, awaited: OperatorId) -> bool {
         self.feeder(waiter) == Some(awaited)
             || self.inferred.binary_search(&(waiter, awaited)).is_ok()
+            || self
+                .ties
+                .bare_inputs
+                .binary_search(&(waiter, awaited))
+                .is_ok()
     }
 
     /// Whether only an inferred link says that `operator` has its work from its feeder.

@@ -67,6 +67,9 @@ pub(super) const LOOKS_FULL: f64 = 0.9;
 /// For how many seconds an operator must outlive all that it sends to, before that is more than an end in progress.
 pub(super) const ABANDONED_SECONDS: f64 = 1.0;
 
+/// Waking a thread that waits for a message takes less than this many seconds.
+pub(super) const HANDOVER_SECONDS: f64 = 0.001;
+
 // ---- Threads and cores
 
 /// The share of their time without a thread from which tasks are short of threads, and not merely being woken.

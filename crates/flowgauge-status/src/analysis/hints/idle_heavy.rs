@@ -25,6 +25,8 @@ pub(super) fn idle_share(context: &Context<'_>, position: OperatorId) -> Option<
     let demand = &context.demands.operators[position];
     // A wait that counts as work, such as a sink's for its consumer, is not idle time.
     let idle = (unit(operator.starved) + unit(operator.blocked)).min(1.0 - demand.mean);
+    // Its worker may wait for input while the work in its slots goes on.
+    let idle = idle.min(1.0 - (demand.slots).map_or(0.0, |slots| slots.load));
     let has_a_busy_worker =
         demand.skew() >= context.settings.skew_ratio && demand.peak >= HARMFUL_LOAD;
     let outputs = || context.network.outputs[position].iter();

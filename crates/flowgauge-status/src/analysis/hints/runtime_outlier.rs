@@ -2,7 +2,13 @@
 
 use super::{Context, LocatedHint, keep_best};
 use crate::{
-    analysis::thresholds::COMPARABLE_SECONDS, model::Rule, numbers::duration, words::amount,
+    analysis::{
+        figures::unit,
+        thresholds::{COMPARABLE_SECONDS, SOME},
+    },
+    model::{OperatorId, Rule},
+    numbers::duration,
+    words::amount,
 };
 
 pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
@@ -25,9 +31,13 @@ pub(super) fn find(context: &Context<'_>) -> Vec<LocatedHint> {
         return Vec::new();
     };
     let least = (median * context.settings.outlier_ratio * (1.0 - 1e-9)).max(COMPARABLE_SECONDS);
-    // Making any other operator faster would not shorten the run.
-    let outliers =
-        runtimes().filter(|&(id, runtime)| runtime >= least && context.limits_the_flow(id));
+    // Making any other operator faster would not shorten the run, nor would less work in one that mostly awaits.
+    let is_at_work = |id: OperatorId| {
+        let row = &context.status.operators[id];
+        unit(row.busy) >= SOME * unit(row.awaiting)
+    };
+    let outliers = runtimes()
+        .filter(|&(id, runtime)| runtime >= least && context.limits_the_flow(id) && is_at_work(id));
     let outliers = outliers.map(|(id, runtime)| {
         (
             context.share_of_work(id) * (1.0 - median / runtime),

@@ -191,7 +191,8 @@ impl Reader<'_> {
                 0.0
             };
             let held_back = unit(Some(unit(operator.blocked) + waits));
-            demand.slots = SlotDemand::of(operator, self.asleep(), held_back);
+            let asleep = self.asleep().max(unit(operator.helped));
+            demand.slots = SlotDemand::of(operator, asleep, held_back);
         }
         if let Some(slots) = demand.slots.filter(|_| operator.workers == 0) {
             demand.held_back += slots.ready;
@@ -288,7 +289,9 @@ impl Reader<'_> {
     fn add_work(&self, demand: &mut Demand) {
         let operator = self.operator;
         let is_grouped = operator.thread_group.is_some();
-        let busy = self.busy(demand);
+        // A wait for the helpers of the work in its slots is a wait for that work.
+        let in_slots = unit(operator.helped.filter(|_| demand.slots.is_some()));
+        let busy = unit(Some(self.busy(demand) - in_slots));
 
         // A sink that is blocked waits for a consumer that has no probe.
         let is_last = self.network.outputs[self.id].is_empty();
@@ -319,7 +322,8 @@ impl Reader<'_> {
             awaiting = unit(Some(awaiting - hidden));
         }
         // A pool of helpers may or may not have threads for more workers.
-        let asleep = self.asleep().max(unit(operator.helped)).min(busy);
+        let helped = unit(operator.helped) - in_slots;
+        let asleep = self.asleep().max(helped).min(busy);
         demand.mean = busy + awaiting + runnable;
         demand.unseen = if operator.waits_scale {
             0.0
@@ -333,7 +337,11 @@ impl Reader<'_> {
             // Their highest number counts tasks that were only just ending.
             demand.workers = (mean_workers(operator) - (1.0 - FULL)).ceil().max(1.0);
         }
-        let (presence, excess) = self.spread(demand, awaiting > busy);
+        let (mut presence, excess) = self.spread(demand, awaiting > busy);
+        if self.is_whole_run && excess == 0.0 && self.any_input(|flow| flow.kept > 0.0) {
+            // Its pauses came before the backlog began to grow, and are of no use for working that off.
+            presence /= (1.0 - demand.starved).max(WORTH_NAMING);
+        }
         for share in [
             &mut demand.mean,
             &mut demand.unseen,

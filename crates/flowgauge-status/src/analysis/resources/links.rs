@@ -6,7 +6,7 @@
 use super::{Model, Waits, cores::CoreSet};
 use crate::{
     analysis::{
-        figures::{hides_work, unit},
+        figures::{has_no_queue, unit},
         thresholds::*,
     },
     model::{LinkId, OperatorId, seconds},
@@ -100,7 +100,7 @@ impl Model<'_> {
         let group = |operator: OperatorId| self.status.operators[operator].thread_group;
         let takes_turns = group(ends.source).is_some() && group(ends.source) == group(ends.target);
         !row.unbounded
-            && !hides_work(self.status, self.network, link)
+            && !has_no_queue(self.status, self.network, link)
             && (self.credit_travels(link) || !takes_turns && !is_crowded && !is_young)
     }
 }

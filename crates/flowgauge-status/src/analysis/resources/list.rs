@@ -169,7 +169,9 @@ impl Model<'_> {
                 .is_supposed = slots.is_supposed;
         }
         if demand.contending > 0.0 {
-            resources.add(Kind::Lock, id, self.lock(id, waits));
+            // With no link, its workers may as well be idle on a queue that they share.
+            let is_alone = self.network.parts[self.network.part_of[id]].len() == 1;
+            (resources.add(Kind::Lock, id, self.lock(id, waits))).is_supposed = is_alone;
         }
         if demand.peak + demand.threadless == 0.0 {
             return;

@@ -72,7 +72,8 @@ impl SlotDemand {
         }
         // A task that sees its input and its output, and polls its futures promptly, awaits only them.
         let has_other_waits = unit(operator.starved) + unit(operator.blocked) >= NOTICEABLE;
-        let is_prompt = self.ready <= PROMPTLY_POLLED * self.load;
+        // No future is polled while the task waits for room.
+        let is_prompt = self.ready <= PROMPTLY_POLLED * self.load + unit(operator.blocked);
         match self.load >= FULL || operator.short_lived || has_other_waits && is_prompt {
             true => (0.0, 0.0),
             false => (awaiting, awaiting),

@@ -14,7 +14,9 @@ use crate::{
     analysis::{
         figures::{positive, presence, ratio},
         network::{Network, ids_by_name},
-        thresholds::{FILLS_ITS_PHASES, FULL, HYSTERESIS_NANOS, MOST_PHASES, WORTH_NAMING},
+        thresholds::{
+            FILLS_ITS_PHASES, FULL, HYSTERESIS_NANOS, MOST_PHASES, NEAR_ENOUGH, WORTH_NAMING,
+        },
     },
     model::{LinkId, OperatorId, PartId, Status, VerdictKind, seconds},
 };
@@ -139,9 +141,10 @@ impl Model<'_> {
             return None;
         }
         let mut list = self.stages_by_phases(part, sources, resources);
-        let is_input = tight
-            .iter()
-            .any(|&place| resources.list[place].kind == Kind::Input);
+        // Where work piles up or is dropped, a gain is in more work done, and not in less time.
+        let mut operators = self.network.parts[part].iter();
+        let is_input = (tight.iter()).any(|&place| resources.list[place].kind == Kind::Input)
+            || operators.any(|&id| self.demands.operators[id].offered > 1.0 / NEAR_ENOUGH);
         list.retain(|stage| match &stage.constraint {
             Some(constraint) if constraint.shown == Kind::Input => !is_input,
             Some(_) => {
@@ -224,10 +227,10 @@ impl Model<'_> {
             .filter(|phase| phase.part == part)
             .collect();
         let mut places = HashMap::new();
-        for (place, resource) in resources.list.iter().enumerate() {
-            if matches!(resource.kind, Kind::Work | Kind::Slots | Kind::Group) {
-                places.extend(resources.terms(resource).iter().map(|term| (term.0, place)));
-            }
+        // Of an operator's workers and its slots, the fuller stands for it.
+        for place in by_load(resources).into_iter().rev() {
+            let terms = resources.terms(&resources.list[place]);
+            places.extend(terms.iter().map(|term| (term.0, place)));
         }
         // Input that waits to be read is not lost, so what came before a wait for input cost no time.
         // On shared threads, the program makes its next input only once the last is done.

@@ -62,6 +62,14 @@ impl Writer<'_> {
                 self.say("spend", "spent"),
                 percent(share_waiting_for(user, user)),
             ),
+            // The waiter itself is named if its own work takes longer than the answers.
+            Kind::Window
+                if self.finding.operators == [limit.user]
+                    && !limit.is_supposed
+                    && self.is_mostly_at_work(limit.user) =>
+            {
+                self.work(limit)
+            }
             Kind::Window => self.window(limit),
             Kind::Slots => self.slots(limit),
             Kind::HeldThread if !self.finding.operators.contains(&limit.user) => format!(
@@ -94,6 +102,11 @@ impl Writer<'_> {
             self.holds_back(),
             self.overflow()
         )
+    }
+
+    fn is_mostly_at_work(&self, id: OperatorId) -> bool {
+        let demand = &self.facts.demands.operators[id];
+        demand.mean > 3.0 * demand.held_back
     }
 
     fn work(&self, limit: &Constraint) -> String {
@@ -311,6 +324,13 @@ impl Writer<'_> {
                 words::worker_noun(self.facts.status),
             );
             format!(" Its {noun}s {pile} up, by {} a second.", amount(piling))
+        } else if let failures @ 1.. = self.row(id).failures {
+            let noun = words::worker_noun(self.facts.status);
+            format!(
+                " It {} lost {} to a failure.",
+                self.say("has", "had"),
+                counted(failures, noun)
+            )
         } else {
             String::new()
         }

@@ -65,7 +65,14 @@ impl Writer<'_> {
                 "waiting for {name}. Find out why {name} does not answer, and give the call a timeout"
             );
         }
-        let Some(other) = network.awaited(id).next() else {
+        let mut awaited = network.awaited(id).peekable();
+        let has_awaited = awaited.peek().is_some();
+        let Some(other) = awaited.find(|&other| !network.is_fed_by(id, other)) else {
+            if has_awaited {
+                return "waiting on something that has no probe, and not taking its input. \
+                    Look for a call that never returns, and give it a timeout"
+                    .to_owned();
+            }
             return match is_parked(self.row(id)) {
                 true => "waiting for another thread, through something that has no probe. \
                     Look for a lock that is never released, or a channel on which nothing is sent",

@@ -20,6 +20,11 @@ pub(crate) struct LinkKey {
 }
 
 impl LinkKey {
+    /// What the status tells links apart by.
+    pub(super) fn ends(self) -> (Option<u32>, Option<u32>, u32) {
+        (self.source, self.target, self.port)
+    }
+
     pub(super) fn describe(self) -> Option<proto::Link> {
         let Self {
             source,

@@ -60,6 +60,8 @@ pub(crate) struct Registry {
     /// The positions of retired channels, which wait for a successor of the same description.
     retired_channels: HashMap<CompactKey, Vec<u32>>,
     wrapped_channels: HashMap<ChannelKey, WrappedChannel>,
+    /// By source, target and port: the position of a channel between them.
+    any_channel: HashMap<(Option<u32>, Option<u32>, u32), u32>,
     pub(crate) retired_lanes: Vec<u32>,
     warnings: Arc<Warnings>,
 }
@@ -79,6 +81,7 @@ impl Registry {
             gauge_cells: HashMap::new(),
             retired_channels: HashMap::new(),
             wrapped_channels: HashMap::new(),
+            any_channel: HashMap::new(),
             retired_lanes: Vec::new(),
             warnings,
         }
@@ -154,6 +157,9 @@ impl Registry {
         run.touched.add_row(position);
         self.channels += 1;
         self.announce(Registration::Channel(compact.describe()));
+        if !key.link.control {
+            self.any_channel.entry(key.link.ends()).or_insert(position);
+        }
         Some((position, compact))
     }
 

@@ -20,6 +20,15 @@ pub(crate) struct WrappedChannel {
 }
 
 impl RunCore {
+    /// A channel of the link of `key`, by which a wait for a reply can name that link. A wrapped channel is
+    /// opened only if the link has none, since it would hide the figures of the others.
+    pub(crate) fn channel_for_replies(&self, key: ChannelKey) -> Option<ChannelId> {
+        let known = self.registry()?.any_channel.get(&key.link.ends()).copied();
+        let run = self.tag;
+        (known.map(|position| ChannelId { run, position }))
+            .or_else(|| Some(self.wrapped_channel(key, None)?.id))
+    }
+
     /// The wrapped channel of `key`, which is opened if need be. `side` is the end that the caller is
     /// about to use. `None` if it is left out of the run.
     pub(crate) fn wrapped_channel(

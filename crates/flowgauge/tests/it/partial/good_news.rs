@@ -1,9 +1,10 @@
 //! Programs whose source waits for its input, and that do not keep up for all that.
 
 use flowgauge::{Activity, FutureExt, channel::tokio_mpsc::Receiver};
+use flowgauge_status::Change;
 use serde_json::{Value, json};
 
-use super::{Runtime, assert_blames, operator, text};
+use super::{Runtime, assert_blames, assert_near, operator, text};
 
 /// `read` gets a line every 10 ms, and ignores the sends that fail.
 fn read(runtime: &mut Runtime) -> Receiver<()> {
@@ -84,4 +85,29 @@ fn work_that_is_marked_as_a_wait_for_input_is_called_that() {
     let status = runtime.run_for(3);
     assert_blames(&status, "ship");
     assert!(text(&status).contains("100% of the time in a wait that is marked"));
+}
+
+#[test]
+fn a_backlog_that_began_in_mid_run_is_what_more_workers_gain() {
+    let mut runtime = Runtime::new();
+    let (run, timers) = (&runtime.run, runtime.timers.clone());
+    let link = run.link(&run.operator("read"), &run.operator("ship"));
+    let (sender, mut lines) = link.tokio_mpsc_unbounded();
+    let pace = timers.clone();
+    runtime.spawn("read", async move {
+        for gap in [40; 50].into_iter().chain(std::iter::repeat(4)) {
+            pace.sleep(gap).waits_as(Activity::OUTSIDE).await;
+            sender.send(()).unwrap();
+        }
+    });
+    runtime.spawn("ship", async move {
+        while lines.recv().await.is_some() {
+            timers.sleep(10).await;
+        }
+    });
+    runtime.run_for(6);
+    runtime.run.finish();
+    // 1,050 lines came, and 450 were shipped.
+    let gain = runtime.forecast(&Change::default().workers("ship", 8)).1;
+    assert_near(&json!(gain), 1050.0 / 450.0);
 }

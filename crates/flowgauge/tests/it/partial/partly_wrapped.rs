@@ -146,3 +146,50 @@ fn work_inside_a_wrapped_send_is_not_blamed_on_the_link() {
     assert!(status["warnings"].to_string().contains("holds work too"));
     assert!(!status["hints"].to_string().contains("it is blocked"));
 }
+
+#[test]
+fn a_worker_that_hangs_behind_bare_receives_is_in_no_deadlock_with_its_sender() {
+    let (mut runtime, (sender, receiver)) = (Runtime::new(), flume::bounded(4));
+    feed(&mut runtime, 10, 1, vec![sender]);
+    runtime.spawn("write", async move {
+        for _ in 0..20 {
+            receiver.recv_async().await.unwrap();
+        }
+        std::future::pending().await
+    });
+    let status = runtime.run_for(5);
+    assert_eq!(status["verdict"]["kind"], "stalled");
+    assert!(
+        text(&status).contains("a call that never returns"),
+        "{}",
+        text(&status)
+    );
+}
+
+#[test]
+fn a_wait_for_a_reply_leaves_the_figures_of_a_drop_in_channel() {
+    let mut runtime = Runtime::new();
+    let ((requests, mut inbox), calls) = (link(&runtime).tokio_mpsc(4), link(&runtime));
+    let timers = runtime.timers.clone();
+    runtime.spawn("read", async move {
+        loop {
+            let (reply_to, reply) = tokio::sync::oneshot::channel();
+            requests.send(reply_to).await.unwrap();
+            calls.reply_async(reply).await.unwrap();
+        }
+    });
+    runtime.spawn("write", async move {
+        while let Some(reply_to) = inbox.recv().await {
+            timers.sleep(10).await;
+            reply_to.send(()).unwrap();
+        }
+    });
+    let status = runtime.run_for(2);
+    let link = &status["links"][0];
+    assert_eq!(json!([link["messages"], link["maximum"]]), json!([200, 4]));
+    assert_eq!(
+        operator(&status, "read")["waitsFor"][0]["operator"],
+        "write"
+    );
+    assert_blames(&status, "write");
+}
