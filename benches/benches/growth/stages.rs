@@ -223,7 +223,7 @@ fn diff(case: &Case) -> Cost {
 fn ask(case: &Case, question: impl FnOnce(&Status) -> Result<Forecast, ForecastError>) -> Cost {
     let mut status = report_of(case).clone();
     if case.shape == Shape::Ring {
-        (status.verdict, status.verdicts) = Default::default();
+        (status.verdict, status.verdicts, status.phases) = Default::default();
         status.run.records_per_second = Some(100.0);
         for operator in &mut status.operators {
             (operator.busy, operator.blocked) = (Some(1.0), Some(0.0));
