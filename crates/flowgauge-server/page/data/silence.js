@@ -22,7 +22,11 @@ export function noteFrame({ run, latest }) {
   if (now === progress) return;
   progress = now;
   const seconds = latest.elapsedSeconds;
-  last = { id: run.id, seconds, gap: run.id === last.id ? Math.min(seconds - last.seconds, LONGEST_GAP_SECONDS) : 0 };
+  last = {
+    id: run.id,
+    seconds,
+    gap: run.id === last.id ? Math.min(seconds - last.seconds, LONGEST_GAP_SECONDS) : 0,
+  };
   clearTimeout(timer);
   timer = undefined;
   state.silent = false;

@@ -29,7 +29,7 @@ pub(crate) fn open(config: &Config, run: &Arc<RunCore>) -> Result<Vec<Arc<dyn Si
     let mut sinks: Vec<Arc<dyn Sink>> = Vec::new();
     #[cfg(feature = "collector")]
     let collector = collector::Destination::of(config)?;
-    // A run that is neither stored nor forbidden to be is stored if the collector does not take it.
+    // Unless the program has said whether to store the run, it is stored if the collector does not take it.
     #[cfg(all(feature = "collector", feature = "record"))]
     let fallback =
         Some(config).filter(|it| it.record.wanted.is_none() && it.record.folder.is_none());
