@@ -130,6 +130,7 @@ fn is_fit_to_show(text: &str, input: &[u8]) {
 fn has_only_numbers(text: &str, input: &[u8]) {
     for word in ["NaN", "inf"] {
         let is_name = || String::from_utf8_lossy(input).contains(word);
-        assert!(!text.contains(word) || is_name(), "{text}");
+        let shows = text.replace("inferred", "").contains(word);
+        assert!(!shows || is_name(), "{text}");
     }
 }
