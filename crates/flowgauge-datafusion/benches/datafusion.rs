@@ -168,11 +168,14 @@ async fn memory(store: &Path, targets: &mut Targets) {
     let bare = SessionContext::new_with_state(builder(SessionConfig::new()).build());
     let (session, _) = observed(SessionConfig::new(), store);
     let mut seconds = [Vec::new(), Vec::new()];
-    for (session, seconds) in [&bare, &session].into_iter().zip(&mut seconds) {
+    let both = [&bare, &session];
+    for session in both {
         add_numbers(session, "few", 2, PARTITIONS);
-        for _ in 0..2000 {
-            seconds.push(time(session, SQL).await);
-        }
+    }
+    // They take turns, so that a change in the host's speed falls on both.
+    for query in 0..4000 {
+        let variant = query / 100 % 2;
+        seconds[variant].push(time(both[variant], SQL).await);
     }
     let [bare, watched] = seconds.map(|seconds| median(seconds) * 1e6);
     println!("A small query takes {bare:.0} µs bare and {watched:.0} µs observed.");
