@@ -5,6 +5,7 @@
 mod evidence;
 mod gains;
 mod limits;
+mod outside;
 mod stuck;
 
 pub(super) use self::gains::{describe_gain, describe_limit, describe_next};
