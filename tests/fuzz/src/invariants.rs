@@ -128,9 +128,9 @@ fn is_fit_to_show(text: &str, input: &[u8]) {
 
 /// These words may show only if they are in a name.
 fn has_only_numbers(text: &str, input: &[u8]) {
+    let rest = text.replace("inferred", "");
     for word in ["NaN", "inf"] {
         let is_name = || String::from_utf8_lossy(input).contains(word);
-        let shows = text.replace("inferred", "").contains(word);
-        assert!(!shows || is_name(), "{text}");
+        assert!(!rest.contains(word) || is_name(), "{text}");
     }
 }
