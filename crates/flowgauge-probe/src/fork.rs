@@ -54,27 +54,33 @@ impl<T> PerProcess<T> {
             _shared: PhantomData,
         }
     }
+
+    /// Stores a new value, unless another thread has already replaced `old`.
+    #[cold]
+    #[inline(never)]
+    fn replace(&self, old: *mut (Process, T)) {
+        let made = Box::into_raw(Box::new((Process::current(), (self.make)())));
+        let stored =
+            (self.newest).compare_exchange(old, made, Ordering::Release, Ordering::Relaxed);
+        if stored.is_err() {
+            // SAFETY: the box was made above, and no other thread has seen it.
+            drop(unsafe { Box::from_raw(made) });
+        }
+    }
 }
 
 impl<T> Deref for PerProcess<T> {
     type Target = T;
 
+    #[inline]
     fn deref(&self) -> &T {
         loop {
-            // Pairs with the exchange below: who sees the pointer sees the value.
+            // Pairs with the exchange in `replace`: who sees the pointer sees the value.
             let newest = self.newest.load(Ordering::Acquire);
             // SAFETY: the pointer is null or from a box, and a box that was stored is never freed.
-            if let Some((process, value)) = unsafe { newest.as_ref() }
-                && process.is_current()
-            {
-                return value;
-            }
-            let made = Box::into_raw(Box::new((Process::current(), (self.make)())));
-            let stored =
-                (self.newest).compare_exchange(newest, made, Ordering::Release, Ordering::Relaxed);
-            if stored.is_err() {
-                // SAFETY: the box was made above, and no other thread has seen it.
-                drop(unsafe { Box::from_raw(made) });
+            match unsafe { newest.as_ref() } {
+                Some((process, value)) if process.is_current() => return value,
+                _ => self.replace(newest),
             }
         }
     }

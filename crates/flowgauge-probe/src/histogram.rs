@@ -79,6 +79,28 @@ impl Histogram {
             .release(Site::CountStore, (nanos | 1) << NUMBER_BITS | number);
     }
 
+    /// The bucket of the newest length.
+    pub(crate) fn newest_bucket(&self) -> u8 {
+        (self.0.get()).map_or(0, |buckets| {
+            bucket(buckets.newest.own() >> NUMBER_BITS) as u8
+        })
+    }
+
+    /// Counts the newest length once more. `bucket` is its [bucket](Self::newest_bucket).
+    #[inline(always)]
+    pub(crate) fn repeat(&self, bucket: u8) {
+        if let Some(buckets) = self.0.get() {
+            let newest = buckets.newest.own();
+            buckets.counts[usize::from(bucket) % BUCKETS].add(1);
+            let number = u64::from((newest as u16).wrapping_add(1));
+            // Pairs with the load in `add_to`, as in `record`.
+            (buckets.newest).release(
+                Site::CountStore,
+                newest >> NUMBER_BITS << NUMBER_BITS | number,
+            );
+        }
+    }
+
     /// Adds the counts to `sums`, and returns the longest length. `None` if there has been none.
     pub fn add_to(&self, sums: &mut [u64; BUCKETS]) -> Option<u64> {
         let buckets = self.0.get()?;
@@ -130,7 +152,8 @@ mod tests {
             (u64::MAX, u64::MAX),
         ] {
             histogram.record(nanos);
-            expected[bucket(nanos)] += 1;
+            histogram.repeat(histogram.newest_bucket());
+            expected[bucket(nanos)] += 2;
             let mut sums = [0; BUCKETS];
             assert_eq!(
                 (histogram.add_to(&mut sums), sums),

@@ -71,7 +71,7 @@ pub use slab::{Slab, Slot};
 pub use slots::{ReadyMark, SlotCell, SlotCounts};
 pub use spares::Spares;
 pub use threads::{THREAD_SLOTS, ThreadReading, ThreadSet, ThreadSlot, ThreadTable};
-pub use touched::{List, TouchedRows};
+pub use touched::{List, TouchedRows, WorkerBit};
 pub use wait_clock::{WaitClock, WaitReading};
 pub use wakers::{WAKERS, WakerTotals};
 pub use worker::{Lifecycle, Times, WorkerCell, WorkerReading, WorkerWriter};

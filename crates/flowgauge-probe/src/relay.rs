@@ -1,18 +1,18 @@
 //! A waker that stands between a task's futures and the executor's waker, so that a hook sees each wake.
 //!
-//! Lending it for a poll costs no atomic operation. The executor's waker is cloned only once a future clones
-//! the relay's, which the future of a short task never does.
+//! The executor's waker is cloned, woken and dropped exactly when it would be without the relay. That matters to
+//! an executor such as async-task, which frees a detached task when its last waker is gone. Lending the relay's
+//! waker for a poll costs no atomic operation.
 #![allow(unsafe_code)]
 
 use std::mem::ManuallyDrop;
-use std::sync::atomic::{AtomicPtr, Ordering};
-use std::sync::{Arc, OnceLock};
-use std::task::{Context, RawWaker, RawWakerVTable, Waker};
+use std::sync::Arc;
+use std::task::{Context, RawWaker, RawWakerVTable, Wake, Waker};
 
 /// What a [`Relay`] does with a wake.
 pub trait WakeHook: Send + Sync + 'static {
-    /// It must wake `task`. `consumes` tells `wake` from `wake_by_ref`.
-    fn wake(&self, task: &Waker, consumes: bool);
+    /// It must call `wake_task`. `consumes` tells `wake` from `wake_by_ref`.
+    fn wake(&self, consumes: bool, wake_task: impl FnOnce());
 
     /// A future keeps the waker.
     fn cloned(&self) {}
@@ -28,14 +28,18 @@ struct Shared<H> {
     /// Each use of a constant may have an address of its own, and `Waker::will_wake` compares addresses. Some
     /// futures wake themselves for as long as it is false, so all wakers of a relay take their table from here.
     table: &'static RawWakerVTable,
-    /// A clone of the executor's waker. It is set before the first clone of the relay's waker is made, and
-    /// stays until the last is gone.
-    kept: OnceLock<Waker>,
-    /// The executor's waker during [`Relay::lend`]. At other times it dangles.
-    ///
-    /// Relaxed is enough: another thread reads it only through the lent waker, and whatever has handed it
-    /// that reference has ordered the store before.
-    lent: AtomicPtr<Waker>,
+    /// The two pointers of the executor's waker. This copy owns nothing. Each clone of the relay's waker owns
+    /// one clone of the executor's, which has the same two pointers and so needs no room of its own.
+    task: ManuallyDrop<Waker>,
+}
+
+/// # Safety
+///
+/// The result may be used only while a waker with these pointers is alive, and consumed only in place of one.
+#[inline(always)]
+unsafe fn copy_of(waker: &Waker) -> Waker {
+    // SAFETY: the pointers are those of a waker, and the caller answers for their use.
+    unsafe { Waker::new(waker.data(), waker.vtable()) }
 }
 
 impl<H: WakeHook> Relay<H> {
@@ -44,8 +48,7 @@ impl<H: WakeHook> Relay<H> {
         Self(Arc::new(Shared {
             hook,
             table: Shared::<H>::TABLE,
-            kept: OnceLock::new(),
-            lent: AtomicPtr::default(),
+            task: ManuallyDrop::new(Waker::noop().clone()),
         }))
     }
 
@@ -55,96 +58,107 @@ impl<H: WakeHook> Relay<H> {
         &self.0.hook
     }
 
-    /// False if it keeps another waker than `task`, to which all of its wakes would go.
+    /// Whether a clone of its waker may be alive.
     #[inline(always)]
-    pub fn can_wake(&self, task: &Waker) -> bool {
-        self.0.kept.get().is_none_or(|kept| kept.will_wake(task))
+    pub fn has_clones(&self) -> bool {
+        Arc::strong_count(&self.0) > 1
     }
 
-    /// Runs `poll` with a waker that leads through the hook to `task`, provided that the relay
-    /// [`can_wake`](Self::can_wake) it. With no relay, `poll` gets `task` itself.
+    /// Makes it lead to `task`. That fails while a clone of its waker leads to another.
+    #[inline(always)]
+    pub fn lead_to(&mut self, task: &Waker) -> bool {
+        self.0.task.will_wake(task)
+            || Arc::get_mut(&mut self.0)
+                // SAFETY: only `lend` and clones use the copy, and each has a live waker with its pointers.
+                .map(|shared| shared.task = ManuallyDrop::new(unsafe { copy_of(task) }))
+                .is_some()
+    }
+
+    /// Runs `poll` with a waker that leads through the hook to `task`. With no relay, or with one that does not
+    /// [`lead_to`](Self::lead_to) it, `poll` gets `task` itself.
     #[inline(always)]
     pub fn lend<T>(
-        relay: Option<&mut Self>,
+        relay: Option<&Self>,
         task: &Waker,
         poll: impl FnOnce(&mut Context<'_>) -> T,
     ) -> T {
+        let relay = relay.filter(|Self(shared)| shared.task.will_wake(task));
         let waker = relay.map(|Self(shared)| {
-            (shared.lent).store(std::ptr::from_ref(task).cast_mut(), Ordering::Relaxed);
             // SAFETY: the functions of the table are thread-safe, and get the pointer that they expect. This
-            // waker holds no count of the `Arc`, so it is never dropped, and `poll` gets only a reference
-            // that cannot outlive `relay` or `task`.
+            // waker owns nothing, so it is never dropped, and `poll` gets only a reference that cannot outlive
+            // `relay` or `task`.
             ManuallyDrop::new(unsafe { Waker::new(Arc::as_ptr(shared).cast(), shared.table) })
         });
         poll(&mut Context::from_waker(waker.as_deref().unwrap_or(task)))
     }
-
-    /// Lets go of the executor's waker, unless a clone of the relay's waker is alive. Returns whether there
-    /// is no such clone.
-    #[inline(always)]
-    pub fn release_task(&mut self) -> bool {
-        self.0.kept.get().is_none() || Arc::strong_count(&self.0) == 1 && self.drop_kept()
-    }
-
-    #[inline(never)]
-    fn drop_kept(&mut self) -> bool {
-        Arc::get_mut(&mut self.0).is_some_and(|shared| shared.kept.take().is_some())
-    }
 }
 
-/// Each of these functions gets the pointer of a live `Arc<Self>`, from a waker that is lent or is a clone.
-/// Only a clone can be consumed, and each clone owns one count of the `Arc`.
+/// Each of these functions gets the pointer of a live `Arc<Self>`, from a waker that is lent or is a clone. Either
+/// way, a waker with the pointers of `task` is alive. Only a clone can be consumed, and each clone owns one count
+/// of the `Arc` and one such waker.
 impl<H: WakeHook> Shared<H> {
     const TABLE: &'static RawWakerVTable =
         &RawWakerVTable::new(Self::clone, Self::wake, Self::wake_by_ref, Self::drop);
 
-    /// # Safety
-    ///
-    /// The caller has a waker of this relay for as long as it uses the result.
-    #[inline(always)]
-    unsafe fn task(&self) -> &Waker {
-        // SAFETY: while `kept` is empty there is no clone. So the caller's waker is the lent one, and the
-        // call of `lend` that stored the pointer has not returned.
-        (self.kept.get()).unwrap_or_else(|| unsafe { &*self.lent.load(Ordering::Relaxed) })
-    }
-
     unsafe fn clone(pointer: *const ()) -> RawWaker {
-        // SAFETY: see above. The new count belongs to the new waker.
-        unsafe {
-            let shared = &*pointer.cast::<Self>();
-            shared.kept.get_or_init(|| shared.task().clone());
-            shared.hook.cloned();
-            Arc::increment_strong_count(pointer.cast::<Self>());
-            RawWaker::new(pointer, shared.table)
+        // SAFETY: see above. The caller's count stays the caller's.
+        let shared = ManuallyDrop::new(unsafe { Arc::from_raw(pointer.cast::<Self>()) });
+        shared.hook.cloned();
+        let (task, shared) = (Waker::clone(&shared.task), Arc::clone(&shared));
+        if !task.will_wake(&shared.task) {
+            return Distinct::raw_waker(task, shared);
         }
+        let table = shared.table;
+        std::mem::forget(task);
+        RawWaker::new(Arc::into_raw(shared).cast(), table)
     }
 
     unsafe fn wake(pointer: *const ()) {
-        // SAFETY: see above. This takes over the waker's count.
-        unsafe {
-            let shared = Arc::from_raw(pointer.cast::<Self>());
-            shared.hook.wake(shared.task(), true);
-        }
+        // SAFETY: see above. This takes over what the clone owns.
+        let shared = unsafe { Arc::from_raw(pointer.cast::<Self>()) };
+        // SAFETY: likewise.
+        let task = unsafe { copy_of(&shared.task) };
+        shared.hook.wake(true, || task.wake());
     }
 
     unsafe fn wake_by_ref(pointer: *const ()) {
         // SAFETY: see above.
-        unsafe {
-            let shared = &*pointer.cast::<Self>();
-            shared.hook.wake(shared.task(), false);
-        }
+        let shared = unsafe { &*pointer.cast::<Self>() };
+        shared.hook.wake(false, || shared.task.wake_by_ref());
     }
 
     unsafe fn drop(pointer: *const ()) {
-        // SAFETY: see above. This gives up the waker's count.
-        unsafe { Arc::decrement_strong_count(pointer.cast::<Self>()) }
+        // SAFETY: see above. This gives up what the clone owns.
+        unsafe { drop(copy_of(&Arc::from_raw(pointer.cast::<Self>()).task)) }
+    }
+}
+
+/// The clone of a relay's waker, for an executor whose clones have other pointers than their original.
+struct Distinct<H> {
+    task: Waker,
+    shared: Arc<Shared<H>>,
+}
+
+impl<H: WakeHook> Distinct<H> {
+    #[cold]
+    fn raw_waker(task: Waker, shared: Arc<Shared<H>>) -> RawWaker {
+        Arc::new(Self { task, shared }).into()
+    }
+}
+
+impl<H: WakeHook> Wake for Distinct<H> {
+    fn wake(self: Arc<Self>) {
+        self.shared.hook.wake(true, || self.task.wake_by_ref());
+    }
+
+    fn wake_by_ref(self: &Arc<Self>) {
+        self.shared.hook.wake(false, || self.task.wake_by_ref());
     }
 }
 
 #[cfg(all(test, not(flowgauge_loom)))]
 mod tests {
-    use std::sync::atomic::AtomicU32;
-    use std::task::Wake;
+    use std::sync::atomic::{AtomicU32, Ordering};
 
     use super::*;
 
@@ -159,9 +173,9 @@ mod tests {
     }
 
     impl WakeHook for Wakes {
-        fn wake(&self, task: &Waker, _consumes: bool) {
+        fn wake(&self, _consumes: bool, wake_task: impl FnOnce()) {
             self.0.fetch_add(1, Ordering::Relaxed);
-            task.wake_by_ref();
+            wake_task();
         }
     }
 
@@ -171,45 +185,80 @@ mod tests {
         }
     }
 
+    /// A clone of a clone, which has the table that all further clones have.
+    fn shared_waker(executor: &Arc<Wakes>) -> Waker {
+        Waker::from(Arc::clone(executor)).clone()
+    }
+
+    /// A waker of which each clone is an allocation of its own.
+    fn boxed_waker(executor: &Arc<Wakes>) -> Waker {
+        fn raw(inner: Waker) -> RawWaker {
+            RawWaker::new(Box::into_raw(Box::new(inner)).cast(), &TABLE)
+        }
+        // SAFETY: each gets the pointer of a box that `raw` has made, and that its waker owns.
+        static TABLE: RawWakerVTable = unsafe {
+            RawWakerVTable::new(
+                |pointer| raw((*pointer.cast::<Waker>()).clone()),
+                |pointer| Box::from_raw(pointer.cast::<Waker>().cast_mut()).wake(),
+                |pointer| (*pointer.cast::<Waker>()).wake_by_ref(),
+                |pointer| drop(Box::from_raw(pointer.cast::<Waker>().cast_mut())),
+            )
+        };
+        // SAFETY: as above.
+        unsafe { Waker::from_raw(raw(shared_waker(executor))) }
+    }
+
+    fn poll<T>(relay: &mut Relay<Wakes>, task: &Waker, poll: impl FnOnce(&Waker) -> T) -> T {
+        assert!(relay.lead_to(task));
+        Relay::lend(Some(relay), task, |context| poll(context.waker()))
+    }
+
     #[test]
     fn a_waker_that_is_only_lent_wakes_each_polls_task_and_keeps_none() {
         let mut relay = Relay::new(Wakes::default());
-        for _ in 0..2 {
-            let executor = Arc::<Wakes>::default();
-            let task = Box::new(Waker::from(Arc::clone(&executor)));
-            assert!(relay.can_wake(&task));
-            Relay::lend(Some(&mut relay), &task, |context| {
-                context.waker().wake_by_ref()
-            });
-            drop(task);
+        for waker_of in [shared_waker, boxed_waker] {
+            let executor = Arc::default();
+            poll(&mut relay, &waker_of(&executor), Waker::wake_by_ref);
             assert_eq!((executor.count(), Arc::strong_count(&executor)), (1, 1));
         }
         assert_eq!(relay.hook().count(), 2);
     }
 
     #[test]
-    fn the_task_is_kept_for_as_long_as_a_clone_could_wake_it() {
-        let (mut relay, executor) = (Relay::new(Wakes::default()), Arc::<Wakes>::default());
-        let task = Waker::from(Arc::clone(&executor));
-        let clone = Relay::lend(Some(&mut relay), &task, |context| context.waker().clone());
-        assert!(Relay::lend(Some(&mut relay), &task, |context| context
-            .waker()
-            .will_wake(&clone)));
-        drop(task);
-        assert!(!relay.release_task() && !relay.can_wake(Waker::noop()));
-        clone.wake();
-        assert!(relay.release_task() && relay.can_wake(Waker::noop()));
-        assert_eq!((executor.count(), Arc::strong_count(&executor)), (1, 1));
+    fn the_executors_waker_goes_with_the_last_clone_whether_that_wakes_or_not() {
+        for waker_of in [shared_waker, boxed_waker] {
+            for (end, wakes) in [(Waker::wake as fn(Waker), 1), (drop, 0)] {
+                let (mut relay, executor) = (Relay::new(Wakes::default()), Arc::default());
+                let first = poll(&mut relay, &waker_of(&executor), Waker::clone);
+                let last = first.clone();
+                drop(first);
+                assert!(relay.has_clones() && Arc::strong_count(&executor) == 2);
+                end(last);
+                assert!(!relay.has_clones() && Arc::strong_count(&executor) == 1);
+                assert_eq!([executor.count(), relay.hook().count()], [wakes; 2]);
+            }
+        }
+    }
+
+    #[test]
+    fn a_clone_will_wake_what_later_polls_lend_and_binds_the_relay_to_its_task() {
+        let (mut relay, executor) = (Relay::new(Wakes::default()), Arc::default());
+        let task = shared_waker(&executor);
+        let clone = poll(&mut relay, &task, Waker::clone);
+        assert!(poll(&mut relay, &task, |lent| lent.will_wake(&clone)));
+        assert!(!relay.lead_to(Waker::noop()));
+        let other = Waker::noop();
+        Relay::lend(Some(&relay), other, |context| context.waker().wake_by_ref());
+        assert_eq!(executor.count(), 0);
+        drop(clone);
+        assert!(relay.lead_to(other));
     }
 
     #[test]
     fn threads_may_clone_a_lent_waker_at_once_and_the_clones_outlive_the_relay() {
-        let (mut relay, executor) = (Relay::new(Wakes::default()), Arc::<Wakes>::default());
-        let clones = Relay::lend(
-            Some(&mut relay),
-            &Waker::from(Arc::clone(&executor)),
-            |context| {
-                let waker = context.waker();
+        for waker_of in [shared_waker, boxed_waker] {
+            let (mut relay, executor) = (Relay::new(Wakes::default()), Arc::default());
+            let clones = poll(&mut relay, &waker_of(&executor), |waker| {
                 let wake_and_clone = || {
                     waker.wake_by_ref();
                     waker.clone()
@@ -218,10 +267,10 @@ mod tests {
                     let threads = [(); 4].map(|()| scope.spawn(wake_and_clone));
                     threads.map(|thread| thread.join().unwrap())
                 })
-            },
-        );
-        drop(relay);
-        clones.into_iter().for_each(Waker::wake);
-        assert_eq!((executor.count(), Arc::strong_count(&executor)), (8, 1));
+            });
+            drop(relay);
+            clones.into_iter().for_each(Waker::wake);
+            assert_eq!((executor.count(), Arc::strong_count(&executor)), (8, 1));
+        }
     }
 }

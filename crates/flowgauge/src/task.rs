@@ -26,6 +26,7 @@ pub trait FutureExt: Future + Sized {
     ///
     /// With many short tasks at once this is cheaper than `in_worker(operator.worker())`, because the worker may
     /// take any free index and need not have the lowest.
+    #[inline(always)]
     fn in_operator(self, operator: &Operator) -> InWorker<Self> {
         self.in_worker(operator.task_worker())
     }
@@ -36,6 +37,7 @@ pub trait FutureExt: Future + Sized {
     /// awaiting otherwise. If a worker of the run ends that wait, as by releasing a lock, the wait is
     /// charged to its operator. From its wake to the next poll it is runnable. It ends as completed when
     /// the future does, as failed if a poll panics, and as killed if the future is dropped early.
+    #[inline(always)]
     fn in_worker(self, worker: Worker) -> InWorker<Self> {
         #[cfg(feature = "enabled")]
         let probe = TaskProbe::new({ worker }.core.take());

@@ -21,7 +21,7 @@ use crate::ticks::LONGEST_TICK_NANOS;
 const TIMED: u16 = 16;
 /// With the timed polls and the one that begins them, this makes a prime number. So a task's own rhythm
 /// seldom puts the same kind of poll in the timed ones each time.
-const UNTIMED: u16 = 240;
+const UNTIMED: u16 = 1004;
 const RAPID_NANOS: u64 = 250;
 const PENALTY: u64 = 100;
 /// With no more debt than this, a stretch may still begin. Interrupts alone cause about that much.
@@ -48,6 +48,8 @@ struct Stretch {
     /// The sums over the timed polls before it.
     busy_nanos: u16,
     wait_nanos: u16,
+    /// Each of its polls counts as a step as long as the last timed one.
+    step_bucket: u8,
 }
 
 impl Pace {
@@ -94,7 +96,7 @@ impl WorkerWriter {
             state.activity.set(next.0);
             state.step_began.set(NO_STEP);
         });
-        self.cell.steps.record((stretch.busy_nanos / TIMED).into());
+        self.cell.steps.repeat(stretch.step_bucket);
         self.pace.polls += 1;
         true
     }
@@ -181,6 +183,7 @@ impl WorkerWriter {
                 wait,
                 busy_nanos: busy as u16,
                 wait_nanos: elapsed.saturating_sub(busy) as u16,
+                step_bucket: self.cell.steps.newest_bucket(),
             });
         }
         pace.stretch.is_some()

@@ -8,6 +8,7 @@ use crate::slab::Slot;
 
 pub(super) const DATA: PackedActivity = PackedActivity::plain(ActivityKind::Data);
 pub(super) const RUNNABLE: PackedActivity = PackedActivity::plain(ActivityKind::Runnable);
+const ABSENT: PackedActivity = PackedActivity::plain(ActivityKind::Absent);
 
 /// The one writer of a [`WorkerCell`]. Times that it is given never move it backwards.
 #[derive(Debug)]
@@ -19,9 +20,7 @@ pub struct WorkerWriter {
 impl WorkerWriter {
     /// The writer of a new cell. No time is counted until [`start`](Self::start).
     pub fn new(cell: Slot<WorkerCell>) -> Self {
-        cell.state
-            .activity
-            .set(PackedActivity::plain(ActivityKind::Absent).0);
+        cell.state.activity.set(ABSENT.0);
         let pace = Pace::default();
         Self { cell, pace }
     }
@@ -50,22 +49,18 @@ impl WorkerWriter {
         self.cell.state.step_began.own() != NO_STEP
     }
 
-    /// Starts a worker in this cell, as runnable.
-    #[inline]
+    /// Starts a worker in this cell, as runnable. Any worker before it must have ended.
+    #[inline(always)]
     pub fn start(&mut self, now: u64) {
         self.pace.restart();
         self.cell.woken.set(0);
         self.cell.is_task.set(0);
         self.join_lane(None);
-        self.change(
-            PackedActivity::plain(ActivityKind::Runnable),
-            now,
-            |state| {
-                state.lifecycle.set(Lifecycle::Running as u64);
-                state.starts.add(1);
-                state.step_began.set(NO_STEP);
-            },
-        );
+        self.change_from(ABSENT, RUNNABLE, now, |state| {
+            state.lifecycle.set(Lifecycle::Running as u64);
+            state.starts.add(1);
+            state.step_began.set(NO_STEP);
+        });
     }
 
     /// Says that it is a task, whose wakes count from now on.
@@ -74,16 +69,15 @@ impl WorkerWriter {
         self.cell.is_task.set(1);
     }
 
-    /// Ends the worker. A reader that sees the end also sees all of the worker's counts.
-    #[inline]
+    /// Ends the worker, and its open step. A reader that sees the end also sees all of the worker's counts.
+    #[inline(always)]
     pub fn end(&mut self, lifecycle: Lifecycle, now: u64) {
         self.settle(now);
-        if self.in_step() {
-            self.end_step(self.activity(), now);
+        let end = |state: &State| state.lifecycle.set(lifecycle as u64);
+        match self.activity() {
+            DATA => self.end_step_in(DATA, ABSENT, now, end),
+            other => self.end_step_in_other(other, ABSENT, now, end),
         }
-        self.change(PackedActivity::plain(ActivityKind::Absent), now, |state| {
-            state.lifecycle.set(lifecycle as u64)
-        });
     }
 
     /// Changes what the worker is doing.
@@ -155,22 +149,37 @@ impl WorkerWriter {
         // Nearly every step ends in data work. Passing that as a constant lets the compiler drop most
         // branches.
         match self.activity() {
-            DATA => self.end_step_in(DATA, activity, now),
-            _ => self.end_step_in_other(activity, now),
+            DATA => self.end_step_in(DATA, activity, now, |_| {}),
+            other => self.end_step_in_other(other, activity, now, |_| {}),
         }
     }
 
     #[inline(never)]
-    fn end_step_in_other(&self, activity: PackedActivity, now: u64) {
-        self.end_step_in(self.activity(), activity, now);
+    fn end_step_in_other(
+        &self,
+        ended: PackedActivity,
+        activity: PackedActivity,
+        now: u64,
+        also: impl FnOnce(&State),
+    ) {
+        self.end_step_in(ended, activity, now, also);
     }
 
     #[inline(always)]
-    fn end_step_in(&self, ended: PackedActivity, activity: PackedActivity, now: u64) {
+    fn end_step_in(
+        &self,
+        ended: PackedActivity,
+        activity: PackedActivity,
+        now: u64,
+        also: impl FnOnce(&State),
+    ) {
         let state = &self.cell.state;
         let began = state.step_began.own();
         let earlier = state.own_busy().wrapping_sub(began);
-        let length = self.change_from(ended, activity, now, |state| state.step_began.set(NO_STEP));
+        let length = self.change_from(ended, activity, now, |state| {
+            state.step_began.set(NO_STEP);
+            also(state);
+        });
         if began != NO_STEP {
             self.cell
                 .steps

@@ -29,6 +29,7 @@ pub(super) struct FirstPolls {
 
 impl FirstPolls {
     /// `None` unless `core` is one of its operator's first tasks.
+    #[inline]
     pub(super) fn of(core: &WorkerCore) -> Option<Box<Self>> {
         (core.row.index < WATCHED_TASKS && !core.row.writer.is_successor()).then(Box::default)
     }

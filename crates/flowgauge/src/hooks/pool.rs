@@ -32,11 +32,15 @@ pub(super) fn has_polled() -> bool {
 }
 
 /// The calling thread's slot, which is claimed if need be. `None` if the thread is ending and has none.
+#[inline(always)]
 pub(super) fn claim_slot() -> Option<ThreadSlot> {
-    slot().or_else(|| {
-        SLOT.set(CLAIM.try_with(|claim| claim.0).ok());
-        slot()
-    })
+    slot().or_else(claim_first)
+}
+
+#[cold]
+fn claim_first() -> Option<ThreadSlot> {
+    SLOT.set(CLAIM.try_with(|claim| claim.0).ok());
+    slot()
 }
 
 /// The number of threads of the tokio runtime that the calling thread works for, or 0.

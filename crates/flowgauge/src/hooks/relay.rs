@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::task::Waker;
 
 use flowgauge_probe::{Clock, Relay, Slot, WakeHook, WorkerCell};
 
@@ -61,7 +60,7 @@ impl WakeHook for WakeRecorder {
     }
 
     #[inline]
-    fn wake(&self, task: &Waker, consumes: bool) {
+    fn wake(&self, consumes: bool, wake_task: impl FnOnce()) {
         if consumes {
             join::forget();
         }
@@ -89,7 +88,7 @@ impl WakeHook for WakeRecorder {
             }
         }
         let own = OperatorId::of(self.run, &self.operator).filter(|_| is_alive);
-        waker::pass_on(own.map(Inner::Worker), task);
+        waker::pass_on(own.map(Inner::Worker), wake_task);
         join::forget();
     }
 }

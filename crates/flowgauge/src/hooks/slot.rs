@@ -63,7 +63,7 @@ impl Wake for SlotWaker {
         mark.wake(&owner.operator.slots, || owner.run.clock.now());
         waker::pass_on(
             OperatorId::of(owner.run.tag, &owner.operator).map(Inner::Slot),
-            &self.task,
+            || self.task.wake_by_ref(),
         );
     }
 }

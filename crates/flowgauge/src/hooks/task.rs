@@ -33,26 +33,35 @@ struct Task {
 }
 
 impl Task {
-    /// Stops recording wakes. If no clone of the waker is left, the worker keeps the relay for its next use.
+    /// Call it before the first poll. The task takes over the relay of the worker's last task, if there is one.
     #[inline(always)]
-    fn retire_relay(&mut self) {
-        let Some(mut relay) = self.relay.take() else {
-            return;
-        };
-        relay.hook().set_alive(false);
-        if relay.release_task()
-            && let Some(core) = &mut self.core
-        {
-            core.spare_relay = Some(relay);
+    fn expect_wakes(&mut self) {
+        if let Some(core) = &mut self.core {
+            core.row.writer.expect_wakes();
+            let spare = core.spare_relay.take();
+            // There was no relay, so forgetting the old value saves a call of drop glue.
+            let relay = spare.inspect(|relay| relay.hook().set_alive(true));
+            std::mem::forget(std::mem::replace(&mut self.relay, relay));
         }
     }
 
-    /// Lets go of the executor's waker if nothing can wake the task any more. Some executors drop such a task
-    /// once its last waker is gone.
+    /// Whether it has a relay that leads to `task`, or could be made to.
     #[inline(always)]
-    fn release_waker(&mut self) {
-        if let Some(relay) = &mut self.relay {
-            relay.release_task();
+    fn leads_to(&mut self, task: &Waker) -> bool {
+        self.relay.as_mut().is_some_and(|relay| relay.lead_to(task))
+    }
+
+    /// Stops recording wakes. If no clone of the waker is left, the worker keeps the relay for its next use.
+    #[inline(always)]
+    fn retire_relay(&mut self) {
+        let Some(relay) = self.relay.take() else {
+            return;
+        };
+        relay.hook().set_alive(false);
+        if !relay.has_clones()
+            && let Some(core) = &mut self.core
+        {
+            core.spare_relay = Some(relay);
         }
     }
 
@@ -85,20 +94,14 @@ impl Drop for Unwinding<'_> {
 }
 
 impl TaskProbe {
-    #[inline]
+    /// The probe is built where it will stay. Copying it just after its small fields were written would stall.
+    #[inline(always)]
     pub(crate) fn new(mut core: Option<Box<WorkerCore>>) -> Self {
-        if let Some(core) = &mut core {
-            core.outcome = Lifecycle::Killed;
-            let parent = stack::with_current(|parent| parent.operator_id()).flatten();
-            if let Some(parent) = parent.filter(|parent| parent.run == core.run_tag()) {
-                core.operator.set_started_by(parent.position);
-            }
-        }
-        let first_polls = core.as_deref().and_then(FirstPolls::of);
+        let first_polls = core.as_deref_mut().and_then(become_task);
         Self::from_parts(core, first_polls)
     }
 
-    #[inline]
+    #[inline(always)]
     fn from_parts(core: Option<Box<WorkerCore>>, first_polls: Option<Box<FirstPolls>>) -> Self {
         Self {
             _drop_end: DropEnd,
@@ -143,15 +146,14 @@ impl TaskProbe {
             self.begin(context.waker());
         }
         let unwinding = Unwinding(&self.frame, &mut self.task.core);
-        let result = Relay::lend(self.task.relay.as_mut(), context.waker(), poll);
+        let result = Relay::lend(self.task.relay.as_ref(), context.waker(), poll);
         std::mem::forget(unwinding);
         result
     }
 
     /// Begins a poll without reading the clock, if nothing about it differs from the poll before.
     fn begin_untimed(&mut self, task: &Waker) -> bool {
-        let can_wake = (self.task.relay.as_ref()).is_some_and(|relay| relay.can_wake(task));
-        can_wake
+        self.task.leads_to(task)
             && self.thread == pool::slot()
             && stack::enter_alone_if(&mut self.task.core, |core| {
                 let begins = !core.streaks.are_open()
@@ -170,21 +172,15 @@ impl TaskProbe {
         if !tokio::task::coop::has_budget_remaining() {
             return false;
         }
-        let mut woken = false;
-        let has_ended = stack::leave_alone_if(&self.frame, &mut self.task.core, |core| {
-            woken = core.row.writer.woken().is_some();
-            let next = if woken { RUNNABLE } else { AWAITING };
+        stack::leave_alone_if(&self.frame, &mut self.task.core, |core| {
+            let next = core.row.writer.woken().map_or(AWAITING, |_| RUNNABLE);
             let ends =
                 !core.pending.has_reasons() && core.row.writer.end_untimed_poll(next, &core.clock);
             if ends {
                 core.pending.end_poll();
             }
             ends
-        });
-        if has_ended && !woken {
-            self.task.release_waker();
-        }
-        has_ended
+        })
     }
 
     fn begin(&mut self, task: &Waker) {
@@ -192,10 +188,15 @@ impl TaskProbe {
         if self.first_polls.is_some() {
             self.watch_first_polls();
         }
-        if !(self.task.relay.as_ref()).is_some_and(|relay| relay.can_wake(task)) {
-            self.replace_relay();
+        let is_first = self.task.relay.is_none();
+        if is_first {
+            self.task.expect_wakes();
         }
-        if self.thread != pool::slot() {
+        if !self.task.leads_to(task) {
+            self.replace_relay(task);
+        }
+        // The thread of a first poll may have no slot yet.
+        if is_first || self.thread != pool::slot() {
             self.report_thread();
         }
         let by_slots_alone =
@@ -218,7 +219,7 @@ impl TaskProbe {
     }
 
     /// A worker on a lane shares that lane, and so is in no pool.
-    #[inline(never)]
+    #[inline(always)]
     fn report_thread(&mut self) {
         self.thread = pool::claim_slot();
         if let (Some(core), Some(thread)) = (&self.task.core, self.thread)
@@ -228,18 +229,13 @@ impl TaskProbe {
         }
     }
 
-    /// Gives the task a relay that leads nowhere yet. A task that has ended gets none.
-    #[inline(never)]
-    fn replace_relay(&mut self) {
-        // The first poll comes this way, also on a thread that has no slot yet.
-        self.report_thread();
+    /// Gives the task a new relay, which leads to `task`. A task that has ended gets none.
+    #[cold]
+    fn replace_relay(&mut self, task: &Waker) {
         self.task.retire_relay();
-        self.task.relay = self.task.core.as_deref_mut().map(|core| {
-            core.row.writer.expect_wakes();
-            let spare = core.spare_relay.take();
-            let spare = spare.inspect(|relay| relay.hook().set_alive(true));
-            spare.unwrap_or_else(|| WakeRecorder::relay(core, self.first_polls.is_some()))
-        });
+        self.task.relay = (self.task.core.as_deref())
+            .map(|core| WakeRecorder::relay(core, self.first_polls.is_some()));
+        self.task.leads_to(task);
     }
 
     #[cfg_attr(not(feature = "tokio"), expect(unused_variables))]
@@ -248,15 +244,10 @@ impl TaskProbe {
         if !tokio::task::coop::has_budget_remaining() {
             self.report_yield(task);
         }
-        let mut woken = false;
         self.frame.leave(&mut self.task.core, |core, now| {
-            woken = core.row.writer.woken().is_some();
-            end_poll(core, now, woken.then_some(RUNNABLE))
+            end_poll(core, now, core.row.writer.woken().map(|_| RUNNABLE))
         });
         self.count_timed_poll();
-        if !woken {
-            self.task.release_waker();
-        }
     }
 
     #[inline(always)]
@@ -266,16 +257,20 @@ impl TaskProbe {
         }
     }
 
+    /// The poll's step ends with the worker, in one write.
     fn complete(&mut self) {
-        (self.frame).leave(&mut self.task.core, |core, now| {
-            end_poll(core, now, Some(RUNNABLE))
+        let mut ended_at = 0;
+        self.frame.leave(&mut self.task.core, |core, now| {
+            core.row.writer.settle(now);
+            core.pending.end_poll();
+            ended_at = now;
+            None
         });
         self.task.retire_relay();
         if let Some(mut core) = self.task.core.take() {
-            let now = core.row.writer.since();
             core.outcome = Lifecycle::Completed;
-            join::expect(&core, now);
-            core.end_at(now);
+            join::expect(&core, ended_at);
+            core.end_at(ended_at);
         }
     }
 
@@ -289,7 +284,7 @@ impl TaskProbe {
     fn report_yield(&mut self, task: &Waker) {
         let explained = stack::with_current(|core| core.pending.explains_pending());
         if explained == Some(false)
-            && Relay::lend(self.task.relay.as_mut(), task, yields_for_budget)
+            && Relay::lend(self.task.relay.as_ref(), task, yields_for_budget)
         {
             super::WaitReason::for_whole_poll(crate::Activity::RUNNABLE);
         }
@@ -335,6 +330,16 @@ impl TaskProbe {
             relay.hook().set_alive(alive);
         }
     }
+}
+
+/// Prepares the worker of a new task. Returns the watch on its first polls, if it gets one.
+fn become_task(core: &mut WorkerCore) -> Option<Box<FirstPolls>> {
+    core.outcome = Lifecycle::Killed;
+    let parent = stack::with_current(|parent| parent.operator_id()).flatten();
+    if let Some(parent) = parent.filter(|parent| parent.run == core.run_tag()) {
+        core.operator.set_started_by(parent.position);
+    }
+    FirstPolls::of(core)
 }
 
 /// Returns what the task does after a poll that ends at `now`: `next` if that is known, or else the wait

@@ -4,7 +4,6 @@
 //! for. This holds for any semaphore, mutex or channel. A timer or a socket wakes from no worker.
 
 use std::cell::Cell;
-use std::task::Waker;
 
 use super::{WorkerCore, pool, stack};
 use crate::sampler::OperatorCore;
@@ -45,9 +44,9 @@ thread_local! {
     static DROPPING: Cell<Option<OperatorId>> = const { Cell::new(None) };
 }
 
-/// Wakes `task`, because the future `inner` has been woken.
+/// Wakes a task, because the future `inner` has been woken.
 #[inline]
-pub(super) fn pass_on(inner: Option<Inner>, task: &Waker) {
+pub(super) fn pass_on(inner: Option<Inner>, wake_task: impl FnOnce()) {
     /// Also restores the value if the executor's waker panics.
     struct Restore(Option<Inner>);
 
@@ -59,7 +58,7 @@ pub(super) fn pass_on(inner: Option<Inner>, task: &Waker) {
     }
 
     let _restore = Restore(INNER.replace(inner));
-    task.wake_by_ref();
+    wake_task();
 }
 
 /// Whether this thread is passing on the wake of a future in a slot.

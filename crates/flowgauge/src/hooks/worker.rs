@@ -105,7 +105,7 @@ impl WorkerCore {
     fn begin_life(&mut self) {
         self.started_at = self.now();
         self.row.writer.start(self.started_at);
-        self.row.touch(&self.run);
+        self.row.touch();
         (self.outcome, self.last_step_panicked) = (Lifecycle::Completed, false);
         (self.has_worked, self.records) = (true, Records::default());
     }
@@ -115,22 +115,11 @@ impl WorkerCore {
         self.end_at(now);
     }
 
+    #[inline(always)]
     pub(super) fn end_at(mut self: Box<Self>, now: u64) {
-        // A worker that is killed while its thread unwinds did not panic itself: it is dropped by
-        // another's panic.
-        let unwinding = std::thread::panicking() && self.outcome != Lifecycle::Killed;
-        let panicked = self.last_step_panicked || unwinding;
-        let lifecycle = if panicked {
-            Lifecycle::Failed
-        } else {
-            self.outcome
-        };
-        if lifecycle == Lifecycle::Failed {
-            self.operator.failures.fetch_add(1, Ordering::Relaxed);
-            let how = if panicked { "panicked" } else { "failed" };
-            self.run.record_failure(|| {
-                format!("worker {} of {} {how}", self.row.index, self.operator.id)
-            });
+        let mut lifecycle = self.outcome;
+        if lifecycle == Lifecycle::Failed || self.last_step_panicked || std::thread::panicking() {
+            lifecycle = self.count_failure();
         }
         if self.streaks.are_open() {
             self.give_up_streaks();
@@ -148,6 +137,22 @@ impl WorkerCore {
             self.run.sample_soon();
         }
         spares::keep_or_release(self);
+    }
+
+    /// Returns how the worker ends.
+    #[cold]
+    fn count_failure(&self) -> Lifecycle {
+        // A worker that is killed while its thread unwinds did not panic itself: it is dropped by
+        // another's panic.
+        if self.outcome == Lifecycle::Killed && !self.last_step_panicked {
+            return Lifecycle::Killed;
+        }
+        let panicked = self.last_step_panicked || std::thread::panicking();
+        let how = if panicked { "panicked" } else { "failed" };
+        self.operator.failures.fetch_add(1, Ordering::Relaxed);
+        (self.run)
+            .record_failure(|| format!("worker {} of {} {how}", self.row.index, self.operator.id));
+        Lifecycle::Failed
     }
 
     /// Frees the row of a worker that has ended.

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use arc_swap::ArcSwapOption;
 use flowgauge_probe::{
-    List, NamedWaits, Slab, SlotCell, ThreadSet, ThreadTable, WakerTotals, WorkerWriter,
+    List, NamedWaits, Slab, SlotCell, ThreadSet, ThreadTable, WakerTotals, WorkerBit, WorkerWriter,
 };
 use flowgauge_proto as proto;
 
@@ -24,7 +24,7 @@ pub(crate) static POLL_THREADS: LazyLock<ThreadTable> = LazyLock::new(ThreadTabl
 pub(crate) struct WorkerRow {
     pub(crate) index: u32,
     /// `None` past a limit.
-    position: Option<u32>,
+    bit: Option<WorkerBit>,
     pub(crate) is_helper: bool,
     /// Tells the thread that last entered it from all others. 0 if none has.
     pub(crate) entered_by: u64,
@@ -33,10 +33,10 @@ pub(crate) struct WorkerRow {
 
 impl WorkerRow {
     /// Tells the sampler that a worker starts in it.
-    #[inline]
-    pub(crate) fn touch(&self, run: &RunCore) {
-        if let Some(position) = self.position {
-            run.touched.insert(List::Workers, position);
+    #[inline(always)]
+    pub(crate) fn touch(&self) {
+        if let Some(bit) = &self.bit {
+            bit.set();
         }
     }
 }
@@ -190,7 +190,7 @@ impl OperatorCore {
         };
         WorkerRow {
             index,
-            position,
+            bit: position.map(|position| run.touched.worker(position)),
             is_helper,
             entered_by: 0,
             writer: WorkerWriter::new(cell),
@@ -198,7 +198,12 @@ impl OperatorCore {
     }
 
     pub(crate) fn release_row(&self, run: &RunCore, row: WorkerRow) {
-        if let Some(position) = row.position.filter(|_| !run.is_inert()) {
+        if let Some(position) = row
+            .bit
+            .as_ref()
+            .map(WorkerBit::position)
+            .filter(|_| !run.is_inert())
+        {
             let mut rows = lock(&self.rows);
             match row.is_helper {
                 true => rows.free_helpers.insert(row.index, Box::new(row)),

@@ -240,18 +240,32 @@ fn a_task_that_is_no_worker_still_reports_its_wait() {
     check!(link["longestBlockedSeconds"], 2.0);
 }
 
+/// async-task frees a detached task when its last waker is gone, so flowgauge must hold none of its own.
 #[test]
 fn a_task_that_nothing_can_wake_gives_its_waker_back() {
     struct Executor;
     impl Wake for Executor {
         fn wake(self: Arc<Self>) {}
     }
-    let (pipe, executor) = (Pipe::new(), Arc::new(Executor));
-    let mut task = pin!(pending::<()>().in_operator(&pipe.source));
-    let waker = Waker::from(Arc::clone(&executor));
-    let _ = task.as_mut().poll(&mut Context::from_waker(&waker));
-    drop(waker);
-    assert_eq!(Arc::strong_count(&executor), 1);
+    let pipe = Pipe::new();
+    for (end, keeps_waker) in [
+        (drop as fn(Waker), false),
+        (drop, true),
+        (Waker::wake, true),
+    ] {
+        let (executor, kept) = (Arc::new(Executor), std::cell::Cell::new(None));
+        let wait = poll_fn(|context| {
+            kept.set(keeps_waker.then(|| context.waker().clone()));
+            std::task::Poll::<()>::Pending
+        });
+        let mut task = pin!(wait.in_operator(&pipe.source));
+        let waker = Waker::from(Arc::clone(&executor));
+        let _ = task.as_mut().poll(&mut Context::from_waker(&waker));
+        drop(waker);
+        assert_eq!(Arc::strong_count(&executor), 1 + usize::from(keeps_waker));
+        kept.take().into_iter().for_each(end);
+        assert_eq!(Arc::strong_count(&executor), 1);
+    }
 }
 
 /// Some futures, such as flume's, wake themselves if they find another waker than the one that they kept.
