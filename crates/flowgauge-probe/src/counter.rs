@@ -33,11 +33,11 @@ impl<K> End<K> {
     /// Does any timing that is due, now that the thread with the stripe `own` has counted `messages`.
     #[inline]
     fn time(&self, own: Option<&Stripe>, messages: u64) -> u64 {
-        let due = match own {
-            Some(own) => own.counters.is_due(0).then(|| own.schedule()),
-            None => (self.cell.timer().map(|_| self.striped().common.schedule()))
-                .filter(|common| common.count > common.due.get()),
+        let writer = match own {
+            Some(own) => Some(own.schedule()),
+            None => self.cell.timer().map(|_| self.striped().common.schedule()),
         };
+        let due = writer.filter(|writer| writer.count > writer.due.get());
         due.map_or(0, |writer| self.cell.time(self.side, writer, messages))
     }
 }
@@ -179,7 +179,12 @@ impl<K> Counter<K> {
         fast_path::update_keys();
         let striped = end.striped();
         let own = striped.stripe_of(this_thread());
-        if let Some(stripe) = own.filter(|&stripe| !ptr::eq(stripe, self.stripe())) {
+        // An earlier channel in the cell may have weighed its messages, which the fast path does not count in.
+        let is_plain = |stripe: &&Stripe| stripe.counters.weighed.own() == 0;
+        if let Some(stripe) = own
+            .filter(|&stripe| !ptr::eq(stripe, self.stripe()))
+            .filter(is_plain)
+        {
             let misses = &stripe.counters.misses;
             if misses.own().is_multiple_of(MISSES_PER_MOVE) {
                 let release = Site::CursorStore.order(Ordering::Release);
@@ -298,5 +303,24 @@ impl<K> WeakCounter<K> {
 impl<K> Clone for WeakCounter<K> {
     fn clone(&self) -> Self {
         Self(Weak::clone(&self.0))
+    }
+}
+
+#[cfg(all(test, not(flowgauge_loom)))]
+mod tests {
+    use super::*;
+    use crate::{Clock, QueueTimer, Slab};
+
+    #[test]
+    fn plain_messages_are_timed_in_a_cell_whose_last_channel_weighed_its_own() {
+        let cell = Arc::<Slab<ChannelCell>>::default().slot(None);
+        cell.add_timer(|| QueueTimer::new(Clock::manual().0, 1024));
+        cell.timer().unwrap().set_stride(&cell, 8);
+        let [weighing, plain] = [(); 2].map(|()| Counter::new(cell.clone(), Side::Sender, ()));
+        let timed: [u64; 2] = [
+            (0..800).map(|_| weighing.count_weighed(2, 9)).sum(),
+            (0..800).map(|_| plain.count(1)).sum(),
+        ];
+        assert_eq!(timed, [100; 2]);
     }
 }

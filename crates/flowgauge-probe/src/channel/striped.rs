@@ -64,10 +64,10 @@ pub(crate) struct Stripe {
 }
 
 impl Counters {
-    /// Whether the owner has timing to do for one of its next `messages`.
+    /// Whether the owner has timing to do for one of its next `messages`, provided that it has weighed none.
     #[inline(always)]
     pub(crate) fn is_due(&self, messages: u64) -> bool {
-        self.plain.own() + self.weighed.own() + messages > self.due.get()
+        self.plain.own() + messages.saturating_sub(1) >= self.due.get()
     }
 }
 
