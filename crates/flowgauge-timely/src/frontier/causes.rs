@@ -29,6 +29,8 @@ pub(crate) struct Cause {
     pub(crate) has_waiting_work: bool,
     /// An upstream scope whose progress is unknown. The true cause may be inside that scope.
     pub(crate) behind: Option<usize>,
+    /// Whether its capability may be only the one that each output is taken to start with. No log shows that one.
+    pub(crate) is_assumed: bool,
 }
 
 /// The causes, the earliest first, and the first scope whose holders are unknown.
@@ -77,9 +79,11 @@ pub(crate) fn causes(plan: &Plan, progress: Progress) -> (Vec<Cause>, Option<usi
         if number == causes.len() {
             let time = format!("{:?}", holder.times[0]);
             let workers = holder.worker.into_iter().collect();
+            let is_input = plan.nodes[holder.node].kind() == "input";
             causes.push((
                 Cause {
                     node: holder.node,
+                    is_assumed: holder.is_initial && holder.worker.is_some() && !is_input,
                     workers,
                     time,
                     ..Cause::default()

@@ -158,14 +158,15 @@ fn sentence(graph: &Graph, cause: &Cause, peers: usize) -> String {
             format!("on workers {} and {last} holds", others.join(", "))
         }
     };
-    let doubt = cause.behind.map(|scope| {
-        format!(
+    let doubt = match cause.behind {
+        Some(scope) => format!(
             " (or waits for {}, whose timestamp type is not followed)",
             nodes[scope].describe()
-        )
-    });
-    format!(
-        "{who} {holds} the frontier at {time}{}, unchanged",
-        doubt.unwrap_or_default()
-    )
+        ),
+        None if cause.is_assumed => {
+            " (unless it is a hand-written `Operate` that starts with no capability)".to_owned()
+        }
+        None => String::new(),
+    };
+    format!("{who} {holds} the frontier at {time}{doubt}, unchanged")
 }

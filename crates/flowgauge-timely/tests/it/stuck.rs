@@ -57,6 +57,26 @@ fn an_input_that_one_worker_forgets_to_advance_is_named() {
     program.report();
 }
 
+#[test]
+fn only_a_capability_that_no_log_has_shown_is_named_with_a_doubt() {
+    let holding_at = |time: u64| {
+        Program::start(1, move |worker, computation, stage| {
+            let _status = computation.attach(worker);
+            let mut input = InputHandleVec::new();
+            worker.dataflow::<u64, _, _>(|scope| {
+                hold(input.to_stream(scope), "Holder", time, true).probe();
+            });
+            input.advance_to(18);
+            stage.idle_through(0, worker);
+        })
+    };
+    let [first, later] = [0, 17].map(holding_at);
+    first.until_verdict("stalled", "at 0 (unless it is a hand-written `Operate`");
+    later.until_verdict("stalled", "holds the frontier at 17, unchanged");
+    first.report();
+    later.report();
+}
+
 /// A holder in a loop's scope, on worker 1, while records go on passing through it.
 fn holder_in_a_loop<Round: Timestamp + From<u8>>(set_up: fn(Attached) -> Attached) -> Program {
     Program::start(2, move |worker, computation, stage| {
