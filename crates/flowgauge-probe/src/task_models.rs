@@ -101,9 +101,9 @@ fn the_first_life_comes_out_once_whoever_ends_first() {
         };
         let other = Arc::clone(&lives);
         let early = race(
-            move || other.add(0, false),
+            move || other.add(0, false, 0),
             || {
-                lives.add(0, true);
+                lives.add(0, true, 0);
                 drain(&lives)
             },
         );

@@ -152,14 +152,15 @@ impl WorkerCore {
         }
     }
 
-    /// The worker ends now, after a life of `nanos`. A worker on a lane is a part of an engine's plan, and
-    /// no request.
+    /// The worker ends `now`. A worker on a lane is a part of an engine's plan, and no request.
     #[inline]
-    pub(super) fn count_life(&self, nanos: u64) {
+    pub(super) fn count_life(&self, started_at: u64, now: u64) {
         if self.lane.is_some() {
             return;
         }
-        (self.operator.timings.lives).add(nanos, self.row.writer.is_successor());
+        let (writer, lives) = (&self.row.writer, &self.operator.timings.lives);
+        let seed = started_at.wrapping_add(writer.starts());
+        lives.add(now.saturating_sub(started_at), writer.is_successor(), seed);
     }
 
     /// How many messages have been taken from a channel, if it is timed and not too busy to ask.

@@ -130,7 +130,7 @@ impl WorkerCore {
         self.charge_channels(PackedActivity::plain(ActivityKind::Absent), now);
         self.row.writer.cell().cpu.release();
         if !self.row.is_helper {
-            self.count_life(now.saturating_sub(self.started_at));
+            self.count_life(self.started_at, now);
         }
         self.row.writer.end(lifecycle, now);
         if !self.row.is_helper {

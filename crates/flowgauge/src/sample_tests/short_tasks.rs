@@ -47,6 +47,32 @@ fn every_task_counts_also_where_threads_make_and_end_each_others() {
 }
 
 #[test]
+fn a_sample_stands_for_very_many_lives_and_the_longest_is_in_it() {
+    let (run, [operator, ..]) = start();
+    let serve = |tasks: u64, millis: &dyn Fn(u64) -> u64| {
+        for task in 0..tasks {
+            finish(&operator, async { pass(&run, millis(task)) });
+        }
+        let timings = sample(&run).timings;
+        let lives = timings.iter().find(|row| row.kind() == TimingKind::Life);
+        lives.unwrap().ended.clone().unwrap()
+    };
+    let mostly_short = |task| if task % 4 == 0 { 9 } else { 1 };
+    assert_eq!(serve(20_000, &mostly_short).count, 20_000);
+    let timed = serve(20_000, &mostly_short).count;
+    assert!((24_500..25_500).contains(&timed), "{timed}");
+    // Each is the longest so far.
+    assert_eq!(serve(20, &|task| 100 + task).count, timed + 20);
+    assert_eq!(serve(20, &|_| 1).count, timed + 40);
+    run.complete();
+    let report: serde_json::Value = serde_json::from_str(&run.status_json().unwrap()).unwrap();
+    let lives = &report["operators"][0]["recordTime"];
+    let mean = lives["meanSeconds"].as_f64().unwrap();
+    assert_eq!(lives["longestSeconds"], 0.119);
+    assert!((0.00295..0.00315).contains(&mean), "{mean}");
+}
+
+#[test]
 fn a_spare_worker_shows_a_hang_in_its_first_poll_and_tasks_that_pile_up() {
     let (run, [operator, ..]) = start();
     serve_many(&operator);

@@ -59,9 +59,23 @@ struct WorkerRows {
     free_helpers: BTreeMap<u32, Box<WorkerRow>>,
     /// Whether the engine has started a worker that is no helper.
     has_workers: bool,
-    indexes: HashSet<u32>,
-    /// No index below this one is missing from `indexes`.
+    /// No index below this one is unused.
     lowest_unused: u32,
+    /// The indexes above `lowest_unused` that are in use.
+    higher: HashSet<u32>,
+}
+
+impl WorkerRows {
+    fn add_index(&mut self, index: u32) {
+        if index > self.lowest_unused {
+            self.higher.insert(index);
+        } else if index == self.lowest_unused {
+            self.lowest_unused += 1;
+            while self.higher.remove(&self.lowest_unused) {
+                self.lowest_unused += 1;
+            }
+        }
+    }
 }
 
 /// What few operators use, and is allocated when it is first written.
@@ -163,9 +177,6 @@ impl OperatorCore {
             Role::Helper => (None, rows.has_workers),
         };
         rows.has_workers |= matches!(role, Role::Worker(_));
-        while rows.indexes.contains(&rows.lowest_unused) {
-            rows.lowest_unused += 1;
-        }
         let free = if is_helper {
             rows.free_helpers.pop_first().map(|(_, row)| row)
         } else {
@@ -182,7 +193,7 @@ impl OperatorCore {
                 .add_worker(proto::Worker { operator, index }, is_helper, run)
         });
         let cell = if position.is_some() {
-            rows.indexes.insert(index);
+            rows.add_index(index);
             run.workers.slot(position)
         } else {
             // A writer keeps its state in its cell, so it cannot share the run's spare one.

@@ -13,7 +13,7 @@ use flowgauge_status::input::{Distribution, Dormant, MOST_TIMINGS};
 use super::Scan;
 use super::suspension::Suspensions;
 use crate::sampler::{OperatorCore, RunCore};
-use crate::types::limits::{TIMED_CHANNELS, TIMED_MESSAGES};
+use crate::types::limits::{TIMED_CHANNELS, TIMED_LIVES, TIMED_MESSAGES};
 
 /// One row of the sample, with the distribution behind it.
 struct Series {
@@ -132,7 +132,8 @@ impl TimingScanner {
             let (timings, position) = (&operators[position].timings, position as u32);
             rows.drain(Kind::Record, position, &timings.records);
             if let Some(lives) = timings.lives.read() {
-                rows.drain(Kind::Life, position, lives);
+                let ended = rows.drain(Kind::Life, position, lives);
+                timings.lives.set_stride(ended / TIMED_LIVES);
             }
             rows.drain(Kind::TimerBatch, position, &timings.timer_batches);
             rows.drain(Kind::FullBatch, position, &timings.full_batches);
@@ -184,19 +185,27 @@ impl Rows<'_> {
         Some((series.ended.get_or_insert_with(read), row))
     }
 
+    /// Returns how many durations the new ones stand for.
     #[inline]
-    fn drain<const BITS: u32>(&mut self, kind: Kind, position: u32, from: &SharedHistogram<BITS>) {
-        let is_true = self.is_true;
+    fn drain<const BITS: u32>(
+        &mut self,
+        kind: Kind,
+        position: u32,
+        from: &SharedHistogram<BITS>,
+    ) -> u64 {
+        let (is_true, mut weight) = (self.is_true, 0);
         if from.is_dirty()
             && let Some((ended, row)) = self.entry(kind, position)
         {
             from.drain(|each| {
+                weight += each.weight;
                 if is_true(each.nanos) {
                     ended.record(each.nanos, each.count, each.weight);
                 }
             });
             row.ended = ended.to_proto();
         }
+        weight
     }
 
     /// Each of `waits` is a length, a weight, and whether it is still open.

@@ -30,6 +30,8 @@ pub(crate) const CHANNELS: usize = large(2_000_000, 5000);
 pub(crate) const TIMED_CHANNELS: usize = 1024;
 /// About as many messages are timed between two samples, over all channels of a run.
 pub(crate) const TIMED_MESSAGES: u64 = 4096;
+/// Where very many of an operator's workers end between two samples, once to twice as many are timed.
+pub(crate) const TIMED_LIVES: u64 = 4096;
 pub(crate) const LANES: usize = large(100_000, 60);
 pub(crate) const GAUGES: usize = large(200_000, 80);
 /// The wait reasons of one poll of a task. Each names at most one channel.
