@@ -112,13 +112,27 @@ fn limit(run: &Run, targets: &mut Targets) {
     while !is_put_off() && began.elapsed() < Duration::from_secs(60) {
         sleep(Duration::from_secs(1));
     }
-    let used = || sampler_seconds().unwrap_or(f64::NAN);
-    let (began, before) = (Instant::now(), used());
+    let (began, before) = after_a_sample();
     let process = percent_of_a_core(20);
-    let sampler = 100.0 * (used() - before) / began.elapsed().as_secs_f64();
+    let (ended, after) = after_a_sample();
+    let sampler = 100.0 * (after - before) / (ended - began).as_secs_f64();
     println!("with 100,000 live workers and channels, the process uses {process:.1}% of a core");
-    // One sample more or less falls into the 20 s.
-    targets.at_most("% of a core for the sampler", sampler, 5.5);
+    targets.guarded("% of a core for the sampler", sampler, 5.0, 5.1);
+}
+
+/// Waits until the sampler has taken its next sample, and returns the time and the sampler's processor seconds.
+/// Between two such moments lie whole samples with their rests.
+fn after_a_sample() -> (Instant, f64) {
+    let used = || sampler_seconds().unwrap_or(f64::NAN);
+    let works = || {
+        let before = used();
+        sleep(Duration::from_millis(20));
+        used() - before > 0.005
+    };
+    let began = Instant::now();
+    while !works() && began.elapsed() < Duration::from_secs(10) {}
+    while works() {}
+    (Instant::now(), used())
 }
 
 fn main() -> ExitCode {
