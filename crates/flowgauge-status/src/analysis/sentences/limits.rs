@@ -167,7 +167,7 @@ impl Writer<'_> {
         };
         if limit.is_supposed && self.facts.network.is_root(limit.user) {
             return why
-                + ". If that is how it waits for input, nothing is wrong: mark the wait as Activity::OUTSIDE";
+                + ". If it spends that time waiting for input, nothing is wrong: mark the wait as Activity::OUTSIDE";
         }
         let has_pauses = |&id: &OperatorId| self.facts.demands.operators[id].peak < FULL;
         let is_by_turns = limit.is_inferred && self.part.iter().all(has_pauses);
