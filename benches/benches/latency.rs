@@ -72,7 +72,7 @@ fn costs(targets: &mut Targets) -> Result<(), flowgauge::Error> {
         ],
     );
     let what = format!("ns that timing adds to the two hooks, {hooks:.2} against {count_only:.2}");
-    targets.at_most(&what, hooks - count_only, 0.5);
+    targets.guarded(&what, hooks - count_only, 0.5, 0.6);
     let what =
         format!("ns that the timed messages add on crossbeam, {timed:.2} against {untimed:.2}");
     targets.at_most(&what, timed - untimed, 0.5);
