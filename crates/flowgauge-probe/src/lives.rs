@@ -18,6 +18,8 @@ pub struct Lives<const BITS: u32> {
     has_turnover: Word,
     /// How many lives are left out for each that is added: a power of two, less 1.
     skipped: Word,
+    /// While lives are left out: the longest since the stride was set.
+    longest: Word,
 }
 
 impl<const BITS: u32> Lives<BITS> {
@@ -26,17 +28,18 @@ impl<const BITS: u32> Lives<BITS> {
     #[inline(always)]
     pub fn add(&self, nanos: u64, is_successor: bool, seed: u64) {
         let skipped = self.skipped.get();
-        if seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40 & skipped == 0 {
-            self.add_weighted(nanos, is_successor, skipped as u32 + 1);
-        } else if nanos > self.histogram.longest() {
+        if skipped != 0 && nanos > self.longest.get() {
+            self.longest.0.fetch_max(nanos, Ordering::Relaxed);
             self.add_weighted(nanos, is_successor, 1);
+        } else if seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40 & skipped == 0 {
+            self.add_weighted(nanos, is_successor, skipped as u32 + 1);
         }
     }
 
-    /// For the reader: adds at least one life in `stride` from now on, and any that is the longest so far.
+    /// For the reader: from now on, adds at least one life in `stride`, and each that is the longest since this call.
     pub fn set_stride(&self, stride: u64) {
-        self.skipped
-            .set((1 << stride.clamp(1, LONGEST_STRIDE).ilog2()) - 1);
+        self.longest.0.store(0, Ordering::Relaxed);
+        (self.skipped).set((1 << stride.clamp(1, LONGEST_STRIDE).ilog2()) - 1);
     }
 
     #[inline(never)]
@@ -69,5 +72,23 @@ impl<const BITS: u32> Lives<BITS> {
         let lives = Self::default();
         lives.histogram.add(0, 0, 0);
         lives
+    }
+}
+
+#[cfg(all(test, not(flowgauge_loom)))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_life_that_is_the_longest_since_the_last_look_counts_once() {
+        let lives = Lives::<4>::default();
+        for lengths in [5000..6000, 1..1001] {
+            lives.set_stride(8);
+            lengths.for_each(|nanos| lives.add(nanos, true, nanos));
+            let mut sums = (0, 0);
+            (lives.read().unwrap())
+                .drain(|each| sums = (sums.0 + each.count, sums.1 + each.weight));
+            assert_eq!(sums, (1000, 1000));
+        }
     }
 }

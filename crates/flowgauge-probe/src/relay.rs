@@ -1,12 +1,14 @@
 //! A waker that stands between a task's futures and the executor's waker, so that a hook sees each wake.
 //!
-//! The executor's waker is cloned, woken and dropped exactly when it would be without the relay. That matters to
-//! an executor such as async-task, which frees a detached task when its last waker is gone. Lending the relay's
-//! waker for a poll costs no atomic operation.
+//! The executor's waker lives exactly as long as a future keeps a clone of the relay's. That matters to an executor
+//! such as async-task, which frees a detached task when its last waker is gone. Lending the relay's waker for a poll
+//! costs no locked instruction.
 #![allow(unsafe_code)]
 
 use std::mem::ManuallyDrop;
+use std::ptr;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicPtr, Ordering};
 use std::task::{Context, RawWaker, RawWakerVTable, Wake, Waker};
 
 /// What a [`Relay`] does with a wake.
@@ -28,18 +30,43 @@ struct Shared<H> {
     /// Each use of a constant may have an address of its own, and `Waker::will_wake` compares addresses. Some
     /// futures wake themselves for as long as it is false, so all wakers of a relay take their table from here.
     table: &'static RawWakerVTable,
-    /// The two pointers of the executor's waker. This copy owns nothing. Each clone of the relay's waker owns
-    /// one clone of the executor's, which has the same two pointers and so needs no room of its own.
-    task: ManuallyDrop<Waker>,
+    task: TaskPointers,
 }
 
-/// # Safety
-///
-/// The result may be used only while a waker with these pointers is alive, and consumed only in place of one.
-#[inline(always)]
-unsafe fn copy_of(waker: &Waker) -> Waker {
-    // SAFETY: the pointers are those of a waker, and the caller answers for their use.
-    unsafe { Waker::new(waker.data(), waker.vtable()) }
+/// The two pointers of the executor's waker. They own nothing. Each clone of the relay's waker owns one clone of
+/// the executor's, which has the same two pointers and so needs no room of its own.
+#[derive(Debug)]
+struct TaskPointers {
+    /// A new task may have the address of one that was freed, whose pointer must not be used for it. So each poll
+    /// stores it again. Relaxed is enough: the address stays the same, and whatever hands a waker to another
+    /// thread orders the store before.
+    data: AtomicPtr<()>,
+    table: &'static RawWakerVTable,
+}
+
+impl TaskPointers {
+    #[inline(always)]
+    fn of(waker: &Waker) -> Self {
+        Self {
+            data: AtomicPtr::new(waker.data().cast_mut()),
+            table: waker.vtable(),
+        }
+    }
+
+    #[inline(always)]
+    fn are_of(&self, waker: &Waker) -> bool {
+        ptr::eq(self.data.load(Ordering::Relaxed), waker.data())
+            && ptr::eq(self.table, waker.vtable())
+    }
+
+    /// # Safety
+    ///
+    /// The result may be used only while a waker with these pointers is alive, and consumed only in place of one.
+    #[inline(always)]
+    unsafe fn waker(&self) -> ManuallyDrop<Waker> {
+        // SAFETY: the pointers are those of a waker, and the caller answers for their use.
+        ManuallyDrop::new(unsafe { Waker::new(self.data.load(Ordering::Relaxed), self.table) })
+    }
 }
 
 impl<H: WakeHook> Relay<H> {
@@ -48,7 +75,7 @@ impl<H: WakeHook> Relay<H> {
         Self(Arc::new(Shared {
             hook,
             table: Shared::<H>::TABLE,
-            task: ManuallyDrop::new(Waker::noop().clone()),
+            task: TaskPointers::of(Waker::noop()),
         }))
     }
 
@@ -67,10 +94,9 @@ impl<H: WakeHook> Relay<H> {
     /// Makes it lead to `task`. That fails while a clone of its waker leads to another.
     #[inline(always)]
     pub fn lead_to(&mut self, task: &Waker) -> bool {
-        self.0.task.will_wake(task)
+        self.0.task.are_of(task)
             || Arc::get_mut(&mut self.0)
-                // SAFETY: only `lend` and clones use the copy, and each has a live waker with its pointers.
-                .map(|shared| shared.task = ManuallyDrop::new(unsafe { copy_of(task) }))
+                .map(|shared| shared.task = TaskPointers::of(task))
                 .is_some()
     }
 
@@ -82,8 +108,9 @@ impl<H: WakeHook> Relay<H> {
         task: &Waker,
         poll: impl FnOnce(&mut Context<'_>) -> T,
     ) -> T {
-        let relay = relay.filter(|Self(shared)| shared.task.will_wake(task));
+        let relay = relay.filter(|Self(shared)| shared.task.are_of(task));
         let waker = relay.map(|Self(shared)| {
+            (shared.task.data).store(task.data().cast_mut(), Ordering::Relaxed);
             // SAFETY: the functions of the table are thread-safe, and get the pointer that they expect. This
             // waker owns nothing, so it is never dropped, and `poll` gets only a reference that cannot outlive
             // `relay` or `task`.
@@ -104,8 +131,10 @@ impl<H: WakeHook> Shared<H> {
         // SAFETY: see above. The caller's count stays the caller's.
         let shared = ManuallyDrop::new(unsafe { Arc::from_raw(pointer.cast::<Self>()) });
         shared.hook.cloned();
-        let (task, shared) = (Waker::clone(&shared.task), Arc::clone(&shared));
-        if !task.will_wake(&shared.task) {
+        // SAFETY: see above.
+        let task = Waker::clone(&*unsafe { shared.task.waker() });
+        let shared = Arc::clone(&shared);
+        if !shared.task.are_of(&task) {
             return Distinct::raw_waker(task, shared);
         }
         let table = shared.table;
@@ -117,19 +146,21 @@ impl<H: WakeHook> Shared<H> {
         // SAFETY: see above. This takes over what the clone owns.
         let shared = unsafe { Arc::from_raw(pointer.cast::<Self>()) };
         // SAFETY: likewise.
-        let task = unsafe { copy_of(&shared.task) };
+        let task = ManuallyDrop::into_inner(unsafe { shared.task.waker() });
         shared.hook.wake(true, || task.wake());
     }
 
     unsafe fn wake_by_ref(pointer: *const ()) {
         // SAFETY: see above.
         let shared = unsafe { &*pointer.cast::<Self>() };
-        shared.hook.wake(false, || shared.task.wake_by_ref());
+        // SAFETY: likewise.
+        let task = unsafe { shared.task.waker() };
+        shared.hook.wake(false, || task.wake_by_ref());
     }
 
     unsafe fn drop(pointer: *const ()) {
         // SAFETY: see above. This gives up what the clone owns.
-        unsafe { drop(copy_of(&Arc::from_raw(pointer.cast::<Self>()).task)) }
+        unsafe { ManuallyDrop::drop(&mut Arc::from_raw(pointer.cast::<Self>()).task.waker()) }
     }
 }
 

@@ -80,12 +80,6 @@ impl<const BITS: u32> SharedHistogram<BITS> {
         }
     }
 
-    /// The longest duration that has been added.
-    #[inline]
-    pub(crate) fn longest(&self) -> u64 {
-        self.0.get().map_or(0, |buckets| buckets.longest.get())
-    }
-
     /// Whether [`drain`](Self::drain) may find anything.
     #[inline]
     pub fn is_dirty(&self) -> bool {

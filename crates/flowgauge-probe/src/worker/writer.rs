@@ -69,7 +69,7 @@ impl WorkerWriter {
         self.cell.is_task.set(1);
     }
 
-    /// Ends the worker, and its open step. A reader that sees the end also sees all of the worker's counts.
+    /// Ends the worker, and its open step. A reader that sees the end also sees all of the worker's records.
     #[inline(always)]
     pub fn end(&mut self, lifecycle: Lifecycle, now: u64) {
         self.settle(now);
@@ -337,7 +337,9 @@ mod tests {
             }
             writer.set(PackedActivity::plain(ActivityKind::Blocked), 0);
             writer.cell().wake(|| 5);
-            writer.cell().read(10, &Times::default()).unwrap().activity
+            let reading = writer.cell().read(10, &Times::default());
+            writer.end(Lifecycle::Completed, 0);
+            reading.unwrap().activity
         };
         assert_eq!(woken_while_blocked(true), RUNNABLE);
         assert_eq!(
