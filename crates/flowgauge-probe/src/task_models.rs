@@ -113,3 +113,20 @@ fn the_first_life_comes_out_once_whoever_ends_first() {
     }
     prove(model, &[1, 2], &[]);
 }
+
+#[test]
+fn a_life_that_races_with_a_new_stride_has_the_weight_of_one_of_the_two() {
+    fn model() -> Seen {
+        let lives = Arc::new(Lives::<1>::allocated());
+        // The reader sets a stride only once it has read the first life.
+        lives.add(0, true, 0);
+        lives.read()?.drain(drop);
+        let other = Arc::clone(&lives);
+        race(move || other.add(0, true, 0), || lives.set_stride(4));
+        let mut found = Vec::new();
+        (lives.read()?).drain(|each| found.push((each.count, each.weight)));
+        assert!(matches!(found[..], [(1, 1 | 4)]), "broken: {found:?}");
+        Some(found[0].1)
+    }
+    prove(model, &[1, 4], &[]);
+}

@@ -59,8 +59,10 @@ fn a_sample_stands_for_very_many_lives_and_the_longest_is_in_it() {
     };
     let mostly_short = |task| if task % 4 == 0 { 9 } else { 1 };
     assert_eq!(serve(20_000, &mostly_short).count, 20_000);
-    let timed = serve(20_000, &mostly_short).count;
+    let lives = serve(20_000, &mostly_short);
+    let (timed, stood_for) = (lives.count, lives.weights.iter().sum::<u64>());
     assert!((24_500..25_500).contains(&timed), "{timed}");
+    assert!((39_000..41_000).contains(&stood_for), "{stood_for}");
     // Each is the longest so far.
     assert_eq!(serve(20, &|task| 100 + task).count, timed + 20);
     assert_eq!(serve(20, &|_| 1).count, timed + 40);
