@@ -73,11 +73,7 @@ impl WorkerWriter {
     #[inline(always)]
     pub fn end(&mut self, lifecycle: Lifecycle, now: u64) {
         self.settle(now);
-        let end = |state: &State| state.lifecycle.set(lifecycle as u64);
-        match self.activity() {
-            DATA => self.end_step_in(DATA, ABSENT, now, end),
-            other => self.end_step_in_other(other, ABSENT, now, end),
-        }
+        self.end_step_with(ABSENT, now, |state| state.lifecycle.set(lifecycle as u64));
     }
 
     /// Changes what the worker is doing.
@@ -146,23 +142,23 @@ impl WorkerWriter {
     /// Changes what the worker is doing, and counts the open step if there is one.
     #[inline(always)]
     pub fn end_step(&mut self, activity: PackedActivity, now: u64) {
+        self.end_step_with(activity, now, |_| {});
+    }
+
+    /// `also` runs inside the write.
+    #[inline(always)]
+    fn end_step_with(&self, activity: PackedActivity, now: u64, also: impl FnOnce(&State)) {
         // Nearly every step ends in data work. Passing that as a constant lets the compiler drop most
         // branches.
         match self.activity() {
-            DATA => self.end_step_in(DATA, activity, now, |_| {}),
-            other => self.end_step_in_other(other, activity, now, |_| {}),
+            DATA => self.end_step_in(DATA, activity, now, also),
+            _ => self.end_step_in_other(activity, now, also),
         }
     }
 
     #[inline(never)]
-    fn end_step_in_other(
-        &self,
-        ended: PackedActivity,
-        activity: PackedActivity,
-        now: u64,
-        also: impl FnOnce(&State),
-    ) {
-        self.end_step_in(ended, activity, now, also);
+    fn end_step_in_other(&self, activity: PackedActivity, now: u64, also: impl FnOnce(&State)) {
+        self.end_step_in(self.activity(), activity, now, also);
     }
 
     #[inline(always)]

@@ -39,9 +39,7 @@ impl Task {
         if let Some(core) = &mut self.core {
             core.row.writer.expect_wakes();
             let spare = core.spare_relay.take();
-            // There was no relay, so forgetting the old value saves a call of drop glue.
-            let relay = spare.inspect(|relay| relay.hook().set_alive(true));
-            std::mem::forget(std::mem::replace(&mut self.relay, relay));
+            self.relay = spare.inspect(|relay| relay.hook().set_alive(true));
         }
     }
 
