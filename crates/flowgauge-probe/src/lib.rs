@@ -7,6 +7,8 @@
 //!   A [`Counter`] gives each of its threads a cell of its own, up to a bound.
 //! - A writer never waits. A reader retries a bounded number of times and then gives up.
 //!   [`Spares`] has locks, which only the start and the end of a worker take.
+//! - What several threads may make on first use is in a [`OnceBox`]. A `OnceLock` would wait for the thread that
+//!   fills it, and a forked child does not have that thread.
 //! - Times are nanoseconds on one [`Clock`].
 //! - There is no I/O here, and no thread starts unless another crate asks [`spawn`] for it.
 //!
@@ -63,6 +65,7 @@ pub use histogram::{BUCKETS, Histogram};
 pub use lane::LaneCell;
 pub use lives::Lives;
 pub use named_waits::{NAMED_WAITS, NamedWaits};
+pub use once_cell::race::OnceBox;
 pub use ports::{Direction, MAX_PORTS, PortCell};
 pub use relay::{Relay, WakeHook};
 pub use shared_histogram::{Durations, SharedHistogram};

@@ -1,7 +1,6 @@
 //! Durations that any thread may add to, and that the sampler takes out.
 
-use std::sync::OnceLock;
-
+use crate::OnceBox;
 use crate::sync::{Ordering, Site, Word};
 
 /// 39 hours. Any longer duration is counted as this.
@@ -15,14 +14,14 @@ struct Buckets {
     is_dirty: Word,
     longest: Word,
     /// A bucket holds the number of its durations in its upper half, and their weight in its lower.
-    groups: [OnceLock<Box<[Word]>>; GROUPS],
+    groups: [OnceBox<Box<[Word]>>; GROUPS],
 }
 
 /// A histogram with `2^BITS` buckets to each doubling. Only the doublings that occur are allocated.
 ///
 /// Adding is an atomic addition, so it is for what happens seldom or was asked for.
 #[derive(Debug, Default)]
-pub struct SharedHistogram<const BITS: u32>(OnceLock<Box<Buckets>>);
+pub struct SharedHistogram<const BITS: u32>(OnceBox<Buckets>);
 
 /// The durations of one bucket of a [`SharedHistogram`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,7 +57,7 @@ impl<const BITS: u32> SharedHistogram<BITS> {
             Box::new(Buckets {
                 is_dirty: Word::default(),
                 longest: Word::default(),
-                groups: std::array::from_fn(|_| OnceLock::new()),
+                groups: std::array::from_fn(|_| OnceBox::new()),
             })
         });
         let nanos = nanos.min(LONGEST);
@@ -66,8 +65,8 @@ impl<const BITS: u32> SharedHistogram<BITS> {
             buckets.longest.0.fetch_max(nanos, Ordering::Relaxed);
         }
         let (group, bucket) = Self::locate(nanos);
-        let group =
-            buckets.groups[group].get_or_init(|| (0..1 << BITS).map(|_| Word::default()).collect());
+        let group = buckets.groups[group]
+            .get_or_init(|| Box::new((0..1 << BITS).map(|_| Word::default()).collect()));
         let both = u64::from(count) << 32 | u64::from(weight);
         let was_empty = group[bucket].0.fetch_add(both, Ordering::Relaxed) == 0;
         // If the bucket was not empty, its first duration raises the flag, and the drain that follows takes

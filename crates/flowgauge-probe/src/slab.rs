@@ -5,6 +5,8 @@ use std::ops::{Deref, Range};
 use std::ptr::NonNull;
 use std::sync::{Arc, OnceLock};
 
+use crate::OnceBox;
+
 /// Chunks grow with the slab, this many to each doubling, so that at most an eighth is unused.
 const STEPS: usize = 8;
 /// The size of the first `2 * STEPS` chunks.
@@ -14,7 +16,7 @@ const CHUNKS: usize = 18 * STEPS;
 /// Room for [`Slab::CAPACITY`] cells, allocated as they are asked for.
 pub struct Slab<T> {
     chunks: [OnceLock<Box<[T]>>; CHUNKS],
-    spare: OnceLock<Box<T>>,
+    spare: OnceBox<T>,
 }
 
 /// The chunk that holds `position`, the offset in it, and the chunk's length.
@@ -89,7 +91,7 @@ impl<T> Default for Slab<T> {
     fn default() -> Self {
         Self {
             chunks: [const { OnceLock::new() }; CHUNKS],
-            spare: OnceLock::new(),
+            spare: OnceBox::new(),
         }
     }
 }

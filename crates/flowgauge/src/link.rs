@@ -11,7 +11,7 @@ use crate::{Credit, ReceiveProbe, SendProbe};
 
 /// By `Side`, each opened at its first use.
 #[cfg(feature = "enabled")]
-type Ends = [std::sync::OnceLock<Meter<()>>; 2];
+type Ends = [flowgauge_probe::OnceBox<Meter<()>>; 2];
 
 /// The way from one operator to another, from [`Run::link`](crate::Run::link).
 ///

@@ -142,13 +142,13 @@ impl Link {
     pub(crate) fn end(&self, side: Side) -> &Meter<()> {
         self.ends[side as usize].get_or_init(|| {
             let wrapped = self.run.wrapped_channel(self.key, Some(side));
-            wrapped.map_or(Meter::none(), |wrapped| {
+            Box::new(wrapped.map_or(Meter::none(), |wrapped| {
                 Meter::of(Waitable {
                     channel: ChannelCore::wrap(&self.run, wrapped.id, wrapped.key),
                     side,
                     requests: wrapped.requests,
                 })
-            })
+            }))
         })
     }
 }

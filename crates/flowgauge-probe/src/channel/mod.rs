@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 
 use self::queue_timer::{NEVER, QueueTimer, Schedule};
 use self::striped::StripedCounts;
+use crate::OnceBox;
 use crate::counts::Counts;
 use crate::seqlock::Seqlock;
 use crate::slab::Slot;
@@ -105,7 +106,7 @@ struct ReceiveHalf {
     /// What [`Counter`](crate::Counter)s have counted, by [`Side`], on top of the two ends' own counts.
     /// The field is in the receiving half because that has room to spare, on a cache line that the
     /// sampler loads anyway.
-    striped: OnceLock<Box<[StripedCounts; 2]>>,
+    striped: OnceBox<[StripedCounts; 2]>,
     /// Messages that a sender gave up on. The field is here because the sending half is full.
     dropped: Word,
     /// The [`Schedule`]s of the two ends' own writers, by [`Side`]. Both ends read them for each message,
@@ -155,7 +156,7 @@ impl ChannelCell {
         let (send, receive) = (&cell.send, &cell.receive.end);
         let (sent, taken) = (send.end.own_counts(), receive.own_counts());
         let mut untaken = credit(sent).saturating_sub(credit(taken));
-        if let Some([sends, takes]) = cell.receive.striped.get().map(Box::as_ref) {
+        if let Some([sends, takes]) = cell.receive.striped.get() {
             untaken = credit(sends.add_to(sent)).saturating_sub(credit(takes.add_to(taken)));
             sends.forget_reservations();
         }

@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering};
-use std::sync::{Arc, LazyLock, Mutex, OnceLock};
+use std::sync::{Arc, LazyLock, Mutex};
 use std::time::Duration;
 
 use arc_swap::ArcSwapOption;
 use flowgauge_probe::{
-    List, NamedWaits, Slab, SlotCell, ThreadSet, ThreadTable, WakerTotals, WorkerBit, WorkerWriter,
+    List, NamedWaits, OnceBox, Slab, SlotCell, ThreadSet, ThreadTable, WakerTotals, WorkerBit,
+    WorkerWriter,
 };
 use flowgauge_proto as proto;
 
@@ -80,12 +81,12 @@ impl WorkerRows {
 
 /// What few operators use, and is allocated when it is first written.
 #[derive(Default)]
-pub(crate) struct Rare<T>(OnceLock<Box<T>>);
+pub(crate) struct Rare<T>(OnceBox<T>);
 
 impl<T: Default> Rare<T> {
     #[inline]
     pub(crate) fn get(&self) -> Option<&T> {
-        self.0.get().map(Box::as_ref)
+        self.0.get()
     }
 
     #[inline]

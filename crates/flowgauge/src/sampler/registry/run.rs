@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use arc_swap::ArcSwapOption;
 use crossbeam_channel::{Receiver, Sender};
 use flowgauge_probe::{
-    ChannelCell, Clock, LaneCell, PerProcess, Process, SharedHistogram, Slab, TouchedRows,
+    ChannelCell, Clock, LaneCell, OnceBox, PerProcess, Process, SharedHistogram, Slab, TouchedRows,
     WorkerCell,
 };
 use flowgauge_proto::{RunInfo, State};
@@ -47,7 +47,7 @@ pub(crate) struct RunCore {
     /// Running or paused. Once `end` is set, this no longer counts.
     pub(crate) state: SharedState,
     pub(crate) end: OnceLock<End>,
-    first_failure: OnceLock<String>,
+    first_failure: OnceBox<String>,
     /// Set while the sampler has been asked for an early sample and has not taken it.
     pub(crate) sample_wanted: AtomicBool,
     sampler: Option<Sender<Command>>,
@@ -86,7 +86,7 @@ impl RunCore {
             warnings,
             state: SharedState::default(),
             end: OnceLock::new(),
-            first_failure: OnceLock::new(),
+            first_failure: OnceBox::new(),
             sample_wanted: AtomicBool::new(false),
             sampler,
             holds: ArcSwapOption::empty(),
@@ -158,7 +158,7 @@ impl RunCore {
 
     /// Keeps the first failure, as the cause of a run that ends without being told how.
     pub(crate) fn record_failure(&self, cause: impl FnOnce() -> String) {
-        self.first_failure.get_or_init(cause);
+        self.first_failure.get_or_init(|| Box::new(cause()));
     }
 
     pub(crate) fn first_failure(&self) -> Option<&str> {
